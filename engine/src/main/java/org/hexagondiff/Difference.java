@@ -1,0 +1,12 @@
+package org.hexagondiff;
+
+import java.util.OptionalDouble;
+
+/**
+ * How far apart the networks can be at one output or layer: the truth lies between the two figures.
+ *
+ * @param name the output's index, or the layer's name in the first network
+ * @param found the largest difference seen, if any input was tried
+ * @param bound the proven limit over the whole region, if there is one
+ */
+public record Difference(String name, OptionalDouble found, OptionalDouble bound) {}

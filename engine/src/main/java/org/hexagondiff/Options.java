@@ -1,0 +1,113 @@
+package org.hexagondiff;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The limits and switches of one call. Immutable: each {@code with} method returns a copy. */
+public final class Options {
+  private static final int MAX_THREADS = 1024;
+
+  @Nullable Duration timeout;
+  int threads = 1;
+  long maxSubproblems = Long.MAX_VALUE;
+  boolean attack = true;
+  boolean optimisation = true;
+  boolean neuronSplits = true;
+  Arithmetic arithmetic = Arithmetic.REAL;
+  @Nullable Cancellation cancellation;
+  @Nullable Consumer<Progress> listener;
+
+  private Options() {}
+
+  /** Returns no limits, the calling thread alone, real arithmetic and every technique on. */
+  public static Options defaults() {
+    return new Options();
+  }
+
+  /** Gives up with an unknown verdict after this long. */
+  public Options withTimeout(Duration timeout) {
+    require(!timeout.isNegative(), "the timeout must not be negative");
+    Options copy = copy();
+    copy.timeout = timeout;
+    return copy;
+  }
+
+  /** Searches on this many threads, the caller's included. With one, a call is repeatable. */
+  public Options withThreads(int threads) {
+    require(threads >= 1 && threads <= MAX_THREADS, "threads must be from 1 to " + MAX_THREADS);
+    Options copy = copy();
+    copy.threads = threads;
+    return copy;
+  }
+
+  /** Gives up after bounding this many subproblems; each box of the region is one. */
+  public Options withMaxSubproblems(long maxSubproblems) {
+    require(maxSubproblems >= 1, "the subproblem limit must be at least 1");
+    Options copy = copy();
+    copy.maxSubproblems = maxSubproblems;
+    return copy;
+  }
+
+  /** Switches every search for counterexamples on or off. */
+  public Options withAttack(boolean attack) {
+    Options copy = copy();
+    copy.attack = attack;
+    return copy;
+  }
+
+  /** Switches the gradient steps that tighten bounds on or off. */
+  public Options withOptimisation(boolean optimisation) {
+    Options copy = copy();
+    copy.optimisation = optimisation;
+    return copy;
+  }
+
+  /** Allows or forbids splits on neurons; inputs can always be split. */
+  public Options withNeuronSplits(boolean neuronSplits) {
+    Options copy = copy();
+    copy.neuronSplits = neuronSplits;
+    return copy;
+  }
+
+  /** Sets the arithmetic that a proof covers. */
+  public Options withArithmetic(Arithmetic arithmetic) {
+    Options copy = copy();
+    copy.arithmetic = arithmetic;
+    return copy;
+  }
+
+  /** Stops when the token is cancelled. Interrupting the calling thread has the same effect. */
+  public Options withCancellation(Cancellation cancellation) {
+    Options copy = copy();
+    copy.cancellation = cancellation;
+    return copy;
+  }
+
+  /** Reports on the calling thread after the first bound, then up to ten times a second. */
+  public Options withListener(Consumer<Progress> listener) {
+    Options copy = copy();
+    copy.listener = listener;
+    return copy;
+  }
+
+  private Options copy() {
+    Options copy = new Options();
+    copy.timeout = timeout;
+    copy.threads = threads;
+    copy.maxSubproblems = maxSubproblems;
+    copy.attack = attack;
+    copy.optimisation = optimisation;
+    copy.neuronSplits = neuronSplits;
+    copy.arithmetic = arithmetic;
+    copy.cancellation = cancellation;
+    copy.listener = listener;
+    return copy;
+  }
+
+  private static void require(boolean condition, String message) {
+    if (!condition) {
+      throw new InvalidInputException(message);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package org.hexagondiff;
+
+import java.util.OptionalDouble;
+
+/**
+ * The state of a running call.
+ *
+ * @param seconds the time since the call began
+ * @param subproblems how many have been bounded
+ * @param open how many still wait
+ * @param bound the proven limit of the difference so far, if there is one
+ * @param found the largest difference seen so far, if any input was tried
+ */
+public record Progress(
+    double seconds, long subproblems, long open, OptionalDouble bound, OptionalDouble found) {}

@@ -1,0 +1,86 @@
+package org.hexagondiff;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** What one call established. Differences are in the property's norm, or else the maximum norm. */
+public final class Result {
+  private final Verdict verdict;
+  private final @Nullable Reason reason;
+  private final Progress totals;
+  private final List<Difference> outputs;
+  private final @Nullable Witness witness;
+  private final String kernels;
+
+  Result(
+      Verdict verdict,
+      @Nullable Reason reason,
+      Progress totals,
+      List<Difference> outputs,
+      @Nullable Witness witness,
+      String kernels) {
+    this.verdict = verdict;
+    this.reason = reason;
+    this.totals = totals;
+    this.outputs = List.copyOf(outputs);
+    this.witness = witness;
+    this.kernels = kernels;
+  }
+
+  /** Returns the verdict. */
+  public Verdict verdict() {
+    return verdict;
+  }
+
+  /** Returns why the verdict is unknown, and nothing for the other verdicts. */
+  public Optional<Reason> reason() {
+    return Optional.ofNullable(reason);
+  }
+
+  /** Returns the proven limit of the difference over the whole region, whatever the verdict. */
+  public OptionalDouble bound() {
+    return totals.bound();
+  }
+
+  /** Returns the largest difference seen, if any input was tried. */
+  public OptionalDouble found() {
+    return totals.found();
+  }
+
+  /** Returns the difference of each output by itself. */
+  public List<Difference> outputs() {
+    return outputs;
+  }
+
+  /** Returns the input that violates the property, exactly when the verdict is different. */
+  public Optional<Witness> counterexample() {
+    return verdict == Verdict.DIFFERENT ? worst() : Optional.empty();
+  }
+
+  /** Returns the counterexample, or else the input with the largest difference seen. */
+  public Optional<Witness> worst() {
+    return Optional.ofNullable(witness);
+  }
+
+  /** Returns how many subproblems were bounded, the roots included. */
+  public long subproblems() {
+    return totals.subproblems();
+  }
+
+  /** Returns how long the call took. */
+  public double seconds() {
+    return totals.seconds();
+  }
+
+  /** Returns which kernels ran, such as {@code vector-512} or {@code scalar}. */
+  public String kernels() {
+    return kernels;
+  }
+
+  @Override
+  public String toString() {
+    return verdict + (reason == null ? "" : " (" + reason.description() + ")") + " " + totals;
+  }
+}

@@ -1,0 +1,41 @@
+package org.hexagondiff.graph;
+
+/**
+ * The geometry of a two-dimensional convolution over tensors in channel, row, column order. Taps
+ * that fall outside the input read zero.
+ */
+public record Window(int inputChannels, int outputChannels, int groups, Axis rows, Axis columns) {
+
+  /** One spatial axis; {@code padding} is the number of zeros before the first element. */
+  public record Axis(int input, int output, int taps, int stride, int dilation, int padding) {
+    /** The input coordinate that a tap reads, which may lie outside the input. */
+    public int source(int outputAt, int tap) {
+      return outputAt * stride + tap * dilation - padding;
+    }
+  }
+
+  public int inputPositions() {
+    return rows.input() * columns.input();
+  }
+
+  public int outputPositions() {
+    return rows.output() * columns.output();
+  }
+
+  public int taps() {
+    return rows.taps() * columns.taps();
+  }
+
+  public int inputsPerGroup() {
+    return inputChannels / groups;
+  }
+
+  public int outputsPerGroup() {
+    return outputChannels / groups;
+  }
+
+  /** Where a weight is stored. Taps count row by row, and the input channel within its group. */
+  public int weightIndex(int tap, int inputChannel, int outputChannel) {
+    return (tap * inputsPerGroup() + inputChannel) * outputChannels + outputChannel;
+  }
+}

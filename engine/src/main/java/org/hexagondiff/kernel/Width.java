@@ -1,0 +1,53 @@
+package org.hexagondiff.kernel;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
+
+/** Decides once which kernels this JVM runs. */
+public final class Width {
+  /** Set to {@code scalar}, or to 128, 256 or 512 bits, to force the choice. */
+  public static final String PROPERTY = "hexagondiff.kernels";
+
+  /** Arrays that vector loops run along are padded to a multiple of this, the widest vector. */
+  public static final int PADDING = 8;
+
+  /** Whether the Vector API is present, wanted and compiled to SIMD instructions. */
+  public static final boolean VECTOR =
+      !"scalar".equals(System.getProperty(PROPERTY))
+          && ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
+          && hasOptimisingCompiler();
+
+  private Width() {}
+
+  public static int padded(int length) {
+    return (length + PADDING - 1) & -PADDING;
+  }
+
+  /** The vector version of a kernel interface, loaded by name so that it links only if it can. */
+  static <T> T load(Class<T> kernels, String simpleName) {
+    try {
+      String name = Width.class.getPackageName() + "." + simpleName;
+      return Class.forName(name).asSubclass(kernels).getDeclaredConstructor().newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot load " + simpleName, e);
+    }
+  }
+
+  /** Without C2, vector code runs lane by lane and allocates. */
+  private static boolean hasOptimisingCompiler() {
+    return flag("TieredStopAtLevel").equals("4")
+        && flag("UseCompiler").equals("true")
+        && !flag("UseJVMCICompiler").equals("true");
+  }
+
+  /** A HotSpot flag's value, or the empty string if this JVM has no such flag. */
+  static String flag(String name) {
+    try {
+      HotSpotDiagnosticMXBean bean =
+          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+      return bean == null ? "" : bean.getVMOption(name).getValue();
+    } catch (IllegalArgumentException | LinkageError absent) {
+      return "";
+    }
+  }
+}
