@@ -1,0 +1,106 @@
+package org.hexagondiff.relax;
+
+import java.util.Arrays;
+import org.hexagondiff.graph.Activation;
+
+/**
+ * An activation that its bends cut into a few pieces, convex and concave in turn. Its lines, planes
+ * and slope ranges all follow from what a subclass states here. Error bounds count in u = 2^-53.
+ */
+abstract class Curve implements Activation {
+  /** 64 u: above the rounding error of any short formula in this package, relative to its terms. */
+  static final double ROUNDING = 0x1p-47;
+
+  private final String name;
+  private final boolean startsConvex;
+  private final double[] bends;
+  private final double[] constants;
+
+  /**
+   * Describes a curve.
+   *
+   * @param bends where the curvature changes, ascending. A kink is exact. An inflection may be off
+   *     by 1e-12, which changes slopes by far less than {@link #derivativeError}.
+   * @param constants what tells this function from others of its name
+   */
+  Curve(String name, boolean startsConvex, double[] bends, double... constants) {
+    this.name = name;
+    this.startsConvex = startsConvex;
+    this.bends = bends;
+    this.constants = constants;
+  }
+
+  /** The derivative as seen from within a piece, which matters at a kink. */
+  double derivativeWithin(int piece, double x) {
+    return derivative(x);
+  }
+
+  /** A limit on how far a computed derivative at {@code x} is from the real one. */
+  double derivativeError(double x) {
+    return ROUNDING;
+  }
+
+  /** A limit on the size of the third derivative over a range; infinite if none is known. */
+  double thirdDerivativeLimit(double lower, double upper) {
+    return Double.POSITIVE_INFINITY;
+  }
+
+  final int pieces() {
+    return bends.length + 1;
+  }
+
+  final double start(int piece) {
+    return piece == 0 ? Double.NEGATIVE_INFINITY : bends[piece - 1];
+  }
+
+  final double end(int piece) {
+    return piece == bends.length ? Double.POSITIVE_INFINITY : bends[piece];
+  }
+
+  /** Whether {@code side * f} is concave on a piece, for a side of 1 or -1. */
+  final boolean isConcave(int piece, double side) {
+    boolean convex = startsConvex == (piece % 2 == 0);
+    return convex == (side < 0);
+  }
+
+  /** An upper limit on {@code side * f'} over a range. The derivative is monotone on each piece. */
+  final double greatestSlope(double lower, double upper, double side) {
+    double greatest = Double.NEGATIVE_INFINITY;
+    for (int piece = 0; piece < pieces(); piece++) {
+      double from = Math.max(lower, start(piece));
+      double to = Math.min(upper, end(piece));
+      if (from <= to) {
+        double x = isConcave(piece, side) ? from : to;
+        greatest = Math.max(greatest, side * derivativeWithin(piece, x) + derivativeError(x));
+      }
+    }
+    return greatest;
+  }
+
+  @Override
+  public final double steepest(double lower, double upper) {
+    return Math.max(greatestSlope(lower, upper, 1), greatestSlope(lower, upper, -1));
+  }
+
+  @Override
+  public final String name() {
+    return name;
+  }
+
+  @Override
+  public final boolean equals(Object other) {
+    return other instanceof Curve curve
+        && name.equals(curve.name)
+        && Arrays.equals(constants, curve.constants);
+  }
+
+  @Override
+  public final int hashCode() {
+    return 31 * name.hashCode() + Arrays.hashCode(constants);
+  }
+
+  @Override
+  public final String toString() {
+    return constants.length == 0 ? name : name + Arrays.toString(constants);
+  }
+}

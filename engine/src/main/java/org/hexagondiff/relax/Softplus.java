@@ -1,0 +1,30 @@
+package org.hexagondiff.relax;
+
+/** {@code ln(1 + exp(x))}. */
+final class Softplus extends Curve {
+  Softplus() {
+    super("Softplus", true, new double[0]);
+  }
+
+  @Override
+  public double value(double x) {
+    return Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
+  }
+
+  @Override
+  public double derivative(double x) {
+    return Sigmoid.logistic(x);
+  }
+
+  /** Both terms are positive, so the value is within 5 u, relatively. */
+  @Override
+  public double valueError(double x) {
+    return ROUNDING / 8 * value(x) + Double.MIN_NORMAL;
+  }
+
+  /** The peak is {@code 1 / (6 * sqrt(3))}. */
+  @Override
+  double thirdDerivativeLimit(double lower, double upper) {
+    return 0.0963;
+  }
+}

@@ -1,0 +1,33 @@
+package org.hexagondiff.relax;
+
+/** {@code x * x}. */
+final class Square extends Curve {
+  Square() {
+    super("Square", true, new double[0]);
+  }
+
+  @Override
+  public double value(double x) {
+    return x * x;
+  }
+
+  @Override
+  public double derivative(double x) {
+    return 2 * x;
+  }
+
+  @Override
+  public double valueError(double x) {
+    return Math.ulp(x * x);
+  }
+
+  @Override
+  double derivativeError(double x) {
+    return 0;
+  }
+
+  @Override
+  double thirdDerivativeLimit(double lower, double upper) {
+    return 0;
+  }
+}
