@@ -45,6 +45,11 @@ abstract class Curve implements Activation {
     return Double.POSITIVE_INFINITY;
   }
 
+  /** Whether the function never falls, so that its least and most are at a range's ends. */
+  boolean rises() {
+    return false;
+  }
+
   final int pieces() {
     return bends.length + 1;
   }

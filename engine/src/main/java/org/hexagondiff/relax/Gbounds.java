@@ -1,6 +1,7 @@
 package org.hexagondiff.relax;
 
 import java.util.Arrays;
+import org.hexagondiff.kernel.Slack;
 import org.hexagondiff.kernel.Width;
 
 /**
@@ -30,5 +31,70 @@ public final class Gbounds {
     ud = new double[length];
     beta = new double[length];
     Arrays.fill(beta, 1);
+  }
+
+  /**
+   * Tightens each side of a slot's hexagon by the other two, rounding outward. No side moves out.
+   * The difference may be unbounded on entry, and is finite afterwards.
+   *
+   * @return false if the hexagon is surely empty, in which case the slot is left as it was
+   */
+  public boolean tighten(int slot) {
+    double scale = beta[slot];
+    double lowX = lx[slot];
+    double highX = ux[slot];
+    double lowY = ly[slot];
+    double highY = uy[slot];
+    double lowD = ld[slot];
+    double highD = ud[slot];
+    double lowZ = scale * lowX;
+    double highZ = scale * highX;
+    // Each new side is a sum of two terms, each of which is moved outward by 8 u.
+    double belowZ = down(lowZ) - Slack.UNDERFLOW;
+    double aboveZ = up(highZ) + Slack.UNDERFLOW;
+    double belowY = down(lowY);
+    double aboveY = up(highY);
+    double belowD = down(lowD);
+    double aboveD = up(highD);
+
+    double side = belowY - aboveD;
+    if (side > lowZ) {
+      lowX = Math.max(lowX, side / scale - Slack.UNDERFLOW);
+    }
+    side = aboveY - belowD;
+    if (side < highZ) {
+      highX = Math.min(highX, side / scale + Slack.UNDERFLOW);
+    }
+    lowY = raised(lowY, belowZ + belowD);
+    highY = lowered(highY, aboveZ + aboveD);
+    lowD = raised(lowD, belowY - aboveZ);
+    highD = lowered(highD, aboveY - belowZ);
+    if (lowX > highX || lowY > highY || lowD > highD) {
+      return false;
+    }
+    lx[slot] = lowX;
+    ux[slot] = highX;
+    ly[slot] = lowY;
+    uy[slot] = highY;
+    ld[slot] = lowD;
+    ud[slot] = highD;
+    return true;
+  }
+
+  private static double down(double term) {
+    return term - Slack.SHORT * Math.abs(term);
+  }
+
+  private static double up(double term) {
+    return term + Slack.SHORT * Math.abs(term);
+  }
+
+  /** Unlike {@link Math#max}, this ignores a candidate that is NaN. */
+  private static double raised(double side, double candidate) {
+    return candidate > side ? candidate : side;
+  }
+
+  private static double lowered(double side, double candidate) {
+    return candidate < side ? candidate : side;
   }
 }

@@ -37,4 +37,9 @@ final class Sigmoid extends Curve {
   double thirdDerivativeLimit(double lower, double upper) {
     return 0.125;
   }
+
+  @Override
+  boolean rises() {
+    return true;
+  }
 }

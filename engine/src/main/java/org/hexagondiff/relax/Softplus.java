@@ -27,4 +27,9 @@ final class Softplus extends Curve {
   double thirdDerivativeLimit(double lower, double upper) {
     return 0.0963;
   }
+
+  @Override
+  boolean rises() {
+    return true;
+  }
 }

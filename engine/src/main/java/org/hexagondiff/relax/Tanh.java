@@ -33,4 +33,9 @@ final class Tanh extends Curve {
   double thirdDerivativeLimit(double lower, double upper) {
     return 2;
   }
+
+  @Override
+  boolean rises() {
+    return true;
+  }
 }
