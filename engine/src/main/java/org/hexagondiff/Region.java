@@ -1,5 +1,6 @@
 package org.hexagondiff;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.query.Box;
 
@@ -27,6 +28,23 @@ public final class Region {
       }
     }
     return new Region(List.of(box));
+  }
+
+  /** Returns the inputs that lie in any of the regions, whose boxes keep their order. */
+  public static Region union(List<Region> regions) {
+    if (regions.isEmpty()) {
+      throw new InvalidInputException("a union needs at least one region");
+    }
+    int size = regions.get(0).inputSize();
+    List<Box> boxes = new ArrayList<>();
+    for (Region region : regions) {
+      if (region.inputSize() != size) {
+        throw new InvalidInputException(
+            "one region has " + size + " inputs but another has " + region.inputSize());
+      }
+      boxes.addAll(region.boxes);
+    }
+    return new Region(boxes);
   }
 
   /** Returns the number of inputs. */

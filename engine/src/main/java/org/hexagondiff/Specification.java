@@ -1,45 +1,137 @@
 package org.hexagondiff;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.query.Case;
+import org.hexagondiff.vnnlib.Query;
+import org.hexagondiff.vnnlib.QueryReader;
+import org.hexagondiff.vnnlib.Signature;
 
 /** A VNN-LIB 1.0 or 2.0 file. Immutable. */
 public final class Specification {
-  private Specification() {}
+  /**
+   * What the file declares of one network. Version 1.0 names none, and declares the network {@code
+   * N} with the flat tensors {@code X} and {@code Y}.
+   *
+   * @param name the network's name
+   * @param equalTo the earlier network that is the same model, if any
+   * @param input its input
+   * @param output its output
+   */
+  public record Declaration(String name, Optional<String> equalTo, Tensor input, Tensor output) {}
 
-  /** Reads a VNN-LIB file, gzipped if its name ends in {@code .gz}. */
-  public static Specification read(Path file) {
-    throw new UnsupportedOperationException("not built yet");
+  /**
+   * A declared input or output.
+   *
+   * @param name the variable's name
+   * @param type {@code real} or {@code float32}, in the file's spelling
+   * @param shape the dimensions; none for a scalar
+   */
+  public record Tensor(String name, String type, List<Integer> shape) {}
+
+  private final Path file;
+  private final Query query;
+
+  private Specification(Path file, Query query) {
+    this.file = file;
+    this.query = query;
   }
 
-  /** Returns the file's input boxes, leaving its other assertions aside. */
+  /**
+   * Reads a VNN-LIB file, gzipped if its name ends in {@code .gz}.
+   *
+   * @throws InvalidInputException if it is unreadable, malformed, unsupported or past a limit
+   */
+  public static Specification read(Path file) {
+    try {
+      return new Specification(file, QueryReader.read(file));
+    } catch (Refusal e) {
+      throw new InvalidInputException(file + ": " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * Returns the file's input boxes, leaving its comparisons of outputs aside.
+   *
+   * @throws InvalidInputException if the file allows no input, or if what it allows is neither a
+   *     box nor one union of boxes
+   */
   public Region region() {
-    throw new UnsupportedOperationException("not built yet");
+    if (query.notRegion() != null) {
+      throw new InvalidInputException(file + ": " + query.notRegion());
+    }
+    return new Region(query.boxes());
   }
 
   /** Returns whether the file asserts anything that {@link #region} leaves aside. */
   public boolean assertsMoreThanRegion() {
-    throw new UnsupportedOperationException("not built yet");
+    return query.beyondBoxes();
+  }
+
+  /** Returns the major version of the format: 1 or 2. */
+  public int version() {
+    return query.version();
   }
 
   /** Returns how many networks the file speaks of: one or two. */
   public int networkCount() {
-    throw new UnsupportedOperationException("not built yet");
+    return query.networks().size();
+  }
+
+  /** Returns the networks in the file's order. */
+  public List<Declaration> declarations() {
+    List<Declaration> declarations = new ArrayList<>();
+    for (Signature network : query.networks()) {
+      declarations.add(
+          new Declaration(
+              network.name(),
+              Optional.ofNullable(network.equalTo()),
+              tensor(network.input()),
+              tensor(network.output())));
+    }
+    return List.copyOf(declarations);
+  }
+
+  private static Tensor tensor(Signature.Tensor tensor) {
+    return new Tensor(tensor.name(), tensor.type(), tensor.shape());
   }
 
   /** Returns the arithmetic that the file's types demand. */
   public Arithmetic arithmetic() {
-    throw new UnsupportedOperationException("not built yet");
+    return query.networks().get(0).input().isFloat32() ? Arithmetic.FLOAT32 : Arithmetic.REAL;
   }
 
   /** Returns one-line warnings about the query as written, such as that it is vacuous. */
   public List<String> warnings() {
-    throw new UnsupportedOperationException("not built yet");
+    List<String> warnings = new ArrayList<>();
+    for (String warning : query.warnings()) {
+      warnings.add(file + ": " + warning);
+    }
+    return List.copyOf(warnings);
   }
 
   /** The query as written, once its sizes are known to fit; empty if it is vacuous. */
   List<Case> cases(Network first, Network second) {
-    throw new UnsupportedOperationException("not built yet");
+    for (int n = 0; n < networkCount(); n++) {
+      Signature declared = query.networks().get(n);
+      Network network = n == 0 ? first : second;
+      requireSize(declared.input(), network.inputSize(), "inputs");
+      // A box in version 1.0 need not declare any output.
+      if (declared.output().size() > 0) {
+        requireSize(declared.output(), network.outputSize(), "outputs");
+      }
+    }
+    return query.cases();
+  }
+
+  private void requireSize(Signature.Tensor declared, int actual, String kind) {
+    if (declared.size() != actual) {
+      throw new InvalidInputException(
+          (file + ": line " + declared.line() + ": " + declared.name())
+              + (" declares " + declared.size() + " " + kind + ", but the network has " + actual));
+    }
   }
 }
