@@ -1,0 +1,47 @@
+package org.hexagondiff;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Window;
+
+/** Describes a graph's layers for a person. */
+final class NetworkLayers {
+  private NetworkLayers() {}
+
+  static List<String> describe(Graph graph) {
+    List<String> lines = new ArrayList<>();
+    for (int t = 0; t < graph.nodes().size(); t++) {
+      Layer layer = graph.layer(t);
+      StringBuilder line = new StringBuilder().append('#').append(t).append(' ');
+      line.append(kind(layer));
+      String separator = " of #";
+      for (int input : layer.inputs()) {
+        line.append(separator).append(input);
+        separator = " and #";
+      }
+      line.append(", ").append(layer.size()).append(layer.size() == 1 ? " neuron" : " neurons");
+      if (graph.endsInSoftmax() && t == graph.logits()) {
+        line.append(", the logits");
+      }
+      lines.add(line.append(" (").append(graph.nodes().get(t).name()).append(')').toString());
+    }
+    return List.copyOf(lines);
+  }
+
+  private static String kind(Layer layer) {
+    if (layer instanceof Layer.Convolution convolution) {
+      Window window = convolution.window();
+      return "Convolution "
+          + (window.rows().taps() + "x" + window.columns().taps())
+          + (" to " + window.outputChannels())
+          + ("x" + window.rows().output() + "x" + window.columns().output())
+          + (window.groups() == 1 ? "" : " in " + window.groups() + " groups");
+    }
+    if (layer instanceof Layer.Nonlinear nonlinear) {
+      return nonlinear.activation().name();
+    }
+    return layer instanceof Layer.Half ? "Float16" : layer.getClass().getSimpleName();
+  }
+}

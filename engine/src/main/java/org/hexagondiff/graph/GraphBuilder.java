@@ -1,0 +1,222 @@
+package org.hexagondiff.graph;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends layers to a graph; each method returns the tensor that holds its result. Layers are merged
+ * or dropped only where that is exact, so the result may be an earlier tensor.
+ */
+public final class GraphBuilder {
+  public static final int INPUT = 0;
+  public static final int MAX_LAYER_NEURONS = 1 << 22;
+  public static final int MAX_NEURONS = 1 << 26;
+
+  /** About what a layer's own objects take, whatever its size. */
+  private static final int LAYER_BYTES = 256;
+
+  private final Budget budget;
+  private final List<Node> nodes = new ArrayList<>();
+  private final List<@Nullable Selection> selections = new ArrayList<>();
+  private long neurons;
+  private int probabilities = -1;
+  private int logits = -1;
+
+  public GraphBuilder(int inputs) {
+    this("input", inputs, new Budget(Long.MAX_VALUE / 2));
+  }
+
+  public GraphBuilder(String inputName, int inputs, Budget budget) {
+    this.budget = budget;
+    append(new Node(inputName, new Layer.Input(inputs)), null);
+  }
+
+  public Budget budget() {
+    return budget;
+  }
+
+  public int size(int tensor) {
+    return nodes.get(tensor).layer().size();
+  }
+
+  /** Adds a layer whose numbers are exact. */
+  public int add(String name, Layer layer) {
+    return add(name, layer, "");
+  }
+
+  /** Adds a layer with its {@link Node#recipe}. */
+  public int add(String name, Layer layer, String recipe) {
+    Selection before = layer instanceof Layer.Unary unary ? selections.get(unary.input()) : null;
+    Layer folded = before == null ? null : before.foldedInto(layer, budget);
+    if (before != null && folded != null) {
+      return add(name, folded, rearranged(recipe, "columns", before));
+    }
+    if (!(layer instanceof Layer.Sparse sparse)) {
+      return append(new Node(name, layer, recipe), null);
+    }
+    int input = sparse.input();
+    Selection selection = recipe.isEmpty() ? Selection.of(sparse, size(input), budget) : null;
+    if (selection != null) {
+      if (Selection.isShift(sparse, size(input))) {
+        return input;
+      }
+      Node source = nodes.get(input);
+      if (source.layer() instanceof Layer.Sparse rows && Selection.isElementwise(rows)) {
+        String moved = rearranged(source.recipe(), "rows", selection);
+        return add(source.name(), selection.rowsOf(rows, budget), moved);
+      }
+    }
+    return append(new Node(name, layer, recipe), selection);
+  }
+
+  /** Adds {@code out[j] = bias[j] + sum in[i] * weights[i * bias.length + j]}. */
+  public int dense(String name, int input, double[] weights, double[] bias) {
+    return add(name, new Layer.Dense(input, weights, bias));
+  }
+
+  public int activate(String name, int input, Activation activation) {
+    // A permutation is pushed past the activation, where it often meets its inverse.
+    Selection before = selections.get(input);
+    if (before != null && before.isPermutation()) {
+      int activated = add(name, new Layer.Nonlinear(before.input, size(input), activation));
+      return select(nodes.get(input).name(), activated, before.sources);
+    }
+    return add(name, new Layer.Nonlinear(input, size(input), activation));
+  }
+
+  public int sum(String name, int left, int right) {
+    return add(name, new Layer.Sum(left, right, size(left)));
+  }
+
+  /** Adds {@code out[j] = in[sources[j]]}, or zero where the source is negative. */
+  public int select(String name, int input, int[] sources) {
+    SparseRows rows = new SparseRows(budget, sources.length, sources.length);
+    for (int source : sources) {
+      rows.term(source, 1);
+      rows.endRow(0);
+    }
+    return add(name, rows.over(input));
+  }
+
+  /** Adds {@code out[j] = scales[j] * in[j] + shifts[j]}; an array of one serves every neuron. */
+  public int affine(String name, int input, double[] scales, double[] shifts, String recipe) {
+    int size = size(input);
+    SparseRows rows = new SparseRows(budget, size, size);
+    for (int j = 0; j < size; j++) {
+      rows.term(j, at(scales, j));
+      rows.endRow(at(shifts, j));
+    }
+    return add(name, rows.over(input), recipe);
+  }
+
+  public int negate(String name, int input) {
+    return affine(name, input, new double[] {-1}, new double[] {0}, "");
+  }
+
+  /**
+   * Adds {@code min(max(in, lower), upper)} for exact, finite limits. An array of one serves every
+   * neuron, and null leaves that side open.
+   */
+  public int clip(String name, int input, double @Nullable [] lower, double @Nullable [] upper) {
+    double[] plus = {1};
+    double[] minus = {-1};
+    double[] floor = lower == null ? new double[] {0} : lower;
+    int above = input;
+    if (lower != null) {
+      int shifted = affine(name, input, plus, differences(new double[] {0}, lower), "");
+      above = activate(name, shifted, Rectifier.RELU);
+    }
+    if (upper == null) {
+      return affine(name, above, plus, floor, "");
+    }
+    double[] widths = differences(upper, floor);
+    boolean exact = true;
+    for (int j = 0; j < widths.length; j++) {
+      exact &= widths[j] + at(floor, j) == at(upper, j) && at(upper, j) - widths[j] == at(floor, j);
+    }
+    String recipe = exact ? "" : new Recipe("clip").with(floor).with(upper).finish();
+    int below = activate(name, affine(name, above, minus, widths, recipe), Rectifier.RELU);
+    return affine(name, below, minus, upper, "");
+  }
+
+  /** Adds the maximum of each group {@code members[starts[g]]} up to the next start. */
+  public int max(String name, int input, int[] starts, int[] members) {
+    return new Tournament(this, name, Rectifier.RELU).reduce(input, starts, members);
+  }
+
+  /**
+   * Adds a softmax as {@code sigmoid(in[i] - log sum exp of the others)}. If it ends the graph,
+   * {@code input} becomes {@link Graph#logits}.
+   */
+  public int softmax(String name, int input, Activation softplus, Activation sigmoid) {
+    if (size(input) == 1) {
+      return affine(name, input, new double[] {0}, new double[] {1}, "");
+    }
+    int others = new Tournament(this, name, softplus).complements(input);
+    int lead = sum(name, input, negate(name, others));
+    logits = input;
+    probabilities = activate(name, lead, sigmoid);
+    return probabilities;
+  }
+
+  /** Adds {@code in[i] - log sum exp in}, whose second term cancels between any two outputs. */
+  public int logSoftmax(String name, int input, Activation softplus) {
+    int total = new Tournament(this, name, softplus).reduce(input);
+    return sum(name, input, negate(name, select(name, total, budget.ints(size(input)))));
+  }
+
+  /** Returns the graph of the layers that feed {@code output}. */
+  public Graph build(int output) {
+    return Compaction.of(nodes, output, output == probabilities ? logits : output);
+  }
+
+  private int append(Node node, @Nullable Selection selection) {
+    Layer layer = node.layer();
+    if (layer.size() < 1 || layer.size() > MAX_LAYER_NEURONS) {
+      throw new Refusal(
+          "a layer has " + layer.size() + " neurons; the limit is 1 to " + MAX_LAYER_NEURONS);
+    }
+    neurons += layer.size();
+    if (neurons > MAX_NEURONS) {
+      throw new Refusal("the network has more than " + MAX_NEURONS + " neurons, the limit");
+    }
+    budget.spend(LAYER_BYTES);
+    if (layer instanceof Layer.Dense dense) {
+      requireFinite(dense.weights(), dense.bias());
+    } else if (layer instanceof Layer.Convolution convolution) {
+      requireFinite(convolution.weights(), convolution.bias());
+    } else if (layer instanceof Layer.Sparse sparse) {
+      requireFinite(sparse.weights(), sparse.bias());
+    }
+    nodes.add(node);
+    selections.add(selection);
+    return nodes.size() - 1;
+  }
+
+  private static void requireFinite(double[]... arrays) {
+    for (double[] values : arrays) {
+      for (double value : values) {
+        if (!Double.isFinite(value)) {
+          throw new Refusal("a weight is " + (Double.isNaN(value) ? "NaN" : "infinite"));
+        }
+      }
+    }
+  }
+
+  private static String rearranged(String recipe, String how, Selection selection) {
+    return recipe.isEmpty() ? "" : new Recipe(how).with(recipe).with(selection.sources).finish();
+  }
+
+  private double[] differences(double[] from, double[] less) {
+    double[] differences = budget.doubles(Math.max(from.length, less.length));
+    for (int j = 0; j < differences.length; j++) {
+      differences[j] = at(from, j) - at(less, j);
+    }
+    return differences;
+  }
+
+  private static double at(double[] values, int index) {
+    return values[values.length == 1 ? 0 : index];
+  }
+}

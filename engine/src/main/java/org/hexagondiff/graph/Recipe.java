@@ -1,0 +1,57 @@
+package org.hexagondiff.graph;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** Writes a {@link Node#recipe}: a digest of a formula and everything that goes into it. */
+public final class Recipe {
+  private final MessageDigest digest;
+  private final ByteBuffer word = ByteBuffer.allocate(Long.BYTES);
+
+  public Recipe(String formula) {
+    try {
+      digest = MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every Java platform has SHA-256", e);
+    }
+    feed(formula);
+  }
+
+  public Recipe with(String text) {
+    feed(text);
+    return this;
+  }
+
+  public Recipe with(double... numbers) {
+    feed(numbers.length);
+    for (double number : numbers) {
+      feed(Double.doubleToLongBits(number));
+    }
+    return this;
+  }
+
+  public Recipe with(int[] indices) {
+    feed(indices.length);
+    for (int index : indices) {
+      feed(index);
+    }
+    return this;
+  }
+
+  public String finish() {
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  private void feed(String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    feed(bytes.length);
+    digest.update(bytes);
+  }
+
+  private void feed(long bits) {
+    digest.update(word.putLong(0, bits).array());
+  }
+}

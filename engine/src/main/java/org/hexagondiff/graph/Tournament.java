@@ -1,0 +1,118 @@
+package org.hexagondiff.graph;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Reduces groups of neurons by a balanced tree of {@code a + f(b - a)}: their maximum when {@code f}
+ * is ReLU, and their log-sum-exp when it is softplus. Each round is one non-linear layer.
+ */
+final class Tournament {
+  private final GraphBuilder graph;
+  private final String name;
+  private final Activation excess;
+
+  Tournament(GraphBuilder graph, String name, Activation excess) {
+    this.graph = graph;
+    this.name = name;
+    this.excess = excess;
+  }
+
+  /** Group {@code g} is {@code members[starts[g]]} up to the next start, and is not empty. */
+  int reduce(int input, int[] starts, int[] members) {
+    int groups = starts.length - 1;
+    int tensor = input;
+    int[] from = starts;
+    int[] players = members;
+    while (from[groups] > groups) {
+      int[] next = graph.budget().ints(groups + 1L);
+      for (int g = 0; g < groups; g++) {
+        next[g + 1] = next[g] + (from[g + 1] - from[g] + 1) / 2;
+      }
+      int[] first = graph.budget().ints(next[groups]);
+      int[] second = graph.budget().ints(next[groups]);
+      for (int g = 0; g < groups; g++) {
+        for (int k = from[g], at = next[g]; k < from[g + 1]; k += 2, at++) {
+          first[at] = players[k];
+          second[at] = k + 1 < from[g + 1] ? players[k + 1] : -1;
+        }
+      }
+      tensor = round(tensor, first, tensor, second);
+      from = next;
+      players = range(next[groups]);
+    }
+    return graph.select(name, tensor, players);
+  }
+
+  /** Returns the reduction of a whole tensor, as one neuron. */
+  int reduce(int input) {
+    int size = graph.size(input);
+    return reduce(input, new int[] {0, size}, range(size));
+  }
+
+  /** Returns, for each of at least two neurons, the reduction of all the others. */
+  int complements(int input) {
+    List<Integer> below = new ArrayList<>();
+    int top = input;
+    while (graph.size(top) > 2) {
+      int size = graph.size(top);
+      int[] first = graph.budget().ints((size + 1) / 2);
+      int[] second = graph.budget().ints(first.length);
+      for (int k = 0; k < first.length; k++) {
+        first[k] = 2 * k;
+        second[k] = 2 * k + 1 < size ? 2 * k + 1 : -1;
+      }
+      below.add(top);
+      top = round(top, first, top, second);
+    }
+    int others = graph.select(name, top, new int[] {1, 0});
+    for (int depth = below.size() - 1; depth >= 0; depth--) {
+      int level = below.get(depth);
+      int size = graph.size(level);
+      int[] parents = graph.budget().ints(size);
+      int[] siblings = graph.budget().ints(size);
+      for (int k = 0; k < size; k++) {
+        parents[k] = k / 2;
+        siblings[k] = (k ^ 1) < size ? k ^ 1 : -1;
+      }
+      others = round(others, parents, level, siblings);
+    }
+    return others;
+  }
+
+  /** Plays {@code left[first[k]]} against {@code right[second[k]]}; an opponent of -1 is a bye. */
+  private int round(int left, int[] first, int right, int[] second) {
+    int[] games = graph.budget().ints(first.length);
+    int count = 0;
+    for (int k = 0; k < first.length; k++) {
+      games[k] = second[k] < 0 ? -1 : count++;
+    }
+    boolean within = left == right;
+    SparseRows plus = new SparseRows(graph.budget(), count, within ? 2L * count : count);
+    SparseRows minus = within ? plus : new SparseRows(graph.budget(), count, count);
+    for (int k = 0; k < first.length; k++) {
+      if (second[k] >= 0) {
+        minus.term(first[k], -1);
+        plus.term(second[k], 1);
+        plus.endRow(0);
+        if (!within) {
+          minus.endRow(0);
+        }
+      }
+    }
+    int lead = graph.add(name, plus.over(right));
+    if (!within) {
+      lead = graph.sum(name, lead, graph.add(name, minus.over(left)));
+    }
+    int gain = graph.select(name, graph.activate(name, lead, excess), games);
+    return graph.sum(name, graph.select(name, left, first), gain);
+  }
+
+  private int[] range(int size) {
+    int[] range = graph.budget().ints(size);
+    for (int k = 0; k < size; k++) {
+      range[k] = k;
+    }
+    return range;
+  }
+}
