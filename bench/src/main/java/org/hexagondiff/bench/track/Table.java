@@ -1,0 +1,41 @@
+package org.hexagondiff.bench.track;
+
+import java.util.Locale;
+
+/** The lines that the commands print. */
+final class Table {
+  private Table() {}
+
+  static String row(Score score) {
+    return String.format(
+        Locale.ROOT, "%12.3f us %12.0f B  %s", score.microseconds(), score.bytes(), score.name());
+  }
+
+  static String comparisonHeader() {
+    return String.format(
+        Locale.ROOT,
+        "%12s %12s %6s %-16s %-6s %9s %9s  %s",
+        "before us",
+        "after us",
+        "ratio",
+        Math.round(100 * Ratio.CONFIDENCE) + "% interval",
+        "",
+        "before B",
+        "after B",
+        "benchmark");
+  }
+
+  static String comparisonRow(Score before, Score after, Ratio ratio, String finding) {
+    return String.format(
+        Locale.ROOT,
+        "%12.3f %12.3f %6.2f %-16s %-6s %9.0f %9.0f  %s",
+        before.microseconds(),
+        after.microseconds(),
+        ratio.estimate(),
+        String.format(Locale.ROOT, "%.2f to %.2f", ratio.low(), ratio.high()),
+        finding,
+        before.bytes(),
+        after.bytes(),
+        after.name());
+  }
+}
