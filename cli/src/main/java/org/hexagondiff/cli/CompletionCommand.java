@@ -1,0 +1,19 @@
+package org.hexagondiff.cli;
+
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code completion}: prints the shell script that completes commands, options and files. */
+final class CompletionCommand implements Subcommand {
+  @Override
+  public void declare(CommandSpec spec) {
+    spec.usageMessage().footer("%nUse it with: source <(hexagondiff completion)");
+  }
+
+  @Override
+  public int run(Arguments arguments, Terminal terminal) {
+    terminal.out().print(AutoComplete.bash(Main.COMMAND, new CommandLine(Verb.tree())));
+    return ExitCode.OK;
+  }
+}

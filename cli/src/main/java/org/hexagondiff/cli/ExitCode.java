@@ -1,0 +1,32 @@
+package org.hexagondiff.cli;
+
+import org.hexagondiff.Verdict;
+
+/** The exit codes. Only a finished, printed answer may exit with 0 or 1. */
+public final class ExitCode {
+  /** Equivalent, or a command without a verdict succeeded. */
+  public static final int OK = 0;
+
+  /** A counterexample was found. */
+  public static final int DIFFERENT = 1;
+
+  /** Bad usage or input. */
+  public static final int BAD_INPUT = 2;
+
+  /** No verdict, also after Ctrl-C. */
+  public static final int UNKNOWN = 3;
+
+  /** A crash, no memory left, or output that could not be written. */
+  public static final int INTERNAL_ERROR = 4;
+
+  private ExitCode() {}
+
+  /** Returns the code that stands for a verdict. */
+  public static int of(Verdict verdict) {
+    return switch (verdict) {
+      case EQUIVALENT -> OK;
+      case DIFFERENT -> DIFFERENT;
+      case UNKNOWN -> UNKNOWN;
+    };
+  }
+}

@@ -1,0 +1,62 @@
+package org.hexagondiff.cli;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import org.hexagondiff.InvalidInputException;
+
+/** Gives each kind of failure its one line and its exit code. */
+public final class Failures {
+  private Failures() {}
+
+  /** Returns the cause in one line, without a stack trace. */
+  public static String describe(Throwable failure) {
+    Throwable cause = unwrap(failure);
+    if (cause instanceof OutOfMemoryError) {
+      return "out of memory with a heap of "
+          + (Runtime.getRuntime().maxMemory() >> 20)
+          + " MB: use fewer --threads, or a larger heap such as JAVA_OPTS=-Xmx8g";
+    }
+    String message = Terminal.printable(String.valueOf(cause.getMessage()));
+    if (cause instanceof NoSuchFileException) {
+      return message + ": no such file or folder";
+    }
+    if (cause instanceof AccessDeniedException) {
+      return message + ": permission denied";
+    }
+    if (cause instanceof FileAlreadyExistsException) {
+      return message + ": already exists";
+    }
+    if (cause instanceof IOException || isBadInput(cause)) {
+      return message;
+    }
+    return "internal error: " + Terminal.printable(cause.toString());
+  }
+
+  /** Returns {@link ExitCode#BAD_INPUT} or {@link ExitCode#INTERNAL_ERROR}. */
+  public static int exitCode(Throwable failure) {
+    return isBadInput(unwrap(failure)) ? ExitCode.BAD_INPUT : ExitCode.INTERNAL_ERROR;
+  }
+
+  private static boolean isBadInput(Throwable cause) {
+    return cause instanceof InvalidInputException
+        || cause instanceof InvalidPathException
+        || cause instanceof NoSuchFileException
+        || cause instanceof AccessDeniedException
+        || cause instanceof FileAlreadyExistsException;
+  }
+
+  /** Looks through the wrappers that worker threads and streams put around a failure. */
+  private static Throwable unwrap(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof OutOfMemoryError) {
+        return cause;
+      }
+    }
+    Throwable cause = failure.getCause();
+    return failure instanceof UncheckedIOException && cause != null ? cause : failure;
+  }
+}

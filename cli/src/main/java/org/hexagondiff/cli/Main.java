@@ -1,0 +1,98 @@
+package org.hexagondiff.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Arrays;
+import org.hexagondiff.InvalidInputException;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** The entry point: picks the subcommand, and turns every way of ending into an exit code. */
+public final class Main {
+  /** The product's name. */
+  public static final String NAME = "HexagonDiff";
+
+  /** The product's version. A test keeps it equal to the pom's. */
+  public static final String VERSION = "0.1.0";
+
+  static final String COMMAND = "hexagondiff";
+
+  private Main() {}
+
+  /** Runs a command line and exits. */
+  public static void main(String[] args) {
+    // Otherwise picocli looks for Groovy, and loads java.sql and java.time by reflection.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    Terminal terminal = Terminal.system();
+    Shutdown shutdown = Shutdown.install(terminal);
+    shutdown.exit(run(terminal, args));
+  }
+
+  /** Runs a command line and returns its exit code. */
+  public static int run(Terminal terminal, String... args) {
+    try {
+      int code = dispatch(terminal, args);
+      if (terminal.out().checkError()) {
+        throw new IOException(
+            "cannot write to standard output: the disk is full or the pipe closed");
+      }
+      return code;
+    } catch (IOException | RuntimeException | Error failure) {
+      terminal.out().flush();
+      terminal.error(Failures.describe(failure));
+      int code = Failures.exitCode(failure);
+      if (code == ExitCode.INTERNAL_ERROR && terminal.isVerbose()) {
+        failure.printStackTrace(terminal.err());
+      }
+      return code;
+    }
+  }
+
+  private static int dispatch(Terminal terminal, String[] args) throws IOException {
+    if (args.length == 0) {
+      terminal.err().print(usage(Verb.tree()));
+      return ExitCode.BAD_INPUT;
+    }
+    Verb verb = Verb.named(args[0]);
+    if (verb != null) {
+      return run(verb, terminal, Arrays.copyOfRange(args, 1, args.length));
+    }
+    switch (args[0]) {
+      case "--name" -> terminal.out().println(NAME);
+      case "--version" -> terminal.out().println(VERSION);
+      case "-h", "--help", "help" -> terminal.out().print(usage(Verb.tree()));
+      default ->
+          throw new InvalidInputException(
+              "'" + args[0] + "' is not a command (see " + COMMAND + " --help)");
+    }
+    return ExitCode.OK;
+  }
+
+  private static int run(Verb verb, Terminal terminal, String[] args) throws IOException {
+    Subcommand command = verb.create();
+    CommandSpec spec = verb.spec(command).name(COMMAND + " " + verb.word);
+    ParseResult parsed;
+    try {
+      parsed = new CommandLine(spec).parseArgs(args);
+    } catch (ParameterException e) {
+      throw new InvalidInputException(e.getMessage() + " (see " + spec.name() + " --help)", e);
+    }
+    if (parsed.isUsageHelpRequested()) {
+      terminal.out().print(usage(spec));
+      return ExitCode.OK;
+    }
+    Arguments arguments = new Arguments(parsed);
+    terminal.setVerbose(arguments.has("--verbose"));
+    return command.run(arguments, terminal);
+  }
+
+  private static String usage(CommandSpec spec) {
+    StringWriter text = new StringWriter();
+    new CommandLine(spec).usage(new PrintWriter(text), CommandLine.Help.Ansi.OFF);
+    return text.toString();
+  }
+}

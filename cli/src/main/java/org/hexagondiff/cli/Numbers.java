@@ -1,0 +1,77 @@
+package org.hexagondiff.cli;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.OptionalDouble;
+import org.hexagondiff.InvalidInputException;
+
+/** Decimal numbers in and out, in any locale, rounded so that what is printed stays true. */
+public final class Numbers {
+  private static final int DIGITS = 6;
+
+  private Numbers() {}
+
+  /** Reads a finite decimal number exactly; {@code what} names it in the error. */
+  public static BigDecimal parse(String what, String text) {
+    BigDecimal value;
+    try {
+      value = new BigDecimal(text.strip());
+    } catch (NumberFormatException e) {
+      throw new InvalidInputException(
+          what + " must be a number such as 0.05 or 1e-3, not '" + text + "'", e);
+    }
+    if (Double.isInfinite(value.doubleValue())) {
+      throw new InvalidInputException(what + " is too large: " + text);
+    }
+    return value;
+  }
+
+  /** Returns the largest double that is not above the value. */
+  public static double floor(BigDecimal value) {
+    double nearest = value.doubleValue();
+    return new BigDecimal(nearest).compareTo(value) > 0 ? Math.nextDown(nearest) : nearest;
+  }
+
+  /** Returns the smallest double that is not below the value. */
+  public static double ceiling(BigDecimal value) {
+    double nearest = value.doubleValue();
+    return new BigDecimal(nearest).compareTo(value) < 0 ? Math.nextUp(nearest) : nearest;
+  }
+
+  /** Writes a proven limit, rounded upward; "none" if there is none. */
+  public static String up(OptionalDouble bound) {
+    return bound.isPresent() ? round(bound.getAsDouble(), DIGITS, RoundingMode.CEILING) : "none";
+  }
+
+  /** Writes a difference that was seen, rounded downward; "none" if there is none. */
+  public static String down(OptionalDouble found) {
+    return found.isPresent() ? round(found.getAsDouble(), DIGITS, RoundingMode.FLOOR) : "none";
+  }
+
+  /** Writes a value to so many significant digits. */
+  public static String nearest(double value, int digits) {
+    return round(value, digits, RoundingMode.HALF_EVEN);
+  }
+
+  /** Writes a duration, with its unit. */
+  public static String seconds(double seconds) {
+    return new BigDecimal(seconds).setScale(seconds < 1 ? 3 : 1, RoundingMode.HALF_EVEN) + " s";
+  }
+
+  /** Writes a count with its noun, such as "1 box" or "2 boxes". */
+  public static String count(long count, String one, String many) {
+    return count + " " + (count == 1 ? one : many);
+  }
+
+  private static String round(double value, int digits, RoundingMode mode) {
+    if (!Double.isFinite(value)) {
+      return Double.toString(value);
+    }
+    BigDecimal rounded =
+        new BigDecimal(value).round(new MathContext(digits, mode)).stripTrailingZeros();
+    return rounded.scale() < 0 && Math.abs(value) < 1e9
+        ? rounded.toPlainString()
+        : rounded.toString().replace('E', 'e');
+  }
+}

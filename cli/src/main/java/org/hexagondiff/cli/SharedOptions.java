@@ -1,0 +1,91 @@
+package org.hexagondiff.cli;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.hexagondiff.Arithmetic;
+import org.hexagondiff.Network;
+import org.hexagondiff.Options;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The options of every command that runs the engine. */
+public final class SharedOptions {
+  /** About 30 years: longer limits are the same in practice, and would overflow a deadline. */
+  private static final double MAX_SECONDS = 1e9;
+
+  private SharedOptions() {}
+
+  /** Declares them all. */
+  public static void declare(CommandSpec spec) {
+    Arguments.addValue(spec, "--timeout", "SECONDS", "Give up a search after this long.");
+    Arguments.addValue(spec, "--threads", "N", "Use N threads. Default: all cores.");
+    Arguments.addValue(spec, "--max-subproblems", "N", "Give up after bounding N subproblems.");
+    Arguments.addFlag(spec, "--no-attack", "Do not search for counterexamples.");
+    Arguments.addFlag(spec, "--no-optimise", "Do not tighten bounds by gradient steps.");
+    Arguments.addFlag(spec, "--no-neuron-splits", "Split only inputs.");
+    Arguments.addChoice(
+        spec,
+        "--arithmetic",
+        Arithmetic.values(),
+        "With float32, a proof also covers a runtime's rounding. Default: real.");
+    declareLoading(spec);
+  }
+
+  /** Declares only {@code --output} and {@code -v}. */
+  static void declareLoading(CommandSpec spec) {
+    Arguments.addValue(
+        spec, "--output", "NAME", "Compare this output of models that have several.");
+    spec.addOption(
+        OptionSpec.builder("-v", "--verbose")
+            .arity("0")
+            .description("Say more on standard error, such as how the neurons were matched.")
+            .build());
+  }
+
+  /** Returns the engine's options, cancelled by Ctrl-C and without a progress listener. */
+  public static Options options(Arguments arguments, Terminal terminal) {
+    Options options =
+        Options.defaults()
+            .withThreads(threads(arguments))
+            .withMaxSubproblems(arguments.count("--max-subproblems", Long.MAX_VALUE))
+            .withAttack(!arguments.has("--no-attack"))
+            .withOptimisation(!arguments.has("--no-optimise"))
+            .withNeuronSplits(!arguments.has("--no-neuron-splits"))
+            .withArithmetic(arithmetic(arguments))
+            .withCancellation(terminal.cancellation());
+    Optional<Duration> timeout = timeout(arguments);
+    return timeout.isPresent() ? options.withTimeout(timeout.get()) : options;
+  }
+
+  /** Returns {@code --threads}, or the number of cores. */
+  public static int threads(Arguments arguments) {
+    long threads = arguments.count("--threads", Runtime.getRuntime().availableProcessors());
+    return (int) Math.min(threads, Integer.MAX_VALUE);
+  }
+
+  /** Returns {@code --arithmetic}. */
+  public static Arithmetic arithmetic(Arguments arguments) {
+    return arguments.choice("--arithmetic", Arithmetic.values(), Arithmetic.REAL);
+  }
+
+  /** Returns {@code --timeout}. */
+  public static Optional<Duration> timeout(Arguments arguments) {
+    Optional<BigDecimal> seconds = arguments.nonNegative("--timeout");
+    return seconds.isPresent()
+        ? Optional.of(duration(seconds.get().doubleValue()))
+        : Optional.empty();
+  }
+
+  /** Converts seconds to a time limit. */
+  public static Duration duration(double seconds) {
+    return Duration.ofNanos((long) (Math.min(seconds, MAX_SECONDS) * 1e9));
+  }
+
+  /** Loads a model, honouring {@code --output}. */
+  public static Network load(Arguments arguments, Path file) {
+    Optional<String> output = arguments.text("--output");
+    return output.isPresent() ? Network.load(file, output.get()) : Network.load(file);
+  }
+}

@@ -1,0 +1,56 @@
+package org.hexagondiff.cli;
+
+/**
+ * Decides how the process ends. Ctrl-C and SIGTERM cancel the work, so that the command prints what
+ * it knows and exits with its own code. A thread that dies ends the run as an internal error, where
+ * the JVM would exit with 1, which means "different".
+ */
+final class Shutdown implements Runnable, Thread.UncaughtExceptionHandler {
+  /** Reading a file cannot be cancelled, so the wait for the command has an end. */
+  private static final long GRACE_MILLIS = 5_000;
+
+  private final Terminal terminal;
+  private final Thread hook = new Thread(this, "interrupt");
+
+  private Shutdown(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  static Shutdown install(Terminal terminal) {
+    Shutdown shutdown = new Shutdown(terminal);
+    Thread.setDefaultUncaughtExceptionHandler(shutdown);
+    Runtime.getRuntime().addShutdownHook(shutdown.hook);
+    return shutdown;
+  }
+
+  void exit(int code) {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException signalled) {
+      // Once a signal has begun the shutdown, exit blocks and only halt can set the code.
+      Runtime.getRuntime().halt(code);
+    }
+    System.exit(code);
+  }
+
+  @Override
+  public void run() {
+    terminal.cancellation().cancel();
+    try {
+      Thread.sleep(GRACE_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    terminal.error("interrupted before there was a result");
+    Runtime.getRuntime().halt(ExitCode.UNKNOWN);
+  }
+
+  @Override
+  public void uncaughtException(Thread thread, Throwable failure) {
+    try {
+      terminal.error(Failures.describe(failure));
+    } finally {
+      Runtime.getRuntime().halt(ExitCode.INTERNAL_ERROR);
+    }
+  }
+}

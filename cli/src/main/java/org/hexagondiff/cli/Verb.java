@@ -1,0 +1,68 @@
+package org.hexagondiff.cli;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The table of subcommands. A run loads and builds only the one that it names. */
+enum Verb {
+  COMPLETION("completion", "Print a completion script for bash and zsh."),
+  ;
+
+  final String word;
+  private final String summary;
+
+  Verb(String word, String summary) {
+    this.word = word;
+    this.summary = summary;
+  }
+
+  Subcommand create() {
+    return switch (this) {
+      case COMPLETION -> new CompletionCommand();
+    };
+  }
+
+  static @Nullable Verb named(String word) {
+    for (Verb verb : values()) {
+      if (verb.word.equals(word)) {
+        return verb;
+      }
+    }
+    return null;
+  }
+
+  CommandSpec spec(Subcommand command) {
+    CommandSpec spec = CommandSpec.create().name(word);
+    spec.usageMessage().description(summary).sortOptions(false).abbreviateSynopsis(true);
+    spec.usageMessage().width(100).longOptionsMaxWidth(28);
+    spec.parser().expandAtFiles(false);
+    command.declare(spec);
+    return spec.addOption(help());
+  }
+
+  /** Returns the whole command tree, which only help and completion need. */
+  static CommandSpec tree() {
+    CommandSpec root = CommandSpec.create().name(Main.COMMAND);
+    root.usageMessage()
+        .width(100)
+        .abbreviateSynopsis(true)
+        .description(
+            "Proves two neural networks equivalent, or finds an input on which they differ.")
+        .commandListHeading("%nCommands (each takes --help):%n");
+    root.addOption(help());
+    Arguments.addFlag(root, "--name", "Print the product's name.");
+    Arguments.addFlag(root, "--version", "Print the version.");
+    for (Verb verb : values()) {
+      root.addSubcommand(verb.word, verb.spec(verb.create()));
+    }
+    return root;
+  }
+
+  private static OptionSpec help() {
+    return OptionSpec.builder("-h", "--help")
+        .usageHelp(true)
+        .description("Show this help.")
+        .build();
+  }
+}
