@@ -78,6 +78,11 @@ public final class Arguments {
     return Path.of(parsed.matchedPositional(index).stringValues().get(0));
   }
 
+  /** Returns every value of a positional parameter that takes several. */
+  public List<Path> files(int index) {
+    return parsed.matchedPositional(index).stringValues().stream().map(Path::of).toList();
+  }
+
   /** Returns every value of an option, as typed. */
   public List<String> texts(String name) {
     return has(name) ? parsed.matchedOption(name).stringValues() : List.of();

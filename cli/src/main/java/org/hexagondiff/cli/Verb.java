@@ -1,11 +1,15 @@
 package org.hexagondiff.cli;
 
+import org.hexagondiff.cli.batch.BatchCommand;
+import org.hexagondiff.cli.batch.MergeCommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** The table of subcommands. A run loads and builds only the one that it names. */
 enum Verb {
+  BATCH("batch", "Run a CSV list of instances, and write a CSV file of results."),
+  MERGE("merge", "Join the results files of a batch's shards."),
   COMPLETION("completion", "Print a completion script for bash and zsh."),
   ;
 
@@ -19,6 +23,8 @@ enum Verb {
 
   Subcommand create() {
     return switch (this) {
+      case BATCH -> new BatchCommand();
+      case MERGE -> new MergeCommand();
       case COMPLETION -> new CompletionCommand();
     };
   }

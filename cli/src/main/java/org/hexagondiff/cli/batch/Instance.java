@@ -1,0 +1,174 @@
+package org.hexagondiff.cli.batch;
+
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.zip.CRC32;
+import org.hexagondiff.Arithmetic;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Norm;
+import org.hexagondiff.Property;
+import org.hexagondiff.cli.Numbers;
+import org.hexagondiff.cli.SharedOptions;
+
+/** One row of a list. A cell is checked when it is asked for, so a bad row spoils only itself. */
+final class Instance {
+  private static final double DEFAULT_GAP = 0.1;
+
+  /** Results files store a checksum of these cells, so later releases must keep them. */
+  private static final List<String> QUESTION =
+      List.of(
+          "first",
+          "second",
+          "spec",
+          "property",
+          "epsilon",
+          "norm",
+          "confidence",
+          "gap",
+          "arithmetic",
+          "output");
+
+  private final Table table;
+  private final Table.Line line;
+
+  Instance(Table table, Table.Line line) {
+    this.table = table;
+    this.line = line;
+  }
+
+  String id() {
+    String id = cell("id");
+    return id.isEmpty() ? "line-" + line.number() : id;
+  }
+
+  long line() {
+    return line.number();
+  }
+
+  /** Refuses cells that may have slipped into the wrong columns. */
+  void checkLayout() {
+    if (line.cells().size() > table.header().size()) {
+      throw new InvalidInputException(
+          "line "
+              + line.number()
+              + " has "
+              + line.cells().size()
+              + " cells but the header has "
+              + table.header().size()
+              + "; put quotes around a cell that holds '"
+              + table.delimiter()
+              + "'");
+    }
+    if (!List.of("", "equivalent", "different", "open").contains(word("expected"))) {
+      throw invalid("expected", "equivalent, different or open");
+    }
+  }
+
+  Question question() {
+    return switch (word("property")) {
+      case "epsilon" -> new Question.Holds(Property.epsilon(number("epsilon"), norm()));
+      case "top1", "top-1" ->
+          new Question.Holds(
+              has("confidence") ? Property.top1(number("confidence")) : Property.top1());
+      case "spec" -> new Question.AsWritten();
+      case "bound" -> new Question.Bound(norm(), has("gap") ? number("gap") : DEFAULT_GAP);
+      default -> throw invalid("property", "epsilon, top1, spec or bound");
+    };
+  }
+
+  /** Returns the expected verdict; a bound's verdict is not about equivalence, so it has none. */
+  String expected() {
+    return word("property").equals("bound") ? "" : word("expected");
+  }
+
+  Arithmetic arithmetic() {
+    return switch (word("arithmetic")) {
+      case "", "real" -> Arithmetic.REAL;
+      case "float32" -> Arithmetic.FLOAT32;
+      default -> throw invalid("arithmetic", "real or float32");
+    };
+  }
+
+  Optional<Duration> timeout() {
+    return has("timeout")
+        ? Optional.of(SharedOptions.duration(number("timeout")))
+        : Optional.empty();
+  }
+
+  /** Returns the file that a column names, relative to the list unless it is absolute. */
+  Path file(String column) {
+    if (!has(column)) {
+      throw invalid(column, "a file");
+    }
+    try {
+      return table.file().resolveSibling(cell(column));
+    } catch (InvalidPathException e) {
+      throw new InvalidInputException(cell(column) + ": not a usable path: " + e.getReason(), e);
+    }
+  }
+
+  /** Returns a checksum of what the row asks, by which a resumed run notices an edited list. */
+  String fingerprint() {
+    CRC32 checksum = new CRC32();
+    for (String column : QUESTION) {
+      if (has(column)) {
+        checksum.update((column + "=" + cell(column) + "\n").getBytes(StandardCharsets.UTF_8));
+      }
+    }
+    // The letter stops a spreadsheet from reading it as a number.
+    return "q" + HexFormat.of().toHexDigits((int) checksum.getValue());
+  }
+
+  boolean has(String column) {
+    return !cell(column).isEmpty();
+  }
+
+  String cell(String column) {
+    return table.cell(line, column);
+  }
+
+  private String word(String column) {
+    return cell(column).toLowerCase(Locale.ROOT);
+  }
+
+  private Norm norm() {
+    return switch (word("norm")) {
+      case "", "linf" -> Norm.LINF;
+      case "l2" -> Norm.L2;
+      case "l1" -> Norm.L1;
+      default -> throw invalid("norm", "linf, l2 or l1");
+    };
+  }
+
+  /** Rounds down, so that what is proved of an epsilon or a confidence holds for the decimal. */
+  private double number(String column) {
+    String text = cell(column);
+    if (text.contains(",") && text.matches("\\+?[1-9]\\d{0,2},\\d{3}")) {
+      throw invalid(column, "written without a comma that could mark thousands");
+    }
+    BigDecimal value;
+    try {
+      // Unlike parseDouble, this takes no "NaN", "0x1p3" or "5d".
+      value = new BigDecimal(text.replace(',', '.'));
+    } catch (NumberFormatException e) {
+      throw invalid(column, "a number");
+    }
+    if (value.signum() < 0 || Double.isInfinite(value.doubleValue())) {
+      throw invalid(column, "finite and not negative");
+    }
+    return Numbers.floor(value);
+  }
+
+  private InvalidInputException invalid(String column, String wanted) {
+    String found = has(column) ? "not '" + cell(column) + "'" : "but is empty";
+    return new InvalidInputException(
+        "line " + line.number() + ": " + column + " must be " + wanted + ", " + found);
+  }
+}
