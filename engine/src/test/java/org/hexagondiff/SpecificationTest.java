@@ -1,0 +1,113 @@
+package org.hexagondiff;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.GZIPOutputStream;
+import org.hexagondiff.Specification.Declaration;
+import org.hexagondiff.Specification.Tensor;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SpecificationTest {
+  private static final String BOX =
+      """
+      ; r\u00e9gion
+      (declare-const X_0 Real)
+      (assert (>= X_0 -0.5)) ; lower
+      (assert (<= X_0 0.25))
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void readsFilesAsUsersSaveThem() throws IOException {
+    for (Path file :
+        List.of(
+            save("clean", BOX.getBytes(UTF_8)),
+            save("windows", ("\ufeff" + BOX.replace("\n", "\r\n\r\n")).getBytes(UTF_8)),
+            save("latin", BOX.replace(' ', '\t').strip().getBytes(ISO_8859_1)),
+            save("packed.gz", gzip(BOX.getBytes(UTF_8), 1)))) {
+      Region region = Specification.read(file).region();
+      assertArrayEquals(new double[] {-0.5}, region.lower(0));
+      assertArrayEquals(new double[] {0.25}, region.upper(0));
+    }
+  }
+
+  @Test
+  void namesTheFileAndTheCause() throws IOException {
+    byte[] packed = gzip(BOX.getBytes(UTF_8), 1);
+    assertRefused(folder.resolve("missing"), "no such file");
+    assertRefused(folder, "a folder");
+    assertRefused(save("wide", BOX.getBytes(UTF_16)), "UTF-16");
+    assertRefused(save("model", new byte[] {8, 7, 18}), "ONNX");
+    assertRefused(save("packed", packed), "gzip");
+    assertRefused(save("cut.gz", Arrays.copyOf(packed, packed.length - 4)), "truncated");
+    assertRefused(save("huge.gz", gzip(" ".repeat(1 << 20).getBytes(UTF_8), 129)), "128 MiB");
+    assertRefused(save("empty", (BOX + "(assert (> X_0 1))").getBytes(UTF_8)), "box empty");
+  }
+
+  @Test
+  void reportsDeclarationsAndArithmetic() throws IOException {
+    String text =
+        """
+        (vnnlib-version <2.0>)
+        (declare-network f (declare-input A float32 [1,1]) (declare-output F float32 []))
+        (declare-network g (equal-to f) (declare-input B float32 [1,1]) (declare-output G float32 []))
+        (assert (and (>= A[0,0] 0) (<= B[0,0] 1) (== A[0,0] B[0,0]) (> F G)))
+        """;
+    Specification specification = Specification.read(save("pair", text.getBytes(UTF_8)));
+    assertEquals(Arithmetic.FLOAT32, specification.arithmetic());
+    assertEquals(
+        new Declaration(
+            "g",
+            Optional.of("f"),
+            new Tensor("B", "float32", List.of(1, 1)),
+            new Tensor("G", "float32", List.of())),
+        specification.declarations().get(1));
+  }
+
+  @Test
+  void aUnionKeepsItsBoxesInOrder() {
+    Region low = Region.box(new double[] {0}, new double[] {1});
+    Region high = Region.box(new double[] {2}, new double[] {3});
+    assertArrayEquals(new double[] {2}, Region.union(List.of(low, high)).lower(1));
+    Region wide = Region.box(new double[2], new double[2]);
+    assertThrows(InvalidInputException.class, () -> Region.union(List.of(low, wide)));
+    assertThrows(InvalidInputException.class, () -> Region.union(List.of()));
+  }
+
+  private static void assertRefused(Path file, String cause) {
+    String message =
+        assertThrows(InvalidInputException.class, () -> Specification.read(file).region())
+            .getMessage();
+    assertTrue(message.startsWith(file + ": ") && message.contains(cause), message);
+  }
+
+  private Path save(String name, byte[] bytes) throws IOException {
+    return Files.write(folder.resolve(name), bytes);
+  }
+
+  private static byte[] gzip(byte[] bytes, int times) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      for (int i = 0; i < times; i++) {
+        out.write(bytes);
+      }
+    }
+    return packed.toByteArray();
+  }
+}
