@@ -2,6 +2,9 @@ package org.hexagondiff.cli;
 
 import org.hexagondiff.cli.batch.BatchCommand;
 import org.hexagondiff.cli.batch.MergeCommand;
+import org.hexagondiff.cli.standard.CompetitionCommand;
+import org.hexagondiff.cli.standard.SupportsCommand;
+import org.hexagondiff.cli.standard.VerifyCommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -10,6 +13,9 @@ import picocli.CommandLine.Model.OptionSpec;
 enum Verb {
   BATCH("batch", "Run a CSV list of instances, and write a CSV file of results."),
   MERGE("merge", "Join the results files of a batch's shards."),
+  VERIFY("verify", "Answer a VNN-LIB query as written: sat or unsat."),
+  SUPPORTS("supports", "Report a capability, as the VNN-LIB standard defines them."),
+  VNNCOMP("vnncomp", "Answer a VNN-COMP instance or instance list, in its result format."),
   COMPLETION("completion", "Print a completion script for bash and zsh."),
   ;
 
@@ -25,6 +31,9 @@ enum Verb {
     return switch (this) {
       case BATCH -> new BatchCommand();
       case MERGE -> new MergeCommand();
+      case VERIFY -> new VerifyCommand();
+      case SUPPORTS -> new SupportsCommand();
+      case VNNCOMP -> new CompetitionCommand();
       case COMPLETION -> new CompletionCommand();
     };
   }

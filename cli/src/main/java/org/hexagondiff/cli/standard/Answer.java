@@ -1,0 +1,47 @@
+package org.hexagondiff.cli.standard;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hexagondiff.Reason;
+import org.hexagondiff.Result;
+import org.hexagondiff.Specification;
+import org.hexagondiff.Specification.Declaration;
+import org.hexagondiff.Witness;
+
+/** The engine's result in the terms of the query. */
+record Answer(Specification specification, Result result) {
+  /** The standard and the competition differ only in their word for running out of time. */
+  String word(String outOfTime) {
+    return switch (result.verdict()) {
+      case EQUIVALENT -> "unsat";
+      case DIFFERENT -> "sat";
+      case UNKNOWN -> result.reason().orElse(null) == Reason.TIMEOUT ? outOfTime : "unknown";
+    };
+  }
+
+  /** Every variable in the order of declaration; none unless the answer is sat. */
+  List<Variable> assignment() {
+    List<Variable> variables = new ArrayList<>();
+    if (result.counterexample().isPresent()) {
+      Witness witness = result.counterexample().get();
+      for (Declaration network : specification.declarations()) {
+        double[] output = variables.isEmpty() ? witness.first() : witness.second();
+        variables.add(new Variable(network.input(), witness.input()));
+        // Version 1.0 need not declare any output.
+        if (!network.output().shape().contains(0)) {
+          variables.add(new Variable(network.output(), output));
+        }
+      }
+    }
+    return variables;
+  }
+
+  /** The contents of a VNN-COMP result file. */
+  String competitionText() {
+    List<Variable> variables = assignment();
+    boolean flat = specification.version() == 1 && !variables.isEmpty();
+    return word("timeout")
+        + "\n"
+        + (flat ? Assignments.pairs(variables) : Assignments.tensors(variables));
+  }
+}

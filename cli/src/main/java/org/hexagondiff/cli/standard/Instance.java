@@ -1,0 +1,103 @@
+package org.hexagondiff.cli.standard;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Network;
+import org.hexagondiff.NetworkPair;
+import org.hexagondiff.Options;
+import org.hexagondiff.Result;
+import org.hexagondiff.Specification;
+import org.hexagondiff.Specification.Declaration;
+import org.hexagondiff.Specification.Tensor;
+import org.hexagondiff.cli.Arguments;
+import org.hexagondiff.cli.SharedOptions;
+import org.hexagondiff.cli.Terminal;
+
+/** A query and the models that are offered for its networks. */
+record Instance(Path query, List<ModelFile> models) {
+  /** Loads everything and answers the query as written. Loading counts towards the limit. */
+  Answer answer(Optional<Duration> limit, Arguments arguments, Terminal terminal)
+      throws IOException {
+    long start = System.nanoTime();
+    Options options = SharedOptions.options(arguments, terminal).withListener(terminal.progress());
+    Specification specification = Specification.read(query);
+    for (String warning : specification.warnings()) {
+      terminal.warning(warning);
+    }
+    if (specification.warnings().isEmpty() && !specification.assertsMoreThanRegion()) {
+      terminal.warning(query + ": the query only bounds the inputs, so it is sat for any network");
+    }
+    List<Network> networks = load(specification, arguments);
+    NetworkPair pair = NetworkPair.prepare(networks.get(0), networks.get(networks.size() - 1));
+    if (limit.isPresent()) {
+      Duration left = limit.get().minusNanos(System.nanoTime() - start);
+      options = options.withTimeout(left.isNegative() ? Duration.ZERO : left);
+    }
+    Result result = pair.verify(specification, options);
+    terminal.detail(result.subproblems() + " subproblems on " + result.kernels() + " kernels");
+    if (result.reason().isPresent()) {
+      terminal.note(result.reason().get().description());
+    }
+    return new Answer(specification, result);
+  }
+
+  private List<Network> load(Specification specification, Arguments arguments) throws IOException {
+    Map<String, Path> files = filesByName(specification);
+    List<Network> networks = new ArrayList<>();
+    for (Declaration declared : specification.declarations()) {
+      String name = declared.name();
+      Path file = files.get(declared.equalTo().orElse(name));
+      if (file == null) {
+        throw new InvalidInputException(query + ": no model is given for the network " + name);
+      }
+      // The lists of VNN-COMP name a model for an equal-to network too.
+      if (!Files.isSameFile(file, files.getOrDefault(name, file))) {
+        throw new InvalidInputException(
+            query + ": " + name + " is equal-to another network, but is given a different model");
+      }
+      Network network =
+          declared.equalTo().isPresent() ? networks.get(0) : SharedOptions.load(arguments, file);
+      requireType(declared.input(), network.inputType(), file);
+      requireType(declared.output(), network.outputType(), file);
+      networks.add(network);
+    }
+    return networks;
+  }
+
+  private Map<String, Path> filesByName(Specification specification) {
+    List<String> names = new ArrayList<>();
+    for (Declaration declared : specification.declarations()) {
+      names.add(declared.name());
+    }
+    Map<String, Path> files = new HashMap<>();
+    for (ModelFile model : models) {
+      // Version 1.0 does not name its network, so any name stands for it.
+      String name =
+          model.name() == null || specification.version() == 1 ? names.get(0) : model.name();
+      if (!names.contains(name)) {
+        throw new InvalidInputException(
+            query + ": there is no network '" + name + "', only " + String.join(" and ", names));
+      }
+      if (files.put(name, model.file()) != null) {
+        throw new InvalidInputException(
+            query + ": more than one model is given for the network " + name);
+      }
+    }
+    return files;
+  }
+
+  private static void requireType(Tensor declared, String actual, Path model) {
+    if (!declared.type().equalsIgnoreCase("real") && !declared.type().equalsIgnoreCase(actual)) {
+      throw new InvalidInputException(
+          model + ": " + declared.name() + " is declared " + declared.type() + " but is " + actual);
+    }
+  }
+}

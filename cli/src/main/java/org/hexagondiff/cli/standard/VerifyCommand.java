@@ -1,0 +1,51 @@
+package org.hexagondiff.cli.standard;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.hexagondiff.cli.Arguments;
+import org.hexagondiff.cli.ExitCode;
+import org.hexagondiff.cli.SharedOptions;
+import org.hexagondiff.cli.Subcommand;
+import org.hexagondiff.cli.Terminal;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code verify}: answers a query as the VNN-LIB standard asks a solver to. */
+public final class VerifyCommand implements Subcommand {
+  private static final String SERIALISE = "--serialise-assignments";
+
+  @Override
+  public void declare(CommandSpec spec) {
+    Arguments.addFile(spec, "QUERY", true, "A VNN-LIB file, which asserts the violation.");
+    Arguments.addValues(
+        spec, "--network", "NAME=FILE", "The ONNX model of each network that has no equal-to.");
+    Arguments.addPath(spec, SERIALISE, "DIR", "After sat, write DIR/NAME.pb instead of text.");
+    SharedOptions.declare(spec);
+    spec.usageMessage().footer("%nPrints sat, unsat, unknown or timed-out, and exits with 0.");
+  }
+
+  @Override
+  public int run(Arguments arguments, Terminal terminal) throws IOException {
+    List<ModelFile> models = new ArrayList<>();
+    for (String network : arguments.texts("--network")) {
+      models.add(ModelFile.parse(network));
+    }
+    Optional<Path> folder = arguments.path(SERIALISE);
+    if (folder.isPresent()) {
+      // A folder that cannot be made should fail before a long search, not after it.
+      Files.createDirectories(folder.get());
+    }
+    Answer answer =
+        new Instance(arguments.file(0), models)
+            .answer(SharedOptions.timeout(arguments), arguments, terminal);
+    if (folder.isPresent()) {
+      Assignments.serialise(answer.assignment(), folder.get());
+    }
+    String assignment = folder.isPresent() ? "" : Assignments.tensors(answer.assignment());
+    terminal.out().print(answer.word("timed-out") + "\n" + assignment);
+    return ExitCode.OK;
+  }
+}
