@@ -44,8 +44,14 @@ public final class Activations {
   private static void require(String role, double constant, double least, double most) {
     if (!(constant >= least && constant <= most)) {
       throw new Refusal(
-          "a GELU whose " + role + " is " + constant + " is not supported: it must be from "
-              + least + " to " + most);
+          "a GELU whose "
+              + role
+              + " is "
+              + constant
+              + " is not supported: it must be from "
+              + least
+              + " to "
+              + most);
     }
   }
 }

@@ -50,6 +50,11 @@ abstract class Curve implements Activation {
     return false;
   }
 
+  /** A new relaxation. Only a curve that has kernels of its own overrides this. */
+  Relaxation relaxation(int slots, boolean vector) {
+    return new CurveRelaxation(this, slots, vector);
+  }
+
   final int pieces() {
     return bends.length + 1;
   }

@@ -1,15 +1,20 @@
 package org.hexagondiff.relax;
 
-/** Linearizes any {@link Curve}, a slot at a time. */
-final class CurveRelaxation implements Relaxation {
-  private final Curve curve;
-  private final int slots;
-  private final Envelope envelope;
+import org.hexagondiff.kernel.Slack;
+import org.hexagondiff.kernel.Slopes;
 
-  CurveRelaxation(Curve curve, int slots) {
+/** Linearizes any {@link Curve}, finding its lines and slopes a slot at a time. */
+final class CurveRelaxation extends SmoothRelaxation {
+  /** The chord of the derivative over a narrower range is noise. */
+  private static final double NARROW = 0x1p-40;
+
+  private static final int MOST_STEPS = 16;
+
+  private final Curve curve;
+
+  CurveRelaxation(Curve curve, int slots, boolean vector) {
+    super(curve, slots, vector);
     this.curve = curve;
-    this.slots = slots;
-    envelope = new Envelope(curve);
   }
 
   @Override
@@ -29,67 +34,50 @@ final class CurveRelaxation implements Relaxation {
   }
 
   @Override
-  public void linearize(Gbounds g, Dbounds dbounds) {
-    lines(g.lx, g.ux, dbounds.first());
-    lines(g.ly, g.uy, dbounds.second());
+  void linesAndSlopes(Gbounds gbounds, Lines first, Lines second, Slopes slopes) {
+    lines(gbounds.lx, gbounds.ux, first);
+    lines(gbounds.ly, gbounds.uy, second);
     for (int i = 0; i < slots; i++) {
-      double lower = Math.min(g.lx[i], g.ly[i]);
-      double upper = Math.max(g.ux[i], g.uy[i]);
-      double least = -curve.greatestSlope(lower, upper, -1);
-      Planes.fill(least, curve.greatestSlope(lower, upper, 1), g, dbounds, i);
-    }
-  }
-
-  /**
-   * The line that is best at the centre, and two more. These touch the parts of the range that it
-   * does not span, at the points that leave the least distance to the nearest of the three.
-   */
-  @Override
-  public double choices(double lower, double upper, boolean above, double[] lines, int at) {
-    double side = above ? 1 : -1;
-    envelope.cover(lower, upper);
-    envelope.lowestAt(side, (lower + upper) / 2);
-    double before = envelope.left - lower;
-    double after = upper - envelope.right;
-    store(side, lines, at);
-    double usualSlope = lines[at];
-    if (before == 0 && after == 0) {
-      store(side, lines, at + 2);
-      store(side, lines, at + 4);
-      return 0;
-    }
-    double one = lower + before / 3;
-    double other = upper - after / 3;
-    if (before == 0) {
-      one = upper - 0.6 * after;
-      other = upper - 0.2 * after;
-    } else if (after == 0) {
-      one = lower + 0.2 * before;
-      other = lower + 0.6 * before;
-    }
-    envelope.lowestAt(side, one);
-    store(side, lines, at + 2);
-    envelope.lowestAt(side, other);
-    store(side, lines, at + 4);
-    order(lines, at);
-    order(lines, at + 2);
-    order(lines, at);
-    return lines[at + 2] == usualSlope ? 0 : lines[at] == usualSlope ? -1 : 1;
-  }
-
-  private void store(double side, double[] lines, int at) {
-    lines[at] = side * envelope.slope;
-    lines[at + 1] = side * envelope.intercept;
-  }
-
-  /** Puts the line at {@code at} and the next in order of slope. */
-  private static void order(double[] lines, int at) {
-    if (lines[at] > lines[at + 2]) {
-      for (int k = at; k < at + 2; k++) {
-        double moved = lines[k];
-        lines[k] = lines[k + 2];
-        lines[k + 2] = moved;
+      double lower = Math.min(gbounds.lx[i], gbounds.ly[i]);
+      double upper = Math.max(gbounds.ux[i], gbounds.uy[i]);
+      slopes.least()[i] = -curve.greatestSlope(lower, upper, -1);
+      slopes.most()[i] = curve.greatestSlope(lower, upper, 1);
+      slopes.trend()[i] = 0;
+      slopes.below()[i] = slopes.least()[i];
+      slopes.above()[i] = slopes.most()[i];
+      boolean canLean = gbounds.ld[i] > 0 || gbounds.ud[i] < 0;
+      if (canLean && upper - lower > NARROW) {
+        findTrend(lower, upper, slopes, i);
       }
     }
+  }
+
+  /** Samples the derivative against its chord. The third derivative bounds it between samples. */
+  private void findTrend(double lower, double upper, Slopes slopes, int slot) {
+    double limit = curve.thirdDerivativeLimit(lower, upper);
+    if (limit == Double.POSITIVE_INFINITY) {
+      return;
+    }
+    double width = upper - lower;
+    double trend = (curve.derivative(upper) - curve.derivative(lower)) / width;
+    int steps = (int) Math.min(3 + 2 * width, MOST_STEPS);
+    double below = Double.POSITIVE_INFINITY;
+    double above = Double.NEGATIVE_INFINITY;
+    double longest = 0;
+    double previous = lower;
+    for (int step = 0; step <= steps; step++) {
+      double x = step == steps ? upper : lower + width * step / steps;
+      double slope = curve.derivative(x);
+      double error =
+          curve.derivativeError(x) + Slack.SHORT * (Math.abs(slope) + Math.abs(trend * x));
+      below = Math.min(below, slope - trend * x - error);
+      above = Math.max(above, slope - trend * x + error);
+      longest = Math.max(longest, x - previous);
+      previous = x;
+    }
+    double between = limit * longest * longest * (0.125 + Slack.SHORT);
+    slopes.trend()[slot] = trend;
+    slopes.below()[slot] = below - between;
+    slopes.above()[slot] = above + between;
   }
 }

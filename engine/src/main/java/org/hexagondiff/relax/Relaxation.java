@@ -17,7 +17,7 @@ public interface Relaxation {
    * blend neighbours; they are all the same where one line is best everywhere.
    *
    * @return where the line of {@link #lines} lies among them: -1 is the first, 0 the second and 1
-   *     the third
+   *     the third. For tanh and sigmoid that line is a close approximation of the one named.
    */
   double choices(double lower, double upper, boolean above, double[] lines, int at);
 }

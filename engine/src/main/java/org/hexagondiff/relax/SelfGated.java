@@ -46,7 +46,9 @@ final class SelfGated extends Curve {
     return x * Sigmoid.logistic(gain * x * (1 + cubic * x * x));
   }
 
-  /** Within 32 u: {@code |x g'|} is at most {@code 3 |g|}, and the sigmoid's slope decays faster. */
+  /**
+   * Within 32 u: {@code |x g'|} is at most {@code 3 |g|}, and the sigmoid's slope decays faster.
+   */
   @Override
   public double derivative(double x) {
     if (Math.abs(x) > SATURATED) {

@@ -34,12 +34,7 @@ final class Sigmoid extends Curve {
   }
 
   @Override
-  double thirdDerivativeLimit(double lower, double upper) {
-    return 0.125;
-  }
-
-  @Override
-  boolean rises() {
-    return true;
+  Relaxation relaxation(int slots, boolean vector) {
+    return new SigmoidRelaxation(this, 0.5, slots, vector);
   }
 }

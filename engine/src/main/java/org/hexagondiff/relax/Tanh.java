@@ -30,12 +30,7 @@ final class Tanh extends Curve {
   }
 
   @Override
-  double thirdDerivativeLimit(double lower, double upper) {
-    return 2;
-  }
-
-  @Override
-  boolean rises() {
-    return true;
+  Relaxation relaxation(int slots, boolean vector) {
+    return new SigmoidRelaxation(this, 1, slots, vector);
   }
 }

@@ -1,0 +1,118 @@
+package org.hexagondiff.kernel;
+
+import static org.hexagondiff.kernel.SigmoidConstants.D1;
+import static org.hexagondiff.kernel.SigmoidConstants.D2;
+import static org.hexagondiff.kernel.SigmoidConstants.N1;
+import static org.hexagondiff.kernel.SigmoidConstants.PEAK;
+import static org.hexagondiff.kernel.SigmoidConstants.SLOPE_ERROR;
+import static org.hexagondiff.kernel.SigmoidConstants.STEEPEST_TREND;
+import static org.hexagondiff.kernel.SigmoidConstants.VALUE_ERROR;
+
+/** {@link Sigmoids} in plain loops. */
+final class SigmoidsScalar implements Sigmoids {
+  /** Below this the exponential cancels, and a Pade approximant is within u. */
+  private static final double SMALL = 0.125;
+
+  @Override
+  public void tanh(double[] z, double[] out, int length) {
+    for (int i = 0; i < length; i++) {
+      double size = Math.abs(z[i]);
+      if (size < SMALL) {
+        double square = size * size;
+        out[i] = z[i] * (945 + square * (105 + square)) / (945 + square * (420 + 15 * square));
+      } else {
+        double decay = Math.exp(-2 * size);
+        out[i] = Math.copySign((1 - decay) / (1 + decay), z[i]);
+      }
+    }
+  }
+
+  @Override
+  public void touches(double side, Samples range, double[] touch, int length) {
+    double[] nears = side > 0 ? range.lower() : range.upper();
+    double[] fars = side > 0 ? range.upper() : range.lower();
+    for (int i = 0; i < length; i++) {
+      double near = side * nears[i];
+      double far = side * fars[i];
+      double a = near < 0 ? -near : 0;
+      double tangent = a * (1 + N1 * a) / (2 + a * (D1 + D2 * a));
+      touch[i] = Math.min(far, Math.max(0.5 * (near + far), tangent));
+    }
+  }
+
+  @Override
+  public void line(
+      double side, Samples range, double[] touch, double[] atTouch, LineArrays lines, int length) {
+    double gain = range.gain();
+    double offset = 1 - gain;
+    double[] nears = side > 0 ? range.lower() : range.upper();
+    double[] fars = side > 0 ? range.upper() : range.lower();
+    double[] atNears = side > 0 ? range.atLower() : range.atUpper();
+    double[] atFars = side > 0 ? range.atUpper() : range.atLower();
+    double[] slopes = side > 0 ? lines.upperSlope : lines.lowerSlope;
+    double[] intercepts = side > 0 ? lines.upperIntercept : lines.lowerIntercept;
+    double[] extremes = side > 0 ? lines.most : lines.least;
+    double floor = VALUE_ERROR * offset + Slack.UNDERFLOW;
+    for (int i = 0; i < length; i++) {
+      double near = side * nears[i];
+      double atNear = side * atNears[i];
+      double z = touch[i];
+      double t = atTouch[i];
+      double q = 1 - t * t;
+      // The chord of a narrow range is noise, so it is kept between the slopes at its ends.
+      double chord = (t - atNear) / (z - near);
+      double nearSlope = 1 - atNear * atNear;
+      double slope = Math.max(0, Math.min(q - SLOPE_ERROR, chord > nearSlope ? chord : nearSlope));
+
+      // Past z the curve gains on the line until its curvature, at least 2 t slope, turns it back.
+      double gaining = q + SLOPE_ERROR - slope;
+      double excess = Math.min(gaining * (side * fars[i] - z), 1 - t);
+      excess = Math.min(excess, gaining * gaining / (4 * Math.abs(t * slope)));
+      double height = Math.max(atNear - slope * near, t - slope * z + excess);
+      double terms =
+          Math.abs(atNear) + Math.abs(t) + slope * (Math.abs(near) + Math.abs(z)) + excess;
+      slopes[i] = gain * gain * slope;
+      intercepts[i] = offset + side * gain * (height + (VALUE_ERROR * terms + floor));
+
+      double atFar = side * atFars[i];
+      double extreme = Math.min(1, atFar + (VALUE_ERROR * Math.abs(atFar) + floor));
+      extremes[i] = offset + side * gain * extreme;
+    }
+  }
+
+  @Override
+  public void slopes(Samples first, Samples second, Slopes slopes, int length) {
+    double gain = first.gain();
+    double scale = gain * gain;
+    for (int i = 0; i < length; i++) {
+      Samples left = first.lower()[i] < second.lower()[i] ? first : second;
+      Samples right = first.upper()[i] > second.upper()[i] ? first : second;
+      double lower = left.lower()[i];
+      double upper = right.upper()[i];
+      double atLower = 1 - left.atLower()[i] * left.atLower()[i];
+      double atUpper = 1 - right.atUpper()[i] * right.atUpper()[i];
+      double least = Math.min(atLower, atUpper) - SLOPE_ERROR;
+      double most = (lower < 0 && upper > 0 ? 1 : Math.max(atLower, atUpper)) + SLOPE_ERROR;
+      slopes.least()[i] = scale * Math.max(least, 0);
+      slopes.most()[i] = scale * most;
+
+      // The second derivative of q is 4 q - 6 q^2, which bounds how far q strays from its chord.
+      double width = upper - lower;
+      double chord = (atUpper - atLower) / width;
+      double trend = Math.abs(chord) < STEEPEST_TREND ? chord : 0;
+      double bow = 0.125 * width * width;
+      double mostConvex = Math.max(least, Math.min(most, 1.0 / 3));
+      double sag = (Math.max(0, mostConvex * (4 - 6 * mostConvex)) + SLOPE_ERROR) * bow;
+      double bulge = (Math.max(0, most * (6 * most - 4)) + SLOPE_ERROR) * bow;
+      double square = trend * trend;
+      double peak = 1 + square * (0.25 + square * (1.0 / 24 + square * PEAK));
+      double start = atLower - trend * lower;
+      double end = atUpper - trend * upper;
+      double higher = Math.max(start, end);
+      double error = SLOPE_ERROR * (1 + Math.abs(trend) * (Math.abs(lower) + Math.abs(upper)));
+      slopes.trend()[i] = scale * gain * trend;
+      slopes.below()[i] = scale * (Math.min(start, end) - sag - error);
+      slopes.above()[i] = scale * (Math.min(higher + bulge, Math.max(higher, peak)) + error);
+    }
+  }
+}
