@@ -59,6 +59,14 @@ public final class Evaluator {
    * counts as the identity, since its true derivative is zero wherever it has one.
    */
   public double[] gradient(int tensor, double[] form) {
+    return gradient(tensor, form, 0);
+  }
+
+  /**
+   * A gradient that feels kinks from a distance: each rectifier's slope changes along a ramp, whose
+   * half-width is about {@code softness} times the mean size of its layer's inputs.
+   */
+  public double[] gradient(int tensor, double[] form, double softness) {
     if (gradients.length == 0) {
       gradients = new double[layers.length][];
       for (int t = 0; t < layers.length; t++) {
@@ -70,7 +78,7 @@ public final class Evaluator {
     }
     System.arraycopy(form, 0, gradients[tensor], 0, gradients[tensor].length);
     for (int t = tensor; t > 0; t--) {
-      backward(t, gradients[t]);
+      backward(t, gradients[t], softness);
     }
     return gradients[0];
   }
@@ -149,7 +157,7 @@ public final class Evaluator {
     }
   }
 
-  private void backward(int tensor, double[] out) {
+  private void backward(int tensor, double[] out, double softness) {
     Layer layer = layers[tensor];
     if (layer instanceof Layer.Sum sum) {
       add(out, gradients[sum.left()]);
@@ -159,9 +167,13 @@ public final class Evaluator {
     int input = ((Layer.Unary) layer).input();
     double[] in = gradients[input];
     if (layer instanceof Layer.Dense dense) {
-      backward(dense, out, in);
+      backward(dense, softness == 0 && isRelu(layers[input]), out, in);
     } else if (layer instanceof Layer.Nonlinear nonlinear) {
-      differentiate(nonlinear.activation(), values[input], out, in);
+      if (softness > 0 && nonlinear.activation() instanceof Rectifier rectifier) {
+        ramp(rectifier.leak(), softness, values[input], out, in);
+      } else {
+        differentiate(nonlinear.activation(), values[input], out, in);
+      }
     } else if (layer instanceof Layer.Convolution) {
       Objects.requireNonNull(convolvers[tensor]).backward(out, in);
     } else if (layer instanceof Layer.Sparse sparse) {
@@ -171,12 +183,9 @@ public final class Evaluator {
     }
   }
 
-  private void backward(Layer.Dense dense, double[] out, double[] in) {
+  private void backward(Layer.Dense dense, boolean afterRelu, double[] out, double[] in) {
     // No gradient passes a dead ReLU, so its row is left out.
-    int everyRow =
-        layers[dense.input()] instanceof Layer.Nonlinear before && isRelu(before.activation())
-            ? 0
-            : 1;
+    int everyRow = afterRelu ? 0 : 1;
     double[] read = values[dense.input()];
     int count = 0;
     for (int i = 0; i < in.length; i++) {
@@ -214,10 +223,27 @@ public final class Evaluator {
     }
   }
 
+  private static void ramp(double leak, double softness, double[] at, double[] out, double[] in) {
+    double total = 0;
+    for (double value : at) {
+      total += Math.abs(value);
+    }
+    // Only the exponent is kept, so that two similar networks get the very same ramp.
+    double steepness = Math.scalb(0.5 / softness, -Math.max(Math.getExponent(total / at.length), -500));
+    for (int j = 0; j < out.length; j++) {
+      double share = Math.max(0, Math.min(1, 0.5 + steepness * at[j]));
+      in[j] += out[j] * (leak + (1 - leak) * share);
+    }
+  }
+
   private static void add(double[] from, double[] to) {
     for (int j = 0; j < to.length; j++) {
       to[j] += from[j];
     }
+  }
+
+  private static boolean isRelu(Layer layer) {
+    return layer instanceof Layer.Nonlinear nonlinear && isRelu(nonlinear.activation());
   }
 
   private static boolean isRelu(Activation activation) {

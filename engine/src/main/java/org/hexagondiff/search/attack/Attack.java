@@ -1,0 +1,149 @@
+package org.hexagondiff.search.attack;
+
+import java.util.function.BooleanSupplier;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.query.Case;
+import org.hexagondiff.query.Violation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Searches one case at a time for counterexamples and large differences. Each thread needs its own,
+ * and may reuse it. The same seed and calls give the same findings.
+ */
+public final class Attack {
+  /** Evaluations spent on widening a violation's margin before it is first judged. */
+  private static final int POLISH = 24;
+
+  /** The same where a network rounds, since runtimes then differ by whole steps. */
+  private static final int ROUNDED_POLISH = 400;
+
+  /** Evaluations that {@link #settle} spends. */
+  private static final int LAST_EFFORT = 300;
+
+  /** No proof can follow a real violation, so a thin one waits only this many evaluations. */
+  private static final int THIN_PATIENCE = 5000;
+
+  private final int outputs;
+  private final int polish;
+  private final Domain domain;
+  private final Landscape landscape;
+  private final Explorer explorer;
+  private final Judge judge;
+  private @Nullable Violation violation;
+  private @Nullable BooleanSupplier stop;
+
+  private int hearings;
+  private long nextHearing;
+
+  /** The widest real violation that a float32 runtime may not show. */
+  private @Nullable Sample thin;
+
+  private double thinMargin;
+  private long thinDeadline;
+
+  public Attack(Graph first, Graph second) {
+    outputs = first.outputSize();
+    polish = Rehearsal.rounds(first) || Rehearsal.rounds(second) ? ROUNDED_POLISH : POLISH;
+    domain = new Domain(first.inputSize());
+    Goal idle = new DistanceGoal(new Violation.Distance(Violation.Metric.LINF, 0), outputs);
+    landscape = new Landscape(first, second, idle, new Findings(outputs));
+    explorer = new Explorer(domain, landscape);
+    judge = new Judge(first, second);
+  }
+
+  /** Turns to a new case, forgetting the last. It evaluates nothing. */
+  @SuppressWarnings("ReferenceEquality") // Comparing formulas costs as much as preparing one.
+  public void begin(Case c, Findings findings, long seed, BooleanSupplier stop) {
+    this.stop = stop;
+    Goal goal = c.violation() == violation ? landscape.goal() : Goal.of(c.violation(), outputs);
+    violation = c.violation();
+    domain.reset(c.box());
+    landscape.reset(goal, findings);
+    explorer.reset(seed);
+    hearings = 0;
+    nextHearing = 0;
+    thin = null;
+  }
+
+  /** Tries the usable point nearest to this one, at the cost of one evaluation unless it violates. */
+  public void probe(double[] point) {
+    if (!isDecided()) {
+      explorer.probe(point);
+      followUp();
+    }
+  }
+
+  /** Spends about this many evaluations of the pair, going on from where the last call ended. */
+  public void search(long evaluations) {
+    long start = landscape.evaluations();
+    while (landscape.evaluations() - start < evaluations && !isOver()) {
+      explorer.step();
+      followUp();
+    }
+  }
+
+  /**
+   * Ends the case. If a violation was seen but not reported, it is improved for a moment, unless
+   * told to stop, and then reported if it is real, however thin its margin.
+   */
+  public void settle() {
+    if (!isDecided() && landscape.suspect.isPresent()) {
+      hear();
+    }
+    Sample known = thin;
+    if (known == null || isDecided()) {
+      return;
+    }
+    landscape.suspect.offer(known.input(), thinMargin);
+    improve(LAST_EFFORT);
+    if (landscape.suspect.value > thinMargin) {
+      hear();
+    }
+    landscape.findings().report(thin == null ? known : thin);
+  }
+
+  private boolean isDecided() {
+    return landscape.findings().counterexample() != null;
+  }
+
+  private boolean isOver() {
+    return stop == null || isDecided() || stop.getAsBoolean();
+  }
+
+  private void followUp() {
+    if (landscape.suspect.isPresent() && landscape.evaluations() >= nextHearing) {
+      improve(hearings == 0 ? polish : POLISH);
+      hear();
+    }
+    if (thin != null && landscape.evaluations() >= thinDeadline) {
+      settle();
+    }
+  }
+
+  /** Climbs from the suspect, once the work that found it is done. */
+  private void improve(int evaluations) {
+    long end = landscape.evaluations() + evaluations;
+    while (landscape.evaluations() < end && !isOver()) {
+      if (explorer.isBusy()) {
+        explorer.step();
+      } else {
+        explorer.refine(landscape.suspect.point);
+      }
+    }
+  }
+
+  /** Judges the suspect. That is costly, so each failure puts the next hearing further off. */
+  private void hear() {
+    Best suspect = landscape.suspect;
+    Judge.Ruling ruling = judge.examine(landscape.goal(), domain.around(suspect.point));
+    if (ruling != null && ruling.sturdy()) {
+      landscape.findings().report(ruling.sample());
+    } else if (ruling != null && (thin == null || suspect.value > thinMargin)) {
+      thinDeadline = thin == null ? landscape.evaluations() + THIN_PATIENCE : thinDeadline;
+      thin = ruling.sample();
+      thinMargin = suspect.value;
+    }
+    suspect.clear();
+    nextHearing = landscape.evaluations() + (long) POLISH * ++hearings;
+  }
+}

@@ -1,0 +1,92 @@
+package org.hexagondiff.search.attack;
+
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.query.Violation.Metric;
+
+/** Outputs far apart. It aims at each output in each direction, and at a norm that sums them. */
+final class DistanceGoal implements Goal {
+  private final Metric metric;
+  private final double epsilon;
+  private final double[] differences;
+  private double distance;
+
+  DistanceGoal(Violation.Distance violation, int outputs) {
+    metric = violation.metric();
+    epsilon = violation.epsilon();
+    differences = new double[outputs];
+  }
+
+  static double distance(Metric metric, double[] first, double[] second) {
+    double largest = 0;
+    double sum = 0;
+    for (int j = 0; j < first.length; j++) {
+      double size = Math.abs(second[j] - first[j]);
+      largest = Math.max(largest, size);
+      sum += metric == Metric.L2 ? size * size : size;
+    }
+    if (metric == Metric.LINF) {
+      return largest;
+    }
+    return metric == Metric.L2 ? Math.max(largest, Math.sqrt(sum)) : sum;
+  }
+
+  @Override
+  public Metric metric() {
+    return metric;
+  }
+
+  @Override
+  public int aims() {
+    return 2 * differences.length + (metric == Metric.LINF ? 0 : 1);
+  }
+
+  @Override
+  public double score(double[] input, double[] first, double[] second, double[] values) {
+    for (int j = 0; j < differences.length; j++) {
+      differences[j] = second[j] - first[j];
+      values[2 * j] = differences[j];
+      values[2 * j + 1] = -differences[j];
+    }
+    distance = distance(metric, first, second);
+    if (metric != Metric.LINF) {
+      values[2 * differences.length] = distance;
+    }
+    return distance - epsilon;
+  }
+
+  @Override
+  public double condition(int aim, int rank, Form form) {
+    if (rank > 0) {
+      return Double.POSITIVE_INFINITY;
+    }
+    if (aim < 2 * differences.length) {
+      double sign = aim % 2 == 0 ? 1 : -1;
+      form.second[aim / 2] = sign;
+      form.first[aim / 2] = -sign;
+      return sign * differences[aim / 2];
+    }
+    for (int j = 0; j < differences.length; j++) {
+      boolean round = metric == Metric.L2 && distance > 0;
+      form.second[j] = round ? differences[j] / distance : Math.copySign(1, differences[j]);
+      form.first[j] = -form.second[j];
+    }
+    return distance;
+  }
+
+  @Override
+  public boolean isCertain(Enclosure input, Enclosure first, Enclosure second) {
+    double sum = 0;
+    for (int j = 0; j < differences.length; j++) {
+      double apart = Math.max(second.lower(j) - first.upper(j), first.lower(j) - second.upper(j));
+      // Rounding is monotonic, so it cannot carry a difference past the double epsilon.
+      if (apart > epsilon) {
+        return true;
+      }
+      double least = Math.nextDown(apart);
+      if (least > 0) {
+        sum = Math.nextDown(sum + (metric == Metric.L2 ? Math.nextDown(least * least) : least));
+      }
+    }
+    return metric != Metric.LINF && (metric == Metric.L2 ? Math.sqrt(sum) : sum) > epsilon;
+  }
+}

@@ -1,0 +1,126 @@
+package org.hexagondiff.search.attack;
+
+import java.util.Arrays;
+import org.hexagondiff.graph.Evaluator;
+import org.hexagondiff.graph.Graph;
+
+/** A goal's values and slopes over the input, with the best points that any evaluation has met. */
+final class Landscape {
+  private final Graph firstGraph;
+  private final Graph secondGraph;
+  private final Evaluator first;
+  private final Evaluator second;
+  private final Form form;
+  private Goal goal;
+  private Findings findings;
+  private double[] values = {};
+  private double margin;
+  private long evaluations;
+
+  final Records records;
+
+  /** The point with the widest positive margin since this was last cleared. */
+  final Best suspect;
+
+  Landscape(Graph firstGraph, Graph secondGraph, Goal goal, Findings findings) {
+    this.firstGraph = firstGraph;
+    this.secondGraph = secondGraph;
+    first = new Evaluator(firstGraph);
+    second = new Evaluator(secondGraph);
+    form = new Form(firstGraph.inputSize(), firstGraph.outputSize());
+    records = new Records(firstGraph.inputSize());
+    suspect = new Best(firstGraph.inputSize());
+    this.goal = goal;
+    this.findings = findings;
+  }
+
+  void reset(Goal newGoal, Findings newFindings) {
+    goal = newGoal;
+    findings = newFindings;
+    if (values.length != goal.aims()) {
+      values = new double[goal.aims()];
+    }
+    records.reset(values.length);
+    suspect.clear();
+    evaluations = 0;
+  }
+
+  Goal goal() {
+    return goal;
+  }
+
+  Findings findings() {
+    return findings;
+  }
+
+  /** The work done so far. A gradient counts as an evaluation. */
+  long evaluations() {
+    return evaluations;
+  }
+
+  /** Evaluates a point of the domain. The methods below then speak of it. */
+  void visit(double[] point) {
+    evaluations++;
+    double[] x = first.evaluate(point);
+    double[] y = second.evaluate(point);
+    double distance = DistanceGoal.distance(goal.metric(), x, y);
+    double[] firstRead = first.values(goal.tensor(firstGraph));
+    double[] secondRead = second.values(goal.tensor(secondGraph));
+    margin = goal.score(point, firstRead, secondRead, values);
+    if (!Double.isFinite(distance)) {
+      // No replay can confirm an overflow, so the search turns away from it.
+      margin = Double.NEGATIVE_INFINITY;
+      Arrays.fill(values, margin);
+      return;
+    }
+    findings.record(distance, point, x, y);
+    records.offer(point, values);
+    if (margin > 0) {
+      suspect.offer(point, margin);
+    }
+  }
+
+  double margin() {
+    return margin;
+  }
+
+  double value(int aim) {
+    return values[aim];
+  }
+
+  int highestAim() {
+    int highest = 0;
+    for (int aim = 1; aim < values.length; aim++) {
+      highest = values[aim] > values[highest] ? aim : highest;
+    }
+    return highest;
+  }
+
+  /** Returns the value of an aim's condition, as {@link Goal#condition}, and selects it. */
+  double select(int aim, int rank) {
+    form.clear();
+    return goal.condition(aim, rank, form);
+  }
+
+  /** Writes the gradient of the selected condition. */
+  void gradient(double softness, double[] gradient) {
+    evaluations++;
+    System.arraycopy(form.input, 0, gradient, 0, gradient.length);
+    add(first, goal.tensor(firstGraph), form.first, softness, gradient);
+    add(second, goal.tensor(secondGraph), form.second, softness, gradient);
+  }
+
+  private static void add(
+      Evaluator network, int tensor, double[] slopes, double softness, double[] sum) {
+    boolean read = false;
+    for (double slope : slopes) {
+      read |= slope != 0;
+    }
+    if (read) {
+      double[] gradient = network.gradient(tensor, slopes, softness);
+      for (int i = 0; i < sum.length; i++) {
+        sum[i] += gradient[i];
+      }
+    }
+  }
+}
