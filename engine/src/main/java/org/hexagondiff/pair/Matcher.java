@@ -1,16 +1,17 @@
 package org.hexagondiff.pair;
 
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.Layer;
 
 /**
- * Builds the differential network of two graphs. Sharing is exact. Pairing is a guess, which decides
- * how tight the bounds are but never whether they hold. The result is deterministic.
+ * Builds the differential network of two graphs. Sharing is exact. Pairing is a guess, which
+ * decides how tight the bounds are but never whether they hold. The result is deterministic.
  */
 public final class Matcher {
   private Matcher() {}
 
-  /** Shares every tensor that both graphs compute identically, and pairs the neurons after those. */
+  /**
+   * Shares every tensor that both graphs compute identically, and pairs the neurons after those.
+   */
   public static Pair match(Graph first, Graph second) {
     return match(first, second, true);
   }
@@ -26,20 +27,10 @@ public final class Matcher {
     }
     Union union = new Union(first, second, sharing);
     Schedule schedule = new Schedule(union);
-    int from = 0;
-    for (int a = 0; a < union.size(); a++) {
-      for (int b = from; b < union.size() && union.pairableInFirst(a); b++) {
-        Layer layer = union.layer(a);
-        if (union.pairableInSecond(b) && Sameness.sameShape(layer, union.layer(b))) {
-          int[] partners = new int[layer.size()];
-          for (int i = 0; i < partners.length; i++) {
-            partners[i] = i;
-          }
-          schedule.join(a, b, partners);
-          from = b + 1;
-          break;
-        }
-      }
+    if (Lookalikes.are(first, second)) {
+      Lookalikes.pairInPlace(union, schedule);
+    } else {
+      LayerPairing.pair(union, schedule);
     }
     return schedule.toPair();
   }

@@ -102,7 +102,7 @@ final class Sameness {
     return layer.inputs();
   }
 
-  private static double[] weights(Layer layer) {
+  static double[] weights(Layer layer) {
     if (layer instanceof Layer.Dense dense) {
       return dense.weights();
     }
@@ -115,7 +115,7 @@ final class Sameness {
     return layer instanceof Layer.Quantize quantize ? quantize.steps() : new double[0];
   }
 
-  private static double[] bias(Layer layer) {
+  static double[] bias(Layer layer) {
     if (layer instanceof Layer.Dense dense) {
       return dense.bias();
     }

@@ -15,6 +15,8 @@ final class Union {
   private final boolean sharing;
   private final Side first;
   private final Side second;
+  private final boolean[] inFirst;
+  private final boolean[] inSecond;
 
   /**
    * One graph's place in the union.
@@ -23,9 +25,6 @@ final class Union {
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Side(int[] tensors, Pair.Ends ends) {}
-
-  private final boolean[] inFirst;
-  private final boolean[] inSecond;
 
   /** With {@code sharing}, layers that compute the same function become one. */
   Union(Graph firstGraph, Graph secondGraph, boolean sharing) {

@@ -1,0 +1,101 @@
+package org.hexagondiff.pair;
+
+import java.util.Arrays;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+
+/**
+ * The common case, settled in one pass over the weights: two graphs with the same wiring and nearly
+ * the same numbers, in which each neuron's partner is the one in its own place.
+ */
+final class Lookalikes {
+  /** The most that a neuron's numbers may change: squared, and relative to their squared length. */
+  private static final double MOST_CHANGE = 0.1;
+
+  /** Keeps a neuron with tiny weights from counting as changed, as a share of the layer's mean. */
+  private static final double LEAST_LENGTH = 0.01;
+
+  private Lookalikes() {}
+
+  static boolean are(Graph first, Graph second) {
+    if (first.nodes().size() != second.nodes().size()) {
+      return false;
+    }
+    for (int t = 1; t < first.nodes().size(); t++) {
+      Layer a = first.layer(t);
+      Layer b = second.layer(t);
+      if (!Sameness.sameShape(a, b) || !Arrays.equals(a.inputs(), b.inputs()) || !close(a, b)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Each twin's layers lie at the same depth, so no twin can wait for itself. */
+  static void pairInPlace(Union union, Schedule schedule) {
+    int[] firsts = union.first().tensors();
+    int[] seconds = union.second().tensors();
+    for (int t = 1; t < firsts.length; t++) {
+      int a = firsts[t];
+      int b = seconds[t];
+      if (a >= 0
+          && b >= 0
+          && union.pairableInFirst(a)
+          && union.pairableInSecond(b)
+          && schedule.isFree(a)
+          && schedule.isFree(b)) {
+        schedule.join(a, b, Channels.identity(union.layer(a).size()));
+      }
+    }
+  }
+
+  private static boolean close(Layer first, Layer second) {
+    double[] firstBias = Sameness.bias(first);
+    int outputs = firstBias.length;
+    if (outputs == 0) {
+      return true;
+    }
+    double[] a = Sameness.weights(first);
+    double[] b = Sameness.weights(second);
+    double[] lengths = new double[outputs];
+    double[] changes = new double[outputs];
+    addRow(firstBias, Sameness.bias(second), 0, lengths, changes);
+    if (first instanceof Layer.Sparse sparse) {
+      int[] starts = sparse.starts();
+      for (int j = 0; j < outputs; j++) {
+        for (int k = starts[j]; k < starts[j + 1]; k++) {
+          lengths[j] += a[k] * a[k];
+          changes[j] += (a[k] - b[k]) * (a[k] - b[k]);
+        }
+      }
+    } else {
+      for (int row = 0; row < a.length; row += outputs) {
+        addRow(a, b, row, lengths, changes);
+      }
+    }
+    return allSmall(changes, lengths);
+  }
+
+  private static void addRow(double[] a, double[] b, int row, double[] lengths, double[] changes) {
+    for (int j = 0; j < lengths.length; j++) {
+      double weight = a[row + j];
+      double change = weight - b[row + j];
+      lengths[j] += weight * weight;
+      changes[j] += change * change;
+    }
+  }
+
+  private static boolean allSmall(double[] changes, double[] lengths) {
+    double total = 0;
+    for (double length : lengths) {
+      total += length;
+    }
+    double least = LEAST_LENGTH * total / lengths.length;
+    for (int j = 0; j < lengths.length; j++) {
+      if (changes[j] > MOST_CHANGE * Math.max(lengths[j], least)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

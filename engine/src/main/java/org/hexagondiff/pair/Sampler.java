@@ -1,0 +1,80 @@
+package org.hexagondiff.pair;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.hexagondiff.graph.Evaluator;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Rectifier;
+
+/**
+ * Fills signatures from seeded random inputs. The region is not known yet, so the samples may be
+ * far from it. They therefore run on a stand-in that loses no signal: it does not round, and its
+ * ReLUs leak.
+ */
+final class Sampler {
+  private static final Rectifier LEAKING = new Rectifier(1.0 / 64);
+  private static final long SEED = 6;
+
+  private Sampler() {}
+
+  /** Fills the signatures of the non-linear layers that are the map's keys. */
+  static void fill(Union union, Map<Integer, Signatures> wanted) {
+    int[] renamed = new int[union.size()];
+    Evaluator evaluator = new Evaluator(standIn(union, renamed));
+    // A clip on the input nearly always keeps [0, 1], and may cut off everything negative.
+    double least = clipsInput(union) ? 0 : -1;
+    double[] input = new double[union.layer(0).size()];
+    Random random = new Random(SEED);
+    for (int sample = 0; sample < Signatures.SAMPLES; sample++) {
+      for (int i = 0; i < input.length; i++) {
+        input[i] = least + (1 - least) * random.nextFloat();
+      }
+      evaluator.evaluate(input);
+      for (Map.Entry<Integer, Signatures> layer : wanted.entrySet()) {
+        int read = union.layer(layer.getKey()).inputs()[0];
+        layer.getValue().record(sample, evaluator.values(renamed[read]));
+      }
+    }
+    for (Signatures signatures : wanted.values()) {
+      signatures.finish();
+    }
+  }
+
+  private static Graph standIn(Union union, int[] renamed) {
+    List<Node> nodes = new ArrayList<>();
+    for (int t = 0; t < renamed.length; t++) {
+      Layer layer = union.layer(t).rewired(renamed);
+      if (layer instanceof Layer.Quantize || layer instanceof Layer.Half) {
+        renamed[t] = layer.inputs()[0];
+        continue;
+      }
+      if (layer instanceof Layer.Nonlinear relu
+          && Sameness.sameActivation(relu.activation(), Rectifier.RELU)) {
+        layer = new Layer.Nonlinear(relu.input(), relu.size(), LEAKING);
+      }
+      renamed[t] = nodes.size();
+      nodes.add(new Node("", layer));
+    }
+    return new Graph(nodes, nodes.size() - 1, nodes.size() - 1);
+  }
+
+  /** Whether some non-linear layer comes before any dense or convolutional one. */
+  private static boolean clipsInput(Union union) {
+    boolean[] mixed = new boolean[union.size()];
+    for (int t = 1; t < mixed.length; t++) {
+      Layer layer = union.layer(t);
+      mixed[t] = layer instanceof Layer.Dense || layer instanceof Layer.Convolution;
+      for (int input : layer.inputs()) {
+        mixed[t] |= mixed[input];
+      }
+      if (!mixed[t] && layer instanceof Layer.Nonlinear) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
