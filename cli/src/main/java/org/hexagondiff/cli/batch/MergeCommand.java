@@ -2,6 +2,7 @@ package org.hexagondiff.cli.batch;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -118,6 +119,10 @@ public final class MergeCommand implements Subcommand {
       for (Row row : rows) {
         results.append(row);
       }
+    } catch (IOException e) {
+      // Half a merge would pass for a whole one, and the parts still hold every row.
+      Files.deleteIfExists(out);
+      throw e;
     }
   }
 }
