@@ -229,7 +229,8 @@ public final class Evaluator {
       total += Math.abs(value);
     }
     // Only the exponent is kept, so that two similar networks get the very same ramp.
-    double steepness = Math.scalb(0.5 / softness, -Math.max(Math.getExponent(total / at.length), -500));
+    double steepness =
+        Math.scalb(0.5 / softness, -Math.max(Math.getExponent(total / at.length), -500));
     for (int j = 0; j < out.length; j++) {
       double share = Math.max(0, Math.min(1, 0.5 + steepness * at[j]));
       in[j] += out[j] * (leak + (1 - leak) * share);

@@ -65,7 +65,9 @@ public final class Attack {
     thin = null;
   }
 
-  /** Tries the usable point nearest to this one, at the cost of one evaluation unless it violates. */
+  /**
+   * Tries the usable point nearest to this one, at the cost of one evaluation unless it violates.
+   */
   public void probe(double[] point) {
     if (!isDecided()) {
       explorer.probe(point);

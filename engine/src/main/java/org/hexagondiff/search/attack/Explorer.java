@@ -104,7 +104,9 @@ final class Explorer {
       climb.start(suggested.point, suggestedAim, logUniform(0x1p-7, 0.25), softness(), patience());
       suggested.clear();
     } else if (opened.cardinality() < landscape.records.aims()
-        && (climbs <= OPENING || climbs % 2 == 0 || domain.freeInputs() > FEW_INPUTS && climbs <= 32)) {
+        && (climbs <= OPENING
+            || climbs % 2 == 0
+            || domain.freeInputs() > FEW_INPUTS && climbs <= 32)) {
       open();
     } else {
       aim = chooseAim();

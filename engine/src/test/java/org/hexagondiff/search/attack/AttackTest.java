@@ -56,8 +56,10 @@ class AttackTest {
             .orElseThrow();
     for (Metric metric : List.of(Metric.L1, Metric.L2)) {
       double maximum = metric == Metric.L1 ? l1 : l2;
-      Findings below = run(first, second, box, new Violation.Distance(metric, 0.999 * maximum), 500);
-      Findings above = run(first, second, box, new Violation.Distance(metric, 1.001 * maximum), 500);
+      Findings below =
+          run(first, second, box, new Violation.Distance(metric, 0.999 * maximum), 500);
+      Findings above =
+          run(first, second, box, new Violation.Distance(metric, 1.001 * maximum), 500);
       assertNotNull(below.counterexample());
       assertNull(above.counterexample());
       assertEquals(maximum, above.found(), 1e-3 * maximum);
@@ -87,7 +89,8 @@ class AttackTest {
       int inputs = seed % 2 == 0 ? 5 : 100;
       Graph first = Graphs.relu(seed, 0, inputs, 30, 30, 6);
       Graph second = Graphs.relu(seed, 1e-5, inputs, 30, 30, 6);
-      double[] input = counterexample(first, second, Graphs.cube(inputs, -1, 1), TOP_ONE, 500).input();
+      double[] input =
+          counterexample(first, second, Graphs.cube(inputs, -1, 1), TOP_ONE, 500).input();
       assertNotEquals(argmax(Exact.output(first, input)), argmax(Exact.output(second, input)));
       for (double value : input) {
         assertTrue(Math.abs(value) <= 1 && value == (float) value);
@@ -106,7 +109,8 @@ class AttackTest {
 
   @Test
   void confidenceIsTheExactSoftmaxAndNotTheLead() {
-    // The second picks class 0 only from x = 3 on, where the first gives it 0.9094 with a lead of 3.
+    // The second picks class 0 only from x = 3 on, where the first gives it 0.9094 with a lead of
+    // 3.
     Graph first = Graphs.affine(new double[3], 1, 0, 0);
     Graph second = Graphs.affine(new double[] {-3, 0, 0}, 1, 0, 0);
     Box box = Graphs.cube(1, -5, 20);
@@ -180,7 +184,8 @@ class AttackTest {
   @Test
   void inputsAreFloat32WhereverTheIntervalHoldsOne() {
     assertEquals(
-        Math.nextDown(0.1f), counterexample(ZERO, IDENTITY, Graphs.cube(1, 0, 0.1), apart(0), 9).input()[0]);
+        Math.nextDown(0.1f),
+        counterexample(ZERO, IDENTITY, Graphs.cube(1, 0, 0.1), apart(0), 9).input()[0]);
     assertEquals(
         0.1, counterexample(ZERO, IDENTITY, Graphs.cube(1, 0.1, 0.1), apart(0), 9).input()[0]);
   }
@@ -243,7 +248,8 @@ class AttackTest {
     Findings findings = new Findings(2);
     IntStream.rangeClosed(1, 5000)
         .parallel()
-        .forEach(k -> findings.record(k, new double[] {k}, new double[2], new double[] {-k, 1.0 / k}));
+        .forEach(
+            k -> findings.record(k, new double[] {k}, new double[2], new double[] {-k, 1.0 / k}));
     assertEquals(5000, findings.found());
     assertEquals(5000, findings.found(0));
     assertEquals(1, findings.found(1));
@@ -297,6 +303,7 @@ class AttackTest {
   }
 
   private static int argmax(BigDecimal[] values) {
-    return Arrays.asList(values).indexOf(Arrays.stream(values).max(BigDecimal::compareTo).orElseThrow());
+    return Arrays.asList(values)
+        .indexOf(Arrays.stream(values).max(BigDecimal::compareTo).orElseThrow());
   }
 }

@@ -62,7 +62,8 @@ final class Exact {
         int y = window.rows().source(row, tap / window.columns().taps());
         int x = window.columns().source(column, tap % window.columns().taps());
         if (y >= 0 && y < window.rows().input() && x >= 0 && x < window.columns().input()) {
-          BigDecimal value = in[(source * window.rows().input() + y) * window.columns().input() + x];
+          BigDecimal value =
+              in[(source * window.rows().input() + y) * window.columns().input() + x];
           sum = sum.add(times(value, layer.weights()[window.weightIndex(tap, c, channel)]));
         }
       }
