@@ -33,14 +33,23 @@ public final class Width {
     }
   }
 
-  /** Without C2, vector code runs lane by lane and allocates. */
+  /**
+   * Without C2, vector code runs lane by lane and allocates. The JVM's description of itself shows
+   * the usual ways to lose it (another JVM, Graal, -Xint, -XX:TieredStopAtLevel=1), and unlike its
+   * flags it is free to read.
+   */
   private static boolean hasOptimisingCompiler() {
-    return flag("TieredStopAtLevel").equals("4")
-        && flag("UseCompiler").equals("true")
-        && !flag("UseJVMCICompiler").equals("true");
+    String mode = System.getProperty("java.vm.info", "");
+    return System.getProperty("java.vm.name", "").endsWith("Server VM")
+        && !System.getProperty("java.vm.version", "").contains("jvmci")
+        && !mode.contains("interpreted")
+        && !mode.contains("emulated-client");
   }
 
-  /** A HotSpot flag's value, or the empty string if this JVM has no such flag. */
+  /**
+   * A HotSpot flag's value, or the empty string if this JVM has no such flag. The first call loads
+   * the management classes, which a short run should not wait for.
+   */
   static String flag(String name) {
     try {
       HotSpotDiagnosticMXBean bean =

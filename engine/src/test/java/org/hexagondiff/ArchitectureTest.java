@@ -1,0 +1,70 @@
+package org.hexagondiff;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** From the top down. Packages on one level do not use each other either. */
+  private static final List<List<String>> LEVELS =
+      List.of(
+          List.of("org.hexagondiff"),
+          List.of("org.hexagondiff.onnx..", "org.hexagondiff.vnnlib.."),
+          List.of("org.hexagondiff.search"),
+          List.of("org.hexagondiff.search.attack"),
+          List.of("org.hexagondiff.bound"),
+          List.of("org.hexagondiff.relax"),
+          List.of("org.hexagondiff.pair"),
+          List.of("org.hexagondiff.query"),
+          List.of("org.hexagondiff.graph"),
+          List.of("org.hexagondiff.kernel"));
+
+  private static final JavaClasses ENGINE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("org.hexagondiff");
+
+  @Test
+  void everyPackageHasALevel() {
+    classes().should().resideInAnyPackage(packagesDownTo(LEVELS.size() - 1, "")).check(ENGINE);
+  }
+
+  @Test
+  void packagesUseOnlyThoseBelowThem() {
+    for (int level = 1; level < LEVELS.size(); level++) {
+      for (String name : LEVELS.get(level)) {
+        noClasses()
+            .that()
+            .resideInAPackage(name)
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(packagesDownTo(level, name))
+            .allowEmptyShould(true)
+            .check(ENGINE);
+      }
+    }
+  }
+
+  @Test
+  void onlyKernelsUseTheVectorApi() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("org.hexagondiff.kernel")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("jdk.incubator.vector")
+        .check(ENGINE);
+  }
+
+  private static String[] packagesDownTo(int level, String except) {
+    return LEVELS.subList(0, level + 1).stream()
+        .flatMap(List::stream)
+        .filter(name -> !name.equals(except))
+        .toArray(String[]::new);
+  }
+}

@@ -1,0 +1,52 @@
+package org.hexagondiff.kernel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class WidthTest {
+  /** Otherwise the other tests would quietly check the scalar kernels, or one width, alone. */
+  @Test
+  void theTestsRunTheVectorKernelsAskedFor() {
+    assertTrue(Width.VECTOR);
+    Integer bits = Integer.getInteger(Width.PROPERTY);
+    if (bits != null) {
+      assertEquals(bits, Simd.SPECIES.vectorBitSize());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--add-modules=jdk.incubator.vector, true",
+    "-Dhexagondiff.kernels=256, false",
+    "--add-modules=jdk.incubator.vector -Dhexagondiff.kernels=scalar, false",
+    "--add-modules=jdk.incubator.vector -Xint, false",
+    "--add-modules=jdk.incubator.vector -XX:TieredStopAtLevel=1, false"
+  })
+  void vectorsNeedTheModuleAndTheOptimisingCompiler(String flags, String vector)
+      throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of(flags.split(" ", -1)));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Probe.class.getName()));
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+    assertEquals(vector, new String(process.getInputStream().readAllBytes(), UTF_8));
+  }
+
+  static final class Probe {
+    private Probe() {}
+
+    public static void main(String[] args) {
+      System.out.print(Width.VECTOR);
+    }
+  }
+}
