@@ -47,4 +47,106 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <width.tests>**/kernel/*Test.java,**/relax/*Test.java,**/bound/*Test.java</width.tests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- The root package is the API, and all below it is internal. -->
+              <sourceFileIncludes>org/hexagondiff/*.java</sourceFileIncludes>
+              <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- A JVM chooses its kernels once, so `mvn verify` starts one for each other choice. -->
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>without-vector-module</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine combine.self="override"/>
+                  <!-- These run the vector and the scalar version side by side. -->
+                  <excludes>**/kernel/*Test.java</excludes>
+                  <reportNameSuffix>scalar</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>vector-128</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>--add-modules=jdk.incubator.vector -Dhexagondiff.kernels=128</argLine>
+                  <includes>${width.tests}</includes>
+                  <reportNameSuffix>vector-128</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>vector-256</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>--add-modules=jdk.incubator.vector -Dhexagondiff.kernels=256</argLine>
+                  <includes>${width.tests}</includes>
+                  <reportNameSuffix>vector-256</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>vector-512</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>--add-modules=jdk.incubator.vector -Dhexagondiff.kernels=512</argLine>
+                  <includes>${width.tests}</includes>
+                  <reportNameSuffix>vector-512</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
