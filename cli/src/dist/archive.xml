@@ -35,7 +35,6 @@
         <include>README.md</include>
         <include>docs/**</include>
         <include>testdata/**</include>
-        <include>vnncomp/**</include>
       </includes>
     </fileSet>
   </fileSets>
