@@ -87,8 +87,11 @@ public final class Json implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    generator.writeEndObject();
-    generator.writeRaw('\n');
+    // After a failure something inside may still be open, and the generator's close ends it.
+    if (generator.getOutputContext().getParent().inRoot()) {
+      generator.writeEndObject();
+      generator.writeRaw('\n');
+    }
     generator.close();
   }
 }

@@ -41,7 +41,7 @@ final class Shutdown implements Runnable, Thread.UncaughtExceptionHandler {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    terminal.error("interrupted before there was a result");
+    terminal.error("interrupted in a step that cannot be cancelled");
     Runtime.getRuntime().halt(ExitCode.UNKNOWN);
   }
 

@@ -11,6 +11,9 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The table of subcommands. A run loads and builds only the one that it names. */
 enum Verb {
+  CHECK("check", "Prove two networks equivalent on a region, or find a counterexample."),
+  BOUND("bound", "Find how far apart two networks can be on a region."),
+  INSPECT("inspect", "Show models' layers as read, their matching, and what is unsupported."),
   BATCH("batch", "Run a CSV list of instances, and write a CSV file of results."),
   MERGE("merge", "Join the results files of a batch's shards."),
   VERIFY("verify", "Answer a VNN-LIB query as written: sat or unsat."),
@@ -29,6 +32,9 @@ enum Verb {
 
   Subcommand create() {
     return switch (this) {
+      case CHECK -> new CheckCommand();
+      case BOUND -> new BoundCommand();
+      case INSPECT -> new InspectCommand();
       case BATCH -> new BatchCommand();
       case MERGE -> new MergeCommand();
       case VERIFY -> new VerifyCommand();

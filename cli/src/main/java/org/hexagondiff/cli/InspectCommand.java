@@ -1,0 +1,56 @@
+package org.hexagondiff.cli;
+
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Network;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code inspect}: shows one or two models as they were read, and how their neurons match. */
+final class InspectCommand implements Subcommand {
+  @Override
+  public void declare(CommandSpec spec) {
+    Arguments.addFile(spec, "MODEL", true, "An ONNX model.");
+    Arguments.addFile(spec, "SECOND", false, "A model to match it with.");
+    SharedOptions.declareLoading(spec);
+    Models.declareSecondOutput(spec);
+  }
+
+  @Override
+  public int run(Arguments arguments, Terminal terminal) {
+    Models.requireOrder(arguments, "MODEL.onnx [SECOND.onnx]");
+    List<Network> networks = new ArrayList<>();
+    int code = ExitCode.OK;
+    for (int index = 0; arguments.hasFile(index); index++) {
+      try {
+        Network network = Models.load(arguments, index);
+        print(terminal.out(), arguments.file(index).toString(), network);
+        networks.add(network);
+      } catch (InvalidInputException refusal) {
+        // Go on, so that one run tells everything that is wrong with both models.
+        terminal.error(Failures.describe(refusal));
+        code = ExitCode.BAD_INPUT;
+      }
+    }
+    if (networks.size() == 2) {
+      Models models =
+          new Models(arguments.file(0), networks.get(0), arguments.file(1), networks.get(1));
+      for (String line : Models.describe(models.prepare(terminal).matching())) {
+        terminal.out().println(Terminal.printable(line));
+      }
+    }
+    return code;
+  }
+
+  private static void print(PrintStream out, String file, Network network) {
+    out.println(
+        Terminal.printable(file)
+            + (": input " + network.inputType() + " " + network.inputShape())
+            + (", output " + network.outputType() + " " + network.outputShape()));
+    for (String layer : network.layers()) {
+      out.println("  " + Terminal.printable(layer));
+    }
+    out.flush();
+  }
+}
