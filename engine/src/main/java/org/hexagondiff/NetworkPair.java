@@ -1,48 +1,150 @@
 package org.hexagondiff;
 
+import java.util.ArrayList;
 import java.util.List;
+import org.hexagondiff.pair.Census;
+import org.hexagondiff.pair.Matcher;
+import org.hexagondiff.pair.Pair;
+import org.hexagondiff.query.Box;
+import org.hexagondiff.query.Case;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.LayerDifferences;
+import org.hexagondiff.search.Prover;
+import org.jspecify.annotations.Nullable;
 
-/** Two networks prepared for any number of questions, from any number of threads. */
+/**
+ * Two networks prepared for any number of questions, from any number of threads. It keeps the working
+ * memory of its calls, so later ones allocate little.
+ */
 public final class NetworkPair {
-  private NetworkPair() {}
+  private final Network first;
+  private final Network second;
+  private final Pair pair;
+  private final Prover real;
+  private @Nullable Prover float32;
 
-  /** Matches two networks whose inputs and outputs have the same sizes. */
+  private NetworkPair(Network first, Network second) {
+    this.first = first;
+    this.second = second;
+    pair = Matcher.match(first.graph, second.graph);
+    real = new Prover(first.graph, second.graph, pair, false);
+  }
+
+  /**
+   * Matches two networks.
+   *
+   * @throws InvalidInputException if their inputs or their outputs differ in size
+   */
   public static NetworkPair prepare(Network first, Network second) {
-    throw new UnsupportedOperationException("not built yet");
+    requireSame("inputs", first.inputSize(), second.inputSize());
+    requireSame("outputs", first.outputSize(), second.outputSize());
+    return new NetworkPair(first, second);
+  }
+
+  private static void requireSame(String what, int first, int second) {
+    if (first != second) {
+      throw new InvalidInputException("the first network has " + first + " " + what + ", but the second has " + second);
+    }
   }
 
   /** Returns how the neurons were matched. */
   public Matching matching() {
-    throw new UnsupportedOperationException("not built yet");
+    Census census = Census.of(pair);
+    return new Matching(census.shared(), census.paired(), census.unpaired(), census.layers());
   }
 
-  /** Proves the property on the region, or finds a counterexample. */
+  /**
+   * Proves the property on the region, or finds a counterexample.
+   *
+   * @throws InvalidInputException if the region's size is not that of the networks' input
+   */
   public Result verify(Region region, Property property, Options options) {
-    throw new UnsupportedOperationException("not built yet");
+    Violation violation;
+    if (property instanceof Property.Epsilon epsilon) {
+      violation = distance(epsilon.norm(), epsilon.epsilon());
+    } else {
+      violation = new Violation.TopOne(property instanceof Property.ConfidentTop1 top ? top.confidence() : 0);
+    }
+    Call call = new Call(options);
+    return call.run(prover(options.arithmetic), cases(region, violation), 0);
   }
 
   /**
    * Proves that no input satisfies the specification as written (equivalent), or finds one that
    * does (different). It runs in float32 if the specification or the options ask for that. For a
    * query on one network, pair that network with itself.
+   *
+   * @throws InvalidInputException if the specification's sizes are not those of the networks
    */
   public Result verify(Specification specification, Options options) {
-    throw new UnsupportedOperationException("not built yet");
+    Call call = new Call(options);
+    Arithmetic arithmetic = options.arithmetic == Arithmetic.REAL ? specification.arithmetic() : options.arithmetic;
+    return call.run(prover(arithmetic), specification.cases(first, second), 0);
   }
 
   /**
    * Narrows the interval that holds the largest difference. The verdict is equivalent once the
    * bound is at most {@code 1 + gap} times the difference found, and unknown if a limit comes first.
+   *
+   * @throws InvalidInputException if the gap is negative, or the region's size does not fit
    */
   public Result bound(Region region, Norm norm, double gap, Options options) {
-    throw new UnsupportedOperationException("not built yet");
+    if (!(gap >= 0 && Double.isFinite(gap))) {
+      throw new InvalidInputException("the gap must be finite and not negative, not " + gap);
+    }
+    Call call = new Call(options);
+    return call.run(prover(options.arithmetic), cases(region, distance(norm, Double.POSITIVE_INFINITY)), gap);
   }
 
   /**
-   * Returns the largest difference going into each paired layer, then at the output: as proved
-   * without splitting, and as seen at {@code input}.
+   * Returns the largest difference going into each paired layer, then at the output: as proved in
+   * real arithmetic without splitting, and as seen at {@code input}.
+   *
+   * @throws InvalidInputException if the region's or the input's size does not fit
    */
   public List<Difference> layerDifferences(Region region, double[] input) {
-    throw new UnsupportedOperationException("not built yet");
+    requireInputs("region", region.inputSize());
+    requireInputs("input", input.length);
+    List<Difference> differences = new ArrayList<>();
+    for (LayerDifferences.Entry entry : real.layerDifferences(region.boxes, input)) {
+      differences.add(new Difference(entry.name(), Call.ifFinite(entry.found()), Call.ifFinite(entry.bound())));
+    }
+    return List.copyOf(differences);
+  }
+
+  private void requireInputs(String what, int size) {
+    if (size != first.inputSize()) {
+      throw new InvalidInputException("the " + what + " has " + size + " inputs, but the networks have " + first.inputSize());
+    }
+  }
+
+  private List<Case> cases(Region region, Violation violation) {
+    requireInputs("region", region.inputSize());
+    List<Case> cases = new ArrayList<>();
+    for (Box box : region.boxes) {
+      cases.add(new Case(box, violation));
+    }
+    return cases;
+  }
+
+  private static Violation distance(Norm norm, double epsilon) {
+    Violation.Metric metric =
+        switch (norm) {
+          case LINF -> Violation.Metric.LINF;
+          case L2 -> Violation.Metric.L2;
+          case L1 -> Violation.Metric.L1;
+        };
+    return new Violation.Distance(metric, epsilon);
+  }
+
+  private synchronized Prover prover(Arithmetic arithmetic) {
+    if (arithmetic == Arithmetic.REAL) {
+      return real;
+    }
+    if (float32 == null) {
+      // Equal layers may add in different orders, so they share nothing.
+      float32 = new Prover(first.graph, second.graph, Matcher.matchUnshared(first.graph, second.graph), true);
+    }
+    return float32;
   }
 }

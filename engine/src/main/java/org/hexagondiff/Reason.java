@@ -8,8 +8,8 @@ public enum Reason {
   SUBPROBLEM_LIMIT("the subproblem limit was reached"),
   /** The call was cancelled or its thread interrupted. */
   CANCELLED("cancelled"),
-  /** Part of the region cannot be split further, and rounding leaves it undecided. */
-  PRECISION("part of the region cannot be split further, and rounding leaves it undecided"),
+  /** Splitting cannot prove part of the region, and no counterexample was confirmed there. */
+  PRECISION("splitting cannot prove part of the region, and no counterexample was confirmed"),
   /** A value may be too large for its number format. */
   OVERFLOW("a value may overflow its number format (float16, float32 or the engine's range)");
 

@@ -9,7 +9,7 @@ final class Simd {
   static final int LANES = SPECIES.length();
 
   /** Without the instruction, a fused multiply-add is emulated thousands of times slower. */
-  private static final boolean FMA = Width.flag("UseFMA").equals("true");
+  static final boolean FMA = Width.flag("UseFMA").equals("true");
 
   private Simd() {}
 

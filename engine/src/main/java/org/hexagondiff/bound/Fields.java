@@ -1,0 +1,207 @@
+package org.hexagondiff.bound;
+
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Window;
+import org.hexagondiff.kernel.Products;
+
+/**
+ * Takes strips through a convolution, in either direction, as one small product per position. Only the
+ * positions in the strips' receptive field are visited.
+ */
+final class Fields {
+  static final int OUTSIDE = -1;
+
+  private final Products products;
+  private final int[] outer;
+  private final int[] takers;
+  private final int[] inner;
+  private final int[] sources;
+  private final int[] outputs;
+  private final int[] inputs;
+  private final boolean[] listed;
+
+  /** The number of strips multiplied by a weight so far. */
+  long work;
+
+  Fields(Plan plan, Products products) {
+    this.products = products;
+    outer = new int[plan.widest];
+    takers = new int[plan.widest];
+    inner = new int[plan.widest];
+    sources = new int[plan.widest];
+    outputs = new int[plan.widest];
+    inputs = new int[plan.widest];
+    listed = new boolean[plan.widest];
+  }
+
+  /** The input position that a tap reads for an output position. */
+  static int source(Window window, int position, int tap) {
+    Window.Axis rows = window.rows();
+    Window.Axis columns = window.columns();
+    int row = rows.source(position / columns.output(), tap / columns.taps());
+    int column = columns.source(position % columns.output(), tap % columns.taps());
+    boolean inside = row >= 0 && row < rows.input() && column >= 0 && column < columns.input();
+    return inside ? row * columns.input() + column : OUTSIDE;
+  }
+
+  /** Moves the coefficients on a convolution's outputs to its inputs. */
+  void backward(Strips strips, int tensor, Layer.Convolution layer, Range source) {
+    Window window = layer.window();
+    int reached = listInputs(window, listOutputs(strips, tensor, window));
+    int channels = window.inputsPerGroup();
+    int positions = window.inputPositions();
+    for (int p = 0; p < reached; p++) {
+      for (int group = 0; group < window.groups(); group++) {
+        int outers = 0;
+        for (int c = 0; c < channels; c++) {
+          int neuron = (group * channels + c) * positions + inputs[p];
+          if (!source.isZero(neuron)) {
+            takers[outers] = neuron;
+            outer[outers++] = c * window.outputChannels();
+          }
+        }
+        int inners = outers == 0 ? 0 : gatherReaders(strips.at[tensor], window, group, inputs[p]);
+        multiply(strips, layer, outers, inners, layer.input());
+      }
+    }
+  }
+
+  /** Computes, less their bias, the values of those outputs that have coefficients. */
+  void forward(Strips coefficients, Strips values, int tensor, Layer.Convolution layer) {
+    Window window = layer.window();
+    int reached = listOutputs(coefficients, tensor, window);
+    int channels = window.outputsPerGroup();
+    int positions = window.outputPositions();
+    for (int p = 0; p < reached; p++) {
+      for (int group = 0; group < window.groups(); group++) {
+        int outers = 0;
+        for (int channel = group * channels; channel < (group + 1) * channels; channel++) {
+          int neuron = channel * positions + outputs[p];
+          if (coefficients.at[tensor][neuron] != Strips.ABSENT) {
+            takers[outers] = neuron;
+            outer[outers++] = channel;
+          }
+        }
+        int inners = outers == 0 ? 0 : gatherField(values.at[layer.input()], window, group, outputs[p]);
+        multiply(values, layer, outers, inners, tensor);
+      }
+    }
+  }
+
+  private void multiply(Strips strips, Layer.Convolution layer, int outers, int inners, int target) {
+    if (inners > 0) {
+      int start = strips.allocate(outers);
+      products.multiply(layer.weights(), outer, outers, inner, sources, inners, strips.data, start, strips.lanes);
+      strips.giveAll(target, takers, outers, start);
+      work += (long) outers * inners;
+    }
+  }
+
+  private int listOutputs(Strips strips, int tensor, Window window) {
+    int positions = window.outputPositions();
+    if (strips.counts[tensor] > positions * window.outputChannels() / 4) {
+      for (int position = 0; position < positions; position++) {
+        outputs[position] = position;
+      }
+      return positions;
+    }
+    int count = 0;
+    for (int k = 0; k < strips.counts[tensor]; k++) {
+      int position = strips.neurons[tensor][k] % positions;
+      if (!listed[position]) {
+        listed[position] = true;
+        outputs[count++] = position;
+      }
+    }
+    unlist(outputs, count);
+    return count;
+  }
+
+  private int listInputs(Window window, int reached) {
+    Window.Axis rows = window.rows();
+    Window.Axis columns = window.columns();
+    int count = 0;
+    for (int p = 0; p < reached; p++) {
+      int outputRow = outputs[p] / columns.output();
+      int outputColumn = outputs[p] % columns.output();
+      for (int rowTap = 0; rowTap < rows.taps(); rowTap++) {
+        int row = rows.source(outputRow, rowTap);
+        for (int tap = 0; row >= 0 && row < rows.input() && tap < columns.taps(); tap++) {
+          int column = columns.source(outputColumn, tap);
+          int position = row * columns.input() + column;
+          if (column >= 0 && column < columns.input() && !listed[position]) {
+            listed[position] = true;
+            inputs[count++] = position;
+          }
+        }
+      }
+    }
+    unlist(inputs, count);
+    return count;
+  }
+
+  private void unlist(int[] positions, int count) {
+    for (int p = 0; p < count; p++) {
+      listed[positions[p]] = false;
+    }
+  }
+
+  /** Lists the strips of the outputs that read an input position, each with its weight. */
+  private int gatherReaders(int[] at, Window window, int group, int position) {
+    Window.Axis rows = window.rows();
+    Window.Axis columns = window.columns();
+    int inputRow = position / columns.input();
+    int inputColumn = position % columns.input();
+    int channels = window.outputsPerGroup();
+    int positions = window.outputPositions();
+    int perTap = window.inputsPerGroup() * window.outputChannels();
+    int count = 0;
+    for (int rowTap = 0; rowTap < rows.taps(); rowTap++) {
+      int row = reader(rows, inputRow, rowTap);
+      for (int tap = 0; row != OUTSIDE && tap < columns.taps(); tap++) {
+        int column = reader(columns, inputColumn, tap);
+        if (column != OUTSIDE) {
+          int neuron = group * channels * positions + row * columns.output() + column;
+          int weight = (rowTap * columns.taps() + tap) * perTap + group * channels;
+          count = gather(at, neuron, positions, weight, 1, channels, count);
+        }
+      }
+    }
+    return count;
+  }
+
+  /** The output coordinate whose tap reads an input coordinate. */
+  private static int reader(Window.Axis axis, int input, int tap) {
+    int distance = input - axis.source(0, tap);
+    int output = axis.stride() == 1 ? distance : axis.stride() == 2 ? distance >> 1 : distance / axis.stride();
+    return distance >= 0 && output < axis.output() && output * axis.stride() == distance ? output : OUTSIDE;
+  }
+
+  /** Lists the strips of the inputs that an output position reads, each with its weight. */
+  private int gatherField(int[] at, Window window, int group, int position) {
+    int channels = window.inputsPerGroup();
+    int positions = window.inputPositions();
+    int stride = window.outputChannels();
+    int count = 0;
+    for (int tap = 0; tap < window.taps(); tap++) {
+      int read = source(window, position, tap);
+      if (read != OUTSIDE) {
+        int neuron = group * channels * positions + read;
+        count = gather(at, neuron, positions, tap * channels * stride, stride, channels, count);
+      }
+    }
+    return count;
+  }
+
+  private int gather(int[] at, int neuron, int neuronStep, int weight, int weightStep, int channels, int from) {
+    int count = from;
+    for (int c = 0; c < channels; c++) {
+      int start = at[neuron + c * neuronStep];
+      // Dead neurons come at random, so this writes always and counts without a branch.
+      sources[count] = start;
+      inner[count] = weight + c * weightStep;
+      count += -start >>> 31;
+    }
+    return count;
+  }
+}

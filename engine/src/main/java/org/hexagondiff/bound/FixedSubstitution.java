@@ -1,0 +1,56 @@
+package org.hexagondiff.bound;
+
+import org.hexagondiff.kernel.Hexagons;
+
+/** The cheap pass: every row takes the same lines and planes. */
+final class FixedSubstitution implements Rows.Substitution {
+  private final Hexagons kernels;
+  private final int[] alone;
+  private final int[] lines;
+  private final int[] onX;
+  private final int[] onY;
+  private final int[] records;
+
+  FixedSubstitution(Plan plan, Hexagons kernels) {
+    this.kernels = kernels;
+    alone = new int[2 * plan.widest];
+    lines = new int[2 * plan.widest];
+    onX = new int[plan.widest];
+    onY = new int[plan.widest];
+    records = new int[plan.widest];
+  }
+
+  @Override
+  public void substitute(StageBounds bounds, Strips strips, double[] constants) {
+    Stage stage = bounds.stage;
+    int singles = 0;
+    int pairs = 0;
+    // Whichever list is shorter: a row's receptive field, or the slots that are not exact.
+    int reached = strips.counts[stage.xTensor] + (stage.isTwin() ? strips.counts[stage.yTensor] : 0);
+    int count = reached < bounds.bentCount ? bounds.listReached(strips) : bounds.bentCount;
+    int[] slots = reached < bounds.bentCount ? bounds.reached : bounds.bent;
+    for (int k = 0; k < count; k++) {
+      int slot = slots[k];
+      int x = bounds.xStrip(strips, slot);
+      int y = bounds.yStrip(strips, slot);
+      int record = bounds.record[slot];
+      if (x != Strips.ABSENT && y != Strips.ABSENT) {
+        onX[pairs] = x;
+        onY[pairs] = y;
+        records[pairs++] = record;
+      } else if (x != Strips.ABSENT) {
+        alone[singles] = x;
+        lines[singles++] = record + Hexagons.X_LINES;
+      } else if (y != Strips.ABSENT) {
+        alone[singles] = y;
+        lines[singles++] = record + Hexagons.Y_LINES;
+      }
+    }
+    if (singles > 0) {
+      kernels.lines(strips.data, alone, lines, singles, bounds.table, constants, strips.lanes);
+    }
+    if (pairs > 0) {
+      kernels.hexagons(strips.data, onX, onY, records, pairs, bounds.table, constants, strips.lanes);
+    }
+  }
+}

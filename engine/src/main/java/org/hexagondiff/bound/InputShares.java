@@ -1,0 +1,59 @@
+package org.hexagondiff.bound;
+
+import java.util.Arrays;
+
+/** For each input, the share of every unstable neuron's width that is due to it, summed. */
+public final class InputShares {
+  private final double[] shares;
+  private final Range box;
+  private final double[] scratch = new double[32];
+
+  InputShares(Range box) {
+    this.box = box;
+    shares = new double[box.lower.length];
+  }
+
+  void clear() {
+    Arrays.fill(shares, 0);
+  }
+
+  /** Counts the rows of a swept block, each with its weight. */
+  void add(Strips strips, double[] weights, int rows) {
+    if (Tune.NORM > 0) {
+      for (int row = 0; row < rows; row++) {
+        double sum = 0;
+        for (int k = 0; k < strips.counts[0]; k++) sum += Math.abs(strips.data[strips.starts[0][k] + row]) * box.slack[strips.neurons[0][k]];
+        weights[row] = weights[row] > 0 && sum > 0 ? 1 / sum : 0;
+      }
+    }
+    for (int k = 0; k < strips.counts[0]; k++) {
+      int start = strips.starts[0][k];
+      double slope = 0;
+      for (int row = 0; row < rows; row++) {
+        slope += weights[row] * Math.abs(strips.data[start + row]);
+      }
+      int input = strips.neurons[0][k];
+      shares[input] += slope * (box.upper[input] - box.lower[input]);
+    }
+  }
+
+  /** The input with the largest share, or -1 if none has any. */
+  public int largest() {
+    int largest = -1;
+    for (int input = 0; input < shares.length; input++) {
+      if (shares[input] > (largest < 0 ? 0 : shares[largest])) {
+        largest = input;
+      }
+    }
+    return largest;
+  }
+
+  /** One input's part of all shares. */
+  public double share(int input) {
+    double total = 0;
+    for (double share : shares) {
+      total += share;
+    }
+    return shares[input] / total;
+  }
+}

@@ -1,0 +1,190 @@
+package org.hexagondiff.bound;
+
+import org.hexagondiff.relax.Gbounds;
+
+/** Finds a stage's gbounds, with as few rows as leave its relaxation as tight as all of them would. */
+final class Propagation {
+  /** A difference this much narrower than the neuron's range gives y's range from x's. */
+  private static final double NARROW = Tune.NARROW;
+
+  /** A stable neuron's far side is left to interval arithmetic until it is this much too large. */
+  private static final double BLOWN_UP = 1024;
+
+  private final Plan plan;
+  private final RowQueue queue;
+  private final boolean[] asked;
+  private final double[] ratio;
+  private final double[] ratioLower;
+  private final double[] ratioUpper;
+
+  /** Whether the rows of x and y count towards the inputs' shares. */
+  boolean scoring;
+
+  Propagation(Plan plan, RowQueue queue) {
+    this.plan = plan;
+    this.queue = queue;
+    asked = new boolean[plan.widest];
+    ratio = new double[plan.widest];
+    ratioLower = new double[plan.widest];
+    ratioUpper = new double[plan.widest];
+  }
+
+  /** Bounds a stage that has only intervals so far, and chooses its betas. */
+  boolean first(StageBounds bounds) {
+    Stage stage = bounds.stage;
+    if (!stage.isRectifier()) {
+      return again(bounds);
+    }
+    // Both networks get rows of their own, so that the ratio of their widths is exact.
+    firstRanges(bounds, false);
+    if (!stage.isTwin()) {
+      return true;
+    }
+    firstRanges(bounds, true);
+    differences(bounds);
+    tryRatios(bounds);
+    return bounds.tighten();
+  }
+
+  /** Tightens the gbounds of the slots that are still unstable. */
+  boolean again(StageBounds bounds) {
+    Stage stage = bounds.stage;
+    Gbounds g = bounds.gbounds;
+    if (!plan.exactIntervals[stage.xInput] || scoring) {
+      startRanges(bounds);
+      for (int slot : stage.order) {
+        if (bounds.xUnstable(slot)) {
+          bothSides(bounds, slot, false);
+        }
+      }
+      queue.flush();
+    }
+    if (!stage.isTwin()) {
+      return true;
+    }
+    if (!bounds.tighten()) {
+      return false;
+    }
+    differences(bounds);
+    if (!bounds.tighten()) {
+      return false;
+    }
+    if (!plan.exactIntervals[stage.yInput] || scoring) {
+      startRanges(bounds);
+      for (int slot : stage.order) {
+        boolean follows = bounds.measured[slot] && g.ud[slot] - g.ld[slot] < NARROW * (g.uy[slot] - g.ly[slot]);
+        if (bounds.yUnstable(slot) && !follows) {
+          bothSides(bounds, slot, true);
+        }
+      }
+      queue.flush();
+    }
+    return bounds.tighten();
+  }
+
+  /** Bounds every neuron of a tensor whose size decides a rounding's noise. */
+  void magnitudes(int tensor, Range range) {
+    queue.scoring = false;
+    for (int neuron = 0; !plan.exactIntervals[tensor] && neuron < range.lower.length; neuron++) {
+      if (range.lower[neuron] < range.upper[neuron]) {
+        queue.neuron(tensor, neuron, false, range.lower, range.upper, neuron);
+        queue.neuron(tensor, neuron, true, range.lower, range.upper, neuron);
+      }
+    }
+    queue.flush();
+  }
+
+  private void startRanges(StageBounds bounds) {
+    queue.scoring = scoring;
+    queue.kinked = bounds.stage.isRectifier();
+  }
+
+  private void side(StageBounds bounds, int slot, boolean second, boolean upper) {
+    Gbounds g = bounds.gbounds;
+    if (second) {
+      queue.neuron(bounds.stage.yInput, bounds.stage.yNeuron[slot], upper, g.ly, g.uy, slot);
+    } else {
+      queue.neuron(bounds.stage.xInput, slot, upper, g.lx, g.ux, slot);
+    }
+  }
+
+  private void bothSides(StageBounds bounds, int slot, boolean second) {
+    side(bounds, slot, second, false);
+    side(bounds, slot, second, true);
+  }
+
+  /** Most neurons that intervals leave unstable are stable, and one row shows it: the side nearer zero. */
+  private void firstRanges(StageBounds bounds, boolean second) {
+    Stage stage = bounds.stage;
+    if (plan.exactIntervals[second ? stage.yInput : stage.xInput] && !scoring) {
+      return;
+    }
+    double[] lower = second ? bounds.gbounds.ly : bounds.gbounds.lx;
+    double[] upper = second ? bounds.gbounds.uy : bounds.gbounds.ux;
+    queue.scoring = false;
+    for (int slot : stage.order) {
+      asked[slot] = lower[slot] + upper[slot] < 0;
+      if (lower[slot] < 0 && upper[slot] > 0 || plan.needsMagnitudes() && upper[slot] > 0) {
+        side(bounds, slot, second, asked[slot]);
+      }
+    }
+    queue.flush();
+    double usual = 0;
+    for (int slot = 0; slot < stage.slots; slot++) {
+      usual = Math.max(usual, Math.abs(asked[slot] ? upper[slot] : lower[slot]));
+    }
+    startRanges(bounds);
+    double limit = plan.needsMagnitudes() ? 0 : BLOWN_UP * usual;
+    for (int slot : stage.order) {
+      boolean dead = upper[slot] <= 0 && bounds.dropsNegatives();
+      if (lower[slot] < 0 && upper[slot] > 0 || !dead && Range.magnitude(lower[slot], upper[slot]) > limit) {
+        side(bounds, slot, second, !asked[slot]);
+      }
+    }
+    queue.flush();
+  }
+
+  private void differences(StageBounds bounds) {
+    Gbounds g = bounds.gbounds;
+    queue.scoring = false;
+    for (int slot : bounds.stage.order) {
+      asked[slot] = bounds.stage.paired(slot) && (bounds.xUnstable(slot) || bounds.yUnstable(slot));
+      if (asked[slot]) {
+        if (!bounds.measured[slot]) {
+          bounds.forgetDifference(slot);
+          bounds.measured[slot] = true;
+        }
+        queue.difference(bounds.stage, slot, g.beta[slot], false, g.ld, g.ud);
+        queue.difference(bounds.stage, slot, g.beta[slot], true, g.ld, g.ud);
+      }
+    }
+    queue.flush();
+  }
+
+  /** Bounds the difference again with beta from the widths, where that could narrow it, and keeps the narrower. */
+  private void tryRatios(StageBounds bounds) {
+    Gbounds g = bounds.gbounds;
+    for (int slot : bounds.stage.order) {
+      double xWidth = g.ux[slot] - g.lx[slot];
+      double yWidth = g.uy[slot] - g.ly[slot];
+      ratio[slot] = yWidth / xWidth;
+      asked[slot] &=
+          bounds.xUnstable(slot) && bounds.yUnstable(slot) && ratio[slot] > 0x1p-60 && ratio[slot] < 0x1p60
+              && Math.abs(yWidth - xWidth) > 0.25 * (g.ud[slot] - g.ld[slot]);
+      if (asked[slot]) {
+        ratioLower[slot] = Double.NEGATIVE_INFINITY;
+        ratioUpper[slot] = Double.POSITIVE_INFINITY;
+        queue.difference(bounds.stage, slot, ratio[slot], false, ratioLower, ratioUpper);
+        queue.difference(bounds.stage, slot, ratio[slot], true, ratioLower, ratioUpper);
+      }
+    }
+    queue.flush();
+    for (int slot = 0; slot < bounds.stage.slots; slot++) {
+      if (asked[slot] && ratioUpper[slot] - ratioLower[slot] < Tune.KEEP * (g.ud[slot] - g.ld[slot])) {
+        g.beta[slot] = ratio[slot];
+        g.ld[slot] = ratioLower[slot];
+        g.ud[slot] = ratioUpper[slot];
+      }
+    }
+  }
+}

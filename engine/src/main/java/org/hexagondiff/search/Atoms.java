@@ -1,0 +1,145 @@
+package org.hexagondiff.search;
+
+import java.util.Arrays;
+import java.util.List;
+import org.eclipse.collections.api.list.primitive.MutableIntList;
+import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
+import org.hexagondiff.bound.Objective;
+import org.hexagondiff.bound.Snapshot;
+import org.hexagondiff.bound.Split;
+import org.hexagondiff.bound.Tuning;
+import org.hexagondiff.bound.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/** The bounds on a goal's atoms in the subproblem at hand, and the blocks of rows that lower them. */
+final class Atoms {
+  /** The atoms that can still help to refute the violation, and those among them to work on. */
+  final MutableIntList open = new IntArrayList();
+
+  final MutableIntList critical = new IntArrayList();
+
+  private final MutableIntList scratch = new IntArrayList();
+  private final Workspace workspace;
+  private final Objective[] block;
+  private final double[] blockBounds;
+  private final int[] blockAtoms;
+  private int blockSize;
+  private Goal goal = Goal.anyOf(List.of());
+  private double[] bounds = new double[0];
+
+  Atoms(Workspace workspace) {
+    this.workspace = workspace;
+    block = new Objective[workspace.block()];
+    blockBounds = new double[block.length];
+    blockAtoms = new int[block.length];
+  }
+
+  /** Opens every atom of a goal. */
+  void start(Goal fresh) {
+    reset(fresh, Double.POSITIVE_INFINITY);
+    for (int atom = 0; atom < fresh.atoms().size(); atom++) {
+      open.add(atom);
+    }
+  }
+
+  void start(Subproblem.Heritage heritage) {
+    reset(heritage.goal(), Double.NEGATIVE_INFINITY);
+    for (int k = 0; k < heritage.open().length; k++) {
+      open.add(heritage.open()[k]);
+      bounds[heritage.open()[k]] = heritage.bounds()[k];
+    }
+  }
+
+  private void reset(Goal next, double bound) {
+    goal = next;
+    if (bounds.length < next.atoms().size()) {
+      bounds = new double[next.atoms().size()];
+    }
+    Arrays.fill(bounds, 0, next.atoms().size(), bound);
+    open.clear();
+    blockSize = 0;
+  }
+
+  double bound(int atom) {
+    return bounds[atom];
+  }
+
+  /** The bound on the violation. */
+  double bound() {
+    return goal.condition().bound(bounds);
+  }
+
+  /** Lowers the bounds of the block of {@code atoms} that starts at {@code from}, by the cheap pass. */
+  void boundBlock(MutableIntList atoms, int from) {
+    load(atoms, from);
+    workspace.bound(block, blockSize, blockBounds);
+    unload();
+  }
+
+  /** The same by gradient steps. */
+  void optimiseBlock(MutableIntList atoms, int from, @Nullable Split splits, @Nullable Tuning warm, int steps, double threshold) {
+    load(atoms, from);
+    workspace.optimise(block, blockSize, splits, warm, steps, threshold, blockBounds);
+    unload();
+  }
+
+  private void load(MutableIntList atoms, int from) {
+    blockSize = Math.min(block.length, atoms.size() - from);
+    for (int row = 0; row < blockSize; row++) {
+      blockAtoms[row] = atoms.get(from + row);
+      block[row] = goal.atoms().get(blockAtoms[row]);
+      blockBounds[row] = bounds[blockAtoms[row]];
+    }
+  }
+
+  private void unload() {
+    for (int row = 0; row < blockSize; row++) {
+      bounds[blockAtoms[row]] = blockBounds[row];
+    }
+  }
+
+  /** Drops the atoms that no longer matter from {@link #open}, and lists the {@link #critical} ones. */
+  void review(double threshold, boolean expand) {
+    open.clear();
+    critical.clear();
+    goal.condition().open(bounds, threshold, open);
+    goal.condition().critical(bounds, threshold, expand, critical);
+  }
+
+  /** The slopes over the inputs of the listed atom that has the highest bound. */
+  double[] worstSlopes(MutableIntList atoms) {
+    int worst = atoms.get(0);
+    for (int k = 1; k < atoms.size(); k++) {
+      worst = bounds[atoms.get(k)] > bounds[worst] ? atoms.get(k) : worst;
+    }
+    for (int row = 0; row < blockSize; row++) {
+      if (blockAtoms[row] == worst) {
+        return workspace.slopes(row);
+      }
+    }
+    scratch.clear();
+    scratch.add(worst);
+    boundBlock(scratch, 0);
+    return workspace.slopes(0);
+  }
+
+  /** What a child takes over, with all open atoms. */
+  Subproblem.Heritage heritage(Snapshot gbounds) {
+    return heritage(open, gbounds, null);
+  }
+
+  /** What a child takes over that pursues only the alternative with this critical atom. */
+  Subproblem.Heritage heritage(int atom, double threshold, Snapshot gbounds, @Nullable Tuning tuning) {
+    scratch.clear();
+    goal.condition().alternative(atom, bounds, threshold, scratch);
+    return heritage(scratch, gbounds, tuning);
+  }
+
+  private Subproblem.Heritage heritage(MutableIntList atoms, Snapshot gbounds, @Nullable Tuning tuning) {
+    double[] kept = new double[atoms.size()];
+    for (int k = 0; k < kept.length; k++) {
+      kept[k] = bounds[atoms.get(k)];
+    }
+    return new Subproblem.Heritage(goal, gbounds, atoms.toArray(), kept, tuning);
+  }
+}

@@ -1,0 +1,126 @@
+package org.hexagondiff.search;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.hexagondiff.bound.Form;
+import org.hexagondiff.bound.Objective;
+import org.hexagondiff.pair.Pair;
+import org.hexagondiff.query.Formula;
+
+/**
+ * A formula as a goal, with its shape kept. Each atom is bounded with the atoms that are asserted
+ * beside it as its sides.
+ */
+final class FormulaClauses {
+  private static final BigDecimal LARGEST = new BigDecimal("1e100");
+  private static final BigDecimal SMALLEST = new BigDecimal("1e-100");
+
+  private final Pair pair;
+  private final Goal.Builder builder = new Goal.Builder();
+
+  private FormulaClauses(Pair pair) {
+    this.pair = pair;
+  }
+
+  static Goal goal(Pair pair, Formula formula) {
+    FormulaClauses clauses = new FormulaClauses(pair);
+    return clauses.builder.build(clauses.condition(formula, List.of()));
+  }
+
+  private Condition condition(Formula formula, List<Form> context) {
+    List<Condition> parts = new ArrayList<>();
+    if (formula instanceof Formula.Any any) {
+      for (Formula part : any.parts()) {
+        parts.add(condition(part, context));
+      }
+      return builder.any(parts);
+    }
+    List<Form> atoms = new ArrayList<>();
+    List<Formula.Any> choices = new ArrayList<>();
+    if (!flatten(formula, atoms, choices)) {
+      return builder.any(List.of());
+    }
+    for (Form atom : atoms) {
+      parts.add(builder.atom(new Objective(atom, sides(atoms, atom, context), 0)));
+    }
+    List<Form> inner = choices.isEmpty() ? context : sides(atoms, new Form(0, 0), context);
+    for (Formula.Any choice : choices) {
+      parts.add(condition(choice, inner));
+    }
+    if (parts.isEmpty()) {
+      return builder.atom(new Objective(new Form(0, 1), context, 0));
+    }
+    return parts.size() == 1 ? parts.get(0) : builder.all(parts);
+  }
+
+  private static List<Form> sides(List<Form> atoms, Form except, List<Form> context) {
+    List<Form> sides = new ArrayList<>();
+    for (List<Form> source : List.of(atoms, context)) {
+      for (int k = 0; k < source.size() && sides.size() < Objective.MAX_SIDES; k++) {
+        if (!source.get(k).equals(except)) {
+          sides.add(source.get(k));
+        }
+      }
+    }
+    return sides;
+  }
+
+  /** Collects a conjunction's parts, and returns false if one of them can never hold. */
+  private boolean flatten(Formula formula, List<Form> atoms, List<Formula.Any> choices) {
+    if (formula instanceof Formula.Atom atom) {
+      return add(atom, atoms);
+    }
+    if (formula instanceof Formula.Any any) {
+      choices.add(any);
+      return true;
+    }
+    for (Formula part : ((Formula.All) formula).parts()) {
+      if (!flatten(part, atoms, choices)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Terms on an output that both networks share cancel exactly, which may settle the atom. */
+  private boolean add(Formula.Atom atom, List<Form> atoms) {
+    Map<Long, BigDecimal> terms = new LinkedHashMap<>();
+    for (Formula.Term term : atom.terms()) {
+      long key = (long) tensor(term.source()) << Integer.SIZE | term.index();
+      BigDecimal sum = terms.getOrDefault(key, BigDecimal.ZERO).add(term.coefficient());
+      if (sum.signum() == 0) {
+        terms.remove(key);
+      } else {
+        terms.put(key, sum);
+      }
+    }
+    if (terms.isEmpty()) {
+      return atom.constant().signum() > 0 || (atom.constant().signum() == 0 && !atom.strict());
+    }
+    // Rounding the constant up, or leaving an atom out, only lets more inputs count as violations.
+    double constant = atom.constant().signum() == 0 ? 0 : Math.nextUp(atom.constant().doubleValue());
+    Form form = new Form(terms.size(), constant);
+    for (Map.Entry<Long, BigDecimal> term : terms.entrySet()) {
+      BigDecimal size = term.getValue().abs();
+      if (size.compareTo(SMALLEST) < 0 || size.compareTo(LARGEST) > 0) {
+        return true;
+      }
+      form.plus(term.getValue().doubleValue(), (int) (term.getKey() >> Integer.SIZE), term.getKey().intValue());
+    }
+    if (constant < Double.POSITIVE_INFINITY) {
+      atoms.add(form);
+    }
+    return true;
+  }
+
+  private int tensor(Formula.Source source) {
+    return switch (source) {
+      case INPUT -> 0;
+      case FIRST -> pair.first().output();
+      case SECOND -> pair.second().output();
+    };
+  }
+}

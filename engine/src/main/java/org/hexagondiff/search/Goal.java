@@ -1,0 +1,43 @@
+package org.hexagondiff.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hexagondiff.bound.Objective;
+
+/**
+ * A violation as the prover sees it. An atom is refuted when its objective's bound is below the run's
+ * threshold, which is epsilon for a distance and otherwise zero.
+ */
+record Goal(List<Objective> atoms, Condition condition) {
+  /** Numbers atoms in the order in which they are made, which must be the condition's. */
+  static final class Builder {
+    private final List<Objective> atoms = new ArrayList<>();
+
+    Condition atom(Objective objective) {
+      atoms.add(objective);
+      return new Condition.Leaf(atoms.size() - 1);
+    }
+
+    Condition any(List<Condition> parts) {
+      return new Condition.Any(parts, atoms.size());
+    }
+
+    Condition all(List<Condition> parts) {
+      return new Condition.All(parts, atoms.size());
+    }
+
+    Goal build(Condition condition) {
+      return new Goal(atoms, condition);
+    }
+  }
+
+  /** The violation that any one of these atoms makes. */
+  static Goal anyOf(List<Objective> objectives) {
+    Builder builder = new Builder();
+    List<Condition> parts = new ArrayList<>();
+    for (Objective objective : objectives) {
+      parts.add(builder.atom(objective));
+    }
+    return builder.build(builder.any(parts));
+  }
+}

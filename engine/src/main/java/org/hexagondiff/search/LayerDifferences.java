@@ -1,0 +1,90 @@
+package org.hexagondiff.search;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.hexagondiff.bound.Form;
+import org.hexagondiff.bound.Objective;
+import org.hexagondiff.bound.Workspace;
+import org.hexagondiff.graph.Evaluator;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.pair.Pair;
+import org.hexagondiff.pair.Twin;
+import org.hexagondiff.query.Box;
+
+/** Shows where two networks part: the largest difference between partners, layer by layer. */
+public final class LayerDifferences {
+  /** One layer's largest difference at an input, and its limit over the region, which may be infinite. */
+  public record Entry(String name, double found, double bound) {}
+
+  private LayerDifferences() {}
+
+  static List<Entry> of(Target target, List<Box> boxes, double[] input) {
+    Pair pair = target.pair;
+    List<Twin> twins = new ArrayList<>();
+    for (Twin twin : pair.twins()) {
+      // What follows the logits is the engine's spelling of a softmax, not a layer of the user's.
+      if (!target.first.endsInSoftmax() || precedes(pair, twin.first(), pair.first().logits())) {
+        twins.add(twin);
+      }
+    }
+    Evaluator evaluator = new Evaluator(new Graph(pair.nodes(), pair.first().output(), pair.first().output()));
+    evaluator.evaluate(input);
+    int[] same = new int[target.first.outputSize()];
+    Arrays.setAll(same, j -> j);
+    List<List<Objective>> rows = new ArrayList<>();
+    double[] found = new double[twins.size() + 1];
+    for (int k = 0; k <= twins.size(); k++) {
+      boolean last = k == twins.size();
+      int x = last ? pair.first().output() : ((Layer.Unary) pair.layer(twins.get(k).first())).input();
+      int y = last ? pair.second().output() : ((Layer.Unary) pair.layer(twins.get(k).second())).input();
+      int[] partners = last ? same : twins.get(k).partners();
+      rows.add(new ArrayList<>());
+      for (int j = 0; j < partners.length; j++) {
+        if (partners[j] >= 0 && (x != y || j != partners[j])) {
+          found[k] = Math.max(found[k], Math.abs(evaluator.values(y)[partners[j]] - evaluator.values(x)[j]));
+          rows.get(k).add(new Objective(new Form(2, 0).plus(1, y, partners[j]).plus(-1, x, j)));
+          rows.get(k).add(new Objective(new Form(2, 0).plus(-1, y, partners[j]).plus(1, x, j)));
+        }
+      }
+    }
+    double[] bounds = bounds(target, boxes, rows);
+    List<Entry> entries = new ArrayList<>();
+    for (int k = 0; k <= twins.size(); k++) {
+      entries.add(new Entry(k == twins.size() ? "output" : pair.nodes().get(twins.get(k).first()).name(), found[k], bounds[k]));
+    }
+    return entries;
+  }
+
+  private static boolean precedes(Pair pair, int tensor, int later) {
+    boolean[] reads = new boolean[later + 1];
+    for (int t = tensor; t <= later; t++) {
+      reads[t] = t == tensor;
+      for (int input : pair.layer(t).inputs()) {
+        reads[t] |= reads[input];
+      }
+    }
+    return reads[later];
+  }
+
+  private static double[] bounds(Target target, List<Box> boxes, List<List<Objective>> rows) {
+    Workspace workspace = new Workspace(target.plan, () -> false);
+    Atoms atoms = new Atoms(workspace);
+    double[] bounds = new double[rows.size()];
+    for (Box box : boxes) {
+      if (workspace.root(box.lower(), box.upper()) != Workspace.Pass.LINEARIZED) {
+        Arrays.fill(bounds, Double.POSITIVE_INFINITY);
+        break;
+      }
+      for (int k = 0; k < bounds.length; k++) {
+        atoms.start(Goal.anyOf(rows.get(k)));
+        for (int from = 0; from < atoms.open.size(); from += workspace.block()) {
+          atoms.boundBlock(atoms.open, from);
+        }
+        bounds[k] = Math.max(bounds[k], atoms.bound());
+      }
+    }
+    return bounds;
+  }
+}

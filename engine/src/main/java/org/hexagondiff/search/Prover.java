@@ -1,0 +1,81 @@
+package org.hexagondiff.search;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.hexagondiff.bound.Workspace;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.pair.Pair;
+import org.hexagondiff.query.Box;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.Outcome.Ending;
+import org.hexagondiff.search.attack.Findings;
+
+/** Answers requests about one matched pair in one arithmetic, from any number of threads. */
+public final class Prover {
+  /** The open subproblems of one call may hold this share of the heap, and never more than 1 GB. */
+  private static final int HEAP_SHARE = 4;
+
+  private final Graph first;
+  private final Graph second;
+  private final Pair pair;
+  private final boolean float32;
+  private final long memoryCap;
+  private final Map<Target.Kind, Target> targets = new EnumMap<>(Target.Kind.class);
+
+  /** With {@code float32}, the pair must share nothing but its input. */
+  public Prover(Graph first, Graph second, Pair pair, boolean float32) {
+    this(first, second, pair, float32, Math.min(1L << 30, Runtime.getRuntime().maxMemory() / HEAP_SHARE));
+  }
+
+  Prover(Graph first, Graph second, Pair pair, boolean float32, long memoryCap) {
+    this.first = first;
+    this.second = second;
+    this.pair = pair;
+    this.float32 = float32;
+    this.memoryCap = memoryCap;
+  }
+
+  /** The name of the kernels that bound every subproblem. */
+  public static String kernels() {
+    return Workspace.kernels();
+  }
+
+  public Outcome solve(Request request) {
+    double[] outputs = new double[first.outputSize()];
+    if (request.cases().isEmpty()) {
+      return new Outcome(Ending.PROVED, 0, 0, 0, outputs, new Findings(outputs.length));
+    }
+    Violation violation = request.cases().get(0).violation();
+    if (pair.first().equals(pair.second()) && !(violation instanceof Violation.Satisfies)) {
+      return new Outcome(Ending.PROVED, request.cases().size(), 0, 0, outputs, new Findings(outputs.length));
+    }
+    return new Run(target(kindFor(violation)), request, memoryCap).execute();
+  }
+
+  /** The difference going into each paired layer and at the output, over all the boxes and at one input. */
+  public List<LayerDifferences.Entry> layerDifferences(List<Box> boxes, double[] input) {
+    return LayerDifferences.of(target(Target.Kind.OUTPUTS), boxes, input);
+  }
+
+  private Target.Kind kindFor(Violation violation) {
+    if (violation instanceof Violation.Distance distance) {
+      return switch (distance.metric()) {
+        case LINF -> Target.Kind.OUTPUTS;
+        case L1 -> Target.Kind.ABSOLUTE;
+        case L2 -> Target.Kind.SQUARED;
+      };
+    }
+    boolean softmax = first.endsInSoftmax() || second.endsInSoftmax();
+    return violation instanceof Violation.TopOne && softmax ? Target.Kind.LOGITS : Target.Kind.OUTPUTS;
+  }
+
+  private synchronized Target target(Target.Kind kind) {
+    Target target = targets.get(kind);
+    if (target == null) {
+      target = new Target(first, second, pair, kind, float32);
+      targets.put(kind, target);
+    }
+    return target;
+  }
+}

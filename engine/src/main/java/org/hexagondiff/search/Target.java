@@ -1,0 +1,96 @@
+package org.hexagondiff.search;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.hexagondiff.bound.Form;
+import org.hexagondiff.bound.Objective;
+import org.hexagondiff.bound.Plan;
+import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.pair.Pair;
+import org.hexagondiff.relax.Activations;
+
+/** A pair planned for one kind of question, with the idle workers that are warm for it. */
+final class Target {
+  /** The last tensors that a question needs. */
+  enum Kind {
+    OUTPUTS,
+    LOGITS,
+    /** The outputs' differences, each made absolute by one more layer. */
+    ABSOLUTE,
+    /** The same, squared. */
+    SQUARED
+  }
+
+  final Graph first;
+  final Graph second;
+  final Pair pair;
+  final Plan plan;
+
+  /** Each output's difference and its negative; empty if the plan stops short of the outputs. */
+  final List<Objective> differences = new ArrayList<>();
+
+  /** The goal for a distance: any of the differences, or the sum of the last layer. */
+  final Goal distance;
+
+  private final ArrayDeque<Worker> idle = new ArrayDeque<>();
+
+  Target(Graph first, Graph second, Pair pair, Kind kind, boolean float32) {
+    this.first = first;
+    this.second = second;
+    this.pair = pair;
+    int x = kind == Kind.LOGITS ? pair.first().logits() : pair.first().output();
+    int y = kind == Kind.LOGITS ? pair.second().logits() : pair.second().output();
+    int modelled = pair.nodes().size();
+    for (int j = 0; kind != Kind.LOGITS && j < first.outputSize(); j++) {
+      differences.add(new Objective(new Form(2, 0).plus(1, y, j).plus(-1, x, j)));
+      differences.add(new Objective(new Form(2, 0).plus(-1, y, j).plus(1, x, j)));
+    }
+    if (kind == Kind.OUTPUTS || kind == Kind.LOGITS) {
+      plan = new Plan(pair, new int[] {x, y}, modelled, float32);
+      distance = Goal.anyOf(differences);
+      return;
+    }
+    Pair measured = measured(kind == Kind.SQUARED ? Activations.SQUARE : Rectifier.ABS);
+    int last = measured.nodes().size() - 1;
+    plan = new Plan(measured, new int[] {last}, modelled, float32);
+    Form sum = new Form(first.outputSize(), 0);
+    for (int j = 0; j < first.outputSize(); j++) {
+      sum.plus(1, last, j);
+    }
+    distance = Goal.anyOf(List.of(new Objective(sum)));
+  }
+
+  private Pair measured(Activation activation) {
+    int size = first.outputSize();
+    int[] starts = new int[size + 1];
+    Arrays.setAll(starts, j -> j);
+    double[] weights = new double[size];
+    Arrays.fill(weights, -1);
+    List<Node> nodes = new ArrayList<>(pair.nodes());
+    int negated = nodes.size();
+    nodes.add(new Node("negated", new Layer.Sparse(pair.first().output(), starts, Arrays.copyOf(starts, size), weights, new double[size])));
+    nodes.add(new Node("difference", new Layer.Sum(negated, pair.second().output(), size)));
+    nodes.add(new Node("norm", new Layer.Nonlinear(negated + 1, size, activation)));
+    return new Pair(nodes, pair.twins(), pair.first(), pair.second());
+  }
+
+  Worker hire() {
+    Worker worker;
+    synchronized (idle) {
+      worker = idle.pollLast();
+    }
+    return worker == null ? new Worker(this) : worker;
+  }
+
+  void release(Worker worker) {
+    synchronized (idle) {
+      idle.addLast(worker);
+    }
+  }
+}

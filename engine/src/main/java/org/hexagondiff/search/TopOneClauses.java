@@ -1,0 +1,147 @@
+package org.hexagondiff.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hexagondiff.bound.Form;
+import org.hexagondiff.bound.Objective;
+import org.hexagondiff.pair.Pair;
+
+/**
+ * Top-1 as clauses: class {@code i} wins in the first network, by the lead that the confidence
+ * implies, and some {@code j} is at least level with it in the second.
+ */
+final class TopOneClauses {
+  /** The strongest rivals of a class are the ones whose atoms can matter. */
+  private static final int RIVALS = 12;
+
+  /** Past this many clauses, the other classes must be shown not to win at all. */
+  private static final int MAX_CLAUSES = 50_000;
+
+  /** Tangent weights are multiples of this, so that they add up to exactly 1. */
+  private static final double GRAIN = 0x1p-20;
+
+  private final int first;
+  private final int second;
+  private final double[] logits;
+  private final boolean confident;
+  private final double lead;
+
+  /** The classes, from the highest logit at the box's centre down. */
+  private final List<Integer> ranking = new ArrayList<>();
+
+  TopOneClauses(Pair pair, double[] logitsAtCentre, double confidence) {
+    first = pair.first().logits();
+    second = pair.second().logits();
+    logits = logitsAtCentre;
+    confident = confidence > 0;
+    // The decimal that the user wrote may lie just below the double.
+    double least = Math.nextDown(confidence);
+    lead = confident ? Math.max(0, below(Math.log(Math.nextDown(least / Math.nextUp(1 - least))))) : 0;
+    for (int k = 0; k < logits.length; k++) {
+      ranking.add(k);
+    }
+    ranking.sort((a, b) -> Double.compare(logits[b], logits[a]));
+  }
+
+  private static double below(double logarithm) {
+    return logarithm - 4 * Math.ulp(logarithm);
+  }
+
+  /** For each class, its lead over the favourite; a class whose bound is negative cannot win. */
+  List<Objective> challenges() {
+    List<Objective> challenges = new ArrayList<>();
+    for (int rank = 1; rank < logits.length; rank++) {
+      challenges.add(new Objective(beats(ranking.get(rank), ranking.get(0))));
+    }
+    return challenges;
+  }
+
+  /** The goal, given the bounds on {@link #challenges}. */
+  Goal goal(double[] challengeBounds) {
+    Goal.Builder builder = new Goal.Builder();
+    List<Condition> winners = new ArrayList<>();
+    int favourite = ranking.get(0);
+    winners.add(overtaken(builder, favourite));
+    for (int rank = 1; rank < logits.length; rank++) {
+      if (challengeBounds[rank - 1] >= 0) {
+        int i = ranking.get(rank);
+        Condition wins = builder.atom(new Objective(beats(i, favourite), winning(i, favourite), 0));
+        boolean room = (long) winners.size() * logits.length < MAX_CLAUSES;
+        winners.add(room ? builder.all(List.of(wins, overtaken(builder, i))) : wins);
+      }
+    }
+    return builder.build(builder.any(winners));
+  }
+
+  /** Each clause comes as the second network's margin, and as a pure difference of the two margins. */
+  private Condition overtaken(Goal.Builder builder, int i) {
+    List<Condition> clauses = new ArrayList<>();
+    List<Form> winning = winning(i, i);
+    for (int j = 0; j < logits.length; j++) {
+      if (j != i) {
+        List<Form> sides = new ArrayList<>();
+        sides.add(beats(i, j));
+        sides.addAll(winning);
+        if (confident && logits.length > 2) {
+          sides.add(tangent(i, j));
+        }
+        Form margin = new Form(2, 0).plus(1, second, j).plus(-1, second, i);
+        Condition alone = builder.atom(new Objective(margin, sides, 0));
+        clauses.add(builder.all(List.of(alone, builder.atom(new Objective(margin, sides, 1)))));
+      }
+    }
+    return builder.any(clauses);
+  }
+
+  private Form beats(int i, int k) {
+    return new Form(2, -lead).plus(1, first, i).plus(-1, first, k);
+  }
+
+  private List<Form> winning(int i, int except) {
+    List<Form> sides = new ArrayList<>();
+    for (int k : ranking.subList(0, Math.min(RIVALS, logits.length))) {
+      if (k != i && k != except) {
+        sides.add(beats(i, k));
+      }
+    }
+    if (confident && logits.length > 2) {
+      sides.add(tangent(i, i));
+    }
+    return sides;
+  }
+
+  /**
+   * A tangent of the exact condition. The rivals' log-sum-exp is at least their mean under any weights
+   * plus the weights' entropy. These are the centre's softmax, half moved to {@code j} unless it is i.
+   */
+  private Form tangent(int i, int j) {
+    List<Integer> rivals = new ArrayList<>(ranking.subList(0, Math.min(RIVALS, logits.length)));
+    rivals.remove((Integer) i);
+    if (j != i && !rivals.contains(j)) {
+      rivals.add(j);
+    }
+    double total = 0;
+    for (int k : rivals) {
+      total += Math.exp(logits[k] - logits[rivals.get(0)]);
+    }
+    double[] weights = new double[rivals.size()];
+    weights[0] = 1;
+    for (int r = 1; r < weights.length; r++) {
+      int k = rivals.get(r);
+      double share = Math.exp(logits[k] - logits[rivals.get(0)]) / total;
+      share = j == i ? share : share / 2 + (k == j ? 0.5 : 0);
+      weights[r] = share > 0 ? Math.min(weights[0], Math.floor(share / GRAIN) * GRAIN) : 0;
+      weights[0] -= weights[r];
+    }
+    double entropy = 0;
+    for (double weight : weights) {
+      entropy -= weight > 0 ? weight * Math.log(weight) : 0;
+    }
+    // All terms are positive, so the sum is within a few dozen roundings of the true one.
+    Form form = new Form(1 + weights.length, -(lead + entropy) * (1 - 0x1p-46)).plus(1, first, i);
+    for (int r = 0; r < weights.length; r++) {
+      form.plus(-weights[r], first, rivals.get(r));
+    }
+    return form;
+  }
+}
