@@ -95,9 +95,16 @@ final class Worker {
       case LINEARIZED -> bound(subproblem);
       case OVERFLOW -> overflow(subproblem);
       case STOPPED -> rest.add(subproblem);
-      case EMPTY -> {}
+      case EMPTY -> requireSplits(subproblem);
     }
     return rest;
+  }
+
+  /** Only splits on neurons can leave a box without inputs, so anything else must not pass as a proof. */
+  private static void requireSplits(Subproblem subproblem) {
+    if (subproblem.splits == null) {
+      throw new IllegalStateException("the bounds on a neuron contradict each other");
+    }
   }
 
   private Pass linearize(Subproblem subproblem) {
