@@ -39,7 +39,7 @@ final class AssertionReader {
       } while (!lexer.accept(Token.CLOSE));
       return;
     }
-    Formula formula = operands(operator, true, line);
+    Formula formula = Formulas.flattened(operands(operator, true, line));
     if (Formulas.isFalse(formula)) {
       budget.hold(1, line);
     }
@@ -68,7 +68,7 @@ final class AssertionReader {
       }
       parts.add(part);
     } while (!lexer.accept(Token.CLOSE));
-    return conjunction ? Formulas.all(parts) : Formulas.any(parts);
+    return Formulas.joined(conjunction, parts);
   }
 
   private Formula comparison(String operator, boolean unconditional, int line) throws IOException {

@@ -33,31 +33,48 @@ final class Formulas {
   }
 
   static Formula all(List<Formula> parts) {
-    List<Formula> flat = new ArrayList<>(parts.size());
-    for (Formula part : parts) {
-      if (isFalse(part)) {
-        return FALSE;
-      } else if (part instanceof All all) {
-        flat.addAll(all.parts());
-      } else {
-        flat.add(part);
-      }
-    }
-    return flat.size() == 1 ? flat.get(0) : new All(List.copyOf(flat));
+    return flattened(joined(true, parts));
   }
 
   static Formula any(List<Formula> parts) {
-    List<Formula> flat = new ArrayList<>(parts.size());
+    return flattened(joined(false, parts));
+  }
+
+  /** Folds constants but leaves nesting, as flattening at every level would be quadratic. */
+  static Formula joined(boolean conjunction, List<Formula> parts) {
+    List<Formula> kept = new ArrayList<>(parts.size());
     for (Formula part : parts) {
-      if (isTrue(part)) {
-        return TRUE;
-      } else if (part instanceof Any any) {
-        flat.addAll(any.parts());
-      } else {
-        flat.add(part);
+      if (conjunction ? isFalse(part) : isTrue(part)) {
+        return part;
+      } else if (!isTrue(part) && !isFalse(part)) {
+        kept.add(part);
       }
     }
-    return flat.size() == 1 ? flat.get(0) : new Any(List.copyOf(flat));
+    return kept.size() == 1 ? kept.get(0) : connective(conjunction, kept);
+  }
+
+  /** Merges each connective with those of its own kind directly below it, at every depth. */
+  static Formula flattened(Formula formula) {
+    if (formula instanceof Atom) {
+      return formula;
+    }
+    List<Formula> parts = new ArrayList<>();
+    gather(formula, parts);
+    return connective(formula instanceof All, parts);
+  }
+
+  private static void gather(Formula connective, List<Formula> operands) {
+    for (Formula part : parts(connective)) {
+      if (part.getClass() == connective.getClass()) {
+        gather(part, operands);
+      } else {
+        operands.add(flattened(part));
+      }
+    }
+  }
+
+  private static Formula connective(boolean conjunction, List<Formula> parts) {
+    return conjunction ? new All(List.copyOf(parts)) : new Any(List.copyOf(parts));
   }
 
   /** The terms must be {@link #collected}. */

@@ -70,6 +70,14 @@ class QueryReaderTest {
     assertEquals(500, Formulas.parts(Queries.formula(query.cases().get(0))).size());
   }
 
+  @Test
+  void nestingToTheLimitIsFlattened() {
+    int levels = Limits.NESTING / 2 - 1;
+    String nested = "(or (<= Y_0 0) (and ".repeat(levels) + "(<= Y_1 0)" + "))".repeat(levels);
+    Query query = read(ONE + "(assert " + nested + ")");
+    assertEquals(levels + 1, Formulas.parts(Queries.formula(query.cases().get(0))).size());
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
