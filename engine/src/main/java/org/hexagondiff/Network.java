@@ -3,6 +3,7 @@ package org.hexagondiff;
 import java.nio.file.Path;
 import java.util.List;
 import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Rectifier;
@@ -35,8 +36,8 @@ public final class Network {
   }
 
   /**
-   * Reads an ONNX file, gzipped if its name ends in {@code .gz}. Of several outputs it takes the one
-   * that holds scores, if there is only one such.
+   * Reads an ONNX file, gzipped if its name ends in {@code .gz}. Of several outputs it takes the
+   * one that holds scores, if there is only one such.
    *
    * @param file the model
    * @return the network
@@ -137,10 +138,12 @@ public final class Network {
       throw new InvalidInputException(
           "the network has " + inputSize() + " inputs, but " + input.length + " were given");
     }
-    throw new UnsupportedOperationException("not built yet");
+    return new Evaluator(graph).evaluate(input).clone();
   }
 
-  /** Builds a chain of dense layers and activations. Bad layers are {@link InvalidInputException}s. */
+  /**
+   * Builds a chain of dense layers and activations. Bad layers are {@link InvalidInputException}s.
+   */
   public static final class Builder {
     private final GraphBuilder graph;
     private int last = GraphBuilder.INPUT;

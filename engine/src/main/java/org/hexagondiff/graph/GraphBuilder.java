@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends layers to a graph; each method returns the tensor that holds its result. Layers are merged
- * or dropped only where that is exact, so the result may be an earlier tensor.
+ * Appends layers to a graph; each method returns the tensor that holds its result. Layers are
+ * merged or dropped only where that is exact, so the result may be an earlier tensor.
  */
 public final class GraphBuilder {
   public static final int INPUT = 0;
@@ -47,6 +47,8 @@ public final class GraphBuilder {
 
   /** Adds a layer with its {@link Node#recipe}. */
   public int add(String name, Layer layer, String recipe) {
+    // The checks below scan the input, so they are paid for even where nothing is allocated.
+    budget.spend(layer instanceof Layer.Unary reader ? size(reader.input()) / Byte.SIZE : 0);
     Selection before = layer instanceof Layer.Unary unary ? selections.get(unary.input()) : null;
     Layer folded = before == null ? null : before.foldedInto(layer, budget);
     if (before != null && folded != null) {
@@ -76,13 +78,28 @@ public final class GraphBuilder {
   }
 
   public int activate(String name, int input, Activation activation) {
+    Layer source = nodes.get(input).layer();
+    if (isRelu(activation) && source instanceof Layer.Nonlinear last && isRelu(last.activation())) {
+      return input;
+    }
     // A permutation is pushed past the activation, where it often meets its inverse.
     Selection before = selections.get(input);
     if (before != null && before.isPermutation()) {
       int activated = add(name, new Layer.Nonlinear(before.input, size(input), activation));
       return select(nodes.get(input).name(), activated, before.sources);
     }
+    if (source instanceof Layer.Sparse rows) {
+      int[] inverse = Selection.unscrambling(rows, size(rows.input()), budget);
+      if (inverse != null) {
+        int activated = activate(name, select(name, input, inverse), activation);
+        return select(name, activated, rows.columns());
+      }
+    }
     return add(name, new Layer.Nonlinear(input, size(input), activation));
+  }
+
+  private static boolean isRelu(Activation activation) {
+    return activation instanceof Rectifier rectifier && rectifier.leak() == 0;
   }
 
   public int sum(String name, int left, int right) {

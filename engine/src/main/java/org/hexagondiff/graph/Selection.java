@@ -64,6 +64,34 @@ final class Selection {
     return true;
   }
 
+  /**
+   * If each row reads one neuron, and they read all of them out of order, returns the order of rows
+   * that undoes this.
+   */
+  static int @Nullable [] unscrambling(Layer.Sparse layer, int inputSize, Budget budget) {
+    int[] columns = layer.columns();
+    if (layer.size() != inputSize || columns.length != inputSize || !isElementwise(layer)) {
+      return null;
+    }
+    int inOrder = 0;
+    while (inOrder < inputSize && columns[inOrder] == inOrder) {
+      inOrder++;
+    }
+    if (inOrder == inputSize) {
+      return null;
+    }
+    int[] rows = budget.ints(inputSize);
+    for (int j = 0; j < inputSize; j++) {
+      rows[columns[j]] = j;
+    }
+    for (int i = 0; i < inputSize; i++) {
+      if (columns[rows[i]] != i) {
+        return null;
+      }
+    }
+    return rows;
+  }
+
   static boolean allEqual(double[] values, double expected) {
     for (double value : values) {
       if (value != expected) {

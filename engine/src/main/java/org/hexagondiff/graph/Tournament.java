@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Reduces groups of neurons by a balanced tree of {@code a + f(b - a)}: their maximum when {@code f}
- * is ReLU, and their log-sum-exp when it is softplus. Each round is one non-linear layer.
+ * Reduces groups of neurons by a balanced tree of {@code a + f(b - a)}: their maximum when {@code
+ * f} is ReLU, and their log-sum-exp when it is softplus. Each round is one non-linear layer.
  */
 final class Tournament {
   private final GraphBuilder graph;

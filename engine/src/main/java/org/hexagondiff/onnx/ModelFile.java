@@ -1,0 +1,67 @@
+package org.hexagondiff.onnx;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.Refusal;
+
+/** Parses a model file, once a pass that keeps nothing has found it within the limits. */
+final class ModelFile {
+  private static final int BUFFER = 1 << 16;
+
+  private ModelFile() {}
+
+  static Wire.Model read(Path file, Budget budget) {
+    try {
+      if (Files.exists(file) && !Files.isRegularFile(file)) {
+        throw new Refusal(Files.isDirectory(file) ? "a folder, not a file" : "not a regular file");
+      }
+      if (Files.size(file) > Limits.BYTES) {
+        throw Limits.tooLarge("the file");
+      }
+      if (Files.size(file) == 0) {
+        throw new Refusal("the file is empty");
+      }
+      try (InputStream in = open(file)) {
+        budget.grant(Limits.MEMORY_PER_BYTE * Census.take(in, isPacked(file)));
+      }
+      try (InputStream in = open(file)) {
+        return Wire.Model.parseFrom(CodedInputStream.newInstance(in, BUFFER));
+      }
+    } catch (NoSuchFileException e) {
+      throw new Refusal("no such file", e);
+    } catch (AccessDeniedException e) {
+      throw new Refusal("permission denied", e);
+    } catch (InvalidProtocolBufferException e) {
+      throw new Refusal("not an ONNX model, or one that is cut short or damaged", e);
+    } catch (ZipException | EOFException e) {
+      throw new Refusal("not a gzip file, or one that is cut short or damaged", e);
+    } catch (IOException e) {
+      throw new Refusal("cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  private static boolean isPacked(Path file) {
+    return file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+  }
+
+  private static InputStream open(Path file) throws IOException {
+    InputStream in = Files.newInputStream(file);
+    try {
+      return isPacked(file) ? new GZIPInputStream(in, BUFFER) : in;
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+  }
+}

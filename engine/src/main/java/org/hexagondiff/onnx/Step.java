@@ -1,0 +1,51 @@
+package org.hexagondiff.onnx;
+
+import java.util.List;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.operator.Names;
+import org.hexagondiff.onnx.operator.Operator;
+import org.hexagondiff.onnx.operator.Operators;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node with the operator that lowers it, which is null if there is none.
+ *
+ * @param kind the operator's name, after its domain unless that is ONNX's own
+ * @param inputs the names read; an empty one is an omitted input
+ */
+record Step(
+    String name,
+    String kind,
+    @Nullable Operator operator,
+    List<String> inputs,
+    List<String> outputs,
+    List<Wire.Attribute> attributes) {
+
+  static Step of(Wire.Node node) {
+    String domain = node.getDomain();
+    String kind = isStandard(domain) ? node.getOperator() : domain + "." + node.getOperator();
+    List<String> outputs = node.getOutputList();
+    String name = node.getName().isEmpty() && !outputs.isEmpty() ? outputs.get(0) : node.getName();
+    return new Step(
+        Names.clean(name),
+        kind,
+        Operators.find(kind),
+        node.getInputList(),
+        outputs,
+        node.getAttributeList());
+  }
+
+  static boolean isStandard(String domain) {
+    return domain.isEmpty() || domain.equals("ai.onnx");
+  }
+
+  /** A step that computes this one's outputs from a single tensor. */
+  Step replacedBy(Operator replacement, String input) {
+    return new Step(name, kind, replacement, List.of(input), outputs, List.of());
+  }
+
+  Refusal blame(Refusal refusal) {
+    return new Refusal(
+        Names.clean(kind) + " node '" + name + "': " + refusal.getMessage(), refusal);
+  }
+}

@@ -1,0 +1,72 @@
+package org.hexagondiff.onnx;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.operator.Names;
+import org.hexagondiff.onnx.operator.Operator;
+
+/** Finds every node that cannot be lowered, so that one message names them all. */
+final class Survey {
+  private static final int NODES_SHOWN = 3;
+  private static final int KINDS_SHOWN = 100;
+
+  private Survey() {}
+
+  static void requireSupported(List<Step> steps, String input) {
+    Map<String, List<String>> refused = new LinkedHashMap<>();
+    Set<String> varying = new HashSet<>();
+    varying.add(input);
+    for (Step step : steps) {
+      Operator operator = step.operator();
+      Set<Integer> operands = new HashSet<>();
+      for (int i = 0; i < step.inputs().size(); i++) {
+        if (varying.contains(step.inputs().get(i))
+            && (operator == null || operator.readsValuesOf(i))) {
+          operands.add(i);
+        }
+      }
+      if (!operands.isEmpty()) {
+        varying.addAll(step.outputs());
+        varying.remove("");
+      }
+      String why = operator == null ? hint(step.kind()) : operator.objection(operands);
+      if (why != null) {
+        String what = (Names.clean(step.kind()) + " " + why).strip();
+        refused.computeIfAbsent(what, unused -> new ArrayList<>()).add(step.name());
+      }
+    }
+    if (!refused.isEmpty()) {
+      throw new Refusal(message(refused));
+    }
+  }
+
+  private static String hint(String kind) {
+    if (kind.contains("DynamicQuantize") || kind.contains("Integer")) {
+      return "of dynamic quantisation";
+    }
+    if (kind.startsWith("com.microsoft.nchwc.")) {
+      return "in a layout for one CPU, which onnxruntime's level 'extended' avoids";
+    }
+    return kind.equals("Erf") ? "outside a GELU" : "";
+  }
+
+  private static String message(Map<String, List<String>> refused) {
+    List<String> parts = new ArrayList<>();
+    for (Map.Entry<String, List<String>> entry : refused.entrySet()) {
+      if (parts.size() == KINDS_SHOWN) {
+        parts.add("and " + (refused.size() - KINDS_SHOWN) + " more");
+        break;
+      }
+      List<String> nodes = entry.getValue();
+      String label = nodes.size() == 1 ? " (node " : " (nodes ";
+      parts.add(entry.getKey() + label + Names.list(nodes, NODES_SHOWN) + ")");
+    }
+    return (parts.size() == 1 ? "unsupported operator: " : "unsupported operators: ")
+        + String.join("; ", parts);
+  }
+}

@@ -1,0 +1,175 @@
+package org.hexagondiff.onnx;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.operator.Attributes;
+import org.hexagondiff.onnx.operator.Constant;
+import org.hexagondiff.onnx.operator.ElementType;
+import org.hexagondiff.onnx.operator.Names;
+import org.hexagondiff.onnx.operator.Shapes;
+
+/** Decodes stored tensors and attributes. */
+final class TensorReader {
+  private static final int EXTERNAL = 1;
+  private static final int FLOAT = 1;
+  private static final int INT = 2;
+  private static final int STRING = 3;
+  private static final int TENSOR = 4;
+  private static final int FLOATS = 6;
+  private static final int INTS = 7;
+
+  private final Budget budget;
+  private final ExternalData external;
+
+  TensorReader(Budget budget, ExternalData external) {
+    this.budget = budget;
+    this.external = external;
+  }
+
+  Attributes attributes(List<Wire.Attribute> stored) {
+    Attributes attributes = new Attributes();
+    for (Wire.Attribute attribute : stored) {
+      attributes.put(attribute.getName(), value(attribute));
+    }
+    return attributes;
+  }
+
+  private Object value(Wire.Attribute attribute) {
+    switch (attribute.getType()) {
+      case FLOAT:
+        return attribute.getNumber();
+      case INT:
+        return attribute.getInteger();
+      case STRING:
+        return attribute.getText();
+      case TENSOR:
+        return read(attribute.getTensor());
+      case FLOATS:
+        float[] numbers = new float[attribute.getNumbersCount()];
+        for (int i = 0; i < numbers.length; i++) {
+          numbers[i] = (float) requireNumber(attribute.getNumbers(i));
+        }
+        return numbers;
+      case INTS:
+        long[] integers = new long[attribute.getIntegersCount()];
+        for (int i = 0; i < integers.length; i++) {
+          integers[i] = attribute.getIntegers(i);
+        }
+        return integers;
+      default:
+        return attribute;
+    }
+  }
+
+  Constant read(Wire.Tensor tensor) {
+    try {
+      ElementType type = ElementType.of(tensor.getType());
+      Shapes.requireRank(tensor.getDimsCount());
+      int[] shape = new int[tensor.getDimsCount()];
+      for (int a = 0; a < shape.length; a++) {
+        shape[a] = Shapes.dimension(tensor.getDims(a));
+      }
+      return new Constant(type, shape, values(tensor, type, Shapes.size(shape)));
+    } catch (Refusal refusal) {
+      String name = tensor.getName().isEmpty() ? "" : " " + Names.quoted(tensor.getName());
+      throw new Refusal("the tensor" + name + ": " + refusal.getMessage(), refusal);
+    }
+  }
+
+  private double[] values(Wire.Tensor tensor, ElementType type, int size) {
+    long bytes = ((long) size * type.bits() + 7) / 8;
+    if (tensor.getLocation() == EXTERNAL) {
+      return raw(external.read(tensor.getExternalList(), bytes), type, size);
+    }
+    if (tensor.hasRaw()) {
+      requireCount(tensor.getRaw().size(), bytes, " bytes");
+      return raw(tensor.getRaw().asReadOnlyByteBuffer(), type, size);
+    }
+    int stored =
+        switch (type) {
+          case FLOAT32 -> tensor.getFloatsCount();
+          case FLOAT64 -> tensor.getDoublesCount();
+          case INT64 -> tensor.getLongsCount();
+          default -> tensor.getIntsCount();
+        };
+    requireCount(stored, type.bits() == 4 ? bytes : size, " values");
+    double[] values = budget.doubles(size);
+    for (int i = 0; i < size; i++) {
+      values[i] =
+          requireNumber(
+              switch (type) {
+                case FLOAT32 -> tensor.getFloats(i);
+                case FLOAT64 -> tensor.getDoubles(i);
+                case INT64 -> (double) tensor.getLongs(i);
+                case INT4, UINT4 -> narrow(type, tensor.getInts(i / 2) >> (i % 2 * 4));
+                default -> narrow(type, tensor.getInts(i));
+              });
+    }
+    return values;
+  }
+
+  private double[] raw(ByteBuffer buffer, ElementType type, int size) {
+    ByteBuffer bytes = buffer.slice().order(ByteOrder.LITTLE_ENDIAN);
+    double[] values = budget.doubles(size);
+    if (type == ElementType.FLOAT32) {
+      // One bulk copy: reading singly from a buffer is slow until it is compiled.
+      float[] floats = new float[size];
+      bytes.asFloatBuffer().get(floats);
+      for (int i = 0; i < size; i++) {
+        values[i] = requireNumber(floats[i]);
+      }
+      return values;
+    }
+    for (int i = 0; i < size; i++) {
+      values[i] =
+          requireNumber(
+              switch (type.bits()) {
+                case 4 -> narrow(type, bytes.get(i / 2) >> (i % 2 * 4));
+                case 8 -> narrow(type, bytes.get());
+                case 16 -> narrow(type, bytes.getShort());
+                case 32 -> bytes.getInt();
+                default -> type.isFloating() ? bytes.getDouble() : (double) bytes.getLong();
+              });
+    }
+    return values;
+  }
+
+  /** The value in the low bits. */
+  private static double narrow(ElementType type, int bits) {
+    int spare = Integer.SIZE - type.bits();
+    return switch (type) {
+      case FLOAT16 -> half(bits);
+      case BOOL -> bits == 0 ? 0 : 1;
+      case UINT4, UINT8, UINT16 -> (bits << spare) >>> spare;
+      default -> (bits << spare) >> spare;
+    };
+  }
+
+  private static double half(int bits) {
+    int exponent = (bits >> 10) & 31;
+    int fraction = bits & 1023;
+    double magnitude =
+        switch (exponent) {
+          case 0 -> Math.scalb((double) fraction, -24);
+          case 31 -> fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
+          default -> Math.scalb(1024.0 + fraction, exponent - 25);
+        };
+    return (bits & 0x8000) == 0 ? magnitude : -magnitude;
+  }
+
+  private static double requireNumber(double value) {
+    if (Double.isNaN(value)) {
+      throw new Refusal("a weight is NaN");
+    }
+    return value;
+  }
+
+  private static void requireCount(long stored, long needed, String unit) {
+    if (stored != needed) {
+      throw new Refusal("it has " + stored + unit + ", but its shape needs " + needed);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package org.hexagondiff.onnx.operator;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.hexagondiff.relax.Activations;
+import org.jspecify.annotations.Nullable;
+
+/** The operators that onnxruntime's optimiser writes in place of several. */
+enum Fused implements Operator {
+  CONV,
+  GEMM,
+  MAT_MUL,
+  BIAS_GELU,
+  FAST_GELU,
+  QUICK_GELU;
+
+  @Override
+  public Value lower(Call call) {
+    return switch (this) {
+      case CONV -> conv(call);
+      case GEMM -> gemm(call);
+      case MAT_MUL -> matMul(call);
+      case BIAS_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU);
+      case FAST_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU_TANH);
+      case QUICK_GELU -> quickGelu(call);
+    };
+  }
+
+  @Override
+  public @Nullable String objection(Set<Integer> varying) {
+    return this == CONV || this == GEMM || this == MAT_MUL
+        ? Arithmetic.product(varying, 0, 1)
+        : null;
+  }
+
+  private static Computed plus(Call call, Value x, int optional) {
+    return call.real(
+        call.has(optional) ? Arithmetic.of(call, Folding.ADD, x, call.value(optional)) : x);
+  }
+
+  private static Value conv(Call call) {
+    Computed x = plus(call, new Conv().lower(call), 3);
+    boolean given = call.attributes.has("activation_params");
+    float[] parameters =
+        given ? call.attributes.get("activation_params", float[].class) : new float[0];
+    return activated(call, x, parameters);
+  }
+
+  private static Value gemm(Call call) {
+    Computed x = call.real(new Gemm().lower(call));
+    float[] parameters = new float[2];
+    int count = 0;
+    for (String name : List.of("activation_alpha", "activation_beta")) {
+      if (!call.attributes.has(name)) {
+        break;
+      }
+      parameters[count++] = (float) call.attributes.number(name, 0);
+    }
+    return activated(call, x, Arrays.copyOf(parameters, count));
+  }
+
+  private static Value activated(Call call, Computed x, float[] parameters) {
+    String name = call.attributes.text("activation", "");
+    return switch (name + "/" + parameters.length) {
+      case "/0" -> x;
+      case "Relu/0", "Tanh/0", "Sigmoid/0", "Softplus/0" -> Operators.lower(name, call, x);
+      case "LeakyRelu/1" -> Parametric.leaky(call, x, parameters[0]);
+      case "HardSigmoid/2" -> Parametric.hardSigmoid(call, x, parameters[0], parameters[1]);
+      case "Clip/2" -> Clip.between(call, x, parameters[0], parameters[1]);
+      default ->
+          throw Attributes.unsupported(
+              "activation", name + " with " + parameters.length + " parameters");
+    };
+  }
+
+  private static Value matMul(Call call) {
+    call.attributes.require("transBatchA", 0);
+    call.attributes.require("transBatchB", 0);
+    Value product = MatMul.product(call, factor(call, 0, "transA"), factor(call, 1, "transB"));
+    return Gemm.times(call, product, call.attributes.number("alpha", 1));
+  }
+
+  private static Value factor(Call call, int index, String transposed) {
+    Value x = call.value(index);
+    int rank = x.rank();
+    if (!call.attributes.flag(transposed, false) || rank < 2) {
+      return x;
+    }
+    int[] order = Shapes.range(rank);
+    order[rank - 2] = rank - 1;
+    order[rank - 1] = rank - 2;
+    return call.transposed(x, order);
+  }
+
+  /** {@code x * sigmoid(alpha * x)}. */
+  private static Value quickGelu(Call call) {
+    Constant alpha = Constant.scalar(call.attributes.number("alpha", 1.702f));
+    Constant inverse = Folding.DIVIDE.apply(call.budget, Constant.scalar(1), alpha);
+    return new Gated(inverse, Activations.SILU, alpha).of(call, call.real(0));
+  }
+}

@@ -1,0 +1,14 @@
+package org.hexagondiff.onnx.operator;
+
+/** Negation, which is exact in every type. */
+final class Neg implements Operator {
+  @Override
+  public Value lower(Call call) {
+    Constant minus = Constant.scalar(-1);
+    if (call.value(0) instanceof Constant constant) {
+      return Folding.MULTIPLY.apply(call.budget, constant, minus);
+    }
+    Computed x = call.real(0);
+    return new Computed(x.type(), x.shape(), call.scaled(x, minus).tensor(), null, x.halves());
+  }
+}

@@ -1,0 +1,25 @@
+package org.hexagondiff.onnx.operator;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The meaning of an ONNX operator. {@link Operators} is the table of them. */
+public interface Operator {
+  /** Adds the node's layers, or folds it, and returns its first output. */
+  Value lower(Call call);
+
+  /**
+   * Says why the node cannot be lowered, from no more than which of its inputs vary with the
+   * network's. That lets one message name all such nodes.
+   *
+   * @return words to follow the operator's name, or null
+   */
+  default @Nullable String objection(Set<Integer> varying) {
+    return null;
+  }
+
+  /** Whether the result depends on an input's values, and not just on its shape or type. */
+  default boolean readsValuesOf(int input) {
+    return true;
+  }
+}

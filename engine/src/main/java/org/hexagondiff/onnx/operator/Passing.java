@@ -1,0 +1,29 @@
+package org.hexagondiff.onnx.operator;
+
+import org.hexagondiff.graph.Refusal;
+
+/** Operators that return their input. */
+enum Passing implements Operator {
+  IDENTITY,
+  DROPOUT,
+  /** It only labels the scores, which stay in their order. */
+  ZIP_MAP;
+
+  @Override
+  public Value lower(Call call) {
+    if (this == DROPOUT) {
+      call.attributes.irrelevant("ratio");
+      call.attributes.irrelevant("seed");
+      if (call.has(1)) {
+        call.value(1);
+      }
+      if (call.has(2) && call.scalar(2) != 0) {
+        throw new Refusal("training mode is not supported: export the model for inference");
+      }
+    } else if (this == ZIP_MAP) {
+      call.attributes.irrelevant("classlabels_int64s");
+      call.attributes.irrelevant("classlabels_strings");
+    }
+    return call.value(0);
+  }
+}

@@ -1,0 +1,110 @@
+package org.hexagondiff.onnx.operator;
+
+import java.util.Set;
+import org.hexagondiff.graph.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** The QOperator forms: dequantise the inputs, apply the real operator, quantise the result. */
+enum QLinear implements Operator {
+  CONV,
+  MAT_MUL,
+  GEMM,
+  ADD,
+  MUL,
+  CONCAT,
+  AVERAGE_POOL,
+  GLOBAL_AVERAGE_POOL,
+  LEAKY_RELU,
+  SIGMOID,
+  SOFTMAX;
+
+  @Override
+  public Value lower(Call call) {
+    return switch (this) {
+      case CONV -> output(call, conv(call), 6);
+      case MAT_MUL -> output(call, MatMul.product(call, input(call, 0, -2), input(call, 3, -1)), 6);
+      case GEMM -> call.has(7) ? output(call, gemm(call), 7) : gemm(call);
+      case ADD -> binary(call, "Add");
+      case MUL -> binary(call, "Mul");
+      case CONCAT -> concat(call);
+      case AVERAGE_POOL -> pooled(call, "AveragePool");
+      case GLOBAL_AVERAGE_POOL -> pooled(call, "GlobalAveragePool");
+      case LEAKY_RELU -> unary(call, "LeakyRelu");
+      case SIGMOID -> unary(call, "Sigmoid");
+      case SOFTMAX -> softmax(call);
+    };
+  }
+
+  @Override
+  public @Nullable String objection(Set<Integer> varying) {
+    return this == ADD || this == CONCAT ? null : Arithmetic.product(varying, 0, 3);
+  }
+
+  /** Dequantises the input that its scale and zero point follow. */
+  private static Value input(Call call, int index, int axis) {
+    Value codes = call.value(index);
+    Grid grid = Quantization.grid(call, index + 1, codes.type(), codes.shape(), axis, 0);
+    return Quantization.dequantized(call, codes, grid, ElementType.FLOAT32);
+  }
+
+  private static Value input(Call call, int index) {
+    call.scalar(index + 1);
+    return input(call, index, 0);
+  }
+
+  private static Value output(Call call, Value real, int scale) {
+    call.scalar(scale);
+    ElementType codes = call.value(call.has(scale + 1) ? scale + 1 : 0).type();
+    return Quantization.quantized(
+        call, real, Quantization.grid(call, scale, codes, real.shape(), 0, 0));
+  }
+
+  /** The bias counts in steps of the product of the two inputs' scales. */
+  private static Constant bias(Call call, int index) {
+    if (!call.has(index)) {
+      return Constant.scalar(0);
+    }
+    Constant steps =
+        Folding.MULTIPLY.apply(call.budget, Constant.scalar(call.scalar(1)), call.exact(4));
+    return Folding.MULTIPLY.apply(call.budget, steps, call.exact(index));
+  }
+
+  private static Value conv(Call call) {
+    return Operators.lower("Conv", call, input(call, 0), input(call, 3, 0), bias(call, 8));
+  }
+
+  private static Value gemm(Call call) {
+    if (call.attributes.has("beta")) {
+      throw new Refusal("the attribute 'beta' is not supported");
+    }
+    Value weights = input(call, 3, call.attributes.flag("transB", false) ? 0 : 1);
+    Value bias = Gemm.times(call, bias(call, 6), call.attributes.number("alpha", 1));
+    return Operators.lower("Gemm", call, input(call, 0), weights, bias);
+  }
+
+  private static Value binary(Call call, String operator) {
+    return output(call, Operators.lower(operator, call, input(call, 0), input(call, 3)), 6);
+  }
+
+  private static Value unary(Call call, String operator) {
+    return output(call, Operators.lower(operator, call, input(call, 0)), 3);
+  }
+
+  private static Value pooled(Call call, String operator) {
+    call.attributes.require("channels_last", 0);
+    return unary(call, operator);
+  }
+
+  private static Value softmax(Call call) {
+    int opset = call.attributes.integer("opset");
+    return output(call, Softmax.PLAIN.of(call, call.real(input(call, 0)), opset), 3);
+  }
+
+  private static Value concat(Call call) {
+    Value[] parts = new Value[Math.max(1, call.inputCount() / 3)];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = input(call, 2 + 3 * i);
+    }
+    return output(call, Operators.lower("Concat", call, parts), 0);
+  }
+}
