@@ -72,7 +72,7 @@ final class RectifiersScalar implements Rectifiers {
         double y = ly + uy;
         double plane = share * (y - z) + doubleGap;
         aboveWins = plane < uy - 0.5 * (z + Math.abs(z));
-        belowWins = plane < beta * ux - z + 0.5 * (y - Math.abs(y));
+        belowWins = plane < 0.5 * (y - Math.abs(y)) - beta * lx;
       }
       above.weight[i] = aboveWins ? 1 : 0;
       below.weight[i] = belowWins ? 1 : 0;

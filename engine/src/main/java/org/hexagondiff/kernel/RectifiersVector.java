@@ -18,10 +18,13 @@ final class RectifiersVector implements Rectifiers {
     DoubleVector zero = DoubleVector.broadcast(SPECIES, 0.0);
     DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
     DoubleVector leaks = DoubleVector.broadcast(SPECIES, leak);
-    double relative = 2 * Slack.SHORT * (1 + leak);
-    double moreLeak = leak + Slack.SHORT * leak;
-    double lessLeak = leak - Slack.SHORT * leak;
-    double underflow = leak == 0 ? 0 : Slack.UNDERFLOW;
+    DoubleVector relative = DoubleVector.broadcast(SPECIES, 2 * Slack.SHORT * (1 + leak));
+    DoubleVector moreLeak = DoubleVector.broadcast(SPECIES, leak + Slack.SHORT * leak);
+    DoubleVector lessLeak = DoubleVector.broadcast(SPECIES, leak - Slack.SHORT * leak);
+    DoubleVector above = DoubleVector.broadcast(SPECIES, leak == 0 ? 0 : Slack.UNDERFLOW);
+    DoubleVector below = DoubleVector.broadcast(SPECIES, leak == 0 ? 0 : -Slack.UNDERFLOW);
+    DoubleVector underflow = DoubleVector.broadcast(SPECIES, Slack.UNDERFLOW);
+    DoubleVector kink = DoubleVector.broadcast(SPECIES, 1 - leak);
     for (int i = 0; i < length; i += LANES) {
       DoubleVector l = DoubleVector.fromArray(SPECIES, lower, i);
       DoubleVector u = DoubleVector.fromArray(SPECIES, upper, i);
@@ -29,14 +32,14 @@ final class RectifiersVector implements Rectifiers {
       VectorMask<Double> unstable = negative.and(u.compare(GT, zero));
       DoubleVector width = u.sub(l);
       DoubleVector arm = leaks.blend(one, u.add(l).compare(GT, zero));
-      DoubleVector chord = u.div(width).mul(1 - leak).add(leaks);
-      DoubleVector error = width.mul(relative).add(Slack.UNDERFLOW);
+      DoubleVector chord = u.div(width).mul(kink).add(leaks);
+      DoubleVector error = width.mul(relative).add(underflow);
       arm.intoArray(lines.lowerSlope, i);
       zero.intoArray(lines.lowerIntercept, i);
       arm.blend(chord, unstable).intoArray(lines.upperSlope, i);
       zero.blend(leaks.sub(chord).mul(l).add(error), unstable).intoArray(lines.upperIntercept, i);
-      l.blend(l.mul(moreLeak).add(0 - underflow), negative).intoArray(lines.least, i);
-      u.blend(u.mul(lessLeak).add(underflow), u.compare(LT, zero)).intoArray(lines.most, i);
+      l.blend(l.mul(moreLeak).add(below), negative).intoArray(lines.least, i);
+      u.blend(u.mul(lessLeak).add(above), u.compare(LT, zero)).intoArray(lines.most, i);
     }
   }
 
@@ -45,9 +48,11 @@ final class RectifiersVector implements Rectifiers {
       double leak, SideArrays sides, PlaneArrays lower, PlaneArrays upper, int length) {
     DoubleVector zero = DoubleVector.broadcast(SPECIES, 0.0);
     DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
-    double kink = 1 - leak;
-    double relative = 4 * Slack.SHORT * (1 + leak);
-    double underflow = 2 * Slack.UNDERFLOW * (1 + leak);
+    DoubleVector kink = DoubleVector.broadcast(SPECIES, 1 - leak);
+    DoubleVector halfKink = DoubleVector.broadcast(SPECIES, 0.5 * (1 - leak));
+    DoubleVector minusHalf = DoubleVector.broadcast(SPECIES, -0.5);
+    DoubleVector relative = DoubleVector.broadcast(SPECIES, 4 * Slack.SHORT * (1 + leak));
+    DoubleVector underflow = DoubleVector.broadcast(SPECIES, 2 * Slack.UNDERFLOW * (1 + leak));
     for (int i = 0; i < length; i += LANES) {
       DoubleVector ld = DoubleVector.fromArray(SPECIES, sides.ld, i);
       DoubleVector ud = DoubleVector.fromArray(SPECIES, sides.ud, i);
@@ -62,7 +67,7 @@ final class RectifiersVector implements Rectifiers {
       DoubleVector share = rise.div(span.add(Slack.UNDERFLOW));
       DoubleVector doubleGap = share.mul(fall);
       DoubleVector reach = lx.abs().add(ux.abs()).mul(beta).add(span);
-      DoubleVector intercept = doubleGap.mul(0.5 * kink).add(reach.mul(relative).add(underflow));
+      DoubleVector intercept = doubleGap.mul(halfKink).add(reach.mul(relative).add(underflow));
       DoubleVector turn = share.mul(kink);
       DoubleVector upperSlope = turn.add(leak);
       DoubleVector lowerSlope = one.sub(turn);
@@ -83,8 +88,8 @@ final class RectifiersVector implements Rectifiers {
       DoubleVector z = lx.add(ux).mul(beta);
       DoubleVector y = ly.add(uy);
       DoubleVector plane = y.sub(z).mul(share).add(doubleGap);
-      DoubleVector above = uy.sub(z.add(z.abs()).mul(0.5));
-      DoubleVector below = beta.mul(ux).sub(z).add(y.sub(y.abs()).mul(0.5));
+      DoubleVector above = z.add(z.abs()).mul(minusHalf).add(uy);
+      DoubleVector below = y.abs().sub(y).mul(minusHalf).add(minusBeta.mul(lx));
       zero.blend(weight, plane.compare(LT, above)).intoArray(upper.weight, i);
       zero.blend(weight, plane.compare(LT, below)).intoArray(lower.weight, i);
     }
