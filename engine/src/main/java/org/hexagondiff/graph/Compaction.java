@@ -31,7 +31,9 @@ final class Compaction {
       if (node.layer() instanceof Layer.Sparse shift && readers[shift.input()] == 1) {
         int at = renamed[shift.input()];
         Node before = kept.get(at);
-        Layer biased = biased(before.layer(), shift);
+        // The roundings of two inexact layers could add up to more than one layer may have.
+        boolean oneIsExact = before.recipe().isEmpty() || node.recipe().isEmpty();
+        Layer biased = oneIsExact ? biased(before.layer(), shift) : null;
         if (biased != null) {
           kept.set(at, new Node(before.name(), biased, joined(before.recipe(), node.recipe())));
           renamed[t] = at;
@@ -45,7 +47,7 @@ final class Compaction {
   }
 
   private static String joined(String weights, String bias) {
-    return bias.isEmpty() ? weights : new Recipe("bias").with(weights).with(bias).finish();
+    return bias.isEmpty() ? weights : new Recipe("bias").with(bias).finish();
   }
 
   /** Only a zero bias is replaced, since adding to any other would round. */

@@ -5,8 +5,8 @@ package org.hexagondiff.graph;
  * computes it. Nobody writes to a layer's arrays once it is built.
  *
  * <p>A weight or bias is finite and within {@link #WEIGHT_ROUNDINGS} double roundings of the real
- * number that the model means, relative to itself. So a quotient is fine, and a rounded sum that may
- * cancel is not: that takes two layers.
+ * number that the model means, relative to itself. So a quotient is fine, and a rounded sum that
+ * may cancel is not: that takes two layers.
  */
 @SuppressWarnings("ArrayRecordComponent") // Flat arrays are the point; layers are never map keys.
 public sealed interface Layer {
@@ -61,7 +61,9 @@ public sealed interface Layer {
     }
   }
 
-  /** A convolution with one bias per output channel; {@link Window#weightIndex} orders the weights. */
+  /**
+   * A convolution with one bias per output channel; {@link Window#weightIndex} orders the weights.
+   */
   record Convolution(int input, Window window, double[] weights, double[] bias) implements Unary {
     @Override
     public int size() {
@@ -75,8 +77,8 @@ public sealed interface Layer {
   }
 
   /**
-   * {@code out[j] = bias[j] + sum in[columns[k]] * weights[k]} for {@code starts[j] <= k < starts[j +
-   * 1]}. Scaling, shifting, averaging, padding and every rearrangement take this form.
+   * {@code out[j] = bias[j] + sum in[columns[k]] * weights[k]} for {@code starts[j] <= k < starts[j
+   * + 1]}. Scaling, shifting, averaging, padding and every rearrangement take this form.
    */
   record Sparse(int input, int[] starts, int[] columns, double[] weights, double[] bias)
       implements Unary {

@@ -265,12 +265,13 @@ final class Spellings {
     return step != null && fits ? step.inputs() : List.of();
   }
 
-  /** The value of an exact constant that cannot change a shape by broadcasting, or NaN. */
+  /** The value of an exact, finite constant that cannot change a shape by broadcasting, or NaN. */
   private double scalar(String name) {
     return constants.get(name) instanceof Constant c
             && c.isExact()
             && c.rank() <= 1
             && c.size() == 1
+            && Double.isFinite(c.values()[0])
         ? c.values()[0]
         : Double.NaN;
   }

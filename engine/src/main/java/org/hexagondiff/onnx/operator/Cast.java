@@ -37,6 +37,9 @@ enum Cast implements Operator {
     double[] values = budget.doubles(from.size());
     for (int j = 0; j < values.length; j++) {
       double value = from.values()[j];
+      if (from.type() == ElementType.FLOAT32 && (float) value != value && !type.isFloating()) {
+        throw new Refusal("the integer depends on how a runtime rounds " + value);
+      }
       values[j] =
           switch (type) {
             case FLOAT64 -> value;

@@ -44,6 +44,10 @@ enum ConstantOnly implements Operator {
   }
 
   private static Constant equal(Call call) {
+    Arithmetic.requireOneType(call.value(0), call.value(1));
+    if (call.value(0).type().isFloating()) {
+      throw new Refusal("only integers can be compared");
+    }
     int[] shape = Shapes.broadcast(call.value(0).shape(), call.value(1).shape());
     Constant a = call.exact(0).spread(call.budget, shape);
     Constant b = call.exact(1).spread(call.budget, shape);

@@ -1,0 +1,59 @@
+package org.hexagondiff.onnx;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Network;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Any file is either refused in one line or becomes a graph that runs. Also a Jazzer target. */
+public class OnnxFuzzTest {
+  private static final class Scratch {
+    static final Path FILE = create();
+
+    private static Path create() {
+      try {
+        Path file = Files.createTempFile("fuzz", ".onnx");
+        file.toFile().deleteOnExit();
+        return file;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  public static void fuzzerTestOneInput(FuzzedDataProvider data) throws IOException {
+    loads(Files.write(Scratch.FILE, new Mutator(bound -> data.consumeInt(0, bound - 1)).next()));
+  }
+
+  @Test
+  void mutantsAreRefusedOrRun(@TempDir Path folder) throws IOException {
+    Mutator mutator = new Mutator(new Random(1)::nextInt);
+    int loaded = 0;
+    for (int i = 0; i < 5000; i++) {
+      loaded += loads(Files.write(folder.resolve("mutant.onnx"), mutator.next())) ? 1 : 0;
+    }
+    assertTrue(loaded > 500 && loaded < 4500, loaded + " loaded");
+  }
+
+  static boolean loads(Path file) {
+    Network network;
+    try {
+      network = Network.load(file);
+    } catch (InvalidInputException refusal) {
+      assertEquals(1, refusal.getMessage().lines().count(), refusal.getMessage());
+      return false;
+    }
+    int outputs = network.outputShape().stream().reduce(1, Math::multiplyExact);
+    assertEquals(outputs, network.evaluate(new double[network.inputSize()]).length);
+    return true;
+  }
+}

@@ -1,0 +1,98 @@
+package org.hexagondiff.onnx;
+
+import static org.hexagondiff.onnx.Sketch.with;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import ai.onnxruntime.OnnxTensor;
+import ai.onnxruntime.OrtEnvironment;
+import ai.onnxruntime.OrtException;
+import ai.onnxruntime.OrtSession;
+import java.nio.FloatBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Network;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Every operator against onnxruntime. */
+class OperatorsTest {
+  @TempDir Path folder;
+
+  @TestFactory
+  Stream<DynamicTest> agreesWithOnnxruntime() {
+    return Samples.all().stream()
+        .map(
+            sketch ->
+                DynamicTest.dynamicTest(sketch.toString(), () -> compare(sketch.save(folder))));
+  }
+
+  static void compare(Path file) throws OrtException {
+    Network network = Network.load(file);
+    OrtEnvironment runtime = OrtEnvironment.getEnvironment();
+    long[] shape = network.inputShape().stream().mapToLong(Integer::longValue).toArray();
+    Random random = new Random(7);
+    try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+      options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.NO_OPT);
+      options.setIntraOpNumThreads(1);
+      try (OrtSession session = runtime.createSession(file.toString(), options)) {
+        for (int trial = 0; trial < 4; trial++) {
+          float[] single = new float[network.inputSize()];
+          double[] input = new double[single.length];
+          for (int i = 0; i < input.length; i++) {
+            single[i] = random.nextFloat(-4, 4);
+            input[i] = single[i];
+          }
+          try (OnnxTensor x = OnnxTensor.createTensor(runtime, FloatBuffer.wrap(single), shape);
+              OrtSession.Result result = session.run(Map.of("x", x))) {
+            assertAgrees((OnnxTensor) result.get(0), network, input);
+          }
+        }
+      }
+    }
+  }
+
+  private static void assertAgrees(OnnxTensor expected, Network network, double[] input) {
+    assertEquals(Arrays.toString(expected.getInfo().getShape()), network.outputShape().toString());
+    double[] output = network.evaluate(input);
+    boolean codes = network.outputType().equals("uint8");
+    for (int j = 0; j < output.length; j++) {
+      double value =
+          codes
+              ? Byte.toUnsignedInt(expected.getByteBuffer().get(j))
+              : expected.getFloatBuffer().get(j);
+      assertEquals(value, output[j], 1e-5 * (1 + Math.abs(value)), "output " + j);
+    }
+  }
+
+  @Test
+  void everyOperatorHasASample() {
+    Set<String> untried = new TreeSet<>(Network.supportedOperators());
+    for (Sketch sketch : Samples.all()) {
+      sketch.graph.getNodeList().forEach(node -> untried.remove(Step.of(node).kind()));
+    }
+    assertEquals(
+        Set.of("ai.onnx.ml.ZipMap"), untried); // Its result is no tensor: see ModelFileTest.
+  }
+
+  @Test
+  void noNodeIgnoresAnUnknownAttribute() {
+    for (Sketch sketch : Samples.all()) {
+      for (int n = 0; n < sketch.graph.getNodeCount(); n++) {
+        Wire.Node node = sketch.graph.getNode(n);
+        sketch.graph.setNode(n, node.toBuilder().addAttribute(Sketch.attribute(with("novel", 1))));
+        assertThrows(
+            InvalidInputException.class, () -> Network.load(sketch.save(folder)), sketch + " " + n);
+        sketch.graph.setNode(n, node);
+      }
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package org.hexagondiff.onnx;
+
+import static org.hexagondiff.onnx.Sketch.BOOL;
+import static org.hexagondiff.onnx.Sketch.FLOAT;
+import static org.hexagondiff.onnx.Sketch.HALF;
+import static org.hexagondiff.onnx.Sketch.INT64;
+import static org.hexagondiff.onnx.Sketch.LAST;
+import static org.hexagondiff.onnx.Sketch.floats;
+import static org.hexagondiff.onnx.Sketch.ints;
+import static org.hexagondiff.onnx.Sketch.list;
+import static org.hexagondiff.onnx.Sketch.of;
+import static org.hexagondiff.onnx.Sketch.weights;
+import static org.hexagondiff.onnx.Sketch.with;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Path;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Network;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What is not understood is refused by name. */
+class RefusalTest {
+  @TempDir Path folder;
+
+  static void assertRefused(String cause, Path file) {
+    String message =
+        assertThrows(InvalidInputException.class, () -> Network.load(file)).getMessage();
+    assertTrue(message.startsWith(file + ": ") && message.contains(cause), message);
+    assertEquals(1, message.lines().count(), message);
+  }
+
+  private void refused(String cause, Sketch sketch) {
+    assertRefused(cause, sketch.save(folder));
+  }
+
+  @Test
+  void allUnsupportedOperatorsAreNamedAtOnce() {
+    Sketch sketch = new Sketch(17, 2, 2).then("LayerNormalization", weights(2)).then("MatMul", "x");
+    sketch.then("Mul", "x").then("Erf").then("DynamicQuantizeLinear").then("Erf");
+    refused(
+        "unsupported operators: LayerNormalization (node 'n0');"
+            + " MatMul of two computed tensors, as in attention (node 'n1');"
+            + " Mul of two computed tensors (node 'n2'); Erf outside a GELU (nodes 'n3', 'n5');"
+            + " DynamicQuantizeLinear for dynamic quantisation (node 'n4')",
+        sketch);
+  }
+
+  @Test
+  void nearMissesOfActivationsAreProducts() {
+    String product = "Mul of two computed tensors";
+    refused(product, new Sketch(13, 2).then("Add", 1).then("Sigmoid").then("Mul", "x"));
+    refused(
+        product, new Sketch(13, 2).then("Div", 1.4).then("Erf").then("Add", 2).then("Mul", "x"));
+    refused(product, new Sketch(13, 2).then("Add", 3).then("Clip", 0, 5).then("Mul", "x"));
+    refused(product, new Sketch(13, 2).then("HardSigmoid", with("beta", 0.4)).then("Mul", "x"));
+    refused(
+        "float16",
+        new Sketch(13, 2).then("Cast", with("to", HALF)).then("Sigmoid").then("Mul", of(0)));
+  }
+
+  @Test
+  void attributesThatAreNotHonoured() {
+    refused(
+        "Gelu node 'n0': approximate = fast",
+        new Sketch(20, 2).then("Gelu", with("approximate", "fast")));
+    refused("'min' is not supported", new Sketch(13, 2).then("Clip", with("min", 0.0)));
+    refused("input 2 is not supported in opset 9", new Sketch(9, 2).then("Clip", 0));
+    refused("wrong type", new Sketch(13, 2).then("LeakyRelu", with("alpha", 1)));
+    refused("twice", new Sketch(13, 2).then("LeakyRelu", with("alpha", 0.1), with("alpha", 0.2)));
+    refused("training", new Sketch(13, 2).then("Dropout", 0.5, ints(BOOL, 1)));
+    refused(
+        "training",
+        new Sketch(9, 1, 1)
+            .then("BatchNormalization", floats(1), floats(1), floats(1), floats(1))
+            .also("mean"));
+    refused("several rows", new Sketch(13, 2, 2).then("Softmax"));
+    refused("bfloat16", new Sketch(13, 2).then("Cast", with("to", 16)));
+    refused("3 or 4", new Sketch(13, 1, 1, 2, 2, 2).then("Conv", weights(1, 1, 1, 1, 1)));
+    refused(
+        "extra output 'i'",
+        new Sketch(13, 1, 1, 2)
+            .then("MaxPool", list("kernel_shape", 2))
+            .also("i")
+            .node("Identity", "i"));
+  }
+
+  @Test
+  void badNumbers() {
+    refused("'c0': a weight is NaN", new Sketch(13, 2).then("Add", Float.NaN));
+    refused("infinite", new Sketch(13, 2).then("Mul", Float.POSITIVE_INFINITY));
+    refused("divides by zero", new Sketch(13, 2).then("Div", 0));
+    refused("scale", new Sketch(13, 2).then("QuantizeLinear", 0));
+    refused(
+        "how a runtime rounds",
+        new Sketch(13, 9)
+            .node("Mul", 10, 0.7)
+            .then("Cast", with("to", INT64))
+            .node("Gather", "x", LAST));
+  }
+
+  @Test
+  void badGraphs() {
+    refused("[1, 3] and [4, 2] do not fit", new Sketch(13, 1, 3).then("MatMul", weights(4, 2)));
+    refused("its own output", new Sketch(13, 2).then("Add", of(1)).then("Relu"));
+    refused("nothing defines 'a?b'", new Sketch(13, 2).then("Add", "a\nb"));
+    refused("defined twice", new Sketch(13, 2).then("Dropout").also("t0"));
+    refused("opset 7", new Sketch(7, 2).then("Relu"));
+    refused("opset 22", new Sketch(22, 2).then("Relu"));
+    refused("axis 1 has no fixed size", new Sketch(13, 1, -1).then("Relu"));
+    Sketch two = new Sketch(13, 2).then("Add", "y");
+    two.graph.addInput(Sketch.port("y", FLOAT, 2));
+    refused("one input", two);
+  }
+}

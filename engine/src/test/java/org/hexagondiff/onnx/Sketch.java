@@ -1,0 +1,228 @@
+package org.hexagondiff.onnx;
+
+import com.google.protobuf.ByteString;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.hexagondiff.onnx.operator.Shapes;
+
+/** Writes small ONNX models. The input is called x, and the last node's result is the output. */
+final class Sketch {
+  static final int FLOAT = 1;
+  static final int UINT8 = 2;
+  static final int INT8 = 3;
+  static final int INT16 = 5;
+  static final int INT32 = 6;
+  static final int INT64 = 7;
+  static final int BOOL = 9;
+  static final int HALF = 10;
+  static final int DOUBLE = 11;
+  static final int UINT4 = 21;
+  static final int INT4 = 22;
+
+  /** An attribute, among a node's arguments. */
+  record Setting(String name, Object value) {}
+
+  /** An argument that stands for an earlier node's result, counted from 0. */
+  record Result(int node) {}
+
+  /** The result of the node before, or the input. */
+  static final Object LAST = new Object();
+
+  /** Random float32 weights between two limits. */
+  record Weights(double least, double greatest, int... shape) {}
+
+  final Wire.Graph.Builder graph = Wire.Graph.newBuilder();
+  private final int opset;
+  private final Random random = new Random(1);
+  private String last = "x";
+
+  Sketch(int opset, int... shape) {
+    this.opset = opset;
+    graph.addInput(port("x", FLOAT, shape));
+  }
+
+  static Wire.Port port(String name, int type, int... shape) {
+    Wire.Shape.Builder dimensions = Wire.Shape.newBuilder();
+    for (int size : shape) {
+      Wire.Dimension.Builder dimension = Wire.Dimension.newBuilder();
+      dimensions.addDimension(size < 0 ? dimension : dimension.setSize(size));
+    }
+    Wire.TensorType.Builder tensor =
+        Wire.TensorType.newBuilder().setElement(type).setShape(dimensions);
+    return Wire.Port.newBuilder()
+        .setName(name)
+        .setType(Wire.Type.newBuilder().setTensor(tensor))
+        .build();
+  }
+
+  static Setting with(String name, Object value) {
+    return new Setting(name, value);
+  }
+
+  static Setting list(String name, long... values) {
+    return new Setting(name, values);
+  }
+
+  static Result of(int node) {
+    return new Result(node);
+  }
+
+  static Weights weights(int... shape) {
+    return new Weights(-1, 1, shape);
+  }
+
+  static Weights positive(int... shape) {
+    return new Weights(0.5, 2, shape);
+  }
+
+  static Wire.Tensor longs(long... values) {
+    Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(INT64).addDims(values.length);
+    Arrays.stream(values).forEach(tensor::addLongs);
+    return tensor.build();
+  }
+
+  static Wire.Tensor index(long value) {
+    return longs(value).toBuilder().clearDims().build();
+  }
+
+  static Wire.Tensor floats(float... values) {
+    Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(FLOAT).addDims(values.length);
+    for (float value : values) {
+      tensor.addFloats(value);
+    }
+    return tensor.build();
+  }
+
+  /** A scalar, or a vector of several values. */
+  static Wire.Tensor ints(int type, int... values) {
+    Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(type);
+    Arrays.stream(values).forEach(tensor::addInts);
+    return (values.length == 1 ? tensor : tensor.addDims(values.length)).build();
+  }
+
+  /** Random codes of at most 8 bits, as raw bytes. */
+  static Wire.Tensor codes(int type, int... shape) {
+    int size = Shapes.size(shape);
+    byte[] bytes = new byte[type == INT4 || type == UINT4 ? (size + 1) / 2 : size];
+    new Random(size).nextBytes(bytes);
+    Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(type);
+    Arrays.stream(shape).forEach(tensor::addDims);
+    return tensor.setRaw(ByteString.copyFrom(bytes)).build();
+  }
+
+  /** Appends a node on the last result. */
+  Sketch then(String kind, Object... arguments) {
+    return node(kind, Stream.concat(Stream.of(LAST), Arrays.stream(arguments)).toArray());
+  }
+
+  /** Appends a node. A kind with a colon is onnxruntime's own, and a number is a float32 scalar. */
+  Sketch node(String kind, Object... arguments) {
+    String result = "t" + graph.getNodeCount();
+    Wire.Node.Builder node = Wire.Node.newBuilder().setName("n" + graph.getNodeCount());
+    node.setOperator(kind.replace("ms:", "")).addOutput(result);
+    node.setDomain(kind.startsWith("ms:") ? "com.microsoft" : "");
+    for (Object argument : arguments) {
+      if (argument instanceof Setting setting) {
+        node.addAttribute(attribute(setting));
+      } else {
+        node.addInput(operand(argument));
+      }
+    }
+    graph.addNode(node);
+    last = result;
+    return this;
+  }
+
+  /** Gives the last node more outputs. */
+  Sketch also(String... outputs) {
+    int at = graph.getNodeCount() - 1;
+    graph.setNode(at, graph.getNode(at).toBuilder().addAllOutput(List.of(outputs)));
+    return this;
+  }
+
+  private String operand(Object argument) {
+    if (argument == LAST) {
+      return last;
+    }
+    if (argument instanceof Result result) {
+      return "t" + result.node();
+    }
+    if (argument instanceof String name) {
+      return name;
+    }
+    Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(FLOAT);
+    if (argument instanceof Number number) {
+      tensor.addFloats(number.floatValue());
+    } else if (argument instanceof Weights weights) {
+      Arrays.stream(weights.shape()).forEach(tensor::addDims);
+      for (int i = Shapes.size(weights.shape()); i > 0; i--) {
+        tensor.addFloats((float) random.nextDouble(weights.least(), weights.greatest()));
+      }
+    } else {
+      tensor = ((Wire.Tensor) argument).toBuilder();
+    }
+    String name = "c" + graph.getInitializerCount();
+    graph.addInitializer(tensor.setName(name));
+    return name;
+  }
+
+  static Wire.Attribute attribute(Setting setting) {
+    Wire.Attribute.Builder attribute = Wire.Attribute.newBuilder().setName(setting.name());
+    Object value = setting.value();
+    if (value instanceof Double number) {
+      attribute.setType(1).setNumber(number.floatValue());
+    } else if (value instanceof Integer integer) {
+      attribute.setType(2).setInteger(integer);
+    } else if (value instanceof String text) {
+      attribute.setType(3).setText(text);
+    } else if (value instanceof Wire.Tensor tensor) {
+      attribute.setType(4).setTensor(tensor);
+    } else if (value instanceof float[] numbers) {
+      attribute.setType(6).addAllNumbers(floats(numbers).getFloatsList());
+    } else {
+      attribute.setType(7).addAllIntegers(longs((long[]) value).getLongsList());
+    }
+    return attribute.build();
+  }
+
+  Wire.Model model() {
+    Wire.Graph.Builder whole = graph.clone();
+    if (whole.getOutputCount() == 0) {
+      whole.addOutput(Wire.Port.newBuilder().setName(last));
+    }
+    return Wire.Model.newBuilder()
+        .setGraph(whole)
+        .addOpset(Wire.Opset.newBuilder().setVersion(opset))
+        .addOpset(Wire.Opset.newBuilder().setDomain("com.microsoft").setVersion(1))
+        .build();
+  }
+
+  /** The file's bytes, led by the IR version that onnxruntime asks for. */
+  static byte[] bytes(Wire.Model model) {
+    return ByteString.copyFrom(new byte[] {8, 10}).concat(model.toByteString()).toByteArray();
+  }
+
+  Path save(Path folder) {
+    try {
+      return Files.write(folder.resolve("model.onnx"), bytes(model()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder("opset " + opset + ":");
+    for (Wire.Node node : graph.getNodeList()) {
+      text.append(' ').append(node.getOperator());
+      node.getAttributeList().forEach(attribute -> text.append('/').append(attribute.getName()));
+    }
+    return text.toString();
+  }
+}
