@@ -18,7 +18,7 @@ public final class Failures {
     if (cause instanceof OutOfMemoryError) {
       return "out of memory with a heap of "
           + (Runtime.getRuntime().maxMemory() >> 20)
-          + " MB: use fewer --threads, or a larger heap such as JAVA_OPTS=-Xmx8g";
+          + " MB: use fewer --threads, or a larger heap such as HEXAGONDIFF_OPTS=-Xmx8g";
     }
     String message = Terminal.printable(String.valueOf(cause.getMessage()));
     if (cause instanceof NoSuchFileException) {

@@ -9,6 +9,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point: picks the subcommand, and turns every way of ending into an exit code. */
 public final class Main {
@@ -79,7 +80,7 @@ public final class Main {
     try {
       parsed = new CommandLine(spec).parseArgs(args);
     } catch (ParameterException e) {
-      throw new InvalidInputException(e.getMessage() + " (see " + spec.name() + " --help)", e);
+      throw new InvalidInputException(e.getMessage() + " (" + advice(e, spec) + ")", e);
     }
     if (parsed.isUsageHelpRequested()) {
       terminal.out().print(usage(spec));
@@ -88,6 +89,14 @@ public final class Main {
     Arguments arguments = new Arguments(parsed);
     terminal.setVerbose(arguments.has("--verbose"));
     return command.run(arguments, terminal);
+  }
+
+  private static String advice(ParameterException mistake, CommandSpec spec) {
+    return mistake instanceof UnmatchedArgumentException unmatched
+            && unmatched.isUnknownOption()
+            && !unmatched.getSuggestions().isEmpty()
+        ? "did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?"
+        : "see " + spec.name() + " --help";
   }
 
   private static String usage(CommandSpec spec) {

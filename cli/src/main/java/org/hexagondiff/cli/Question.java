@@ -15,6 +15,9 @@ sealed interface Question {
 
   Answer answer(Result result);
 
+  /** Returns what the verdict equivalent stands for, as a clause. */
+  String claim();
+
   /** Returns the norm of the result's differences. */
   default Norm norm() {
     return Norm.LINF;
@@ -34,19 +37,25 @@ sealed interface Question {
 
     @Override
     public Answer answer(Result result) {
-      String apart = text + " apart in the " + norm() + " norm";
       if (result.counterexample().isEmpty()) {
-        return Answer.toClaim(
-            result,
-            norm() == Norm.LINF
-                ? "no output differs by more than " + text
-                : "the outputs are at most " + apart);
+        return Answer.toClaim(result, claim());
       }
       int output = Outputs.furthest(result.counterexample().get());
       return Answer.different(
           norm() == Norm.LINF
               ? "output " + output + " differs by more than " + text
-              : "the outputs are more than " + apart);
+              : "the outputs are more than " + apart());
+    }
+
+    @Override
+    public String claim() {
+      return norm() == Norm.LINF
+          ? "no output differs by more than " + text
+          : "the outputs are at most " + apart();
+    }
+
+    private String apart() {
+      return text + " apart in the " + norm() + " norm";
     }
 
     @Override
@@ -89,6 +98,11 @@ sealed interface Question {
     @Override
     public Answer answer(Result result) {
       return Answer.interval(norm, result.found(), result.bound(), result.reason());
+    }
+
+    @Override
+    public String claim() {
+      return "the bound is within the gap of the difference found";
     }
   }
 }

@@ -118,7 +118,8 @@ final class Tally {
         (count(Verdict.EQUIVALENT) + " of " + Numbers.count(total, "sample", "samples"))
             + (" proved, " + count(Verdict.DIFFERENT) + " different, ")
             + (count(Verdict.UNKNOWN) + " unknown")
-            + (leftOut() > 0 ? " (cancelled before " + leftOut() + " of them began)" : ""));
+            + (leftOut() > 0 ? " (cancelled before " + leftOut() + " of them began)" : "")
+            + ("; the property is that " + question.claim()));
   }
 
   private int leftOut() {

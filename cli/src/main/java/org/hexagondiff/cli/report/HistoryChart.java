@@ -9,7 +9,7 @@ import org.hexagondiff.cli.Numbers;
 
 /** Draws the bound and the difference found against time, as steps in SVG. */
 final class HistoryChart {
-  private static final int LEFT = 64;
+  private static final int LEFT = 76;
   private static final int RIGHT = 470;
   private static final int TOP = 12;
   private static final int BOTTOM = 170;
@@ -26,7 +26,7 @@ final class HistoryChart {
     DoubleStream values =
         points.stream()
             .flatMapToDouble(p -> DoubleStream.concat(p.found().stream(), p.bound().stream()));
-    scale = Scale.of(DoubleStream.concat(values, limit.stream()));
+    scale = Scale.around(DoubleStream.concat(values, limit.stream()));
   }
 
   static Html of(List<Progress> points, OptionalDouble limit) {
@@ -52,7 +52,7 @@ final class HistoryChart {
           "<text x='{}' y='{}' dy='4' text-anchor='end'>{}</text>",
           LEFT - 8,
           y(value),
-          Numbers.nearest(value, 3));
+          Numbers.nearest(value, 4));
       svg.add(
           "<text x='{}' y='{}' text-anchor='middle'>{} s</text>",
           x(time),

@@ -19,7 +19,7 @@ final class IntervalTable {
         rows.stream()
             .flatMapToDouble(
                 row -> DoubleStream.concat(row.found().stream(), row.bound().stream()));
-    Scale scale = Scale.of(DoubleStream.concat(values, limit.stream()));
+    Scale scale = Scale.fromZero(DoubleStream.concat(values, limit.stream()));
     Html html = new Html();
     html.add("<table><tr><th>{}<th class=number>Found<th class=number>Bound", subject);
     html.add("<th class=bars>{}", scale.isLogarithmic() ? "Logarithmic scale" : "");

@@ -93,9 +93,9 @@ public final class Report {
       double[] input = worst.map(Witness::input).orElseGet(() -> centre(region));
       section(
           "Difference layer by layer",
-          "Going into each paired layer: as found at "
+          "Into each paired layer: found at "
               + (worst.isPresent() ? "the input below" : "the centre of the first box")
-              + ", and as proved without splitting.",
+              + ", and proved without splitting, in real arithmetic.",
           IntervalTable.of("Layer", pair.layerDifferences(region, input), OptionalDouble.empty()));
     }
     section(

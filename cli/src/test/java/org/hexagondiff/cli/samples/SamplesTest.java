@@ -1,0 +1,174 @@
+package org.hexagondiff.cli.samples;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Region;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SamplesTest {
+  @TempDir Path folder;
+  private final List<String> notes = new ArrayList<>();
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1,0.5,-2,0\n4,5,6,7e-1",
+        "\uFEFF1,0.5,-2,0\r\n4,5,6,0.7\r\n",
+        "\n 1 , .5 , -2. , +0 \n\n  \n,,,\n4,5,6,7E-1,,\n",
+        "a,b c,größe,x3\n\"1\",\"0.5\",\"-2\",\"0\"\n4,5,6,0.7\n",
+        "# saved by numpy\n1,0.5,-2,0\n4,5,6,0.7\n",
+        "0,1,2,3\n1,0.5,-2,0\n4,5,6,0.7\n"
+      })
+  void csvAsPeopleSaveIt(String text) throws IOException {
+    Samples samples = read(Files.writeString(folder.resolve("s.csv"), text), 1, 4);
+    assertEquals(2, samples.count());
+    assertArrayEquals(new double[] {1, 0.5, -2, 0}, samples.get(0));
+    assertArrayEquals(new double[] {4, 5, 6, 0.7}, samples.get(1));
+    assertEquals(text.startsWith("0,1") ? 1 : 0, notes.size());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          0,5;0,5        | line 1 has semicolons
+          1 2            | separated by commas
+          1,2/1,2,3      | line 2 has 3 values, but the model has 2 inputs; remove any label
+          1,2//3,x       | line 3, column 2
+          1,x/3,4        | line 1, column 2
+          nan,NaN/1,2    | line 1, column 1
+          ,2             | line 1, column 1
+          1,2f           | is not a number
+          1,"2           | not CSV text
+          a,b            | no samples
+          """)
+  void badCsvNamesItsCause(String text, String cause) throws IOException {
+    refused(Files.writeString(folder.resolve("s.csv"), text.replace('/', '\n')), cause, 2);
+  }
+
+  @Test
+  void otherKindsOfFileAreNamed() throws IOException {
+    refused(Files.writeString(folder.resolve("s.csv"), "1,2\n", UTF_16), "not UTF-8", 2);
+    refused(Files.writeString(folder.resolve("s.npy"), "1,2\n"), "not a NumPy", 2);
+    refused(folder.resolve("s.npz"), "numpy.save", 2);
+    refused(folder, "folder", 2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "<f2, 00c1, -2.5",
+    "<f2, 0100, 5.9604644775390625e-8",
+    "<f4, 0000c03f, 1.5",
+    ">f4, 3fc00000, 1.5",
+    "<f8, 000000000000f8bf, -1.5",
+    "|u1, ff, 255",
+    "|i1, ff, -1",
+    "|b1, 01, 1",
+    "<u2, ffff, 65535",
+    "<i2, feff, -2",
+    "<u4, ffffffff, 4294967295",
+    "<i4, fdffffff, -3",
+    "<i8, fcffffffffffffff, -4"
+  })
+  void npyElementTypes(String type, String data, double value) throws IOException {
+    assertArrayEquals(new double[] {value}, read(npy(type, "False", "1,", data), 1).get(0));
+  }
+
+  @Test
+  void npyInEitherOrder() throws IOException {
+    String data = "000102030405060708090a0b";
+    Samples rows = read(npy("|u1", "False", "2, 2, 3", data), 1, 6);
+    assertEquals(2, rows.count());
+    assertArrayEquals(new double[] {6, 7, 8, 9, 10, 11}, rows.get(1));
+    Samples columns = read(npy("|u1", "True", "2, 2, 3", data), 1, 2, 3);
+    assertArrayEquals(new double[] {1, 5, 9, 3, 7, 11}, columns.get(1));
+    assertEquals(1, read(npy("|u1", "False", "4, 3", data), 1, 1, 4, 3).count());
+  }
+
+  @Test
+  void badNpyNamesItsCause() throws IOException {
+    String data = "00".repeat(12);
+    refused(npy("|u1", "False", "1, 2, 2, 3", data), "transpose", 1, 3, 2, 2);
+    refused(npy("|u1", "False", "2, 6", data), "shape [2, 6], but the model's input is [5]", 5);
+    refused(npy("<f4", "False", "2000000000, 6", data), "truncated", 6);
+    refused(npy("<f4", "False", "20000000000, 6", data), "too large", 6);
+    refused(npy("|O", "False", "2, 6", data), "element type 'O'", 6);
+    refused(npy("|u1", "False", "0, 6", ""), "no samples", 6);
+  }
+
+  @Test
+  void npyCutAnywhereIsRefused() throws IOException {
+    byte[] whole = Files.readAllBytes(npy("<f2", "False", "2, 2", "00".repeat(8)));
+    for (int length = 0; length < whole.length; length++) {
+      refused(Files.write(folder.resolve(length + ".npy"), Arrays.copyOf(whole, length)), "", 2);
+    }
+  }
+
+  @Test
+  void boxesAreTheTightestThatHoldTheExactOnes() {
+    Random random = new Random(2);
+    for (int trial = 0; trial < 2000; trial++) {
+      double value = Math.scalb(random.nextGaussian(), random.nextInt(40) - 20);
+      double radius = trial % 10 == 0 ? 0 : Math.scalb(random.nextDouble(), -random.nextInt(70));
+      Region box = new Neighbourhood(radius, -1e99, 1e99).of(new double[] {value});
+      BigDecimal lower = new BigDecimal(value).subtract(new BigDecimal(radius));
+      BigDecimal upper = new BigDecimal(value).add(new BigDecimal(radius));
+      assertTrue(new BigDecimal(box.lower(0)[0]).compareTo(lower) <= 0);
+      assertTrue(new BigDecimal(Math.nextUp(box.lower(0)[0])).compareTo(lower) > 0);
+      assertTrue(new BigDecimal(box.upper(0)[0]).compareTo(upper) >= 0);
+      assertTrue(new BigDecimal(Math.nextDown(box.upper(0)[0])).compareTo(upper) < 0);
+    }
+  }
+
+  @Test
+  void boxesAreClipped() {
+    Neighbourhood clipped = new Neighbourhood(0.25, 0, 1);
+    Region box = clipped.of(new double[] {0, 0.5, 1});
+    assertArrayEquals(new double[] {0, 0.25, 0.75}, box.lower(0));
+    assertArrayEquals(new double[] {0.25, 0.75, 1}, box.upper(0));
+    assertThrows(InvalidInputException.class, () -> clipped.of(new double[] {255}));
+    assertThrows(InvalidInputException.class, () -> clipped.of(new double[] {Double.NaN}));
+  }
+
+  private Path npy(String type, String fortran, String shape, String hex) throws IOException {
+    String header =
+        "{'descr': '" + type + "', 'fortran_order': " + fortran + ", 'shape': (" + shape + "), }\n";
+    byte[] data = HexFormat.of().parseHex(hex);
+    ByteBuffer file = ByteBuffer.allocate(10 + header.length() + data.length);
+    file.order(ByteOrder.LITTLE_ENDIAN).put("\u0093NUMPY\1\0".getBytes(ISO_8859_1));
+    file.putShort((short) header.length()).put(header.getBytes(ISO_8859_1)).put(data);
+    return Files.write(Files.createTempFile(folder, "s", ".npy"), file.array());
+  }
+
+  private Samples read(Path file, Integer... shape) throws IOException {
+    return Samples.read(file, List.of(shape), notes::add);
+  }
+
+  private void refused(Path file, String cause, Integer... shape) {
+    String message =
+        assertThrows(InvalidInputException.class, () -> read(file, shape)).getMessage();
+    assertTrue(message.startsWith(file + ": ") && message.contains(cause), message);
+  }
+}
