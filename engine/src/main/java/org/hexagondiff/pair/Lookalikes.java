@@ -6,7 +6,8 @@ import org.hexagondiff.graph.Layer;
 
 /**
  * The common case, settled in one pass over the weights: two graphs with the same wiring and nearly
- * the same numbers, in which each neuron's partner is the one in its own place.
+ * the same numbers, in which each neuron's partner is the one in its own place. One of them may
+ * have zeros in place of any numbers, as pruning leaves them.
  */
 final class Lookalikes {
   /** The most that a neuron's numbers may change: squared, and relative to their squared length. */
@@ -18,6 +19,11 @@ final class Lookalikes {
   private Lookalikes() {}
 
   static boolean are(Graph first, Graph second) {
+    return derives(first, second) || derives(second, first);
+  }
+
+  /** Whether the second may come from the first by small changes and by pruning. */
+  private static boolean derives(Graph first, Graph second) {
     if (first.nodes().size() != second.nodes().size()) {
       return false;
     }
@@ -59,13 +65,11 @@ final class Lookalikes {
     double[] b = Sameness.weights(second);
     double[] lengths = new double[outputs];
     double[] changes = new double[outputs];
-    addRow(firstBias, Sameness.bias(second), 0, lengths, changes);
     if (first instanceof Layer.Sparse sparse) {
       int[] starts = sparse.starts();
       for (int j = 0; j < outputs; j++) {
         for (int k = starts[j]; k < starts[j + 1]; k++) {
-          lengths[j] += a[k] * a[k];
-          changes[j] += (a[k] - b[k]) * (a[k] - b[k]);
+          add(a[k], b[k], j, lengths, changes);
         }
       }
     } else {
@@ -73,15 +77,26 @@ final class Lookalikes {
         addRow(a, b, row, lengths, changes);
       }
     }
+    double[] secondBias = Sameness.bias(second);
+    for (int j = 0; j < outputs; j++) {
+      // A neuron that lost all its weights is often switched off by its bias.
+      if (lengths[j] + changes[j] > 0) {
+        add(firstBias[j], secondBias[j], j, lengths, changes);
+      }
+    }
     return allSmall(changes, lengths);
   }
 
   private static void addRow(double[] a, double[] b, int row, double[] lengths, double[] changes) {
     for (int j = 0; j < lengths.length; j++) {
-      double weight = a[row + j];
-      double change = weight - b[row + j];
-      lengths[j] += weight * weight;
-      changes[j] += change * change;
+      add(a[row + j], b[row + j], j, lengths, changes);
+    }
+  }
+
+  private static void add(double a, double b, int neuron, double[] lengths, double[] changes) {
+    if (b != 0) {
+      lengths[neuron] += a * a;
+      changes[neuron] += (a - b) * (a - b);
     }
   }
 

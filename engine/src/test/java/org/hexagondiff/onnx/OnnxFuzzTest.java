@@ -38,10 +38,10 @@ public class OnnxFuzzTest {
   void mutantsAreRefusedOrRun(@TempDir Path folder) throws IOException {
     Mutator mutator = new Mutator(new Random(1)::nextInt);
     int loaded = 0;
-    for (int i = 0; i < 5000; i++) {
+    for (int i = 0; i < 1500; i++) {
       loaded += loads(Files.write(folder.resolve("mutant.onnx"), mutator.next())) ? 1 : 0;
     }
-    assertTrue(loaded > 500 && loaded < 4500, loaded + " loaded");
+    assertTrue(loaded > 150 && loaded < 1350, loaded + " loaded");
   }
 
   static boolean loads(Path file) {

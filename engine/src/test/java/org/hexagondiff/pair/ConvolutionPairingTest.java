@@ -67,11 +67,12 @@ class ConvolutionPairingTest {
   private void assertFindsLayout(int[] sources) {
     GraphBuilder second = new GraphBuilder(3 * POSITIONS);
     int tensor = filters.noisy(random, 0.01).convolve(second, INPUT, SIDE);
-    // A normalisation that was not folded, and keeps the builder from undoing the layout.
     double[] scales = random.doubles(SIZE, 0.5, 2).toArray();
     tensor =
         second.add(
             "layout", new Layer.Sparse(tensor, range(SIZE + 1), sources, scales, new double[SIZE]));
+    // A rounding keeps the builder from undoing the layout.
+    tensor = second.add("half", new Layer.Half(tensor, SIZE));
     Pair pair = match(plain(filters, SIDE), second.build(relu(second, "relu", tensor)));
     assertArrayEquals(partners(SIZE, sources), pair.twins().get(0).partners());
   }

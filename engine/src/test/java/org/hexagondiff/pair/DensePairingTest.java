@@ -40,6 +40,23 @@ class DensePairingTest {
   }
 
   @Test
+  void zeroedWeightsKeepNeuronsInPlaceButHideNoPermutation() {
+    Weights[] w = layers(random, 20, 30, 3);
+    double[] kept = Arrays.stream(w[0].weights()).map(v -> Math.abs(v) < 0.4 ? 0 : v).toArray();
+    double[] bias = w[0].bias().clone();
+    bias[0] = -9;
+    for (int i = 0; i < 20; i++) {
+      kept[30 * i] = 0;
+    }
+    Weights[] pruned = {new Weights(20, kept, bias), w[1]};
+    assertTrue(Lookalikes.are(perceptron(w), perceptron(pruned)));
+    assertTrue(Lookalikes.are(perceptron(pruned), perceptron(w)));
+    Graph permuted = reordered(pruned, shuffled(random, 30));
+    assertFalse(Lookalikes.are(perceptron(w), permuted));
+    assertFalse(Lookalikes.are(perceptron(pruned), permuted));
+  }
+
+  @Test
   void permutedNeuronsAreFoundEvenWithFewInputs() {
     assertFinds(
         layers(random, 3, 50, 50, 50, 2),
