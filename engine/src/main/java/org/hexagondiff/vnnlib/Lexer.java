@@ -125,7 +125,7 @@ final class Lexer {
 
   Refusal expected(String what) {
     if (token == Token.END && depth > 0) {
-      return refusal(outermostLine, "the file ends before this line's '(' is closed");
+      return cutShort();
     }
     String found = token == Token.WORD ? quote(text()) : token.description;
     return refusal(tokenLine, "expected " + what + " but found " + found);
@@ -220,6 +220,14 @@ final class Lexer {
       }
       word[length++] = buffer[position++];
     }
+    // What is left of a word would otherwise be blamed as an unknown name.
+    if (filled == 0 && depth > 0) {
+      throw cutShort();
+    }
+  }
+
+  private Refusal cutShort() {
+    return refusal(outermostLine, "the file ends before this line's '(' is closed");
   }
 
   private boolean fill() throws IOException {

@@ -112,6 +112,7 @@ class QueryReaderTest {
         arguments(ONE + "(assert (<= Y_0 0,5))", "line 5: expected ')'"),
         arguments(ONE + "(assert (<= Y_0 \u22121))", "line 5: a character outside ASCII"),
         arguments(ONE + "(assert (or\n(<= Y_0 1)", "line 5: the file ends"),
+        arguments(ONE + "(asse", "line 5: the file ends"),
         arguments(ONE + "(declare-const X_3 Real)", "line 1: X_3 is declared but not X_2"),
         arguments(PAIR + PAIR_BOX, "line 3: untied inputs"),
         arguments(PAIR + "(assert (or (== A[0] B[0,0]) (> F[0] 0)))", "line 3: untied inputs"),
