@@ -18,7 +18,7 @@ import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.io.input.BOMInputStream;
 import org.hexagondiff.InvalidInputException;
 
-/** Samples as lines of comma-separated numbers, under an optional line of column names. */
+/** Samples as lines of numbers, under an optional line of column names. */
 record CsvSamples(List<double[]> rows) implements Samples {
   private static final int MAX_MEGABYTES = 512;
   private static final int MAX_QUOTED = 40;
@@ -29,6 +29,7 @@ record CsvSamples(List<double[]> rows) implements Samples {
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?+(\\d++\\.?+\\d*+|\\.\\d++)([eE][-+]?+\\d++)?+");
   private static final Pattern NAME = Pattern.compile("(?i)(?!(nan?|inf(inity)?)$)[\\p{L}_].*");
+  private static final Pattern OTHER_SEPARATOR = Pattern.compile("\\s*+;\\s*+|\\s++");
   private static final CSVFormat FORMAT =
       CSVFormat.DEFAULT.builder().setIgnoreSurroundingSpaces(true).setCommentMarker('#').get();
 
@@ -41,7 +42,7 @@ record CsvSamples(List<double[]> rows) implements Samples {
         CSVParser parser = FORMAT.parse(text)) {
       boolean first = true;
       for (CSVRecord record : parser) {
-        List<String> fields = fields(record);
+        List<String> fields = fields(record, inputs);
         if (fields.isEmpty()) {
           continue;
         }
@@ -70,9 +71,15 @@ record CsvSamples(List<double[]> rows) implements Samples {
     return rows.get(sample).clone();
   }
 
-  /** Spreadsheets pad rows with empty cells. */
-  private static List<String> fields(CSVRecord record) {
-    List<String> fields = record.stream().map(String::strip).toList();
+  /**
+   * A line with no comma may have semicolons, tabs or, as numpy.savetxt writes it, spaces.
+   * Spreadsheets pad rows with empty cells.
+   */
+  private static List<String> fields(CSVRecord record, int inputs) {
+    List<String> fields =
+        record.size() == 1 && inputs > 1
+            ? List.of(OTHER_SEPARATOR.split(record.get(0).strip()))
+            : record.stream().map(String::strip).toList();
     int end = fields.size();
     while (end > 0 && fields.get(end - 1).isEmpty()) {
       end--;
@@ -84,14 +91,15 @@ record CsvSamples(List<double[]> rows) implements Samples {
     if (fields.stream().anyMatch(field -> field.indexOf('\0') >= 0)) {
       throw new InvalidInputException("not UTF-8 text; save it as UTF-8 CSV or as .npy");
     }
-    if (fields.stream().anyMatch(field -> field.indexOf(';') >= 0)) {
+    if (fields.stream().anyMatch(field -> field.contains(";") || field.contains("\t"))) {
       throw new InvalidInputException(
-          line + " has semicolons; separate values by commas, and write decimals with a point");
+          line
+              + " has commas beside semicolons or tabs; use one separator, and write decimals with a point");
     }
     if (fields.size() != inputs) {
       String hint = "";
       if (fields.size() == 1) {
-        hint = "; each line must be one sample, its values separated by commas";
+        hint = "; each line must be one whole sample";
       } else if (fields.size() == inputs + 1) {
         hint = "; remove any label or index column";
       }

@@ -38,6 +38,9 @@ class SamplesTest {
         "\n 1 , .5 , -2. , +0 \n\n  \n,,,\n4,5,6,7E-1,,\n",
         "a,b c,größe,x3\n\"1\",\"0.5\",\"-2\",\"0\"\n4,5,6,0.7\n",
         "# saved by numpy\n1,0.5,-2,0\n4,5,6,0.7\n",
+        "1.0e+00 5.0e-01 -2.0e+00 0.0e+00\n4  5 6 0.7\n",
+        "a\tb\tc\td\n1\t0.5\t-2\t0\n4\t5\t6\t0.7\n",
+        "1;0.5; -2 ;0;\n;;;\n4;5;6;0.7\n",
         "0,1,2,3\n1,0.5,-2,0\n4,5,6,0.7\n"
       })
   void csvAsPeopleSaveIt(String text) throws IOException {
@@ -53,8 +56,9 @@ class SamplesTest {
       delimiter = '|',
       textBlock =
           """
-          0,5;0,5        | line 1 has semicolons
-          1 2            | separated by commas
+          0,5;0,5        | write decimals with a point
+          1/2            | one whole sample
+          1;;2           | line 1 has 3 values
           1,2/1,2,3      | line 2 has 3 values, but the model has 2 inputs; remove any label
           1,2//3,x       | line 3, column 2
           1,x/3,4        | line 1, column 2
