@@ -12,7 +12,7 @@ record Scale(double low, double high, boolean isLogarithmic) {
 
   /** Returns a scale for bars, whose lengths are compared. */
   static Scale fromZero(DoubleStream values) {
-    Scale tight = around(values);
+    Scale tight = around(values.filter(value -> value > 0));
     return tight.isLogarithmic ? tight : new Scale(0, tight.high, false);
   }
 
