@@ -15,6 +15,12 @@ public final class SharedOptions {
   /** About 30 years: longer limits are the same in practice, and would overflow a deadline. */
   private static final double MAX_SECONDS = 1e9;
 
+  /** The gap at which a bound stops narrowing, unless one is given. */
+  public static final double BOUND_GAP = 0.05;
+
+  /** A bound's default limit: many pairs never reach the gap, and any interval is useful. */
+  public static final Duration BOUND_TIMEOUT = Duration.ofSeconds(60);
+
   private SharedOptions() {}
 
   /** Declares them all. */

@@ -19,7 +19,6 @@ import org.hexagondiff.cli.SharedOptions;
 
 /** One row of a list. A cell is checked when it is asked for, so a bad row spoils only itself. */
 final class Instance {
-  private static final double DEFAULT_GAP = 0.1;
 
   /** Results files store a checksum of these cells, so later releases must keep them. */
   private static final List<String> QUESTION =
@@ -78,7 +77,8 @@ final class Instance {
           new Question.Holds(
               has("confidence") ? Property.top1(number("confidence")) : Property.top1());
       case "spec" -> new Question.AsWritten();
-      case "bound" -> new Question.Bound(norm(), has("gap") ? number("gap") : DEFAULT_GAP);
+      case "bound" ->
+          new Question.Bound(norm(), has("gap") ? number("gap") : SharedOptions.BOUND_GAP);
       default -> throw invalid("property", "epsilon, top1, spec or bound");
     };
   }
@@ -97,8 +97,11 @@ final class Instance {
   }
 
   Optional<Duration> timeout() {
-    return has("timeout")
-        ? Optional.of(SharedOptions.duration(number("timeout")))
+    if (has("timeout")) {
+      return Optional.of(SharedOptions.duration(number("timeout")));
+    }
+    return word("property").equals("bound")
+        ? Optional.of(SharedOptions.BOUND_TIMEOUT)
         : Optional.empty();
   }
 

@@ -119,6 +119,14 @@ class InstanceListTest {
   }
 
   @Test
+  void boundRowsHaveTheDefaultsOfTheBoundCommand() throws IOException {
+    List<Instance> instances = read(HEADER + "\n,a,b,c,bound\n,a,b,c,top1").instances();
+    assertEquals(new Question.Bound(Norm.LINF, 0.05), instances.get(0).question());
+    assertEquals(Optional.of(Duration.ofSeconds(60)), instances.get(0).timeout());
+    assertEquals(Optional.empty(), instances.get(1).timeout());
+  }
+
+  @Test
   void pointsOutAMisspeltColumn() throws IOException {
     assertEquals(List.of("arithmatic"), read(HEADER + ",arithmatic\n" + ROW).ignoredColumns());
   }
