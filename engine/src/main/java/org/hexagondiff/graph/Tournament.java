@@ -1,6 +1,7 @@
 package org.hexagondiff.graph;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -41,7 +42,7 @@ final class Tournament {
       from = next;
       players = range(next[groups]);
     }
-    return graph.select(name, tensor, players);
+    return graph.select(name, tensor, Arrays.copyOf(players, groups));
   }
 
   /** Returns the reduction of a whole tensor, as one neuron. */

@@ -137,6 +137,7 @@ final class Samples {
       }
     }
     for (String kind : List.of("MaxPool", "AveragePool")) {
+      on(13, 1, 2, 1, 1).then(kind, list("kernel_shape", 3, 3), list("pads", 1, 1, 1, 1));
       on(8, 2, 2, 4, 5).then(kind, list("kernel_shape", 3, 3), list("pads", 1, 2, 0, 1));
       on(12, 1, 2, 7).then(kind, list("kernel_shape", 2), list("strides", 2), with("ceil_mode", 1));
       on(19, 1, 1, 6, 7).then(kind, list("kernel_shape", 2, 3), list("dilations", 3, 2));

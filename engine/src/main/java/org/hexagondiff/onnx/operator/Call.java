@@ -68,6 +68,9 @@ public final class Call {
 
   private Value finished(Value output) {
     int size = output.size();
+    if (output instanceof Computed x && graph.size(x.tensor()) != size) {
+      throw new IllegalStateException(name + " was lowered to a tensor of the wrong size");
+    }
     if (output instanceof Computed x && x.type() == ElementType.FLOAT16 && !x.halves()) {
       int rounded = graph.add(name, new Layer.Half(x.tensor(), size));
       return new Computed(x.type(), x.shape(), rounded, null, true);
