@@ -3,6 +3,7 @@ package org.hexagondiff.cli;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import org.hexagondiff.Difference;
 import org.hexagondiff.Witness;
@@ -31,7 +32,7 @@ public final class Outputs {
    * Returns, in order, the outputs that are furthest apart and the class that each network picks.
    */
   public static List<Integer> telling(Witness witness, int count) {
-    TreeSet<Integer> chosen = largest(distances(witness), count);
+    SortedSet<Integer> chosen = largest(distances(witness), count);
     Collections.addAll(chosen, argmax(witness.first()), argmax(witness.second()));
     return new ArrayList<>(chosen);
   }
@@ -55,8 +56,8 @@ public final class Outputs {
   }
 
   /** Overwrites the scores. */
-  private static TreeSet<Integer> largest(double[] scores, int count) {
-    TreeSet<Integer> chosen = new TreeSet<>();
+  private static SortedSet<Integer> largest(double[] scores, int count) {
+    SortedSet<Integer> chosen = new TreeSet<>();
     for (int n = 0; n < Math.min(count, scores.length); n++) {
       int best = argmax(scores);
       chosen.add(best);

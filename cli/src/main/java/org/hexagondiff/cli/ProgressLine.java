@@ -89,6 +89,7 @@ public final class ProgressLine implements Consumer<Progress> {
   }
 
   /** Java can only tell about standard input and output; Linux tells about standard error. */
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is not in Java 17.
   private static boolean standardErrorIsTerminal() {
     try {
       String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();

@@ -1,7 +1,9 @@
 package org.hexagondiff.cli;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
@@ -18,7 +20,7 @@ final class Tally {
   private final long start = System.nanoTime();
   private final Question question;
   private final int total;
-  private final int[] verdicts = new int[Verdict.values().length];
+  private final Map<Verdict, Integer> verdicts = new EnumMap<>(Verdict.class);
   private final List<Difference> rows = new ArrayList<>();
   private double bound;
   private OptionalDouble found = OptionalDouble.empty();
@@ -33,7 +35,7 @@ final class Tally {
 
   void add(int index, Run run) {
     Result result = run.result();
-    verdicts[result.verdict().ordinal()]++;
+    verdicts.merge(result.verdict(), 1, Integer::sum);
     rows.add(new Difference(index + ": " + word(run), result.found(), result.bound()));
     bound = Math.max(bound, boundOf(result));
     if (result.found().orElse(-1) > found.orElse(-1)) {
@@ -58,7 +60,7 @@ final class Tally {
 
   /** A sample that Ctrl-C left out counts as unknown. */
   int count(Verdict verdict) {
-    return verdicts[verdict.ordinal()] + (verdict == Verdict.UNKNOWN ? leftOut() : 0);
+    return verdicts.getOrDefault(verdict, 0) + (verdict == Verdict.UNKNOWN ? leftOut() : 0);
   }
 
   Verdict verdict() {

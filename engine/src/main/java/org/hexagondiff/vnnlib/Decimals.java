@@ -115,7 +115,7 @@ final class Decimals {
       return new Bracket(0, 0);
     }
     int scale = numerator.scale();
-    if (denominator.equals(BigDecimal.ONE)
+    if (denominator.compareTo(BigDecimal.ONE) == 0
         && numerator.precision() <= SHORT_DIGITS
         && scale >= 0
         && scale <= EXACT_POWER) {

@@ -115,9 +115,10 @@ final class Formulas {
   /** Nearly every coefficient is 1 or -1, so those are shared. */
   static Term negated(Term term) {
     BigDecimal c = term.coefficient();
-    return with(
-        term,
-        c.equals(BigDecimal.ONE) ? MINUS_ONE : c.equals(MINUS_ONE) ? BigDecimal.ONE : c.negate());
+    if (c.compareTo(BigDecimal.ONE) == 0) {
+      return with(term, MINUS_ONE);
+    }
+    return with(term, c.compareTo(MINUS_ONE) == 0 ? BigDecimal.ONE : c.negate());
   }
 
   /** Whether the formula is a limit on one input. */

@@ -80,7 +80,7 @@ final class Reporter {
     }
     for (Path other : otherFiles) {
       boolean same =
-          Files.exists(junit) && Files.exists(other)
+          (Files.exists(junit) && Files.exists(other))
               ? Files.isSameFile(junit, other)
               : junit.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
       if (same) {

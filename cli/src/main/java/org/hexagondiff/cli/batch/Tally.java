@@ -1,11 +1,13 @@
 package org.hexagondiff.cli.batch;
 
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Counts over rows of results. */
 final class Tally {
-  private final int[] counts = new int[Outcome.values().length];
+  private final Map<Outcome, Integer> counts = new EnumMap<>(Outcome.class);
   private int rows;
   private int contradictions;
   private double seconds;
@@ -18,7 +20,7 @@ final class Tally {
 
   void add(Row row) {
     rows++;
-    counts[row.outcome().ordinal()]++;
+    counts.merge(row.outcome(), 1, Integer::sum);
     contradictions += row.contradicts() ? 1 : 0;
     seconds += row.seconds();
   }
@@ -28,7 +30,7 @@ final class Tally {
   }
 
   int count(Outcome outcome) {
-    return counts[outcome.ordinal()];
+    return counts.getOrDefault(outcome, 0);
   }
 
   int contradictions() {
