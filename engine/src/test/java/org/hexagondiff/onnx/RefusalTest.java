@@ -88,6 +88,37 @@ class RefusalTest {
   }
 
   @Test
+  void whatRuntimesReadDifferently() {
+    Object same = with("auto_pad", "SAME_UPPER");
+    Object kernel = list("kernel_shape", 2);
+    Object stride = list("strides", 2);
+    Object ceil = with("ceil_mode", 1);
+    Object counted = with("count_include_pad", 1);
+    refused(
+        "skips the input's end",
+        new Sketch(17, 1, 1, 5).then("Conv", weights(1, 1, 2), list("strides", 5), same));
+    refused(
+        "dilated pool",
+        new Sketch(19, 1, 1, 5).then("MaxPool", kernel, list("dilations", 2), same));
+    refused(
+        "before opset 19",
+        new Sketch(17, 1, 1, 5).then("AveragePool", kernel, stride, ceil, counted));
+    Object zero = ints(Sketch.UINT8, 0);
+    refused(
+        "runtimes disagree",
+        new Sketch(19, 1, 1, 5)
+            .then("QuantizeLinear", 1)
+            .then("ms:QLinearAveragePool", 1, zero, 1, zero, kernel, stride, ceil, counted));
+    refused(
+        "without a zero point",
+        new Sketch(13, 1, 2)
+            .then("QuantizeLinear", 1)
+            .then("ms:QGemm", 1, zero, Sketch.codes(Sketch.UINT8, 2, 2), 1, zero, "", 1));
+    refused("too short", new Sketch(19, 2).then("Pad", Sketch.longs(3, 0), with("mode", "wrap")));
+    refused("1 biases for 2", new Sketch(17, 1, 1, 5).then("Conv", weights(2, 1, 2), floats(1)));
+  }
+
+  @Test
   void badNumbers() {
     refused("'c0': a weight is NaN", new Sketch(13, 2).then("Add", Float.NaN));
     refused("infinite", new Sketch(13, 2).then("Mul", Float.POSITIVE_INFINITY));

@@ -94,6 +94,10 @@ public final class Attributes {
     }
   }
 
+  static Refusal disputed(String what) {
+    return new Refusal(what + " is not supported: runtimes disagree on it");
+  }
+
   static Refusal unsupported(String name, String value) {
     return new Refusal(name + " = " + Names.clean(value) + " is not supported");
   }

@@ -33,6 +33,9 @@ final class Conv implements Operator {
     Value flat = kernels.reshaped(channels, shape[1], Shapes.size(kernel));
     Constant weights = (Constant) call.transposed(flat, 2, 1, 0);
     Constant bias = call.has(2) ? call.constant(2) : Constant.scalar(0);
+    if (bias.size() != channels && !bias.is(0)) {
+      throw new Refusal("it has " + bias.size() + " biases for " + channels + " channels");
+    }
     bias = bias.broadcast(call.budget, new int[] {channels});
     int[] output = sliding.outputShape(x.shape(), channels);
     Shapes.size(output);

@@ -50,7 +50,8 @@ final class Pad implements Operator {
     int start = (int) Math.min(length, Math.max(0, -(long) before));
     int kept = Shapes.dimension((long) length + Math.min(0, before) + Math.min(0, after));
     boolean copies = !mode.equals("constant");
-    if (copies && (kept == 0 || (mode.equals("reflect") && Math.max(before, after) >= kept))) {
+    int most = mode.equals("reflect") ? kept - 1 : mode.equals("wrap") ? kept : Integer.MAX_VALUE;
+    if (copies && (kept == 0 || Math.max(before, after) > most)) {
       throw new Refusal("an axis of length " + kept + " is too short to pad in mode " + mode);
     }
     for (int i = 0; i < visited.length; i++) {

@@ -19,6 +19,10 @@ record Pool(Aggregate aggregate) implements Operator {
     }
     Window.Axis rows = sliding.rows();
     Window.Axis columns = sliding.columns();
+    if (attributes.text("auto_pad", "NOTSET").startsWith("SAME")
+        && (rows.dilation() > 1 || columns.dilation() > 1)) {
+      throw Attributes.disputed("a dilated pool with auto_pad");
+    }
     int[] shape = sliding.outputShape(x.shape(), x.shape()[1]);
     int size = Shapes.size(shape);
     int taps = Shapes.dimension((long) rows.taps() * columns.taps());
@@ -42,6 +46,9 @@ record Pool(Aggregate aggregate) implements Operator {
       }
       if (counts[g] == 0) {
         throw new Refusal("a window lies wholly in the padding");
+      }
+      if (countsPadding && counts[g] < taps && call.opset < 19) {
+        throw Attributes.disputed("count_include_pad with ceil_mode before opset 19");
       }
       starts[g + 1] = filled;
     }

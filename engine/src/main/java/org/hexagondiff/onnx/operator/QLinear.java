@@ -27,7 +27,7 @@ enum QLinear implements Operator {
       case ADD -> binary(call, "Add");
       case MUL -> binary(call, "Mul");
       case CONCAT -> concat(call);
-      case AVERAGE_POOL -> pooled(call, "AveragePool");
+      case AVERAGE_POOL -> averaged(call);
       case GLOBAL_AVERAGE_POOL -> pooled(call, "GlobalAveragePool");
       case LEAKY_RELU -> unary(call, "LeakyRelu");
       case SIGMOID -> unary(call, "Sigmoid");
@@ -77,6 +77,9 @@ enum QLinear implements Operator {
     if (call.attributes.has("beta")) {
       throw new Refusal("the attribute 'beta' is not supported");
     }
+    if (call.has(7) && !call.has(8)) {
+      throw Attributes.disputed("an output scale without a zero point");
+    }
     Value weights = input(call, 3, call.attributes.flag("transB", false) ? 0 : 1);
     Value bias = Gemm.times(call, bias(call, 6), call.attributes.number("alpha", 1));
     return Operators.lower("Gemm", call, input(call, 0), weights, bias);
@@ -88,6 +91,14 @@ enum QLinear implements Operator {
 
   private static Value unary(Call call, String operator) {
     return output(call, Operators.lower(operator, call, input(call, 0)), 3);
+  }
+
+  private static Value averaged(Call call) {
+    if (call.attributes.flag("ceil_mode", false)
+        && call.attributes.flag("count_include_pad", false)) {
+      throw Attributes.disputed("count_include_pad with ceil_mode");
+    }
+    return pooled(call, "AveragePool");
   }
 
   private static Value pooled(Call call, String operator) {

@@ -35,7 +35,11 @@ record Sliding(Window.Axis rows, Window.Axis columns, int below, int right) {
       int stride = strides[a];
       int span = Shapes.dimension((kernel[a] - 1L) * dilations[a] + 1);
       if (!explicit && !mode.equals("VALID")) {
-        int total = Math.max(0, (input - 1) / stride * stride + span - input);
+        int needed = (input - 1) / stride * stride + span - input;
+        if (needed < -1) {
+          throw Attributes.disputed("auto_pad with a stride that skips the input's end");
+        }
+        int total = Math.max(0, needed);
         pads[a] =
             switch (mode) {
               case "SAME_UPPER" -> total / 2;
@@ -52,7 +56,7 @@ record Sliding(Window.Axis rows, Window.Axis columns, int below, int right) {
       // Rounding up adds a window, unless that would start past the input.
       if (ceil && room % stride != 0 && output * stride < input + pads[a]) {
         if (!explicit) {
-          throw new Refusal("ceil_mode with auto_pad is not supported: runtimes disagree on it");
+          throw Attributes.disputed("ceil_mode with auto_pad");
         }
         output++;
       }
