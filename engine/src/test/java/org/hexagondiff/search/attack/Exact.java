@@ -10,10 +10,10 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Window;
 
 /** The real values of a piecewise linear graph, straight from the definitions of its layers. */
-final class Exact {
+public final class Exact {
   private Exact() {}
 
-  static BigDecimal[] output(Graph graph, double[] input) {
+  public static BigDecimal[] output(Graph graph, double[] input) {
     BigDecimal[][] tensors = new BigDecimal[graph.nodes().size()][];
     tensors[0] = Arrays.stream(input).mapToObj(BigDecimal::new).toArray(BigDecimal[]::new);
     for (int t = 1; t < tensors.length; t++) {

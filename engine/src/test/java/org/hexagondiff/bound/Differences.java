@@ -1,0 +1,42 @@
+package org.hexagondiff.bound;
+
+import java.util.Arrays;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.pair.Matcher;
+import org.hexagondiff.pair.Pair;
+
+/** A workspace with a row for each output's difference, and one for its negative. */
+final class Differences {
+  final Pair pair;
+  final Plan plan;
+  final Workspace workspace;
+  final Objective[] rows;
+  final double[] bounds;
+
+  Differences(Graph first, Graph second, boolean float32) {
+    pair = float32 ? Matcher.matchUnshared(first, second) : Matcher.match(first, second);
+    int x = pair.first().output();
+    int y = pair.second().output();
+    plan = new Plan(pair, new int[] {x, y}, pair.nodes().size(), float32);
+    workspace = new Workspace(plan, () -> false);
+    rows = new Objective[2 * first.outputSize()];
+    Arrays.setAll(rows, r -> new Objective(new Form(2, 0).plus(sign(r), y, r / 2).plus(-sign(r), x, r / 2)));
+    bounds = new double[rows.length];
+  }
+
+  static int sign(int row) {
+    return row % 2 == 0 ? 1 : -1;
+  }
+
+  double[] cheap() {
+    Arrays.fill(bounds, Double.POSITIVE_INFINITY);
+    workspace.bound(rows, rows.length, bounds);
+    return bounds;
+  }
+
+  double[] optimised(Split splits, int steps) {
+    Arrays.fill(bounds, Double.POSITIVE_INFINITY);
+    workspace.optimise(rows, rows.length, splits, null, steps, Double.NEGATIVE_INFINITY, bounds);
+    return bounds;
+  }
+}

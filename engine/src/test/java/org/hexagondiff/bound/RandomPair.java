@@ -1,0 +1,171 @@
+package org.hexagondiff.bound;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.Window;
+import org.hexagondiff.query.Box;
+import org.hexagondiff.relax.Activations;
+
+/** A seeded branching network with every kind of layer, a disturbed copy of it, and a box. */
+public record RandomPair(Graph first, Graph second, Box box) {
+  /** Which layers a network may have. */
+  public enum Family {
+    RECTIFIERS,
+    ROUNDING,
+    SMOOTH
+  }
+
+  private static final List<Activation> RECTIFIERS =
+      List.of(Rectifier.RELU, Rectifier.RELU, Rectifier.RELU, new Rectifier(0.125), Rectifier.ABS, new Rectifier(2));
+  private static final List<Activation> SMOOTH =
+      List.of(Rectifier.RELU, Activations.TANH, Activations.SIGMOID, Activations.GELU, Activations.SILU, Activations.HARD_SWISH);
+
+  public static RandomPair of(long seed, Family family) {
+    SplittableRandom random = new SplittableRandom(seed);
+    double noise = Math.pow(10, -random.nextDouble(0.5, 5));
+    long shape = random.nextLong();
+    Graph first = new Maker(shape, family, 0, false).graph();
+    Graph second = new Maker(shape, family, noise, random.nextInt(4) == 0).graph();
+    double[] lower = new double[first.inputSize()];
+    double[] upper = new double[lower.length];
+    double radius = Math.pow(10, -random.nextDouble(0, 2));
+    int fixed = random.nextInt(3);
+    for (int i = 0; i < lower.length; i++) {
+      lower[i] = (float) random.nextDouble(-1, 1);
+      upper[i] = random.nextInt(3) < fixed && i > 0 ? lower[i] : (float) (lower[i] + radius);
+    }
+    return new RandomPair(first, second, new Box(lower, upper));
+  }
+
+  /** A float32 point of the box, often with most inputs at a limit. */
+  public double[] sample(SplittableRandom random) {
+    double[] point = new double[box.size()];
+    boolean corner = random.nextBoolean();
+    for (int i = 0; i < point.length; i++) {
+      double share = corner ? random.nextInt(2) : random.nextDouble();
+      point[i] = (float) (box.lower()[i] + share * (box.upper()[i] - box.lower()[i]));
+    }
+    return point;
+  }
+
+  private static final class Maker {
+    private final SplittableRandom random;
+    private final SplittableRandom disturbance = new SplittableRandom(1);
+    private final Family family;
+    private final double noise;
+    private final boolean rescaled;
+    private final List<Node> nodes = new ArrayList<>();
+
+    Maker(long seed, Family family, double noise, boolean rescaled) {
+      random = new SplittableRandom(seed);
+      this.family = family;
+      this.noise = noise;
+      this.rescaled = rescaled;
+    }
+
+    Graph graph() {
+      int top = random.nextBoolean() ? convolutions() : add(new Layer.Input(random.nextInt(1, 9)));
+      for (int block = random.nextInt(1, 4); block > 0; block--) {
+        int hidden = activate(round(dense(top, random.nextInt(2, 14), rescaled ? 3 : 1)));
+        int size = size(hidden);
+        top =
+            switch (random.nextInt(4)) {
+              case 0 -> add(new Layer.Sum(activate(dense(hidden, size, 1)), hidden, size));
+              case 1 -> activate(add(new Layer.Sum(sparse(hidden), hidden, size)));
+              default -> hidden;
+            };
+        top = rescaled ? scaled(top, 1.0 / 3) : top;
+      }
+      int output = round(dense(top, random.nextInt(2, 6), 1));
+      return new Graph(nodes, output, output);
+    }
+
+    private int convolutions() {
+      int groups = random.nextInt(1, 3);
+      Window window = window(groups * random.nextInt(1, 3), groups, random.nextInt(5, 7), random.nextInt(5, 7));
+      int input = add(new Layer.Input(window.inputChannels() * window.inputPositions()));
+      int top = activate(convolution(input, window));
+      Window next = window(window.outputChannels(), groups, window.rows().output(), window.columns().output());
+      return activate(convolution(top, next));
+    }
+
+    private Window window(int channels, int groups, int rows, int columns) {
+      return new Window(channels, groups * random.nextInt(1, 4), groups, axis(rows), axis(columns));
+    }
+
+    private Window.Axis axis(int input) {
+      int taps = random.nextInt(1, Math.min(input, 3) + 1);
+      int dilation = 2 * taps <= input ? random.nextInt(1, 3) : 1;
+      int stride = random.nextInt(1, 4);
+      int padding = random.nextInt(2);
+      int output = (input + padding + random.nextInt(2) - dilation * (taps - 1) - 1) / stride + 1;
+      return new Window.Axis(input, output, taps, stride, dilation, padding);
+    }
+
+    private int convolution(int input, Window window) {
+      int terms = window.taps() * window.inputsPerGroup();
+      double[] weights = numbers(terms * window.outputChannels(), 2 / Math.sqrt(terms));
+      return add(new Layer.Convolution(input, window, weights, numbers(window.outputChannels(), 0.3)));
+    }
+
+    private int dense(int input, int size, double scale) {
+      double[] weights = numbers(size(input) * size, scale * 2 / Math.sqrt(size(input)));
+      return add(new Layer.Dense(input, weights, numbers(size, scale * 0.3)));
+    }
+
+    private int sparse(int input) {
+      int size = size(input);
+      int[] starts = new int[size + 1];
+      Arrays.setAll(starts, j -> 2 * j);
+      double[] weights = numbers(2 * size, 1);
+      weights[1] = 1;
+      return add(new Layer.Sparse(input, starts, random.ints(2L * size, 0, size).toArray(), weights, new double[size]));
+    }
+
+    private int scaled(int input, double factor) {
+      int size = size(input);
+      int[] starts = new int[size + 1];
+      Arrays.setAll(starts, j -> j);
+      double[] weights = new double[size];
+      Arrays.fill(weights, (float) factor);
+      return add(new Layer.Sparse(input, starts, Arrays.copyOf(starts, size), weights, new double[size]));
+    }
+
+    private int activate(int input) {
+      List<Activation> activations = family == Family.SMOOTH ? SMOOTH : RECTIFIERS;
+      return add(new Layer.Nonlinear(input, size(input), activations.get(random.nextInt(activations.size()))));
+    }
+
+    private int round(int input) {
+      int kind = random.nextInt(3);
+      double[] steps = new double[size(input)];
+      Arrays.fill(steps, (float) Math.pow(10, -random.nextDouble(0, 3)));
+      if (family != Family.ROUNDING || kind == 0) {
+        return input;
+      }
+      return add(kind == 1 ? new Layer.Quantize(input, steps) : new Layer.Half(input, steps.length));
+    }
+
+    private double[] numbers(int count, double size) {
+      double[] numbers = new double[count];
+      Arrays.setAll(numbers, i -> (float) (size * (random.nextDouble(-1, 1) + noise * disturbance.nextDouble(-1, 1))));
+      return numbers;
+    }
+
+    private int size(int tensor) {
+      return nodes.get(tensor).layer().size();
+    }
+
+    private int add(Layer layer) {
+      nodes.add(new Node("layer " + nodes.size(), layer));
+      return nodes.size() - 1;
+    }
+  }
+}
