@@ -25,12 +25,23 @@ final class Call implements Request.Listener, BooleanSupplier {
   }
 
   Result run(Prover prover, List<Case> cases, double gap) {
-    Duration timeout = options.timeout == null || options.timeout.compareTo(LONGEST) > 0 ? LONGEST : options.timeout;
-    Request.Techniques techniques = new Request.Techniques(options.attack, options.optimisation, options.neuronSplits);
+    Duration timeout =
+        options.timeout == null || options.timeout.compareTo(LONGEST) > 0
+            ? LONGEST
+            : options.timeout;
+    Request.Techniques techniques =
+        new Request.Techniques(options.attack, options.optimisation, options.neuronSplits);
     return result(
         prover.solve(
             new Request(
-                cases, gap, started, timeout.toNanos(), options.threads, options.maxSubproblems, techniques, this,
+                cases,
+                gap,
+                started,
+                timeout.toNanos(),
+                options.threads,
+                options.maxSubproblems,
+                techniques,
+                this,
                 options.listener == null ? null : this)));
   }
 
@@ -48,14 +59,19 @@ final class Call implements Request.Listener, BooleanSupplier {
   }
 
   private Progress state(long subproblems, long open, double bound, double found) {
-    return new Progress((System.nanoTime() - started) / 1e9, subproblems, open, ifFinite(bound), ifFinite(found));
+    return new Progress(
+        (System.nanoTime() - started) / 1e9, subproblems, open, ifFinite(bound), ifFinite(found));
   }
 
   private Result result(Outcome outcome) {
     Findings findings = outcome.findings();
     List<Difference> outputs = new ArrayList<>();
     for (int j = 0; j < outcome.outputBounds().length; j++) {
-      outputs.add(new Difference(Integer.toString(j), ifFinite(findings.found(j)), ifFinite(outcome.outputBounds()[j])));
+      outputs.add(
+          new Difference(
+              Integer.toString(j),
+              ifFinite(findings.found(j)),
+              ifFinite(outcome.outputBounds()[j])));
     }
     Verdict verdict =
         switch (outcome.ending()) {

@@ -13,8 +13,8 @@ import org.hexagondiff.search.Prover;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Two networks prepared for any number of questions, from any number of threads. It keeps the working
- * memory of its calls, so later ones allocate little.
+ * Two networks prepared for any number of questions, from any number of threads. It keeps the
+ * working memory of its calls, so later ones allocate little.
  */
 public final class NetworkPair {
   private final Network first;
@@ -43,7 +43,8 @@ public final class NetworkPair {
 
   private static void requireSame(String what, int first, int second) {
     if (first != second) {
-      throw new InvalidInputException("the first network has " + first + " " + what + ", but the second has " + second);
+      throw new InvalidInputException(
+          "the first network has " + first + " " + what + ", but the second has " + second);
     }
   }
 
@@ -63,7 +64,9 @@ public final class NetworkPair {
     if (property instanceof Property.Epsilon epsilon) {
       violation = distance(epsilon.norm(), epsilon.epsilon());
     } else {
-      violation = new Violation.TopOne(property instanceof Property.ConfidentTop1 top ? top.confidence() : 0);
+      violation =
+          new Violation.TopOne(
+              property instanceof Property.ConfidentTop1 top ? top.confidence() : 0);
     }
     Call call = new Call(options);
     return call.run(prover(options.arithmetic), cases(region, violation), 0);
@@ -78,13 +81,15 @@ public final class NetworkPair {
    */
   public Result verify(Specification specification, Options options) {
     Call call = new Call(options);
-    Arithmetic arithmetic = options.arithmetic == Arithmetic.REAL ? specification.arithmetic() : options.arithmetic;
+    Arithmetic arithmetic =
+        options.arithmetic == Arithmetic.REAL ? specification.arithmetic() : options.arithmetic;
     return call.run(prover(arithmetic), specification.cases(first, second), 0);
   }
 
   /**
    * Narrows the interval that holds the largest difference. The verdict is equivalent once the
-   * bound is at most {@code 1 + gap} times the difference found, and unknown if a limit comes first.
+   * bound is at most {@code 1 + gap} times the difference found, and unknown if a limit comes
+   * first.
    *
    * @throws InvalidInputException if the gap is negative, or the region's size does not fit
    */
@@ -93,7 +98,8 @@ public final class NetworkPair {
       throw new InvalidInputException("the gap must be finite and not negative, not " + gap);
     }
     Call call = new Call(options);
-    return call.run(prover(options.arithmetic), cases(region, distance(norm, Double.POSITIVE_INFINITY)), gap);
+    return call.run(
+        prover(options.arithmetic), cases(region, distance(norm, Double.POSITIVE_INFINITY)), gap);
   }
 
   /**
@@ -107,14 +113,16 @@ public final class NetworkPair {
     requireInputs("input", input.length);
     List<Difference> differences = new ArrayList<>();
     for (LayerDifferences.Entry entry : real.layerDifferences(region.boxes, input)) {
-      differences.add(new Difference(entry.name(), Call.ifFinite(entry.found()), Call.ifFinite(entry.bound())));
+      differences.add(
+          new Difference(entry.name(), Call.ifFinite(entry.found()), Call.ifFinite(entry.bound())));
     }
     return List.copyOf(differences);
   }
 
   private void requireInputs(String what, int size) {
     if (size != first.inputSize()) {
-      throw new InvalidInputException("the " + what + " has " + size + " inputs, but the networks have " + first.inputSize());
+      throw new InvalidInputException(
+          "the " + what + " has " + size + " inputs, but the networks have " + first.inputSize());
     }
   }
 
@@ -143,7 +151,9 @@ public final class NetworkPair {
     }
     if (float32 == null) {
       // Equal layers may add in different orders, so they share nothing.
-      float32 = new Prover(first.graph, second.graph, Matcher.matchUnshared(first.graph, second.graph), true);
+      float32 =
+          new Prover(
+              first.graph, second.graph, Matcher.matchUnshared(first.graph, second.graph), true);
     }
     return float32;
   }

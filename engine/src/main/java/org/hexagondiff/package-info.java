@@ -1,4 +1,7 @@
-/** The public API: load two networks, prepare the pair once, verify many regions. Every other package is internal. */
+/**
+ * The public API: load two networks, prepare the pair once, verify many regions. Every other
+ * package is internal.
+ */
 @NullMarked
 package org.hexagondiff;
 

@@ -1,12 +1,12 @@
 package org.hexagondiff;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.graph.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
-import java.util.ArrayList;
-import java.util.Arrays;
 
 /** Networks made from graphs. */
 final class Networks {
@@ -23,9 +23,13 @@ final class Networks {
     Arrays.setAll(starts, j -> j);
     double[] ones = new double[size];
     Arrays.fill(ones, 1);
-    double[] shifts = Arrays.stream(new Evaluator(graph).evaluate(point)).map(value -> -value).toArray();
+    double[] shifts =
+        Arrays.stream(new Evaluator(graph).evaluate(point)).map(value -> -value).toArray();
     List<Node> nodes = new ArrayList<>(graph.nodes());
-    nodes.add(new Node("shift", new Layer.Sparse(graph.output(), starts, Arrays.copyOf(starts, size), ones, shifts)));
+    nodes.add(
+        new Node(
+            "shift",
+            new Layer.Sparse(graph.output(), starts, Arrays.copyOf(starts, size), ones, shifts)));
     return new Graph(nodes, nodes.size() - 1, nodes.size() - 1);
   }
 }

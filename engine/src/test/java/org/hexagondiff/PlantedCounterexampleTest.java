@@ -13,10 +13,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The second network is the first plus a spike on one output, a millionth of the box wide in each
- * input. No mode may prove the pair equivalent, and each must prove it once the spike is too low to count.
+ * input. No mode may prove the pair equivalent, and each must prove it once the spike is too low to
+ * count.
  */
 class PlantedCounterexampleTest {
-  private static final double WIDTH = 0x1p-20;
 
   record Mode(String name, Property property, Options options, int inputs) {
     @Override
@@ -50,18 +50,25 @@ class PlantedCounterexampleTest {
     Arrays.fill(ones, 1);
     Region box = Region.box(new double[mode.inputs], ones);
     for (long seed = 0; seed < 2; seed++) {
-      Network plain = network(seed, mode.inputs, 0);
-      Result spiked = NetworkPair.prepare(plain, network(seed, mode.inputs, 8)).verify(box, mode.property, mode.options);
+      Network plain = network(seed, mode, 0);
+      Result spiked =
+          NetworkPair.prepare(plain, network(seed, mode, 8))
+              .verify(box, mode.property, mode.options);
       assertNotEquals(Verdict.EQUIVALENT, spiked.verdict());
       assertTrue(spiked.bound().orElseThrow() >= 8, spiked.toString());
-      Result low = NetworkPair.prepare(plain, network(seed, mode.inputs, 0.25)).verify(box, mode.property, mode.options);
+      Result low =
+          NetworkPair.prepare(plain, network(seed, mode, 0.25))
+              .verify(box, mode.property, mode.options);
       assertEquals(Verdict.EQUIVALENT, low.verdict(), low.toString());
       assertTrue(low.bound().orElseThrow() >= 0.25, low.toString());
     }
   }
 
-  /** Class 0 leads by about 3. The spike is {@code relu(1 - distance / WIDTH)} on class 1. */
-  private static Network network(long seed, int inputs, double height) {
+  /** Class 0 leads by about 3. The spike is {@code relu(1 - distance / width)} on class 1. */
+  private static Network network(long seed, Mode mode, double height) {
+    int inputs = mode.inputs;
+    // Float32's own rounding would swamp a narrower spike.
+    double width = mode.name.equals("float32") ? 0x1p-10 : 0x1p-20;
     SplittableRandom random = new SplittableRandom(seed);
     double[][] distances = new double[2 * inputs][inputs];
     double[] offsets = new double[2 * inputs];
@@ -72,14 +79,16 @@ class PlantedCounterexampleTest {
       offsets[2 * i] = -centre;
       offsets[2 * i + 1] = centre;
     }
-    double[][] hidden = {new double[2 * inputs], random.doubles(2L * inputs, -0.3 / inputs, 0.3 / inputs).toArray()};
+    double[][] hidden = {
+      new double[2 * inputs], random.doubles(2L * inputs, -0.3 / inputs, 0.3 / inputs).toArray()
+    };
     Arrays.fill(hidden[0], -1);
     return Network.builder(inputs)
         .dense(distances, offsets)
         .relu()
-        .dense(hidden, new double[] {WIDTH, 0})
+        .dense(hidden, new double[] {width, 0})
         .relu()
-        .dense(new double[][] {{0, 1}, {height / WIDTH, -1}, {0, 0.5}}, new double[] {3, 0, -1})
+        .dense(new double[][] {{0, 1}, {height / width, -1}, {0, 0.5}}, new double[] {3, 0, -1})
         .build();
   }
 }

@@ -21,7 +21,11 @@ class RandomPairsTest {
     static Subject of(RandomPair random) {
       Network first = Networks.of(random.first());
       Network second = Networks.of(random.second());
-      return new Subject(first, second, NetworkPair.prepare(first, second), Region.box(random.box().lower(), random.box().upper()));
+      return new Subject(
+          first,
+          second,
+          NetworkPair.prepare(first, second),
+          Region.box(random.box().lower(), random.box().upper()));
     }
   }
 
@@ -36,14 +40,19 @@ class RandomPairsTest {
       double found = interval.found().orElseThrow();
       assertTrue(found <= interval.bound().orElseThrow(), "seed " + seed + ": " + interval);
       if (interval.verdict() == Verdict.EQUIVALENT) {
-        assertTrue(interval.bound().orElseThrow() <= 1.0500001 * found, "seed " + seed + ": " + interval);
+        assertTrue(
+            interval.bound().orElseThrow() <= 1.0500001 * found, "seed " + seed + ": " + interval);
         narrowed++;
       }
-      Result below = subject.pair.verify(subject.region, Property.epsilon(found * (1 - 1e-9), norm), PROVER);
+      Result below =
+          subject.pair.verify(subject.region, Property.epsilon(found * (1 - 1e-9), norm), PROVER);
       assertTrue(found == 0 || below.verdict() == Verdict.UNKNOWN, "seed " + seed + ": " + below);
       for (Result result : List.of(interval, below)) {
         for (int j = 0; j < result.outputs().size(); j++) {
-          assertTrue(interval.outputs().get(j).found().orElseThrow() <= result.outputs().get(j).bound().orElseThrow(), "seed " + seed);
+          assertTrue(
+              interval.outputs().get(j).found().orElseThrow()
+                  <= result.outputs().get(j).bound().orElseThrow(),
+              "seed " + seed);
         }
       }
     }
@@ -57,10 +66,18 @@ class RandomPairsTest {
     for (long seed = 0; seed < PAIRS; seed++) {
       // Two disturbed copies rarely disagree, so the second one has its classes shifted.
       RandomPair random = RandomPair.of(seed, family);
-      Subject subject = Subject.of(new RandomPair(random.first(), Networks.levelled(random.second(), random.sample(new SplittableRandom(seed))), random.box()));
+      Subject subject =
+          Subject.of(
+              new RandomPair(
+                  random.first(),
+                  Networks.levelled(random.second(), random.sample(new SplittableRandom(seed))),
+                  random.box()));
       for (Property property : List.of(Property.top1(), Property.top1(0.5))) {
         if (subject.pair.verify(subject.region, property, LIMITED).verdict() == Verdict.DIFFERENT) {
-          assertNotEquals(Verdict.EQUIVALENT, subject.pair.verify(subject.region, property, PROVER).verdict(), "seed " + seed);
+          assertNotEquals(
+              Verdict.EQUIVALENT,
+              subject.pair.verify(subject.region, property, PROVER).verdict(),
+              "seed " + seed);
           refuted++;
         }
       }

@@ -1,6 +1,8 @@
 package org.hexagondiff.bound;
 
-/** Gradient descent with a step size per parameter. Each parameter is followed by its two moments. */
+/**
+ * Gradient descent with a step size per parameter. Each parameter is followed by its two moments.
+ */
 final class Adam {
   static final int PARAMETER = 3;
 
@@ -32,7 +34,9 @@ final class Adam {
     state[at + 2] = 0;
   }
 
-  /** Moves a parameter downhill by about {@code scale} times the rate, and keeps it within limits. */
+  /**
+   * Moves a parameter downhill by about {@code scale} times the rate, and keeps it within limits.
+   */
   void descend(double[] state, int at, double gradient, double scale, double least, double most) {
     if (gradient == 0) {
       return;

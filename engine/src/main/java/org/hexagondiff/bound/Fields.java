@@ -2,16 +2,15 @@ package org.hexagondiff.bound;
 
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
-import org.hexagondiff.kernel.Products;
+import org.hexagondiff.kernel.Kernels;
 
 /**
- * Takes strips through a convolution, in either direction, as one small product per position. Only the
- * positions in the strips' receptive field are visited.
+ * Takes strips through a convolution, in either direction, as one small product per position. Only
+ * the positions in the strips' receptive field are visited.
  */
 final class Fields {
   static final int OUTSIDE = -1;
 
-  private final Products products;
   private final int[] outer;
   private final int[] takers;
   private final int[] inner;
@@ -23,8 +22,7 @@ final class Fields {
   /** The number of strips multiplied by a weight so far. */
   long work;
 
-  Fields(Plan plan, Products products) {
-    this.products = products;
+  Fields(Plan plan) {
     outer = new int[plan.widest];
     takers = new int[plan.widest];
     inner = new int[plan.widest];
@@ -82,16 +80,28 @@ final class Fields {
             outer[outers++] = channel;
           }
         }
-        int inners = outers == 0 ? 0 : gatherField(values.at[layer.input()], window, group, outputs[p]);
+        int inners =
+            outers == 0 ? 0 : gatherField(values.at[layer.input()], window, group, outputs[p]);
         multiply(values, layer, outers, inners, tensor);
       }
     }
   }
 
-  private void multiply(Strips strips, Layer.Convolution layer, int outers, int inners, int target) {
+  private void multiply(
+      Strips strips, Layer.Convolution layer, int outers, int inners, int target) {
     if (inners > 0) {
       int start = strips.allocate(outers);
-      products.multiply(layer.weights(), outer, outers, inner, sources, inners, strips.data, start, strips.lanes);
+      Kernels.products()
+          .multiply(
+              layer.weights(),
+              outer,
+              outers,
+              inner,
+              sources,
+              inners,
+              strips.data,
+              start,
+              strips.lanes);
       strips.giveAll(target, takers, outers, start);
       work += (long) outers * inners;
     }
@@ -173,8 +183,13 @@ final class Fields {
   /** The output coordinate whose tap reads an input coordinate. */
   private static int reader(Window.Axis axis, int input, int tap) {
     int distance = input - axis.source(0, tap);
-    int output = axis.stride() == 1 ? distance : axis.stride() == 2 ? distance >> 1 : distance / axis.stride();
-    return distance >= 0 && output < axis.output() && output * axis.stride() == distance ? output : OUTSIDE;
+    int output =
+        axis.stride() == 1
+            ? distance
+            : axis.stride() == 2 ? distance >> 1 : distance / axis.stride();
+    return distance >= 0 && output < axis.output() && output * axis.stride() == distance
+        ? output
+        : OUTSIDE;
   }
 
   /** Lists the strips of the inputs that an output position reads, each with its weight. */
@@ -193,7 +208,8 @@ final class Fields {
     return count;
   }
 
-  private int gather(int[] at, int neuron, int neuronStep, int weight, int weightStep, int channels, int from) {
+  private int gather(
+      int[] at, int neuron, int neuronStep, int weight, int weightStep, int channels, int from) {
     int count = from;
     for (int c = 0; c < channels; c++) {
       int start = at[neuron + c * neuronStep];

@@ -1,18 +1,19 @@
 package org.hexagondiff.bound;
 
 import org.hexagondiff.kernel.Hexagons;
+import org.hexagondiff.kernel.Kernels;
 
 /** The cheap pass: every row takes the same lines and planes. */
 final class FixedSubstitution implements Rows.Substitution {
-  private final Hexagons kernels;
+
   private final int[] alone;
   private final int[] lines;
   private final int[] onX;
   private final int[] onY;
   private final int[] records;
 
-  FixedSubstitution(Plan plan, Hexagons kernels) {
-    this.kernels = kernels;
+  FixedSubstitution(Plan plan) {
+
     alone = new int[2 * plan.widest];
     lines = new int[2 * plan.widest];
     onX = new int[plan.widest];
@@ -26,7 +27,8 @@ final class FixedSubstitution implements Rows.Substitution {
     int singles = 0;
     int pairs = 0;
     // Whichever list is shorter: a row's receptive field, or the slots that are not exact.
-    int reached = strips.counts[stage.xTensor] + (stage.isTwin() ? strips.counts[stage.yTensor] : 0);
+    int reached =
+        strips.counts[stage.xTensor] + (stage.isTwin() ? strips.counts[stage.yTensor] : 0);
     int count = reached < bounds.bentCount ? bounds.listReached(strips) : bounds.bentCount;
     int[] slots = reached < bounds.bentCount ? bounds.reached : bounds.bent;
     for (int k = 0; k < count; k++) {
@@ -47,10 +49,12 @@ final class FixedSubstitution implements Rows.Substitution {
       }
     }
     if (singles > 0) {
-      kernels.lines(strips.data, alone, lines, singles, bounds.table, constants, strips.lanes);
+      Kernels.hexagons()
+          .lines(strips.data, alone, lines, singles, bounds.table, constants, strips.lanes);
     }
     if (pairs > 0) {
-      kernels.hexagons(strips.data, onX, onY, records, pairs, bounds.table, constants, strips.lanes);
+      Kernels.hexagons()
+          .hexagons(strips.data, onX, onY, records, pairs, bounds.table, constants, strips.lanes);
     }
   }
 }

@@ -22,7 +22,8 @@ public final class InputShares {
     if (Tune.NORM > 0) {
       for (int row = 0; row < rows; row++) {
         double sum = 0;
-        for (int k = 0; k < strips.counts[0]; k++) sum += Math.abs(strips.data[strips.starts[0][k] + row]) * box.slack[strips.neurons[0][k]];
+        for (int k = 0; k < strips.counts[0]; k++)
+          sum += Math.abs(strips.data[strips.starts[0][k] + row]) * box.slack[strips.neurons[0][k]];
         weights[row] = weights[row] > 0 && sum > 0 ? 1 / sum : 0;
       }
     }

@@ -6,18 +6,17 @@ import org.hexagondiff.graph.Float16;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.kernel.Intervals;
-import org.hexagondiff.kernel.Products;
+import org.hexagondiff.kernel.Kernels;
 
 /**
- * Interval arithmetic through the layers that need no linearization. It finds neurons that are stable
- * without a row, and the allowance for rounding that rows pay at each layer.
+ * Interval arithmetic through the layers that need no linearization. It finds neurons that are
+ * stable without a row, and the allowance for rounding that rows pay at each layer.
  */
 final class IntervalPass {
   private static final double HALF_OVERFLOW = 65520;
 
   final Range[] ranges;
   private final Plan plan;
-  private final Products products;
   private final double gamma;
   private final double largest;
   private final int[] starts;
@@ -26,9 +25,8 @@ final class IntervalPass {
   private final double[] fixedMagnitude;
   private boolean fits;
 
-  IntervalPass(Plan plan, Products products) {
+  IntervalPass(Plan plan) {
     this.plan = plan;
-    this.products = products;
     gamma = plan.rounding.gamma;
     largest = plan.rounding.float32 ? Float.MAX_VALUE / 2 : Rounding.LARGEST;
     ranges = new Range[plan.layers.length];
@@ -129,7 +127,7 @@ final class IntervalPass {
       }
     }
     range.liveCount = live;
-    products.enclose(layer.weights(), starts, in, fixed, out, size);
+    Kernels.products().enclose(layer.weights(), starts, in, fixed, out, size);
     for (int j = 0; j < size; j++) {
       range.offset[j] = layer.bias()[j] + out.centre[j];
       fixedMagnitude[j] = Math.abs(layer.bias()[j]) + out.magnitude[j];
@@ -137,7 +135,7 @@ final class IntervalPass {
     for (int k = 0; k < live; k++) {
       load(k, range.liveWeights[k], source.lower[range.live[k]], source.upper[range.live[k]]);
     }
-    products.enclose(layer.weights(), starts, in, live, out, size);
+    Kernels.products().enclose(layer.weights(), starts, in, live, out, size);
     for (int j = 0; j < size; j++) {
       store(tensor, j, j, fixedMagnitude[j]);
     }
@@ -159,7 +157,7 @@ final class IntervalPass {
     for (int group = 0; group < window.groups(); group++) {
       for (int position = 0; position < positions; position++) {
         int count = loadField(ranges[layer.input()], window, group, position);
-        products.enclose(layer.weights(), starts, in, count, out, channels);
+        Kernels.products().enclose(layer.weights(), starts, in, count, out, channels);
         for (int c = 0; c < channels; c++) {
           int channel = group * channels + c;
           int neuron = channel * positions + position;
@@ -223,12 +221,19 @@ final class IntervalPass {
     for (int j = 0; j < layer.size(); j++) {
       double lower = left.lower[j] + right.lower[j];
       double upper = left.upper[j] + right.upper[j];
-      widen(tensor, j, lower, lower == 0, upper, upper == 0, left.magnitude(j) + right.magnitude(j));
+      widen(
+          tensor, j, lower, lower == 0, upper, upper == 0, left.magnitude(j) + right.magnitude(j));
     }
   }
 
   private void widen(
-      int tensor, int neuron, double lower, boolean lowerIsZero, double upper, boolean upperIsZero, double magnitude) {
+      int tensor,
+      int neuron,
+      double lower,
+      boolean lowerIsZero,
+      double upper,
+      boolean upperIsZero,
+      double magnitude) {
     Range range = ranges[tensor];
     double slack = slack(tensor, magnitude);
     boolean real = !plan.rounding.float32;
@@ -259,7 +264,8 @@ final class IntervalPass {
     }
   }
 
-  private void rounded(int tensor, int j, Range source, double least, double most, boolean single, double halfStep) {
+  private void rounded(
+      int tensor, int j, Range source, double least, double most, boolean single, double halfStep) {
     Range range = ranges[tensor];
     double slack = slack(tensor, source.magnitude(j) + halfStep);
     // A runtime that rounds twice, or not at all, may leave the grid point that the reals pick.

@@ -1,16 +1,15 @@
 package org.hexagondiff.bound;
 
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.kernel.Products;
+import org.hexagondiff.kernel.Kernels;
 
 /**
- * The forward pass of the gradient: from the corner where each row attains its bound, it computes the
- * value that the relaxations give every neuron that the row has reached. Nothing here needs to be
- * sound, as it only guides the choices of the next sweep.
+ * The forward pass of the gradient: from the corner where each row attains its bound, it computes
+ * the value that the relaxations give every neuron that the row has reached. Nothing here needs to
+ * be sound, as it only guides the choices of the next sweep.
  */
 final class Maximiser {
   private final Plan plan;
-  private final Products products;
   private final Range[] ranges;
   private final StageBounds[] stages;
   private final Strips coefficients;
@@ -20,14 +19,13 @@ final class Maximiser {
   private final int[] sources;
   private int rows;
 
-  Maximiser(Plan plan, Products products, Range[] ranges, StageBounds[] stages, Rows swept) {
+  Maximiser(Plan plan, Range[] ranges, StageBounds[] stages, Rows swept) {
     this.plan = plan;
-    this.products = products;
     this.ranges = ranges;
     this.stages = stages;
     coefficients = swept.strips;
     fields = swept.fields;
-    values = new Strips(plan, products);
+    values = new Strips(plan);
     inner = new int[plan.widest];
     sources = new int[plan.widest];
   }
@@ -40,7 +38,8 @@ final class Maximiser {
       int stage = plan.stageEndingAt[tensor];
       if (stage != Stage.NONE) {
         activation(stages[stage], tuned);
-      } else if (coefficients.counts[tensor] > 0 && !(plan.layers[tensor] instanceof Layer.Nonlinear)) {
+      } else if (coefficients.counts[tensor] > 0
+          && !(plan.layers[tensor] instanceof Layer.Nonlinear)) {
         affine(tensor, plan.layers[tensor]);
       }
     }
@@ -87,7 +86,9 @@ final class Maximiser {
     for (int k = 0; k < coefficients.counts[tensor]; k++) {
       int neuron = coefficients.neurons[tensor][k];
       int start = values.at[input][neuron];
-      if (shapes[neuron] == StageBounds.IDENTITY && start != Strips.ABSENT && values.at[tensor][neuron] == Strips.ABSENT) {
+      if (shapes[neuron] == StageBounds.IDENTITY
+          && start != Strips.ABSENT
+          && values.at[tensor][neuron] == Strips.ABSENT) {
         values.attach(tensor, neuron, start);
       }
     }
@@ -147,7 +148,17 @@ final class Maximiser {
     }
     int count = coefficients.counts[tensor];
     int start = values.allocate(count);
-    products.multiply(layer.weights(), coefficients.neurons[tensor], count, inner, sources, inners, values.data, start, values.lanes);
+    Kernels.products()
+        .multiply(
+            layer.weights(),
+            coefficients.neurons[tensor],
+            count,
+            inner,
+            sources,
+            inners,
+            values.data,
+            start,
+            values.lanes);
     values.giveAll(tensor, coefficients.neurons[tensor], count, start);
   }
 }

@@ -3,13 +3,12 @@ package org.hexagondiff.bound;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import org.hexagondiff.kernel.Products;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers the bounds of a block of rows by gradient steps on their free choices: lines, planes, the
- * share of {@code t}, and a Lagrange multiplier for each side atom and each split. Every sweep gives a
- * sound bound, and the best is kept.
+ * share of {@code t}, and a Lagrange multiplier for each side atom and each split. Every sweep
+ * gives a sound bound, and the best is kept.
  */
 final class Optimiser {
   private static final double RATE = Tune.LR;
@@ -29,11 +28,11 @@ final class Optimiser {
   private int stride;
   private long work;
 
-  Optimiser(Plan plan, Products products, Range[] ranges, StageBounds[] stages, Rows rows, BooleanSupplier stop) {
+  Optimiser(Plan plan, Range[] ranges, StageBounds[] stages, Rows rows, BooleanSupplier stop) {
     this.rows = rows;
     this.stop = stop;
     tuned = new TunedSubstitution(plan, stages, adam);
-    maximiser = new Maximiser(plan, products, ranges, stages, rows);
+    maximiser = new Maximiser(plan, ranges, stages, rows);
   }
 
   /** The work that {@link Rows} does not count. */
@@ -42,10 +41,17 @@ final class Optimiser {
   }
 
   /**
-   * Lowers {@code best[row]} for {@code count} objectives, in at most {@code steps} sweeps, and stops
-   * early once all are below {@code target}. Otherwise it ends with a forward pass.
+   * Lowers {@code best[row]} for {@code count} objectives, in at most {@code steps} sweeps, and
+   * stops early once all are below {@code target}. Otherwise it ends with a forward pass.
    */
-  void run(Objective[] objectives, int count, @Nullable Split splits, Tuning warm, int steps, double target, double[] best) {
+  void run(
+      Objective[] objectives,
+      int count,
+      @Nullable Split splits,
+      Tuning warm,
+      int steps,
+      double target,
+      double[] best) {
     this.objectives = objectives;
     this.count = count;
     this.splits = splits;
@@ -122,12 +128,17 @@ final class Optimiser {
         descend(multiplier(row, side), maximiser.value(sides.get(side), row), Tune.SIDE);
       }
       for (Split split = splits; split != null; split = split.earlier) {
-        descend(multiplier(row, sides.size() + split.index), maximiser.value(split.atom, row), split.scale);
+        descend(
+            multiplier(row, sides.size() + split.index),
+            maximiser.value(split.atom, row),
+            split.scale);
       }
     }
   }
 
-  /** Steps grow with the multiplier, so that one whose scale was guessed too low can still get far. */
+  /**
+   * Steps grow with the multiplier, so that one whose scale was guessed too low can still get far.
+   */
   private void descend(int at, double gradient, double scale) {
     adam.descend(multipliers, at, gradient, scale + Tune.A * multipliers[at], 0, Rounding.LARGEST);
   }

@@ -65,14 +65,19 @@ public final class Plan {
       Layer layer = layers[tensor];
       Twin twin = twins[tensor];
       stageEndingAt[tensor] = Stage.NONE;
-      if (needed[tensor] && layer instanceof Layer.Nonlinear && (twin == null || twin.second() == tensor)) {
-        Stage stage = new Stage(stages.size(), slotCount, pair, twin == null ? tensor : twin.first(), twin, places);
+      if (needed[tensor]
+          && layer instanceof Layer.Nonlinear
+          && (twin == null || twin.second() == tensor)) {
+        Stage stage =
+            new Stage(
+                stages.size(), slotCount, pair, twin == null ? tensor : twin.first(), twin, places);
         stageEndingAt[tensor] = stage.index;
         stages.add(stage);
         slotCount += stage.slots;
         largest = Math.max(largest, stage.slots);
       } else if (layer instanceof Layer.Convolution convolution) {
-        int channels = Math.max(convolution.window().inputsPerGroup(), convolution.window().outputsPerGroup());
+        int channels =
+            Math.max(convolution.window().inputsPerGroup(), convolution.window().outputsPerGroup());
         largest = Math.max(largest, convolution.window().taps() * channels);
       }
       rounds |= layer instanceof Layer.Quantize || layer instanceof Layer.Half;
@@ -123,10 +128,14 @@ public final class Plan {
     independent[0] = true;
     for (int tensor = 1; tensor < layers.length; tensor++) {
       Layer layer = layers[tensor];
-      if (layer instanceof Layer.Sparse sparse && sparse.weights().length <= layers[sparse.input()].size() && sparse.weights().length <= sparse.size()) {
+      if (layer instanceof Layer.Sparse sparse
+          && sparse.weights().length <= layers[sparse.input()].size()
+          && sparse.weights().length <= sparse.size()) {
         exact[tensor] = exact[sparse.input()];
         independent[tensor] = independent[sparse.input()];
-      } else if (layer instanceof Layer.Dense || layer instanceof Layer.Convolution || layer instanceof Layer.Sparse) {
+      } else if (layer instanceof Layer.Dense
+          || layer instanceof Layer.Convolution
+          || layer instanceof Layer.Sparse) {
         exact[tensor] = independent[((Layer.Unary) layer).input()];
       }
     }

@@ -2,7 +2,9 @@ package org.hexagondiff.bound;
 
 import org.hexagondiff.relax.Gbounds;
 
-/** Finds a stage's gbounds, with as few rows as leave its relaxation as tight as all of them would. */
+/**
+ * Finds a stage's gbounds, with as few rows as leave its relaxation as tight as all of them would.
+ */
 final class Propagation {
   /** A difference this much narrower than the neuron's range gives y's range from x's. */
   private static final double NARROW = Tune.NARROW;
@@ -72,7 +74,8 @@ final class Propagation {
     if (!plan.exactIntervals[stage.yInput] || scoring) {
       startRanges(bounds);
       for (int slot : stage.order) {
-        boolean follows = bounds.measured[slot] && g.ud[slot] - g.ld[slot] < NARROW * (g.uy[slot] - g.ly[slot]);
+        boolean follows =
+            bounds.measured[slot] && g.ud[slot] - g.ld[slot] < NARROW * (g.uy[slot] - g.ly[slot]);
         if (bounds.yUnstable(slot) && !follows) {
           bothSides(bounds, slot, true);
         }
@@ -113,7 +116,10 @@ final class Propagation {
     side(bounds, slot, second, true);
   }
 
-  /** Most neurons that intervals leave unstable are stable, and one row shows it: the side nearer zero. */
+  /**
+   * Most neurons that intervals leave unstable are stable, and one row shows it: the side nearer
+   * zero.
+   */
   private void firstRanges(StageBounds bounds, boolean second) {
     Stage stage = bounds.stage;
     if (plan.exactIntervals[second ? stage.yInput : stage.xInput] && !scoring) {
@@ -137,7 +143,8 @@ final class Propagation {
     double limit = plan.needsMagnitudes() ? 0 : BLOWN_UP * usual;
     for (int slot : stage.order) {
       boolean dead = upper[slot] <= 0 && bounds.dropsNegatives();
-      if (lower[slot] < 0 && upper[slot] > 0 || !dead && Range.magnitude(lower[slot], upper[slot]) > limit) {
+      if (lower[slot] < 0 && upper[slot] > 0
+          || !dead && Range.magnitude(lower[slot], upper[slot]) > limit) {
         side(bounds, slot, second, !asked[slot]);
       }
     }
@@ -161,7 +168,10 @@ final class Propagation {
     queue.flush();
   }
 
-  /** Bounds the difference again with beta from the widths, where that could narrow it, and keeps the narrower. */
+  /**
+   * Bounds the difference again with beta from the widths, where that could narrow it, and keeps
+   * the narrower.
+   */
   private void tryRatios(StageBounds bounds) {
     Gbounds g = bounds.gbounds;
     for (int slot : bounds.stage.order) {
@@ -169,7 +179,10 @@ final class Propagation {
       double yWidth = g.uy[slot] - g.ly[slot];
       ratio[slot] = yWidth / xWidth;
       asked[slot] &=
-          bounds.xUnstable(slot) && bounds.yUnstable(slot) && ratio[slot] > 0x1p-60 && ratio[slot] < 0x1p60
+          bounds.xUnstable(slot)
+              && bounds.yUnstable(slot)
+              && ratio[slot] > 0x1p-60
+              && ratio[slot] < 0x1p60
               && Math.abs(yWidth - xWidth) > 0.25 * (g.ud[slot] - g.ld[slot]);
       if (asked[slot]) {
         ratioLower[slot] = Double.NEGATIVE_INFINITY;
@@ -180,7 +193,8 @@ final class Propagation {
     }
     queue.flush();
     for (int slot = 0; slot < bounds.stage.slots; slot++) {
-      if (asked[slot] && ratioUpper[slot] - ratioLower[slot] < Tune.KEEP * (g.ud[slot] - g.ld[slot])) {
+      if (asked[slot]
+          && ratioUpper[slot] - ratioLower[slot] < Tune.KEEP * (g.ud[slot] - g.ld[slot])) {
         g.beta[slot] = ratio[slot];
         g.ld[slot] = ratioLower[slot];
         g.ud[slot] = ratioUpper[slot];

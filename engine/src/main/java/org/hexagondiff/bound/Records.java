@@ -10,8 +10,8 @@ import org.hexagondiff.relax.Lines;
 import org.hexagondiff.relax.Plane;
 
 /**
- * Packs a slot's dbounds for substitution. Every intercept moves outward by what the step may lose to
- * rounding per unit of coefficient, so that the step itself needs no error term.
+ * Packs a slot's dbounds for substitution. Every intercept moves outward by what the step may lose
+ * to rounding per unit of coefficient, so that the step itself needs no error term.
  */
 final class Records {
   /** Three lines as slope and intercept, then where among them the cheap pass's line lies. */
@@ -48,7 +48,8 @@ final class Records {
     double[] table = bounds.table;
     lines(bounds.dbounds.first(), slot, magnitude(g.lx[slot], g.ux[slot]), at + Hexagons.X_LINES);
     if (bounds.stage.isTwin()) {
-      lines(bounds.dbounds.second(), slot, magnitude(g.ly[slot], g.uy[slot]), at + Hexagons.Y_LINES);
+      lines(
+          bounds.dbounds.second(), slot, magnitude(g.ly[slot], g.uy[slot]), at + Hexagons.Y_LINES);
       table[at + Hexagons.ALPHA] = g.beta[slot];
       table[at + Hexagons.MINUS_INVERSE_ALPHA] = -1 / g.beta[slot];
       plane(slot, false, at);
@@ -82,7 +83,8 @@ final class Records {
     double alpha = g.beta[slot];
     table[at] = -alpha * table[x];
     table[at + 1] = table[y];
-    double error = error(reach(slot, table, at, Math.abs(table[y + 1]) + alpha * Math.abs(table[x + 1])));
+    double error =
+        error(reach(slot, table, at, Math.abs(table[y + 1]) + alpha * Math.abs(table[x + 1])));
     table[at + 2] = table[y + 1] - alpha * table[x + 1] + (above ? error : -error);
   }
 
@@ -96,15 +98,18 @@ final class Records {
     for (int side = 0; side < 2; side++) {
       boolean above = side == 1;
       int line = at + side * LINE_CHOICES;
-      lineChoices(bounds.dbounds.first(), slot, g.lx[slot], g.ux[slot], above, table, line + X_CHOICES);
+      lineChoices(
+          bounds.dbounds.first(), slot, g.lx[slot], g.ux[slot], above, table, line + X_CHOICES);
       if (bounds.stage.isTwin()) {
-        lineChoices(bounds.dbounds.second(), slot, g.ly[slot], g.uy[slot], above, table, line + Y_CHOICES);
+        lineChoices(
+            bounds.dbounds.second(), slot, g.ly[slot], g.uy[slot], above, table, line + Y_CHOICES);
         planeChoices(slot, above, table, at + D_CHOICES + side * PLANE_CHOICES);
       }
     }
   }
 
-  private void lineChoices(Lines lines, int slot, double lower, double upper, boolean above, double[] table, int at) {
+  private void lineChoices(
+      Lines lines, int slot, double lower, double upper, boolean above, double[] table, int at) {
     table[at + LINE_CHOICES - 1] = bounds.relaxation.choices(lower, upper, above, table, at);
     double size = magnitude(lines.least[slot], lines.most[slot]);
     for (int line = at; line < at + 6; line += 2) {
@@ -126,7 +131,8 @@ final class Records {
     double start = 0;
     if (leak < 1 && bounds.xUnstable(slot) && bounds.yUnstable(slot)) {
       LeaningPlanes.write(g, slot, leak, above, table, at, at + 6);
-      size += LeaningPlanes.scale(g, slot, leak) + Math.abs(table[at + 2]) + Math.abs(table[at + 8]);
+      size +=
+          LeaningPlanes.scale(g, slot, leak) + Math.abs(table[at + 2]) + Math.abs(table[at + 8]);
       start = Tune.LEAN > 0 ? tightestAtCentre(slot, above, table, at) : 0;
     }
     double error = above ? error(size) : -error(size);

@@ -6,7 +6,9 @@ import org.hexagondiff.pair.Pair;
 
 /** Limits on rounding error: the engine's own, and that of a runtime which computes in float32. */
 final class Rounding {
-  /** Ranges stay below this, so that underflow in a coefficient costs at most {@link #UNDERFLOW}. */
+  /**
+   * Ranges stay below this, so that underflow in a coefficient costs at most {@link #UNDERFLOW}.
+   */
   static final double LARGEST = 1e150;
 
   /** Added to every bound, for all the products that may have underflowed on the way. */
@@ -54,7 +56,9 @@ final class Rounding {
       if (layer instanceof Layer.Sparse sparse) {
         roundings += sparse.weights().length;
       } else if (layer instanceof Layer.Convolution convolution) {
-        roundings += (double) convolution.window().taps() * (convolution.window().inputChannels() + convolution.bias().length);
+        roundings +=
+            (double) convolution.window().taps()
+                * (convolution.window().inputChannels() + convolution.bias().length);
       }
       if (float32) {
         allowForRuntime(tensor, layer);
@@ -113,7 +117,9 @@ final class Rounding {
     return share < 0.5 ? Math.nextUp(share / (1 - share)) : Double.POSITIVE_INFINITY;
   }
 
-  /** Leaves tensors from {@code first} on exact: they measure the outputs, and no runtime runs them. */
+  /**
+   * Leaves tensors from {@code first} on exact: they measure the outputs, and no runtime runs them.
+   */
   void exempt(int first) {
     for (int tensor = first; tensor < relative.length; tensor++) {
       relative[tensor] = 0;

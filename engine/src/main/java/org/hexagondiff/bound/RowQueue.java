@@ -28,7 +28,13 @@ final class RowQueue {
   /** Whether a range must straddle zero to count. */
   boolean kinked;
 
-  RowQueue(Plan plan, Rows rows, FixedSubstitution fixed, Supplier<Optimiser> optimiser, InputShares shares, BooleanSupplier stop) {
+  RowQueue(
+      Plan plan,
+      Rows rows,
+      FixedSubstitution fixed,
+      Supplier<Optimiser> optimiser,
+      InputShares shares,
+      BooleanSupplier stop) {
     this.rows = rows;
     this.fixed = fixed;
     this.optimiser = optimiser;
@@ -47,15 +53,21 @@ final class RowQueue {
   }
 
   /** Asks for one side of a neuron's range, which is kept at {@code index} of two arrays. */
-  void neuron(int tensor, int neuron, boolean upper, double[] lowerSides, double[] upperSides, int index) {
+  void neuron(
+      int tensor, int neuron, boolean upper, double[] lowerSides, double[] upperSides, int index) {
     objectives[count].lead().cleared().plus(upper ? 1 : -1, tensor, neuron);
     push(upper, lowerSides, upperSides, index);
   }
 
   /** Asks for one side of {@code y - beta * x}. */
-  void difference(Stage stage, int slot, double beta, boolean upper, double[] lowerSides, double[] upperSides) {
+  void difference(
+      Stage stage, int slot, double beta, boolean upper, double[] lowerSides, double[] upperSides) {
     double sign = upper ? 1 : -1;
-    objectives[count].lead().cleared().plus(sign, stage.yInput, stage.yNeuron[slot]).plus(-sign * beta, stage.xInput, slot);
+    objectives[count]
+        .lead()
+        .cleared()
+        .plus(sign, stage.yInput, stage.yNeuron[slot])
+        .plus(-sign * beta, stage.xInput, slot);
     push(upper, lowerSides, upperSides, slot);
   }
 
@@ -91,7 +103,16 @@ final class RowQueue {
   private void bound() {
     if (steps > 0) {
       java.util.Arrays.fill(best, Double.POSITIVE_INFINITY);
-      optimiser.get().run(objectives, count, null, TunedSubstitution.COLD, steps, Double.NEGATIVE_INFINITY, best);
+      optimiser
+          .get()
+          .run(
+              objectives,
+              count,
+              null,
+              TunedSubstitution.COLD,
+              steps,
+              Double.NEGATIVE_INFINITY,
+              best);
       return;
     }
     rows.clear(count);

@@ -2,7 +2,7 @@ package org.hexagondiff.bound;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.kernel.Products;
+import org.hexagondiff.kernel.Kernels;
 
 /** Back-substitution: takes a block of linear forms to the input, and bounds each from above. */
 final class Rows {
@@ -14,20 +14,18 @@ final class Rows {
   final Strips strips;
   final Fields fields;
   private final Plan plan;
-  private final Products products;
   private final Range[] ranges;
   private final StageBounds[] stages;
   private final double[] constants;
   private int highest;
   private long work;
 
-  Rows(Plan plan, Products products, Range[] ranges, StageBounds[] stages) {
+  Rows(Plan plan, Range[] ranges, StageBounds[] stages) {
     this.plan = plan;
-    this.products = products;
     this.ranges = ranges;
     this.stages = stages;
-    strips = new Strips(plan, products);
-    fields = new Fields(plan, products);
+    strips = new Strips(plan);
+    fields = new Fields(plan);
     constants = new double[plan.block];
   }
 
@@ -75,19 +73,31 @@ final class Rows {
   /** An upper bound on a row after {@link #sweep}; infinite if the arithmetic overflowed. */
   double bound(int row) {
     double bound = constants[row];
-    return Double.isFinite(bound) ? Math.nextUp(bound + Rounding.UNDERFLOW) : Double.POSITIVE_INFINITY;
+    return Double.isFinite(bound)
+        ? Math.nextUp(bound + Rounding.UNDERFLOW)
+        : Double.POSITIVE_INFINITY;
   }
 
   private void payOffsets(int tensor) {
     Range range = ranges[tensor];
     int count = strips.counts[tensor];
-    products.maximise(strips.data, strips.starts[tensor], strips.neurons[tensor], count, range.offset, range.slack, constants, strips.lanes);
+    Kernels.products()
+        .maximise(
+            strips.data,
+            strips.starts[tensor],
+            strips.neurons[tensor],
+            count,
+            range.offset,
+            range.slack,
+            constants,
+            strips.lanes);
     work += 8L * count * strips.lanes;
   }
 
   private void activation(StageBounds bounds, Substitution substitution) {
     Stage stage = bounds.stage;
-    if (strips.counts[stage.xTensor] == 0 && (!stage.isTwin() || strips.counts[stage.yTensor] == 0)) {
+    if (strips.counts[stage.xTensor] == 0
+        && (!stage.isTwin() || strips.counts[stage.yTensor] == 0)) {
       return;
     }
     payNoise(stage.xTensor);
@@ -137,9 +147,17 @@ final class Rows {
     Range range = ranges[tensor];
     int count = strips.counts[tensor];
     int start = strips.allocate(range.liveCount);
-    products.multiply(
-        layer.weights(), range.liveWeights, range.liveCount, strips.neurons[tensor], strips.starts[tensor], count,
-        strips.data, start, strips.lanes);
+    Kernels.products()
+        .multiply(
+            layer.weights(),
+            range.liveWeights,
+            range.liveCount,
+            strips.neurons[tensor],
+            strips.starts[tensor],
+            count,
+            strips.data,
+            start,
+            strips.lanes);
     strips.giveAll(layer.input(), range.live, range.liveCount, start);
     work += (long) range.liveCount * count * strips.lanes;
   }

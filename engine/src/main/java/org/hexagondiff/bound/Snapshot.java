@@ -5,8 +5,8 @@ import org.hexagondiff.relax.Gbounds;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A subproblem's gbounds, for its children to start from. A root keeps every slot. The others keep the
- * unstable ones and only the phase of the rest, and take what else is needed from their root.
+ * A subproblem's gbounds, for its children to start from. A root keeps every slot. The others keep
+ * the unstable ones and only the phase of the rest, and take what else is needed from their root.
  */
 public final class Snapshot {
   private static final int SIDES = 6;
@@ -30,7 +30,8 @@ public final class Snapshot {
         boolean keep = bounds.record[slot] != StageBounds.NO_RECORD;
         kept += keep ? 1 : 0;
         int phases = (g.lx[slot] >= 0 ? X_ON : 0) | (g.ly[slot] >= 0 ? Y_ON : 0);
-        flags[bounds.stage.firstSlot + slot] = (byte) (keep ? KEPT | (bounds.measured[slot] ? MEASURED : 0) : phases);
+        flags[bounds.stage.firstSlot + slot] =
+            (byte) (keep ? KEPT | (bounds.measured[slot] ? MEASURED : 0) : phases);
       }
     }
     values = new double[SIDES * kept + (root == null ? 5 * plan.slots : 0)];

@@ -21,7 +21,14 @@ public final class Split {
   /** How many splits came before this one. */
   final int index;
 
-  Split(Stage stage, int slot, boolean second, double point, boolean above, double scale, @Nullable Split earlier) {
+  Split(
+      Stage stage,
+      int slot,
+      boolean second,
+      double point,
+      boolean above,
+      double scale,
+      @Nullable Split earlier) {
     this.stage = stage.index;
     this.slot = slot;
     this.second = second;

@@ -24,7 +24,14 @@ public final class SplitChoice {
     totalGap = 0;
   }
 
-  void offer(Stage stage, int slot, boolean second, double point, double gapAttained, double gapAtPoint, double width) {
+  void offer(
+      Stage stage,
+      int slot,
+      boolean second,
+      double point,
+      double gapAttained,
+      double gapAtPoint,
+      double width) {
     double score = gapAttained + WIDEST_GAP * gapAtPoint;
     double gap = Math.max(gapAttained, gapAtPoint);
     total += score;

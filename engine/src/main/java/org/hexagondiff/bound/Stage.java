@@ -9,8 +9,9 @@ import org.hexagondiff.pair.Twin;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A non-linear layer, or two twins, with a slot per hexagon. The first layer's neurons fill the first
- * slots in order, and the second's that have no partner follow. A layer alone counts as the first.
+ * A non-linear layer, or two twins, with a slot per hexagon. The first layer's neurons fill the
+ * first slots in order, and the second's that have no partner follow. A layer alone counts as the
+ * first.
  */
 final class Stage {
   static final int NONE = -1;

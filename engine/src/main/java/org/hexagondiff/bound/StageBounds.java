@@ -101,7 +101,9 @@ final class StageBounds {
     return unstable(gbounds.ly[slot], gbounds.uy[slot]);
   }
 
-  /** Cuts the gbounds down to the ranges of the stage's inputs, and returns false if one is empty. */
+  /**
+   * Cuts the gbounds down to the ranges of the stage's inputs, and returns false if one is empty.
+   */
   boolean intersect(Range[] ranges) {
     boolean possible = true;
     Range x = ranges[stage.xInput];
@@ -109,12 +111,14 @@ final class StageBounds {
       possible &= intersect(gbounds.lx, gbounds.ux, slot, x, slot);
     }
     for (int neuron = 0; neuron < stage.ySlot.length; neuron++) {
-      possible &= intersect(gbounds.ly, gbounds.uy, stage.ySlot[neuron], ranges[stage.yInput], neuron);
+      possible &=
+          intersect(gbounds.ly, gbounds.uy, stage.ySlot[neuron], ranges[stage.yInput], neuron);
     }
     return possible && tighten();
   }
 
-  private static boolean intersect(double[] lower, double[] upper, int slot, Range range, int neuron) {
+  private static boolean intersect(
+      double[] lower, double[] upper, int slot, Range range, int neuron) {
     double low = range.lower[neuron] > lower[slot] ? range.lower[neuron] : lower[slot];
     double high = range.upper[neuron] < upper[slot] ? range.upper[neuron] : upper[slot];
     lower[slot] = low;
@@ -132,7 +136,9 @@ final class StageBounds {
     return true;
   }
 
-  /** Turns the gbounds into dbounds and the outputs' ranges; returns false if a hexagon is empty. */
+  /**
+   * Turns the gbounds into dbounds and the outputs' ranges; returns false if a hexagon is empty.
+   */
   boolean linearize(Range[] ranges) {
     version++;
     if (!classify()) {
@@ -206,12 +212,16 @@ final class StageBounds {
 
   /** The strip on a slot's first neuron, unless that is missing or dead. */
   int xStrip(Strips strips, int slot) {
-    return slot < stage.xSize && xShape[slot] != ZERO ? strips.at[stage.xTensor][slot] : Strips.ABSENT;
+    return slot < stage.xSize && xShape[slot] != ZERO
+        ? strips.at[stage.xTensor][slot]
+        : Strips.ABSENT;
   }
 
   int yStrip(Strips strips, int slot) {
     int neuron = stage.yNeuron[slot];
-    return neuron != Stage.NONE && yShape[neuron] != ZERO ? strips.at[stage.yTensor][neuron] : Strips.ABSENT;
+    return neuron != Stage.NONE && yShape[neuron] != ZERO
+        ? strips.at[stage.yTensor][neuron]
+        : Strips.ABSENT;
   }
 
   /** Lists in {@link #reached} the bent slots that have a strip, and returns their number. */
@@ -225,7 +235,8 @@ final class StageBounds {
     }
     for (int k = 0; stage.isTwin() && k < strips.counts[stage.yTensor]; k++) {
       int slot = stage.ySlot[strips.neurons[stage.yTensor][k]];
-      if (record[slot] != NO_RECORD && (slot >= stage.xSize || strips.at[stage.xTensor][slot] == Strips.ABSENT)) {
+      if (record[slot] != NO_RECORD
+          && (slot >= stage.xSize || strips.at[stage.xTensor][slot] == Strips.ABSENT)) {
         reached[count++] = slot;
       }
     }

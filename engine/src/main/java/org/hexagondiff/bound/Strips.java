@@ -1,7 +1,9 @@
 package org.hexagondiff.bound;
 
 import java.util.Arrays;
+import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.Products;
+import org.hexagondiff.kernel.Width;
 
 /**
  * One number per row for each neuron that a block of rows has reached. The others have no strip and
@@ -28,11 +30,9 @@ final class Strips {
   final int[][] starts;
 
   final int[] counts;
-  private final Products products;
   private int top;
 
-  Strips(Plan plan, Products products) {
-    this.products = products;
+  Strips(Plan plan) {
     int tensors = plan.layers.length;
     at = new int[tensors][];
     neurons = new int[tensors][];
@@ -47,7 +47,7 @@ final class Strips {
   }
 
   void clear(int rows) {
-    lanes = products.lanes(rows);
+    lanes = Width.padded(rows);
     top = FIRST;
     for (int tensor = 0; tensor < counts.length; tensor++) {
       int count = counts[tensor];
@@ -63,7 +63,9 @@ final class Strips {
     }
   }
 
-  /** Returns the start of this many adjacent strips with any contents. It may replace {@link #data}. */
+  /**
+   * Returns the start of this many adjacent strips with any contents. It may replace {@link #data}.
+   */
   int allocate(int strips) {
     int start = top;
     long end = start + (long) (strips + Products.SPARE_STRIPS) * lanes;
@@ -100,13 +102,15 @@ final class Strips {
     starts[tensor][k] = start;
   }
 
-  /** Adds a strip to a neuron's, or hands it over: the giver must not rely on its contents again. */
+  /**
+   * Adds a strip to a neuron's, or hands it over: the giver must not rely on its contents again.
+   */
   void give(int tensor, int neuron, int start) {
     int own = at[tensor][neuron];
     if (own == ABSENT) {
       attach(tensor, neuron, start);
     } else {
-      products.addScaled(data, start, 1, own, lanes);
+      Kernels.products().addScaled(data, start, 1, own, lanes);
     }
   }
 
@@ -134,10 +138,10 @@ final class Strips {
     int own = at[tensor][neuron];
     if (own == ABSENT) {
       own = allocate(1);
-      products.scale(data, start, factor, own, lanes);
+      Kernels.products().scale(data, start, factor, own, lanes);
       attach(tensor, neuron, own);
     } else {
-      products.addScaled(data, start, factor, own, lanes);
+      Kernels.products().addScaled(data, start, factor, own, lanes);
     }
   }
 

@@ -11,9 +11,10 @@ import java.util.Arrays;
 import org.hexagondiff.relax.Gbounds;
 
 /**
- * The hexagon step with free choices for each row: a blend of three lines for each neuron and of three
- * planes, and the share of {@code t} that is taken. Every choice within the limits is sound. An
- * <em>entry</em> is a bent slot that the block has reached, and a <em>cell</em> is one row of it.
+ * The hexagon step with free choices for each row: a blend of three lines for each neuron and of
+ * three planes, and the share of {@code t} that is taken. Every choice within the limits is sound.
+ * An <em>entry</em> is a bent slot that the block has reached, and a <em>cell</em> is one row of
+ * it.
  */
 final class TunedSubstitution implements Rows.Substitution {
   /** The lower and the upper choice of each: x's line, y's line, the plane, and the share of t. */
@@ -24,7 +25,9 @@ final class TunedSubstitution implements Rows.Substitution {
   private static final int PLANE = 4 * Adam.PARAMETER;
   private static final int SHARE = 6 * Adam.PARAMETER;
 
-  /** A cell also keeps the row's two coefficients, and running means of where the bound is attained. */
+  /**
+   * A cell also keeps the row's two coefficients, and running means of where the bound is attained.
+   */
   private static final int A = PARAMETERS * Adam.PARAMETER;
 
   private static final int B = A + 1;
@@ -62,7 +65,8 @@ final class TunedSubstitution implements Rows.Substitution {
   private double planeY;
   private double planeIntercept;
 
-  static final Tuning COLD = new Tuning(new Objective(new Form(0, 0)), new int[0], new float[0], new double[0]);
+  static final Tuning COLD =
+      new Tuning(new Objective(new Form(0, 0)), new int[0], new float[0], new double[0]);
 
   TunedSubstitution(Plan plan, StageBounds[] stages, Adam adam) {
     this.stages = stages;
@@ -198,13 +202,20 @@ final class TunedSubstitution implements Rows.Substitution {
       int line = at + side * LINE_CHOICES + LINE_CHOICES - 1;
       Adam.initialise(cells, parameter + X_LINE, table[line + X_CHOICES]);
       Adam.initialise(cells, parameter + Y_LINE, table[line + Y_CHOICES]);
-      Adam.initialise(cells, parameter + PLANE, table[at + D_CHOICES + side * PLANE_CHOICES + PLANE_CHOICES - 1]);
-      Adam.initialise(cells, parameter + SHARE, bounds.records().usesPlane(slot, side == 1) ? 1 : 0);
+      Adam.initialise(
+          cells,
+          parameter + PLANE,
+          table[at + D_CHOICES + side * PLANE_CHOICES + PLANE_CHOICES - 1]);
+      Adam.initialise(
+          cells, parameter + SHARE, bounds.records().usesPlane(slot, side == 1) ? 1 : 0);
     }
     int saved = entryOfSlot[bounds.stage.firstSlot + slot];
     if (saved < warm.slots.length && warm.slots[saved] == bounds.stage.firstSlot + slot) {
       // A split may have made the lines exact, and then the parent's share of t only does harm.
-      int kept = bounds.xUnstable(slot) && bounds.yUnstable(slot) || !bounds.stage.paired(slot) ? PARAMETERS : 0;
+      int kept =
+          bounds.xUnstable(slot) && bounds.yUnstable(slot) || !bounds.stage.paired(slot)
+              ? PARAMETERS
+              : 0;
       for (int p = 0; p < kept; p++) {
         cells[cell + p * Adam.PARAMETER] = warm.parameters[saved * PARAMETERS + p];
       }
@@ -221,7 +232,8 @@ final class TunedSubstitution implements Rows.Substitution {
       for (int entry = from[bounds.stage.index]; entry < to[bounds.stage.index]; entry++) {
         slots[entry] = bounds.stage.firstSlot + entrySlot[entry];
         for (int p = 0; p < PARAMETERS; p++) {
-          parameters[entry * PARAMETERS + p] = (float) cells[(entry * rows + row) * CELL + p * Adam.PARAMETER];
+          parameters[entry * PARAMETERS + p] =
+              (float) cells[(entry * rows + row) * CELL + p * Adam.PARAMETER];
         }
       }
     }
@@ -258,7 +270,16 @@ final class TunedSubstitution implements Rows.Substitution {
       for (int row = 0; row < rows; row++) {
         double x = xIn == Strips.ABSENT ? 0 : data[xIn + row];
         double y = yIn == Strips.ABSENT ? 0 : data[yIn + row];
-        descend(bounds, slot, (entry * rows + row) * CELL, x, y, shareScale, data, xOut + row, yOut + row);
+        descend(
+            bounds,
+            slot,
+            (entry * rows + row) * CELL,
+            x,
+            y,
+            shareScale,
+            data,
+            xOut + row,
+            yOut + row);
       }
     }
   }
@@ -270,7 +291,15 @@ final class TunedSubstitution implements Rows.Substitution {
   }
 
   private void descend(
-      StageBounds bounds, int slot, int cell, double x, double y, double shareScale, double[] values, int xOut, int yOut) {
+      StageBounds bounds,
+      int slot,
+      int cell,
+      double x,
+      double y,
+      double shareScale,
+      double[] values,
+      int xOut,
+      int yOut) {
     double[] table = choices[bounds.stage.index];
     int at = choicesAt(bounds, slot);
     double alpha = bounds.gbounds.beta[slot];
@@ -292,35 +321,48 @@ final class TunedSubstitution implements Rows.Substitution {
       }
       adam.descend(cells, share, full * gain, shareScale, 0, 1);
       int plane = at + D_CHOICES + side * PLANE_CHOICES;
-      descendBlend(cell + PLANE + side * Adam.PARAMETER, t, plane(table, plane, x, y), plane(table, plane + 3, x, y), plane(table, plane + 6, x, y));
+      descendBlend(
+          cell + PLANE + side * Adam.PARAMETER,
+          t,
+          plane(table, plane, x, y),
+          plane(table, plane + 3, x, y),
+          plane(table, plane + 6, x, y));
     }
     values[xOut] = fx;
     values[yOut] = fy;
     descendLine(table, at + X_CHOICES, cell + X_LINE, a > 0, a + alpha * t, x);
     descendLine(table, at + Y_CHOICES, cell + Y_LINE, b > 0, b - t, y);
     double rate = Math.max(MEAN_RATE, 1.0 / (forwardPasses + 1));
-    cells[cell + MEAN_X] = forwardPasses == 0 ? x : cells[cell + MEAN_X] + rate * (x - cells[cell + MEAN_X]);
-    cells[cell + MEAN_Y] = forwardPasses == 0 ? y : cells[cell + MEAN_Y] + rate * (y - cells[cell + MEAN_Y]);
+    cells[cell + MEAN_X] =
+        forwardPasses == 0 ? x : cells[cell + MEAN_X] + rate * (x - cells[cell + MEAN_X]);
+    cells[cell + MEAN_Y] =
+        forwardPasses == 0 ? y : cells[cell + MEAN_Y] + rate * (y - cells[cell + MEAN_Y]);
   }
 
   private static double plane(double[] table, int at, double x, double y) {
     return table[at] * x + table[at + 1] * y + table[at + 2];
   }
 
-  private void descendLine(double[] table, int lower, int parameter, boolean above, double coefficient, double x) {
+  private void descendLine(
+      double[] table, int lower, int parameter, boolean above, double coefficient, double x) {
     if (coefficient != 0) {
       int at = above ? lower + LINE_CHOICES : lower;
       descendBlend(
-          above ? parameter + Adam.PARAMETER : parameter, coefficient,
-          table[at] * x + table[at + 1], table[at + 2] * x + table[at + 3], table[at + 4] * x + table[at + 5]);
+          above ? parameter + Adam.PARAMETER : parameter,
+          coefficient,
+          table[at] * x + table[at + 1],
+          table[at + 2] * x + table[at + 3],
+          table[at + 4] * x + table[at + 5]);
     }
   }
 
-  private void descendBlend(int parameter, double coefficient, double first, double middle, double last) {
+  private void descendBlend(
+      int parameter, double coefficient, double first, double middle, double last) {
     double position = cells[parameter];
     double below = coefficient * (middle - first);
     double beyond = coefficient * (last - middle);
-    double gradient = position < 0 ? below : position > 0 ? beyond : beyond < 0 ? beyond : below > 0 ? below : 0;
+    double gradient =
+        position < 0 ? below : position > 0 ? beyond : beyond < 0 ? beyond : below > 0 ? below : 0;
     adam.descend(cells, parameter, gradient, 2, -1, 1);
   }
 
@@ -353,12 +395,20 @@ final class TunedSubstitution implements Rows.Substitution {
     double atMean = gap(bounds, slot, a, b, second, attained, d);
     double atPoint = gap(bounds, slot, a, b, second, point, d);
     if (lower < point && point < upper) {
-      choice.offer(bounds.stage, slot, second, point, Math.max(atMean, 0), Math.max(atPoint, 0), upper - lower);
+      choice.offer(
+          bounds.stage,
+          slot,
+          second,
+          point,
+          Math.max(atMean, 0),
+          Math.max(atPoint, 0),
+          upper - lower);
     }
   }
 
   /** How far the substituted terms lie above the true ones where one neuron has this value. */
-  private double gap(StageBounds bounds, int slot, double a, double b, boolean second, double value, double d) {
+  private double gap(
+      StageBounds bounds, int slot, double a, double b, boolean second, double value, double d) {
     Gbounds g = bounds.gbounds;
     double alpha = g.beta[slot];
     double x = second ? clamp((value - d) / alpha, g.lx[slot], g.ux[slot]) : value;

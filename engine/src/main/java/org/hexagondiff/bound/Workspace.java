@@ -2,14 +2,13 @@ package org.hexagondiff.bound;
 
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.kernel.Hexagons;
-import org.hexagondiff.kernel.Products;
 import org.hexagondiff.relax.Gbounds;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds one subproblem at a time, on one thread. First a pass linearizes every stage; then any number
- * of objectives can be bounded. Once it has seen a subproblem of some size, a pass allocates nothing.
+ * Bounds one subproblem at a time, on one thread. First a pass linearizes every stage; then any
+ * number of objectives can be bounded. Once it has seen a subproblem of some size, a pass allocates
+ * nothing.
  */
 public final class Workspace {
   /** How a pass ended. Objectives can be bounded only after {@link #LINEARIZED}. */
@@ -25,9 +24,6 @@ public final class Workspace {
   /** With more free inputs than this, no single one has a share worth measuring at every stage. */
   private static final int FEW_INPUTS = 32;
 
-  private static final Products PRODUCTS = Products.best();
-  private static final Hexagons HEXAGONS = Hexagons.best();
-
   private final Plan plan;
   private final BooleanSupplier stop;
   private final IntervalPass intervals;
@@ -41,26 +37,23 @@ public final class Workspace {
   private final double[] slopes;
   private @Nullable Optimiser optimiser;
 
-  /** Makes a workspace whose long steps give up once {@code stop} is true. It must then stay true. */
+  /**
+   * Makes a workspace whose long steps give up once {@code stop} is true. It must then stay true.
+   */
   public Workspace(Plan plan, BooleanSupplier stop) {
     this.plan = plan;
     this.stop = stop;
-    intervals = new IntervalPass(plan, PRODUCTS);
+    intervals = new IntervalPass(plan);
     stages = new StageBounds[plan.stages.size()];
     for (Stage stage : plan.stages) {
       stages[stage.index] = new StageBounds(stage, plan.rounding.gamma);
     }
-    rows = new Rows(plan, PRODUCTS, intervals.ranges, stages);
-    fixed = new FixedSubstitution(plan, HEXAGONS);
+    rows = new Rows(plan, intervals.ranges, stages);
+    fixed = new FixedSubstitution(plan);
     shares = new InputShares(intervals.ranges[0]);
     queue = new RowQueue(plan, rows, fixed, this::optimiser, shares, stop);
     propagation = new Propagation(plan, queue);
     slopes = new double[plan.layers[0].size()];
-  }
-
-  /** The name of the kernels that every workspace runs. */
-  public static String kernels() {
-    return PRODUCTS.name();
   }
 
   /** The most objectives that one call takes. */
@@ -87,7 +80,8 @@ public final class Workspace {
    * @param split the newest split, if the parent does not have it yet
    * @param firstStage the first stage that gets rows; those before it keep the parent's gbounds
    */
-  public Pass child(double[] lower, double[] upper, Snapshot parent, @Nullable Split split, int firstStage) {
+  public Pass child(
+      double[] lower, double[] upper, Snapshot parent, @Nullable Split split, int firstStage) {
     parent.restore(stages);
     if (split != null) {
       Gbounds g = stages[split.stage].gbounds;
@@ -179,10 +173,26 @@ public final class Workspace {
     }
   }
 
-  /** Lowers the bounds by gradient steps, until all are below {@code target} or the steps are spent. */
+  /**
+   * Lowers the bounds by gradient steps, until all are below {@code target} or the steps are spent.
+   */
   public void optimise(
-      Objective[] objectives, int count, @Nullable Split splits, @Nullable Tuning warm, int steps, double target, double[] bounds) {
-    optimiser().run(objectives, count, splits, warm == null ? TunedSubstitution.COLD : warm, steps, target, bounds);
+      Objective[] objectives,
+      int count,
+      @Nullable Split splits,
+      @Nullable Tuning warm,
+      int steps,
+      double target,
+      double[] bounds) {
+    optimiser()
+        .run(
+            objectives,
+            count,
+            splits,
+            warm == null ? TunedSubstitution.COLD : warm,
+            steps,
+            target,
+            bounds);
   }
 
   /** The slope over each input of a row of the last block. The array is reused. */
@@ -221,7 +231,7 @@ public final class Workspace {
 
   private Optimiser optimiser() {
     if (optimiser == null) {
-      optimiser = new Optimiser(plan, PRODUCTS, intervals.ranges, stages, rows, stop);
+      optimiser = new Optimiser(plan, intervals.ranges, stages, rows, stop);
     }
     return optimiser;
   }

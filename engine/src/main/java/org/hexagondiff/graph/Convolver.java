@@ -1,10 +1,10 @@
 package org.hexagondiff.graph;
 
-import org.hexagondiff.kernel.Matvec;
+import org.hexagondiff.kernel.Kernels;
 
 /** Runs one convolution forward and backward, a position at a time. For one thread. */
 final class Convolver {
-  private final Matvec matvec;
+
   private final Window window;
   private final double[] weights;
   private final double[] bias;
@@ -16,8 +16,8 @@ final class Convolver {
   private final double[] factors;
   private final double[] sums;
 
-  Convolver(Layer.Convolution layer, Matvec matvec) {
-    this.matvec = matvec;
+  Convolver(Layer.Convolution layer) {
+
     window = layer.window();
     weights = layer.weights();
     bias = layer.bias();
@@ -35,7 +35,7 @@ final class Convolver {
       int first = group * outputs;
       for (int position = 0; position < positions; position++) {
         int count = gather(in, group, position / width, position % width);
-        matvec.combine(weights, rows, count, outputs, factors, sums);
+        Kernels.matvec().combine(weights, rows, count, outputs, factors, sums);
         for (int c = 0; c < outputs; c++) {
           out[(first + c) * positions + position] = bias[first + c] + sums[c];
         }
@@ -94,7 +94,7 @@ final class Convolver {
           count += Evaluator.countIfNonZero(value);
         }
         if (count > 0) {
-          matvec.combine(filters, rows, count, length, factors, sums);
+          Kernels.matvec().combine(filters, rows, count, length, factors, sums);
           scatter(in, group, position / width, position % width);
         }
       }

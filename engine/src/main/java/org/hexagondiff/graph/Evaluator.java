@@ -2,7 +2,8 @@ package org.hexagondiff.graph;
 
 import java.util.Arrays;
 import java.util.Objects;
-import org.hexagondiff.kernel.Matvec;
+import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.Width;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * call allocates nothing.
  */
 public final class Evaluator {
-  private final Matvec matvec = Matvec.best();
+  private final double[] partial = new double[Width.PADDING];
   private final Layer[] layers;
   private final int output;
   private final @Nullable Convolver[] convolvers;
@@ -31,7 +32,7 @@ public final class Evaluator {
       layers[t] = graph.layer(t);
       values[t] = new double[layers[t].size()];
       if (layers[t] instanceof Layer.Convolution convolution) {
-        convolvers[t] = new Convolver(convolution, matvec);
+        convolvers[t] = new Convolver(convolution);
       } else if (layers[t] instanceof Layer.Dense dense) {
         longest = Math.max(longest, values[dense.input()].length);
       }
@@ -115,7 +116,7 @@ public final class Evaluator {
       rows[count] = i * out.length;
       count += countIfNonZero(in[i]);
     }
-    matvec.combine(dense.weights(), rows, count, out.length, scratch, out);
+    Kernels.matvec().combine(dense.weights(), rows, count, out.length, scratch, out);
     add(dense.bias(), out);
   }
 
@@ -192,7 +193,7 @@ public final class Evaluator {
       rows[count] = i * out.length;
       count += everyRow | countIfNonZero(read[i]);
     }
-    matvec.dots(dense.weights(), rows, count, out.length, out, scratch);
+    Kernels.matvec().dots(dense.weights(), rows, count, out.length, out, scratch, partial);
     for (int i = 0, k = 0; k < count; i++) {
       int listed = everyRow | countIfNonZero(read[i]);
       in[i] += listed * scratch[k];

@@ -20,16 +20,27 @@ public interface Hexagons {
   int MINUS_INVERSE_ALPHA = 15;
   int RECORD = 16;
 
-  /** The fastest version that this JVM can run. */
-  static Hexagons best() {
-    return Width.VECTOR ? Width.load(Hexagons.class, "HexagonsVector") : new HexagonsScalar();
-  }
-
   /** Steps the strips at {@code at[k]} through the lines at {@code table[lines[k]]}. */
-  void lines(double[] strips, int[] at, int[] lines, int count, double[] table, double[] constants, int lanes);
+  void lines(
+      double[] strips,
+      int[] at,
+      int[] lines,
+      int count,
+      double[] table,
+      double[] constants,
+      int lanes);
 
-  /** Steps pairs of strips, on {@code f(x)} and {@code f(y)}, through the records at {@code records[k]}. */
+  /**
+   * Steps pairs of strips, on {@code f(x)} and {@code f(y)}, through the records at {@code
+   * records[k]}.
+   */
   void hexagons(
-      double[] strips, int[] onX, int[] onY, int[] records, int count, double[] table,
-      double[] constants, int lanes);
+      double[] strips,
+      int[] onX,
+      int[] onY,
+      int[] records,
+      int count,
+      double[] table,
+      double[] constants,
+      int lanes);
 }

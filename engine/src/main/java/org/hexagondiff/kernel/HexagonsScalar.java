@@ -1,9 +1,16 @@
 package org.hexagondiff.kernel;
 
 /** {@link Hexagons} in plain Java. */
-public final class HexagonsScalar implements Hexagons {
+final class HexagonsScalar implements Hexagons {
   @Override
-  public void lines(double[] strips, int[] at, int[] lines, int count, double[] table, double[] constants, int lanes) {
+  public void lines(
+      double[] strips,
+      int[] at,
+      int[] lines,
+      int count,
+      double[] table,
+      double[] constants,
+      int lanes) {
     for (int k = 0; k < count; k++) {
       for (int lane = 0; lane < lanes; lane++) {
         double a = strips[at[k] + lane];
@@ -16,8 +23,14 @@ public final class HexagonsScalar implements Hexagons {
 
   @Override
   public void hexagons(
-      double[] strips, int[] onX, int[] onY, int[] records, int count, double[] table,
-      double[] constants, int lanes) {
+      double[] strips,
+      int[] onX,
+      int[] onY,
+      int[] records,
+      int count,
+      double[] table,
+      double[] constants,
+      int lanes) {
     for (int k = 0; k < count; k++) {
       int record = records[k];
       for (int lane = 0; lane < lanes; lane++) {

@@ -6,14 +6,19 @@ package org.hexagondiff.kernel;
  * bit.
  */
 public interface Matvec {
-  /** The version that suits this JVM. */
-  static Matvec best() {
-    return Width.VECTOR ? Width.load(Matvec.class, "MatvecVector") : new MatvecScalar();
-  }
-
   /** Sets {@code out[j]} to the sum of {@code factors[k] * row k [j]} over {@code k < count}. */
   void combine(double[] matrix, int[] rows, int count, int length, double[] factors, double[] out);
 
-  /** Sets {@code out[k]} to the dot product of row {@code k} and {@code vector}. */
-  void dots(double[] matrix, int[] rows, int count, int length, double[] vector, double[] out);
+  /**
+   * Sets {@code out[k]} to the dot product of row {@code k} and {@code vector}. It is summed in the
+   * {@link Width#PADDING} elements of {@code partial}, at every vector width.
+   */
+  void dots(
+      double[] matrix,
+      int[] rows,
+      int count,
+      int length,
+      double[] vector,
+      double[] out,
+      double[] partial);
 }

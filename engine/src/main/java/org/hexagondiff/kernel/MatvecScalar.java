@@ -1,5 +1,7 @@
 package org.hexagondiff.kernel;
 
+import static org.hexagondiff.kernel.Fused.madd;
+
 import java.util.Arrays;
 
 /** {@link Matvec} in plain loops. */
@@ -8,41 +10,43 @@ final class MatvecScalar implements Matvec {
   public void combine(
       double[] matrix, int[] rows, int count, int length, double[] factors, double[] out) {
     Arrays.fill(out, 0, length, 0);
-    int k = 0;
-    for (; k + 1 < count; k += 2) {
-      int row = rows[k];
-      int next = rows[k + 1];
-      double factor = factors[k];
-      double nextFactor = factors[k + 1];
-      for (int j = 0; j < length; j++) {
-        out[j] += factor * matrix[row + j] + nextFactor * matrix[next + j];
-      }
-    }
-    if (k < count) {
+    for (int k = 0; k < count; k++) {
       int row = rows[k];
       double factor = factors[k];
       for (int j = 0; j < length; j++) {
-        out[j] += factor * matrix[row + j];
+        out[j] = madd(factor, matrix[row + j], out[j]);
       }
     }
   }
 
   @Override
   public void dots(
-      double[] matrix, int[] rows, int count, int length, double[] vector, double[] out) {
+      double[] matrix,
+      int[] rows,
+      int count,
+      int length,
+      double[] vector,
+      double[] out,
+      double[] partial) {
+    int whole = length & -Width.PADDING;
     for (int k = 0; k < count; k++) {
       int row = rows[k];
-      double even = 0;
-      double odd = 0;
-      int j = 0;
-      for (; j + 1 < length; j += 2) {
-        even += matrix[row + j] * vector[j];
-        odd += matrix[row + j + 1] * vector[j + 1];
+      Arrays.fill(partial, 0);
+      for (int j = 0; j < whole; j++) {
+        int part = j % Width.PADDING;
+        partial[part] = madd(matrix[row + j], vector[j], partial[part]);
       }
-      if (j < length) {
-        even += matrix[row + j] * vector[j];
-      }
-      out[k] = even + odd;
+      out[k] = finish(matrix, row, length, vector, partial);
     }
+  }
+
+  /** Adds up a dot product's partial sums, and the terms that did not fill a round of them. */
+  static double finish(double[] matrix, int row, int length, double[] vector, double[] partial) {
+    double sum = (partial[0] + partial[1]) + (partial[2] + partial[3]);
+    sum += (partial[4] + partial[5]) + (partial[6] + partial[7]);
+    for (int j = length & -Width.PADDING; j < length; j++) {
+      sum += matrix[row + j] * vector[j];
+    }
+    return sum;
   }
 }

@@ -1,15 +1,14 @@
 package org.hexagondiff.kernel;
 
+import static org.hexagondiff.kernel.Fused.FMA;
 import static org.hexagondiff.kernel.Simd.LANES;
 import static org.hexagondiff.kernel.Simd.SPECIES;
-import static org.hexagondiff.kernel.Simd.madd;
 
 import jdk.incubator.vector.DoubleVector;
 
-/** {@link Matvec} on the Vector API. It holds scratch space, so each thread needs its own. */
+/** {@link Matvec} on the Vector API. */
 final class MatvecVector implements Matvec {
   private final MatvecScalar scalar = new MatvecScalar();
-  private final double[] lanes = new double[LANES];
 
   @Override
   public void combine(
@@ -41,10 +40,14 @@ final class MatvecVector implements Matvec {
     for (int k = 0; k < count; k++) {
       int row = rows[k];
       DoubleVector factor = DoubleVector.broadcast(SPECIES, factors[k]);
-      sum0 = madd(factor, DoubleVector.fromArray(SPECIES, matrix, row + at), sum0);
-      sum1 = madd(factor, DoubleVector.fromArray(SPECIES, matrix, row + at1), sum1);
-      sum2 = madd(factor, DoubleVector.fromArray(SPECIES, matrix, row + at2), sum2);
-      sum3 = madd(factor, DoubleVector.fromArray(SPECIES, matrix, row + at3), sum3);
+      DoubleVector w0 = DoubleVector.fromArray(SPECIES, matrix, row + at);
+      sum0 = FMA ? factor.fma(w0, sum0) : factor.mul(w0).add(sum0);
+      DoubleVector w1 = DoubleVector.fromArray(SPECIES, matrix, row + at1);
+      sum1 = FMA ? factor.fma(w1, sum1) : factor.mul(w1).add(sum1);
+      DoubleVector w2 = DoubleVector.fromArray(SPECIES, matrix, row + at2);
+      sum2 = FMA ? factor.fma(w2, sum2) : factor.mul(w2).add(sum2);
+      DoubleVector w3 = DoubleVector.fromArray(SPECIES, matrix, row + at3);
+      sum3 = FMA ? factor.fma(w3, sum3) : factor.mul(w3).add(sum3);
     }
     sum0.intoArray(out, at);
     sum1.intoArray(out, at1);
@@ -57,39 +60,35 @@ final class MatvecVector implements Matvec {
     DoubleVector sum = DoubleVector.zero(SPECIES);
     for (int k = 0; k < count; k++) {
       DoubleVector factor = DoubleVector.broadcast(SPECIES, factors[k]);
-      sum = madd(factor, DoubleVector.fromArray(SPECIES, matrix, rows[k] + at), sum);
+      DoubleVector w = DoubleVector.fromArray(SPECIES, matrix, rows[k] + at);
+      sum = FMA ? factor.fma(w, sum) : factor.mul(w).add(sum);
     }
     sum.intoArray(out, at);
   }
 
   @Override
   public void dots(
-      double[] matrix, int[] rows, int count, int length, double[] vector, double[] out) {
-    if (length < 2 * LANES) {
-      scalar.dots(matrix, rows, count, length, vector, out);
-      return;
-    }
+      double[] matrix,
+      int[] rows,
+      int count,
+      int length,
+      double[] vector,
+      double[] out,
+      double[] partial) {
+    int whole = length & -Width.PADDING;
     for (int k = 0; k < count; k++) {
-      out[k] = dot(matrix, rows[k], length, vector);
+      int row = rows[k];
+      for (int part = 0; part < Width.PADDING; part += LANES) {
+        DoubleVector sums = DoubleVector.zero(SPECIES);
+        for (int j = part; j < whole; j += Width.PADDING) {
+          DoubleVector w = DoubleVector.fromArray(SPECIES, matrix, row + j);
+          DoubleVector v = DoubleVector.fromArray(SPECIES, vector, j);
+          sums = FMA ? w.fma(v, sums) : w.mul(v).add(sums);
+        }
+        // reduceLanes adds in an order that may change during a run.
+        sums.intoArray(partial, part);
+      }
+      out[k] = MatvecScalar.finish(matrix, row, length, vector, partial);
     }
-  }
-
-  private double dot(double[] matrix, int row, int length, double[] vector) {
-    DoubleVector sums = DoubleVector.zero(SPECIES);
-    int j = 0;
-    for (; j <= length - LANES; j += LANES) {
-      DoubleVector weights = DoubleVector.fromArray(SPECIES, matrix, row + j);
-      sums = madd(weights, DoubleVector.fromArray(SPECIES, vector, j), sums);
-    }
-    // reduceLanes adds in an order that may change during a run.
-    sums.intoArray(lanes, 0);
-    double sum = 0;
-    for (; j < length; j++) {
-      sum += matrix[row + j] * vector[j];
-    }
-    for (int lane = 0; lane < LANES; lane++) {
-      sum += lanes[lane];
-    }
-    return sum;
   }
 }

@@ -10,10 +10,6 @@ package org.hexagondiff.kernel;
  * value at {@code (x + y) / 2}. The plane leans in this way if that makes it tighter at the centre.
  */
 public interface Planes {
-  static Planes of(boolean vector) {
-    return vector ? Width.load(Planes.class, "PlanesVector") : new PlanesScalar();
-  }
-
   /** Fills all of a plane but its weights. It holds in exact arithmetic. */
   void fit(double side, SideArrays sides, Slopes slopes, PlaneArrays plane, int length);
 

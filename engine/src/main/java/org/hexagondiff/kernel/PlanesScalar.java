@@ -14,8 +14,8 @@ final class PlanesScalar implements Planes {
       double ud = sides.ud[i];
       double falling = slopeIfFalling[i];
       double rising = slopeIfRising[i];
-      double rise = ud > 0 ? ud : 0;
-      double fall = ld < 0 ? -ld : 0;
+      double rise = 0.5 * (ud + Math.abs(ud));
+      double fall = 0.5 * (Math.abs(ld) - ld);
       double span = rise + fall;
       double turn = (rising - falling) * (span > 0 ? rise / span : 0);
       double slope = falling + turn;

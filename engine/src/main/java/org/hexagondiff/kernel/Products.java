@@ -1,29 +1,23 @@
 package org.hexagondiff.kernel;
 
 /**
- * The linear algebra of back-substitution. A block of rows lies across the vector lanes: each neuron
- * has a <em>strip</em> of {@code lanes} coefficients, one per row, somewhere in one array. Strips and
- * weights are reached through index lists, so dead neurons and everything outside a receptive field
- * cost nothing, and no weight is ever copied.
+ * The linear algebra of back-substitution. A block of rows lies across the vector lanes: each
+ * neuron has a <em>strip</em> of {@code lanes} coefficients, one per row and {@linkplain
+ * Width#padded padded}, somewhere in one array. Strips and weights are reached through index lists,
+ * so dead neurons and everything outside a receptive field cost nothing, and no weight is ever
+ * copied.
  */
 public interface Products {
   /** {@link #multiply} may overwrite this many strips past the ones that it is asked for. */
   int SPARE_STRIPS = 3;
 
-  /** The fastest version that this JVM can run. */
-  static Products best() {
-    return Width.VECTOR ? Width.load(Products.class, "ProductsVector") : new ProductsScalar();
-  }
-
   /** The kernels' name in results, such as {@code vector-512}. */
   String name();
 
-  /** The least strip length that holds this many rows. */
-  int lanes(int rows);
-
   /**
    * Writes {@code outers} adjacent strips from {@code target} on. Strip {@code n} is the sum over
-   * {@code k < inners} of {@code weights[outer[n] + inner[k]]} times the strip at {@code sources[k]}.
+   * {@code k < inners} of {@code weights[outer[n] + inner[k]]} times the strip at {@code
+   * sources[k]}.
    */
   void multiply(
       double[] weights,
@@ -38,7 +32,8 @@ public interface Products {
 
   /**
    * Adds to each row's constant the most that its coefficients can make of neurons that lie within
-   * {@code radius} of {@code centre}. Neuron {@code neurons[k]} has its strip at {@code sources[k]}.
+   * {@code radius} of {@code centre}. Neuron {@code neurons[k]} has its strip at {@code
+   * sources[k]}.
    */
   void maximise(
       double[] strips,
@@ -58,7 +53,8 @@ public interface Products {
 
   /**
    * Interval arithmetic through a matrix. Each of {@code in}'s first {@code count} intervals is
-   * multiplied by the {@code size} weights from {@code starts[k]} on, and the sums fill {@code out}.
+   * multiplied by the {@code size} weights from {@code starts[k]} on, and the sums fill {@code
+   * out}.
    */
   void enclose(double[] weights, int[] starts, Intervals in, int count, Intervals out, int size);
 }

@@ -1,8 +1,8 @@
 package org.hexagondiff.kernel;
 
+import static org.hexagondiff.kernel.Fused.FMA;
 import static org.hexagondiff.kernel.Simd.LANES;
 import static org.hexagondiff.kernel.Simd.SPECIES;
-import static org.hexagondiff.kernel.Simd.madd;
 
 import jdk.incubator.vector.DoubleVector;
 
@@ -16,29 +16,39 @@ final class ProductsVector implements Products {
   }
 
   @Override
-  public int lanes(int rows) {
-    return (rows + LANES - 1) & -LANES;
-  }
-
-  @Override
   public void multiply(
-      double[] weights, int[] outer, int outers, int[] inner, int[] sources, int inners,
-      double[] strips, int target, int lanes) {
+      double[] weights,
+      int[] outer,
+      int outers,
+      int[] inner,
+      int[] sources,
+      int inners,
+      double[] strips,
+      int target,
+      int lanes) {
     Tiles.multiply(weights, outer, outers, inner, sources, inners, strips, target, lanes);
   }
 
   @Override
   public void maximise(
-      double[] strips, int[] sources, int[] neurons, int count, double[] centre, double[] radius,
-      double[] constants, int lanes) {
+      double[] strips,
+      int[] sources,
+      int[] neurons,
+      int count,
+      double[] centre,
+      double[] radius,
+      double[] constants,
+      int lanes) {
     for (int lane = 0; lane < lanes; lane += LANES) {
       DoubleVector middle = DoubleVector.fromArray(SPECIES, constants, lane);
       DoubleVector reach = DoubleVector.zero(SPECIES);
       for (int k = 0; k < count; k++) {
         DoubleVector strip = DoubleVector.fromArray(SPECIES, strips, sources[k] + lane);
         int neuron = neurons[k];
-        middle = madd(strip, DoubleVector.broadcast(SPECIES, centre[neuron]), middle);
-        reach = madd(strip.abs(), DoubleVector.broadcast(SPECIES, radius[neuron]), reach);
+        DoubleVector c = DoubleVector.broadcast(SPECIES, centre[neuron]);
+        DoubleVector r = DoubleVector.broadcast(SPECIES, radius[neuron]);
+        middle = FMA ? strip.fma(c, middle) : strip.mul(c).add(middle);
+        reach = FMA ? strip.abs().fma(r, reach) : strip.abs().mul(r).add(reach);
       }
       middle.add(reach).intoArray(constants, lane);
     }
@@ -57,12 +67,15 @@ final class ProductsVector implements Products {
     DoubleVector times = DoubleVector.broadcast(SPECIES, factor);
     for (int lane = 0; lane < lanes; lane += LANES) {
       DoubleVector sum = DoubleVector.fromArray(SPECIES, strips, to + lane);
-      madd(DoubleVector.fromArray(SPECIES, strips, from + lane), times, sum).intoArray(strips, to + lane);
+      DoubleVector strip = DoubleVector.fromArray(SPECIES, strips, from + lane);
+      sum = FMA ? strip.fma(times, sum) : strip.mul(times).add(sum);
+      sum.intoArray(strips, to + lane);
     }
   }
 
   @Override
-  public void enclose(double[] weights, int[] starts, Intervals in, int count, Intervals out, int size) {
+  public void enclose(
+      double[] weights, int[] starts, Intervals in, int count, Intervals out, int size) {
     if (size < LANES) {
       ProductsScalar.encloseEach(weights, starts, in, count, out, size);
       return;
@@ -73,7 +86,8 @@ final class ProductsVector implements Products {
     }
   }
 
-  private static void encloseColumns(double[] weights, int[] starts, Intervals in, int count, Intervals out, int j) {
+  private static void encloseColumns(
+      double[] weights, int[] starts, Intervals in, int count, Intervals out, int j) {
     double[] centres = in.centre;
     double[] radii = in.radius;
     double[] magnitudes = in.magnitude;
@@ -83,9 +97,12 @@ final class ProductsVector implements Products {
     for (int k = 0; k < count; k++) {
       DoubleVector weight = DoubleVector.fromArray(SPECIES, weights, starts[k] + j);
       DoubleVector size = weight.abs();
-      centre = madd(weight, DoubleVector.broadcast(SPECIES, centres[k]), centre);
-      radius = madd(size, DoubleVector.broadcast(SPECIES, radii[k]), radius);
-      magnitude = madd(size, DoubleVector.broadcast(SPECIES, magnitudes[k]), magnitude);
+      DoubleVector c = DoubleVector.broadcast(SPECIES, centres[k]);
+      DoubleVector r = DoubleVector.broadcast(SPECIES, radii[k]);
+      DoubleVector m = DoubleVector.broadcast(SPECIES, magnitudes[k]);
+      centre = FMA ? weight.fma(c, centre) : weight.mul(c).add(centre);
+      radius = FMA ? size.fma(r, radius) : size.mul(r).add(radius);
+      magnitude = FMA ? size.fma(m, magnitude) : size.mul(m).add(magnitude);
     }
     centre.intoArray(out.centre, j);
     radius.intoArray(out.radius, j);

@@ -5,13 +5,6 @@ package org.hexagondiff.kernel;
  * arrays. Results hold in exact arithmetic. The padding may be overwritten.
  */
 public interface Rectifiers {
-  /** The vector version covers the leaks from 0 to 1, with which f rises and is convex. */
-  static Rectifiers of(double leak, boolean vector) {
-    return vector && leak >= 0 && leak <= 1
-        ? Width.load(Rectifiers.class, "RectifiersVector")
-        : new RectifiersScalar();
-  }
-
   /** The slope of the arm that holds the larger part of a range. */
   static double armSlope(double leak, double lower, double upper) {
     return upper > -lower ? 1 : leak;

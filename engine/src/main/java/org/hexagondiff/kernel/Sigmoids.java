@@ -9,10 +9,6 @@ package org.hexagondiff.kernel;
  * this too is a line above. The slope of {@code t = tanh(z)} is {@code q = 1 - t^2}.
  */
 public interface Sigmoids {
-  static Sigmoids of(boolean vector) {
-    return vector ? Width.load(Sigmoids.class, "SigmoidsVector") : new SigmoidsScalar();
-  }
-
   /** Within 64 u of the real value, relatively, unless it underflows. */
   void tanh(double[] z, double[] out, int length);
 

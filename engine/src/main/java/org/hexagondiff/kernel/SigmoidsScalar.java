@@ -4,26 +4,35 @@ import static org.hexagondiff.kernel.SigmoidConstants.D1;
 import static org.hexagondiff.kernel.SigmoidConstants.D2;
 import static org.hexagondiff.kernel.SigmoidConstants.N1;
 import static org.hexagondiff.kernel.SigmoidConstants.PEAK;
+import static org.hexagondiff.kernel.SigmoidConstants.SATURATED;
 import static org.hexagondiff.kernel.SigmoidConstants.SLOPE_ERROR;
 import static org.hexagondiff.kernel.SigmoidConstants.STEEPEST_TREND;
 import static org.hexagondiff.kernel.SigmoidConstants.VALUE_ERROR;
 
 /** {@link Sigmoids} in plain loops. */
 final class SigmoidsScalar implements Sigmoids {
-  /** Below this the exponential cancels, and a Pade approximant is within u. */
-  private static final double SMALL = 0.125;
-
+  /**
+   * With {@code m = expm1(-2 |z|)}, tanh is {@code -m / (2 + m)}. A Taylor polynomial gives m for a
+   * 128th of the argument within 3 u, and each of seven doublings {@code m (m + 2)} adds 2 u
+   * without magnifying the relative error. The quotient at most doubles it, which makes 36 u.
+   * Unlike the TANH operator, this gives the same bits on every CPU.
+   */
   @Override
   public void tanh(double[] z, double[] out, int length) {
     for (int i = 0; i < length; i++) {
       double size = Math.abs(z[i]);
-      if (size < SMALL) {
-        double square = size * size;
-        out[i] = z[i] * (945 + square * (105 + square)) / (945 + square * (420 + 15 * square));
-      } else {
-        double decay = Math.exp(-2 * size);
-        out[i] = Math.copySign((1 - decay) / (1 + decay), z[i]);
+      double a = (size > SATURATED ? SATURATED : size) * (-2.0 / 128);
+      double a2 = a * a;
+      double a4 = a2 * a2;
+      double low = (a * (1.0 / 120) + 1.0 / 24) * a2 + (a * (1.0 / 6) + 0.5);
+      double middle = (a * (1.0 / 362880) + 1.0 / 40320) * a2 + (a * (1.0 / 5040) + 1.0 / 720);
+      double high =
+          (a * (1.0 / 6227020800L) + 1.0 / 479001600) * a2 + (a * (1.0 / 39916800) + 1.0 / 3628800);
+      double m = ((high * a4 + middle) * a4 + low) * a2 + a;
+      for (int doubling = 0; doubling < 7; doubling++) {
+        m *= m + 2;
       }
+      out[i] = (z[i] > 0 ? -m : m) / (m + 2);
     }
   }
 
@@ -34,7 +43,7 @@ final class SigmoidsScalar implements Sigmoids {
     for (int i = 0; i < length; i++) {
       double near = side * nears[i];
       double far = side * fars[i];
-      double a = near < 0 ? -near : 0;
+      double a = 0.5 * (Math.abs(near) - near);
       double tangent = a * (1 + N1 * a) / (2 + a * (D1 + D2 * a));
       touch[i] = Math.min(far, Math.max(0.5 * (near + far), tangent));
     }
@@ -62,7 +71,8 @@ final class SigmoidsScalar implements Sigmoids {
       // The chord of a narrow range is noise, so it is kept between the slopes at its ends.
       double chord = (t - atNear) / (z - near);
       double nearSlope = 1 - atNear * atNear;
-      double slope = Math.max(0, Math.min(q - SLOPE_ERROR, chord > nearSlope ? chord : nearSlope));
+      double slope = Math.min(q - SLOPE_ERROR, chord > nearSlope ? chord : nearSlope);
+      slope = 0.5 * (slope + Math.abs(slope));
 
       // Past z the curve gains on the line until its curvature, at least 2 t slope, turns it back.
       double gaining = q + SLOPE_ERROR - slope;
@@ -70,7 +80,7 @@ final class SigmoidsScalar implements Sigmoids {
       excess = Math.min(excess, gaining * gaining / (4 * Math.abs(t * slope)));
       double height = Math.max(atNear - slope * near, t - slope * z + excess);
       double terms =
-          Math.abs(atNear) + Math.abs(t) + slope * (Math.abs(near) + Math.abs(z)) + excess;
+          slope * (Math.abs(near) + Math.abs(z)) + Math.abs(atNear) + Math.abs(t) + excess;
       slopes[i] = gain * gain * slope;
       intercepts[i] = offset + side * gain * (height + (VALUE_ERROR * terms + floor));
 
@@ -93,14 +103,14 @@ final class SigmoidsScalar implements Sigmoids {
       double atUpper = 1 - right.atUpper()[i] * right.atUpper()[i];
       double least = Math.min(atLower, atUpper) - SLOPE_ERROR;
       double most = (lower < 0 && upper > 0 ? 1 : Math.max(atLower, atUpper)) + SLOPE_ERROR;
-      slopes.least()[i] = scale * Math.max(least, 0);
+      slopes.least()[i] = 0.5 * scale * (least + Math.abs(least));
       slopes.most()[i] = scale * most;
 
       // The second derivative of q is 4 q - 6 q^2, which bounds how far q strays from its chord.
       double width = upper - lower;
       double chord = (atUpper - atLower) / width;
       double trend = Math.abs(chord) < STEEPEST_TREND ? chord : 0;
-      double bow = 0.125 * width * width;
+      double bow = width * width * 0.125;
       double mostConvex = Math.max(least, Math.min(most, 1.0 / 3));
       double sag = (Math.max(0, mostConvex * (4 - 6 * mostConvex)) + SLOPE_ERROR) * bow;
       double bulge = (Math.max(0, most * (6 * most - 4)) + SLOPE_ERROR) * bow;

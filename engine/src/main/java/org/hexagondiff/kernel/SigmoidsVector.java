@@ -21,12 +21,6 @@ import jdk.incubator.vector.VectorMask;
  * crosses a call that is not inlined is allocated.
  */
 final class SigmoidsVector implements Sigmoids {
-  /**
-   * With {@code m = expm1(-2 |z|)}, tanh is {@code -m / (2 + m)}. A Taylor polynomial gives m for a
-   * 128th of the argument within 3 u, and each of seven doublings {@code m (m + 2)} adds 2 u
-   * without magnifying the relative error. The quotient at most doubles it, which makes 36 u.
-   * Unlike the TANH operator, this is made of instructions that every CPU has.
-   */
   @Override
   public void tanh(double[] z, double[] out, int length) {
     DoubleVector limit = DoubleVector.broadcast(SPECIES, SATURATED);

@@ -8,15 +8,10 @@ final class Simd {
   static final VectorSpecies<Double> SPECIES = species();
   static final int LANES = SPECIES.length();
 
-  /** Without the instruction, a fused multiply-add is emulated thousands of times slower. */
-  static final boolean FMA = Width.flag("UseFMA").equals("true");
+  /** False for a forced width that the CPU lacks, where vectors stay objects. */
+  static final boolean NATIVE = LANES <= DoubleVector.SPECIES_PREFERRED.length();
 
   private Simd() {}
-
-  /** {@code a * b + c}, rounded once or twice. */
-  static DoubleVector madd(DoubleVector a, DoubleVector b, DoubleVector c) {
-    return FMA ? a.fma(b, c) : a.mul(b).add(c);
-  }
 
   private static VectorSpecies<Double> species() {
     int preferred = DoubleVector.SPECIES_PREFERRED.vectorBitSize();

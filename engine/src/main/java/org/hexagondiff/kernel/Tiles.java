@@ -1,6 +1,6 @@
 package org.hexagondiff.kernel;
 
-import static org.hexagondiff.kernel.Simd.FMA;
+import static org.hexagondiff.kernel.Fused.FMA;
 import static org.hexagondiff.kernel.Simd.LANES;
 import static org.hexagondiff.kernel.Simd.SPECIES;
 
@@ -18,26 +18,45 @@ final class Tiles {
   private Tiles() {}
 
   static void multiply(
-      double[] weights, int[] outer, int outers, int[] inner, int[] sources, int inners,
-      double[] strips, int target, int lanes) {
+      double[] weights,
+      int[] outer,
+      int outers,
+      int[] inner,
+      int[] sources,
+      int inners,
+      double[] strips,
+      int target,
+      int lanes) {
     int lane = 0;
     while (lane < lanes) {
       int left = (lanes - lane) / LANES;
       // A tile one vector wide waits on its loads, so the last two tiles share what is left.
       int vectors = left <= WIDEST ? left : Math.min(WIDEST, (left + 1) / 2);
       switch (vectors) {
-        case 1 -> tile1(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
-        case 2 -> tile2(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
-        case 3 -> tile3(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
-        default -> tile4(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
+        case 1 ->
+            tile1(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
+        case 2 ->
+            tile2(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
+        case 3 ->
+            tile3(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
+        default ->
+            tile4(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
       }
       lane += vectors * LANES;
     }
   }
 
   private static void tile1(
-      double[] weights, int[] outer, int outers, int[] inner, int[] sources, int inners,
-      double[] strips, int target, int lanes, int lane) {
+      double[] weights,
+      int[] outer,
+      int outers,
+      int[] inner,
+      int[] sources,
+      int inners,
+      double[] strips,
+      int target,
+      int lanes,
+      int lane) {
     for (int n = 0; n < outers; n += 4) {
       int first = outer[n];
       int second = outer[Math.min(n + 1, outers - 1)];
@@ -72,8 +91,16 @@ final class Tiles {
   }
 
   private static void tile2(
-      double[] weights, int[] outer, int outers, int[] inner, int[] sources, int inners,
-      double[] strips, int target, int lanes, int lane) {
+      double[] weights,
+      int[] outer,
+      int outers,
+      int[] inner,
+      int[] sources,
+      int inners,
+      double[] strips,
+      int target,
+      int lanes,
+      int lane) {
     for (int n = 0; n < outers; n += 4) {
       int first = outer[n];
       int second = outer[Math.min(n + 1, outers - 1)];
@@ -121,8 +148,16 @@ final class Tiles {
   }
 
   private static void tile3(
-      double[] weights, int[] outer, int outers, int[] inner, int[] sources, int inners,
-      double[] strips, int target, int lanes, int lane) {
+      double[] weights,
+      int[] outer,
+      int outers,
+      int[] inner,
+      int[] sources,
+      int inners,
+      double[] strips,
+      int target,
+      int lanes,
+      int lane) {
     for (int n = 0; n < outers; n += 4) {
       int first = outer[n];
       int second = outer[Math.min(n + 1, outers - 1)];
@@ -183,8 +218,16 @@ final class Tiles {
   }
 
   private static void tile4(
-      double[] weights, int[] outer, int outers, int[] inner, int[] sources, int inners,
-      double[] strips, int target, int lanes, int lane) {
+      double[] weights,
+      int[] outer,
+      int outers,
+      int[] inner,
+      int[] sources,
+      int inners,
+      double[] strips,
+      int target,
+      int lanes,
+      int lane) {
     for (int n = 0; n < outers; n += 4) {
       int first = outer[n];
       int second = outer[Math.min(n + 1, outers - 1)];

@@ -1,11 +1,8 @@
 package org.hexagondiff.kernel;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
-
 /** Decides once which kernels this JVM runs. */
 public final class Width {
-  /** Set to {@code scalar}, or to 128, 256 or 512 bits, to force the choice. */
+  /** Set to {@code scalar}, {@code vector}, or 128, 256 or 512 bits, to force the choice. */
   public static final String PROPERTY = "hexagondiff.kernels";
 
   /** Arrays that vector loops run along are padded to a multiple of this, the widest vector. */
@@ -16,6 +13,9 @@ public final class Width {
       !"scalar".equals(System.getProperty(PROPERTY))
           && ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
           && hasOptimisingCompiler();
+
+  /** Whether to wait for the vector kernels, in place of starting on the scalar ones. */
+  static final boolean FORCED = System.getProperty(PROPERTY) != null;
 
   private Width() {}
 
@@ -44,19 +44,5 @@ public final class Width {
         && !System.getProperty("java.vm.version", "").contains("jvmci")
         && !mode.contains("interpreted")
         && !mode.contains("emulated-client");
-  }
-
-  /**
-   * A HotSpot flag's value, or the empty string if this JVM has no such flag. The first call loads
-   * the management classes, which a short run should not wait for.
-   */
-  static String flag(String name) {
-    try {
-      HotSpotDiagnosticMXBean bean =
-          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-      return bean == null ? "" : bean.getVMOption(name).getValue();
-    } catch (IllegalArgumentException | LinkageError absent) {
-      return "";
-    }
   }
 }

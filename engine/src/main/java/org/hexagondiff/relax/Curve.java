@@ -51,8 +51,8 @@ abstract class Curve implements Activation {
   }
 
   /** A new relaxation. Only a curve that has kernels of its own overrides this. */
-  Relaxation relaxation(int slots, boolean vector) {
-    return new CurveRelaxation(this, slots, vector);
+  Relaxation relaxation(int slots) {
+    return new CurveRelaxation(this, slots);
   }
 
   final int pieces() {

@@ -12,8 +12,8 @@ final class CurveRelaxation extends SmoothRelaxation {
 
   private final Curve curve;
 
-  CurveRelaxation(Curve curve, int slots, boolean vector) {
-    super(curve, slots, vector);
+  CurveRelaxation(Curve curve, int slots) {
+    super(curve, slots);
     this.curve = curve;
   }
 

@@ -1,30 +1,29 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.Rectifiers;
 import org.hexagondiff.kernel.Width;
 
 /** Linearizes a rectifier, which is convex for a leak below 1 and concave above. */
 final class RectifierRelaxation implements Relaxation {
-  private static final Rectifiers UNPADDED = Rectifiers.of(0, false);
 
   private final double leak;
   private final int slots;
-  private final Rectifiers kernel;
 
-  RectifierRelaxation(double leak, int slots, boolean vector) {
+  RectifierRelaxation(double leak, int slots) {
     this.leak = leak;
     this.slots = slots;
-    kernel = Rectifiers.of(leak, vector);
   }
 
   @Override
   public void lines(double[] lower, double[] upper, Lines lines) {
     boolean padded = Math.min(lower.length, upper.length) >= Width.padded(slots);
-    (padded ? kernel : UNPADDED).lines(leak, lower, upper, lines, slots);
+    Kernels.rectifiers(leak, padded).lines(leak, lower, upper, lines, slots);
   }
 
   @Override
   public void linearize(Gbounds gbounds, Dbounds dbounds) {
+    Rectifiers kernel = Kernels.rectifiers(leak, true);
     kernel.lines(leak, gbounds.lx, gbounds.ux, dbounds.first(), slots);
     kernel.lines(leak, gbounds.ly, gbounds.uy, dbounds.second(), slots);
     kernel.planes(leak, gbounds, dbounds.lower(), dbounds.upper(), slots);

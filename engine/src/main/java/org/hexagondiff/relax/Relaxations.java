@@ -3,7 +3,6 @@ package org.hexagondiff.relax;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.kernel.Width;
 
 /** Finds the relaxation of an activation. */
 public final class Relaxations {
@@ -11,16 +10,11 @@ public final class Relaxations {
 
   /** A new relaxation, for one thread, of a layer of so many slots. */
   public static Relaxation of(Activation activation, int slots) {
-    return of(activation, slots, Width.VECTOR);
-  }
-
-  /** The same on chosen kernels. Those of the Vector API need {@link Width#VECTOR}. */
-  public static Relaxation of(Activation activation, int slots, boolean vector) {
     if (activation instanceof Rectifier rectifier) {
-      return new RectifierRelaxation(rectifier.leak(), slots, vector);
+      return new RectifierRelaxation(rectifier.leak(), slots);
     }
     if (activation instanceof Curve curve) {
-      return curve.relaxation(slots, vector);
+      return curve.relaxation(slots);
     }
     throw new Refusal("the activation " + activation.name() + " has no relaxation");
   }

@@ -34,7 +34,7 @@ final class Sigmoid extends Curve {
   }
 
   @Override
-  Relaxation relaxation(int slots, boolean vector) {
-    return new SigmoidRelaxation(this, 0.5, slots, vector);
+  Relaxation relaxation(int slots) {
+    return new SigmoidRelaxation(this, 0.5, slots);
   }
 }

@@ -1,5 +1,6 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.Samples;
 import org.hexagondiff.kernel.Sigmoids;
 import org.hexagondiff.kernel.Slopes;
@@ -7,16 +8,16 @@ import org.hexagondiff.kernel.Width;
 
 /** Linearizes tanh or the logistic function on the {@link Sigmoids} kernels, without iteration. */
 final class SigmoidRelaxation extends SmoothRelaxation {
-  private final Sigmoids kernel;
+
   private final Samples x;
   private final Samples y;
   private final double[] touch;
   private final double[] atTouch;
 
   /** The curve is {@code 1 - gain + gain * tanh(gain * x)}, for a gain of 1 or 1/2. */
-  SigmoidRelaxation(Curve curve, double gain, int slots, boolean vector) {
-    super(curve, slots, vector);
-    kernel = Sigmoids.of(vector);
+  SigmoidRelaxation(Curve curve, double gain, int slots) {
+    super(curve, slots);
+
     x = Samples.of(gain, slots);
     y = Samples.of(gain, slots);
     touch = new double[Width.padded(slots)];
@@ -29,6 +30,7 @@ final class SigmoidRelaxation extends SmoothRelaxation {
   }
 
   private void lines(double[] lower, double[] upper, Samples range, Lines lines) {
+    Sigmoids kernel = Kernels.sigmoids();
     scale(range.gain(), lower, range.lower());
     scale(range.gain(), upper, range.upper());
     kernel.tanh(range.lower(), range.atLower(), slots);
@@ -50,6 +52,6 @@ final class SigmoidRelaxation extends SmoothRelaxation {
   void linesAndSlopes(Gbounds gbounds, Lines first, Lines second, Slopes slopes) {
     lines(gbounds.lx, gbounds.ux, x, first);
     lines(gbounds.ly, gbounds.uy, y, second);
-    kernel.slopes(x, y, slopes, slots);
+    Kernels.sigmoids().slopes(x, y, slopes, slots);
   }
 }

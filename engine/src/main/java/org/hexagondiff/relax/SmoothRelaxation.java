@@ -1,5 +1,6 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.Planes;
 import org.hexagondiff.kernel.Slopes;
 
@@ -7,13 +8,13 @@ import org.hexagondiff.kernel.Slopes;
 abstract class SmoothRelaxation implements Relaxation {
   final int slots;
   final Envelope envelope;
-  private final Planes planes;
+
   private final Slopes slopes;
 
-  SmoothRelaxation(Curve curve, int slots, boolean vector) {
+  SmoothRelaxation(Curve curve, int slots) {
     this.slots = slots;
     envelope = new Envelope(curve);
-    planes = Planes.of(vector);
+
     slopes = Slopes.of(slots);
   }
 
@@ -23,6 +24,7 @@ abstract class SmoothRelaxation implements Relaxation {
   @Override
   public final void linearize(Gbounds gbounds, Dbounds dbounds) {
     linesAndSlopes(gbounds, dbounds.first(), dbounds.second(), slopes);
+    Planes planes = Kernels.planes();
     planes.fit(-1, gbounds, slopes, dbounds.lower(), slots);
     planes.fit(1, gbounds, slopes, dbounds.upper(), slots);
     planes.weigh(-1, gbounds, dbounds.first(), dbounds.second(), dbounds.lower(), slots);

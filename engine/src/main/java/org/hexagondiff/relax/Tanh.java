@@ -30,7 +30,7 @@ final class Tanh extends Curve {
   }
 
   @Override
-  Relaxation relaxation(int slots, boolean vector) {
-    return new SigmoidRelaxation(this, 1, slots, vector);
+  Relaxation relaxation(int slots) {
+    return new SigmoidRelaxation(this, 1, slots);
   }
 }

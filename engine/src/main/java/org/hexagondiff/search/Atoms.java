@@ -11,7 +11,9 @@ import org.hexagondiff.bound.Tuning;
 import org.hexagondiff.bound.Workspace;
 import org.jspecify.annotations.Nullable;
 
-/** The bounds on a goal's atoms in the subproblem at hand, and the blocks of rows that lower them. */
+/**
+ * The bounds on a goal's atoms in the subproblem at hand, and the blocks of rows that lower them.
+ */
 final class Atoms {
   /** The atoms that can still help to refute the violation, and those among them to work on. */
   final MutableIntList open = new IntArrayList();
@@ -69,7 +71,9 @@ final class Atoms {
     return goal.condition().bound(bounds);
   }
 
-  /** Lowers the bounds of the block of {@code atoms} that starts at {@code from}, by the cheap pass. */
+  /**
+   * Lowers the bounds of the block of {@code atoms} that starts at {@code from}, by the cheap pass.
+   */
   void boundBlock(MutableIntList atoms, int from) {
     load(atoms, from);
     workspace.bound(block, blockSize, blockBounds);
@@ -77,7 +81,13 @@ final class Atoms {
   }
 
   /** The same by gradient steps. */
-  void optimiseBlock(MutableIntList atoms, int from, @Nullable Split splits, @Nullable Tuning warm, int steps, double threshold) {
+  void optimiseBlock(
+      MutableIntList atoms,
+      int from,
+      @Nullable Split splits,
+      @Nullable Tuning warm,
+      int steps,
+      double threshold) {
     load(atoms, from);
     workspace.optimise(block, blockSize, splits, warm, steps, threshold, blockBounds);
     unload();
@@ -98,7 +108,9 @@ final class Atoms {
     }
   }
 
-  /** Drops the atoms that no longer matter from {@link #open}, and lists the {@link #critical} ones. */
+  /**
+   * Drops the atoms that no longer matter from {@link #open}, and lists the {@link #critical} ones.
+   */
   void review(double threshold, boolean expand) {
     open.clear();
     critical.clear();
@@ -129,13 +141,15 @@ final class Atoms {
   }
 
   /** What a child takes over that pursues only the alternative with this critical atom. */
-  Subproblem.Heritage heritage(int atom, double threshold, Snapshot gbounds, @Nullable Tuning tuning) {
+  Subproblem.Heritage heritage(
+      int atom, double threshold, Snapshot gbounds, @Nullable Tuning tuning) {
     scratch.clear();
     goal.condition().alternative(atom, bounds, threshold, scratch);
     return heritage(scratch, gbounds, tuning);
   }
 
-  private Subproblem.Heritage heritage(MutableIntList atoms, Snapshot gbounds, @Nullable Tuning tuning) {
+  private Subproblem.Heritage heritage(
+      MutableIntList atoms, Snapshot gbounds, @Nullable Tuning tuning) {
     double[] kept = new double[atoms.size()];
     for (int k = 0; k < kept.length; k++) {
       kept[k] = bounds[atoms.get(k)];

@@ -20,11 +20,14 @@ sealed interface Condition {
   /**
    * Adds the atoms to work on, which together would refute it: one part of each conjunction.
    *
-   * @param expand whether a conjunction turns to its last part, in case the most promising one is true
+   * @param expand whether a conjunction turns to its last part, in case the most promising one is
+   *     true
    */
   void critical(double[] atoms, double threshold, boolean expand, MutableIntList into);
 
-  /** Adds the open atoms that are left when every disjunction above {@code atom} is cut down to it. */
+  /**
+   * Adds the open atoms that are left when every disjunction above {@code atom} is cut down to it.
+   */
   void alternative(int atom, double[] atoms, double threshold, MutableIntList into);
 
   record Leaf(int atom) implements Condition {

@@ -101,14 +101,18 @@ final class FormulaClauses {
       return atom.constant().signum() > 0 || (atom.constant().signum() == 0 && !atom.strict());
     }
     // Rounding the constant up, or leaving an atom out, only lets more inputs count as violations.
-    double constant = atom.constant().signum() == 0 ? 0 : Math.nextUp(atom.constant().doubleValue());
+    double constant =
+        atom.constant().signum() == 0 ? 0 : Math.nextUp(atom.constant().doubleValue());
     Form form = new Form(terms.size(), constant);
     for (Map.Entry<Long, BigDecimal> term : terms.entrySet()) {
       BigDecimal size = term.getValue().abs();
       if (size.compareTo(SMALLEST) < 0 || size.compareTo(LARGEST) > 0) {
         return true;
       }
-      form.plus(term.getValue().doubleValue(), (int) (term.getKey() >> Integer.SIZE), term.getKey().intValue());
+      form.plus(
+          term.getValue().doubleValue(),
+          (int) (term.getKey() >> Integer.SIZE),
+          term.getKey().intValue());
     }
     if (constant < Double.POSITIVE_INFINITY) {
       atoms.add(form);

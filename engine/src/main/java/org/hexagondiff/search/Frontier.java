@@ -7,8 +7,8 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The open subproblems of a run, worst bound first. Past a cap on their memory, new ones go on a stack
- * that is emptied first, so the search turns depth-first and stops growing.
+ * The open subproblems of a run, worst bound first. Past a cap on their memory, new ones go on a
+ * stack that is emptied first, so the search turns depth-first and stops growing.
  */
 final class Frontier {
   private final PriorityQueue<Subproblem> queue = new PriorityQueue<>();
@@ -70,7 +70,8 @@ final class Frontier {
       bound = Math.max(bound, subproblem.bound);
     }
     for (Worker worker : workers) {
-      // A worker raises its closed bound before it lowers the one in hand, so they are read this way round.
+      // A worker raises its closed bound before it lowers the one in hand, so they are read this
+      // way round.
       bound = Math.max(bound, worker.boundInHand);
       bound = Math.max(bound, worker.boundClosed);
     }

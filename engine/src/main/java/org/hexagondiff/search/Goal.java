@@ -5,8 +5,8 @@ import java.util.List;
 import org.hexagondiff.bound.Objective;
 
 /**
- * A violation as the prover sees it. An atom is refuted when its objective's bound is below the run's
- * threshold, which is epsilon for a distance and otherwise zero.
+ * A violation as the prover sees it. An atom is refuted when its objective's bound is below the
+ * run's threshold, which is epsilon for a distance and otherwise zero.
  */
 record Goal(List<Objective> atoms, Condition condition) {
   /** Numbers atoms in the order in which they are made, which must be the condition's. */

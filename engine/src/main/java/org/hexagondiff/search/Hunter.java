@@ -7,9 +7,14 @@ import org.hexagondiff.query.Case;
 import org.hexagondiff.search.attack.Attack;
 import org.jspecify.annotations.Nullable;
 
-/** Spends on counterexamples in proportion to the proof's effort, so an easy proof pays almost nothing. */
+/**
+ * Spends on counterexamples in proportion to the proof's effort, so an easy proof pays almost
+ * nothing.
+ */
 final class Hunter {
-  /** The attack's work beside the prover's; more where the difference found is half of the answer. */
+  /**
+   * The attack's work beside the prover's; more where the difference found is half of the answer.
+   */
   private static final double SHARE = org.hexagondiff.bound.Tune.p("share", 0.05);
 
   private static final double MEASURING_SHARE = 0.2;
@@ -20,7 +25,10 @@ final class Hunter {
   /** Evaluations for the moment when it turns out that there will be no proof. */
   private static final int LAST_RESORT = 2000;
 
-  /** One evaluation with a gradient uses each weight twice, and far less efficiently than a block does. */
+  /**
+   * One evaluation with a gradient uses each weight twice, and far less efficiently than a block
+   * does.
+   */
   private static final int WORK_PER_WEIGHT = 6;
 
   private final Attack attack;

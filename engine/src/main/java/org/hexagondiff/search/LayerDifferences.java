@@ -15,7 +15,10 @@ import org.hexagondiff.query.Box;
 
 /** Shows where two networks part: the largest difference between partners, layer by layer. */
 public final class LayerDifferences {
-  /** One layer's largest difference at an input, and its limit over the region, which may be infinite. */
+  /**
+   * One layer's largest difference at an input, and its limit over the region, which may be
+   * infinite.
+   */
   public record Entry(String name, double found, double bound) {}
 
   private LayerDifferences() {}
@@ -29,7 +32,8 @@ public final class LayerDifferences {
         twins.add(twin);
       }
     }
-    Evaluator evaluator = new Evaluator(new Graph(pair.nodes(), pair.first().output(), pair.first().output()));
+    Evaluator evaluator =
+        new Evaluator(new Graph(pair.nodes(), pair.first().output(), pair.first().output()));
     evaluator.evaluate(input);
     int[] same = new int[target.first.outputSize()];
     Arrays.setAll(same, j -> j);
@@ -37,13 +41,17 @@ public final class LayerDifferences {
     double[] found = new double[twins.size() + 1];
     for (int k = 0; k <= twins.size(); k++) {
       boolean last = k == twins.size();
-      int x = last ? pair.first().output() : ((Layer.Unary) pair.layer(twins.get(k).first())).input();
-      int y = last ? pair.second().output() : ((Layer.Unary) pair.layer(twins.get(k).second())).input();
+      int x =
+          last ? pair.first().output() : ((Layer.Unary) pair.layer(twins.get(k).first())).input();
+      int y =
+          last ? pair.second().output() : ((Layer.Unary) pair.layer(twins.get(k).second())).input();
       int[] partners = last ? same : twins.get(k).partners();
       rows.add(new ArrayList<>());
       for (int j = 0; j < partners.length; j++) {
         if (partners[j] >= 0 && (x != y || j != partners[j])) {
-          found[k] = Math.max(found[k], Math.abs(evaluator.values(y)[partners[j]] - evaluator.values(x)[j]));
+          found[k] =
+              Math.max(
+                  found[k], Math.abs(evaluator.values(y)[partners[j]] - evaluator.values(x)[j]));
           rows.get(k).add(new Objective(new Form(2, 0).plus(1, y, partners[j]).plus(-1, x, j)));
           rows.get(k).add(new Objective(new Form(2, 0).plus(-1, y, partners[j]).plus(1, x, j)));
         }
@@ -52,7 +60,11 @@ public final class LayerDifferences {
     double[] bounds = bounds(target, boxes, rows);
     List<Entry> entries = new ArrayList<>();
     for (int k = 0; k <= twins.size(); k++) {
-      entries.add(new Entry(k == twins.size() ? "output" : pair.nodes().get(twins.get(k).first()).name(), found[k], bounds[k]));
+      entries.add(
+          new Entry(
+              k == twins.size() ? "output" : pair.nodes().get(twins.get(k).first()).name(),
+              found[k],
+              bounds[k]));
     }
     return entries;
   }

@@ -9,7 +9,13 @@ import org.hexagondiff.search.attack.Findings;
  * @param outputBounds the limit on each output's difference
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Outcome(Ending ending, long subproblems, long open, double bound, double[] outputBounds, Findings findings) {
+public record Outcome(
+    Ending ending,
+    long subproblems,
+    long open,
+    double bound,
+    double[] outputBounds,
+    Findings findings) {
   /** Why a run ended. */
   public enum Ending {
     PROVED,

@@ -3,8 +3,8 @@ package org.hexagondiff.search;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Violation;
@@ -25,7 +25,12 @@ public final class Prover {
 
   /** With {@code float32}, the pair must share nothing but its input. */
   public Prover(Graph first, Graph second, Pair pair, boolean float32) {
-    this(first, second, pair, float32, Math.min(1L << 30, Runtime.getRuntime().maxMemory() / HEAP_SHARE));
+    this(
+        first,
+        second,
+        pair,
+        float32,
+        Math.min(1L << 30, Runtime.getRuntime().maxMemory() / HEAP_SHARE));
   }
 
   Prover(Graph first, Graph second, Pair pair, boolean float32, long memoryCap) {
@@ -36,9 +41,9 @@ public final class Prover {
     this.memoryCap = memoryCap;
   }
 
-  /** The name of the kernels that bound every subproblem. */
+  /** The name of the kernels that bound subproblems by now. */
   public static String kernels() {
-    return Workspace.kernels();
+    return Kernels.name();
   }
 
   public Outcome solve(Request request) {
@@ -48,12 +53,16 @@ public final class Prover {
     }
     Violation violation = request.cases().get(0).violation();
     if (pair.first().equals(pair.second()) && !(violation instanceof Violation.Satisfies)) {
-      return new Outcome(Ending.PROVED, request.cases().size(), 0, 0, outputs, new Findings(outputs.length));
+      return new Outcome(
+          Ending.PROVED, request.cases().size(), 0, 0, outputs, new Findings(outputs.length));
     }
     return new Run(target(kindFor(violation)), request, memoryCap).execute();
   }
 
-  /** The difference going into each paired layer and at the output, over all the boxes and at one input. */
+  /**
+   * The difference going into each paired layer and at the output, over all the boxes and at one
+   * input.
+   */
   public List<LayerDifferences.Entry> layerDifferences(List<Box> boxes, double[] input) {
     return LayerDifferences.of(target(Target.Kind.OUTPUTS), boxes, input);
   }
@@ -67,7 +76,9 @@ public final class Prover {
       };
     }
     boolean softmax = first.endsInSoftmax() || second.endsInSoftmax();
-    return violation instanceof Violation.TopOne && softmax ? Target.Kind.LOGITS : Target.Kind.OUTPUTS;
+    return violation instanceof Violation.TopOne && softmax
+        ? Target.Kind.LOGITS
+        : Target.Kind.OUTPUTS;
   }
 
   private synchronized Target target(Target.Kind kind) {

@@ -12,7 +12,9 @@ import org.hexagondiff.search.Outcome.Ending;
 import org.hexagondiff.search.attack.Findings;
 import org.jspecify.annotations.Nullable;
 
-/** One branch-and-bound search: its threads, its limits, and what they have established together. */
+/**
+ * One branch-and-bound search: its threads, its limits, and what they have established together.
+ */
 final class Run {
   /** Most calls end sooner than a thread pays for its start. */
   private static final long HELPERS_AFTER_NANOS = 2_000_000;
@@ -70,7 +72,9 @@ final class Run {
     if (frontier.size() > 0 || givenUp != null) {
       workers.forEach(Worker::settle);
     }
-    Outcome outcome = new Outcome(ending(), subproblems.get(), frontier.size(), bound(), outputBounds(), findings);
+    Outcome outcome =
+        new Outcome(
+            ending(), subproblems.get(), frontier.size(), bound(), outputBounds(), findings);
     for (Worker worker : workers) {
       worker.leave();
       target.release(worker);
@@ -105,7 +109,8 @@ final class Run {
   }
 
   private void startHelpers() {
-    while (helpers.size() < Math.min(request.threads(), frontier.size()) - 1 && elapsed() > HELPERS_AFTER_NANOS) {
+    while (helpers.size() < Math.min(request.threads(), frontier.size()) - 1
+        && elapsed() > HELPERS_AFTER_NANOS) {
       Thread helper = new Thread(this::help, "hexagondiff-search");
       helper.setDaemon(true);
       helper.start();
@@ -147,7 +152,10 @@ final class Run {
     return System.nanoTime() - request.started();
   }
 
-  /** Whether all work should end now. Long steps poll this, so it is also where progress is reported. */
+  /**
+   * Whether all work should end now. Long steps poll this, so it is also where progress is
+   * reported.
+   */
   boolean stopped() {
     if (halt.get() != null) {
       return true;
@@ -179,7 +187,9 @@ final class Run {
     }
   }
 
-  /** Counts one more subproblem, unless that would pass the limit. Those in hand may still finish. */
+  /**
+   * Counts one more subproblem, unless that would pass the limit. Those in hand may still finish.
+   */
   boolean admit() {
     if (subproblems.incrementAndGet() <= request.maxSubproblems()) {
       return true;
@@ -203,7 +213,8 @@ final class Run {
     if (measures()) {
       limit = findings.found() > 0 ? findings.found() * (1 + request.gap()) : 0;
     }
-    return Math.max(floor, distance.metric() == Violation.Metric.L2 ? Math.nextDown(limit * limit) : limit);
+    return Math.max(
+        floor, distance.metric() == Violation.Metric.L2 ? Math.nextDown(limit * limit) : limit);
   }
 
   /** Notes that a bound cannot be lowered, so that there is no proof and no use in lower ones. */
@@ -239,7 +250,9 @@ final class Run {
     return halted != null && givenUp != Ending.OVERFLOW ? halted : givenUp;
   }
 
-  /** A bound that could not be lowered is good enough if the difference found has since caught up. */
+  /**
+   * A bound that could not be lowered is good enough if the difference found has since caught up.
+   */
   private boolean withinGap() {
     return measures() && bound() <= findings.found() * (1 + request.gap());
   }
@@ -260,7 +273,8 @@ final class Run {
     double[] bounds = new double[target.first.outputSize()];
     for (int j = 0; j < bounds.length; j++) {
       boolean known = rootsLeft == 0 && rootBounds.length > 0;
-      bounds[j] = known ? Math.max(rootBounds[2 * j], rootBounds[2 * j + 1]) : Double.POSITIVE_INFINITY;
+      bounds[j] =
+          known ? Math.max(rootBounds[2 * j], rootBounds[2 * j + 1]) : Double.POSITIVE_INFINITY;
     }
     return bounds;
   }
@@ -282,7 +296,9 @@ final class Run {
     return bounds;
   }
 
-  /** In the maximum norm, each output has two atoms, each either closed or open in every subproblem. */
+  /**
+   * In the maximum norm, each output has two atoms, each either closed or open in every subproblem.
+   */
   private void gatherAtoms(double[] outputs) {
     for (Worker worker : workers) {
       for (int atom = 0; atom < 2 * outputs.length; atom++) {

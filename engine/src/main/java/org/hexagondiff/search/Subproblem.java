@@ -12,7 +12,8 @@ final class Subproblem implements Comparable<Subproblem> {
 
   /** What a subproblem takes over from the one that it was cut from. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Heritage(Goal goal, Snapshot gbounds, int[] open, double[] bounds, @Nullable Tuning tuning) {}
+  record Heritage(
+      Goal goal, Snapshot gbounds, int[] open, double[] bounds, @Nullable Tuning tuning) {}
 
   final Case sought;
   final double[] lower;
@@ -30,7 +31,15 @@ final class Subproblem implements Comparable<Subproblem> {
   /** The bound on the violation here, as far as it is known. */
   final double bound;
 
-  Subproblem(Case sought, double[] lower, double[] upper, @Nullable Split splits, boolean neuronCut, int depth, @Nullable Heritage heritage, double bound) {
+  Subproblem(
+      Case sought,
+      double[] lower,
+      double[] upper,
+      @Nullable Split splits,
+      boolean neuronCut,
+      int depth,
+      @Nullable Heritage heritage,
+      double bound) {
     this.sought = sought;
     this.lower = lower;
     this.upper = upper;
@@ -42,13 +51,22 @@ final class Subproblem implements Comparable<Subproblem> {
   }
 
   static Subproblem root(Case sought) {
-    return new Subproblem(sought, sought.box().lower(), sought.box().upper(), null, false, 0, null, Double.POSITIVE_INFINITY);
+    return new Subproblem(
+        sought,
+        sought.box().lower(),
+        sought.box().upper(),
+        null,
+        false,
+        0,
+        null,
+        Double.POSITIVE_INFINITY);
   }
 
   Subproblem half(int input, boolean above, @Nullable Heritage passed, double known) {
     double[] cut = (above ? lower : upper).clone();
     cut[input] = middle(input);
-    return new Subproblem(sought, above ? cut : lower, above ? upper : cut, splits, false, depth + 1, passed, known);
+    return new Subproblem(
+        sought, above ? cut : lower, above ? upper : cut, splits, false, depth + 1, passed, known);
   }
 
   Subproblem side(Split split, Heritage passed, double known) {

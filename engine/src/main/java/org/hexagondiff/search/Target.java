@@ -74,7 +74,15 @@ final class Target {
     Arrays.fill(weights, -1);
     List<Node> nodes = new ArrayList<>(pair.nodes());
     int negated = nodes.size();
-    nodes.add(new Node("negated", new Layer.Sparse(pair.first().output(), starts, Arrays.copyOf(starts, size), weights, new double[size])));
+    nodes.add(
+        new Node(
+            "negated",
+            new Layer.Sparse(
+                pair.first().output(),
+                starts,
+                Arrays.copyOf(starts, size),
+                weights,
+                new double[size])));
     nodes.add(new Node("difference", new Layer.Sum(negated, pair.second().output(), size)));
     nodes.add(new Node("norm", new Layer.Nonlinear(negated + 1, size, activation)));
     return new Pair(nodes, pair.twins(), pair.first(), pair.second());

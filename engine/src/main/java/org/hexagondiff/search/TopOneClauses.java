@@ -36,7 +36,8 @@ final class TopOneClauses {
     confident = confidence > 0;
     // The decimal that the user wrote may lie just below the double.
     double least = Math.nextDown(confidence);
-    lead = confident ? Math.max(0, below(Math.log(Math.nextDown(least / Math.nextUp(1 - least))))) : 0;
+    lead =
+        confident ? Math.max(0, below(Math.log(Math.nextDown(least / Math.nextUp(1 - least))))) : 0;
     for (int k = 0; k < logits.length; k++) {
       ranking.add(k);
     }
@@ -73,7 +74,9 @@ final class TopOneClauses {
     return builder.build(builder.any(winners));
   }
 
-  /** Each clause comes as the second network's margin, and as a pure difference of the two margins. */
+  /**
+   * Each clause comes as the second network's margin, and as a pure difference of the two margins.
+   */
   private Condition overtaken(Goal.Builder builder, int i) {
     List<Condition> clauses = new ArrayList<>();
     List<Form> winning = winning(i, i);
@@ -111,8 +114,9 @@ final class TopOneClauses {
   }
 
   /**
-   * A tangent of the exact condition. The rivals' log-sum-exp is at least their mean under any weights
-   * plus the weights' entropy. These are the centre's softmax, half moved to {@code j} unless it is i.
+   * A tangent of the exact condition. The rivals' log-sum-exp is at least their mean under any
+   * weights plus the weights' entropy. These are the centre's softmax, half moved to {@code j}
+   * unless it is i.
    */
   private Form tangent(int i, int j) {
     List<Integer> rivals = new ArrayList<>(ranking.subList(0, Math.min(RIVALS, logits.length)));

@@ -100,7 +100,10 @@ final class Worker {
     return rest;
   }
 
-  /** Only splits on neurons can leave a box without inputs, so anything else must not pass as a proof. */
+  /**
+   * Only splits on neurons can leave a box without inputs, so anything else must not pass as a
+   * proof.
+   */
   private static void requireSplits(Subproblem subproblem) {
     if (subproblem.splits == null) {
       throw new IllegalStateException("the bounds on a neuron contradict each other");
@@ -113,8 +116,10 @@ final class Worker {
       return workspace.root(subproblem.lower, subproblem.upper);
     }
     Split split = subproblem.neuronCut ? subproblem.splits : null;
-    int firstStage = split == null ? 0 : subproblem.depth % (int) Tune.REFRESH == 0 ? split.nextStage() : 1000;
-    return workspace.child(subproblem.lower, subproblem.upper, heritage.gbounds(), split, firstStage);
+    int firstStage =
+        split == null ? 0 : subproblem.depth % (int) Tune.REFRESH == 0 ? split.nextStage() : 1000;
+    return workspace.child(
+        subproblem.lower, subproblem.upper, heritage.gbounds(), split, firstStage);
   }
 
   private void overflow(Subproblem subproblem) {
@@ -154,7 +159,10 @@ final class Worker {
       hunter.probe(run(), subproblem, atoms.worstSlopes(atoms.critical));
     }
     int input = workspace.shares().largest();
-    if (input >= 0 && subproblem.canHalve(input) && (workspace.shares().share(input) >= CONCENTRATED || !run().request.techniques().neuronSplits())) {
+    if (input >= 0
+        && subproblem.canHalve(input)
+        && (workspace.shares().share(input) >= CONCENTRATED
+            || !run().request.techniques().neuronSplits())) {
       if (Tune.INITER > 0 && atoms.bound() < Tune.B * run().threshold()) {
         optimise(subproblem, (int) Tune.INITER);
       }
@@ -169,11 +177,13 @@ final class Worker {
 
   private void startRoot(Subproblem subproblem) {
     Violation violation = subproblem.sought.violation();
-    if (!(violation instanceof Violation.Distance distance && distance.metric() == Violation.Metric.LINF)) {
+    if (!(violation instanceof Violation.Distance distance
+        && distance.metric() == Violation.Metric.LINF)) {
       run().rootBounded(cheapBounds(target.differences));
     }
     if (violation instanceof Violation.TopOne topOne) {
-      TopOneClauses clauses = new TopOneClauses(target.pair, logitsAtCentre(subproblem), topOne.confidence());
+      TopOneClauses clauses =
+          new TopOneClauses(target.pair, logitsAtCentre(subproblem), topOne.confidence());
       atoms.start(clauses.goal(cheapBounds(clauses.challenges())));
     } else if (violation instanceof Violation.Satisfies satisfies) {
       atoms.start(FormulaClauses.goal(target.pair, satisfies.formula()));
@@ -209,7 +219,9 @@ final class Worker {
   }
 
   private void cheapPass() {
-    for (int from = 0; from < atoms.open.size() && (from == 0 || !stopped()); from += workspace.block()) {
+    for (int from = 0;
+        from < atoms.open.size() && (from == 0 || !stopped());
+        from += workspace.block()) {
       atoms.boundBlock(atoms.open, from);
     }
   }
@@ -227,17 +239,21 @@ final class Worker {
     }
     optimise(root, ROOT_STEPS);
     hunter.keepUp(run(), root, workspace.work());
-    if (Tune.LOG > 0) System.err.println("opt " + atoms.bound() + " " + (System.nanoTime() - run().request.started()) / 1e9);
+    if (Tune.LOG > 0)
+      System.err.println(
+          "opt " + atoms.bound() + " " + (System.nanoTime() - run().request.started()) / 1e9);
     if (closes(root)) {
       return false;
     }
     if (workspace.optimiseGbounds(root.lower, root.upper, GBOUND_STEPS) != Pass.LINEARIZED) {
-      // Only a stop can cut this short, since the same box has just passed. The bounds so far still count.
+      // Only a stop can cut this short, since the same box has just passed. The bounds so far still
+      // count.
       abandon();
       run().giveUp(Double.NEGATIVE_INFINITY, Ending.PRECISION);
       return false;
     }
-    if (Tune.LOG > 0) System.err.println("gbounds " + (System.nanoTime() - run().request.started()) / 1e9);
+    if (Tune.LOG > 0)
+      System.err.println("gbounds " + (System.nanoTime() - run().request.started()) / 1e9);
     hunter.keepUp(run(), root, workspace.work());
     return true;
   }
@@ -245,7 +261,10 @@ final class Worker {
   /** Optimises the critical atoms, and gives each that stays open a search of its own. */
   private void splitNeurons(Subproblem subproblem) {
     Request.Techniques techniques = run().request.techniques();
-    Tuning warm = subproblem.heritage == null || !techniques.optimisation() ? null : subproblem.heritage.tuning();
+    Tuning warm =
+        subproblem.heritage == null || !techniques.optimisation()
+            ? null
+            : subproblem.heritage.tuning();
     int steps = !techniques.optimisation() ? 1 : warm == null ? ROOT_STEPS : CHILD_STEPS;
     double threshold = run().threshold();
     Snapshot gbounds = null;
@@ -265,24 +284,39 @@ final class Worker {
         }
         gbounds = gbounds == null ? snapshot(subproblem) : gbounds;
         if (bounded) {
-          split(subproblem, atom, row, threshold, atoms.heritage(atom, threshold, gbounds, workspace.tuning(row)));
+          split(
+              subproblem,
+              atom,
+              row,
+              threshold,
+              atoms.heritage(atom, threshold, gbounds, workspace.tuning(row)));
         } else {
-          rest.add(subproblem.again(atoms.heritage(atom, threshold, gbounds, null), atoms.bound(atom)));
+          rest.add(
+              subproblem.again(atoms.heritage(atom, threshold, gbounds, null), atoms.bound(atom)));
         }
       }
     }
-    if (Tune.LOG > 0 && subproblem.depth == 0) System.err.println("root " + atoms.bound() + " " + (System.nanoTime() - run().request.started()) / 1e9);
+    if (Tune.LOG > 0 && subproblem.depth == 0)
+      System.err.println(
+          "root " + atoms.bound() + " " + (System.nanoTime() - run().request.started()) / 1e9);
   }
 
-  private void split(Subproblem subproblem, int atom, int row, double threshold, Heritage heritage) {
+  private void split(
+      Subproblem subproblem, int atom, int row, double threshold, Heritage heritage) {
     double bound = atoms.bound(atom);
     double[] slopes = workspace.slopes(row);
     hunter.probe(run(), subproblem, slopes);
     SplitChoice choice = workspace.splitChoice(row);
-    // The bound is all but attained, at a point that is a violation or would be one but for rounding.
+    // The bound is all but attained, at a point that is a violation or would be one but for
+    // rounding.
     boolean attained =
-        choice.totalGap() <= 1e-3 * (bound - threshold) && workspace.attainedWithinConstraints(row) && !target.plan.spellsOutRounding();
-    List<Split> sides = run().request.techniques().neuronSplits() && !attained ? choice.after(subproblem.splits) : List.of();
+        choice.totalGap() <= 1e-3 * (bound - threshold)
+            && workspace.attainedWithinConstraints(row)
+            && !target.plan.spellsOutRounding();
+    List<Split> sides =
+        run().request.techniques().neuronSplits() && !attained
+            ? choice.after(subproblem.splits)
+            : List.of();
     for (Split side : sides) {
       rest.add(subproblem.side(side, heritage, bound));
     }
@@ -298,12 +332,15 @@ final class Worker {
     }
   }
 
-  /** The input over whose range a row changes most, or else the widest; -1 if none can be halved. */
+  /**
+   * The input over whose range a row changes most, or else the widest; -1 if none can be halved.
+   */
   private static int steepest(Subproblem subproblem, double[] slopes) {
     int best = -1;
     double most = -1;
     for (int input = 0; input < slopes.length; input++) {
-      double change = (Math.abs(slopes[input]) + 1e-100) * (subproblem.upper[input] - subproblem.lower[input]);
+      double change =
+          (Math.abs(slopes[input]) + 1e-100) * (subproblem.upper[input] - subproblem.lower[input]);
       if (change > most && subproblem.canHalve(input)) {
         best = input;
         most = change;
@@ -321,7 +358,9 @@ final class Worker {
     return workspace.snapshot(subproblem.heritage == null ? null : subproblem.heritage.gbounds());
   }
 
-  /** Closes the atoms that are below the threshold, and returns whether that refutes the violation. */
+  /**
+   * Closes the atoms that are below the threshold, and returns whether that refutes the violation.
+   */
   private boolean closes(Subproblem subproblem) {
     review(subproblem, run().threshold());
     boundInHand = atoms.bound();

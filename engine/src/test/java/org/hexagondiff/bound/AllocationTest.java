@@ -10,13 +10,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class AllocationTest {
-  /** Vector code allocates until C2 has compiled it, which a busy machine may put off for long. */
-  private static final int PATIENCE = 200_000;
+  /** Buffers grow in the first pass, and C2 may compile a kernel again after a new kind of data. */
+  private static final int PATIENCE = 2000;
 
   @ParameterizedTest
   @EnumSource(Family.class)
   void aWarmPassAllocatesNothing(Family family) {
-    Hardware.assumeNativeWidth();
+    Hardware.warmUpNativeWidth();
     RandomPair random = RandomPair.of(0, family);
     for (long seed = 1; random.box().size() < 25; seed++) {
       random = RandomPair.of(seed, family);

@@ -42,7 +42,9 @@ class BoundsHoldTest {
     }
   }
 
-  /** Follows one input down the tree, so that it lies in ever smaller subproblems with tight bounds. */
+  /**
+   * Follows one input down the tree, so that it lies in ever smaller subproblems with tight bounds.
+   */
   @ParameterizedTest
   @EnumSource(Family.class)
   void inEverySubproblemAroundAnInput(Family family) {
@@ -63,7 +65,8 @@ class BoundsHoldTest {
         assertAbove(rows, rows.cheap(), evaluator, seed);
         assertAbove(rows, rows.optimised(splits, 4), evaluator, seed);
         snapshot = rows.workspace.snapshot(snapshot);
-        List<Split> sides = rows.workspace.splitChoice(choices.nextInt(rows.rows.length)).after(splits);
+        List<Split> sides =
+            rows.workspace.splitChoice(choices.nextInt(rows.rows.length)).after(splits);
         Split newest = null;
         if (sides.isEmpty() || choices.nextInt(3) == 0) {
           halveAround(point, lower, upper);
@@ -73,7 +76,10 @@ class BoundsHoldTest {
           neuronSplits++;
         }
         int firstStage = newest == null ? 0 : newest.nextStage();
-        assertEquals(Pass.LINEARIZED, rows.workspace.child(lower, upper, snapshot, newest, firstStage), "seed " + seed);
+        assertEquals(
+            Pass.LINEARIZED,
+            rows.workspace.child(lower, upper, snapshot, newest, firstStage),
+            "seed " + seed);
       }
     }
     assertTrue(neuronSplits > PAIRS);
@@ -111,10 +117,13 @@ class BoundsHoldTest {
     return new Evaluator(new Graph(rows.pair.nodes(), 0, 0));
   }
 
-  private static void assertAbove(Differences rows, double[] bounds, Evaluator evaluator, long seed) {
+  private static void assertAbove(
+      Differences rows, double[] bounds, Evaluator evaluator, long seed) {
     for (int row = 0; row < bounds.length; row++) {
       double value = value(rows.rows[row].lead(), evaluator);
-      assertTrue(Double.isFinite(bounds[row]) && value <= bounds[row], "seed " + seed + ": " + value + " > " + bounds[row]);
+      assertTrue(
+          Double.isFinite(bounds[row]) && value <= bounds[row],
+          "seed " + seed + ": " + value + " > " + bounds[row]);
     }
   }
 

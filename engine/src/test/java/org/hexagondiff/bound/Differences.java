@@ -20,7 +20,8 @@ final class Differences {
     plan = new Plan(pair, new int[] {x, y}, pair.nodes().size(), float32);
     workspace = new Workspace(plan, () -> false);
     rows = new Objective[2 * first.outputSize()];
-    Arrays.setAll(rows, r -> new Objective(new Form(2, 0).plus(sign(r), y, r / 2).plus(-sign(r), x, r / 2)));
+    Arrays.setAll(
+        rows, r -> new Objective(new Form(2, 0).plus(sign(r), y, r / 2).plus(-sign(r), x, r / 2)));
     bounds = new double[rows.length];
   }
 

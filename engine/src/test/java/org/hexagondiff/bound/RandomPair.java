@@ -23,9 +23,21 @@ public record RandomPair(Graph first, Graph second, Box box) {
   }
 
   private static final List<Activation> RECTIFIERS =
-      List.of(Rectifier.RELU, Rectifier.RELU, Rectifier.RELU, new Rectifier(0.125), Rectifier.ABS, new Rectifier(2));
+      List.of(
+          Rectifier.RELU,
+          Rectifier.RELU,
+          Rectifier.RELU,
+          new Rectifier(0.125),
+          Rectifier.ABS,
+          new Rectifier(2));
   private static final List<Activation> SMOOTH =
-      List.of(Rectifier.RELU, Activations.TANH, Activations.SIGMOID, Activations.GELU, Activations.SILU, Activations.HARD_SWISH);
+      List.of(
+          Rectifier.RELU,
+          Activations.TANH,
+          Activations.SIGMOID,
+          Activations.GELU,
+          Activations.SILU,
+          Activations.HARD_SWISH);
 
   public static RandomPair of(long seed, Family family) {
     SplittableRandom random = new SplittableRandom(seed);
@@ -89,10 +101,13 @@ public record RandomPair(Graph first, Graph second, Box box) {
 
     private int convolutions() {
       int groups = random.nextInt(1, 3);
-      Window window = window(groups * random.nextInt(1, 3), groups, random.nextInt(5, 7), random.nextInt(5, 7));
+      Window window =
+          window(groups * random.nextInt(1, 3), groups, random.nextInt(5, 7), random.nextInt(5, 7));
       int input = add(new Layer.Input(window.inputChannels() * window.inputPositions()));
       int top = activate(convolution(input, window));
-      Window next = window(window.outputChannels(), groups, window.rows().output(), window.columns().output());
+      Window next =
+          window(
+              window.outputChannels(), groups, window.rows().output(), window.columns().output());
       return activate(convolution(top, next));
     }
 
@@ -112,7 +127,8 @@ public record RandomPair(Graph first, Graph second, Box box) {
     private int convolution(int input, Window window) {
       int terms = window.taps() * window.inputsPerGroup();
       double[] weights = numbers(terms * window.outputChannels(), 2 / Math.sqrt(terms));
-      return add(new Layer.Convolution(input, window, weights, numbers(window.outputChannels(), 0.3)));
+      return add(
+          new Layer.Convolution(input, window, weights, numbers(window.outputChannels(), 0.3)));
     }
 
     private int dense(int input, int size, double scale) {
@@ -126,7 +142,9 @@ public record RandomPair(Graph first, Graph second, Box box) {
       Arrays.setAll(starts, j -> 2 * j);
       double[] weights = numbers(2 * size, 1);
       weights[1] = 1;
-      return add(new Layer.Sparse(input, starts, random.ints(2L * size, 0, size).toArray(), weights, new double[size]));
+      return add(
+          new Layer.Sparse(
+              input, starts, random.ints(2L * size, 0, size).toArray(), weights, new double[size]));
     }
 
     private int scaled(int input, double factor) {
@@ -135,12 +153,15 @@ public record RandomPair(Graph first, Graph second, Box box) {
       Arrays.setAll(starts, j -> j);
       double[] weights = new double[size];
       Arrays.fill(weights, (float) factor);
-      return add(new Layer.Sparse(input, starts, Arrays.copyOf(starts, size), weights, new double[size]));
+      return add(
+          new Layer.Sparse(input, starts, Arrays.copyOf(starts, size), weights, new double[size]));
     }
 
     private int activate(int input) {
       List<Activation> activations = family == Family.SMOOTH ? SMOOTH : RECTIFIERS;
-      return add(new Layer.Nonlinear(input, size(input), activations.get(random.nextInt(activations.size()))));
+      return add(
+          new Layer.Nonlinear(
+              input, size(input), activations.get(random.nextInt(activations.size()))));
     }
 
     private int round(int input) {
@@ -150,12 +171,15 @@ public record RandomPair(Graph first, Graph second, Box box) {
       if (family != Family.ROUNDING || kind == 0) {
         return input;
       }
-      return add(kind == 1 ? new Layer.Quantize(input, steps) : new Layer.Half(input, steps.length));
+      return add(
+          kind == 1 ? new Layer.Quantize(input, steps) : new Layer.Half(input, steps.length));
     }
 
     private double[] numbers(int count, double size) {
       double[] numbers = new double[count];
-      Arrays.setAll(numbers, i -> (float) (size * (random.nextDouble(-1, 1) + noise * disturbance.nextDouble(-1, 1))));
+      Arrays.setAll(
+          numbers,
+          i -> (float) (size * (random.nextDouble(-1, 1) + noise * disturbance.nextDouble(-1, 1))));
       return numbers;
     }
 

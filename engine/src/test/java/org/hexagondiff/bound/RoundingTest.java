@@ -22,7 +22,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Over a box of one or two doubles per input, nothing but the allowance for rounding keeps a bound true. */
+/**
+ * Over a box of one or two doubles per input, nothing but the allowance for rounding keeps a bound
+ * true.
+ */
 class RoundingTest {
   @ParameterizedTest
   @EnumSource(names = {"RECTIFIERS", "ROUNDING"})
@@ -51,7 +54,10 @@ class RoundingTest {
       double[] weights = new double[16];
       for (int i = 0; i < 16; i++) {
         double size = layer == 0 ? scale : layer == 1 ? 1e12 * scale : 1e12;
-        weights[i] = i % 2 == 1 ? Math.nextUp(weights[i - 1]) : i / 4 % 2 == 1 ? -weights[i - 4] : size * random.nextDouble(-1, 1);
+        weights[i] =
+            i % 2 == 1
+                ? Math.nextUp(weights[i - 1])
+                : i / 4 % 2 == 1 ? -weights[i - 4] : size * random.nextDouble(-1, 1);
       }
       weights[random.nextInt(16)] *= 1 + ulps * 0x1p-50;
       top = graph.dense("dense", top, weights, random.doubles(4, 0, 1e-9 * scale).toArray());
@@ -68,8 +74,11 @@ class RoundingTest {
       assertEquals(Pass.LINEARIZED, rows.workspace.root(point, upper));
       for (double[] bounds : List.of(rows.cheap().clone(), rows.optimised(null, 3))) {
         for (int row = 0; row < bounds.length; row++) {
-          BigDecimal exact = y[row / 2].subtract(x[row / 2]).multiply(new BigDecimal(Differences.sign(row)));
-          assertTrue(exact.compareTo(new BigDecimal(bounds[row])) <= 0, exact.doubleValue() + " > " + bounds[row]);
+          BigDecimal exact =
+              y[row / 2].subtract(x[row / 2]).multiply(new BigDecimal(Differences.sign(row)));
+          assertTrue(
+              exact.compareTo(new BigDecimal(bounds[row])) <= 0,
+              exact.doubleValue() + " > " + bounds[row]);
         }
       }
     }
@@ -82,8 +91,13 @@ class RoundingTest {
     for (long seed = 0; seed < 20; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
       GraphBuilder builder = new GraphBuilder(6);
-      int top = builder.activate("relu", builder.dense("a", 0, floats(random, 6 * 9), floats(random, 9)), Rectifier.RELU);
-      Graph graph = builder.build(builder.dense("b", top, floats(random, 9 * 2), floats(random, 2)));
+      int top =
+          builder.activate(
+              "relu",
+              builder.dense("a", 0, floats(random, 6 * 9), floats(random, 9)),
+              Rectifier.RELU);
+      Graph graph =
+          builder.build(builder.dense("b", top, floats(random, 9 * 2), floats(random, 2)));
       double[] point = floats(random, 6);
       Differences rows = new Differences(graph, graph, true);
       rows.workspace.root(point, point);
@@ -93,7 +107,9 @@ class RoundingTest {
         float[] y = inFloat32(graph, point, orders);
         for (int row = 0; row < bounds.length; row++) {
           double difference = Differences.sign(row) * ((double) y[row / 2] - x[row / 2]);
-          assertTrue(difference <= bounds[row] && bounds[row] < 1e-4, difference + " against " + bounds[row]);
+          assertTrue(
+              difference <= bounds[row] && bounds[row] < 1e-4,
+              difference + " against " + bounds[row]);
           largest = Math.max(largest, difference);
         }
       }
@@ -113,7 +129,10 @@ class RoundingTest {
     for (int tensor = 1; tensor < graph.nodes().size(); tensor++) {
       float[] next = new float[graph.layer(tensor).size()];
       for (int j = 0; j < next.length; j++) {
-        next[j] = graph.layer(tensor) instanceof Layer.Dense dense ? shuffledSum(dense, values, j, orders) : Math.max(values[j], 0);
+        next[j] =
+            graph.layer(tensor) instanceof Layer.Dense dense
+                ? shuffledSum(dense, values, j, orders)
+                : Math.max(values[j], 0);
       }
       values = next;
     }

@@ -2,16 +2,15 @@ package org.hexagondiff.kernel;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import jdk.incubator.vector.DoubleVector;
-
 /** What tests need to know about the CPU. */
 public final class Hardware {
   private Hardware() {}
 
-  /** Skips an allocation test at a forced width that the CPU lacks, where vectors are objects. */
-  public static void assumeNativeWidth() {
-    assumeTrue(
-        !Width.VECTOR || Simd.LANES <= DoubleVector.SPECIES_PREFERRED.length(),
-        "this CPU lacks the chosen vector width");
+  /**
+   * Brings in the vector kernels, but skips the test at a forced width where vectors are objects.
+   */
+  public static void warmUpNativeWidth() {
+    assumeTrue(!Width.VECTOR || Simd.NATIVE, "this CPU lacks the chosen vector width");
+    Kernels.warmUp();
   }
 }

@@ -11,7 +11,7 @@ class MatvecTest {
 
   @Test
   void bothVersionsMatchPlainSumsAtEveryLength() {
-    for (Matvec kernels : new Matvec[] {new MatvecScalar(), Matvec.best()}) {
+    for (Matvec kernels : new Matvec[] {new MatvecScalar(), new MatvecVector()}) {
       for (int length = 1; length <= 75; length++) {
         for (int count : new int[] {0, 1, 2, 7}) {
           compare(kernels, count, length);
@@ -38,7 +38,7 @@ class MatvecTest {
       }
     }
     kernels.combine(matrix, rows, count, length, factors, actualCombined);
-    kernels.dots(matrix, rows, count, length, vector, actualDots);
+    kernels.dots(matrix, rows, count, length, vector, actualDots, new double[Width.PADDING]);
     assertArrayEquals(combined, actualCombined, 0, count + " rows of " + length);
     assertArrayEquals(dots, actualDots, 0, count + " rows of " + length);
   }

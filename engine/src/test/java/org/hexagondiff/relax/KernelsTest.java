@@ -11,17 +11,16 @@ import java.util.List;
 import java.util.Random;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.kernel.Hardware;
+import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.Samples;
 import org.hexagondiff.kernel.Sigmoids;
 import org.hexagondiff.kernel.Slopes;
-import org.hexagondiff.kernel.Width;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * The linearization kernels that this JVM picks agree with the scalar ones and allocate nothing.
- */
+/** The linearization kernels that this JVM picks keep their promises and allocate nothing. */
 final class KernelsTest {
   static List<Activation> activations() {
     return List.of(
@@ -34,19 +33,12 @@ final class KernelsTest {
 
   @ParameterizedTest
   @MethodSource("activations")
-  void vectorAgreesWithScalarAtAwkwardLengths(Activation f) {
+  void linesAloneNeedNoPadding(Activation f) {
     for (int slots : new int[] {0, 1, 2, 3, 7, 8, 9, 17, 50, 131}) {
       Gbounds g = ordinary(slots);
       Dbounds expected = new Dbounds(slots);
-      Dbounds actual = new Dbounds(slots);
-      Relaxations.of(f, slots, false).linearize(g, expected);
       Relaxation relaxation = Relaxations.of(f, slots);
-      relaxation.linearize(g, actual);
-      assertClose(arrays(expected.first()), arrays(actual.first()), slots);
-      assertClose(arrays(expected.second()), arrays(actual.second()), slots);
-      assertClose(arrays(expected.lower()), arrays(actual.lower()), slots);
-      assertClose(arrays(expected.upper()), arrays(actual.upper()), slots);
-
+      relaxation.linearize(g, expected);
       Lines alone = new Lines(slots);
       relaxation.lines(Arrays.copyOf(g.ly, slots), Arrays.copyOf(g.uy, slots), alone);
       assertClose(arrays(expected.second()), arrays(alone), slots);
@@ -57,13 +49,14 @@ final class KernelsTest {
   @ParameterizedTest
   @MethodSource("activations")
   void aWarmRelaxationAllocatesNothing(Activation f) {
+    Hardware.warmUpNativeWidth();
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     Gbounds g = ordinary(50);
     Dbounds result = new Dbounds(g.slots);
     Relaxation relaxation = Relaxations.of(f, g.slots);
     double[] choices = new double[6];
     long allocated = -1;
-    for (int round = 0; round < 20_000 && allocated != 0; round++) {
+    for (int round = 0; round < 2000 && allocated != 0; round++) {
       long before = threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < g.slots; i++) {
         g.tighten(i);
@@ -88,12 +81,10 @@ final class KernelsTest {
     Arrays.setAll(
         z,
         i -> random.nextGaussian() * Math.pow(10, random.nextDouble(i % 8 == 0 ? -30 : -1.5, 1.5)));
-    for (boolean vector : new boolean[] {false, Width.VECTOR}) {
-      Sigmoids.of(vector).tanh(z, out, z.length);
-      for (int i = 0; i < z.length; i++) {
-        double error = big(out[i]).subtract(tanh.at(z[i])).doubleValue();
-        assertEquals(0, error / out[i], 0x1p-47, "at " + z[i]);
-      }
+    Kernels.sigmoids().tanh(z, out, z.length);
+    for (int i = 0; i < z.length; i++) {
+      double error = big(out[i]).subtract(tanh.at(z[i])).doubleValue();
+      assertEquals(0, error / out[i], 0x1p-47, "at " + z[i]);
     }
   }
 
@@ -107,19 +98,17 @@ final class KernelsTest {
       range.lower()[i] = random.nextDouble(-3, 2);
       range.upper()[i] = range.lower()[i] + Math.pow(10, random.nextDouble(-2, 1));
     }
-    for (boolean vector : new boolean[] {false, Width.VECTOR}) {
-      Sigmoids kernel = Sigmoids.of(vector);
-      kernel.tanh(range.lower(), range.atLower(), slots);
-      kernel.tanh(range.upper(), range.atUpper(), slots);
-      kernel.slopes(range, range, slopes, slots);
-      for (int i = 0; i < slots; i++) {
-        for (int step = 0; step <= 128; step++) {
-          double z = range.lower()[i] + (range.upper()[i] - range.lower()[i]) * step / 128;
-          double slope = Activations.TANH.derivative(z);
-          double rest = slope - slopes.trend()[i] * z;
-          assertTrue(slopes.least()[i] <= slope && slope <= slopes.most()[i]);
-          assertTrue(slopes.below()[i] <= rest && rest <= slopes.above()[i]);
-        }
+    Sigmoids kernel = Kernels.sigmoids();
+    kernel.tanh(range.lower(), range.atLower(), slots);
+    kernel.tanh(range.upper(), range.atUpper(), slots);
+    kernel.slopes(range, range, slopes, slots);
+    for (int i = 0; i < slots; i++) {
+      for (int step = 0; step <= 128; step++) {
+        double z = range.lower()[i] + (range.upper()[i] - range.lower()[i]) * step / 128;
+        double slope = Activations.TANH.derivative(z);
+        double rest = slope - slopes.trend()[i] * z;
+        assertTrue(slopes.least()[i] <= slope && slope <= slopes.most()[i]);
+        assertTrue(slopes.below()[i] <= rest && rest <= slopes.above()[i]);
       }
     }
   }
@@ -147,10 +136,6 @@ final class KernelsTest {
       lines.least,
       lines.most
     };
-  }
-
-  private static double[][] arrays(Plane plane) {
-    return new double[][] {plane.onX, plane.onY, plane.intercept, plane.weight};
   }
 
   private static void assertClose(double[][] expected, double[][] actual, int slots) {

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.kernel.Width;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -28,7 +27,7 @@ final class SoundnessTest {
   void linesAndChoicesHold(Exact f) {
     RandomHexagons random = new RandomHexagons(f.toString().hashCode());
     Gbounds g = random.layer(SLOTS, false);
-    List<Dbounds> results = linearize(f.activation(), g);
+    Dbounds result = linearize(f.activation(), g);
     Relaxation relaxation = Relaxations.of(f.activation(), SLOTS);
     double[] choices = new double[7];
     for (int slot = 0; slot < SLOTS; slot++) {
@@ -41,14 +40,12 @@ final class SoundnessTest {
       }
       for (int side = -1; side <= 1; side += 2) {
         List<double[]> lines = new ArrayList<>();
-        for (Dbounds result : results) {
-          Lines first = result.first();
-          lines.add(new double[] {0, side > 0 ? first.most[i] : first.least[i]});
-          lines.add(
-              side > 0
-                  ? new double[] {first.upperSlope[i], first.upperIntercept[i]}
-                  : new double[] {first.lowerSlope[i], first.lowerIntercept[i]});
-        }
+        Lines first = result.first();
+        lines.add(new double[] {0, side > 0 ? first.most[i] : first.least[i]});
+        lines.add(
+            side > 0
+                ? new double[] {first.upperSlope[i], first.upperIntercept[i]}
+                : new double[] {first.lowerSlope[i], first.lowerIntercept[i]});
         relaxation.choices(l, u, side > 0, choices, 1);
         assertTrue(choices[1] <= choices[3] && choices[3] <= choices[5], describe(g, i));
         for (int at = 1; at < choices.length; at += 2) {
@@ -74,7 +71,7 @@ final class SoundnessTest {
   void planesHold(Exact f) {
     RandomHexagons random = new RandomHexagons(f.toString().hashCode() + 1L);
     Gbounds g = random.layer(SLOTS, f.activation() instanceof Rectifier);
-    List<Dbounds> results = linearize(f.activation(), g);
+    Dbounds result = linearize(f.activation(), g);
     int checked = 0;
     for (int slot = 0; slot < SLOTS; slot++) {
       int i = slot;
@@ -90,12 +87,10 @@ final class SoundnessTest {
             f.activation() instanceof Rectifier
                 ? BigDecimal.ZERO
                 : first.abs().scaleByPowerOfTen(-29);
-        for (Dbounds result : results) {
-          Supplier<String> where =
-              () -> "at " + x.doubleValue() + ", " + y.doubleValue() + " of " + describe(g, i);
-          assertSide(1, at(result.upper(), i, x, y), difference.subtract(unsure), where);
-          assertSide(-1, at(result.lower(), i, x, y), difference.add(unsure), where);
-        }
+        Supplier<String> where =
+            () -> "at " + x.doubleValue() + ", " + y.doubleValue() + " of " + describe(g, i);
+        assertSide(1, at(result.upper(), i, x, y), difference.subtract(unsure), where);
+        assertSide(-1, at(result.lower(), i, x, y), difference.add(unsure), where);
         checked++;
       }
     }
@@ -108,24 +103,23 @@ final class SoundnessTest {
   void planesHoldAlongTheSlantedSides(Exact exact) {
     Activation f = exact.activation();
     Gbounds g = new RandomHexagons(3).layer(10 * SLOTS, false);
-    for (Dbounds result : linearize(f, g)) {
-      for (int slot = 0; slot < g.slots; slot++) {
-        int i = slot;
-        for (int step = 0; step < 2 * (GRID + 1); step++) {
-          double x = Math.min(g.ux[i], g.lx[i] + (g.ux[i] - g.lx[i]) * (step >> 1) / GRID);
-          double y = step % 2 == 0 ? Math.nextUp(x + g.ld[i]) : Math.nextDown(x + g.ud[i]);
-          if (y < g.ly[i] || y > g.uy[i] || !(y > x + g.ld[i] && y < x + g.ud[i])) {
-            continue;
-          }
-          for (int side = -1; side <= 1; side += 2) {
-            Plane plane = side > 0 ? result.upper() : result.lower();
-            double onX = plane.onX[i] * x;
-            double onY = plane.onY[i] * y;
-            double terms = Math.abs(onX) + Math.abs(onY) + Math.abs(plane.intercept[i]);
-            double error = f.valueError(x) + f.valueError(y) + 4 * Math.ulp(terms);
-            double margin = side * (onX + onY + plane.intercept[i] - (f.value(y) - f.value(x)));
-            assertTrue(margin >= -error, () -> "at " + x + ", " + y + " of " + describe(g, i));
-          }
+    Dbounds result = linearize(f, g);
+    for (int slot = 0; slot < g.slots; slot++) {
+      int i = slot;
+      for (int step = 0; step < 2 * (GRID + 1); step++) {
+        double x = Math.min(g.ux[i], g.lx[i] + (g.ux[i] - g.lx[i]) * (step >> 1) / GRID);
+        double y = step % 2 == 0 ? Math.nextUp(x + g.ld[i]) : Math.nextDown(x + g.ud[i]);
+        if (y < g.ly[i] || y > g.uy[i] || !(y > x + g.ld[i] && y < x + g.ud[i])) {
+          continue;
+        }
+        for (int side = -1; side <= 1; side += 2) {
+          Plane plane = side > 0 ? result.upper() : result.lower();
+          double onX = plane.onX[i] * x;
+          double onY = plane.onY[i] * y;
+          double terms = Math.abs(onX) + Math.abs(onY) + Math.abs(plane.intercept[i]);
+          double error = f.valueError(x) + f.valueError(y) + 4 * Math.ulp(terms);
+          double margin = side * (onX + onY + plane.intercept[i] - (f.value(y) - f.value(x)));
+          assertTrue(margin >= -error, () -> "at " + x + ", " + y + " of " + describe(g, i));
         }
       }
     }
@@ -140,15 +134,10 @@ final class SoundnessTest {
     }
   }
 
-  /** The results of every version of the kernels that this JVM has. */
-  private static List<Dbounds> linearize(Activation activation, Gbounds g) {
-    List<Dbounds> results = new ArrayList<>();
-    for (boolean vector : Width.VECTOR ? List.of(false, true) : List.of(false)) {
-      Dbounds result = new Dbounds(g.slots);
-      Relaxations.of(activation, g.slots, vector).linearize(g, result);
-      results.add(result);
-    }
-    return results;
+  private static Dbounds linearize(Activation activation, Gbounds g) {
+    Dbounds result = new Dbounds(g.slots);
+    Relaxations.of(activation, g.slots).linearize(g, result);
+    return result;
   }
 
   /** Where the function comes closest to a line of some slope, by ever finer grids. */

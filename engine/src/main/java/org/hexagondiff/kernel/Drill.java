@@ -1,0 +1,230 @@
+package org.hexagondiff.kernel;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/**
+ * Runs every method of one kernel on small made-up data, without allocating. It takes every branch,
+ * because C2 throws its code away when it meets one that it has not seen taken.
+ */
+final class Drill {
+  /** Long enough for C2 to take the loops for loops, and ragged. */
+  private static final int USUAL_SIZE = 27;
+
+  private static final int MOST_LANES = 32;
+
+  /** The kernels without an inner loop get hot only by being called. */
+  private static final int REPEATS = 8;
+
+  /** Every array that the kernel is given. */
+  final List<double[]> arrays = new ArrayList<>();
+
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final int size;
+  private final Runnable round;
+
+  Drill(Object kernel, int size) {
+    this.size = size;
+    if (kernel instanceof Products products) {
+      round = products(products);
+    } else if (kernel instanceof Hexagons hexagons) {
+      round = hexagons(hexagons);
+    } else if (kernel instanceof Matvec matvec) {
+      round = matvec(matvec);
+    } else if (kernel instanceof Rectifiers rectifiers) {
+      round = rectifiers(rectifiers);
+    } else if (kernel instanceof Sigmoids sigmoids) {
+      round = sigmoids(sigmoids);
+    } else {
+      round = planes((Planes) kernel);
+    }
+  }
+
+  static Drill of(Object kernel) {
+    return new Drill(kernel, USUAL_SIZE);
+  }
+
+  void run() {
+    round.run();
+  }
+
+  private Runnable products(Products kernel) {
+    double[] weights = numbers(4 * size + 8);
+    double[] strips = numbers((size + 8) * MOST_LANES);
+    double[] constants = numbers(MOST_LANES);
+    int[] indices = multiples(1, 0, size + 8);
+    int[] sources = multiples(MOST_LANES, 0, size);
+    int target = size * MOST_LANES;
+    Intervals in = intervals();
+    Intervals out = intervals();
+    return () -> {
+      for (int lanes = Width.PADDING; lanes <= MOST_LANES; lanes += Width.PADDING) {
+        kernel.multiply(
+            weights, indices, 7, indices, sources, 2 % (size + 1), strips, target, lanes);
+        kernel.multiply(weights, indices, 1, indices, sources, 0, strips, target, lanes);
+        kernel.multiply(weights, indices, 1, indices, sources, 1, strips, target, lanes);
+        kernel.multiply(weights, indices, 8, indices, sources, size, strips, target, lanes);
+        kernel.maximise(strips, sources, indices, size, in.centre, in.radius, constants, lanes);
+        kernel.maximise(strips, sources, indices, 0, in.centre, in.radius, constants, lanes);
+        for (int repeat = 0; repeat < REPEATS; repeat++) {
+          kernel.scale(strips, 0, 0.3, target + MOST_LANES, lanes);
+          kernel.addScaled(strips, 0, 0.7, target + MOST_LANES, lanes);
+        }
+      }
+
+      kernel.enclose(weights, indices, in, 0, out, size);
+      kernel.enclose(weights, indices, in, size, out, 1);
+      kernel.enclose(weights, indices, in, size, out, size);
+    };
+  }
+
+  private Runnable hexagons(Hexagons kernel) {
+    double[] table = numbers(size * Hexagons.RECORD);
+    double[] start = numbers(2 * size * MOST_LANES);
+    double[] strips = numbers(start.length);
+    double[] constants = numbers(MOST_LANES);
+    int[] onX = multiples(MOST_LANES, 0, size);
+    int[] onY = multiples(MOST_LANES, size, size);
+    int[] records = multiples(Hexagons.RECORD, 0, size);
+    return () -> {
+      System.arraycopy(start, 0, strips, 0, start.length);
+      for (int lanes = Width.PADDING; lanes <= MOST_LANES; lanes += 3 * Width.PADDING) {
+        kernel.hexagons(strips, onX, onY, records, size, table, constants, lanes);
+        kernel.lines(strips, onX, records, size, table, constants, lanes);
+      }
+    };
+  }
+
+  private Runnable matvec(Matvec kernel) {
+    double[] matrix = numbers(4 * size);
+    double[] vector = numbers(3 * size);
+    double[] combined = numbers(3 * size);
+    double[] dots = numbers(size);
+    double[] partial = new double[Width.PADDING];
+    int[] rows = multiples(1, 0, size);
+    return () -> {
+      for (int length = 1; length <= 3 * size; length += size - size / 4) {
+        kernel.combine(matrix, rows, 0, length, vector, combined);
+        kernel.combine(matrix, rows, size, length, vector, combined);
+        kernel.dots(matrix, rows, size, length, vector, dots, partial);
+      }
+    };
+  }
+
+  private Runnable rectifiers(Rectifiers kernel) {
+    SideArrays sides = sides();
+    LineArrays lines = lines();
+    PlaneArrays lower = plane();
+    PlaneArrays upper = plane();
+    return () -> {
+      for (int repeat = 0; repeat < 2 * REPEATS; repeat++) {
+        double leak = repeat % 2 * 0.1;
+        kernel.lines(leak, sides.lx, sides.ux, lines, size);
+        kernel.planes(leak, sides, lower, upper, size);
+      }
+    };
+  }
+
+  private Runnable sigmoids(Sigmoids kernel) {
+    SideArrays sides = sides();
+    Samples x = new Samples(0.5, sides.lx, sides.ux, slots(), slots());
+    Samples y = new Samples(0.5, sides.ly, sides.uy, slots(), slots());
+    double[] touch = slots();
+    double[] atTouch = slots();
+    LineArrays lines = lines();
+    Slopes slopes = new Slopes(slots(), slots(), slots(), slots(), slots());
+    return () -> {
+      for (int repeat = 0; repeat < 2 * REPEATS; repeat++) {
+        double side = repeat % 2 * 2 - 1;
+        Samples range = side > 0 ? x : y;
+        kernel.tanh(range.lower(), range.atLower(), size);
+        kernel.tanh(range.upper(), range.atUpper(), size);
+        kernel.touches(side, range, touch, size);
+        kernel.tanh(touch, atTouch, size);
+        kernel.line(side, range, touch, atTouch, lines, size);
+        kernel.slopes(x, y, slopes, size);
+      }
+    };
+  }
+
+  private Runnable planes(Planes kernel) {
+    SideArrays sides = sides();
+    Slopes slopes = new Slopes(slots(), slots(), slots(), slots(), slots());
+    LineArrays first = lines();
+    LineArrays second = lines();
+    PlaneArrays lower = plane();
+    PlaneArrays upper = plane();
+    return () -> {
+      for (int repeat = 0; repeat < 2 * REPEATS; repeat++) {
+        double side = repeat % 2 * 2 - 1;
+        kernel.fit(side, sides, slopes, side > 0 ? upper : lower, size);
+        kernel.weigh(side, sides, first, second, side > 0 ? upper : lower, size);
+      }
+    };
+  }
+
+  private SideArrays sides() {
+    SideArrays sides = new SideArrays(size) {};
+    fill(sides.lx, sides.ld, sides.ux, sides.ud, sides.ly, sides.uy);
+    for (int i = 0; i < size; i++) {
+      sides.ld[i] *= 0.1;
+      sides.ux[i] = sides.lx[i] + Math.abs(sides.ux[i]);
+      sides.ud[i] = sides.ld[i] + 0.1 * Math.abs(sides.ud[i]);
+      sides.ly[i] = sides.lx[i] + sides.ld[i];
+      sides.uy[i] = sides.ux[i] + sides.ud[i];
+    }
+    return sides;
+  }
+
+  private LineArrays lines() {
+    LineArrays lines = new LineArrays(size) {};
+    fill(
+        lines.lowerSlope,
+        lines.lowerIntercept,
+        lines.upperSlope,
+        lines.upperIntercept,
+        lines.least,
+        lines.most);
+    return lines;
+  }
+
+  private PlaneArrays plane() {
+    PlaneArrays plane = new PlaneArrays(size) {};
+    fill(plane.onX, plane.onY, plane.intercept, plane.weight);
+    return plane;
+  }
+
+  private Intervals intervals() {
+    Intervals intervals = new Intervals(size);
+    fill(intervals.centre, intervals.radius, intervals.magnitude);
+    return intervals;
+  }
+
+  private double[] slots() {
+    return numbers(Width.padded(size));
+  }
+
+  private double[] numbers(int count) {
+    double[] numbers = new double[count];
+    fill(numbers);
+    return numbers;
+  }
+
+  private void fill(double[]... empty) {
+    for (double[] array : empty) {
+      for (int i = 0; i < array.length; i++) {
+        array[i] = random.nextDouble(-2, 2);
+      }
+      arrays.add(array);
+    }
+  }
+
+  private static int[] multiples(int step, int first, int count) {
+    int[] multiples = new int[count];
+    for (int k = 0; k < count; k++) {
+      multiples[k] = (first + k) * step;
+    }
+    return multiples;
+  }
+}

@@ -1,0 +1,61 @@
+package org.hexagondiff.kernel;
+
+import java.util.List;
+
+/**
+ * The version of each kernel to run now. Ask at every use, since the answer changes from scalar to
+ * vector once that is compiled. Both give the same bits, so the moment never shows in a result.
+ */
+public final class Kernels {
+  private static final Rectifiers ANY_LEAK = new RectifiersScalar();
+
+  private static final Tier<Products> PRODUCTS = new Tier<>(Products.class, new ProductsScalar());
+  private static final Tier<Hexagons> HEXAGONS = new Tier<>(Hexagons.class, new HexagonsScalar());
+  private static final Tier<Matvec> MATVEC = new Tier<>(Matvec.class, new MatvecScalar());
+  private static final Tier<Rectifiers> RECTIFIERS = new Tier<>(Rectifiers.class, ANY_LEAK);
+  private static final Tier<Sigmoids> SIGMOIDS = new Tier<>(Sigmoids.class, new SigmoidsScalar());
+  private static final Tier<Planes> PLANES = new Tier<>(Planes.class, new PlanesScalar());
+
+  /** In order of what the vector version gains. */
+  static final List<Tier<?>> TIERS =
+      List.of(PRODUCTS, HEXAGONS, MATVEC, RECTIFIERS, SIGMOIDS, PLANES);
+
+  private Kernels() {}
+
+  /** The name of the product kernels in results, such as {@code vector-512}. */
+  public static String name() {
+    return PRODUCTS.peek().name();
+  }
+
+  /** Returns once every kernel runs in its vector version, or at once if this JVM has none. */
+  public static void warmUp() {
+    for (Tier<?> tier : TIERS) {
+      tier.promote();
+    }
+  }
+
+  public static Products products() {
+    return PRODUCTS.get();
+  }
+
+  public static Hexagons hexagons() {
+    return HEXAGONS.get();
+  }
+
+  public static Matvec matvec() {
+    return MATVEC.get();
+  }
+
+  /** The vector version covers padded arrays and the leaks with which f rises and is convex. */
+  public static Rectifiers rectifiers(double leak, boolean padded) {
+    return padded && leak >= 0 && leak <= 1 ? RECTIFIERS.get() : ANY_LEAK;
+  }
+
+  public static Sigmoids sigmoids() {
+    return SIGMOIDS.get();
+  }
+
+  public static Planes planes() {
+    return PLANES.get();
+  }
+}

@@ -1,0 +1,58 @@
+package org.hexagondiff.kernel;
+
+/**
+ * One kernel interface's way from scalar to vector. Until C2 has compiled it, vector code is about
+ * a hundred times slower than scalar code, so it takes over only after a {@link Drill} has got it
+ * there.
+ */
+final class Tier<T> {
+  private final Class<T> kind;
+  private volatile T current;
+  private volatile boolean wanted = !Width.VECTOR;
+  private volatile boolean settled = !Width.VECTOR;
+
+  Tier(Class<T> kind, T scalar) {
+    this.kind = kind;
+    current = scalar;
+  }
+
+  T get() {
+    if (!wanted) {
+      want();
+    }
+    return current;
+  }
+
+  /** The present version, without asking for a better one. */
+  T peek() {
+    return current;
+  }
+
+  private void want() {
+    if (Width.FORCED) {
+      promote();
+      wanted = true;
+    } else {
+      wanted = true;
+      WarmUp.begin();
+    }
+  }
+
+  boolean isWaiting() {
+    return wanted && !settled;
+  }
+
+  synchronized void promote() {
+    if (!settled) {
+      try {
+        T vector = Width.load(kind, kind.getSimpleName() + "Vector");
+        if (Simd.NATIVE) {
+          WarmUp.compile(Drill.of(vector));
+        }
+        current = vector;
+      } finally {
+        settled = true;
+      }
+    }
+  }
+}
