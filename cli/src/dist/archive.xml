@@ -34,6 +34,7 @@
       <includes>
         <include>README.md</include>
         <include>docs/**</include>
+        <include>slurm/**</include>
         <include>testdata/**</include>
       </includes>
     </fileSet>
