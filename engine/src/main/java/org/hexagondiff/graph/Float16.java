@@ -21,7 +21,7 @@ public final class Float16 {
 
   /** The distance between the float16 values around a finite {@code x}. */
   public static double spacing(double x) {
-    long exponent = Math.max(Math.getExponent(x), MIN_EXPONENT) - FRACTION_BITS;
+    long exponent = (long) Math.max(Math.getExponent(x), MIN_EXPONENT) - FRACTION_BITS;
     return Double.longBitsToDouble((exponent + Double.MAX_EXPONENT) << 52);
   }
 }

@@ -14,7 +14,7 @@ final class Schedule {
 
   static List<Step> of(Map<String, Step> producers, String output) {
     List<Step> order = new ArrayList<>();
-    Map<Step, Integer> inputsVisited = new IdentityHashMap<>();
+    IdentityHashMap<Step, Integer> inputsVisited = new IdentityHashMap<>();
     Deque<Step> path = new ArrayDeque<>();
     Step last = producers.get(output);
     if (last != null) {

@@ -49,7 +49,7 @@ final class Signatures {
 
   void record(int sample, double[] values) {
     for (int spot = 0; spot < spots; spot++) {
-      int position = (int) ((2L * spot + 1) * channels.positions() / (2 * spots));
+      int position = (int) ((2L * spot + 1) * channels.positions() / (2L * spots));
       for (int c = 0; c < shifts.length; c++) {
         rows[c * width + spot * SAMPLES + sample] = values[channels.neuron(c, position)];
       }

@@ -24,7 +24,7 @@ public enum Folding {
   /** Whether the result is still within a few roundings: a sum of rounded terms may cancel. */
   boolean accepts(Constant a, Constant b) {
     int before = a.roundings() + b.roundings();
-    return this == ADD || this == SUBTRACT ? before == 0 : before < Layer.WEIGHT_ROUNDINGS - 1;
+    return (this == ADD || this == SUBTRACT) ? before == 0 : before < Layer.WEIGHT_ROUNDINGS - 1;
   }
 
   /** Broadcasts the operands; the result has the first one's type. */
@@ -49,7 +49,10 @@ public enum Folding {
         throw new Refusal("a constant computed from " + x + " and " + y + " is out of range");
       }
       if (!type.isFloating()) {
-        result = this == DIVIDE ? (double) ((long) x / (long) y) : result;
+        if (this == DIVIDE) {
+          long truncated = (long) x / (long) y;
+          result = (double) truncated;
+        }
         if (!type.holds(x) || !type.holds(y) || !type.holds(result)) {
           throw new Refusal("a constant overflows " + type);
         }

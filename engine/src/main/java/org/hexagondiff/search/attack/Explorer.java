@@ -106,7 +106,7 @@ final class Explorer {
     } else if (opened.cardinality() < landscape.records.aims()
         && (climbs <= OPENING
             || climbs % 2 == 0
-            || domain.freeInputs() > FEW_INPUTS && climbs <= 32)) {
+            || (domain.freeInputs() > FEW_INPUTS && climbs <= 32))) {
       open();
     } else {
       aim = chooseAim();
