@@ -14,6 +14,8 @@ final class Maximiser {
   private final StageBounds[] stages;
   private final Strips coefficients;
   private final Fields fields;
+  private final Cuts cuts;
+  private final double[] peak;
   private final Strips values;
   private final int[] inner;
   private final int[] sources;
@@ -25,6 +27,8 @@ final class Maximiser {
     this.stages = stages;
     coefficients = swept.strips;
     fields = swept.fields;
+    cuts = swept.cuts;
+    peak = new double[plan.layers[0].size()];
     values = new Strips(plan);
     inner = new int[plan.widest];
     sources = new int[plan.widest];
@@ -34,6 +38,9 @@ final class Maximiser {
     this.rows = rows;
     values.clear(rows);
     corners();
+    if (!cuts.isEmpty()) {
+      moveWithinCuts();
+    }
     for (int tensor = 1; tensor < plan.layers.length; tensor++) {
       int stage = plan.stageEndingAt[tensor];
       if (stage != Stage.NONE) {
@@ -70,6 +77,15 @@ final class Maximiser {
       double radius = box.slack[input];
       for (int row = 0; row < rows; row++) {
         data[to + row] = centre + Math.copySign(radius, slopes[from + row]);
+      }
+    }
+  }
+
+  private void moveWithinCuts() {
+    for (int row = 0; row < rows; row++) {
+      cuts.peak(coefficients, row, peak);
+      for (int k = 0; k < values.counts[0]; k++) {
+        values.data[values.starts[0][k] + row] = peak[values.neurons[0][k]];
       }
     }
   }

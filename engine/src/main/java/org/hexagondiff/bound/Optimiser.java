@@ -62,6 +62,22 @@ final class Optimiser {
     for (int step = 0; step < steps; step++) {
       long before = rows.work();
       sweep();
+      if (Tune.LOG > 0 && count == 1)
+        System.err.printf(
+            "%s%.4g ",
+            step == 0
+                ? "\n["
+                    + splitCount()
+                    + (splits == null
+                        ? ""
+                        : " s"
+                            + splits.stage
+                            + (splits.second ? "y" : "x")
+                            + splits.slot
+                            + splits.above)
+                    + String.format(" par %.4g] ", best[0])
+                : "",
+            rows.bound(0));
       boolean open = false;
       for (int row = 0; row < count; row++) {
         best[row] = Math.min(best[row], rows.bound(row));

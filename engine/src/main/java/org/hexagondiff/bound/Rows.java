@@ -13,6 +13,7 @@ final class Rows {
 
   final Strips strips;
   final Fields fields;
+  final Cuts cuts;
   private final Plan plan;
   private final Range[] ranges;
   private final StageBounds[] stages;
@@ -26,6 +27,7 @@ final class Rows {
     this.stages = stages;
     strips = new Strips(plan);
     fields = new Fields(plan);
+    cuts = new Cuts(ranges[0], plan.rounding.gamma);
     constants = new double[plan.block];
   }
 
@@ -72,6 +74,19 @@ final class Rows {
 
   /** An upper bound on a row after {@link #sweep}; infinite if the arithmetic overflowed. */
   double bound(int row) {
+    return cuts.tighten(strips, row, boundOverBox(row));
+  }
+
+  /** Makes a swept row a cut, and returns false if it is negative wherever the others hold. */
+  boolean cut(int row) {
+    if (bound(row) < 0) {
+      return false;
+    }
+    cuts.add(strips, row, boundOverBox(row));
+    return true;
+  }
+
+  private double boundOverBox(int row) {
     double bound = constants[row];
     return Double.isFinite(bound)
         ? Math.nextUp(bound + Rounding.UNDERFLOW)

@@ -33,6 +33,7 @@ public final class SplitChoice {
       double gapAtPoint,
       double width) {
     double score = gapAttained + WIDEST_GAP * gapAtPoint;
+    score *= Math.pow(Tune.EARLY, -stage.index);
     double gap = Math.max(gapAttained, gapAtPoint);
     total += score;
     totalGap += gap;

@@ -27,7 +27,17 @@ public final class Tune {
       LOG = p("log", 0),
       KEEP = p("keep", 0.9),
       A = p("a", 0),
+      LS = p("ls", 1),
+      SL = p("sl", 0.05),
+      SF = p("sf", 0.01),
+      SW = p("sw", 1),
+      INS = p("ins", 0),
+      WP = p("wp", 1),
+      CS = p("cs", 0),
+      EARLY = p("early", 1),
+      BACK = p("back", 1),
+      CITER = p("citer", 3),
       B = p("b", 0),
-      C = p("c", 0),
+      C = p("c", 36),
       D = p("d", 0);
 }

@@ -324,14 +324,17 @@ final class TunedSubstitution implements Rows.Substitution {
       descendBlend(
           cell + PLANE + side * Adam.PARAMETER,
           t,
+          1,
           plane(table, plane, x, y),
           plane(table, plane + 3, x, y),
           plane(table, plane + 6, x, y));
     }
+    // A line that carries a whole coefficient must stay close to its partner's, or nothing cancels.
+    double usual = Tune.LS * shareScale * (Math.abs(a) + Math.abs(b));
     values[xOut] = fx;
     values[yOut] = fy;
-    descendLine(table, at + X_CHOICES, cell + X_LINE, a > 0, a + alpha * t, x);
-    descendLine(table, at + Y_CHOICES, cell + Y_LINE, b > 0, b - t, y);
+    descendLine(table, at + X_CHOICES, cell + X_LINE, a > 0, a + alpha * t, x, usual);
+    descendLine(table, at + Y_CHOICES, cell + Y_LINE, b > 0, b - t, y, usual);
     double rate = Math.max(MEAN_RATE, 1.0 / (forwardPasses + 1));
     cells[cell + MEAN_X] =
         forwardPasses == 0 ? x : cells[cell + MEAN_X] + rate * (x - cells[cell + MEAN_X]);
@@ -344,12 +347,19 @@ final class TunedSubstitution implements Rows.Substitution {
   }
 
   private void descendLine(
-      double[] table, int lower, int parameter, boolean above, double coefficient, double x) {
+      double[] table,
+      int lower,
+      int parameter,
+      boolean above,
+      double coefficient,
+      double x,
+      double usual) {
     if (coefficient != 0) {
       int at = above ? lower + LINE_CHOICES : lower;
       descendBlend(
           above ? parameter + Adam.PARAMETER : parameter,
           coefficient,
+          Math.min(1, usual / Math.abs(coefficient)),
           table[at] * x + table[at + 1],
           table[at + 2] * x + table[at + 3],
           table[at + 4] * x + table[at + 5]);
@@ -357,13 +367,13 @@ final class TunedSubstitution implements Rows.Substitution {
   }
 
   private void descendBlend(
-      int parameter, double coefficient, double first, double middle, double last) {
+      int parameter, double coefficient, double scale, double first, double middle, double last) {
     double position = cells[parameter];
     double below = coefficient * (middle - first);
     double beyond = coefficient * (last - middle);
     double gradient =
         position < 0 ? below : position > 0 ? beyond : beyond < 0 ? beyond : below > 0 ? below : 0;
-    adam.descend(cells, parameter, gradient, 2, -1, 1);
+    adam.descend(cells, parameter, gradient, 2 * scale, -1, 1);
   }
 
   /** Scores each unstable slot by how much its relaxation adds to a row's bound. */
@@ -394,6 +404,15 @@ final class TunedSubstitution implements Rows.Substitution {
     double d = clamp(cells[cell + MEAN_Y] - alpha * cells[cell + MEAN_X], g.ld[slot], g.ud[slot]);
     double atMean = gap(bounds, slot, a, b, second, attained, d);
     double atPoint = gap(bounds, slot, a, b, second, point, d);
+    boolean sliver =
+        bounds.stage.isRectifier()
+            && bounds.stage.paired(slot)
+            && bounds.xUnstable(slot) != bounds.yUnstable(slot)
+            && Math.min(-lower, upper) < Tune.SL * (upper - lower);
+    if (sliver) {
+      atMean *= Tune.SF;
+      atPoint *= Tune.SF;
+    }
     if (lower < point && point < upper) {
       choice.offer(
           bounds.stage,

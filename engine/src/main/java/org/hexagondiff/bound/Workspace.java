@@ -35,7 +35,9 @@ public final class Workspace {
   private final Propagation propagation;
   private final SplitChoice choice = new SplitChoice();
   private final double[] slopes;
+  private final double[] peak;
   private @Nullable Optimiser optimiser;
+  private boolean cutting;
 
   /**
    * Makes a workspace whose long steps give up once {@code stop} is true. It must then stay true.
@@ -54,6 +56,19 @@ public final class Workspace {
     queue = new RowQueue(plan, rows, fixed, this::optimiser, shares, stop);
     propagation = new Propagation(plan, queue);
     slopes = new double[plan.layers[0].size()];
+    peak = new double[slopes.length];
+  }
+
+  /** Whether the last pass left at most this many kinks and no curve, in a box that can be cut. */
+  public boolean isNearlyLinear(int kinks) {
+    int count = 0;
+    for (StageBounds bounds : stages) {
+      if (bounds.bentCount > 0 && !bounds.stage.isRectifier()) {
+        return false;
+      }
+      count += bounds.bentCount;
+    }
+    return count <= kinks && rows.cuts.fitBox();
   }
 
   /** The most objectives that one call takes. */
@@ -71,13 +86,13 @@ public final class Workspace {
     for (StageBounds bounds : stages) {
       bounds.reset();
     }
-    return pass(lower, upper, 0, 0, true);
+    return pass(lower, upper, null, 0, 0, true);
   }
 
   /**
    * The pass over part of a parent's region.
    *
-   * @param split the newest split, if the parent does not have it yet
+   * @param split the newest split, which leads to the earlier ones
    * @param firstStage the first stage that gets rows; those before it keep the parent's gbounds
    */
   public Pass child(
@@ -93,26 +108,39 @@ public final class Workspace {
         uppers[split.slot] = Math.min(uppers[split.slot], split.point);
       }
     }
-    return pass(lower, upper, firstStage, 0, false);
+    return pass(lower, upper, split, firstStage, 0, false);
   }
 
   /** Repeats the last pass, with this many gradient steps for the rows of every gbound. */
   public Pass optimiseGbounds(double[] lower, double[] upper, int steps) {
-    return pass(lower, upper, 0, steps, false);
+    return pass(lower, upper, null, 0, steps, false);
   }
 
-  private Pass pass(double[] lower, double[] upper, int firstStage, int steps, boolean root) {
+  private Pass pass(
+      double[] lower,
+      double[] upper,
+      @Nullable Split splits,
+      int firstStage,
+      int steps,
+      boolean root) {
     if (!intervals.input(lower, upper)) {
       return Pass.OVERFLOW;
     }
     shares.clear();
+    rows.cuts.clear();
+    cutting = splits != null && rows.cuts.fitBox();
     propagation.scoring = firstStage == 0 && hasFewInputs(lower, upper);
     queue.steps = steps;
     for (int tensor = 1; tensor < plan.layers.length; tensor++) {
       Layer layer = plan.layers[tensor];
       int stage = plan.stageEndingAt[tensor];
       if (stage != Stage.NONE) {
-        Pass outcome = linearize(stages[stage], stage >= firstStage, root);
+        if (cutting && !cut(splits, stage)) {
+          return Pass.EMPTY;
+        }
+        // A cut also narrows the split neuron's neighbours.
+        boolean withRows = stage >= firstStage - (cutting ? 1 : 0);
+        Pass outcome = linearize(stages[stage], withRows, root);
         if (outcome != Pass.LINEARIZED) {
           return outcome;
         }
@@ -126,6 +154,37 @@ public final class Workspace {
       }
     }
     return Pass.LINEARIZED;
+  }
+
+  /** Turns a stage's splits into cuts, and returns false if no input meets them. */
+  private boolean cut(@Nullable Split splits, int stage) {
+    int count = 0;
+    for (Split split = splits; split != null; split = split.earlier) {
+      count += split.stage == stage ? 1 : 0;
+    }
+    count = Math.min(count, plan.block);
+    if (count == 0) {
+      return true;
+    }
+    rows.clear(count);
+    int added = 0;
+    for (Split split = splits; split != null && added < count; split = split.earlier) {
+      if (split.stage == stage) {
+        rows.add(added++, 1, split.atom);
+      }
+    }
+    rows.sweep(fixed);
+    for (int row = 0; row < count; row++) {
+      if (!rows.cut(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether the last pass bounded its rows within the splits, and not over the whole box. */
+  public boolean isCut() {
+    return cutting;
   }
 
   private static boolean hasFewInputs(double[] lower, double[] upper) {
@@ -201,6 +260,12 @@ public final class Workspace {
       slopes[input] = rows.strips.get(0, input, row);
     }
     return slopes;
+  }
+
+  /** The input at which a row of the last block is largest. The array is reused. */
+  public double[] peak(int row) {
+    rows.cuts.peak(rows.strips, row, peak);
+    return peak;
   }
 
   /** How much each input adds to the unstable neurons, if the last pass was over few inputs. */

@@ -118,21 +118,21 @@ final class Atoms {
     goal.condition().critical(bounds, threshold, expand, critical);
   }
 
-  /** The slopes over the inputs of the listed atom that has the highest bound. */
-  double[] worstSlopes(MutableIntList atoms) {
+  /** Where the listed atom with the highest bound attains it. */
+  double[] worstPeak(MutableIntList atoms) {
     int worst = atoms.get(0);
     for (int k = 1; k < atoms.size(); k++) {
       worst = bounds[atoms.get(k)] > bounds[worst] ? atoms.get(k) : worst;
     }
     for (int row = 0; row < blockSize; row++) {
       if (blockAtoms[row] == worst) {
-        return workspace.slopes(row);
+        return workspace.peak(row);
       }
     }
     scratch.clear();
     scratch.add(worst);
     boundBlock(scratch, 0);
-    return workspace.slopes(0);
+    return workspace.peak(0);
   }
 
   /** What a child takes over, with all open atoms. */

@@ -34,7 +34,6 @@ final class Hunter {
   private final Attack attack;
   private final BooleanSupplier stop;
   private final double evaluationWork;
-  private final double[] corner;
   private @Nullable Case current;
   private long seed;
   private long paidUpTo;
@@ -44,7 +43,6 @@ final class Hunter {
     attack = new Attack(first, second);
     this.stop = stop;
     evaluationWork = WORK_PER_WEIGHT * (weights(first) + weights(second));
-    corner = new double[first.inputSize()];
   }
 
   private static double weights(Graph graph) {
@@ -80,13 +78,9 @@ final class Hunter {
     return true;
   }
 
-  /** Tries the corner that maximises a row with these slopes. */
-  void probe(Run run, Subproblem subproblem, double[] slopes) {
+  void probe(Run run, Subproblem subproblem, double[] point) {
     if (turnTo(run, subproblem)) {
-      for (int i = 0; i < corner.length; i++) {
-        corner[i] = slopes[i] > 0 ? subproblem.upper[i] : subproblem.lower[i];
-      }
-      attack.probe(corner);
+      attack.probe(point);
     }
   }
 

@@ -23,6 +23,12 @@ final class Worker {
   /** An input with this share of the unstable neurons' widths is a better split than any neuron. */
   private static final double CONCENTRATED = Tune.CONC;
 
+  /** Halving a box around a few kinks never ends, whereas cuts along them make the bound exact. */
+  private static final int FEW_KINKS = (int) Tune.C;
+
+  /** Within cuts, the multipliers need no steps. */
+  private static final int CUT_STEPS = (int) Tune.CITER;
+
   private static final int ROOT_STEPS = (int) Tune.RITER;
   private static final int CHILD_STEPS = (int) Tune.ITER;
   private static final int GBOUND_STEPS = (int) Tune.IITER;
@@ -115,11 +121,10 @@ final class Worker {
     if (heritage == null) {
       return workspace.root(subproblem.lower, subproblem.upper);
     }
-    Split split = subproblem.neuronCut ? subproblem.splits : null;
-    int firstStage =
-        split == null ? 0 : subproblem.depth % (int) Tune.REFRESH == 0 ? split.nextStage() : 1000;
+    Split splits = subproblem.splits;
+    int firstStage = splits != null && subproblem.neuronCut ? splits.nextStage() : 0;
     return workspace.child(
-        subproblem.lower, subproblem.upper, heritage.gbounds(), split, firstStage);
+        subproblem.lower, subproblem.upper, heritage.gbounds(), splits, firstStage);
   }
 
   private void overflow(Subproblem subproblem) {
@@ -148,7 +153,7 @@ final class Worker {
       run().rootBounded(boundsOfAtoms(target.differences.size()));
     }
     if (root && atoms.open.notEmpty()) {
-      hunter.probe(run(), subproblem, atoms.worstSlopes(atoms.open));
+      hunter.probe(run(), subproblem, atoms.worstPeak(atoms.open));
     }
     if (closes(subproblem)) {
       return;
@@ -156,21 +161,24 @@ final class Worker {
     if (root) {
       hunter.open(run(), subproblem);
     } else if (!subproblem.neuronCut) {
-      hunter.probe(run(), subproblem, atoms.worstSlopes(atoms.critical));
+      hunter.probe(run(), subproblem, atoms.worstPeak(atoms.critical));
     }
     int input = workspace.shares().largest();
-    if (input >= 0
-        && subproblem.canHalve(input)
-        && (workspace.shares().share(input) >= CONCENTRATED
-            || !run().request.techniques().neuronSplits())) {
-      if (Tune.INITER > 0 && atoms.bound() < Tune.B * run().threshold()) {
-        optimise(subproblem, (int) Tune.INITER);
-      }
-      if (!closes(subproblem)) {
-        halve(subproblem, input, atoms.heritage(snapshot(subproblem)), atoms.bound());
-      }
-    } else if (!root || survivesOptimisation(subproblem)) {
-      splitNeurons(subproblem);
+    boolean neuronSplits = run().request.techniques().neuronSplits();
+    boolean dominant =
+        input >= 0
+            && subproblem.canHalve(input)
+            && (workspace.shares().share(input) >= CONCENTRATED || !neuronSplits);
+    if (dominant && neuronSplits && workspace.isNearlyLinear(FEW_KINKS)) {
+      splitNeurons(subproblem, CUT_STEPS);
+    } else if (dominant) {
+      halve(subproblem, input, atoms.heritage(snapshot(subproblem)), atoms.bound());
+    } else if (!root) {
+      splitNeurons(
+          subproblem,
+          workspace.isCut() ? CUT_STEPS : subproblem.splits != null ? CHILD_STEPS : ROOT_STEPS);
+    } else if (survivesOptimisation(subproblem)) {
+      splitNeurons(subproblem, ROOT_STEPS);
     }
     hunter.keepUp(run(), subproblem, workspace.work());
   }
@@ -239,9 +247,6 @@ final class Worker {
     }
     optimise(root, ROOT_STEPS);
     hunter.keepUp(run(), root, workspace.work());
-    if (Tune.LOG > 0)
-      System.err.println(
-          "opt " + atoms.bound() + " " + (System.nanoTime() - run().request.started()) / 1e9);
     if (closes(root)) {
       return false;
     }
@@ -252,20 +257,18 @@ final class Worker {
       run().giveUp(Double.NEGATIVE_INFINITY, Ending.PRECISION);
       return false;
     }
-    if (Tune.LOG > 0)
-      System.err.println("gbounds " + (System.nanoTime() - run().request.started()) / 1e9);
     hunter.keepUp(run(), root, workspace.work());
     return true;
   }
 
   /** Optimises the critical atoms, and gives each that stays open a search of its own. */
-  private void splitNeurons(Subproblem subproblem) {
+  private void splitNeurons(Subproblem subproblem, int mostSteps) {
     Request.Techniques techniques = run().request.techniques();
     Tuning warm =
         subproblem.heritage == null || !techniques.optimisation()
             ? null
             : subproblem.heritage.tuning();
-    int steps = !techniques.optimisation() ? 1 : warm == null ? ROOT_STEPS : CHILD_STEPS;
+    int steps = techniques.optimisation() ? mostSteps : 1;
     double threshold = run().threshold();
     Snapshot gbounds = null;
     // Reviewed against the same threshold, the critical atoms' alternatives cover all that is open.
@@ -296,16 +299,13 @@ final class Worker {
         }
       }
     }
-    if (Tune.LOG > 0 && subproblem.depth == 0)
-      System.err.println(
-          "root " + atoms.bound() + " " + (System.nanoTime() - run().request.started()) / 1e9);
   }
 
   private void split(
       Subproblem subproblem, int atom, int row, double threshold, Heritage heritage) {
     double bound = atoms.bound(atom);
     double[] slopes = workspace.slopes(row);
-    hunter.probe(run(), subproblem, slopes);
+    hunter.probe(run(), subproblem, workspace.peak(row));
     SplitChoice choice = workspace.splitChoice(row);
     // The bound is all but attained, at a point that is a violation or would be one but for
     // rounding.
