@@ -6,9 +6,9 @@ package org.hexagondiff.bound;
 final class Adam {
   static final int PARAMETER = 3;
 
-  private static final double MOMENTUM = Tune.B1;
-  private static final double MEMORY = Tune.B2;
-  private static final double DECAY = Tune.DECAY;
+  private static final double MOMENTUM = 0.6;
+  private static final double MEMORY = 0.9;
+  private static final double DECAY = 0.9;
 
   private double rate;
   private double firstBias;

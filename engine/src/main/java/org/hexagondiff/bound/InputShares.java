@@ -6,7 +6,6 @@ import java.util.Arrays;
 public final class InputShares {
   private final double[] shares;
   private final Range box;
-  private final double[] scratch = new double[32];
 
   InputShares(Range box) {
     this.box = box;
@@ -19,14 +18,6 @@ public final class InputShares {
 
   /** Counts the rows of a swept block, each with its weight. */
   void add(Strips strips, double[] weights, int rows) {
-    if (Tune.NORM > 0) {
-      for (int row = 0; row < rows; row++) {
-        double sum = 0;
-        for (int k = 0; k < strips.counts[0]; k++)
-          sum += Math.abs(strips.data[strips.starts[0][k] + row]) * box.slack[strips.neurons[0][k]];
-        weights[row] = weights[row] > 0 && sum > 0 ? 1 / sum : 0;
-      }
-    }
     for (int k = 0; k < strips.counts[0]; k++) {
       int start = strips.starts[0][k];
       double slope = 0;

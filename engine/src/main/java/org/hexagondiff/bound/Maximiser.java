@@ -34,7 +34,7 @@ final class Maximiser {
     sources = new int[plan.widest];
   }
 
-  void run(int rows, TunedSubstitution tuned) {
+  void run(int rows, Descent descent) {
     this.rows = rows;
     values.clear(rows);
     corners();
@@ -44,13 +44,12 @@ final class Maximiser {
     for (int tensor = 1; tensor < plan.layers.length; tensor++) {
       int stage = plan.stageEndingAt[tensor];
       if (stage != Stage.NONE) {
-        activation(stages[stage], tuned);
+        activation(stages[stage], descent);
       } else if (coefficients.counts[tensor] > 0
           && !(plan.layers[tensor] instanceof Layer.Nonlinear)) {
         affine(tensor, plan.layers[tensor]);
       }
     }
-    tuned.passed();
   }
 
   /** The value of a form that was added to the row. */
@@ -90,8 +89,8 @@ final class Maximiser {
     }
   }
 
-  private void activation(StageBounds bounds, TunedSubstitution tuned) {
-    tuned.forward(bounds, coefficients, values);
+  private void activation(StageBounds bounds, Descent descent) {
+    descent.forward(bounds, coefficients, values, rows);
     passOn(bounds.stage.xTensor, bounds.stage.xInput, bounds.xShape);
     if (bounds.stage.isTwin()) {
       passOn(bounds.stage.yTensor, bounds.stage.yInput, bounds.yShape);

@@ -11,14 +11,19 @@ import org.jspecify.annotations.Nullable;
  * gives a sound bound, and the best is kept.
  */
 final class Optimiser {
-  private static final double RATE = Tune.LR;
+  private static final double RATE = 0.3;
 
   /** A child starts near its optimum. */
-  private static final double WARM_RATE = Tune.LR * Tune.WLR;
+  private static final double WARM_RATE = 0.1;
+
+  /** The size that a side atom's multiplier is likely to have. */
+  private static final double SIDE_SCALE = 0.5;
 
   private final Rows rows;
   private final Adam adam = new Adam();
   private final TunedSubstitution tuned;
+  private final Descent descent;
+  private final SplitScores scores;
   private final Maximiser maximiser;
   private final BooleanSupplier stop;
   private double[] multipliers = new double[0];
@@ -31,7 +36,9 @@ final class Optimiser {
   Optimiser(Plan plan, Range[] ranges, StageBounds[] stages, Rows rows, BooleanSupplier stop) {
     this.rows = rows;
     this.stop = stop;
-    tuned = new TunedSubstitution(plan, stages, adam);
+    tuned = new TunedSubstitution(plan, stages);
+    descent = new Descent(tuned, adam);
+    scores = new SplitScores(stages, tuned);
     maximiser = new Maximiser(plan, ranges, stages, rows);
   }
 
@@ -62,22 +69,6 @@ final class Optimiser {
     for (int step = 0; step < steps; step++) {
       long before = rows.work();
       sweep();
-      if (Tune.LOG > 0 && count == 1)
-        System.err.printf(
-            "%s%.4g ",
-            step == 0
-                ? "\n["
-                    + splitCount()
-                    + (splits == null
-                        ? ""
-                        : " s"
-                            + splits.stage
-                            + (splits.second ? "y" : "x")
-                            + splits.slot
-                            + splits.above)
-                    + String.format(" par %.4g] ", best[0])
-                : "",
-            rows.bound(0));
       boolean open = false;
       for (int row = 0; row < count; row++) {
         best[row] = Math.min(best[row], rows.bound(row));
@@ -87,7 +78,8 @@ final class Optimiser {
         return;
       }
       adam.nextStep();
-      maximiser.run(count, tuned);
+      descent.startPass(step);
+      maximiser.run(count, descent);
       descendMultipliers();
       work += rows.work() - before + 1000L * tuned.entries() * count;
       if (stop.getAsBoolean()) {
@@ -141,7 +133,7 @@ final class Optimiser {
     for (int row = 0; row < count; row++) {
       List<Form> sides = objectives[row].sides();
       for (int side = 0; side < sides.size(); side++) {
-        descend(multiplier(row, side), maximiser.value(sides.get(side), row), Tune.SIDE);
+        descend(multiplier(row, side), maximiser.value(sides.get(side), row), SIDE_SCALE);
       }
       for (Split split = splits; split != null; split = split.earlier) {
         descend(
@@ -152,11 +144,8 @@ final class Optimiser {
     }
   }
 
-  /**
-   * Steps grow with the multiplier, so that one whose scale was guessed too low can still get far.
-   */
   private void descend(int at, double gradient, double scale) {
-    adam.descend(multipliers, at, gradient, scale + Tune.A * multipliers[at], 0, Rounding.LARGEST);
+    adam.descend(multipliers, at, gradient, scale, 0, Rounding.LARGEST);
   }
 
   /** Whether the point where a row last attained its bound meets all of its sides and splits. */
@@ -174,7 +163,7 @@ final class Optimiser {
 
   void scoreSplits(int row, SplitChoice choice) {
     choice.clear();
-    tuned.scoreSplits(row, choice);
+    scores.offer(row, choice);
   }
 
   Tuning save(int row) {

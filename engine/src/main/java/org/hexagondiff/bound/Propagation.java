@@ -7,7 +7,10 @@ import org.hexagondiff.relax.Gbounds;
  */
 final class Propagation {
   /** A difference this much narrower than the neuron's range gives y's range from x's. */
-  private static final double NARROW = Tune.NARROW;
+  private static final double NARROW = 0.05;
+
+  /** Beta leaves 1 only if that narrows the difference to this share. */
+  private static final double CLEARLY_NARROWER = 0.9;
 
   /** A stable neuron's far side is left to interval arithmetic until it is this much too large. */
   private static final double BLOWN_UP = 1024;
@@ -194,7 +197,7 @@ final class Propagation {
     queue.flush();
     for (int slot = 0; slot < bounds.stage.slots; slot++) {
       if (asked[slot]
-          && ratioUpper[slot] - ratioLower[slot] < Tune.KEEP * (g.ud[slot] - g.ld[slot])) {
+          && ratioUpper[slot] - ratioLower[slot] < CLEARLY_NARROWER * (g.ud[slot] - g.ld[slot])) {
         g.beta[slot] = ratio[slot];
         g.ld[slot] = ratioLower[slot];
         g.ud[slot] = ratioUpper[slot];

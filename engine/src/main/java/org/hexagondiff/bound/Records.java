@@ -133,7 +133,7 @@ final class Records {
       LeaningPlanes.write(g, slot, leak, above, table, at, at + 6);
       size +=
           LeaningPlanes.scale(g, slot, leak) + Math.abs(table[at + 2]) + Math.abs(table[at + 8]);
-      start = Tune.LEAN > 0 ? tightestAtCentre(slot, above, table, at) : 0;
+      start = tightestAtCentre(slot, above, table, at);
     }
     double error = above ? error(size) : -error(size);
     table[at + 2] += error;

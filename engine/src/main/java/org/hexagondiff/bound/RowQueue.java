@@ -1,5 +1,6 @@
 package org.hexagondiff.bound;
 
+import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -102,7 +103,7 @@ final class RowQueue {
 
   private void bound() {
     if (steps > 0) {
-      java.util.Arrays.fill(best, Double.POSITIVE_INFINITY);
+      Arrays.fill(best, Double.POSITIVE_INFINITY);
       optimiser
           .get()
           .run(

@@ -5,51 +5,48 @@ import org.jspecify.annotations.Nullable;
 
 /** The most promising neuron to split, among those offered since {@link #clear}. */
 public final class SplitChoice {
-  /** The weight of a neuron's widest gap beside its gap where the bound is attained. */
-  private static final double WIDEST_GAP = Tune.MIX;
+  /**
+   * An early split also tightens the stages after it, so each counts this much less than the last.
+   */
+  private static final double STAGE_DISCOUNT = 0.5;
 
-  private @Nullable Stage stage;
+  private @Nullable StageBounds bounds;
   private int slot;
-  private boolean second;
+  private Split.Axis axis = Split.Axis.X;
   private double point;
   private double scale;
   private double best;
-  private double total;
+
   private double totalGap;
 
   void clear() {
-    stage = null;
+    bounds = null;
     best = 0;
-    total = 0;
+
     totalGap = 0;
   }
 
   void offer(
-      Stage stage,
+      StageBounds bounds,
       int slot,
-      boolean second,
+      Split.Axis axis,
       double point,
       double gapAttained,
       double gapAtPoint,
       double width) {
-    double score = gapAttained + WIDEST_GAP * gapAtPoint;
-    score *= Math.pow(Tune.EARLY, -stage.index);
+    double score =
+        (gapAttained + gapAtPoint) * Math.pow(STAGE_DISCOUNT, Math.min(bounds.stage.index, 8));
     double gap = Math.max(gapAttained, gapAtPoint);
-    total += score;
+
     totalGap += gap;
     if (score > best) {
       best = score;
-      this.stage = stage;
+      this.bounds = bounds;
       this.slot = slot;
-      this.second = second;
+      this.axis = axis;
       this.point = point;
-      scale = Tune.MU * gap / width;
+      scale = 2 * gap / width;
     }
-  }
-
-  /** The best neuron's share of what all relaxations add to the bound, or 0 if there is none. */
-  public double share() {
-    return stage == null ? 0 : best / total;
   }
 
   /** An estimate of all that relaxations add to the bound. */
@@ -59,11 +56,11 @@ public final class SplitChoice {
 
   /** The two sides of the best split, or nothing if no neuron is worth one. */
   public List<Split> after(@Nullable Split earlier) {
-    if (stage == null || (earlier != null && earlier.index >= Rounding.MAX_ATOMS / 2)) {
+    if (bounds == null || (earlier != null && earlier.index >= Rounding.MAX_ATOMS / 2)) {
       return List.of();
     }
     return List.of(
-        new Split(stage, slot, second, point, false, scale, earlier),
-        new Split(stage, slot, second, point, true, scale, earlier));
+        new Split(bounds, slot, axis, point, false, scale, earlier),
+        new Split(bounds, slot, axis, point, true, scale, earlier));
   }
 }

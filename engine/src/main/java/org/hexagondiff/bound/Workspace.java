@@ -2,7 +2,6 @@ package org.hexagondiff.bound;
 
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.relax.Gbounds;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,14 +98,7 @@ public final class Workspace {
       double[] lower, double[] upper, Snapshot parent, @Nullable Split split, int firstStage) {
     parent.restore(stages);
     if (split != null) {
-      Gbounds g = stages[split.stage].gbounds;
-      double[] lowers = split.second ? g.ly : g.lx;
-      double[] uppers = split.second ? g.uy : g.ux;
-      if (split.above) {
-        lowers[split.slot] = Math.max(lowers[split.slot], split.point);
-      } else {
-        uppers[split.slot] = Math.min(uppers[split.slot], split.point);
-      }
+      split.apply(stages[split.stage].gbounds);
     }
     return pass(lower, upper, split, firstStage, 0, false);
   }

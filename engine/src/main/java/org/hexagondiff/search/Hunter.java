@@ -15,12 +15,12 @@ final class Hunter {
   /**
    * The attack's work beside the prover's; more where the difference found is half of the answer.
    */
-  private static final double SHARE = org.hexagondiff.bound.Tune.p("share", 0.05);
+  private static final double SHARE = 0.05;
 
   private static final double MEASURING_SHARE = 0.2;
 
   /** Evaluations for a root that the cheap pass leaves open, before anything dearer is tried. */
-  private static final int OPENING = (int) org.hexagondiff.bound.Tune.p("opening", 8);
+  private static final int OPENING = 8;
 
   /** Evaluations for the moment when it turns out that there will be no proof. */
   private static final int LAST_RESORT = 2000;

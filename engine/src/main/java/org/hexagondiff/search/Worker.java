@@ -8,7 +8,6 @@ import org.hexagondiff.bound.Objective;
 import org.hexagondiff.bound.Snapshot;
 import org.hexagondiff.bound.Split;
 import org.hexagondiff.bound.SplitChoice;
-import org.hexagondiff.bound.Tune;
 import org.hexagondiff.bound.Tuning;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.Workspace.Pass;
@@ -21,17 +20,17 @@ import org.jspecify.annotations.Nullable;
 /** Solves one subproblem at a time: bounds it in ever dearer rounds, and splits what stays open. */
 final class Worker {
   /** An input with this share of the unstable neurons' widths is a better split than any neuron. */
-  private static final double CONCENTRATED = Tune.CONC;
+  private static final double CONCENTRATED = 0.15;
 
   /** Halving a box around a few kinks never ends, whereas cuts along them make the bound exact. */
-  private static final int FEW_KINKS = (int) Tune.C;
+  private static final int FEW_KINKS = 32;
 
   /** Within cuts, the multipliers need no steps. */
-  private static final int CUT_STEPS = (int) Tune.CITER;
+  private static final int CUT_STEPS = 3;
 
-  private static final int ROOT_STEPS = (int) Tune.RITER;
-  private static final int CHILD_STEPS = (int) Tune.ITER;
-  private static final int GBOUND_STEPS = (int) Tune.IITER;
+  private static final int ROOT_STEPS = 30;
+  private static final int CHILD_STEPS = 10;
+  private static final int GBOUND_STEPS = 5;
 
   /** A root that may overflow is halved this often, in case its ranges were merely loose. */
   private static final int OVERFLOW_DEPTH = 6;

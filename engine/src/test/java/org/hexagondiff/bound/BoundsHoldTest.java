@@ -78,7 +78,7 @@ class BoundsHoldTest {
         int firstStage = newest == null ? 0 : newest.nextStage();
         assertEquals(
             Pass.LINEARIZED,
-            rows.workspace.child(lower, upper, snapshot, newest, firstStage),
+            rows.workspace.child(lower, upper, snapshot, splits, firstStage),
             "seed " + seed);
       }
     }
