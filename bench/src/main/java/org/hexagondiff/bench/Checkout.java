@@ -1,6 +1,10 @@
 package org.hexagondiff.bench;
 
 import java.nio.file.Path;
+import org.hexagondiff.Network;
+import org.hexagondiff.NetworkPair;
+import org.hexagondiff.Region;
+import org.hexagondiff.Specification;
 
 /** The checkout whose code is being measured. */
 public final class Checkout {
@@ -13,7 +17,17 @@ public final class Checkout {
     return Path.of(System.getProperty(PROPERTY, "")).toAbsolutePath();
   }
 
-  static Path testdata(String file) {
+  static NetworkPair pair(String folder) {
+    return NetworkPair.prepare(
+        Network.load(testdata(folder + "/first.onnx")),
+        Network.load(testdata(folder + "/second.onnx")));
+  }
+
+  static Region box(String folder) {
+    return Specification.read(testdata(folder + "/box.vnnlib")).region();
+  }
+
+  private static Path testdata(String file) {
     return root().resolve("testdata").resolve(file);
   }
 }

@@ -21,7 +21,7 @@ public class LinearizationBenchmark extends Defaults {
 
   /** Hexagons as a rounded copy gives them: thin, and about a third of them across zero. */
   @Setup
-  public void prepare(Kernels kernels) {
+  public void prepare(KernelChoice kernels) {
     gbounds = new Gbounds(SLOTS);
     SplittableRandom random = new SplittableRandom(1);
     for (int slot = 0; slot < SLOTS; slot++) {

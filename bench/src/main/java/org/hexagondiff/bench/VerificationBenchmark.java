@@ -1,13 +1,11 @@
 package org.hexagondiff.bench;
 
 import java.util.concurrent.TimeUnit;
-import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Options;
 import org.hexagondiff.Property;
 import org.hexagondiff.Region;
 import org.hexagondiff.Result;
-import org.hexagondiff.Specification;
 import org.hexagondiff.Verdict;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -26,14 +24,11 @@ public class VerificationBenchmark extends Defaults {
   private Property property;
 
   @Setup
-  public void prepare(Kernels kernels) {
+  public void prepare(KernelChoice kernels) {
     int colon = question.indexOf(':');
     String folder = question.substring(0, colon);
-    pair =
-        NetworkPair.prepare(
-            Network.load(Checkout.testdata(folder + "/first.onnx")),
-            Network.load(Checkout.testdata(folder + "/second.onnx")));
-    region = Specification.read(Checkout.testdata(folder + "/box.vnnlib")).region();
+    pair = Checkout.pair(folder);
+    region = Checkout.box(folder);
     property = Property.epsilon(Double.parseDouble(question.substring(colon + 1)));
   }
 

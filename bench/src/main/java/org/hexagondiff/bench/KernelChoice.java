@@ -11,16 +11,14 @@ import org.openjdk.jmh.annotations.State;
  * not touch the engine earlier, since a JVM chooses its kernels once.
  */
 @State(Scope.Benchmark)
-public class Kernels {
+public class KernelChoice {
   /** Also 128, 256 or 512, for a vector width. */
   @Param({"vector", "scalar"})
   public String kernels;
 
   @Setup
   public void choose() {
-    if (!kernels.equals("vector")) {
-      System.setProperty(Width.PROPERTY, kernels);
-    }
+    System.setProperty(Width.PROPERTY, kernels);
     if (Width.VECTOR == kernels.equals("scalar")) {
       throw new IllegalStateException("this JVM does not run the kernels asked for: " + kernels);
     }
