@@ -32,13 +32,11 @@ final class Cuts {
     this.gamma = gamma;
   }
 
-  /** Drops all cuts. */
-  void clear() {
-    count = 0;
-  }
-
-  /** Takes up the box, and returns whether it has few enough free inputs for cuts. */
+  /**
+   * Drops all cuts, takes up the box, and returns whether it has few enough free inputs for cuts.
+   */
   boolean fitBox() {
+    count = 0;
     size = 0;
     for (int input = 0; input < box.lower.length; input++) {
       if (box.lower[input] < box.upper[input]) {

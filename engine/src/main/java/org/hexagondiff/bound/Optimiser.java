@@ -62,6 +62,7 @@ final class Optimiser {
     this.objectives = objectives;
     this.count = count;
     this.splits = splits;
+    @SuppressWarnings("ReferenceEquality") // A child inherits the very objective.
     Tuning start = count == 1 && warm.objective == objectives[0] ? warm : TunedSubstitution.COLD;
     tuned.start(count, start);
     startMultipliers(start);

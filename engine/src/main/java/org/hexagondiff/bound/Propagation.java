@@ -133,7 +133,7 @@ final class Propagation {
     queue.scoring = false;
     for (int slot : stage.order) {
       asked[slot] = lower[slot] + upper[slot] < 0;
-      if (lower[slot] < 0 && upper[slot] > 0 || plan.needsMagnitudes() && upper[slot] > 0) {
+      if (upper[slot] > 0 && (lower[slot] < 0 || plan.needsMagnitudes())) {
         side(bounds, slot, second, asked[slot]);
       }
     }
@@ -146,8 +146,8 @@ final class Propagation {
     double limit = plan.needsMagnitudes() ? 0 : BLOWN_UP * usual;
     for (int slot : stage.order) {
       boolean dead = upper[slot] <= 0 && bounds.dropsNegatives();
-      if (lower[slot] < 0 && upper[slot] > 0
-          || !dead && Range.magnitude(lower[slot], upper[slot]) > limit) {
+      if ((lower[slot] < 0 && upper[slot] > 0)
+          || (!dead && Range.magnitude(lower[slot], upper[slot]) > limit)) {
         side(bounds, slot, second, !asked[slot]);
       }
     }

@@ -36,6 +36,7 @@ public final class Workspace {
   private final double[] slopes;
   private final double[] peak;
   private @Nullable Optimiser optimiser;
+  private boolean cuttable;
   private boolean cutting;
 
   /**
@@ -67,7 +68,7 @@ public final class Workspace {
       }
       count += bounds.bentCount;
     }
-    return count <= kinks && rows.cuts.fitBox();
+    return count <= kinks && cuttable;
   }
 
   /** The most objectives that one call takes. */
@@ -119,8 +120,10 @@ public final class Workspace {
       return Pass.OVERFLOW;
     }
     shares.clear();
-    rows.cuts.clear();
-    cutting = splits != null && rows.cuts.fitBox();
+    // Cuts keep this box, although an activation on the input may narrow its range later in the
+    // pass.
+    cuttable = rows.cuts.fitBox();
+    cutting = splits != null && cuttable;
     propagation.scoring = firstStage == 0 && hasFewInputs(lower, upper);
     queue.steps = steps;
     for (int tensor = 1; tensor < plan.layers.length; tensor++) {

@@ -9,6 +9,8 @@ import org.hexagondiff.bound.RandomPair.Family;
 import org.hexagondiff.bound.Workspace.Pass;
 import org.hexagondiff.graph.Evaluator;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.query.Box;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +85,36 @@ class BoundsHoldTest {
       }
     }
     assertTrue(neuronSplits > PAIRS);
+  }
+
+  /** A split and a halving leave the first input a single point, after the cuts were laid out. */
+  @Test
+  void whereASplitNarrowsTheInputItself() {
+    Differences rows = new Differences(rectifiedSum(1), rectifiedSum(2), false);
+    Workspace workspace = rows.workspace;
+    StageBounds stage = new StageBounds(rows.plan.stages.get(0), 0);
+    double[] lower = {-1, -1, -1};
+    double[] upper = {1, 1, 1};
+    workspace.root(lower, upper);
+    Snapshot snapshot = workspace.snapshot(null);
+    Split splits = null;
+    for (int input = 0; input < 2; input++) {
+      splits = new Split(stage, input, Split.Axis.X, 0, input == 0, 1, splits);
+      workspace.child(lower, upper, snapshot, splits, 1);
+      snapshot = workspace.snapshot(snapshot);
+    }
+    workspace.child(lower, new double[] {0, 1, 1}, snapshot, splits, 0);
+    assertTrue(workspace.isNearlyLinear(3));
+    Evaluator evaluator = evaluator(rows);
+    evaluator.evaluate(new double[] {0, -0.5, 1});
+    assertAbove(rows, rows.optimised(splits, 3), evaluator, 0);
+  }
+
+  private static Graph rectifiedSum(double lastWeight) {
+    GraphBuilder builder = new GraphBuilder(3);
+    int rectified = builder.activate("relu", GraphBuilder.INPUT, Rectifier.RELU);
+    return builder.build(
+        builder.dense("sum", rectified, new double[] {1, 1, lastWeight}, new double[1]));
   }
 
   @Test

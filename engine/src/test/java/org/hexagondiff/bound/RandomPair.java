@@ -84,6 +84,7 @@ public record RandomPair(Graph first, Graph second, Box box) {
 
     Graph graph() {
       int top = random.nextBoolean() ? convolutions() : add(new Layer.Input(random.nextInt(1, 9)));
+      top = random.nextInt(6) == 0 ? add(new Layer.Nonlinear(top, size(top), Rectifier.ABS)) : top;
       for (int block = random.nextInt(1, 4); block > 0; block--) {
         int hidden = activate(round(dense(top, random.nextInt(2, 14), rescaled ? 3 : 1)));
         int size = size(hidden);
