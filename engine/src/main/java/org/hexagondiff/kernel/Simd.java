@@ -8,8 +8,13 @@ final class Simd {
   static final VectorSpecies<Double> SPECIES = species();
   static final int LANES = SPECIES.length();
 
-  /** False for a forced width that the CPU lacks, where vectors stay objects. */
-  static final boolean NATIVE = LANES <= DoubleVector.SPECIES_PREFERRED.length();
+  private static final int PREFERRED = DoubleVector.SPECIES_PREFERRED.length();
+
+  /**
+   * False for a forced width at which vectors stay objects: one that the CPU lacks, or x86's
+   * narrowest.
+   */
+  static final boolean NATIVE = LANES == PREFERRED || (LANES > 2 && LANES < PREFERRED);
 
   private Simd() {}
 

@@ -46,10 +46,11 @@ final class Tier<T> {
     if (!settled) {
       try {
         T vector = Width.load(kind, kind.getSimpleName() + "Vector");
-        if (Simd.NATIVE) {
-          WarmUp.compile(Drill.of(vector));
+        // A kernel that C2 cannot compile, such as masks of two lanes on x86, stays scalar.
+        boolean compiled = Simd.NATIVE && WarmUp.compile(Drill.of(vector));
+        if (compiled || Width.FORCED) {
+          current = vector;
         }
-        current = vector;
       } finally {
         settled = true;
       }

@@ -52,18 +52,22 @@ final class WarmUp extends Thread {
     return null;
   }
 
-  /** Repeats a drill until it allocates nothing, which only C2's code achieves. */
-  static void compile(Drill drill) {
+  /**
+   * Repeats a drill until it allocates nothing, which only C2's code achieves, and returns whether
+   * it got there.
+   */
+  static boolean compile(Drill drill) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
       long before = allocated();
       drill.run();
       if (allocated() == before && (before >= 0 || round > 2 * BUSY_ROUNDS)) {
-        return;
+        return true;
       }
       if (round > BUSY_ROUNDS) {
         LockSupport.parkNanos(PAUSE_NANOS);
       }
     }
+    return false;
   }
 
   /** This thread's allocations in bytes, or -1 in a JVM that does not count them. */

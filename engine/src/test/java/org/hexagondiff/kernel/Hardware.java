@@ -10,7 +10,7 @@ public final class Hardware {
    * Brings in the vector kernels, but skips the test at a forced width where vectors are objects.
    */
   public static void warmUpNativeWidth() {
-    assumeTrue(!Width.VECTOR || Simd.NATIVE, "this CPU lacks the chosen vector width");
+    assumeTrue(!Width.VECTOR || Simd.NATIVE, "the chosen vector width is emulated");
     Kernels.warmUp();
   }
 }
