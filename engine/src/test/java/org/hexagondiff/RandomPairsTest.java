@@ -35,7 +35,7 @@ class RandomPairsTest {
     int narrowed = 0;
     for (long seed = 0; seed < PAIRS; seed++) {
       Subject subject = Subject.of(RandomPair.of(seed, family));
-      Norm norm = Norm.values()[(int) (seed % 3)];
+      Norm norm = List.of(Norm.LINF, Norm.L2, Norm.L1).get((int) (seed % 3));
       Result interval = subject.pair.bound(subject.region, norm, 0.05, LIMITED);
       double found = interval.found().orElseThrow();
       assertTrue(found <= interval.bound().orElseThrow(), "seed " + seed + ": " + interval);

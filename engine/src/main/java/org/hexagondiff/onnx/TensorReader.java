@@ -38,30 +38,21 @@ final class TensorReader {
   }
 
   private Object value(Wire.Attribute attribute) {
-    switch (attribute.getType()) {
-      case FLOAT:
-        return attribute.getNumber();
-      case INT:
-        return attribute.getInteger();
-      case STRING:
-        return attribute.getText();
-      case TENSOR:
-        return read(attribute.getTensor());
-      case FLOATS:
+    return switch (attribute.getType()) {
+      case FLOAT -> attribute.getNumber();
+      case INT -> attribute.getInteger();
+      case STRING -> attribute.getText();
+      case TENSOR -> read(attribute.getTensor());
+      case FLOATS -> {
         float[] numbers = new float[attribute.getNumbersCount()];
         for (int i = 0; i < numbers.length; i++) {
           numbers[i] = (float) requireNumber(attribute.getNumbers(i));
         }
-        return numbers;
-      case INTS:
-        long[] integers = new long[attribute.getIntegersCount()];
-        for (int i = 0; i < integers.length; i++) {
-          integers[i] = attribute.getIntegers(i);
-        }
-        return integers;
-      default:
-        return attribute;
-    }
+        yield numbers;
+      }
+      case INTS -> attribute.getIntegersList().stream().mapToLong(Long::longValue).toArray();
+      default -> attribute;
+    };
   }
 
   Constant read(Wire.Tensor tensor) {

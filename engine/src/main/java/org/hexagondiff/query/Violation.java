@@ -9,7 +9,9 @@ public sealed interface Violation {
     L1
   }
 
-  /** The outputs are more than {@code epsilon} apart; an infinite one only measures the distance. */
+  /**
+   * The outputs are more than {@code epsilon} apart; an infinite one only measures the distance.
+   */
   record Distance(Metric metric, double epsilon) implements Violation {}
 
   /**

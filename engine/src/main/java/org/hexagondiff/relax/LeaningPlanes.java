@@ -1,19 +1,21 @@
 package org.hexagondiff.relax;
 
 /**
- * Two more planes on each side of a rectifier's difference. The plane in {@code d} alone lets a pair
- * be off where it is far on, and on where it is far off. These lean on the neuron's own value, and are
- * exact at one end of its range each. With that plane they make up the convex envelope.
+ * Two more planes on each side of a rectifier's difference. The plane in {@code d} alone lets a
+ * pair be off where it is far on, and on where it is far off. These lean on the neuron's own value,
+ * and are exact at one end of its range each. With that plane they make up the convex envelope.
  */
 public final class LeaningPlanes {
   private LeaningPlanes() {}
 
   /**
-   * Writes the plane that is exact where both neurons are most off at {@code off}, and the one that is
-   * exact where they are most on at {@code on}: each as coefficients on x and y and an intercept. The
-   * leak is below 1. The numbers are a few roundings from true ones; {@link #scale} limits the harm.
+   * Writes the plane that is exact where both neurons are most off at {@code off}, and the one that
+   * is exact where they are most on at {@code on}: each as coefficients on x and y and an
+   * intercept. The leak is below 1. The numbers are a few roundings from true ones; {@link #scale}
+   * limits the harm.
    */
-  public static void write(Gbounds g, int slot, double leak, boolean above, double[] planes, int off, int on) {
+  public static void write(
+      Gbounds g, int slot, double leak, boolean above, double[] planes, int off, int on) {
     // Above relu(v) - relu(z), where z is beta * x on the upper side and y on the lower.
     double beta = g.beta[slot];
     double least = above ? beta * g.lx[slot] : g.ly[slot];
@@ -34,7 +36,14 @@ public final class LeaningPlanes {
   }
 
   private static void store(
-      double onZ, double onV, double intercept, double beta, double leak, boolean above, double[] planes, int at) {
+      double onZ,
+      double onV,
+      double intercept,
+      double beta,
+      double leak,
+      boolean above,
+      double[] planes,
+      int at) {
     double kink = 1 - leak;
     planes[at] = beta * (kink * (above ? onZ : -onV) - leak);
     planes[at + 1] = kink * (above ? onV : -onZ) + leak;

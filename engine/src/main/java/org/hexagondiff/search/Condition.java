@@ -30,6 +30,9 @@ sealed interface Condition {
    */
   void alternative(int atom, double[] atoms, double threshold, MutableIntList into);
 
+  /** Whether an atom is asserted beside a disjunction, which its sides cannot stand in for. */
+  boolean besideChoice(int atom);
+
   record Leaf(int atom) implements Condition {
     @Override
     public double bound(double[] atoms) {
@@ -56,6 +59,11 @@ sealed interface Condition {
     @Override
     public void alternative(int chosen, double[] atoms, double threshold, MutableIntList into) {
       open(atoms, threshold, into);
+    }
+
+    @Override
+    public boolean besideChoice(int chosen) {
+      return false;
     }
   }
 
@@ -86,6 +94,11 @@ sealed interface Condition {
     @Override
     public void alternative(int atom, double[] atoms, double threshold, MutableIntList into) {
       parts.get(holder(parts, atom)).alternative(atom, atoms, threshold, into);
+    }
+
+    @Override
+    public boolean besideChoice(int atom) {
+      return parts.get(holder(parts, atom)).besideChoice(atom);
     }
   }
 
@@ -136,6 +149,17 @@ sealed interface Condition {
           parts.get(k).open(atoms, threshold, into);
         }
       }
+    }
+
+    @Override
+    public boolean besideChoice(int atom) {
+      int holder = holder(parts, atom);
+      for (int k = 0; k < parts.size(); k++) {
+        if (k != holder && parts.get(k) instanceof Any) {
+          return true;
+        }
+      }
+      return parts.get(holder).besideChoice(atom);
     }
   }
 

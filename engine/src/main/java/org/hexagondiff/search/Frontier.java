@@ -52,6 +52,7 @@ final class Frontier {
   }
 
   /** Waits briefly for work, and returns false if there will never be any. */
+  @SuppressWarnings("WaitNotInLoop") // The caller loops.
   synchronized boolean await(long millis) throws InterruptedException {
     if (size() == 0 && busy > 0) {
       wait(millis);

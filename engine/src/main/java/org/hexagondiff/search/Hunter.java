@@ -67,6 +67,7 @@ final class Hunter {
     resorted = false;
   }
 
+  @SuppressWarnings("ReferenceEquality") // A run makes each case once.
   private boolean turnTo(Run run, Subproblem subproblem) {
     if (!run.request.techniques().attack()) {
       return false;

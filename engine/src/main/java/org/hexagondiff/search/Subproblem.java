@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Subproblem implements Comparable<Subproblem> {
   private static final int OVERHEAD_BYTES = 256;
 
+  /** Every so many levels, a conjunction changes between its most promising part and its last. */
+  private static final int PATIENCE = 16;
+
   /** What a subproblem takes over from the one that it was cut from. */
   @SuppressWarnings("ArrayRecordComponent")
   record Heritage(
@@ -76,6 +79,17 @@ final class Subproblem implements Comparable<Subproblem> {
   /** The same region, to be taken up again. */
   Subproblem again(Heritage passed, double known) {
     return new Subproblem(sought, lower, upper, splits, false, depth, passed, known);
+  }
+
+  /** Whether conjunctions work on their last part here. */
+  boolean expands() {
+    return depth / PATIENCE % 2 == 1;
+  }
+
+  /** The same region, at the next depth that {@link #expands}. */
+  Subproblem expanded(Heritage passed, double known) {
+    int next = depth - depth % PATIENCE + PATIENCE;
+    return new Subproblem(sought, lower, upper, splits, false, next, passed, known);
   }
 
   private double middle(int input) {

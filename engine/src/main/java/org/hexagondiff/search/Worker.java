@@ -35,9 +35,6 @@ final class Worker {
   /** A root that may overflow is halved this often, in case its ranges were merely loose. */
   private static final int OVERFLOW_DEPTH = 6;
 
-  /** Every so many levels, a conjunction changes between its most promising part and its last. */
-  private static final int PATIENCE = 16;
-
   /** The bound on the subproblem in hand, and the worst of all that it has closed in this run. */
   volatile double boundInHand = Double.NEGATIVE_INFINITY;
 
@@ -127,9 +124,7 @@ final class Worker {
   }
 
   private void overflow(Subproblem subproblem) {
-    double[] ones = new double[subproblem.lower.length];
-    Arrays.fill(ones, 1);
-    int input = steepest(subproblem, ones);
+    int input = widest(subproblem);
     if (subproblem.heritage != null || subproblem.depth >= OVERFLOW_DEPTH || input < 0) {
       Arrays.fill(closedAtoms, Double.POSITIVE_INFINITY);
       boundClosed = Double.POSITIVE_INFINITY;
@@ -312,6 +307,12 @@ final class Worker {
         choice.totalGap() <= 1e-3 * (bound - threshold)
             && workspace.attainedWithinConstraints(row)
             && !target.plan.spellsOutRounding();
+    // An atom that holds is no violation yet if a disjunction beside it may fail.
+    boolean partial = attained && atoms.besideChoice(atom);
+    if (partial && !subproblem.expands()) {
+      rest.add(subproblem.expanded(heritage, bound));
+      return;
+    }
     List<Split> sides =
         run().request.techniques().neuronSplits() && !attained
             ? choice.after(subproblem.splits)
@@ -320,7 +321,7 @@ final class Worker {
       rest.add(subproblem.side(side, heritage, bound));
     }
     if (sides.isEmpty()) {
-      int input = attained ? -1 : steepest(subproblem, slopes);
+      int input = partial ? widest(subproblem) : attained ? -1 : steepest(subproblem, slopes);
       if (input >= 0) {
         halve(subproblem, input, heritage, bound);
         return;
@@ -348,6 +349,10 @@ final class Worker {
     return best;
   }
 
+  private static int widest(Subproblem subproblem) {
+    return steepest(subproblem, new double[subproblem.lower.length]);
+  }
+
   private void halve(Subproblem subproblem, int input, Heritage heritage, double bound) {
     rest.add(subproblem.half(input, false, heritage, bound));
     rest.add(subproblem.half(input, true, heritage, bound));
@@ -373,7 +378,7 @@ final class Worker {
         close(atoms.open.get(k));
       }
     }
-    atoms.review(threshold, subproblem.depth / PATIENCE % 2 == 1);
+    atoms.review(threshold, subproblem.expands());
   }
 
   private void abandon() {

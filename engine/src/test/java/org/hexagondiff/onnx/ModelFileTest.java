@@ -4,7 +4,7 @@ import static org.hexagondiff.onnx.RefusalTest.assertRefused;
 import static org.hexagondiff.onnx.Sketch.FLOAT;
 import static org.hexagondiff.onnx.Sketch.INT64;
 import static org.hexagondiff.onnx.Sketch.list;
-import static org.hexagondiff.onnx.Sketch.of;
+import static org.hexagondiff.onnx.Sketch.resultOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -64,14 +64,15 @@ class ModelFileTest {
 
   @Test
   void initializersAmongInputsAndNodesOutOfOrder() {
-    Sketch sketch = new Sketch(8, 1).node("Identity", of(1)).node("Mul", "x", 2);
+    Sketch sketch = new Sketch(8, 1).node("Identity", resultOf(1)).node("Mul", "x", 2);
     sketch.graph.addInput(0, Sketch.port("c0", FLOAT)).addOutput(Sketch.port("t0", FLOAT, 1));
     assertDoubles(Network.load(sketch.save(folder)));
   }
 
   @Test
   void scoresArePreferredToLabels() {
-    Sketch sketch = doubling().then("ArgMax").node("ZipMap", of(0), list("classlabels_int64s", 4));
+    Sketch sketch =
+        doubling().then("ArgMax").node("ZipMap", resultOf(0), list("classlabels_int64s", 4));
     sketch.graph.setNode(2, sketch.graph.getNode(2).toBuilder().setDomain("ai.onnx.ml"));
     sketch
         .graph

@@ -8,7 +8,7 @@ import static org.hexagondiff.onnx.Sketch.LAST;
 import static org.hexagondiff.onnx.Sketch.floats;
 import static org.hexagondiff.onnx.Sketch.ints;
 import static org.hexagondiff.onnx.Sketch.list;
-import static org.hexagondiff.onnx.Sketch.of;
+import static org.hexagondiff.onnx.Sketch.resultOf;
 import static org.hexagondiff.onnx.Sketch.weights;
 import static org.hexagondiff.onnx.Sketch.with;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -58,7 +58,7 @@ class RefusalTest {
     refused(product, new Sketch(13, 2).then("HardSigmoid", with("beta", 0.4)).then("Mul", "x"));
     refused(
         "float16",
-        new Sketch(13, 2).then("Cast", with("to", HALF)).then("Sigmoid").then("Mul", of(0)));
+        new Sketch(13, 2).then("Cast", with("to", HALF)).then("Sigmoid").then("Mul", resultOf(0)));
   }
 
   @Test
@@ -135,7 +135,7 @@ class RefusalTest {
   @Test
   void badGraphs() {
     refused("[1, 3] and [4, 2] do not fit", new Sketch(13, 1, 3).then("MatMul", weights(4, 2)));
-    refused("its own output", new Sketch(13, 2).then("Add", of(1)).then("Relu"));
+    refused("its own output", new Sketch(13, 2).then("Add", resultOf(1)).then("Relu"));
     refused("nothing defines 'a?b'", new Sketch(13, 2).then("Add", "a\nb"));
     refused("defined twice", new Sketch(13, 2).then("Dropout").also("t0"));
     refused("opset 7", new Sketch(7, 2).then("Relu"));

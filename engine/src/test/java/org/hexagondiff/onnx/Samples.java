@@ -17,8 +17,8 @@ import static org.hexagondiff.onnx.Sketch.index;
 import static org.hexagondiff.onnx.Sketch.ints;
 import static org.hexagondiff.onnx.Sketch.list;
 import static org.hexagondiff.onnx.Sketch.longs;
-import static org.hexagondiff.onnx.Sketch.of;
 import static org.hexagondiff.onnx.Sketch.positive;
+import static org.hexagondiff.onnx.Sketch.resultOf;
 import static org.hexagondiff.onnx.Sketch.weights;
 import static org.hexagondiff.onnx.Sketch.with;
 
@@ -238,7 +238,12 @@ final class Samples {
         .then("Add", 1)
         .then("Mul", "x")
         .then("Mul", 0.5);
-    on(13, 9).then("Mul", 0.5).node("Mul", 0.7, "x").then("Erf").then("Add", 1).then("Mul", of(0));
+    on(13, 9)
+        .then("Mul", 0.5)
+        .node("Mul", 0.7, "x")
+        .then("Erf")
+        .then("Add", 1)
+        .then("Mul", resultOf(0));
     on(13, 9).then("Mul", 0.7).then("Erf").then("Mul", 0.5).then("Add", 0.5).then("Mul", "x");
     on(13, 9)
         .then("Pow", 3)
@@ -374,7 +379,7 @@ final class Samples {
     on(13, 4)
         .then("QuantizeLinear", 0.1, ints(UINT8, 50))
         .then("Pad", longs(1, 1), ints(UINT8, 50))
-        .then("Concat", of(0), with("axis", 0))
+        .then("Concat", resultOf(0), with("axis", 0))
         .then("DequantizeLinear", 0.1, ints(UINT8, 50));
     on(13, 1, 1, 4)
         .then("QuantizeLinear", 0.1, ints(UINT8, 50))
@@ -443,7 +448,7 @@ final class Samples {
             with("transB", 1),
             with("alpha", 0.7));
     quantised(1, 4).then("ms:QGemm", 0.03, zero, codes(UINT8, 4, 3), perChannel, zeros, bias);
-    quantised(2, 3).then("ms:QLinearAdd", 0.03, zero, of(0), 0.013, zero, 0.037, zero);
+    quantised(2, 3).then("ms:QLinearAdd", 0.03, zero, resultOf(0), 0.013, zero, 0.037, zero);
     quantised(2, 3).then("ms:QLinearMul", 0.03, zero, codes(UINT8, 3), 0.013, zero, 0.037, zero);
     quantised(1, 2, 3, 4)
         .then(
@@ -472,10 +477,10 @@ final class Samples {
             "ms:QLinearConcat",
             0.0137,
             zero,
-            of(0),
+            resultOf(0),
             0.03,
             zero,
-            of(0),
+            resultOf(0),
             0.02,
             zero,
             with("axis", 0));

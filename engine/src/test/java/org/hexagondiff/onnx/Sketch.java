@@ -69,7 +69,7 @@ final class Sketch {
     return new Setting(name, values);
   }
 
-  static Result of(int node) {
+  static Result resultOf(int node) {
     return new Result(node);
   }
 

@@ -91,7 +91,8 @@ final class RandomHexagons {
     for (double y : ys) {
       for (BigDecimal d : differences) {
         BigDecimal z = big(y).subtract(d);
-        RoundingMode inward = d.equals(differences[0]) ? RoundingMode.FLOOR : RoundingMode.CEILING;
+        RoundingMode inward =
+            d.compareTo(differences[0]) == 0 ? RoundingMode.FLOOR : RoundingMode.CEILING;
         BigDecimal x = g.beta[i] == 1 ? z : z.divide(beta, new MathContext(40, inward));
         points.add(new BigDecimal[] {x, big(y)});
       }

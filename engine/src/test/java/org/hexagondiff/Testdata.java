@@ -1,0 +1,22 @@
+package org.hexagondiff;
+
+import java.nio.file.Path;
+
+/** The trained pairs in the checkout. */
+final class Testdata {
+  private static final Path FOLDER = Path.of("..", "testdata");
+
+  private Testdata() {}
+
+  static Network network(String pair, String which) {
+    return Network.load(FOLDER.resolve(pair).resolve(which + ".onnx"));
+  }
+
+  static NetworkPair pair(String pair) {
+    return NetworkPair.prepare(network(pair, "first"), network(pair, "second"));
+  }
+
+  static Region region(String pair, String which) {
+    return Specification.read(FOLDER.resolve(pair).resolve(which + ".vnnlib")).region();
+  }
+}
