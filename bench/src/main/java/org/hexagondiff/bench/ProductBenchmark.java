@@ -29,7 +29,7 @@ public class ProductBenchmark extends Defaults {
     inner = IntStream.range(0, inners).toArray();
     lanes = new int[(shape.rows() + BLOCK - 1) / BLOCK];
     sources = new int[lanes.length][inners];
-    target = 0;
+    target = 6; // Where a pass starts its strips.
     for (int block = 0; block < lanes.length; block++) {
       lanes[block] = Width.padded(Math.min(BLOCK, shape.rows() - block * BLOCK));
       for (int k = 0; k < inners; k++) {

@@ -5,8 +5,8 @@ import org.hexagondiff.graph.Window;
 import org.hexagondiff.kernel.Kernels;
 
 /**
- * Takes strips through a convolution, in either direction, as one small product per position. Only
- * the positions in the strips' receptive field are visited.
+ * Takes values forward through a convolution, as one small product per position. Only the positions
+ * in the strips' receptive field are visited.
  */
 final class Fields {
   static final int OUTSIDE = -1;
@@ -16,11 +16,7 @@ final class Fields {
   private final int[] inner;
   private final int[] sources;
   private final int[] outputs;
-  private final int[] inputs;
   private final boolean[] listed;
-
-  /** The number of strips multiplied by a weight so far. */
-  long work;
 
   Fields(Plan plan) {
     outer = new int[plan.widest];
@@ -28,7 +24,6 @@ final class Fields {
     inner = new int[plan.widest];
     sources = new int[plan.widest];
     outputs = new int[plan.widest];
-    inputs = new int[plan.widest];
     listed = new boolean[plan.widest];
   }
 
@@ -40,28 +35,6 @@ final class Fields {
     int column = columns.source(position % columns.output(), tap % columns.taps());
     boolean inside = row >= 0 && row < rows.input() && column >= 0 && column < columns.input();
     return inside ? row * columns.input() + column : OUTSIDE;
-  }
-
-  /** Moves the coefficients on a convolution's outputs to its inputs. */
-  void backward(Strips strips, int tensor, Layer.Convolution layer, Range source) {
-    Window window = layer.window();
-    int reached = listInputs(window, listOutputs(strips, tensor, window));
-    int channels = window.inputsPerGroup();
-    int positions = window.inputPositions();
-    for (int p = 0; p < reached; p++) {
-      for (int group = 0; group < window.groups(); group++) {
-        int outers = 0;
-        for (int c = 0; c < channels; c++) {
-          int neuron = (group * channels + c) * positions + inputs[p];
-          if (!source.isZero(neuron)) {
-            takers[outers] = neuron;
-            outer[outers++] = c * window.outputChannels();
-          }
-        }
-        int inners = outers == 0 ? 0 : gatherReaders(strips.at[tensor], window, group, inputs[p]);
-        multiply(strips, layer, outers, inners, layer.input());
-      }
-    }
   }
 
   /** Computes, less their bias, the values of those outputs that have coefficients. */
@@ -103,7 +76,6 @@ final class Fields {
               start,
               strips.lanes);
       strips.giveAll(target, takers, outers, start);
-      work += (long) outers * inners;
     }
   }
 
@@ -127,69 +99,10 @@ final class Fields {
     return count;
   }
 
-  private int listInputs(Window window, int reached) {
-    Window.Axis rows = window.rows();
-    Window.Axis columns = window.columns();
-    int count = 0;
-    for (int p = 0; p < reached; p++) {
-      int outputRow = outputs[p] / columns.output();
-      int outputColumn = outputs[p] % columns.output();
-      for (int rowTap = 0; rowTap < rows.taps(); rowTap++) {
-        int row = rows.source(outputRow, rowTap);
-        for (int tap = 0; row >= 0 && row < rows.input() && tap < columns.taps(); tap++) {
-          int column = columns.source(outputColumn, tap);
-          int position = row * columns.input() + column;
-          if (column >= 0 && column < columns.input() && !listed[position]) {
-            listed[position] = true;
-            inputs[count++] = position;
-          }
-        }
-      }
-    }
-    unlist(inputs, count);
-    return count;
-  }
-
   private void unlist(int[] positions, int count) {
     for (int p = 0; p < count; p++) {
       listed[positions[p]] = false;
     }
-  }
-
-  /** Lists the strips of the outputs that read an input position, each with its weight. */
-  private int gatherReaders(int[] at, Window window, int group, int position) {
-    Window.Axis rows = window.rows();
-    Window.Axis columns = window.columns();
-    int inputRow = position / columns.input();
-    int inputColumn = position % columns.input();
-    int channels = window.outputsPerGroup();
-    int positions = window.outputPositions();
-    int perTap = window.inputsPerGroup() * window.outputChannels();
-    int count = 0;
-    for (int rowTap = 0; rowTap < rows.taps(); rowTap++) {
-      int row = reader(rows, inputRow, rowTap);
-      for (int tap = 0; row != OUTSIDE && tap < columns.taps(); tap++) {
-        int column = reader(columns, inputColumn, tap);
-        if (column != OUTSIDE) {
-          int neuron = group * channels * positions + row * columns.output() + column;
-          int weight = (rowTap * columns.taps() + tap) * perTap + group * channels;
-          count = gather(at, neuron, positions, weight, 1, channels, count);
-        }
-      }
-    }
-    return count;
-  }
-
-  /** The output coordinate whose tap reads an input coordinate. */
-  private static int reader(Window.Axis axis, int input, int tap) {
-    int distance = input - axis.source(0, tap);
-    int output =
-        axis.stride() == 1
-            ? distance
-            : axis.stride() == 2 ? distance >> 1 : distance / axis.stride();
-    return distance >= 0 && output < axis.output() && output * axis.stride() == distance
-        ? output
-        : OUTSIDE;
   }
 
   /** Lists the strips of the inputs that an output position reads, each with its weight. */

@@ -13,6 +13,7 @@ final class Rows {
 
   final Strips strips;
   final Fields fields;
+  private final Transposition transposition;
   final Cuts cuts;
   private final Plan plan;
   private final Range[] ranges;
@@ -27,6 +28,7 @@ final class Rows {
     this.stages = stages;
     strips = new Strips(plan);
     fields = new Fields(plan);
+    transposition = new Transposition(plan);
     cuts = new Cuts(ranges[0], plan.rounding.gamma);
     constants = new double[plan.block];
   }
@@ -146,9 +148,8 @@ final class Rows {
     if (layer instanceof Layer.Dense dense) {
       dense(tensor, dense);
     } else if (layer instanceof Layer.Convolution convolution) {
-      long before = fields.work;
-      fields.backward(strips, tensor, convolution, ranges[convolution.input()]);
-      work += (fields.work - before) * strips.lanes;
+      Range source = ranges[convolution.input()];
+      work += transposition.backward(strips, tensor, convolution, source) * strips.lanes;
     } else if (layer instanceof Layer.Sparse sparse) {
       sparse(tensor, sparse);
     } else if (layer instanceof Layer.Sum sum) {

@@ -13,7 +13,10 @@ final class Strips {
   /** No strip starts here. */
   static final int ABSENT = 0;
 
-  private static final int FIRST = 8;
+  /**
+   * With an array's header this fills a cache line, which aligns the strips of large arrays in G1.
+   */
+  private static final int FIRST = 6;
 
   /** The strips. It grows until it has held the largest block. */
   double[] data = new double[1 << 10];
@@ -114,12 +117,15 @@ final class Strips {
     }
   }
 
-  /** Gives {@code count} adjacent strips to the listed neurons. */
+  /** Gives the {@code count} strips that were allocated last to the listed neurons. */
   void giveAll(int tensor, int[] takers, int count, int start) {
     if (counts[tensor] > 0) {
+      int before = counts[tensor];
       for (int n = 0; n < count; n++) {
         give(tensor, takers[n], start + n * lanes);
       }
+      // Strips that were only added are free again, and their memory is still in the cache.
+      top = counts[tensor] == before ? start : top;
       return;
     }
     int[] map = at[tensor];
