@@ -46,8 +46,11 @@ class ArchiveIT {
 
   @Test
   void classesComeFromTheSharedArchive() throws Exception {
-    String out =
-        shell(Map.of("HEXAGONDIFF_OPTS", "-Xlog:class+load"), CHECK + "0.05").expect(0).out();
+    // JDK 17 leaves out the classes of a jar whose path has a space.
+    String plain = "cp -R \"$PWD/../..\" \"$COPY\" && LAUNCHER=$COPY/bin/hexagondiff && ";
+    Map<String, String> settings =
+        Map.of("HEXAGONDIFF_OPTS", "-Xlog:class+load", "COPY", folder.resolve("plain").toString());
+    String out = shell(settings, plain + CHECK + "0.05").expect(0).out();
     assertTrue(out.contains("org.hexagondiff.NetworkPair source: shared objects file"));
   }
 
