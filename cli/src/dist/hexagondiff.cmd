@@ -4,7 +4,7 @@ setlocal
 set "JAVA=java"
 if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java.exe"
 set "JAR=%~dp0..\lib\hexagondiff.jar"
-set "FLAGS=--add-modules=jdk.incubator.vector -XX:-UsePerfData -XX:MaxRAMPercentage=50 -XX:+DisplayVMOutputToStderr"
+set "FLAGS=--add-modules=jdk.incubator.vector -Dsun.misc.unsafe.memory.access=allow -XX:-UsePerfData -XX:MaxRAMPercentage=50 -XX:+DisplayVMOutputToStderr"
 
 "%JAVA%" %FLAGS% %HEXAGONDIFF_OPTS% -cp "%JAR%" org.hexagondiff.cli.Main %*
 set "CODE=%ERRORLEVEL%"

@@ -60,6 +60,7 @@ class ProcessTest {
   private static Process start(String heap, Object... args) throws IOException {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     List<String> command = new ArrayList<>(List.of(java.toString(), heap, "-XX:+UseSerialGC"));
+    command.add("-Dsun.misc.unsafe.memory.access=allow"); // As the launchers do.
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     command.addAll(Cli.words(args).toList());
     return new ProcessBuilder(command).start();

@@ -27,7 +27,7 @@ final class CompareCommand implements Callable<Integer> {
   private String after;
 
   @Option(names = "--only", paramLabel = "REGEX", description = "Compare only matching benchmarks.")
-  private Pattern only = Pattern.compile(".");
+  private Pattern only = Pattern.compile(".*");
 
   @Option(names = "--forks", paramLabel = "N", description = "JVMs per commit (default: 5).")
   private int forks = 5;
