@@ -2,7 +2,6 @@ package org.hexagondiff.bound;
 
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
-import org.hexagondiff.kernel.Kernels;
 
 /**
  * Takes values forward through a convolution, as one small product per position. Only the positions
@@ -55,27 +54,11 @@ final class Fields {
         }
         int inners =
             outers == 0 ? 0 : gatherField(values.at[layer.input()], window, group, outputs[p]);
-        multiply(values, layer, outers, inners, tensor);
+        if (inners > 0) {
+          values.giveProducts(
+              tensor, takers, layer.weights(), outer, outers, inner, sources, inners);
+        }
       }
-    }
-  }
-
-  private void multiply(
-      Strips strips, Layer.Convolution layer, int outers, int inners, int target) {
-    if (inners > 0) {
-      int start = strips.allocate(outers);
-      Kernels.products()
-          .multiply(
-              layer.weights(),
-              outer,
-              outers,
-              inner,
-              sources,
-              inners,
-              strips.data,
-              start,
-              strips.lanes);
-      strips.giveAll(target, takers, outers, start);
     }
   }
 

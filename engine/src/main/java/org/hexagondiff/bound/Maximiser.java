@@ -1,7 +1,6 @@
 package org.hexagondiff.bound;
 
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.kernel.Kernels;
 
 /**
  * The forward pass of the gradient: from the corner where each row attains its bound, it computes
@@ -26,7 +25,7 @@ final class Maximiser {
     this.ranges = ranges;
     this.stages = stages;
     coefficients = swept.strips;
-    fields = swept.fields;
+    fields = new Fields(plan);
     cuts = swept.cuts;
     peak = new double[plan.layers[0].size()];
     values = new Strips(plan);
@@ -161,19 +160,15 @@ final class Maximiser {
         sources[inners++] = start;
       }
     }
-    int count = coefficients.counts[tensor];
-    int start = values.allocate(count);
-    Kernels.products()
-        .multiply(
-            layer.weights(),
-            coefficients.neurons[tensor],
-            count,
-            inner,
-            sources,
-            inners,
-            values.data,
-            start,
-            values.lanes);
-    values.giveAll(tensor, coefficients.neurons[tensor], count, start);
+    int[] neurons = coefficients.neurons[tensor];
+    values.giveProducts(
+        tensor,
+        neurons,
+        layer.weights(),
+        neurons,
+        coefficients.counts[tensor],
+        inner,
+        sources,
+        inners);
   }
 }

@@ -12,7 +12,6 @@ final class Rows {
   }
 
   final Strips strips;
-  final Fields fields;
   private final Transposition transposition;
   final Cuts cuts;
   private final Plan plan;
@@ -27,7 +26,6 @@ final class Rows {
     this.ranges = ranges;
     this.stages = stages;
     strips = new Strips(plan);
-    fields = new Fields(plan);
     transposition = new Transposition(plan);
     cuts = new Cuts(ranges[0], plan.rounding.gamma);
     constants = new double[plan.block];
@@ -162,19 +160,15 @@ final class Rows {
   private void dense(int tensor, Layer.Dense layer) {
     Range range = ranges[tensor];
     int count = strips.counts[tensor];
-    int start = strips.allocate(range.liveCount);
-    Kernels.products()
-        .multiply(
-            layer.weights(),
-            range.liveWeights,
-            range.liveCount,
-            strips.neurons[tensor],
-            strips.starts[tensor],
-            count,
-            strips.data,
-            start,
-            strips.lanes);
-    strips.giveAll(layer.input(), range.live, range.liveCount, start);
+    strips.giveProducts(
+        layer.input(),
+        range.live,
+        layer.weights(),
+        range.liveWeights,
+        range.liveCount,
+        strips.neurons[tensor],
+        strips.starts[tensor],
+        count);
     work += (long) range.liveCount * count * strips.lanes;
   }
 

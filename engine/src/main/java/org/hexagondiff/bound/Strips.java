@@ -139,6 +139,21 @@ final class Strips {
     counts[tensor] = count;
   }
 
+  /** Gives each of {@code takers} its strip of a {@link Products#multiply}. */
+  void giveProducts(
+      int tensor,
+      int[] takers,
+      double[] weights,
+      int[] outer,
+      int outers,
+      int[] inner,
+      int[] sources,
+      int inners) {
+    int start = allocate(outers);
+    Kernels.products().multiply(weights, outer, outers, inner, sources, inners, data, start, lanes);
+    giveAll(tensor, takers, outers, start);
+  }
+
   /** Adds a multiple of a strip, which is left as it is, to a neuron's. */
   void add(int tensor, int neuron, double factor, int start) {
     int own = at[tensor][neuron];

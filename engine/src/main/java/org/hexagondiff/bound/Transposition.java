@@ -2,7 +2,6 @@ package org.hexagondiff.bound;
 
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
-import org.hexagondiff.kernel.Kernels;
 
 /**
  * Takes strips back through a convolution, as one small product per input position. Only the
@@ -57,19 +56,8 @@ final class Transposition {
           int position = row * window.columns().input() + column;
           int outers = inners == 0 ? 0 : listLive(source, window, group, position);
           if (outers > 0) {
-            int start = strips.allocate(outers);
-            Kernels.products()
-                .multiply(
-                    layer.weights(),
-                    outer,
-                    outers,
-                    inner,
-                    sources,
-                    inners,
-                    strips.data,
-                    start,
-                    strips.lanes);
-            strips.giveAll(layer.input(), takers, outers, start);
+            strips.giveProducts(
+                layer.input(), takers, layer.weights(), outer, outers, inner, sources, inners);
             work += (long) outers * inners;
           }
         }
