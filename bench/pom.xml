@@ -88,7 +88,7 @@
           <outputDirectory>${project.build.directory}/lib</outputDirectory>
           <archive>
             <manifest>
-              <mainClass>org.hexagondiff.bench.track.Main</mainClass>
+              <mainClass>org.hexagondiff.bench.track.Tracker</mainClass>
               <addClasspath>true</addClasspath>
             </manifest>
           </archive>

@@ -57,7 +57,7 @@
         </property>
       </activation>
       <properties>
-        <width.tests>**/kernel/*Test.java,**/relax/*Test.java,**/bound/*Test.java</width.tests>
+        <width.tests>**/kernel/**/*Test.java,**/relax/**/*Test.java,**/bound/**/*Test.java</width.tests>
       </properties>
       <build>
         <plugins>
@@ -103,7 +103,7 @@
                 <configuration>
                   <argLine combine.self="override"/>
                   <!-- These run the vector and the scalar version side by side. -->
-                  <excludes>**/kernel/*Test.java</excludes>
+                  <excludes>**/kernel/**/*Test.java</excludes>
                   <reportNameSuffix>scalar</reportNameSuffix>
                 </configuration>
               </execution>

@@ -2,8 +2,8 @@ package org.hexagondiff;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.hexagondiff.pair.Census;
 import org.hexagondiff.pair.Matcher;
+import org.hexagondiff.pair.NeuronCensus;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
@@ -50,7 +50,7 @@ public final class NetworkPair {
 
   /** Returns how the neurons were matched. */
   public Matching matching() {
-    Census census = Census.of(pair);
+    NeuronCensus census = NeuronCensus.of(pair);
     return new Matching(census.shared(), census.paired(), census.unpaired(), census.layers());
   }
 

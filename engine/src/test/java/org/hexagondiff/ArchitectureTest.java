@@ -2,6 +2,7 @@ package org.hexagondiff;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -13,16 +14,17 @@ class ArchitectureTest {
   /** From the top down. Packages on one level do not use each other either. */
   private static final List<List<String>> LEVELS =
       List.of(
+          List.of("org.hexagondiff.batch..", "org.hexagondiff.report.."),
           List.of("org.hexagondiff"),
-          List.of("org.hexagondiff.onnx..", "org.hexagondiff.vnnlib.."),
-          List.of("org.hexagondiff.search"),
-          List.of("org.hexagondiff.search.attack"),
-          List.of("org.hexagondiff.bound"),
-          List.of("org.hexagondiff.relax"),
-          List.of("org.hexagondiff.pair"),
-          List.of("org.hexagondiff.query"),
-          List.of("org.hexagondiff.graph"),
-          List.of("org.hexagondiff.kernel"));
+          List.of(
+              "org.hexagondiff.onnx..", "org.hexagondiff.vnnlib..", "org.hexagondiff.samples.."),
+          List.of("org.hexagondiff.search.."),
+          List.of("org.hexagondiff.bound.."),
+          List.of("org.hexagondiff.relax.."),
+          List.of("org.hexagondiff.pair.."),
+          List.of("org.hexagondiff.query.."),
+          List.of("org.hexagondiff.graph.."),
+          List.of("org.hexagondiff.kernel.."));
 
   private static final JavaClasses ENGINE =
       new ClassFileImporter()
@@ -51,10 +53,15 @@ class ArchitectureTest {
   }
 
   @Test
+  void packagesHaveNoCycles() {
+    slices().matching("org.hexagondiff.(**)").should().beFreeOfCycles().check(ENGINE);
+  }
+
+  @Test
   void onlyKernelsUseTheVectorApi() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("org.hexagondiff.kernel")
+        .resideOutsideOfPackage("org.hexagondiff.kernel..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("jdk.incubator.vector")

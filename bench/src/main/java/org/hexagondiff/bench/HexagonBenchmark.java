@@ -2,8 +2,8 @@ package org.hexagondiff.bench;
 
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import org.hexagondiff.kernel.Hexagons;
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 

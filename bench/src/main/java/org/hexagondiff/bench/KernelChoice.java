@@ -1,6 +1,6 @@
 package org.hexagondiff.bench;
 
-import org.hexagondiff.kernel.Width;
+import org.hexagondiff.kernel.simd.Width;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;

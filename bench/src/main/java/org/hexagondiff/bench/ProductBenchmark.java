@@ -3,8 +3,8 @@ package org.hexagondiff.bench;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.hexagondiff.kernel.Kernels;
-import org.hexagondiff.kernel.Products;
-import org.hexagondiff.kernel.Width;
+import org.hexagondiff.kernel.product.Products;
+import org.hexagondiff.kernel.simd.Width;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 

@@ -1,10 +1,10 @@
 package org.hexagondiff.bound;
 
-import static org.hexagondiff.bound.Records.D_CHOICES;
-import static org.hexagondiff.bound.Records.LINE_CHOICES;
-import static org.hexagondiff.bound.Records.PLANE_CHOICES;
-import static org.hexagondiff.bound.Records.X_CHOICES;
-import static org.hexagondiff.bound.Records.Y_CHOICES;
+import static org.hexagondiff.bound.DboundTable.D_CHOICES;
+import static org.hexagondiff.bound.DboundTable.LINE_CHOICES;
+import static org.hexagondiff.bound.DboundTable.PLANE_CHOICES;
+import static org.hexagondiff.bound.DboundTable.X_CHOICES;
+import static org.hexagondiff.bound.DboundTable.Y_CHOICES;
 
 /**
  * A cursor on one row's free choices in one slot: a blend of three lines for each neuron and of
@@ -32,7 +32,7 @@ final class Cell {
 
   int start;
 
-  /** The stage's {@link Records#choices}, and where this slot's start. */
+  /** The stage's {@link DboundTable#choices}, and where this slot's start. */
   double[] table = new double[0];
 
   int at;

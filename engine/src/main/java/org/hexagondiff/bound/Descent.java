@@ -1,7 +1,7 @@
 package org.hexagondiff.bound;
 
-import static org.hexagondiff.bound.Records.X_CHOICES;
-import static org.hexagondiff.bound.Records.Y_CHOICES;
+import static org.hexagondiff.bound.DboundTable.X_CHOICES;
+import static org.hexagondiff.bound.DboundTable.Y_CHOICES;
 
 import org.hexagondiff.relax.Gbounds;
 

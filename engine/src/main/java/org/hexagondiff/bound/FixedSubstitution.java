@@ -1,7 +1,7 @@
 package org.hexagondiff.bound;
 
-import org.hexagondiff.kernel.Hexagons;
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.hexagon.Hexagons;
 
 /** The cheap pass: every row takes the same lines and planes. */
 final class FixedSubstitution implements Rows.Substitution {

@@ -5,8 +5,8 @@ import static org.hexagondiff.bound.Rounding.TINY;
 import org.hexagondiff.graph.Float16;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
-import org.hexagondiff.kernel.Intervals;
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.product.Intervals;
 
 /**
  * Interval arithmetic through the layers that need no linearization. It finds neurons that are

@@ -2,7 +2,7 @@ package org.hexagondiff.bound;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.kernel.Hexagons;
+import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.hexagondiff.relax.Dbounds;
 import org.hexagondiff.relax.Gbounds;
 import org.hexagondiff.relax.Relaxation;
@@ -53,7 +53,7 @@ final class StageBounds {
 
   private final boolean rectifier;
   private final byte shapeBelowZero;
-  private final Records records;
+  private final DboundTable records;
 
   StageBounds(Stage stage, double gamma) {
     this.stage = stage;
@@ -69,7 +69,7 @@ final class StageBounds {
     table = new double[stage.slots * Hexagons.RECORD];
     rectifier = stage.isRectifier();
     shapeBelowZero = stage.activation instanceof Rectifier r && r.leak() == 0 ? ZERO : BENT;
-    records = new Records(this, gamma);
+    records = new DboundTable(this, gamma);
   }
 
   /** Forgets everything, for a box that has no parent. A missing neuron keeps the range [0, 0]. */
@@ -243,7 +243,7 @@ final class StageBounds {
     return count;
   }
 
-  Records records() {
+  DboundTable records() {
     return records;
   }
 }

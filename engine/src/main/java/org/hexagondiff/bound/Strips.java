@@ -2,8 +2,8 @@ package org.hexagondiff.bound;
 
 import java.util.Arrays;
 import org.hexagondiff.kernel.Kernels;
-import org.hexagondiff.kernel.Products;
-import org.hexagondiff.kernel.Width;
+import org.hexagondiff.kernel.product.Products;
+import org.hexagondiff.kernel.simd.Width;
 
 /**
  * One number per row for each neuron that a block of rows has reached. The others have no strip and

@@ -1,14 +1,14 @@
 package org.hexagondiff.bound;
 
 import static org.hexagondiff.bound.Cell.PARAMETERS;
-import static org.hexagondiff.bound.Records.CHOICES;
-import static org.hexagondiff.bound.Records.LINE_CHOICES;
-import static org.hexagondiff.bound.Records.PLANE_CHOICES;
-import static org.hexagondiff.bound.Records.X_CHOICES;
-import static org.hexagondiff.bound.Records.Y_CHOICES;
+import static org.hexagondiff.bound.DboundTable.CHOICES;
+import static org.hexagondiff.bound.DboundTable.LINE_CHOICES;
+import static org.hexagondiff.bound.DboundTable.PLANE_CHOICES;
+import static org.hexagondiff.bound.DboundTable.X_CHOICES;
+import static org.hexagondiff.bound.DboundTable.Y_CHOICES;
 
 import java.util.Arrays;
-import org.hexagondiff.kernel.Hexagons;
+import org.hexagondiff.kernel.hexagon.Hexagons;
 
 /**
  * The hexagon step with free choices for each row. An <em>entry</em> is a bent slot that the block

@@ -14,4 +14,14 @@ public interface Activation {
 
   /** A limit on the size of every slope between {@code lower} and {@code upper}. */
   double steepest(double lower, double upper);
+
+  /** Whether the function is defined and finite on a whole range. No other range is linearized. */
+  default boolean admits(double lower, double upper) {
+    return true;
+  }
+
+  /** A limit on how far a float32 runtime's value is from the real one, anywhere in a range. */
+  default double runtimeError(double lower, double upper) {
+    return 0x1p-19 * (1 + Math.max(-lower, upper));
+  }
 }

@@ -35,13 +35,16 @@ final class Compaction {
         boolean oneIsExact = before.recipe().isEmpty() || node.recipe().isEmpty();
         Layer biased = oneIsExact ? biased(before.layer(), shift) : null;
         if (biased != null) {
-          kept.set(at, new Node(before.name(), biased, joined(before.recipe(), node.recipe())));
+          kept.set(
+              at,
+              new Node(
+                  before.name(), biased, joined(before.recipe(), node.recipe()), node.shape()));
           renamed[t] = at;
           continue;
         }
       }
       renamed[t] = kept.size();
-      kept.add(new Node(node.name(), node.layer().rewired(renamed), node.recipe()));
+      kept.add(node.rewired(renamed));
     }
     return new Graph(kept, renamed[output], renamed[logits]);
   }

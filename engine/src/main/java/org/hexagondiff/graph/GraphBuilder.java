@@ -16,7 +16,7 @@ public final class GraphBuilder {
   /** About what a layer's own objects take, whatever its size. */
   private static final int LAYER_BYTES = 256;
 
-  private final Budget budget;
+  private final MemoryBudget budget;
   private final List<Node> nodes = new ArrayList<>();
   private final List<@Nullable Selection> selections = new ArrayList<>();
   private long neurons;
@@ -24,15 +24,15 @@ public final class GraphBuilder {
   private int logits = -1;
 
   public GraphBuilder(int inputs) {
-    this("input", inputs, new Budget(Long.MAX_VALUE / 2));
+    this("input", inputs, new MemoryBudget(Long.MAX_VALUE / 2));
   }
 
-  public GraphBuilder(String inputName, int inputs, Budget budget) {
+  public GraphBuilder(String inputName, int inputs, MemoryBudget budget) {
     this.budget = budget;
     append(new Node(inputName, new Layer.Input(inputs)), null);
   }
 
-  public Budget budget() {
+  public MemoryBudget budget() {
     return budget;
   }
 

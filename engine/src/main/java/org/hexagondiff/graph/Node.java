@@ -6,9 +6,19 @@ package org.hexagondiff.graph;
  * @param name what the user knows it by, such as the ONNX node's name
  * @param recipe empty if the layer's numbers are exact. Otherwise it identifies the stored numbers
  *     and the formula behind them, since equal rounded weights need not be equal real ones.
+ * @param shape the dimensions of the tensor that it computes, whose product is the layer's size
  */
-public record Node(String name, Layer layer, String recipe) {
+public record Node(String name, Layer layer, String recipe, int[] shape) {
+  public Node(String name, Layer layer, String recipe) {
+    this(name, layer, recipe, new int[] {layer.size()});
+  }
+
   public Node(String name, Layer layer) {
     this(name, layer, "");
+  }
+
+  /** The same node reading tensor {@code renamed[t]} wherever this one reads {@code t}. */
+  public Node rewired(int[] renamed) {
+    return new Node(name, layer.rewired(renamed), recipe, shape);
   }
 }

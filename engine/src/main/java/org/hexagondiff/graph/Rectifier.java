@@ -29,6 +29,11 @@ public record Rectifier(double leak) implements Activation {
   }
 
   @Override
+  public double runtimeError(double lower, double upper) {
+    return leak == 0 ? 0 : 0x1p-23 * Math.abs(leak) * Math.max(-lower, upper) + Float.MIN_NORMAL;
+  }
+
+  @Override
   public double steepest(double lower, double upper) {
     return Math.max(upper > 0 ? 1 : 0, lower < 0 ? Math.abs(leak) : 0);
   }

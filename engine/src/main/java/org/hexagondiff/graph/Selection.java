@@ -22,7 +22,7 @@ final class Selection {
   }
 
   /** Returns null if the layer does any arithmetic. */
-  static @Nullable Selection of(Layer.Sparse layer, int inputSize, Budget budget) {
+  static @Nullable Selection of(Layer.Sparse layer, int inputSize, MemoryBudget budget) {
     if (!isElementwise(layer) || !allEqual(layer.bias(), 0) || !allEqual(layer.weights(), 1)) {
       return null;
     }
@@ -68,7 +68,7 @@ final class Selection {
    * If each row reads one neuron, and they read all of them out of order, returns the order of rows
    * that undoes this.
    */
-  static int @Nullable [] unscrambling(Layer.Sparse layer, int inputSize, Budget budget) {
+  static int @Nullable [] unscrambling(Layer.Sparse layer, int inputSize, MemoryBudget budget) {
     int[] columns = layer.columns();
     if (layer.size() != inputSize || columns.length != inputSize || !isElementwise(layer)) {
       return null;
@@ -114,7 +114,7 @@ final class Selection {
   }
 
   /** Returns {@code reader} on this selection's input, or null if that is inexact or wasteful. */
-  @Nullable Layer foldedInto(Layer reader, Budget budget) {
+  @Nullable Layer foldedInto(Layer reader, MemoryBudget budget) {
     if (reader instanceof Layer.Sparse sparse && (copiesOnce || isElementwise(sparse))) {
       return into(sparse, budget);
     }
@@ -125,7 +125,7 @@ final class Selection {
   }
 
   /** Returns the rows of an elementwise layer in this selection's order. */
-  Layer.Sparse rowsOf(Layer.Sparse layer, Budget budget) {
+  Layer.Sparse rowsOf(Layer.Sparse layer, MemoryBudget budget) {
     SparseRows rows = new SparseRows(budget, sources.length, sources.length);
     for (int source : sources) {
       if (source >= 0 && layer.starts()[source] < layer.starts()[source + 1]) {
@@ -137,7 +137,7 @@ final class Selection {
     return rows.over(layer.input());
   }
 
-  private Layer into(Layer.Sparse reader, Budget budget) {
+  private Layer into(Layer.Sparse reader, MemoryBudget budget) {
     SparseRows rows = new SparseRows(budget, reader.size(), reader.columns().length);
     for (int j = 0; j < reader.size(); j++) {
       for (int k = reader.starts()[j]; k < reader.starts()[j + 1]; k++) {
@@ -148,7 +148,7 @@ final class Selection {
     return rows.over(input);
   }
 
-  private Layer into(Layer.Dense reader, Budget budget) {
+  private Layer into(Layer.Dense reader, MemoryBudget budget) {
     int size = reader.size();
     double[] weights = budget.doubles((long) inputSize * size);
     for (int i = 0; i < sources.length; i++) {

@@ -12,7 +12,7 @@ public final class SparseRows {
   private int entries;
 
   /** Makes room for exactly {@code rows} rows and at most {@code capacity} terms in all. */
-  public SparseRows(Budget budget, int rows, long capacity) {
+  public SparseRows(MemoryBudget budget, int rows, long capacity) {
     starts = budget.ints(rows + 1L);
     columns = budget.ints(capacity);
     weights = budget.doubles(capacity);

@@ -3,6 +3,19 @@ package org.hexagondiff.kernel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.hexagondiff.kernel.hexagon.Hexagons;
+import org.hexagondiff.kernel.linearize.LineArrays;
+import org.hexagondiff.kernel.linearize.PlaneArrays;
+import org.hexagondiff.kernel.linearize.Planes;
+import org.hexagondiff.kernel.linearize.Rectifiers;
+import org.hexagondiff.kernel.linearize.SideArrays;
+import org.hexagondiff.kernel.linearize.Sigmoids;
+import org.hexagondiff.kernel.linearize.Slopes;
+import org.hexagondiff.kernel.linearize.TanhSamples;
+import org.hexagondiff.kernel.matvec.Matvec;
+import org.hexagondiff.kernel.product.Intervals;
+import org.hexagondiff.kernel.product.Products;
+import org.hexagondiff.kernel.simd.Width;
 
 /**
  * Runs every method of one kernel on small made-up data, without allocating. It takes every branch,
@@ -128,8 +141,8 @@ final class Drill {
 
   private Runnable sigmoids(Sigmoids kernel) {
     SideArrays sides = sides();
-    Samples x = new Samples(0.5, sides.lx, sides.ux, slots(), slots());
-    Samples y = new Samples(0.5, sides.ly, sides.uy, slots(), slots());
+    TanhSamples x = new TanhSamples(0.5, sides.lx, sides.ux, slots(), slots());
+    TanhSamples y = new TanhSamples(0.5, sides.ly, sides.uy, slots(), slots());
     double[] touch = slots();
     double[] atTouch = slots();
     LineArrays lines = lines();
@@ -137,7 +150,7 @@ final class Drill {
     return () -> {
       for (int repeat = 0; repeat < 2 * REPEATS; repeat++) {
         double side = repeat % 2 * 2 - 1;
-        Samples range = side > 0 ? x : y;
+        TanhSamples range = side > 0 ? x : y;
         kernel.tanh(range.lower(), range.atLower(), size);
         kernel.tanh(range.upper(), range.atUpper(), size);
         kernel.touches(side, range, touch, size);

@@ -1,6 +1,18 @@
 package org.hexagondiff.kernel;
 
 import java.util.List;
+import org.hexagondiff.kernel.hexagon.Hexagons;
+import org.hexagondiff.kernel.hexagon.HexagonsScalar;
+import org.hexagondiff.kernel.linearize.Planes;
+import org.hexagondiff.kernel.linearize.PlanesScalar;
+import org.hexagondiff.kernel.linearize.Rectifiers;
+import org.hexagondiff.kernel.linearize.RectifiersScalar;
+import org.hexagondiff.kernel.linearize.Sigmoids;
+import org.hexagondiff.kernel.linearize.SigmoidsScalar;
+import org.hexagondiff.kernel.matvec.Matvec;
+import org.hexagondiff.kernel.matvec.MatvecScalar;
+import org.hexagondiff.kernel.product.Products;
+import org.hexagondiff.kernel.product.ProductsScalar;
 
 /**
  * The version of each kernel to run now. Ask at every use, since the answer changes from scalar to

@@ -1,5 +1,8 @@
 package org.hexagondiff.kernel;
 
+import org.hexagondiff.kernel.simd.Simd;
+import org.hexagondiff.kernel.simd.Width;
+
 /**
  * One kernel interface's way from scalar to vector. Until C2 has compiled it, vector code is about
  * a hundred times slower than scalar code, so it takes over only after a {@link Drill} has got it

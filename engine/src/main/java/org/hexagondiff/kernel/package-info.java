@@ -1,4 +1,4 @@
-/** Loops over flat arrays, in a Vector API and a scalar version. */
+/** Chooses each kernel's scalar or Vector API version, and warms the latter up. */
 @NullMarked
 package org.hexagondiff.kernel;
 

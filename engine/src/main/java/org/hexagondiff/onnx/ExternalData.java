@@ -12,18 +12,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.operator.Names;
 
 /** Reads tensors that are stored beside the model, and never from outside its folder. */
 final class ExternalData {
   private final Path model;
-  private final Budget budget;
+  private final MemoryBudget budget;
   private final Set<Path> seen = new HashSet<>();
   private long total;
 
-  ExternalData(Path model, Budget budget) {
+  ExternalData(Path model, MemoryBudget budget) {
     this.model = model.toAbsolutePath();
     this.budget = budget;
   }

@@ -5,8 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.hexagondiff.graph.Budget;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.operator.Attributes;
 import org.hexagondiff.onnx.operator.Call;
@@ -32,7 +32,11 @@ final class Lowering {
   private final GraphBuilder graph;
 
   Lowering(
-      Wire.Graph stored, int opset, @Nullable String output, TensorReader tensors, Budget budget) {
+      Wire.Graph stored,
+      int opset,
+      @Nullable String output,
+      TensorReader tensors,
+      MemoryBudget budget) {
     this.opset = opset;
     this.tensors = tensors;
     for (Wire.Tensor tensor : stored.getInitializerList()) {

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
-import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 
 /** Parses a model file, once a pass that keeps nothing has found it within the limits. */
@@ -21,7 +21,7 @@ final class ModelFile {
 
   private ModelFile() {}
 
-  static Wire.Model read(Path file, Budget budget) {
+  static Wire.Model read(Path file, MemoryBudget budget) {
     try {
       if (Files.exists(file) && !Files.isRegularFile(file)) {
         throw new Refusal(Files.isDirectory(file) ? "a folder, not a file" : "not a regular file");

@@ -2,7 +2,7 @@ package org.hexagondiff.onnx;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.operator.Operators;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ public final class OnnxReader {
 
   /** Reads the named output, or with null the one that holds scores. */
   public static Model read(Path file, @Nullable String output) {
-    Budget budget = new Budget(Limits.BASE_MEMORY);
+    MemoryBudget budget = new MemoryBudget(Limits.BASE_MEMORY);
     Wire.Model model = ModelFile.read(file, budget);
     if (model.getGraph().getOutputCount() == 0) {
       throw new Refusal("not an ONNX model: it has no graph with an output");

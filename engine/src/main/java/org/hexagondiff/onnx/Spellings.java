@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.Activation;
-import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.operator.Attributes;
 import org.hexagondiff.onnx.operator.Constant;
@@ -33,13 +33,13 @@ final class Spellings {
   private final Map<String, Step> producers;
   private final Map<String, Value> constants;
   private final TensorReader tensors;
-  private final Budget budget;
+  private final MemoryBudget budget;
 
   Spellings(
       Map<String, Step> producers,
       Map<String, Value> constants,
       TensorReader tensors,
-      Budget budget) {
+      MemoryBudget budget) {
     this.producers = producers;
     this.constants = constants;
     this.tensors = tensors;

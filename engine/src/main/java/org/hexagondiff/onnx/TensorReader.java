@@ -3,7 +3,7 @@ package org.hexagondiff.onnx;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
-import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.operator.Attributes;
 import org.hexagondiff.onnx.operator.Constant;
@@ -21,10 +21,10 @@ final class TensorReader {
   private static final int FLOATS = 6;
   private static final int INTS = 7;
 
-  private final Budget budget;
+  private final MemoryBudget budget;
   private final ExternalData external;
 
-  TensorReader(Budget budget, ExternalData external) {
+  TensorReader(MemoryBudget budget, ExternalData external) {
     this.budget = budget;
     this.external = external;
   }

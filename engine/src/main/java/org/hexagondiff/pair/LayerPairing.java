@@ -38,7 +38,7 @@ final class LayerPairing {
   private static final double BENEFIT_OF_DOUBT = Double.MIN_NORMAL;
 
   private final Union union;
-  private final Schedule schedule;
+  private final TwinOrder schedule;
   private final List<Site> firsts = new ArrayList<>();
   private final List<Site> seconds = new ArrayList<>();
 
@@ -57,7 +57,7 @@ final class LayerPairing {
     }
   }
 
-  private LayerPairing(Union union, Schedule schedule) {
+  private LayerPairing(Union union, TwinOrder schedule) {
     this.union = union;
     this.schedule = schedule;
     int[][] origins = Channels.origins(union);
@@ -70,7 +70,7 @@ final class LayerPairing {
     }
   }
 
-  static void pair(Union union, Schedule schedule) {
+  static void pair(Union union, TwinOrder schedule) {
     LayerPairing pairing = new LayerPairing(union, schedule);
     pairing.joinBest(pairing.byChannel());
     pairing.joinBest(pairing.byNeuron());

@@ -38,7 +38,7 @@ final class Lookalikes {
   }
 
   /** Each twin's layers lie at the same depth, so no twin can wait for itself. */
-  static void pairInPlace(Union union, Schedule schedule) {
+  static void pairInPlace(Union union, TwinOrder schedule) {
     int[] firsts = union.first().tensors();
     int[] seconds = union.second().tensors();
     for (int t = 1; t < firsts.length; t++) {

@@ -26,7 +26,7 @@ public final class Matcher {
       throw new IllegalArgumentException("the inputs differ in size");
     }
     Union union = new Union(first, second, sharing);
-    Schedule schedule = new Schedule(union);
+    TwinOrder schedule = new TwinOrder(union);
     if (Lookalikes.are(first, second)) {
       Lookalikes.pairInPlace(union, schedule);
     } else {

@@ -40,7 +40,7 @@ final class Union {
     boolean[] needed = needed(graph.nodes(), new Pair.Ends(graph.output(), graph.logits()));
     int[] tensors = new int[needed.length];
     for (int t = 1; t < tensors.length; t++) {
-      tensors[t] = needed[t] ? add(rewired(graph.nodes().get(t), tensors)) : -1;
+      tensors[t] = needed[t] ? add(graph.nodes().get(t).rewired(tensors)) : -1;
     }
     return new Side(tensors, new Pair.Ends(tensors[graph.output()], tensors[graph.logits()]));
   }
@@ -52,10 +52,6 @@ final class Union {
     }
     nodes.add(node);
     return nodes.size() - 1;
-  }
-
-  static Node rewired(Node node, int[] renamed) {
-    return new Node(node.name(), node.layer().rewired(renamed), node.recipe());
   }
 
   /** Marks the tensors on which a network's ends depend. */

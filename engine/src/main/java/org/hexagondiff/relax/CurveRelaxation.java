@@ -1,7 +1,7 @@
 package org.hexagondiff.relax;
 
-import org.hexagondiff.kernel.Slack;
-import org.hexagondiff.kernel.Slopes;
+import org.hexagondiff.kernel.linearize.Slopes;
+import org.hexagondiff.kernel.simd.Slack;
 
 /** Linearizes any {@link Curve}, finding its lines and slopes a slot at a time. */
 final class CurveRelaxation extends SmoothRelaxation {

@@ -1,6 +1,6 @@
 package org.hexagondiff.relax;
 
-import org.hexagondiff.kernel.Slack;
+import org.hexagondiff.kernel.simd.Slack;
 
 /**
  * Finds lines above {@code side * f} over one range, for a side of 1 or -1. Slopes come from

@@ -1,7 +1,7 @@
 package org.hexagondiff.relax;
 
-import org.hexagondiff.kernel.SideArrays;
-import org.hexagondiff.kernel.Slack;
+import org.hexagondiff.kernel.linearize.SideArrays;
+import org.hexagondiff.kernel.simd.Slack;
 
 /**
  * The hexagons of one layer, a slot per pair of neurons: {@code lx <= x <= ux}, {@code ly <= y <=

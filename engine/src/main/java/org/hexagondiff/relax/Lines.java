@@ -1,6 +1,6 @@
 package org.hexagondiff.relax;
 
-import org.hexagondiff.kernel.LineArrays;
+import org.hexagondiff.kernel.linearize.LineArrays;
 
 /**
  * For each slot, a line below and a line above {@code f} over its range, and the least and most

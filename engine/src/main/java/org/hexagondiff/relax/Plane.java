@@ -1,6 +1,6 @@
 package org.hexagondiff.relax;
 
-import org.hexagondiff.kernel.PlaneArrays;
+import org.hexagondiff.kernel.linearize.PlaneArrays;
 
 /**
  * For each slot, a plane {@code onX * x + onY * y + intercept} on one side of {@code f(y) - alpha *

@@ -1,8 +1,8 @@
 package org.hexagondiff.relax;
 
 import org.hexagondiff.kernel.Kernels;
-import org.hexagondiff.kernel.Rectifiers;
-import org.hexagondiff.kernel.Width;
+import org.hexagondiff.kernel.linearize.Rectifiers;
+import org.hexagondiff.kernel.simd.Width;
 
 /** Linearizes a rectifier, which is convex for a leak below 1 and concave above. */
 final class RectifierRelaxation implements Relaxation {

@@ -1,16 +1,16 @@
 package org.hexagondiff.relax;
 
 import org.hexagondiff.kernel.Kernels;
-import org.hexagondiff.kernel.Samples;
-import org.hexagondiff.kernel.Sigmoids;
-import org.hexagondiff.kernel.Slopes;
-import org.hexagondiff.kernel.Width;
+import org.hexagondiff.kernel.linearize.Sigmoids;
+import org.hexagondiff.kernel.linearize.Slopes;
+import org.hexagondiff.kernel.linearize.TanhSamples;
+import org.hexagondiff.kernel.simd.Width;
 
 /** Linearizes tanh or the logistic function on the {@link Sigmoids} kernels, without iteration. */
 final class SigmoidRelaxation extends SmoothRelaxation {
 
-  private final Samples x;
-  private final Samples y;
+  private final TanhSamples x;
+  private final TanhSamples y;
   private final double[] touch;
   private final double[] atTouch;
 
@@ -18,8 +18,8 @@ final class SigmoidRelaxation extends SmoothRelaxation {
   SigmoidRelaxation(Curve curve, double gain, int slots) {
     super(curve, slots);
 
-    x = Samples.of(gain, slots);
-    y = Samples.of(gain, slots);
+    x = TanhSamples.of(gain, slots);
+    y = TanhSamples.of(gain, slots);
     touch = new double[Width.padded(slots)];
     atTouch = new double[Width.padded(slots)];
   }
@@ -29,7 +29,7 @@ final class SigmoidRelaxation extends SmoothRelaxation {
     lines(lower, upper, x, lines);
   }
 
-  private void lines(double[] lower, double[] upper, Samples range, Lines lines) {
+  private void lines(double[] lower, double[] upper, TanhSamples range, Lines lines) {
     Sigmoids kernel = Kernels.sigmoids();
     scale(range.gain(), lower, range.lower());
     scale(range.gain(), upper, range.upper());

@@ -1,8 +1,8 @@
 package org.hexagondiff.relax;
 
 import org.hexagondiff.kernel.Kernels;
-import org.hexagondiff.kernel.Planes;
-import org.hexagondiff.kernel.Slopes;
+import org.hexagondiff.kernel.linearize.Planes;
+import org.hexagondiff.kernel.linearize.Slopes;
 
 /** What the relaxations of curves share: planes from bounds on the derivative, and choices. */
 abstract class SmoothRelaxation implements Relaxation {

@@ -11,7 +11,7 @@ import org.hexagondiff.bound.SplitChoice;
 import org.hexagondiff.bound.Tuning;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.Workspace.Pass;
-import org.hexagondiff.graph.Evaluator;
+import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.Outcome.Ending;
 import org.hexagondiff.search.Subproblem.Heritage;

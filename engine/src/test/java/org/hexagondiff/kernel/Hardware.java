@@ -2,6 +2,9 @@ package org.hexagondiff.kernel;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import org.hexagondiff.kernel.simd.Simd;
+import org.hexagondiff.kernel.simd.Width;
+
 /** What tests need to know about the CPU. */
 public final class Hardware {
   private Hardware() {}

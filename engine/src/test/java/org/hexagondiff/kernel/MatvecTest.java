@@ -4,6 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import org.hexagondiff.kernel.matvec.Matvec;
+import org.hexagondiff.kernel.matvec.MatvecScalar;
+import org.hexagondiff.kernel.matvec.MatvecVector;
+import org.hexagondiff.kernel.simd.Width;
 import org.junit.jupiter.api.Test;
 
 class MatvecTest {

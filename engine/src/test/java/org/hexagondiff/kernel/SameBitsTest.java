@@ -5,6 +5,18 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import java.util.Arrays;
 import java.util.List;
+import org.hexagondiff.kernel.hexagon.HexagonsScalar;
+import org.hexagondiff.kernel.hexagon.HexagonsVector;
+import org.hexagondiff.kernel.linearize.PlanesScalar;
+import org.hexagondiff.kernel.linearize.PlanesVector;
+import org.hexagondiff.kernel.linearize.RectifiersScalar;
+import org.hexagondiff.kernel.linearize.RectifiersVector;
+import org.hexagondiff.kernel.linearize.SigmoidsScalar;
+import org.hexagondiff.kernel.linearize.SigmoidsVector;
+import org.hexagondiff.kernel.matvec.MatvecScalar;
+import org.hexagondiff.kernel.matvec.MatvecVector;
+import org.hexagondiff.kernel.product.ProductsScalar;
+import org.hexagondiff.kernel.product.ProductsVector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;

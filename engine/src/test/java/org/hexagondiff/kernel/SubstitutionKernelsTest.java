@@ -5,6 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.hexagondiff.kernel.product.Products;
+import org.hexagondiff.kernel.product.ProductsScalar;
+import org.hexagondiff.kernel.product.ProductsVector;
+import org.hexagondiff.kernel.simd.Width;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 

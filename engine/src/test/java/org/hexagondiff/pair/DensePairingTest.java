@@ -86,7 +86,7 @@ class DensePairingTest {
         List.of(
             "Relu 'relu1' with 'relu1': 37 paired, 3 unpaired in the first",
             "Relu 'relu2' with 'relu2': 10 paired in another order, 30 unpaired in the first"),
-        Census.of(pair).layers());
+        NeuronCensus.of(pair).layers());
   }
 
   @Test
@@ -147,7 +147,7 @@ class DensePairingTest {
   void aSoftmaxIsPairedBehindFloat16Tensors() {
     Weights[] w = layers(random, 20, 16, 10);
     Pair pair = match(classifier(w, false), classifier(w, true));
-    assertEquals(0, Census.of(pair).unpaired());
+    assertEquals(0, NeuronCensus.of(pair).unpaired());
     for (Twin twin : pair.twins()) {
       assertArrayEquals(range(twin.partners().length), twin.partners());
     }

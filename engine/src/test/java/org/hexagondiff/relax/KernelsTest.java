@@ -13,9 +13,9 @@ import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.kernel.Hardware;
 import org.hexagondiff.kernel.Kernels;
-import org.hexagondiff.kernel.Samples;
-import org.hexagondiff.kernel.Sigmoids;
-import org.hexagondiff.kernel.Slopes;
+import org.hexagondiff.kernel.linearize.Sigmoids;
+import org.hexagondiff.kernel.linearize.Slopes;
+import org.hexagondiff.kernel.linearize.TanhSamples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -92,7 +92,7 @@ final class KernelsTest {
   void theSlopeOfTanhStaysBetweenItsLines() {
     Random random = new Random(3);
     int slots = 4000;
-    Samples range = Samples.of(1, slots);
+    TanhSamples range = TanhSamples.of(1, slots);
     Slopes slopes = Slopes.of(slots);
     for (int i = 0; i < slots; i++) {
       range.lower()[i] = random.nextDouble(-3, 2);

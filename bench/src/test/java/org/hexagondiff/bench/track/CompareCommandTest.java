@@ -113,7 +113,8 @@ class CompareCommandTest {
         Stream.concat(
                 Stream.of("compare", BASELINE.toString(), after.toString()), Stream.of(options))
             .toArray(String[]::new);
-    assertEquals(exit, Main.commandLine().setOut(out).setErr(out).execute(args), printed::toString);
+    assertEquals(
+        exit, Tracker.commandLine().setOut(out).setErr(out).execute(args), printed::toString);
     assertTrue(printed.toString().contains(text), printed::toString);
   }
 }

@@ -1,6 +1,6 @@
 package org.hexagondiff.onnx.operator;
 
-import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 
 /** Inference-mode batch normalisation. It takes two layers, since one folded bias would round. */
@@ -14,7 +14,7 @@ final class BatchNormalization implements Operator {
     if (call.outputCount > 1) {
       throw new Refusal("training mode is not supported: export the model for inference");
     }
-    Budget budget = call.budget;
+    MemoryBudget budget = call.budget;
     Constant one = Constant.scalar(1);
     Constant epsilon = Constant.scalar(call.attributes.number("epsilon", 1e-5f));
     Constant variance = Folding.ADD.apply(budget, perChannel(call, 4, x), epsilon);

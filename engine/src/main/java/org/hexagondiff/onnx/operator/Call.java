@@ -3,9 +3,9 @@ package org.hexagondiff.onnx.operator;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.graph.Activation;
-import org.hexagondiff.graph.Budget;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.SparseRows;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One node being lowered: its inputs and attributes, and the graph to add to. */
 public final class Call {
   final GraphBuilder graph;
-  final Budget budget;
+  final MemoryBudget budget;
   final String name;
   final int opset;
   final Attributes attributes;

@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator;
 
-import org.hexagondiff.graph.Budget;
 import org.hexagondiff.graph.Float16;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 
 /** Cast and CastLike. Computed float32 and float64 tensors both stand for real numbers. */
@@ -33,7 +33,7 @@ enum Cast implements Operator {
     return input == 0;
   }
 
-  static Constant converted(Budget budget, Constant from, ElementType type) {
+  static Constant converted(MemoryBudget budget, Constant from, ElementType type) {
     double[] values = budget.doubles(from.size());
     for (int j = 0; j < values.length; j++) {
       double value = from.values()[j];

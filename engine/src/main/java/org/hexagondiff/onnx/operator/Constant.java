@@ -1,6 +1,6 @@
 package org.hexagondiff.onnx.operator;
 
-import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Recipe;
 
 /**
@@ -42,7 +42,7 @@ public record Constant(ElementType type, int[] shape, double[] values, int round
   }
 
   /** Returns {@code values[sources[j]]}, or zero where the source is negative. */
-  Constant selected(Budget budget, int[] newShape, int[] sources) {
+  Constant selected(MemoryBudget budget, int[] newShape, int[] sources) {
     double[] moved = budget.doubles(sources.length);
     for (int j = 0; j < moved.length; j++) {
       moved[j] = sources[j] < 0 ? 0 : values[sources[j]];
@@ -51,7 +51,7 @@ public record Constant(ElementType type, int[] shape, double[] values, int round
     return new Constant(type, newShape, moved, roundings, how);
   }
 
-  Constant broadcast(Budget budget, int[] to) {
+  Constant broadcast(MemoryBudget budget, int[] to) {
     Shapes.requireBroadcast(shape, to);
     return values.length == Shapes.size(to)
         ? reshaped(to)
@@ -59,7 +59,7 @@ public record Constant(ElementType type, int[] shape, double[] values, int round
   }
 
   /** Returns a value for each element of a shape, or a single one that serves them all. */
-  Constant spread(Budget budget, int[] over) {
+  Constant spread(MemoryBudget budget, int[] over) {
     Shapes.requireBroadcast(shape, over);
     return values.length == 1 ? this : broadcast(budget, over);
   }

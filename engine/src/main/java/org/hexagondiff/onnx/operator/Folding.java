@@ -1,8 +1,8 @@
 package org.hexagondiff.onnx.operator;
 
-import org.hexagondiff.graph.Budget;
 import org.hexagondiff.graph.Float16;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Recipe;
 import org.hexagondiff.graph.Refusal;
 
@@ -28,7 +28,7 @@ public enum Folding {
   }
 
   /** Broadcasts the operands; the result has the first one's type. */
-  public Constant apply(Budget budget, Constant first, Constant second) {
+  public Constant apply(MemoryBudget budget, Constant first, Constant second) {
     if (!accepts(first, second)) {
       throw new Refusal("a constant takes too many rounded steps to compute");
     }

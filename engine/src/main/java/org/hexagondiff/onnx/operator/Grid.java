@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator;
 
 import java.util.Arrays;
-import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.MemoryBudget;
 
 /**
  * The numbers {@code (code - zero) * step}, for the codes of an integer type. Steps and zeros are
@@ -24,7 +24,7 @@ public record Grid(ElementType codes, Constant steps, Constant zeros) {
   }
 
   /** The number that a code stands for: exact, since a step has 24 bits and a code at most 16. */
-  double[] numbers(Budget budget, double code) {
+  double[] numbers(MemoryBudget budget, double code) {
     double[] numbers = budget.doubles(Math.max(steps.values().length, zeros.values().length));
     for (int j = 0; j < numbers.length; j++) {
       numbers[j] = (code - zeros.at(j)) * steps.at(j);

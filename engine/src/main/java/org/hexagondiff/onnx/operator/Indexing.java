@@ -1,28 +1,28 @@
 package org.hexagondiff.onnx.operator;
 
-import org.hexagondiff.graph.Budget;
+import org.hexagondiff.graph.MemoryBudget;
 
 /** A rearrangement in which each axis of the result walks along one axis of the source. */
 final class Indexing {
-  private final Budget budget;
+  private final MemoryBudget budget;
   private final int[] source;
   private final int[] axes;
   private final int[][] coordinates;
 
   /** Starts as the identity. */
-  Indexing(Budget budget, int[] source) {
+  Indexing(MemoryBudget budget, int[] source) {
     this(budget, source, Shapes.range(source.length));
   }
 
   /** Starts as the transposition whose axis {@code a} is the source's {@code order[a]}. */
-  Indexing(Budget budget, int[] source, int[] order) {
+  Indexing(MemoryBudget budget, int[] source, int[] order) {
     this.budget = budget;
     this.source = source;
     axes = order;
     coordinates = new int[source.length][];
   }
 
-  static int[] broadcast(Budget budget, int[] from, int[] to) {
+  static int[] broadcast(MemoryBudget budget, int[] from, int[] to) {
     Indexing indexing = new Indexing(budget, Shapes.raised(from, to.length));
     for (int a = 0; a < to.length; a++) {
       if (indexing.source[a] != to[a]) {

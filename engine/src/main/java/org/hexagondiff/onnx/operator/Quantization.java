@@ -2,8 +2,8 @@ package org.hexagondiff.onnx.operator;
 
 import java.util.Arrays;
 import java.util.Objects;
-import org.hexagondiff.graph.Budget;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 
 /** Moves tensors onto and off a {@link Grid}. */
@@ -80,7 +80,7 @@ final class Quantization {
   }
 
   /** Divides in float32 as runtimes do, so that a weight near a tie gets their code. */
-  private static Constant quantized(Budget budget, Constant weights, Grid grid) {
+  private static Constant quantized(MemoryBudget budget, Constant weights, Grid grid) {
     ElementType codes = grid.codes();
     double[] values = budget.doubles(weights.size());
     for (int j = 0; j < values.length; j++) {
@@ -108,7 +108,7 @@ final class Quantization {
     if (from.matches(to)) {
       return x;
     }
-    Budget budget = call.budget;
+    MemoryBudget budget = call.budget;
     Constant scale = Folding.DIVIDE.apply(budget, flat(to.steps()), flat(from.steps()));
     Constant offset = Folding.SUBTRACT.apply(budget, flat(from.zeros()), flat(to.zeros()));
     Constant shift = Folding.MULTIPLY.apply(budget, offset, flat(to.steps()));

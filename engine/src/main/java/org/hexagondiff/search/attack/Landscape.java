@@ -1,8 +1,8 @@
 package org.hexagondiff.search.attack;
 
 import java.util.Arrays;
-import org.hexagondiff.graph.Evaluator;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.eval.Evaluator;
 
 /** A goal's values and slopes over the input, with the best points that any evaluation has met. */
 final class Landscape {

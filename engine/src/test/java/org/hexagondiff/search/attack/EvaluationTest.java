@@ -8,11 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.hexagondiff.graph.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.eval.Evaluator;
 import org.junit.jupiter.api.Test;
 
 /** The evaluator and the replay against exact arithmetic. */

@@ -1,0 +1,39 @@
+package org.hexagondiff.graph;
+
+/**
+ * The memory that building one graph may allocate. It is spent before each allocation, so a small
+ * description of something huge is refused instead of filling the heap.
+ */
+public final class MemoryBudget {
+  private long granted;
+  private long spent;
+
+  public MemoryBudget(long bytes) {
+    granted = bytes;
+  }
+
+  public void grant(long bytes) {
+    granted += bytes;
+  }
+
+  public void spend(long bytes) {
+    if (bytes > granted - spent) {
+      throw new Refusal(
+          "the model unfolds to more than " + (granted >> 20) + " MiB, the limit for its size");
+    }
+    spent += bytes;
+  }
+
+  public double[] doubles(long length) {
+    return new double[afford(length, Double.BYTES)];
+  }
+
+  public int[] ints(long length) {
+    return new int[afford(length, Integer.BYTES)];
+  }
+
+  private int afford(long length, int bytesEach) {
+    spend(length < Integer.MAX_VALUE / 2 ? length * bytesEach : Long.MAX_VALUE);
+    return (int) length;
+  }
+}

@@ -1,0 +1,5 @@
+/** The hexagon step. */
+@NullMarked
+package org.hexagondiff.kernel.hexagon;
+
+import org.jspecify.annotations.NullMarked;
