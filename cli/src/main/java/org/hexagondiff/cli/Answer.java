@@ -6,6 +6,9 @@ import org.hexagondiff.Norm;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.report.Numbers;
 
 /**
  * A result in words, the same in the terminal and in the report.

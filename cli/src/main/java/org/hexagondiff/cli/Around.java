@@ -8,6 +8,9 @@ import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.cli.samples.Neighbourhood;
 import org.hexagondiff.cli.samples.Samples;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.Numbers;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** The options {@code --around}, {@code --radius} and {@code --clip}. */

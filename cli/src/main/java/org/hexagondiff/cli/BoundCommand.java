@@ -3,6 +3,10 @@ package org.hexagondiff.cli;
 import java.io.IOException;
 import java.math.BigDecimal;
 import org.hexagondiff.Options;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.cli.shell.Subcommand;
+import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code bound}: encloses the largest difference of two networks in an interval. */
@@ -15,8 +19,8 @@ final class BoundCommand implements Subcommand {
         "G",
         "Stop once the bound is at most 1 + G times the difference found. Default: "
             + (SharedOptions.BOUND_GAP + "."));
-    Comparison.declareNorm(spec);
-    Comparison.declare(spec);
+    PairCommand.declareNorm(spec);
+    PairCommand.declare(spec);
     spec.usageMessage()
         .footer(
             "%nThe default --timeout is "
@@ -29,10 +33,10 @@ final class BoundCommand implements Subcommand {
   public int run(Arguments arguments, Terminal terminal) throws IOException {
     double gap =
         arguments.nonNegative("--gap").map(BigDecimal::doubleValue).orElse(SharedOptions.BOUND_GAP);
-    Question question = new Question.HowFar(Comparison.norm(arguments), gap);
+    Asked question = new Asked.HowFar(PairCommand.norm(arguments), gap);
     Options options =
         SharedOptions.options(arguments, terminal)
             .withTimeout(SharedOptions.timeout(arguments).orElse(SharedOptions.BOUND_TIMEOUT));
-    return new Comparison(arguments, terminal, options).ask(question);
+    return new PairCommand(arguments, terminal, options).ask(question);
   }
 }

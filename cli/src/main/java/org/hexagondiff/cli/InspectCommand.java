@@ -5,6 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.cli.shell.Subcommand;
+import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.Failures;
+import org.hexagondiff.report.Words;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code inspect}: shows one or two models as they were read, and how their neurons match. */
@@ -37,7 +44,7 @@ final class InspectCommand implements Subcommand {
       Models models =
           new Models(arguments.file(0), networks.get(0), arguments.file(1), networks.get(1));
       for (String line : Models.describe(models.prepare(terminal).matching())) {
-        terminal.out().println(Terminal.printable(line));
+        terminal.out().println(Words.printable(line));
       }
     }
     return code;
@@ -45,11 +52,11 @@ final class InspectCommand implements Subcommand {
 
   private static void print(PrintStream out, String file, Network network) {
     out.println(
-        Terminal.printable(file)
+        Words.printable(file)
             + (": input " + network.inputType() + " " + network.inputShape())
             + (", output " + network.outputType() + " " + network.outputShape()));
     for (String layer : network.layers()) {
-      out.println("  " + Terminal.printable(layer));
+      out.println("  " + Words.printable(layer));
     }
     out.flush();
   }

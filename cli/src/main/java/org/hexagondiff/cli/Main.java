@@ -5,6 +5,11 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.Subcommand;
+import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.Failures;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -45,7 +50,7 @@ public final class Main {
     } catch (IOException | RuntimeException | Error failure) {
       terminal.out().flush();
       terminal.error(Failures.describe(failure));
-      int code = Failures.exitCode(failure);
+      int code = ExitCode.of(failure);
       if (code == ExitCode.INTERNAL_ERROR && terminal.isVerbose()) {
         failure.printStackTrace(terminal.err());
       }

@@ -10,6 +10,9 @@ import org.hexagondiff.Matching;
 import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.cli.samples.Shapes;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** The two models that a command names first, with their files for the messages. */

@@ -11,6 +11,8 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Matching;
 import org.hexagondiff.Result;
 import org.hexagondiff.cli.report.Report;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.report.Numbers;
 
 /** The option {@code --report}: says what goes on the page, and writes it. */
 record ReportFile(Path file) {
@@ -53,7 +55,7 @@ record ReportFile(Path file) {
     save(report);
   }
 
-  void write(Setting setting, Around around, Tally tally) throws IOException {
+  void write(Setting setting, Around around, SampleTally tally) throws IOException {
     Report report = new Report(tally.answer(), tally.found(), tally.bound(), setting.limit());
     describe(report, setting, around.file() + ": " + around.description());
     report.fact("Search", Setting.effort(tally.subproblems(), tally.seconds(), tally.kernels()));

@@ -7,6 +7,9 @@ import org.hexagondiff.Difference;
 import org.hexagondiff.Norm;
 import org.hexagondiff.Result;
 import org.hexagondiff.Witness;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.report.Numbers;
+import org.hexagondiff.report.Outputs;
 
 /** Prints a result for a person. */
 final class ResultText {

@@ -8,12 +8,16 @@ import java.util.Optional;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.Witness;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.Numbers;
+import org.hexagondiff.report.json.Json;
 
 /** Prints each sample's result as it comes, so that none is held back, and then the summary. */
 sealed interface SampleOutput extends Closeable {
   void sample(int index, Run run) throws IOException;
 
-  void summary(Tally tally) throws IOException;
+  void summary(SampleTally tally) throws IOException;
 
   /** A table for a person. */
   final class AsText implements SampleOutput {
@@ -42,7 +46,7 @@ sealed interface SampleOutput extends Closeable {
           TextTable.line(
               WIDTHS,
               Integer.toString(index),
-              Tally.word(run),
+              SampleTally.word(run),
               Numbers.down(result.found()),
               Numbers.up(result.bound()),
               remark);
@@ -54,7 +58,7 @@ sealed interface SampleOutput extends Closeable {
     }
 
     @Override
-    public void summary(Tally tally) {
+    public void summary(SampleTally tally) {
       PrintStream out = terminal.out();
       out.println();
       out.println(tally.answer().line());
@@ -90,7 +94,7 @@ sealed interface SampleOutput extends Closeable {
     }
 
     @Override
-    public void summary(Tally tally) throws IOException {
+    public void summary(SampleTally tally) throws IOException {
       terminal.progress().clear();
       generator.writeEndArray();
       generator.writeStringField("verdict", Arguments.word(tally.verdict()));

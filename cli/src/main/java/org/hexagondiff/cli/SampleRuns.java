@@ -15,15 +15,17 @@ import org.hexagondiff.Result;
 import org.hexagondiff.cli.report.History;
 import org.hexagondiff.cli.samples.Neighbourhood;
 import org.hexagondiff.cli.samples.Samples;
+import org.hexagondiff.cli.shell.ProgressLine;
+import org.hexagondiff.cli.shell.Terminal;
 
 /** Asks one question about every sample's box, several at a time, and reports in order. */
-record SampleRuns(
-    NetworkPair pair, Question question, Samples samples, Neighbourhood neighbourhood) {
+record SampleRuns(NetworkPair pair, Asked question, Samples samples, Neighbourhood neighbourhood) {
   /** How far the workers may run ahead of a slow sample; each waiting result holds its box. */
   private static final int MAX_WAITING = 256;
 
   /** After Ctrl-C, the samples that have not begun are left out. */
-  void runAll(Options options, int threads, Terminal terminal, Tally tally, SampleOutput output)
+  void runAll(
+      Options options, int threads, Terminal terminal, SampleTally tally, SampleOutput output)
       throws IOException {
     // Most boxes need no split, and then a thread for each is quicker than all threads on one.
     int workers = Math.min(threads, samples.count());

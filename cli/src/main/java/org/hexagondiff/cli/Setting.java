@@ -8,10 +8,12 @@ import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Matching;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Norm;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.report.Numbers;
+import org.hexagondiff.report.json.Json;
 
 /** What a result is about. The question is absent when the VNN-LIB file states its own. */
-record Setting(
-    Models models, NetworkPair pair, Optional<Question> question, Arithmetic arithmetic) {
+record Setting(Models models, NetworkPair pair, Optional<Asked> question, Arithmetic arithmetic) {
   Norm norm() {
     return question.isPresent() ? question.get().norm() : Norm.LINF;
   }
@@ -21,11 +23,11 @@ record Setting(
   }
 
   boolean asksHowFar() {
-    return question.orElse(null) instanceof Question.HowFar;
+    return question.orElse(null) instanceof Asked.HowFar;
   }
 
   boolean asksSameClass() {
-    return question.orElse(null) instanceof Question.SameClass;
+    return question.orElse(null) instanceof Asked.SameClass;
   }
 
   static String effort(long subproblems, double seconds, String kernels) {

@@ -1,5 +1,9 @@
 package org.hexagondiff.cli;
 
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.Failures;
+
 /**
  * Decides how the process ends. Ctrl-C and SIGTERM cancel the work, so that the command prints what
  * it knows and exits with its own code. A thread that dies ends the run as an internal error, where

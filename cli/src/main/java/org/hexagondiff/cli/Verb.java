@@ -2,6 +2,8 @@ package org.hexagondiff.cli;
 
 import org.hexagondiff.cli.batch.BatchCommand;
 import org.hexagondiff.cli.batch.MergeCommand;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.standard.CompetitionCommand;
 import org.hexagondiff.cli.standard.SupportsCommand;
 import org.hexagondiff.cli.standard.VerifyCommand;

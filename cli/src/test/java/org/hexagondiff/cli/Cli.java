@@ -17,6 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.Terminal;
 
 /** A command line that was run in this process. */
 record Cli(int code, String out, String err) {

@@ -12,6 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletionException;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.Failures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,13 +118,13 @@ class UsageTest {
   @Test
   void failuresKeepTheirKindThroughWrappers() {
     Throwable memory = new CompletionException(new OutOfMemoryError());
-    assertEquals(4, Failures.exitCode(memory));
+    assertEquals(4, ExitCode.of(memory));
     assertTrue(Failures.describe(memory).startsWith("out of memory"));
     Throwable missing = new UncheckedIOException(new NoSuchFileException("a.npy"));
-    assertEquals(2, Failures.exitCode(missing));
+    assertEquals(2, ExitCode.of(missing));
     assertEquals("a.npy: no such file or folder", Failures.describe(missing));
     Throwable crash = new IllegalArgumentException("two\nlines");
-    assertEquals(4, Failures.exitCode(crash));
+    assertEquals(4, ExitCode.of(crash));
     assertEquals(
         "internal error: java.lang.IllegalArgumentException: two lines", Failures.describe(crash));
   }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Terminal;
 
 /** One run through the instances that have no row yet. */
 final class Batch {

@@ -5,11 +5,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.hexagondiff.cli.Arguments;
-import org.hexagondiff.cli.ExitCode;
-import org.hexagondiff.cli.SharedOptions;
-import org.hexagondiff.cli.Subcommand;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.cli.shell.Subcommand;
+import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code batch}: runs the rows of a list in order, and saves each result as it comes. */

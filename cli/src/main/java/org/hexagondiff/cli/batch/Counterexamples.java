@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.hexagondiff.Witness;
-import org.hexagondiff.cli.Json;
+import org.hexagondiff.report.json.Json;
 
 /** A folder with one JSON file for each counterexample, named after its row. */
 final class Counterexamples {

@@ -14,8 +14,8 @@ import org.hexagondiff.Arithmetic;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Norm;
 import org.hexagondiff.Property;
-import org.hexagondiff.cli.Numbers;
-import org.hexagondiff.cli.SharedOptions;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.report.Numbers;
 
 /** One row of a list. A cell is checked when it is asked for, so a bad row spoils only itself. */
 final class Instance {

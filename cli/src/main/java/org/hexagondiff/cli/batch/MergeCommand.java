@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.cli.Arguments;
-import org.hexagondiff.cli.Subcommand;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.Subcommand;
+import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 

@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.cli.Arguments;
-import org.hexagondiff.cli.ExitCode;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** How {@code batch} and {@code merge} report rows: in words, as JUnit XML and as an exit code. */

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Result;
-import org.hexagondiff.cli.Arguments;
+import org.hexagondiff.cli.shell.Arguments;
 
 /**
  * One row of a results file.

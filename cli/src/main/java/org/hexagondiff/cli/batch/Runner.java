@@ -14,11 +14,11 @@ import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Witness;
-import org.hexagondiff.cli.Arguments;
-import org.hexagondiff.cli.ExitCode;
-import org.hexagondiff.cli.Failures;
-import org.hexagondiff.cli.SharedOptions;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** Turns instances into rows of results. A failure spoils only its own row. */
@@ -52,7 +52,7 @@ final class Runner {
     try {
       return answer(instance, inputs, listener);
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError failure) {
-      if (Failures.exitCode(failure) == ExitCode.INTERNAL_ERROR) {
+      if (ExitCode.of(failure) == ExitCode.INTERNAL_ERROR) {
         crashed = true;
         if (terminal.isVerbose()) {
           failure.printStackTrace(terminal.err());

@@ -5,7 +5,7 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import org.hexagondiff.Progress;
-import org.hexagondiff.cli.Numbers;
+import org.hexagondiff.report.Numbers;
 
 /** Draws the bound and the difference found against time, as steps in SVG. */
 final class HistoryChart {

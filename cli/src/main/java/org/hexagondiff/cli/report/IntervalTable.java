@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 import org.hexagondiff.Difference;
-import org.hexagondiff.cli.Numbers;
-import org.hexagondiff.cli.Outputs;
+import org.hexagondiff.report.Numbers;
+import org.hexagondiff.report.Outputs;
 
 /** A table of differences, each with a bar from what was found to what was proved. */
 final class IntervalTable {

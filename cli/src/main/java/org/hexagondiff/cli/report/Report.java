@@ -16,10 +16,10 @@ import org.hexagondiff.Region;
 import org.hexagondiff.Result;
 import org.hexagondiff.Witness;
 import org.hexagondiff.cli.Answer;
-import org.hexagondiff.cli.Arguments;
 import org.hexagondiff.cli.Main;
-import org.hexagondiff.cli.Numbers;
 import org.hexagondiff.cli.Run;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.report.Numbers;
 
 /** One page with no script and no outside resource. Sections appear in the order they are added. */
 public final class Report {

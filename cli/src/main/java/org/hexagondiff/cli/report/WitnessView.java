@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.hexagondiff.Region;
 import org.hexagondiff.Witness;
-import org.hexagondiff.cli.Numbers;
-import org.hexagondiff.cli.Outputs;
+import org.hexagondiff.report.Numbers;
+import org.hexagondiff.report.Outputs;
 
 /** Shows an input, as pictures or as numbers, and what both networks return for it. */
 final class WitnessView {

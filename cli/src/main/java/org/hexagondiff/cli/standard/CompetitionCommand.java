@@ -8,13 +8,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.cli.Arguments;
-import org.hexagondiff.cli.ExitCode;
-import org.hexagondiff.cli.Failures;
-import org.hexagondiff.cli.Numbers;
-import org.hexagondiff.cli.SharedOptions;
-import org.hexagondiff.cli.Subcommand;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.cli.shell.Subcommand;
+import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.Failures;
+import org.hexagondiff.report.Numbers;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code vnncomp}: answers one instance of the competition, or a list, in its result format. */
@@ -39,7 +39,7 @@ public final class CompetitionCommand implements Subcommand {
     if (arguments.has("--out")) {
       return runList(arguments, terminal);
     }
-    Instance instance =
+    OfferedQuery instance =
         CompetitionFields.instance(
             arguments.text("--onnx").orElseThrow(), arguments.file(0), Path.of(""));
     Optional<Duration> limit = SharedOptions.timeout(arguments).map(CompetitionCommand::usable);
@@ -55,7 +55,7 @@ public final class CompetitionCommand implements Subcommand {
 
   private static int runList(Arguments arguments, Terminal terminal) throws IOException {
     Path list = arguments.file(0);
-    List<InstanceList.Row> rows = InstanceList.read(list);
+    List<CompetitionList.Row> rows = CompetitionList.read(list);
     Optional<Duration> override = SharedOptions.timeout(arguments);
     Path folder = Files.createDirectories(arguments.path("--out").orElseThrow());
     for (int n = 1; n <= rows.size(); n++) {
@@ -65,7 +65,7 @@ public final class CompetitionCommand implements Subcommand {
     }
     int code = ExitCode.OK;
     for (int n = 1; n <= rows.size(); n++) {
-      InstanceList.Row row = rows.get(n - 1);
+      CompetitionList.Row row = rows.get(n - 1);
       long start = System.nanoTime();
       String text;
       try {
@@ -75,7 +75,7 @@ public final class CompetitionCommand implements Subcommand {
                 .competitionText();
       } catch (IOException | RuntimeException | OutOfMemoryError failure) {
         terminal.error("row " + n + ": " + Failures.describe(failure));
-        code = Math.max(code, Failures.exitCode(failure));
+        code = Math.max(code, ExitCode.of(failure));
         text = "error\n";
       }
       if (terminal.cancellation().isCancelled()) {

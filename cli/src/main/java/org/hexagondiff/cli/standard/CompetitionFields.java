@@ -20,28 +20,28 @@ final class CompetitionFields {
    * The {@code onnx} field is a path, or a Python list of names and paths. A relative model is
    * sought in {@code base}, then in the folder above the query's.
    */
-  static Instance instance(String onnx, Path vnnlib, Path base) {
+  static OfferedQuery instance(String onnx, Path vnnlib, Path base) {
     Path query = find(vnnlib, base);
     Path benchmark = query.toAbsolutePath().resolveSibling("..");
     String field = onnx.strip();
     if (!field.startsWith("[") || !field.endsWith("]")) {
-      return new Instance(
-          query, List.of(new ModelFile(null, find(Path.of(field), base, benchmark))));
+      return new OfferedQuery(
+          query, List.of(new OfferedModel(null, find(Path.of(field), base, benchmark))));
     }
     String entries = field.substring(1, field.length() - 1);
     Matcher entry = ENTRY.matcher(entries);
-    List<ModelFile> models = new ArrayList<>();
+    List<OfferedModel> models = new ArrayList<>();
     int end = 0;
     while (entry.find()) {
       Path file = find(Path.of(unquoted(entry.group(2))), base, benchmark);
-      models.add(new ModelFile(unquoted(entry.group(1)), file));
+      models.add(new OfferedModel(unquoted(entry.group(1)), file));
       end = entry.end();
     }
     if (end < entries.length()) {
       throw new InvalidInputException(
           "a list of models must look like [('f', 'a.onnx'), ('g', 'b.onnx')], not " + field);
     }
-    return new Instance(query, models);
+    return new OfferedQuery(query, models);
   }
 
   private static String unquoted(String literal) {

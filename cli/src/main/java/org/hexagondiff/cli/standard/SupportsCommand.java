@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
-import org.hexagondiff.cli.Arguments;
-import org.hexagondiff.cli.ExitCode;
-import org.hexagondiff.cli.Subcommand;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.Subcommand;
+import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code supports}: reports one capability as the VNN-LIB standard asks a solver to. */

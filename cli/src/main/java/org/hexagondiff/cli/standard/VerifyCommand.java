@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.hexagondiff.cli.Arguments;
-import org.hexagondiff.cli.ExitCode;
-import org.hexagondiff.cli.SharedOptions;
-import org.hexagondiff.cli.Subcommand;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.cli.shell.Subcommand;
+import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code verify}: answers a query as the VNN-LIB standard asks a solver to. */
@@ -29,17 +29,17 @@ public final class VerifyCommand implements Subcommand {
 
   @Override
   public int run(Arguments arguments, Terminal terminal) throws IOException {
-    List<ModelFile> models = new ArrayList<>();
+    List<OfferedModel> models = new ArrayList<>();
     for (String network : arguments.texts("--network")) {
-      models.add(ModelFile.parse(network));
+      models.add(OfferedModel.parse(network));
     }
     Optional<Path> folder = arguments.path(SERIALISE);
     if (folder.isPresent()) {
       // A folder that cannot be made should fail before a long search, not after it.
       Files.createDirectories(folder.get());
     }
-    Answer answer =
-        new Instance(arguments.file(0), models)
+    QueryAnswer answer =
+        new OfferedQuery(arguments.file(0), models)
             .answer(SharedOptions.timeout(arguments), arguments, terminal);
     if (folder.isPresent()) {
       Assignments.serialise(answer.assignment(), folder.get());

@@ -17,7 +17,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.hexagondiff.cli.Main;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Terminal;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

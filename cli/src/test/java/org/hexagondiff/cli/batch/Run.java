@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.cli.Main;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Terminal;
 
 /** A command line that was run in this process. */
 record Run(int code, String out, String err) {

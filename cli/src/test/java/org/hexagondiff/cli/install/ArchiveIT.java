@@ -30,7 +30,7 @@ class ArchiveIT {
   static void unpack() throws Exception {
     Path target = Files.createDirectory(folder.resolve("my tools"));
     String archive = Path.of("target", NAME + ".tar.gz").toAbsolutePath().toString();
-    Run.of(target, Map.of(), "tar", "xzf", archive).expect(0);
+    Finished.of(target, Map.of(), "tar", "xzf", archive).expect(0);
     home = target.resolve(NAME);
     Files.createSymbolicLink(
         folder.resolve("link"), folder.relativize(home.resolve("bin/hexagondiff")));
@@ -88,14 +88,15 @@ class ArchiveIT {
 
   @Test
   void completionLoadsInBash() throws Exception {
-    Run.of(home, Map.of(), "bash", "-ec", ". completion/hexagondiff.bash; complete -p hexagondiff")
+    Finished.of(
+            home, Map.of(), "bash", "-ec", ". completion/hexagondiff.bash; complete -p hexagondiff")
         .expect(0);
   }
 
-  private static Run shell(Map<String, String> variables, String script) throws Exception {
+  private static Finished shell(Map<String, String> variables, String script) throws Exception {
     Map<String, String> environment = new HashMap<>(variables);
     environment.put("LAUNCHER", folder.resolve("link").toString());
     environment.putIfAbsent("XDG_CACHE_HOME", folder.resolve("my cache").toString());
-    return Run.of(home.resolve("testdata/mlp_relu_fp16w"), environment, "sh", "-c", script);
+    return Finished.of(home.resolve("testdata/mlp_relu_fp16w"), environment, "sh", "-c", script);
   }
 }

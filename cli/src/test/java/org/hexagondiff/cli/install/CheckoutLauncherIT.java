@@ -42,7 +42,7 @@ class CheckoutLauncherIT {
 
   @Test
   void buildsOnFirstUseAndAfterAChange() throws Exception {
-    Run first = version(BUILD).expect(0);
+    Finished first = version(BUILD).expect(0);
     assertEquals(Main.VERSION, first.out().strip());
     assertTrue(first.err().contains("from Maven"));
     assertFalse(version(BUILD).expect(0).err().contains("from Maven"));
@@ -56,7 +56,7 @@ class CheckoutLauncherIT {
     assertEquals("", version("exit 1").expect(4).out());
   }
 
-  private Run version(String maven) throws Exception {
+  private Finished version(String maven) throws Exception {
     Path mvn = Files.writeString(folder.resolve("mvn"), "#!/bin/sh\necho from Maven\n" + maven);
     assertTrue(mvn.toFile().setExecutable(true));
     Map<String, String> environment =
@@ -65,6 +65,7 @@ class CheckoutLauncherIT {
             folder + ":" + System.getenv("PATH"),
             "BUILT",
             Path.of("target/lib").toAbsolutePath().toString());
-    return Run.of(folder, environment, checkout.resolve("cli/hexagondiff").toString(), "--version");
+    return Finished.of(
+        folder, environment, checkout.resolve("cli/hexagondiff").toString(), "--version");
   }
 }

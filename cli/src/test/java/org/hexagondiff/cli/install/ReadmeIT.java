@@ -23,8 +23,8 @@ class ReadmeIT {
             .matcher(Files.readString(checkout.resolve("README.md")));
     assertTrue(block.find(), "the README has no Java example");
     Path source = Files.writeString(folder.resolve("Example.java"), block.group(1));
-    Run run =
-        Run.of(
+    Finished run =
+        Finished.of(
             checkout,
             Map.of(),
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),

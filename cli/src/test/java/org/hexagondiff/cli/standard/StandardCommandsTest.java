@@ -11,9 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.hexagondiff.Network;
-import org.hexagondiff.cli.ExitCode;
 import org.hexagondiff.cli.Main;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.Terminal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

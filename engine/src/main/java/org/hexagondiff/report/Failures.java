@@ -1,4 +1,4 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.report;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,7 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import org.hexagondiff.InvalidInputException;
 
-/** Gives each kind of failure its one line and its exit code. */
+/** Gives each kind of failure its one line, and tells the user's from the program's. */
 public final class Failures {
   private Failures() {}
 
@@ -20,7 +20,7 @@ public final class Failures {
           + (Runtime.getRuntime().maxMemory() >> 20)
           + " MB: use fewer --threads, or a larger heap such as HEXAGONDIFF_OPTS=-Xmx8g";
     }
-    String message = Terminal.printable(String.valueOf(cause.getMessage()));
+    String message = Words.printable(String.valueOf(cause.getMessage()));
     if (cause instanceof NoSuchFileException) {
       return message + ": no such file or folder";
     }
@@ -30,18 +30,15 @@ public final class Failures {
     if (cause instanceof FileAlreadyExistsException) {
       return message + ": already exists";
     }
-    if (cause instanceof IOException || isBadInput(cause)) {
+    if (cause instanceof IOException || isBadInput(failure)) {
       return message;
     }
-    return "internal error: " + Terminal.printable(cause.toString());
+    return "internal error: " + Words.printable(cause.toString());
   }
 
-  /** Returns {@link ExitCode#BAD_INPUT} or {@link ExitCode#INTERNAL_ERROR}. */
-  public static int exitCode(Throwable failure) {
-    return isBadInput(unwrap(failure)) ? ExitCode.BAD_INPUT : ExitCode.INTERNAL_ERROR;
-  }
-
-  private static boolean isBadInput(Throwable cause) {
+  /** Returns whether the usage or the input is at fault, and not the program or the machine. */
+  public static boolean isBadInput(Throwable failure) {
+    Throwable cause = unwrap(failure);
     return cause instanceof InvalidInputException
         || cause instanceof InvalidPathException
         || cause instanceof NoSuchFileException

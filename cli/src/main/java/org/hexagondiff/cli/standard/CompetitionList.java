@@ -15,17 +15,17 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.cli.Numbers;
-import org.hexagondiff.cli.SharedOptions;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.report.Numbers;
 
 /** Reads a benchmark's {@code instances.csv}, which has no header. */
-final class InstanceList {
+final class CompetitionList {
   private static final int MEBIBYTES = 4;
 
   /** One instance, with its fields as written. */
   record Row(String onnx, String vnnlib, Duration timeout) {}
 
-  private InstanceList() {}
+  private CompetitionList() {}
 
   static List<Row> read(Path file) throws IOException {
     List<Row> rows = new ArrayList<>();

@@ -1,14 +1,18 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.report;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.util.OptionalDouble;
 import org.hexagondiff.InvalidInputException;
 
 /** Decimal numbers in and out, in any locale, rounded so that what is printed stays true. */
 public final class Numbers {
   private static final int DIGITS = 6;
+
+  /** About 30 years: longer limits are the same in practice, and would overflow a deadline. */
+  private static final double MAX_SECONDS = 1e9;
 
   private Numbers() {}
 
@@ -37,6 +41,11 @@ public final class Numbers {
   public static double ceiling(BigDecimal value) {
     double nearest = value.doubleValue();
     return new BigDecimal(nearest).compareTo(value) < 0 ? Math.nextUp(nearest) : nearest;
+  }
+
+  /** Converts seconds to a time limit. */
+  public static Duration duration(double seconds) {
+    return Duration.ofNanos((long) (Math.min(seconds, MAX_SECONDS) * 1e9));
   }
 
   /** Writes a proven limit, rounded upward; "none" if there is none. */

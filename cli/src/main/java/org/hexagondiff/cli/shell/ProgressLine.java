@@ -1,4 +1,4 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.cli.shell;
 
 import java.io.IOException;
 import java.io.PrintStream;
@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.hexagondiff.Progress;
+import org.hexagondiff.report.Numbers;
+import org.hexagondiff.report.Words;
 
 /** One line on standard error that is redrawn in place, on a terminal only. Thread safe. */
 public final class ProgressLine implements Consumer<Progress> {
@@ -57,7 +59,7 @@ public final class ProgressLine implements Consumer<Progress> {
     }
   }
 
-  static String describe(Progress progress) {
+  public static String describe(Progress progress) {
     return (long) progress.seconds()
         + " s  found "
         + Numbers.down(progress.found())
@@ -71,7 +73,7 @@ public final class ProgressLine implements Consumer<Progress> {
   }
 
   void draw(String text) {
-    String line = Terminal.printable(text.substring(0, Math.min(text.length(), MAX_WIDTH)));
+    String line = Words.printable(text.substring(0, Math.min(text.length(), MAX_WIDTH)));
     err.print("\r" + line + " ".repeat(Math.max(0, width - line.length())));
     err.flush();
     width = line.length();

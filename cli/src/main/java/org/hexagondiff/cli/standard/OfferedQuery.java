@@ -17,14 +17,14 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Specification.Declaration;
 import org.hexagondiff.Specification.Tensor;
-import org.hexagondiff.cli.Arguments;
-import org.hexagondiff.cli.SharedOptions;
-import org.hexagondiff.cli.Terminal;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.cli.shell.Terminal;
 
 /** A query and the models that are offered for its networks. */
-record Instance(Path query, List<ModelFile> models) {
+record OfferedQuery(Path query, List<OfferedModel> models) {
   /** Loads everything and answers the query as written. Loading counts towards the limit. */
-  Answer answer(Optional<Duration> limit, Arguments arguments, Terminal terminal)
+  QueryAnswer answer(Optional<Duration> limit, Arguments arguments, Terminal terminal)
       throws IOException {
     long start = System.nanoTime();
     Options options = SharedOptions.options(arguments, terminal).withListener(terminal.progress());
@@ -46,7 +46,7 @@ record Instance(Path query, List<ModelFile> models) {
     if (result.reason().isPresent()) {
       terminal.note(result.reason().get().description());
     }
-    return new Answer(specification, result);
+    return new QueryAnswer(specification, result);
   }
 
   private List<Network> load(Specification specification, Arguments arguments) throws IOException {
@@ -78,7 +78,7 @@ record Instance(Path query, List<ModelFile> models) {
       names.add(declared.name());
     }
     Map<String, Path> files = new HashMap<>();
-    for (ModelFile model : models) {
+    for (OfferedModel model : models) {
       // Version 1.0 does not name its network, so any name stands for it.
       String name =
           model.name() == null || specification.version() == 1 ? names.get(0) : model.name();

@@ -1,4 +1,4 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.report.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -10,6 +10,7 @@ import org.hexagondiff.Difference;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Witness;
+import org.hexagondiff.report.Words;
 
 /** Writes one JSON object on one line. Numbers keep every bit; one that is not finite is null. */
 public final class Json implements AutoCloseable {
@@ -29,7 +30,7 @@ public final class Json implements AutoCloseable {
 
   /** Writes the fields of a result, its counterexample included. */
   public void result(Result result) throws IOException {
-    generator.writeStringField("verdict", Arguments.word(result.verdict()));
+    generator.writeStringField("verdict", Words.of(result.verdict()));
     number("bound", result.bound());
     number("found", result.found());
     generator.writeNumberField("subproblems", result.subproblems());
@@ -37,7 +38,7 @@ public final class Json implements AutoCloseable {
     generator.writeStringField("kernels", result.kernels());
     Optional<Reason> reason = result.reason();
     if (reason.isPresent()) {
-      generator.writeStringField("reason", Arguments.word(reason.get()));
+      generator.writeStringField("reason", Words.of(reason.get()));
     }
     generator.writeArrayFieldStart("outputs");
     for (Difference output : result.outputs()) {

@@ -10,15 +10,17 @@ import org.hexagondiff.Difference;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.report.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /** Sums up the samples' results into one for the union of their boxes. */
-final class Tally {
+final class SampleTally {
   /** A sample with its number in the file. */
   record Sample(int index, Run run) {}
 
   private final long start = System.nanoTime();
-  private final Question question;
+  private final Asked question;
   private final int total;
   private final Map<Verdict, Integer> verdicts = new EnumMap<>(Verdict.class);
   private final List<Difference> rows = new ArrayList<>();
@@ -28,7 +30,7 @@ final class Tally {
   private @Nullable Reason reason;
   private @Nullable Sample worst;
 
-  Tally(Question question, int total) {
+  SampleTally(Asked question, int total) {
     this.question = question;
     this.total = total;
   }
@@ -112,7 +114,7 @@ final class Tally {
   }
 
   Answer answer() {
-    if (question instanceof Question.HowFar) {
+    if (question instanceof Asked.HowFar) {
       return Answer.interval(question.norm(), found, bound(), reason());
     }
     return new Answer(

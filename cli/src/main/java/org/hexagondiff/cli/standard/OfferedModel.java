@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the network's name, or null for the only network that needs a model
  */
-record ModelFile(@Nullable String name, Path file) {
+record OfferedModel(@Nullable String name, Path file) {
   /** Reads the value of {@code --network}. */
-  static ModelFile parse(String text) {
+  static OfferedModel parse(String text) {
     int equals = text.indexOf('=');
     if (equals == 0 || equals == text.length() - 1) {
       throw new InvalidInputException("--network takes NAME=FILE, not '" + text + "'");
     }
-    return new ModelFile(
+    return new OfferedModel(
         equals < 0 ? null : text.substring(0, equals), Path.of(text.substring(equals + 1)));
   }
 }

@@ -1,4 +1,4 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.report;
 
 import java.util.ArrayList;
 import java.util.Collections;

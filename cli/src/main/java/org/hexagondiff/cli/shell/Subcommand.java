@@ -1,16 +1,16 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.cli.shell;
 
 import java.io.IOException;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** One verb of the command line. To add one, implement this and list it in {@link Verb}. */
+/** One verb of the command line. To add one, implement this and list it in {@code Verb}. */
 public interface Subcommand {
   /** Adds the parameters and options, with the helpers in {@link Arguments}. */
   void declare(CommandSpec spec);
 
   /**
    * Does the work and returns an {@link ExitCode}. Failures are thrown, bad usage or input as
-   * {@link org.hexagondiff.InvalidInputException}, and {@link Main} turns them into a line and a
+   * {@link org.hexagondiff.InvalidInputException}, and {@code Main} turns them into a line and a
    * code.
    */
   int run(Arguments arguments, Terminal terminal) throws IOException;

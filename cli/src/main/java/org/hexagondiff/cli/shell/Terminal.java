@@ -1,4 +1,4 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +8,7 @@ import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import org.hexagondiff.Cancellation;
+import org.hexagondiff.report.Words;
 
 /** A run's link to its user: results on one stream, all else on the other, and Ctrl-C. */
 public final class Terminal {
@@ -28,7 +29,7 @@ public final class Terminal {
     this.progress = new ProgressLine(this.err, mode);
   }
 
-  static Terminal system() {
+  public static Terminal system() {
     return new Terminal(
         new FileOutputStream(FileDescriptor.out), System.err, ProgressLine.Mode.IF_TERMINAL);
   }
@@ -60,40 +61,29 @@ public final class Terminal {
     return verbose;
   }
 
-  void setVerbose(boolean verbose) {
+  public void setVerbose(boolean verbose) {
     this.verbose = verbose;
   }
 
   /** Prints one line that says why a command, or a part of it, failed. */
   public void error(String message) {
-    err().println("error: " + printable(message));
+    err().println("error: " + Words.printable(message));
   }
 
   /** Prints one line about something that is probably a mistake. */
   public void warning(String message) {
-    err().println("warning: " + printable(message));
+    err().println("warning: " + Words.printable(message));
   }
 
   /** Prints one line that the user should know to read the result correctly. */
   public void note(String message) {
-    err().println("note: " + printable(message));
+    err().println("note: " + Words.printable(message));
   }
 
   /** Prints one line if {@code -v} was given. */
   public void detail(String message) {
     if (verbose) {
-      err().println(printable(message));
+      err().println(Words.printable(message));
     }
-  }
-
-  /** Replaces control characters, so that a name from a file stays text on one line. */
-  public static String printable(String text) {
-    char[] characters = text.toCharArray();
-    for (int i = 0; i < characters.length; i++) {
-      if (Character.isISOControl(characters[i])) {
-        characters[i] = ' ';
-      }
-    }
-    return new String(characters);
   }
 }

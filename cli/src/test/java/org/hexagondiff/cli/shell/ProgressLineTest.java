@@ -1,4 +1,4 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;

@@ -9,7 +9,7 @@ import org.hexagondiff.Specification.Declaration;
 import org.hexagondiff.Witness;
 
 /** The engine's result in the terms of the query. */
-record Answer(Specification specification, Result result) {
+record QueryAnswer(Specification specification, Result result) {
   /** The standard and the competition differ only in their word for running out of time. */
   String word(String outOfTime) {
     return switch (result.verdict()) {

@@ -1,6 +1,7 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.cli.shell;
 
 import org.hexagondiff.Verdict;
+import org.hexagondiff.report.Failures;
 
 /** The exit codes. Only a finished, printed answer may exit with 0 or 1. */
 public final class ExitCode {
@@ -20,6 +21,11 @@ public final class ExitCode {
   public static final int INTERNAL_ERROR = 4;
 
   private ExitCode() {}
+
+  /** Returns the code that stands for a failure. */
+  public static int of(Throwable failure) {
+    return Failures.isBadInput(failure) ? BAD_INPUT : INTERNAL_ERROR;
+  }
 
   /** Returns the code that stands for a verdict. */
   public static int of(Verdict verdict) {

@@ -13,10 +13,14 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.cli.report.History;
 import org.hexagondiff.cli.samples.Samples;
+import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.SharedOptions;
+import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.json.Json;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** The steps that {@code check} and {@code bound} share: read the files, ask, and answer. */
-final class Comparison {
+final class PairCommand {
   private static final int SPEC = 2;
 
   private final Arguments arguments;
@@ -46,7 +50,7 @@ final class Comparison {
   }
 
   /** Checks all that can be checked without reading a file. */
-  Comparison(Arguments arguments, Terminal terminal, Options options) throws IOException {
+  PairCommand(Arguments arguments, Terminal terminal, Options options) throws IOException {
     this.arguments = arguments;
     this.terminal = terminal;
     this.options = options;
@@ -62,7 +66,7 @@ final class Comparison {
   }
 
   /** Asks about the VNN-LIB file's region, or about each sample's box. */
-  int ask(Question question) throws IOException {
+  int ask(Asked question) throws IOException {
     Models models = Models.load(arguments);
     if (around.isPresent()) {
       return askAround(question, models, around.get());
@@ -121,12 +125,12 @@ final class Comparison {
     }
   }
 
-  private int askAround(Question question, Models models, Around around) throws IOException {
+  private int askAround(Asked question, Models models, Around around) throws IOException {
     Setting setting = prepare(models, Optional.of(question), SharedOptions.arithmetic(arguments));
     Samples samples = around.read(models.first().inputShape(), terminal);
     SampleRuns runs = new SampleRuns(setting.pair(), question, samples, around.neighbourhood());
     int threads = SharedOptions.threads(arguments);
-    Tally tally = new Tally(question, samples.count());
+    SampleTally tally = new SampleTally(question, samples.count());
     try (SampleOutput output =
         arguments.has("--json")
             ? new SampleOutput.AsJson(terminal, setting)
@@ -141,7 +145,7 @@ final class Comparison {
     return tally.answer().kind().exitCode;
   }
 
-  private Setting prepare(Models models, Optional<Question> question, Arithmetic arithmetic) {
+  private Setting prepare(Models models, Optional<Asked> question, Arithmetic arithmetic) {
     NetworkPair pair = models.prepare(terminal);
     if (arguments.has("--top-1") && models.first().outputSize() == 1) {
       terminal.warning("top-1 is vacuous for networks with one output; use --epsilon");

@@ -1,4 +1,4 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.cli.shell;
 
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -7,14 +7,12 @@ import java.util.Optional;
 import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Network;
 import org.hexagondiff.Options;
+import org.hexagondiff.report.Numbers;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** The options of every command that runs the engine. */
 public final class SharedOptions {
-  /** About 30 years: longer limits are the same in practice, and would overflow a deadline. */
-  private static final double MAX_SECONDS = 1e9;
-
   /** The gap at which a bound stops narrowing, unless one is given. */
   public static final double BOUND_GAP = 0.05;
 
@@ -40,7 +38,7 @@ public final class SharedOptions {
   }
 
   /** Declares only {@code --output} and {@code -v}. */
-  static void declareLoading(CommandSpec spec) {
+  public static void declareLoading(CommandSpec spec) {
     Arguments.addValue(
         spec, "--output", "NAME", "Compare this output of models that have several.");
     spec.addOption(
@@ -86,7 +84,7 @@ public final class SharedOptions {
 
   /** Converts seconds to a time limit. */
   public static Duration duration(double seconds) {
-    return Duration.ofNanos((long) (Math.min(seconds, MAX_SECONDS) * 1e9));
+    return Numbers.duration(seconds);
   }
 
   /** Loads a model, honouring {@code --output}. */

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** A finished process. */
-record Run(int exit, String out, String err) {
-  static Run of(Path directory, Map<String, String> environment, String... command)
+record Finished(int exit, String out, String err) {
+  static Finished of(Path directory, Map<String, String> environment, String... command)
       throws IOException, InterruptedException {
     Path out = Files.createTempFile("hexagondiff", ".out");
     Path err = Files.createTempFile("hexagondiff", ".err");
@@ -18,14 +18,14 @@ record Run(int exit, String out, String err) {
       builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
       builder.environment().putAll(environment);
       int exit = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start().waitFor();
-      return new Run(exit, Files.readString(out), Files.readString(err));
+      return new Finished(exit, Files.readString(out), Files.readString(err));
     } finally {
       Files.delete(out);
       Files.delete(err);
     }
   }
 
-  Run expect(int code) {
+  Finished expect(int code) {
     assertEquals(code, exit, out + err);
     return this;
   }

@@ -1,4 +1,4 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.cli.shell;
 
 import java.io.File;
 import java.math.BigDecimal;
@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.report.Numbers;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -20,7 +21,7 @@ import picocli.CommandLine.ParseResult;
 public final class Arguments {
   private final ParseResult parsed;
 
-  Arguments(ParseResult parsed) {
+  public Arguments(ParseResult parsed) {
     this.parsed = parsed;
   }
 

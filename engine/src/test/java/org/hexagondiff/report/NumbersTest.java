@@ -1,4 +1,4 @@
-package org.hexagondiff.cli;
+package org.hexagondiff.report;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

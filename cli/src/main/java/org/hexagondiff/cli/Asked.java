@@ -8,9 +8,10 @@ import org.hexagondiff.Property;
 import org.hexagondiff.Region;
 import org.hexagondiff.Result;
 import org.hexagondiff.Witness;
+import org.hexagondiff.report.Outputs;
 
 /** What is asked about a region, and the words for its answer. */
-sealed interface Question {
+sealed interface Asked {
   Result ask(NetworkPair pair, Region region, Options options);
 
   Answer answer(Result result);
@@ -29,7 +30,7 @@ sealed interface Question {
   }
 
   /** {@code --epsilon}; the text is the number as typed. */
-  record Close(Property.Epsilon property, String text) implements Question {
+  record Close(Property.Epsilon property, String text) implements Asked {
     @Override
     public Result ask(NetworkPair pair, Region region, Options options) {
       return pair.verify(region, property, options);
@@ -70,7 +71,7 @@ sealed interface Question {
   }
 
   /** {@code --top-1}, with or without a confidence. */
-  record SameClass(Property property, String claim) implements Question {
+  record SameClass(Property property, String claim) implements Asked {
     @Override
     public Result ask(NetworkPair pair, Region region, Options options) {
       return pair.verify(region, property, options);
@@ -89,7 +90,7 @@ sealed interface Question {
   }
 
   /** {@code bound}. */
-  record HowFar(Norm norm, double gap) implements Question {
+  record HowFar(Norm norm, double gap) implements Asked {
     @Override
     public Result ask(NetworkPair pair, Region region, Options options) {
       return pair.bound(region, norm, gap, options);

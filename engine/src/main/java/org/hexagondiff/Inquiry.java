@@ -1,0 +1,37 @@
+package org.hexagondiff;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One question that was asked and answered, with all that a report shows of it.
+ *
+ * @param region what it covered, unless a query's inputs do not form boxes
+ * @param result what it established
+ * @param history the search's progress, evenly thinned and ending in the result
+ */
+public record Inquiry(Optional<Region> region, Result result, List<Progress> history) {
+  /** Asks about a region. */
+  public static Inquiry run(NetworkPair pair, Question question, Region region, Options options) {
+    ProgressHistory history = new ProgressHistory(options.listener);
+    Result result = question.ask(pair, region, options.withListener(history));
+    return new Inquiry(Optional.of(region), result, history.endingIn(result));
+  }
+
+  /** Asks about a VNN-LIB file. */
+  public static Inquiry run(
+      NetworkPair pair, Question question, Specification specification, Options options) {
+    ProgressHistory history = new ProgressHistory(options.listener);
+    Result result = question.ask(pair, specification, options.withListener(history));
+    return new Inquiry(regionOf(specification), result, history.endingIn(result));
+  }
+
+  /** A query can be answered even if it allows no input, or inputs that do not form boxes. */
+  private static Optional<Region> regionOf(Specification specification) {
+    try {
+      return Optional.of(specification.region());
+    } catch (InvalidInputException notBoxes) {
+      return Optional.empty();
+    }
+  }
+}

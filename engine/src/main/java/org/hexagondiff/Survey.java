@@ -1,0 +1,156 @@
+package org.hexagondiff;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** One question asked about many regions, several at a time, and summed up for their union. */
+public final class Survey {
+  /** Hears of each region while a survey runs. */
+  public interface Listener {
+    /** Gets each region's answer on the calling thread, in the order of the regions. */
+    void answered(int index, Inquiry inquiry);
+
+    /** Gets the state of a running search, on the thread that runs it. */
+    default void progress(int index, Progress progress) {}
+  }
+
+  /**
+   * A region's answer.
+   *
+   * @param index the region's place in the list
+   * @param inquiry its answer
+   */
+  public record Entry(int index, Inquiry inquiry) {}
+
+  private final int total;
+  private Tally answered = Tally.EMPTY;
+  private double bound;
+  private OptionalDouble found = OptionalDouble.empty();
+  private long subproblems;
+  private double seconds;
+  private @Nullable Reason reason;
+  private @Nullable Entry worst;
+
+  private Survey(int total) {
+    this.total = total;
+  }
+
+  /**
+   * Asks about every region. The options' limits apply to each by itself, and their threads are
+   * shared among them. Only the worst answer is kept, so the list may make its regions on demand,
+   * from any thread.
+   *
+   * @throws InvalidInputException if there is no region, or one does not fit the networks
+   */
+  public static Survey run(
+      NetworkPair pair,
+      Question question,
+      List<Region> regions,
+      Options options,
+      Listener listener) {
+    if (regions.isEmpty()) {
+      throw new InvalidInputException("a survey needs at least one region");
+    }
+    long start = System.nanoTime();
+    Survey survey = new Survey(regions.size());
+    InOrder.run(
+        regions.size(),
+        options,
+        (index, each) ->
+            Inquiry.run(pair, question, regions.get(index), reporting(each, listener, index)),
+        (inquiry, index) -> {
+          survey.add(new Entry(index, inquiry));
+          listener.answered(index, inquiry);
+        });
+    survey.seconds = (System.nanoTime() - start) / 1e9;
+    return survey;
+  }
+
+  private static Options reporting(Options options, Listener listener, int index) {
+    return options.withListener(
+        progress -> {
+          listener.progress(index, progress);
+          if (options.listener != null) {
+            options.listener.accept(progress);
+          }
+        });
+  }
+
+  private void add(Entry entry) {
+    Result result = entry.inquiry().result();
+    answered = answered.plus(result.verdict());
+    bound = Math.max(bound, boundOf(result));
+    if (result.found().orElse(-1) > found.orElse(-1)) {
+      found = result.found();
+    }
+    subproblems += result.subproblems();
+    if (reason == null) {
+      reason = result.reason().orElse(null);
+    }
+    if (worst == null || isWorse(result, worst.inquiry().result())) {
+      worst = entry;
+    }
+  }
+
+  /** Returns the count of each verdict. A region that was left out counts as unknown. */
+  public Tally tally() {
+    return new Tally(answered.equivalent(), answered.different(), answered.unknown() + leftOut());
+  }
+
+  /** Returns how many regions had not begun when the survey was cancelled. */
+  public int leftOut() {
+    return total - answered.total();
+  }
+
+  /** Returns the verdict on the union of the regions. */
+  public Verdict verdict() {
+    return tally().verdict();
+  }
+
+  /** Returns why the verdict is unknown, and nothing for the other verdicts. */
+  public Optional<Reason> reason() {
+    if (verdict() != Verdict.UNKNOWN) {
+      return Optional.empty();
+    }
+    return leftOut() > 0 ? Optional.of(Reason.CANCELLED) : Optional.ofNullable(reason);
+  }
+
+  /** Returns the proven limit of the difference over all the regions, if each has one. */
+  public OptionalDouble bound() {
+    return leftOut() == 0 && Double.isFinite(bound)
+        ? OptionalDouble.of(bound)
+        : OptionalDouble.empty();
+  }
+
+  /** Returns the largest difference seen, if any input was tried. */
+  public OptionalDouble found() {
+    return found;
+  }
+
+  /** Returns how many subproblems were bounded in all. */
+  public long subproblems() {
+    return subproblems;
+  }
+
+  /** Returns how long the survey took. */
+  public double seconds() {
+    return seconds;
+  }
+
+  /** Returns a different region, else an unknown one, else any: that with the largest bound. */
+  public Optional<Entry> worst() {
+    return Optional.ofNullable(worst);
+  }
+
+  private static boolean isWorse(Result result, Result other) {
+    return result.verdict() == other.verdict()
+        ? boundOf(result) > boundOf(other)
+        : result.verdict() == Verdict.DIFFERENT || other.verdict() == Verdict.EQUIVALENT;
+  }
+
+  private static double boundOf(Result result) {
+    return result.bound().orElse(Double.POSITIVE_INFINITY);
+  }
+}
