@@ -3,7 +3,6 @@ package org.hexagondiff.graph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The last step of building: drops layers that do not feed the output and merges lone biases. */
 final class Compaction {
@@ -33,12 +32,13 @@ final class Compaction {
         Node before = kept.get(at);
         // The roundings of two inexact layers could add up to more than one layer may have.
         boolean oneIsExact = before.recipe().isEmpty() || node.recipe().isEmpty();
-        Layer biased = oneIsExact ? biased(before.layer(), shift) : null;
-        if (biased != null) {
+        Layer biased = oneIsExact ? biased(before.layer(), shift) : before.layer();
+        if (!biased.equals(before.layer())) {
+          List<String> stored = new ArrayList<>(before.stored());
+          stored.addAll(node.stored());
+          String recipe = joined(before.recipe(), node.recipe());
           kept.set(
-              at,
-              new Node(
-                  before.name(), biased, joined(before.recipe(), node.recipe()), node.shape()));
+              at, new Node(before.name(), biased, recipe, before.shape(), List.copyOf(stored)));
           renamed[t] = at;
           continue;
         }
@@ -54,30 +54,46 @@ final class Compaction {
   }
 
   /** Only a zero bias is replaced, since adding to any other would round. */
-  private static @Nullable Layer biased(Layer layer, Layer.Sparse shift) {
-    if (!Selection.isShift(shift, layer.size())) {
-      return null;
+  private static Layer biased(Layer layer, Layer.Sparse shift) {
+    return Selection.isShift(shift, layer.size()) ? layer.accept(new Biasing(shift.bias())) : layer;
+  }
+
+  private static final class Biasing extends Rewrite {
+    private final double[] bias;
+
+    Biasing(double[] bias) {
+      this.bias = bias;
     }
-    double[] bias = shift.bias();
-    if (layer instanceof Layer.Dense dense && Selection.allEqual(dense.bias(), 0)) {
-      return new Layer.Dense(dense.input(), dense.weights(), bias);
+
+    @Override
+    public Layer dense(Layer.Dense layer) {
+      return Selection.allEqual(layer.bias(), 0)
+          ? new Layer.Dense(layer.input(), layer.weights(), bias)
+          : layer;
     }
-    if (layer instanceof Layer.Sparse sparse && Selection.allEqual(sparse.bias(), 0)) {
-      return new Layer.Sparse(
-          sparse.input(), sparse.starts(), sparse.columns(), sparse.weights(), bias);
+
+    @Override
+    public Layer sparse(Layer.Sparse layer) {
+      return Selection.allEqual(layer.bias(), 0)
+          ? new Layer.Sparse(layer.input(), layer.starts(), layer.columns(), layer.weights(), bias)
+          : layer;
     }
-    if (layer instanceof Layer.Convolution conv && Selection.allEqual(conv.bias(), 0)) {
-      int positions = conv.window().outputPositions();
-      double[] perChannel = new double[conv.bias().length];
+
+    @Override
+    public Layer convolution(Layer.Convolution layer) {
+      if (!Selection.allEqual(layer.bias(), 0)) {
+        return layer;
+      }
+      int positions = layer.window().outputPositions();
+      double[] perChannel = new double[layer.bias().length];
       for (int c = 0; c < perChannel.length; c++) {
         perChannel[c] = bias[c * positions];
         double[] channel = Arrays.copyOfRange(bias, c * positions, (c + 1) * positions);
         if (!Selection.allEqual(channel, perChannel[c])) {
-          return null;
+          return layer;
         }
       }
-      return new Layer.Convolution(conv.input(), conv.window(), conv.weights(), perChannel);
+      return new Layer.Convolution(layer.input(), layer.window(), layer.weights(), perChannel);
     }
-    return null;
   }
 }

@@ -1,6 +1,7 @@
 package org.hexagondiff.graph;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ public final class GraphBuilder {
   private final MemoryBudget budget;
   private final List<Node> nodes = new ArrayList<>();
   private final List<@Nullable Selection> selections = new ArrayList<>();
+  private final BitSet described = new BitSet();
+  private List<String> stored = List.of();
   private long neurons;
   private int probabilities = -1;
   private int logits = -1;
@@ -40,6 +43,20 @@ public final class GraphBuilder {
     return nodes.get(tensor).layer().size();
   }
 
+  /** Gives a tensor its {@link Node#shape}, unless it has one: a later reshape is only a view. */
+  public void describe(int tensor, int[] shape) {
+    if (!described.get(tensor)) {
+      described.set(tensor);
+      Node node = nodes.get(tensor);
+      nodes.set(tensor, new Node(node.name(), node.layer(), node.recipe(), shape, node.stored()));
+    }
+  }
+
+  /** Sets {@link Node#stored} for the layers that follow. */
+  public void drawOn(List<String> names) {
+    stored = names;
+  }
+
   /** Adds a layer whose numbers are exact. */
   public int add(String name, Layer layer) {
     return add(name, layer, "");
@@ -50,8 +67,8 @@ public final class GraphBuilder {
     // The checks below scan the input, so they are paid for even where nothing is allocated.
     budget.spend(layer instanceof Layer.Unary reader ? size(reader.input()) / Byte.SIZE : 0);
     Selection before = layer instanceof Layer.Unary unary ? selections.get(unary.input()) : null;
-    Layer folded = before == null ? null : before.foldedInto(layer, budget);
-    if (before != null && folded != null) {
+    Layer folded = before == null ? layer : before.foldedInto(layer, budget);
+    if (before != null && !folded.equals(layer)) {
       return add(name, folded, rearranged(recipe, "columns", before));
     }
     if (!(layer instanceof Layer.Sparse sparse)) {
@@ -66,7 +83,11 @@ public final class GraphBuilder {
       Node source = nodes.get(input);
       if (source.layer() instanceof Layer.Sparse rows && Selection.isElementwise(rows)) {
         String moved = rearranged(source.recipe(), "rows", selection);
-        return add(source.name(), selection.rowsOf(rows, budget), moved);
+        List<String> current = stored;
+        stored = source.stored();
+        int tensor = add(source.name(), selection.rowsOf(rows, budget), moved);
+        stored = current;
+        return tensor;
       }
     }
     return append(new Node(name, layer, recipe), selection);
@@ -185,7 +206,12 @@ public final class GraphBuilder {
 
   /** Returns the graph of the layers that feed {@code output}. */
   public Graph build(int output) {
-    return Compaction.of(nodes, output, output == probabilities ? logits : output);
+    return build(output, output == probabilities ? logits : output);
+  }
+
+  /** The same with its {@link Graph#logits}. More layers may be added afterwards. */
+  public Graph build(int output, int scores) {
+    return Compaction.of(nodes, output, scores);
   }
 
   private int append(Node node, @Nullable Selection selection) {
@@ -199,19 +225,16 @@ public final class GraphBuilder {
       throw new Refusal("the network has more than " + MAX_NEURONS + " neurons, the limit");
     }
     budget.spend(LAYER_BYTES);
-    if (layer instanceof Layer.Dense dense) {
-      requireFinite(dense.weights(), dense.bias());
-    } else if (layer instanceof Layer.Convolution convolution) {
-      requireFinite(convolution.weights(), convolution.bias());
-    } else if (layer instanceof Layer.Sparse sparse) {
-      requireFinite(sparse.weights(), sparse.bias());
-    }
-    nodes.add(node);
+    List<double[]> numbers = layer.accept(LayerNumbers.OF);
+    requireFinite(numbers);
+    boolean weighted = selection == null && !numbers.isEmpty();
+    nodes.add(
+        new Node(node.name(), layer, node.recipe(), node.shape(), weighted ? stored : List.of()));
     selections.add(selection);
     return nodes.size() - 1;
   }
 
-  private static void requireFinite(double[]... arrays) {
+  private static void requireFinite(List<double[]> arrays) {
     for (double[] values : arrays) {
       for (double value : values) {
         if (!Double.isFinite(value)) {

@@ -1,5 +1,7 @@
 package org.hexagondiff.graph;
 
+import java.util.List;
+
 /**
  * A layer with its origin.
  *
@@ -7,8 +9,14 @@ package org.hexagondiff.graph;
  * @param recipe empty if the layer's numbers are exact. Otherwise it identifies the stored numbers
  *     and the formula behind them, since equal rounded weights need not be equal real ones.
  * @param shape the dimensions of the tensor that it computes, whose product is the layer's size
+ * @param stored the names of the file's tensors behind the layer's numbers, the largest first
  */
-public record Node(String name, Layer layer, String recipe, int[] shape) {
+@SuppressWarnings("ArrayRecordComponent") // Nodes are never compared.
+public record Node(String name, Layer layer, String recipe, int[] shape, List<String> stored) {
+  public Node(String name, Layer layer, String recipe, int[] shape) {
+    this(name, layer, recipe, shape, List.of());
+  }
+
   public Node(String name, Layer layer, String recipe) {
     this(name, layer, recipe, new int[] {layer.size()});
   }
@@ -19,6 +27,6 @@ public record Node(String name, Layer layer, String recipe, int[] shape) {
 
   /** The same node reading tensor {@code renamed[t]} wherever this one reads {@code t}. */
   public Node rewired(int[] renamed) {
-    return new Node(name, layer.rewired(renamed), recipe, shape);
+    return new Node(name, layer.rewired(renamed), recipe, shape, stored);
   }
 }

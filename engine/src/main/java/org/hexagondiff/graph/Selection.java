@@ -113,15 +113,27 @@ final class Selection {
     return true;
   }
 
-  /** Returns {@code reader} on this selection's input, or null if that is inexact or wasteful. */
-  @Nullable Layer foldedInto(Layer reader, MemoryBudget budget) {
-    if (reader instanceof Layer.Sparse sparse && (copiesOnce || isElementwise(sparse))) {
-      return into(sparse, budget);
-    }
-    if (reader instanceof Layer.Dense dense && copiesOnce && inputSize <= 2L * sources.length) {
-      return into(dense, budget);
-    }
-    return reader instanceof Layer.Convolution convolution ? into(convolution) : null;
+  /**
+   * Returns {@code reader} on this selection's input, or as it is if that is inexact or wasteful.
+   */
+  Layer foldedInto(Layer reader, MemoryBudget budget) {
+    return reader.accept(
+        new Rewrite() {
+          @Override
+          public Layer sparse(Layer.Sparse layer) {
+            return copiesOnce || isElementwise(layer) ? into(layer, budget) : layer;
+          }
+
+          @Override
+          public Layer dense(Layer.Dense layer) {
+            return copiesOnce && inputSize <= 2L * sources.length ? into(layer, budget) : layer;
+          }
+
+          @Override
+          public Layer convolution(Layer.Convolution layer) {
+            return into(layer);
+          }
+        });
   }
 
   /** Returns the rows of an elementwise layer in this selection's order. */
@@ -160,7 +172,7 @@ final class Selection {
   }
 
   /** A border of zeros round each channel becomes the convolution's own padding. */
-  private @Nullable Layer into(Layer.Convolution reader) {
+  private Layer into(Layer.Convolution reader) {
     Window window = reader.window();
     int width = window.columns().input();
     int positions = window.inputPositions();
@@ -177,14 +189,14 @@ final class Selection {
     int innerHeight = last / width - top + 1;
     int innerWidth = last % width - left + 1;
     if ((long) window.inputChannels() * innerHeight * innerWidth != inputSize) {
-      return null;
+      return reader;
     }
     for (int j = 0; j < sources.length; j++) {
       int row = j % positions / width - top;
       int column = j % width - left;
       boolean inside = row >= 0 && row < innerHeight && column >= 0 && column < innerWidth;
       if (sources[j] != (inside ? (j / positions * innerHeight + row) * innerWidth + column : -1)) {
-        return null;
+        return reader;
       }
     }
     Window padded =

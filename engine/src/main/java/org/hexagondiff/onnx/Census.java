@@ -54,8 +54,8 @@ final class Census {
         continue;
       }
       int length = in.readRawVarint32();
-      if (packed && (long) in.getTotalBytesRead() + length > Limits.BYTES) {
-        throw Limits.tooLarge("the unpacked file");
+      if (packed && (long) in.getTotalBytesRead() + length > ModelLimits.BYTES) {
+        throw ModelLimits.tooLarge("the unpacked file");
       }
       add(holdsLongs(message, field) ? Math.max(1, length) : 1);
       Message inner = inner(message, field);
@@ -63,8 +63,8 @@ final class Census {
         in.skipRawBytes(length);
         continue;
       }
-      if (inner == Message.NODE && ++nodes > Limits.NODES) {
-        throw new Refusal("the model has more than " + Limits.NODES + " nodes, the limit");
+      if (inner == Message.NODE && ++nodes > ModelLimits.NODES) {
+        throw new Refusal("the model has more than " + ModelLimits.NODES + " nodes, the limit");
       }
       int outer = in.pushLimit(length);
       count(inner);
@@ -74,8 +74,8 @@ final class Census {
 
   private void add(int count) {
     fields += count;
-    if (fields > Limits.FIELDS) {
-      throw new Refusal("the model has more than " + Limits.FIELDS + " fields, the limit");
+    if (fields > ModelLimits.FIELDS) {
+      throw new Refusal("the model has more than " + ModelLimits.FIELDS + " fields, the limit");
     }
   }
 

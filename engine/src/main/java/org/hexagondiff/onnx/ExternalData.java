@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.operator.Names;
+import org.hexagondiff.onnx.tensor.Names;
 
 /** Reads tensors that are stored beside the model, and never from outside its folder. */
 final class ExternalData {
@@ -41,8 +41,8 @@ final class ExternalData {
       }
     }
     total += bytes;
-    if (total > Limits.BYTES) {
-      throw Limits.tooLarge("the external data");
+    if (total > ModelLimits.BYTES) {
+      throw ModelLimits.tooLarge("the external data");
     }
     String subject = "its data file " + Names.quoted(location);
     try {
@@ -84,7 +84,7 @@ final class ExternalData {
         throw new EOFException();
       }
       if (seen.add(file)) {
-        budget.grant(Limits.MEMORY_PER_BYTE * Math.min(channel.size(), Limits.BYTES));
+        budget.grant(ModelLimits.MEMORY_PER_BYTE * Math.min(channel.size(), ModelLimits.BYTES));
       }
       budget.spend(bytes);
       ByteBuffer buffer = ByteBuffer.allocate((int) bytes);

@@ -2,41 +2,32 @@ package org.hexagondiff.onnx;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.hexagondiff.graph.GraphBuilder;
-import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.operator.Attributes;
-import org.hexagondiff.onnx.operator.Call;
-import org.hexagondiff.onnx.operator.Computed;
-import org.hexagondiff.onnx.operator.Constant;
-import org.hexagondiff.onnx.operator.Names;
-import org.hexagondiff.onnx.operator.Value;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lowers the nodes that one output needs: constants first, then all that the input flows through.
+ * Lowers the nodes that some outputs need: constants first, then all that the input flows through.
  */
 final class Lowering {
   private final Map<String, Wire.Tensor> initializers = new HashMap<>();
   private final Map<String, Step> producers = new HashMap<>();
   private final Map<String, Value> values = new HashMap<>();
+  private final Origins origins = new Origins();
   private final int opset;
   private final TensorReader tensors;
-  private final String outputName;
-  private final List<Step> steps;
-  private final String inputName;
-  private final Computed input;
-  private final GraphBuilder graph;
 
-  Lowering(
-      Wire.Graph stored,
-      int opset,
-      @Nullable String output,
-      TensorReader tensors,
-      MemoryBudget budget) {
+  Lowering(Wire.Graph stored, int opset, TensorReader tensors) {
     this.opset = opset;
     this.tensors = tensors;
     for (Wire.Tensor tensor : stored.getInitializerList()) {
@@ -52,17 +43,29 @@ final class Lowering {
         }
       }
     }
-    outputName = Ports.output(stored, producers, output);
-    steps = Schedule.of(producers, outputName);
-    Wire.Port port = Ports.input(stored, initializers.keySet(), steps);
-    inputName = port.getName();
-    requireNew(inputName);
-    input = Ports.tensor(port);
-    graph = new GraphBuilder(Names.clean(inputName), input.size(), budget);
   }
 
-  Model model() {
-    Refusal deferred = foldConstants();
+  Map<String, Step> producers() {
+    return producers;
+  }
+
+  /** Whether the name is that of an initializer or of a node's output. */
+  boolean defines(String name) {
+    return initializers.containsKey(name) || producers.containsKey(name);
+  }
+
+  /** Adds the layers that lead from the inputs, of which some may be constants, to the outputs. */
+  void lower(GraphBuilder graph, Map<String, Value> inputs, List<String> outputs) {
+    Set<String> varying = new HashSet<>();
+    for (Map.Entry<String, Value> input : inputs.entrySet()) {
+      requireNew(input.getKey());
+      values.put(input.getKey(), input.getValue());
+      if (!(input.getValue() instanceof Constant)) {
+        varying.add(input.getKey());
+      }
+    }
+    List<Step> steps = Schedule.of(producers, outputs);
+    Refusal deferred = foldConstants(graph, steps);
     Map<String, Step> respelt = new HashMap<>(producers);
     Spellings spellings = new Spellings(producers, values, tensors, graph.budget());
     for (Step step : steps) {
@@ -71,28 +74,29 @@ final class Lowering {
         respelt.put(step.outputs().get(0), activation);
       }
     }
-    List<Step> needed = Schedule.of(respelt, outputName);
-    Survey.requireSupported(needed, inputName);
+    List<Step> needed = Schedule.of(respelt, outputs);
+    Survey.requireSupported(needed, varying);
     if (deferred != null) {
       throw deferred;
     }
-    values.put(inputName, Call.entry(graph, Names.clean(inputName), input));
     for (Step step : needed) {
       if (!values.containsKey(step.outputs().get(0))) {
-        lower(step);
+        lower(graph, step);
       }
     }
-    Value output = value(outputName);
-    return new Model(
-        graph.build(Call.exit(graph, Names.clean(outputName), output)),
-        boxed(input.shape()),
-        boxed(output.shape()),
-        input.type().toString(),
-        output.type().toString());
+    for (String output : outputs) {
+      value(output);
+    }
+    graph.drawOn(List.of());
+  }
+
+  /** The value of an initializer or of a tensor that was lowered; null for any other name. */
+  @Nullable Value lowered(String name) {
+    return initializers.containsKey(name) ? value(name) : values.get(name);
   }
 
   /** Returns the first failure instead of throwing it: unsupported operators are told first. */
-  private @Nullable Refusal foldConstants() {
+  private @Nullable Refusal foldConstants(GraphBuilder graph, List<Step> steps) {
     Refusal first = null;
     for (Step step : steps) {
       try {
@@ -102,7 +106,7 @@ final class Lowering {
           foldable &= name.isEmpty() || (known && value(name) instanceof Constant);
         }
         if (foldable) {
-          lower(step);
+          lower(graph, step);
         }
       } catch (Refusal refusal) {
         first = first == null ? refusal : first;
@@ -111,18 +115,24 @@ final class Lowering {
     return first;
   }
 
-  private void lower(Step step) {
+  private void lower(GraphBuilder graph, Step step) {
     try {
       List<@Nullable Value> inputs = new ArrayList<>();
       for (String name : step.inputs()) {
         inputs.add(name.isEmpty() ? null : value(name));
       }
       Attributes attributes = tensors.attributes(step.attributes());
-      Call call = new Call(graph, step.name(), opset, attributes, inputs, step.outputs().size());
+      NodeCall call =
+          new NodeCall(graph, step.name(), opset, attributes, inputs, step.outputs().size());
+      List<String> stored = origins.of(step.inputs());
+      graph.drawOn(stored);
       List<Value> outputs = call.run(Objects.requireNonNull(step.operator()));
       for (int i = 0; i < outputs.size(); i++) {
         if (!step.outputs().get(i).isEmpty()) {
           values.put(step.outputs().get(i), outputs.get(i));
+          if (outputs.get(i) instanceof Constant constant) {
+            origins.note(step.outputs().get(i), constant, stored);
+          }
         }
       }
     } catch (Refusal refusal) {
@@ -135,11 +145,12 @@ final class Lowering {
     if (value != null) {
       return value;
     }
-    Wire.Tensor stored = initializers.remove(name);
+    Wire.Tensor stored = initializers.get(name);
     if (stored != null) {
-      value = tensors.read(stored);
-      values.put(name, value);
-      return value;
+      Constant constant = tensors.read(stored);
+      values.put(name, constant);
+      origins.note(name, constant, List.of());
+      return constant;
     }
     Step step = producers.get(name);
     throw new Refusal(
@@ -153,16 +164,8 @@ final class Lowering {
   }
 
   private void requireNew(String name) {
-    if (initializers.containsKey(name) || producers.containsKey(name)) {
+    if (defines(name)) {
       throw new Refusal("the name " + Names.quoted(name) + " is defined twice");
     }
-  }
-
-  private static List<Integer> boxed(int[] shape) {
-    List<Integer> dimensions = new ArrayList<>();
-    for (int dimension : shape) {
-      dimensions.add(dimension);
-    }
-    return dimensions;
   }
 }

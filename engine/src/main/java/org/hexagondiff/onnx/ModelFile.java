@@ -26,14 +26,14 @@ final class ModelFile {
       if (Files.exists(file) && !Files.isRegularFile(file)) {
         throw new Refusal(Files.isDirectory(file) ? "a folder, not a file" : "not a regular file");
       }
-      if (Files.size(file) > Limits.BYTES) {
-        throw Limits.tooLarge("the file");
+      if (Files.size(file) > ModelLimits.BYTES) {
+        throw ModelLimits.tooLarge("the file");
       }
       if (Files.size(file) == 0) {
         throw new Refusal("the file is empty");
       }
       try (InputStream in = open(file)) {
-        budget.grant(Limits.MEMORY_PER_BYTE * Census.take(in, isPacked(file)));
+        budget.grant(ModelLimits.MEMORY_PER_BYTE * Census.take(in, isPacked(file)));
       }
       try (InputStream in = open(file)) {
         return Wire.Model.parseFrom(CodedInputStream.newInstance(in, BUFFER));

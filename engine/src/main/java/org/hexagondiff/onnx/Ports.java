@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.operator.Computed;
-import org.hexagondiff.onnx.operator.ElementType;
-import org.hexagondiff.onnx.operator.Names;
-import org.hexagondiff.onnx.operator.Shapes;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.onnx.tensor.Shapes;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a graph's input and output. */

@@ -8,19 +8,23 @@ import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.Refusal;
 
-/** Orders the steps that an output needs. Some converters write their nodes out of order. */
+/** Orders the steps that some outputs need. Some converters write their nodes out of order. */
 final class Schedule {
   private Schedule() {}
 
-  static List<Step> of(Map<String, Step> producers, String output) {
+  static List<Step> of(Map<String, Step> producers, List<String> outputs) {
     List<Step> order = new ArrayList<>();
     IdentityHashMap<Step, Integer> inputsVisited = new IdentityHashMap<>();
     Deque<Step> path = new ArrayDeque<>();
-    Step last = producers.get(output);
-    if (last != null) {
-      path.push(last);
-    }
-    while (!path.isEmpty()) {
+    Deque<String> wanted = new ArrayDeque<>(outputs);
+    while (!path.isEmpty() || !wanted.isEmpty()) {
+      if (path.isEmpty()) {
+        Step last = producers.get(wanted.remove());
+        if (last != null && !inputsVisited.containsKey(last)) {
+          path.push(last);
+        }
+        continue;
+      }
       Step step = path.element();
       int next = inputsVisited.getOrDefault(step, 0);
       inputsVisited.put(step, next + 1);

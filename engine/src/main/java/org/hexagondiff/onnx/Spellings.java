@@ -6,11 +6,11 @@ import java.util.Map;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.operator.Attributes;
-import org.hexagondiff.onnx.operator.Constant;
-import org.hexagondiff.onnx.operator.Folding;
-import org.hexagondiff.onnx.operator.Gated;
-import org.hexagondiff.onnx.operator.Value;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.operator.activation.Gated;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,7 @@ final class Spellings {
   }
 
   private @Nullable Step product(Step step, String linear, String other) {
-    if (constants.containsKey(linear) || constants.containsKey(other)) {
+    if (constants.get(linear) instanceof Constant || constants.get(other) instanceof Constant) {
       return null;
     }
     if (linear.equals(other)) {

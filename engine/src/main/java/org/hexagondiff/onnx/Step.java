@@ -2,9 +2,9 @@ package org.hexagondiff.onnx;
 
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.operator.Names;
-import org.hexagondiff.onnx.operator.Operator;
+import org.hexagondiff.onnx.call.Operator;
 import org.hexagondiff.onnx.operator.Operators;
+import org.hexagondiff.onnx.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
 /**

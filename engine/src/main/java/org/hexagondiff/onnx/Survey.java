@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.operator.Names;
-import org.hexagondiff.onnx.operator.Operator;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.tensor.Names;
 
 /** Finds every node that cannot be lowered, so that one message names them all. */
 final class Survey {
@@ -17,10 +17,9 @@ final class Survey {
 
   private Survey() {}
 
-  static void requireSupported(List<Step> steps, String input) {
+  static void requireSupported(List<Step> steps, Set<String> inputs) {
     Map<String, List<String>> refused = new LinkedHashMap<>();
-    Set<String> varying = new HashSet<>();
-    varying.add(input);
+    Set<String> varying = new HashSet<>(inputs);
     for (Step step : steps) {
       Operator operator = step.operator();
       Set<Integer> operands = new HashSet<>();

@@ -5,11 +5,11 @@ import java.nio.ByteOrder;
 import java.util.List;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.operator.Attributes;
-import org.hexagondiff.onnx.operator.Constant;
-import org.hexagondiff.onnx.operator.ElementType;
-import org.hexagondiff.onnx.operator.Names;
-import org.hexagondiff.onnx.operator.Shapes;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.onnx.tensor.Shapes;
 
 /** Decodes stored tensors and attributes. */
 final class TensorReader {
@@ -20,6 +20,7 @@ final class TensorReader {
   private static final int TENSOR = 4;
   private static final int FLOATS = 6;
   private static final int INTS = 7;
+  private static final int STRINGS = 8;
 
   private final MemoryBudget budget;
   private final ExternalData external;
@@ -51,6 +52,13 @@ final class TensorReader {
         yield numbers;
       }
       case INTS -> attribute.getIntegersList().stream().mapToLong(Long::longValue).toArray();
+      case STRINGS -> {
+        String[] texts = new String[attribute.getStringsCount()];
+        for (int i = 0; i < texts.length; i++) {
+          texts[i] = attribute.getStrings(i).toStringUtf8();
+        }
+        yield texts;
+      }
       default -> attribute;
     };
   }

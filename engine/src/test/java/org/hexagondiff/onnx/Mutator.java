@@ -3,10 +3,11 @@ package org.hexagondiff.onnx;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import org.hexagondiff.onnx.catalogue.Sketches;
 
 /** Damages valid models field by field, which reaches further than damaging their bytes. */
 final class Mutator {
-  private static final List<Wire.Model> SEEDS = Samples.all().stream().map(Sketch::model).toList();
+  private static final List<Wire.Model> SEEDS = Sketches.all().stream().map(Sketch::model).toList();
   private static final List<Wire.Node> NODES =
       SEEDS.stream().flatMap(model -> model.getGraph().getNodeList().stream()).toList();
   private static final long[] EXTREMES = {

@@ -18,6 +18,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
+import org.hexagondiff.onnx.catalogue.Sketches;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -29,7 +30,7 @@ class OperatorsTest {
 
   @TestFactory
   Stream<DynamicTest> agreesWithOnnxruntime() {
-    return Samples.all().stream()
+    return Sketches.all().stream()
         .map(
             sketch ->
                 DynamicTest.dynamicTest(sketch.toString(), () -> compare(sketch.save(folder))));
@@ -76,7 +77,7 @@ class OperatorsTest {
   @Test
   void everyOperatorHasASample() {
     Set<String> untried = new TreeSet<>(Network.supportedOperators());
-    for (Sketch sketch : Samples.all()) {
+    for (Sketch sketch : Sketches.all()) {
       sketch.graph.getNodeList().forEach(node -> untried.remove(Step.of(node).kind()));
     }
     assertEquals(
@@ -85,7 +86,7 @@ class OperatorsTest {
 
   @Test
   void noNodeIgnoresAnUnknownAttribute() {
-    for (Sketch sketch : Samples.all()) {
+    for (Sketch sketch : Sketches.all()) {
       for (int n = 0; n < sketch.graph.getNodeCount(); n++) {
         Wire.Node node = sketch.graph.getNode(n);
         sketch.graph.setNode(n, node.toBuilder().addAttribute(Sketch.attribute(with("novel", 1))));

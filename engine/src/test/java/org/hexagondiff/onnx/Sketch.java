@@ -9,45 +9,45 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.hexagondiff.onnx.operator.Shapes;
+import org.hexagondiff.onnx.tensor.Shapes;
 
 /** Writes small ONNX models. The input is called x, and the last node's result is the output. */
-final class Sketch {
-  static final int FLOAT = 1;
-  static final int UINT8 = 2;
-  static final int INT8 = 3;
-  static final int INT16 = 5;
-  static final int INT32 = 6;
-  static final int INT64 = 7;
-  static final int BOOL = 9;
-  static final int HALF = 10;
-  static final int DOUBLE = 11;
-  static final int UINT4 = 21;
-  static final int INT4 = 22;
+public final class Sketch {
+  public static final int FLOAT = 1;
+  public static final int UINT8 = 2;
+  public static final int INT8 = 3;
+  public static final int INT16 = 5;
+  public static final int INT32 = 6;
+  public static final int INT64 = 7;
+  public static final int BOOL = 9;
+  public static final int HALF = 10;
+  public static final int DOUBLE = 11;
+  public static final int UINT4 = 21;
+  public static final int INT4 = 22;
 
   /** An attribute, among a node's arguments. */
-  record Setting(String name, Object value) {}
+  public record Setting(String name, Object value) {}
 
   /** An argument that stands for an earlier node's result, counted from 0. */
-  record Result(int node) {}
+  public record Result(int node) {}
 
   /** The result of the node before, or the input. */
-  static final Object LAST = new Object();
+  public static final Object LAST = new Object();
 
   /** Random float32 weights between two limits. */
-  record Weights(double least, double greatest, int... shape) {}
+  public record Weights(double least, double greatest, int... shape) {}
 
-  final Wire.Graph.Builder graph = Wire.Graph.newBuilder();
+  public final Wire.Graph.Builder graph = Wire.Graph.newBuilder();
   private final int opset;
   private final Random random = new Random(1);
   private String last = "x";
 
-  Sketch(int opset, int... shape) {
+  public Sketch(int opset, int... shape) {
     this.opset = opset;
     graph.addInput(port("x", FLOAT, shape));
   }
 
-  static Wire.Port port(String name, int type, int... shape) {
+  public static Wire.Port port(String name, int type, int... shape) {
     Wire.Shape.Builder dimensions = Wire.Shape.newBuilder();
     for (int size : shape) {
       Wire.Dimension.Builder dimension = Wire.Dimension.newBuilder();
@@ -61,37 +61,37 @@ final class Sketch {
         .build();
   }
 
-  static Setting with(String name, Object value) {
+  public static Setting with(String name, Object value) {
     return new Setting(name, value);
   }
 
-  static Setting list(String name, long... values) {
+  public static Setting list(String name, long... values) {
     return new Setting(name, values);
   }
 
-  static Result resultOf(int node) {
+  public static Result resultOf(int node) {
     return new Result(node);
   }
 
-  static Weights weights(int... shape) {
+  public static Weights weights(int... shape) {
     return new Weights(-1, 1, shape);
   }
 
-  static Weights positive(int... shape) {
+  public static Weights positive(int... shape) {
     return new Weights(0.5, 2, shape);
   }
 
-  static Wire.Tensor longs(long... values) {
+  public static Wire.Tensor longs(long... values) {
     Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(INT64).addDims(values.length);
     Arrays.stream(values).forEach(tensor::addLongs);
     return tensor.build();
   }
 
-  static Wire.Tensor index(long value) {
+  public static Wire.Tensor index(long value) {
     return longs(value).toBuilder().clearDims().build();
   }
 
-  static Wire.Tensor floats(float... values) {
+  public static Wire.Tensor floats(float... values) {
     Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(FLOAT).addDims(values.length);
     for (float value : values) {
       tensor.addFloats(value);
@@ -100,14 +100,14 @@ final class Sketch {
   }
 
   /** A scalar, or a vector of several values. */
-  static Wire.Tensor ints(int type, int... values) {
+  public static Wire.Tensor ints(int type, int... values) {
     Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(type);
     Arrays.stream(values).forEach(tensor::addInts);
     return (values.length == 1 ? tensor : tensor.addDims(values.length)).build();
   }
 
   /** Random codes of at most 8 bits, as raw bytes. */
-  static Wire.Tensor codes(int type, int... shape) {
+  public static Wire.Tensor codes(int type, int... shape) {
     int size = Shapes.size(shape);
     byte[] bytes = new byte[type == INT4 || type == UINT4 ? (size + 1) / 2 : size];
     new Random(size).nextBytes(bytes);
@@ -117,12 +117,12 @@ final class Sketch {
   }
 
   /** Appends a node on the last result. */
-  Sketch then(String kind, Object... arguments) {
+  public Sketch then(String kind, Object... arguments) {
     return node(kind, Stream.concat(Stream.of(LAST), Arrays.stream(arguments)).toArray());
   }
 
   /** Appends a node. A kind with a colon is onnxruntime's own, and a number is a float32 scalar. */
-  Sketch node(String kind, Object... arguments) {
+  public Sketch node(String kind, Object... arguments) {
     String result = "t" + graph.getNodeCount();
     Wire.Node.Builder node = Wire.Node.newBuilder().setName("n" + graph.getNodeCount());
     node.setOperator(kind.replace("ms:", "")).addOutput(result);
@@ -140,7 +140,7 @@ final class Sketch {
   }
 
   /** Gives the last node more outputs. */
-  Sketch also(String... outputs) {
+  public Sketch also(String... outputs) {
     int at = graph.getNodeCount() - 1;
     graph.setNode(at, graph.getNode(at).toBuilder().addAllOutput(List.of(outputs)));
     return this;
@@ -172,7 +172,7 @@ final class Sketch {
     return name;
   }
 
-  static Wire.Attribute attribute(Setting setting) {
+  public static Wire.Attribute attribute(Setting setting) {
     Wire.Attribute.Builder attribute = Wire.Attribute.newBuilder().setName(setting.name());
     Object value = setting.value();
     if (value instanceof Double number) {
@@ -191,7 +191,7 @@ final class Sketch {
     return attribute.build();
   }
 
-  Wire.Model model() {
+  public Wire.Model model() {
     Wire.Graph.Builder whole = graph.clone();
     if (whole.getOutputCount() == 0) {
       whole.addOutput(Wire.Port.newBuilder().setName(last));
@@ -204,11 +204,11 @@ final class Sketch {
   }
 
   /** The file's bytes, led by the IR version that onnxruntime asks for. */
-  static byte[] bytes(Wire.Model model) {
+  public static byte[] bytes(Wire.Model model) {
     return ByteString.copyFrom(new byte[] {8, 10}).concat(model.toByteString()).toByteArray();
   }
 
-  Path save(Path folder) {
+  public Path save(Path folder) {
     try {
       return Files.write(folder.resolve("model.onnx"), bytes(model()));
     } catch (IOException e) {

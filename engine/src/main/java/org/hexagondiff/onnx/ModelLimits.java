@@ -1,0 +1,25 @@
+package org.hexagondiff.onnx;
+
+import org.hexagondiff.graph.Refusal;
+
+/** How large a model file may be. */
+final class ModelLimits {
+  /** For the file once unpacked, and again for its external data. */
+  static final int BYTES = 256 << 20;
+
+  static final int NODES = 50_000;
+
+  /** Names, attributes, dimensions and so on, each of which becomes an object. */
+  static final int FIELDS = 1 << 20;
+
+  /** What reading may allocate: this much, and {@link #MEMORY_PER_BYTE} for each stored byte. */
+  static final long BASE_MEMORY = 128L << 20;
+
+  static final long MEMORY_PER_BYTE = 64;
+
+  private ModelLimits() {}
+
+  static Refusal tooLarge(String what) {
+    return new Refusal(what + " is larger than " + (BYTES >> 20) + " MiB, the limit");
+  }
+}

@@ -1,0 +1,274 @@
+package org.hexagondiff.onnx.call;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.MemoryBudget;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.graph.SparseRows;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Grid;
+import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** One node being lowered: its inputs and attributes, and the graph to add to. */
+public final class NodeCall {
+  public final GraphBuilder graph;
+  public final MemoryBudget budget;
+  public final String name;
+  public final int opset;
+  public final Attributes attributes;
+  public final int outputCount;
+  private final List<@Nullable Value> inputs;
+  private final boolean[] read;
+  private final List<Value> laterOutputs = new ArrayList<>();
+
+  /** An omitted input is null. */
+  public NodeCall(
+      GraphBuilder graph,
+      String name,
+      int opset,
+      Attributes attributes,
+      List<@Nullable Value> inputs,
+      int outputCount) {
+    this.graph = graph;
+    this.budget = graph.budget();
+    this.name = name;
+    this.opset = opset;
+    this.attributes = attributes;
+    this.inputs = inputs;
+    this.outputCount = outputCount;
+    read = new boolean[inputs.size()];
+  }
+
+  /** The network's input as nodes see it: rounded, if it is float16. */
+  public static Value entry(GraphBuilder graph, String name, Computed input) {
+    return new NodeCall(graph, name, 0, new Attributes(), List.of(), 1).finished(input);
+  }
+
+  /** The graph's tensor that holds the numbers of the network's output. */
+  public static int exit(GraphBuilder graph, String name, Value output) {
+    return new NodeCall(graph, name, 0, new Attributes(), List.of(), 1).computed(output).tensor();
+  }
+
+  /** Lowers the node, and refuses it if the operator left an input or attribute unread. */
+  public List<Value> run(Operator operator) {
+    List<Value> outputs = new ArrayList<>();
+    outputs.add(finished(operator.lower(this)));
+    for (Value output : laterOutputs) {
+      outputs.add(finished(output));
+    }
+    attributes.requireAllRead();
+    for (int i = 0; i < read.length; i++) {
+      if (has(i) && !read[i]) {
+        throw new Refusal("input " + (i + 1) + " is not supported in opset " + opset);
+      }
+    }
+    return outputs;
+  }
+
+  private Value finished(Value output) {
+    int size = output.size();
+    if (output instanceof Computed x && graph.size(x.tensor()) != size) {
+      throw new IllegalStateException(name + " was lowered to a tensor of the wrong size");
+    }
+    if (output instanceof Computed x && x.type() == ElementType.FLOAT16 && !x.halves()) {
+      graph.describe(x.tensor(), x.shape());
+      int rounded = graph.add(name, new Layer.Half(x.tensor(), size));
+      return finished(new Computed(x.type(), x.shape(), rounded, null, true));
+    }
+    if (output instanceof Computed x) {
+      graph.describe(x.tensor(), x.shape());
+    }
+    return output;
+  }
+
+  /** Lowers this node as another operator on other inputs, of which a null one is omitted. */
+  public Value apply(Operator operator, @Nullable Value... others) {
+    return operator.lower(new NodeCall(graph, name, opset, attributes, Arrays.asList(others), 1));
+  }
+
+  public void addOutput(Value output) {
+    laterOutputs.add(output);
+  }
+
+  /** The positions of the inputs that depend on the network's. */
+  public Set<Integer> varying() {
+    Set<Integer> varying = new HashSet<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      if (inputs.get(i) instanceof Computed) {
+        varying.add(i);
+      }
+    }
+    return varying;
+  }
+
+  public int inputCount() {
+    return inputs.size();
+  }
+
+  public boolean has(int index) {
+    return index < inputs.size() && inputs.get(index) != null;
+  }
+
+  public Value value(int index) {
+    Value value = index < inputs.size() ? inputs.get(index) : null;
+    if (value == null) {
+      throw new Refusal("input " + (index + 1) + " is missing");
+    }
+    read[index] = true;
+    return value;
+  }
+
+  public Constant constant(int index) {
+    if (value(index) instanceof Constant constant) {
+      return constant;
+    }
+    throw new Refusal("input " + (index + 1) + " must be a constant");
+  }
+
+  public Constant exact(int index) {
+    Constant constant = constant(index);
+    if (!constant.isExact()) {
+      throw new Refusal(
+          "input " + (index + 1) + " must be a stored constant, not a rounded result");
+    }
+    return constant;
+  }
+
+  public double scalar(int index) {
+    double[] values = exact(index).values();
+    if (values.length != 1) {
+      throw new Refusal("input " + (index + 1) + " must be a single number");
+    }
+    return values[0];
+  }
+
+  /** Values past the range of an int are clamped. */
+  public int[] integers(int index) {
+    Constant constant = constant(index);
+    if (constant.type().isFloating()) {
+      throw new Refusal("input " + (index + 1) + " must hold integers");
+    }
+    int[] integers = budget.ints(constant.size());
+    for (int i = 0; i < integers.length; i++) {
+      integers[i] = (int) constant.values()[i];
+    }
+    return integers;
+  }
+
+  /** Reads a list that was an attribute before some opset, and an input from then on. */
+  public int[] integers(String attribute, int index, int since) {
+    return opset < since ? attributes.integers(attribute) : integers(index);
+  }
+
+  public int[] integers(String attribute, int index, int since, int[] otherwise) {
+    boolean given = opset < since ? attributes.has(attribute) : has(index);
+    return given ? integers(attribute, index, since) : otherwise;
+  }
+
+  /** An input as a floating-point tensor of the graph. */
+  public Computed real(int index) {
+    return real(value(index));
+  }
+
+  public Computed real(Value value) {
+    if (!value.type().isFloating()) {
+      throw new Refusal("arithmetic on a tensor of " + value.type() + " is not supported");
+    }
+    return computed(value);
+  }
+
+  /** A value as a tensor of the graph that holds its own numbers, which for integers are codes. */
+  public Computed computed(Value value) {
+    ElementType type = value.type();
+    if (value instanceof Computed x) {
+      return type.isFloating() ? x : regridded(x, Grid.unit(type));
+    }
+    Constant constant = (Constant) value;
+    SparseRows rows = new SparseRows(budget, constant.size(), 0);
+    for (double number : constant.values()) {
+      rows.endRow(number);
+    }
+    int tensor = graph.add(name, rows.over(GraphBuilder.INPUT), constant.recipe());
+    Grid grid = type.isFloating() ? null : Grid.unit(type);
+    return new Computed(type, value.shape(), tensor, grid, type == ElementType.FLOAT16);
+  }
+
+  /** The same codes, standing for the numbers of another grid. */
+  public Computed regridded(Computed x, Grid to) {
+    Grid from = Objects.requireNonNull(x.grid());
+    if (from.matches(to)) {
+      return x;
+    }
+    Constant scale = Folding.DIVIDE.apply(budget, flat(to.steps()), flat(from.steps()));
+    Constant offset = Folding.SUBTRACT.apply(budget, flat(from.zeros()), flat(to.zeros()));
+    Constant shift = Folding.MULTIPLY.apply(budget, offset, flat(to.steps()));
+    int tensor = affine(x.reshaped(x.size()), scale, shift).tensor();
+    return new Computed(x.type(), x.shape(), tensor, to, false);
+  }
+
+  private static Constant flat(Constant numbers) {
+    return numbers.reshaped(numbers.size());
+  }
+
+  /** An input for an operator that only picks among its values, which one grid survives. */
+  public Computed ordered(Value value) {
+    return value instanceof Computed x && x.grid() != null && x.grid().isUniform()
+        ? x
+        : computed(value);
+  }
+
+  public Value rearranged(Value value, Indexing indexing) {
+    return selected(value, indexing.shape(), indexing.sources());
+  }
+
+  public Value selected(Value value, int[] shape, int[] sources) {
+    if (value instanceof Constant constant) {
+      return constant.selected(budget, shape, sources);
+    }
+    Computed x = ordered(value);
+    return x.picked(shape, graph.select(name, x.tensor(), sources));
+  }
+
+  public Value transposed(Value value, int... order) {
+    return rearranged(value, new Indexing(budget, value.shape(), order));
+  }
+
+  public Value broadcast(Value value, int[] shape) {
+    Shapes.requireBroadcast(value.shape(), shape);
+    return value.size() == Shapes.size(shape)
+        ? value.reshaped(shape)
+        : selected(value, shape, Indexing.broadcast(budget, value.shape(), shape));
+  }
+
+  /** Adds {@code scale * x + shift}, with both broadcast over x. */
+  public Computed affine(Computed x, Constant scale, Constant shift) {
+    if (scale.is(1) && shift.is(0)) {
+      return x;
+    }
+    Constant scales = scale.spread(budget, x.shape());
+    Constant shifts = shift.spread(budget, x.shape());
+    String recipe = Constant.recipe(scales, shifts);
+    return x.next(graph.affine(name, x.tensor(), scales.values(), shifts.values(), recipe));
+  }
+
+  public Computed scaled(Computed x, Constant scale) {
+    return affine(x, scale, Constant.scalar(0));
+  }
+
+  public Computed activated(Computed x, Activation activation) {
+    return x.next(graph.activate(name, x.tensor(), activation));
+  }
+}

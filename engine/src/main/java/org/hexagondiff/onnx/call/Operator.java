@@ -1,0 +1,31 @@
+package org.hexagondiff.onnx.call;
+
+import java.util.Set;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** The meaning of an ONNX operator. Each family lists its own in an {@link OperatorTable}. */
+public interface Operator {
+  /** Adds the node's layers, or folds it, and returns its first output. */
+  Value lower(NodeCall call);
+
+  /**
+   * Says why the node cannot be lowered, from no more than which of its inputs vary with the
+   * network's. That lets one message name all such nodes.
+   *
+   * @return words to follow the operator's name, or null
+   */
+  default @Nullable String objection(Set<Integer> varying) {
+    return null;
+  }
+
+  /** Whether it serves only in computing shapes and weights. */
+  default boolean isForConstants() {
+    return false;
+  }
+
+  /** Whether the result depends on an input's values, and not just on its shape or type. */
+  default boolean readsValuesOf(int input) {
+    return true;
+  }
+}

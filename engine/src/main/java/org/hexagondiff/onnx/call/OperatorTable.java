@@ -1,0 +1,59 @@
+package org.hexagondiff.onnx.call;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Operators by name. Those outside ONNX's own domain are named {@code domain.Operator}. */
+public final class OperatorTable {
+  private final Map<String, Operator> operators = new HashMap<>();
+
+  /** A second operator of one name takes the nodes to which the first objects. */
+  public void put(String name, Operator operator) {
+    Operator first = operators.get(name);
+    operators.put(name, first == null ? operator : new Either(first, operator));
+  }
+
+  /** Adds an operator of onnxruntime's domain. */
+  public void putRuntime(String name, Operator operator) {
+    put("com.microsoft." + name, operator);
+  }
+
+  public @Nullable Operator find(String name) {
+    return operators.get(name);
+  }
+
+  /** The sorted names, without those that only compute constants. */
+  public List<String> names() {
+    List<String> names = new ArrayList<>();
+    for (Map.Entry<String, Operator> entry : operators.entrySet()) {
+      if (!entry.getValue().isForConstants()) {
+        names.add(entry.getKey());
+      }
+    }
+    Collections.sort(names);
+    return List.copyOf(names);
+  }
+
+  private record Either(Operator first, Operator second) implements Operator {
+    @Override
+    public Value lower(NodeCall call) {
+      return (first.objection(call.varying()) == null ? first : second).lower(call);
+    }
+
+    @Override
+    public @Nullable String objection(Set<Integer> varying) {
+      return first.objection(varying) == null ? null : second.objection(varying);
+    }
+
+    @Override
+    public boolean readsValuesOf(int input) {
+      return first.readsValuesOf(input) || second.readsValuesOf(input);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package org.hexagondiff.onnx.operator.arithmetic;
+
+import java.util.Set;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Add, Sub, Mul and Div, with broadcasting. */
+public record Binary(Folding operation) implements Operator {
+  @Override
+  public Value lower(NodeCall call) {
+    Value a = call.value(0);
+    Value b = call.value(1);
+    requireOneType(a, b);
+    return of(call, operation, a, b);
+  }
+
+  @Override
+  public @Nullable String objection(Set<Integer> varying) {
+    if (operation == Folding.DIVIDE && varying.contains(1)) {
+      return "by a computed tensor";
+    }
+    return operation == Folding.MULTIPLY ? product(varying, 0, 1) : null;
+  }
+
+  /** The objection to a product whose factors are these two inputs. */
+  public static @Nullable String product(Set<Integer> varying, int first, int second) {
+    return varying.contains(first) && varying.contains(second) ? "of two computed tensors" : null;
+  }
+
+  public static void requireOneType(Value a, Value b) {
+    if (a.type() != b.type()) {
+      throw new Refusal("it mixes " + a.type() + " and " + b.type());
+    }
+  }
+
+  public static Value of(NodeCall call, Folding operation, Value a, Value b) {
+    if (a instanceof Constant x && b instanceof Constant y && operation.accepts(x, y)) {
+      return operation.apply(call.budget, x, y);
+    }
+    int[] shape = Shapes.broadcast(a.shape(), b.shape());
+    Constant one = Constant.scalar(1);
+    Constant sign = Constant.scalar(operation == Folding.SUBTRACT ? -1 : 1);
+    boolean additive = operation == Folding.ADD || operation == Folding.SUBTRACT;
+    if (b instanceof Constant constant) {
+      Computed x = call.real(call.broadcast(a, shape));
+      return switch (operation) {
+        case ADD -> call.affine(x, one, constant);
+        case SUBTRACT -> call.affine(x, one, Folding.MULTIPLY.apply(call.budget, sign, constant));
+        case MULTIPLY -> call.scaled(x, constant);
+        default -> call.scaled(x, operation.apply(call.budget, one, constant));
+      };
+    }
+    Computed y = call.real(call.broadcast(b, shape));
+    if (a instanceof Constant constant && operation != Folding.DIVIDE) {
+      return additive ? call.affine(y, sign, constant) : call.scaled(y, constant);
+    }
+    if (!additive) {
+      throw new Refusal("a product or quotient of two computed tensors is not supported");
+    }
+    Computed x = call.real(call.broadcast(a, shape));
+    return x.next(call.graph.sum(call.name, x.tensor(), call.scaled(y, sign).tensor()));
+  }
+}

@@ -1,0 +1,21 @@
+package org.hexagondiff.onnx.operator.arithmetic;
+
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** Negation, which is exact in every type. */
+final class Neg implements Operator {
+  @Override
+  public Value lower(NodeCall call) {
+    Constant minus = Constant.scalar(-1);
+    if (call.value(0) instanceof Constant constant) {
+      return Folding.MULTIPLY.apply(call.budget, constant, minus);
+    }
+    Computed x = call.real(0);
+    return new Computed(x.type(), x.shape(), call.scaled(x, minus).tensor(), null, x.halves());
+  }
+}

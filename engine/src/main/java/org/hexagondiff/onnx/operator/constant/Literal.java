@@ -1,0 +1,74 @@
+package org.hexagondiff.onnx.operator.constant;
+
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** Operators whose result is a constant whatever they read. */
+enum Literal implements Operator {
+  CONSTANT,
+  SHAPE,
+  SIZE;
+
+  @Override
+  public Value lower(NodeCall call) {
+    return switch (this) {
+      case CONSTANT -> constant(call.attributes);
+      case SHAPE -> shape(call);
+      case SIZE -> Constant.scalar(ElementType.INT64, call.value(0).size());
+    };
+  }
+
+  @Override
+  public boolean readsValuesOf(int input) {
+    return false;
+  }
+
+  private static Constant constant(Attributes attributes) {
+    if (attributes.has("value_float")) {
+      return Constant.scalar(ElementType.FLOAT32, attributes.number("value_float", 0));
+    }
+    if (attributes.has("value_int")) {
+      return Constant.scalar(
+          ElementType.INT64, attributes.get("value_int", Long.class).doubleValue());
+    }
+    if (attributes.has("value_floats")) {
+      float[] floats = attributes.get("value_floats", float[].class);
+      double[] values = new double[floats.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = floats[i];
+      }
+      return new Constant(ElementType.FLOAT32, new int[] {values.length}, values);
+    }
+    if (attributes.has("value_ints")) {
+      long[] longs = attributes.get("value_ints", long[].class);
+      double[] values = new double[longs.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = (double) longs[i];
+      }
+      return new Constant(ElementType.INT64, new int[] {values.length}, values);
+    }
+    if (!attributes.has("value")) {
+      attributes.requireAllRead();
+    }
+    return attributes.get("value", Constant.class);
+  }
+
+  private static Constant shape(NodeCall call) {
+    int[] shape = call.value(0).shape();
+    int start = clamped(call.attributes.integer("start", 0), shape.length);
+    int end = clamped(call.attributes.integer("end", shape.length), shape.length);
+    double[] values = new double[Math.max(0, end - start)];
+    for (int a = 0; a < values.length; a++) {
+      values[a] = shape[start + a];
+    }
+    return new Constant(ElementType.INT64, new int[] {values.length}, values);
+  }
+
+  private static int clamped(int axis, int rank) {
+    return Math.max(0, Math.min(rank, axis < 0 ? axis + rank : axis));
+  }
+}

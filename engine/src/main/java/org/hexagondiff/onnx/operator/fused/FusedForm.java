@@ -1,0 +1,120 @@
+package org.hexagondiff.onnx.operator.fused;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.operator.activation.Activate;
+import org.hexagondiff.onnx.operator.activation.Clip;
+import org.hexagondiff.onnx.operator.activation.Gated;
+import org.hexagondiff.onnx.operator.activation.Parametric;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.operator.linear.Conv;
+import org.hexagondiff.onnx.operator.linear.Gemm;
+import org.hexagondiff.onnx.operator.linear.MatMul;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.relax.Activations;
+import org.jspecify.annotations.Nullable;
+
+/** The operators that onnxruntime's optimiser writes in place of several. */
+enum FusedForm implements Operator {
+  CONV,
+  GEMM,
+  MAT_MUL,
+  BIAS_GELU,
+  FAST_GELU,
+  QUICK_GELU;
+
+  @Override
+  public Value lower(NodeCall call) {
+    return switch (this) {
+      case CONV -> conv(call);
+      case GEMM -> gemm(call);
+      case MAT_MUL -> matMul(call);
+      case BIAS_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU);
+      case FAST_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU_TANH);
+      case QUICK_GELU -> quickGelu(call);
+    };
+  }
+
+  @Override
+  public @Nullable String objection(Set<Integer> varying) {
+    return this == CONV || this == GEMM || this == MAT_MUL ? Binary.product(varying, 0, 1) : null;
+  }
+
+  private static Computed plus(NodeCall call, Value x, int optional) {
+    return call.real(
+        call.has(optional) ? Binary.of(call, Folding.ADD, x, call.value(optional)) : x);
+  }
+
+  private static Value conv(NodeCall call) {
+    Computed x = plus(call, new Conv().lower(call), 3);
+    boolean given = call.attributes.has("activation_params");
+    float[] parameters =
+        given ? call.attributes.get("activation_params", float[].class) : new float[0];
+    return activated(call, x, parameters);
+  }
+
+  private static Value gemm(NodeCall call) {
+    Computed x = call.real(new Gemm().lower(call));
+    float[] parameters = new float[2];
+    int count = 0;
+    for (String name : List.of("activation_alpha", "activation_beta")) {
+      if (!call.attributes.has(name)) {
+        break;
+      }
+      parameters[count++] = (float) call.attributes.number(name, 0);
+    }
+    return activated(call, x, Arrays.copyOf(parameters, count));
+  }
+
+  private static Value activated(NodeCall call, Computed x, float[] parameters) {
+    String name = call.attributes.text("activation", "");
+    return switch (name + "/" + parameters.length) {
+      case "/0" -> x;
+      case "Relu/0" -> call.apply(new Activate(Rectifier.RELU), x);
+      case "Tanh/0" -> call.activated(x, Activations.TANH);
+      case "Sigmoid/0" -> call.activated(x, Activations.SIGMOID);
+      case "Softplus/0" -> call.activated(x, Activations.SOFTPLUS);
+      case "LeakyRelu/1" -> Parametric.leaky(call, x, parameters[0]);
+      case "HardSigmoid/2" -> Parametric.hardSigmoid(call, x, parameters[0], parameters[1]);
+      case "Clip/2" -> Clip.between(call, x, parameters[0], parameters[1]);
+      default ->
+          throw Attributes.unsupported(
+              "activation", name + " with " + parameters.length + " parameters");
+    };
+  }
+
+  private static Value matMul(NodeCall call) {
+    call.attributes.require("transBatchA", 0);
+    call.attributes.require("transBatchB", 0);
+    Value product = MatMul.product(call, factor(call, 0, "transA"), factor(call, 1, "transB"));
+    return Gemm.times(call, product, call.attributes.number("alpha", 1));
+  }
+
+  private static Value factor(NodeCall call, int index, String transposed) {
+    Value x = call.value(index);
+    int rank = x.rank();
+    if (!call.attributes.flag(transposed, false) || rank < 2) {
+      return x;
+    }
+    int[] order = Shapes.range(rank);
+    order[rank - 2] = rank - 1;
+    order[rank - 1] = rank - 2;
+    return call.transposed(x, order);
+  }
+
+  /** {@code x * sigmoid(alpha * x)}. */
+  private static Value quickGelu(NodeCall call) {
+    Constant alpha = Constant.scalar(call.attributes.number("alpha", 1.702f));
+    Constant inverse = Folding.DIVIDE.apply(call.budget, Constant.scalar(1), alpha);
+    return new Gated(inverse, Activations.SILU, alpha).of(call, call.real(0));
+  }
+}

@@ -1,0 +1,25 @@
+package org.hexagondiff.onnx.operator.layout;
+
+import org.hexagondiff.onnx.call.OperatorTable;
+
+/** The table of this family. */
+public final class LayoutOperators {
+  private LayoutOperators() {}
+
+  public static void addTo(OperatorTable table) {
+    table.put("Identity", Passing.IDENTITY);
+    table.put("Dropout", Passing.DROPOUT);
+    table.put("ai.onnx.ml.ZipMap", Passing.ZIP_MAP);
+    table.put("Reshape", Reshaping.RESHAPE);
+    table.put("Flatten", Reshaping.FLATTEN);
+    table.put("Squeeze", Reshaping.SQUEEZE);
+    table.put("Unsqueeze", Reshaping.UNSQUEEZE);
+    table.put("Transpose", Rearranging.TRANSPOSE);
+    table.put("Expand", Rearranging.EXPAND);
+    table.put("Gather", Rearranging.GATHER);
+    table.put("Slice", Rearranging.SLICE);
+    table.put("Split", Rearranging.SPLIT);
+    table.put("Concat", new Concat());
+    table.put("Pad", new Pad());
+  }
+}

@@ -1,0 +1,135 @@
+package org.hexagondiff.onnx.operator.layout;
+
+import java.util.Arrays;
+import java.util.Set;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Operators that copy elements of one tensor. */
+enum Rearranging implements Operator {
+  TRANSPOSE,
+  EXPAND,
+  GATHER,
+  SLICE,
+  SPLIT;
+
+  @Override
+  public Value lower(NodeCall call) {
+    Value x = call.value(0);
+    return switch (this) {
+      case TRANSPOSE -> transpose(call, x);
+      case EXPAND -> expand(call, x);
+      case GATHER -> gather(call, x);
+      case SLICE -> slice(call, x);
+      case SPLIT -> split(call, x);
+    };
+  }
+
+  @Override
+  public @Nullable String objection(Set<Integer> varying) {
+    return varying.size() > (varying.contains(0) ? 1 : 0) ? "at computed positions" : null;
+  }
+
+  private static Value transpose(NodeCall call, Value x) {
+    int rank = x.rank();
+    int[] reversed = new int[rank];
+    for (int a = 0; a < rank; a++) {
+      reversed[a] = rank - 1 - a;
+    }
+    int[] order = call.attributes.integers("perm", reversed);
+    int[] sorted = order.clone();
+    Arrays.sort(sorted);
+    if (!Arrays.equals(sorted, Shapes.range(rank))) {
+      throw new Refusal("perm does not list each of the " + rank + " axes once");
+    }
+    return call.transposed(x, order);
+  }
+
+  private static Value expand(NodeCall call, Value x) {
+    int[] shape = call.integers(1);
+    Shapes.size(shape);
+    return call.broadcast(x, Shapes.broadcast(x.shape(), shape));
+  }
+
+  private static Value gather(NodeCall call, Value x) {
+    int axis = Shapes.axis(call.attributes.integer("axis", 0), x.rank());
+    int length = x.shape()[axis];
+    int[] indices = call.integers(1);
+    for (int i = 0; i < indices.length; i++) {
+      if (indices[i] < -length || indices[i] >= length) {
+        throw new Refusal("index " + indices[i] + " is outside an axis of length " + length);
+      }
+      indices[i] += indices[i] < 0 ? length : 0;
+    }
+    int[] inserted = call.value(1).shape();
+    int[] shape = Arrays.copyOf(x.shape(), x.rank() - 1 + inserted.length);
+    System.arraycopy(inserted, 0, shape, axis, inserted.length);
+    System.arraycopy(x.shape(), axis + 1, shape, axis + inserted.length, x.rank() - 1 - axis);
+    Indexing indexing = new Indexing(call.budget, x.shape()).visit(axis, indices);
+    return call.rearranged(x, indexing).reshaped(shape);
+  }
+
+  private static Value slice(NodeCall call, Value x) {
+    int[] starts = call.integers("starts", 1, 10);
+    int[] ends = call.integers("ends", 2, 10);
+    int count = starts.length;
+    Shapes.requireRank(count);
+    int[] axes = call.integers("axes", 3, 10, Shapes.range(count));
+    int[] steps = call.opset >= 10 && call.has(4) ? call.integers(4) : Shapes.filled(count, 1);
+    if (ends.length != count || axes.length != count || steps.length != count) {
+      throw new Refusal("starts, ends, axes and steps differ in length");
+    }
+    Shapes.marked(axes, x.rank());
+    Indexing indexing = new Indexing(call.budget, x.shape());
+    for (int i = 0; i < count; i++) {
+      int axis = Shapes.axis(axes[i], x.rank());
+      int length = x.shape()[axis];
+      long step = steps[i];
+      if (step == 0) {
+        throw new Refusal("a step is 0");
+      }
+      int last = step > 0 ? length : length - 1;
+      int start = position(starts[i], length, 0, last);
+      int end = position(ends[i], length, step > 0 ? 0 : -1, last);
+      long taken = Math.max(0, -Math.floorDiv(start - end, step));
+      indexing.walk(axis, start, steps[i], (int) taken);
+    }
+    return call.rearranged(x, indexing);
+  }
+
+  private static int position(int index, int length, int least, int greatest) {
+    return Math.min(greatest, Math.max(least, index < 0 ? index + length : index));
+  }
+
+  private static Value split(NodeCall call, Value x) {
+    int axis = Shapes.axis(call.attributes.integer("axis", 0), x.rank());
+    int length = x.shape()[axis];
+    int parts = call.outputCount;
+    int[] even = Shapes.filled(parts, (length + parts - 1) / parts);
+    if (call.opset >= 18 && call.attributes.has("num_outputs")) {
+      call.attributes.require("num_outputs", parts);
+      even[parts - 1] = length - even[0] * (parts - 1);
+    }
+    int[] lengths = call.integers("split", 1, 13, even);
+    long total = 0;
+    for (int part : lengths) {
+      total += Shapes.dimension(part);
+    }
+    if (lengths.length != parts || total != length) {
+      throw new Refusal("an axis of length " + length + " does not split into its outputs");
+    }
+    for (int i = 1, start = lengths[0]; i < parts; start += lengths[i++]) {
+      call.addOutput(part(call, x, axis, start, lengths[i]));
+    }
+    return part(call, x, axis, 0, lengths[0]);
+  }
+
+  private static Value part(NodeCall call, Value x, int axis, int start, int length) {
+    return call.rearranged(x, new Indexing(call.budget, x.shape()).walk(axis, start, 1, length));
+  }
+}

@@ -1,0 +1,26 @@
+package org.hexagondiff.onnx.operator.quantised;
+
+import org.hexagondiff.onnx.call.OperatorTable;
+
+/** The table of this family. */
+public final class QuantisedOperators {
+  private QuantisedOperators() {}
+
+  public static void addTo(OperatorTable table) {
+    table.put("QuantizeLinear", QuantizeLinear.FORWARD);
+    table.put("DequantizeLinear", QuantizeLinear.BACK);
+    table.put("QLinearConv", QLinear.CONV);
+    table.put("QLinearMatMul", QLinear.MAT_MUL);
+    table.putRuntime("QuantizeLinear", QuantizeLinear.FORWARD);
+    table.putRuntime("DequantizeLinear", QuantizeLinear.BACK);
+    table.putRuntime("QGemm", QLinear.GEMM);
+    table.putRuntime("QLinearAdd", QLinear.ADD);
+    table.putRuntime("QLinearMul", QLinear.MUL);
+    table.putRuntime("QLinearConcat", QLinear.CONCAT);
+    table.putRuntime("QLinearAveragePool", QLinear.AVERAGE_POOL);
+    table.putRuntime("QLinearGlobalAveragePool", QLinear.GLOBAL_AVERAGE_POOL);
+    table.putRuntime("QLinearLeakyRelu", QLinear.LEAKY_RELU);
+    table.putRuntime("QLinearSigmoid", QLinear.SIGMOID);
+    table.putRuntime("QLinearSoftmax", QLinear.SOFTMAX);
+  }
+}

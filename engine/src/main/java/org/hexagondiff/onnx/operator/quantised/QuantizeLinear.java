@@ -1,0 +1,41 @@
+package org.hexagondiff.onnx.operator.quantised;
+
+import java.util.Set;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Grid;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** QuantizeLinear and DequantizeLinear: per tensor, per axis or in blocks. */
+enum QuantizeLinear implements Operator {
+  FORWARD,
+  BACK;
+
+  @Override
+  public Value lower(NodeCall call) {
+    Value x = call.value(0);
+    int axis = call.attributes.integer("axis", 1);
+    int block = call.attributes.integer("block_size", 0);
+    if (block < 0) {
+      throw Attributes.unsupported("block_size", Integer.toString(block));
+    }
+    if (this == BACK) {
+      Grid grid = Quantization.grid(call, 1, x.type(), x.shape(), axis, block);
+      return Quantization.dequantized(call, x, grid, call.value(1).type());
+    }
+    call.attributes.irrelevant("saturate"); // It concerns float8 alone.
+    int asked = call.attributes.integer("output_dtype", 0);
+    ElementType implied = call.has(2) ? call.value(2).type() : ElementType.UINT8;
+    ElementType codes = asked == 0 ? implied : ElementType.of(asked);
+    return Quantization.quantized(
+        call, x, Quantization.grid(call, 1, codes, x.shape(), axis, block));
+  }
+
+  @Override
+  public @Nullable String objection(Set<Integer> varying) {
+    return varying.contains(1) || varying.contains(2) ? "with dynamic quantisation" : null;
+  }
+}

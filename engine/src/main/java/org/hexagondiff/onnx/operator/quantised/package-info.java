@@ -1,0 +1,5 @@
+/** Quantisers and operators on their codes. */
+@NullMarked
+package org.hexagondiff.onnx.operator.quantised;
+
+import org.jspecify.annotations.NullMarked;

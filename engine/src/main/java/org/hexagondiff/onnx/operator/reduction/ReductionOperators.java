@@ -1,0 +1,18 @@
+package org.hexagondiff.onnx.operator.reduction;
+
+import org.hexagondiff.onnx.call.OperatorTable;
+
+/** The table of this family. */
+public final class ReductionOperators {
+  private ReductionOperators() {}
+
+  public static void addTo(OperatorTable table) {
+    table.put("MaxPool", new Pool(Aggregate.MAX));
+    table.put("AveragePool", new Pool(Aggregate.MEAN));
+    table.put("GlobalMaxPool", Reduce.spatial(Aggregate.MAX));
+    table.put("GlobalAveragePool", Reduce.spatial(Aggregate.MEAN));
+    table.put("ReduceMax", Reduce.listed(Aggregate.MAX));
+    table.put("ReduceMean", Reduce.listed(Aggregate.MEAN));
+    table.put("ReduceSum", Reduce.listed(Aggregate.SUM));
+  }
+}

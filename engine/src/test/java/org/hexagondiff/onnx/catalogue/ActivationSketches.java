@@ -1,0 +1,104 @@
+package org.hexagondiff.onnx.catalogue;
+
+import static org.hexagondiff.onnx.Sketch.BOOL;
+import static org.hexagondiff.onnx.Sketch.LAST;
+import static org.hexagondiff.onnx.Sketch.floats;
+import static org.hexagondiff.onnx.Sketch.ints;
+import static org.hexagondiff.onnx.Sketch.resultOf;
+import static org.hexagondiff.onnx.Sketch.weights;
+import static org.hexagondiff.onnx.Sketch.with;
+
+import java.util.List;
+
+final class ActivationSketches extends Sketches {
+  @Override
+  void write() {
+    activations();
+    spellings();
+  }
+
+  private void activations() {
+    for (String kind :
+        List.of(
+            "Relu",
+            "Abs",
+            "Tanh",
+            "Sigmoid",
+            "Softplus",
+            "HardSwish",
+            "LeakyRelu",
+            "HardSigmoid",
+            "Gelu",
+            "Clip",
+            "Identity",
+            "Dropout")) {
+      on(20, 12).then(kind);
+    }
+    on(20, 9).then("Gelu", with("approximate", "tanh"));
+    on(9, 9).then("LeakyRelu", with("alpha", -0.4)).then("Relu").then("Relu");
+    on(9, 9).then("HardSigmoid", with("alpha", 0.7), with("beta", 0.1));
+    on(9, 9).then("PRelu", floats(0.2f));
+    on(16, 1, 3, 2, 2).then("PRelu", weights(3, 1, 1));
+    on(9, 9).then("Clip", with("min", -0.5), with("max", 1.5));
+    on(9, 9).then("Clip", with("max", 0.5));
+    on(11, 9).then("Clip", 0.25);
+    on(11, 9).then("Clip", "", -0.25);
+    on(13, 9).then("Clip", 1, -1);
+    on(13, 9).then("Clip", -1e30, 1);
+    on(13, 9).then("Clip", -1, Float.POSITIVE_INFINITY);
+    on(10, 4).then("Dropout", with("ratio", 0.5)).also("mask");
+    on(13, 4).then("Dropout", 0.5, ints(BOOL, 0), with("seed", 3));
+    for (String kind : List.of("Softmax", "LogSoftmax")) {
+      for (int classes : new int[] {1, 2, 3, 7, 10}) {
+        on(13, 1, classes).then(kind);
+      }
+      on(11, 1, 2, 3).then(kind);
+      on(13, 1, 5, 1).then(kind, with("axis", 1)).then("Tanh");
+    }
+  }
+
+  private void spellings() {
+    on(13, 9).then("Sigmoid").then("Mul", "x");
+    on(13, 9).then("Mul", 1.702).then("Sigmoid").node("Mul", "x", LAST).then("Mul", weights(9));
+    on(13, 9).then("HardSigmoid", with("alpha", 1.0 / 6)).then("Mul", "x");
+    on(13, 9).then("HardSigmoid").then("Mul", "x");
+    on(13, 9).then("Add", 3).then("Clip", 0, 6).then("Mul", "x").then("Div", 6);
+    on(9, 9)
+        .then("Add", 3)
+        .then("Clip", with("min", 0.0), with("max", 6.0))
+        .then("Div", 6)
+        .then("Mul", "x");
+    on(13, 9)
+        .then("Div", Math.sqrt(2))
+        .then("Erf")
+        .then("Add", 1)
+        .then("Mul", "x")
+        .then("Mul", 0.5);
+    on(13, 9)
+        .then("Mul", 0.5)
+        .node("Mul", 0.7, "x")
+        .then("Erf")
+        .then("Add", 1)
+        .then("Mul", resultOf(0));
+    on(13, 9).then("Mul", 0.7).then("Erf").then("Mul", 0.5).then("Add", 0.5).then("Mul", "x");
+    on(13, 9)
+        .then("Pow", 3)
+        .then("Mul", 0.044715)
+        .then("Add", "x")
+        .then("Mul", 0.7978)
+        .then("Tanh")
+        .then("Add", 1)
+        .then("Mul", 0.5)
+        .then("Mul", "x");
+    on(13, 9)
+        .then("Mul", "x")
+        .then("Mul", "x")
+        .node("Mul", 0.044715, LAST)
+        .node("Add", "x", LAST)
+        .then("Mul", 0.7978)
+        .then("Tanh")
+        .then("Add", 1)
+        .then("Mul", "x")
+        .then("Mul", 0.5);
+  }
+}

@@ -1,0 +1,37 @@
+package org.hexagondiff.onnx.catalogue;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hexagondiff.onnx.Sketch;
+
+/** Valid models that between them use every operator, attribute and change of opset. */
+public abstract class Sketches {
+  private final List<Sketch> written = new ArrayList<>();
+
+  public static List<Sketch> all() {
+    List<Sketches> families = new ArrayList<>();
+    families.add(new LinearSketches());
+    families.add(new ArithmeticSketches());
+    families.add(new ReductionSketches());
+    families.add(new ActivationSketches());
+    families.add(new LayoutSketches());
+    families.add(new ConstantSketches());
+    families.add(new QuantisedSketches());
+    families.add(new FusedSketches());
+    List<Sketch> all = new ArrayList<>();
+    for (Sketches family : families) {
+      family.write();
+      all.addAll(family.written);
+    }
+    return all;
+  }
+
+  /** Writes one family's models, each begun by {@link #on}. */
+  abstract void write();
+
+  final Sketch on(int opset, int... shape) {
+    Sketch sketch = new Sketch(opset, shape);
+    written.add(sketch);
+    return sketch;
+  }
+}
