@@ -1,6 +1,5 @@
 package org.hexagondiff.graph;
 
-
 /**
  * Merges a neighbouring step into a layer's weights. Where that cannot be done the result is the
  * layer itself, and both steps stay.
