@@ -2,10 +2,11 @@ package org.hexagondiff.bench;
 
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
-import org.hexagondiff.bound.Form;
-import org.hexagondiff.bound.Objective;
 import org.hexagondiff.bound.Plan;
 import org.hexagondiff.bound.Workspace;
+import org.hexagondiff.bound.op.Pass;
+import org.hexagondiff.bound.rows.Form;
+import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.Pair;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -47,7 +48,7 @@ public class RootPassBenchmark extends Defaults {
 
   @Benchmark
   public double[] root() {
-    if (workspace.root(lower, upper) != Workspace.Pass.LINEARIZED) {
+    if (workspace.root(lower, upper) != Pass.LINEARIZED) {
       throw new IllegalStateException("the pass over " + pair + " did not finish");
     }
     Arrays.fill(bounds, Double.POSITIVE_INFINITY);

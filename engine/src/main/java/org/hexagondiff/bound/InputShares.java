@@ -1,6 +1,8 @@
 package org.hexagondiff.bound;
 
 import java.util.Arrays;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.rows.Strips;
 
 /** For each input, the share of every unstable neuron's width that is due to it, summed. */
 public final class InputShares {

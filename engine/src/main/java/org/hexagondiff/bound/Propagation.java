@@ -1,5 +1,9 @@
 package org.hexagondiff.bound;
 
+import org.hexagondiff.bound.op.Layout;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.relax.Gbounds;
 
 /**
@@ -15,8 +19,12 @@ final class Propagation {
   /** A stable neuron's far side is left to interval arithmetic until it is this much too large. */
   private static final double BLOWN_UP = 1024;
 
-  private final Plan plan;
+  private final Layout layout;
   private final RowQueue queue;
+
+  /** Whether the sizes of stable neurons matter, because some noise grows with them. */
+  private final boolean needsMagnitudes;
+
   private final boolean[] asked;
   private final double[] ratio;
   private final double[] ratioLower;
@@ -25,19 +33,20 @@ final class Propagation {
   /** Whether the rows of x and y count towards the inputs' shares. */
   boolean scoring;
 
-  Propagation(Plan plan, RowQueue queue) {
-    this.plan = plan;
+  Propagation(Layout layout, RowQueue queue) {
+    this.layout = layout;
+    needsMagnitudes = layout.spellsOutRounding() || layout.float32;
     this.queue = queue;
-    asked = new boolean[plan.widest];
-    ratio = new double[plan.widest];
-    ratioLower = new double[plan.widest];
-    ratioUpper = new double[plan.widest];
+    asked = new boolean[layout.widest];
+    ratio = new double[layout.widest];
+    ratioLower = new double[layout.widest];
+    ratioUpper = new double[layout.widest];
   }
 
   /** Bounds a stage that has only intervals so far, and chooses its betas. */
   boolean first(StageBounds bounds) {
     Stage stage = bounds.stage;
-    if (!stage.isRectifier()) {
+    if (!stage.kinked) {
       return again(bounds);
     }
     // Both networks get rows of their own, so that the ratio of their widths is exact.
@@ -55,7 +64,7 @@ final class Propagation {
   boolean again(StageBounds bounds) {
     Stage stage = bounds.stage;
     Gbounds g = bounds.gbounds;
-    if (!plan.exactIntervals[stage.xInput] || scoring) {
+    if (!layout.hasExactIntervals(stage.xInput) || scoring) {
       startRanges(bounds);
       for (int slot : stage.order) {
         if (bounds.xUnstable(slot)) {
@@ -74,7 +83,7 @@ final class Propagation {
     if (!bounds.tighten()) {
       return false;
     }
-    if (!plan.exactIntervals[stage.yInput] || scoring) {
+    if (!layout.hasExactIntervals(stage.yInput) || scoring) {
       startRanges(bounds);
       for (int slot : stage.order) {
         boolean follows =
@@ -91,7 +100,9 @@ final class Propagation {
   /** Bounds every neuron of a tensor whose size decides a rounding's noise. */
   void magnitudes(int tensor, Range range) {
     queue.scoring = false;
-    for (int neuron = 0; !plan.exactIntervals[tensor] && neuron < range.lower.length; neuron++) {
+    for (int neuron = 0;
+        !layout.hasExactIntervals(tensor) && neuron < range.lower.length;
+        neuron++) {
       if (range.lower[neuron] < range.upper[neuron]) {
         queue.neuron(tensor, neuron, false, range.lower, range.upper, neuron);
         queue.neuron(tensor, neuron, true, range.lower, range.upper, neuron);
@@ -102,7 +113,7 @@ final class Propagation {
 
   private void startRanges(StageBounds bounds) {
     queue.scoring = scoring;
-    queue.kinked = bounds.stage.isRectifier();
+    queue.kinked = bounds.stage.kinked;
   }
 
   private void side(StageBounds bounds, int slot, boolean second, boolean upper) {
@@ -125,7 +136,7 @@ final class Propagation {
    */
   private void firstRanges(StageBounds bounds, boolean second) {
     Stage stage = bounds.stage;
-    if (plan.exactIntervals[second ? stage.yInput : stage.xInput] && !scoring) {
+    if (layout.hasExactIntervals(second ? stage.yInput : stage.xInput) && !scoring) {
       return;
     }
     double[] lower = second ? bounds.gbounds.ly : bounds.gbounds.lx;
@@ -133,7 +144,7 @@ final class Propagation {
     queue.scoring = false;
     for (int slot : stage.order) {
       asked[slot] = lower[slot] + upper[slot] < 0;
-      if (upper[slot] > 0 && (lower[slot] < 0 || plan.needsMagnitudes())) {
+      if (upper[slot] > 0 && (lower[slot] < 0 || needsMagnitudes)) {
         side(bounds, slot, second, asked[slot]);
       }
     }
@@ -143,7 +154,7 @@ final class Propagation {
       usual = Math.max(usual, Math.abs(asked[slot] ? upper[slot] : lower[slot]));
     }
     startRanges(bounds);
-    double limit = plan.needsMagnitudes() ? 0 : BLOWN_UP * usual;
+    double limit = needsMagnitudes ? 0 : BLOWN_UP * usual;
     for (int slot : stage.order) {
       boolean dead = upper[slot] <= 0 && bounds.dropsNegatives();
       if ((lower[slot] < 0 && upper[slot] > 0)

@@ -3,11 +3,16 @@ package org.hexagondiff.bound;
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.hexagondiff.bound.op.Rows;
+import org.hexagondiff.bound.optimise.Optimiser;
+import org.hexagondiff.bound.optimise.Tuning;
+import org.hexagondiff.bound.rows.Form;
+import org.hexagondiff.bound.rows.Objective;
+import org.hexagondiff.bound.stage.Stage;
 
 /** Gathers requests for one side of a range into blocks, bounds them, and tightens the ranges. */
 final class RowQueue {
   private final Rows rows;
-  private final FixedSubstitution fixed;
   private final Supplier<Optimiser> optimiser;
   private final InputShares shares;
   private final BooleanSupplier stop;
@@ -30,27 +35,25 @@ final class RowQueue {
   boolean kinked;
 
   RowQueue(
-      Plan plan,
+      int block,
       Rows rows,
-      FixedSubstitution fixed,
       Supplier<Optimiser> optimiser,
       InputShares shares,
       BooleanSupplier stop) {
     this.rows = rows;
-    this.fixed = fixed;
     this.optimiser = optimiser;
     this.shares = shares;
     this.stop = stop;
-    objectives = new Objective[plan.block];
-    for (int row = 0; row < plan.block; row++) {
+    objectives = new Objective[block];
+    for (int row = 0; row < block; row++) {
       objectives[row] = new Objective(new Form(2, 0));
     }
-    lowers = new double[plan.block][];
-    uppers = new double[plan.block][];
-    indices = new int[plan.block];
-    above = new boolean[plan.block];
-    best = new double[plan.block];
-    weights = new double[plan.block];
+    lowers = new double[block][];
+    uppers = new double[block][];
+    indices = new int[block];
+    above = new boolean[block];
+    best = new double[block];
+    weights = new double[block];
   }
 
   /** Asks for one side of a neuron's range, which is kept at {@code index} of two arrays. */
@@ -106,21 +109,14 @@ final class RowQueue {
       Arrays.fill(best, Double.POSITIVE_INFINITY);
       optimiser
           .get()
-          .run(
-              objectives,
-              count,
-              null,
-              TunedSubstitution.COLD,
-              steps,
-              Double.NEGATIVE_INFINITY,
-              best);
+          .run(objectives, count, null, Tuning.COLD, steps, Double.NEGATIVE_INFINITY, best);
       return;
     }
     rows.clear(count);
     for (int row = 0; row < count; row++) {
       rows.add(row, 1, objectives[row].lead());
     }
-    rows.sweep(fixed);
+    rows.sweep();
     for (int row = 0; row < count; row++) {
       best[row] = rows.bound(row);
     }

@@ -1,7 +1,20 @@
 package org.hexagondiff.bound;
 
 import java.util.function.BooleanSupplier;
-import org.hexagondiff.graph.Layer;
+import org.hexagondiff.bound.op.Layout;
+import org.hexagondiff.bound.op.Operator;
+import org.hexagondiff.bound.op.Pass;
+import org.hexagondiff.bound.op.PassState;
+import org.hexagondiff.bound.op.Rows;
+import org.hexagondiff.bound.optimise.Optimiser;
+import org.hexagondiff.bound.optimise.Tuning;
+import org.hexagondiff.bound.rows.Objective;
+import org.hexagondiff.bound.rows.Rounding;
+import org.hexagondiff.bound.stage.Snapshot;
+import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.bound.stage.SplitChoice;
+import org.hexagondiff.bound.stage.StageBounds;
+import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,52 +23,41 @@ import org.jspecify.annotations.Nullable;
  * nothing.
  */
 public final class Workspace {
-  /** How a pass ended. Objectives can be bounded only after {@link #LINEARIZED}. */
-  public enum Pass {
-    LINEARIZED,
-    /** No input meets the splits. */
-    EMPTY,
-    /** A value may be too large for its number format. */
-    OVERFLOW,
-    STOPPED
-  }
 
   /** With more free inputs than this, no single one has a share worth measuring at every stage. */
   private static final int FEW_INPUTS = 32;
 
-  private final Plan plan;
+  private final Layout layout;
   private final BooleanSupplier stop;
-  private final IntervalPass intervals;
+  private final PassState state;
   private final StageBounds[] stages;
   private final Rows rows;
-  private final FixedSubstitution fixed;
   private final InputShares shares;
   private final RowQueue queue;
   private final Propagation propagation;
+  private final Tightening tightening;
   private final SplitChoice choice = new SplitChoice();
   private final double[] slopes;
   private final double[] peak;
   private @Nullable Optimiser optimiser;
-  private boolean cuttable;
-  private boolean cutting;
+
+  /** The tensor at which the last pass ended. */
+  private int last;
 
   /**
    * Makes a workspace whose long steps give up once {@code stop} is true. It must then stay true.
    */
   public Workspace(Plan plan, BooleanSupplier stop) {
-    this.plan = plan;
     this.stop = stop;
-    intervals = new IntervalPass(plan);
-    stages = new StageBounds[plan.stages.size()];
-    for (Stage stage : plan.stages) {
-      stages[stage.index] = new StageBounds(stage, plan.rounding.gamma);
-    }
-    rows = new Rows(plan, intervals.ranges, stages);
-    fixed = new FixedSubstitution(plan);
-    shares = new InputShares(intervals.ranges[0]);
-    queue = new RowQueue(plan, rows, fixed, this::optimiser, shares, stop);
-    propagation = new Propagation(plan, queue);
-    slopes = new double[plan.layers[0].size()];
+    layout = plan.layout;
+    state = new PassState(layout);
+    stages = state.stages;
+    rows = new Rows(state);
+    shares = new InputShares(state.ranges[0]);
+    queue = new RowQueue(layout.block, rows, this::optimiser, shares, stop);
+    propagation = new Propagation(layout, queue);
+    tightening = new Tightening(state, rows, propagation, stop);
+    slopes = new double[layout.pair.nodes().get(0).layer().size()];
     peak = new double[slopes.length];
   }
 
@@ -63,17 +65,17 @@ public final class Workspace {
   public boolean isNearlyLinear(int kinks) {
     int count = 0;
     for (StageBounds bounds : stages) {
-      if (bounds.bentCount > 0 && !bounds.stage.isRectifier()) {
+      if (bounds.bentCount > 0 && !bounds.stage.kinked) {
         return false;
       }
       count += bounds.bentCount;
     }
-    return count <= kinks && cuttable;
+    return count <= kinks && tightening.isCuttable();
   }
 
   /** The most objectives that one call takes. */
   public int block() {
-    return plan.block;
+    return layout.block;
   }
 
   /** Roughly the multiplications made so far, as a clock that is the same in every run. */
@@ -104,6 +106,32 @@ public final class Workspace {
     return pass(lower, upper, split, firstStage, 0, false);
   }
 
+  /** The pass over part of a root's region, from nothing but the root's gbounds and the splits. */
+  public Pass replay(double[] lower, double[] upper, Snapshot root, @Nullable Split splits) {
+    root.restore(stages);
+    for (Split split = splits; split != null; split = split.earlier) {
+      split.apply(stages[split.stage].gbounds);
+    }
+    return pass(lower, upper, splits, 0, 0, false);
+  }
+
+  /**
+   * Makes a split from its data.
+   *
+   * @throws Refusal if the plan has no such hexagon
+   */
+  public Split split(Split.Choice choice, @Nullable Split earlier) {
+    if (choice.stage() < 0
+        || choice.stage() >= stages.length
+        || !stages[choice.stage()].stage.has(
+            choice.slot(), choice.axis() != Split.Axis.Y, choice.axis() != Split.Axis.X)
+        || !Double.isFinite(choice.point() + choice.beta() + choice.scale())
+        || (earlier != null && earlier.index >= Rounding.MAX_ATOMS / 2)) {
+      throw new Refusal("a split does not fit these networks");
+    }
+    return new Split(stages[choice.stage()].stage, choice, earlier);
+  }
+
   /** Repeats the last pass, with this many gradient steps for the rows of every gbound. */
   public Pass optimiseGbounds(double[] lower, double[] upper, int steps) {
     return pass(lower, upper, null, 0, steps, false);
@@ -116,70 +144,37 @@ public final class Workspace {
       int firstStage,
       int steps,
       boolean root) {
-    if (!intervals.input(lower, upper)) {
-      return Pass.OVERFLOW;
-    }
+    state.start(lower, upper);
     shares.clear();
-    // Cuts keep this box, although an activation on the input may narrow its range later in the
-    // pass.
-    cuttable = rows.cuts.fitBox();
-    cutting = splits != null && cuttable;
+    tightening.start(splits, firstStage, root);
     propagation.scoring = firstStage == 0 && hasFewInputs(lower, upper);
     queue.steps = steps;
-    for (int tensor = 1; tensor < plan.layers.length; tensor++) {
-      Layer layer = plan.layers[tensor];
-      int stage = plan.stageEndingAt[tensor];
-      if (stage != Stage.NONE) {
-        if (cutting && !cut(splits, stage)) {
-          return Pass.EMPTY;
-        }
-        // A cut also narrows the split neuron's neighbours.
-        boolean withRows = stage >= firstStage - (cutting ? 1 : 0);
-        Pass outcome = linearize(stages[stage], withRows, root);
-        if (outcome != Pass.LINEARIZED) {
-          return outcome;
-        }
-      } else if (plan.needed[tensor] && !(layer instanceof Layer.Nonlinear)) {
-        if (layer instanceof Layer.Half half) {
-          propagation.magnitudes(half.input(), intervals.ranges[half.input()]);
-        }
-        if (!intervals.step(tensor)) {
-          return stop.getAsBoolean() ? Pass.STOPPED : Pass.OVERFLOW;
-        }
+    for (Operator operator : layout.operators) {
+      last = operator.tensor;
+      Pass outcome = operator.enclose(state, tightening);
+      if (outcome != Pass.LINEARIZED) {
+        return outcome == Pass.OVERFLOW && stop.getAsBoolean() ? Pass.STOPPED : outcome;
       }
     }
     return Pass.LINEARIZED;
   }
 
-  /** Turns a stage's splits into cuts, and returns false if no input meets them. */
-  private boolean cut(@Nullable Split splits, int stage) {
-    int count = 0;
-    for (Split split = splits; split != null; split = split.earlier) {
-      count += split.stage == stage ? 1 : 0;
-    }
-    count = Math.min(count, plan.block);
-    if (count == 0) {
-      return true;
-    }
-    rows.clear(count);
-    int added = 0;
-    for (Split split = splits; split != null && added < count; split = split.earlier) {
-      if (split.stage == stage) {
-        rows.add(added++, 1, split.atom);
-      }
-    }
-    rows.sweep(fixed);
-    for (int row = 0; row < count; row++) {
-      if (!rows.cut(row)) {
-        return false;
-      }
-    }
-    return true;
+  /** The name of the layer at which the last pass ended, if that was in an overflow. */
+  public String overflowing() {
+    return layout.pair.nodes().get(last).name();
+  }
+
+  /**
+   * For tests: names the first range, gbound or dbound of the last pass that excludes these values
+   * of the pair's tensors, or returns null if none does.
+   */
+  public @Nullable String excludes(double[][] values) {
+    return Exclusions.first(state, values);
   }
 
   /** Whether the last pass bounded its rows within the splits, and not over the whole box. */
   public boolean isCut() {
-    return cutting;
+    return tightening.isCut();
   }
 
   private static boolean hasFewInputs(double[] lower, double[] upper) {
@@ -193,25 +188,6 @@ public final class Workspace {
     return total <= FEW_INPUTS * widest;
   }
 
-  private Pass linearize(StageBounds bounds, boolean withRows, boolean root) {
-    if (!bounds.intersect(intervals.ranges)) {
-      return Pass.EMPTY;
-    }
-    if (withRows && !(root ? propagation.first(bounds) : propagation.again(bounds))) {
-      return Pass.EMPTY;
-    }
-    if (stop.getAsBoolean()) {
-      return Pass.STOPPED;
-    }
-    if (!bounds.linearize(intervals.ranges)) {
-      return Pass.EMPTY;
-    }
-    Stage stage = bounds.stage;
-    boolean fits = intervals.activation(stage.xTensor, stage.xInput);
-    fits &= !stage.isTwin() || intervals.activation(stage.yTensor, stage.yInput);
-    return fits ? Pass.LINEARIZED : Pass.OVERFLOW;
-  }
-
   /** Lowers {@code bounds[row]} to the cheap pass's bound on each objective. */
   public void bound(Objective[] objectives, int count, double[] bounds) {
     rows.clear(count);
@@ -221,7 +197,7 @@ public final class Workspace {
         rows.add(row, objectives[row].hint(), objectives[row].sides().get(0));
       }
     }
-    rows.sweep(fixed);
+    rows.sweep();
     for (int row = 0; row < count; row++) {
       bounds[row] = Math.min(bounds[row], rows.bound(row));
     }
@@ -239,14 +215,7 @@ public final class Workspace {
       double target,
       double[] bounds) {
     optimiser()
-        .run(
-            objectives,
-            count,
-            splits,
-            warm == null ? TunedSubstitution.COLD : warm,
-            steps,
-            target,
-            bounds);
+        .run(objectives, count, splits, warm == null ? Tuning.COLD : warm, steps, target, bounds);
   }
 
   /** The slope over each input of a row of the last block. The array is reused. */
@@ -286,12 +255,12 @@ public final class Workspace {
 
   /** Saves the gbounds of the last pass, which started from {@code parent} or was a root. */
   public Snapshot snapshot(@Nullable Snapshot parent) {
-    return new Snapshot(plan, stages, parent);
+    return new Snapshot(layout.slots(), stages, parent);
   }
 
   private Optimiser optimiser() {
     if (optimiser == null) {
-      optimiser = new Optimiser(plan, intervals.ranges, stages, rows, stop);
+      optimiser = new Optimiser(state, rows, stop);
     }
     return optimiser;
   }

@@ -14,6 +14,17 @@ public record Window(int inputChannels, int outputChannels, int groups, Axis row
     }
   }
 
+  /** The {@link #source} of a tap that reads the padding. */
+  public static final int OUTSIDE = -1;
+
+  /** The input position that a tap reads for an output position. */
+  public int source(int position, int tap) {
+    int row = rows.source(position / columns.output(), tap / columns.taps());
+    int column = columns.source(position % columns.output(), tap % columns.taps());
+    boolean inside = row >= 0 && row < rows.input() && column >= 0 && column < columns.input();
+    return inside ? row * columns.input() + column : OUTSIDE;
+  }
+
   public int inputPositions() {
     return rows.input() * columns.input();
   }

@@ -4,11 +4,11 @@ import java.util.Arrays;
 import java.util.List;
 import org.eclipse.collections.api.list.primitive.MutableIntList;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
-import org.hexagondiff.bound.Objective;
-import org.hexagondiff.bound.Snapshot;
-import org.hexagondiff.bound.Split;
-import org.hexagondiff.bound.Tuning;
 import org.hexagondiff.bound.Workspace;
+import org.hexagondiff.bound.optimise.Tuning;
+import org.hexagondiff.bound.rows.Objective;
+import org.hexagondiff.bound.stage.Snapshot;
+import org.hexagondiff.bound.stage.Split;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.hexagondiff.bound.Form;
-import org.hexagondiff.bound.Objective;
+import org.hexagondiff.bound.rows.Form;
+import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Formula;
 

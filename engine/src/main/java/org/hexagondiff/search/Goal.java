@@ -2,7 +2,7 @@ package org.hexagondiff.search;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.hexagondiff.bound.Objective;
+import org.hexagondiff.bound.rows.Objective;
 
 /**
  * A violation as the prover sees it. An atom is refuted when its objective's bound is below the

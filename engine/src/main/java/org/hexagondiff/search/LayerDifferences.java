@@ -3,9 +3,10 @@ package org.hexagondiff.search;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.hexagondiff.bound.Form;
-import org.hexagondiff.bound.Objective;
 import org.hexagondiff.bound.Workspace;
+import org.hexagondiff.bound.op.Pass;
+import org.hexagondiff.bound.rows.Form;
+import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.eval.Evaluator;
@@ -85,7 +86,7 @@ public final class LayerDifferences {
     Atoms atoms = new Atoms(workspace);
     double[] bounds = new double[rows.size()];
     for (Box box : boxes) {
-      if (workspace.root(box.lower(), box.upper()) != Workspace.Pass.LINEARIZED) {
+      if (workspace.root(box.lower(), box.upper()) != Pass.LINEARIZED) {
         Arrays.fill(bounds, Double.POSITIVE_INFINITY);
         break;
       }

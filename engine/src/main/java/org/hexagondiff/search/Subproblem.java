@@ -1,8 +1,8 @@
 package org.hexagondiff.search;
 
-import org.hexagondiff.bound.Snapshot;
-import org.hexagondiff.bound.Split;
-import org.hexagondiff.bound.Tuning;
+import org.hexagondiff.bound.optimise.Tuning;
+import org.hexagondiff.bound.stage.Snapshot;
+import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.query.Case;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package org.hexagondiff.search;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.hexagondiff.bound.Form;
-import org.hexagondiff.bound.Objective;
+import org.hexagondiff.bound.rows.Form;
+import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.pair.Pair;
 
 /**

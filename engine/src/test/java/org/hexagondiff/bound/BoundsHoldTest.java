@@ -6,7 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hexagondiff.bound.RandomPair.Family;
-import org.hexagondiff.bound.Workspace.Pass;
+import org.hexagondiff.bound.op.Pass;
+import org.hexagondiff.bound.rows.Form;
+import org.hexagondiff.bound.stage.Snapshot;
+import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Rectifier;
@@ -92,14 +95,14 @@ class BoundsHoldTest {
   void whereASplitNarrowsTheInputItself() {
     Differences rows = new Differences(rectifiedSum(1), rectifiedSum(2), false);
     Workspace workspace = rows.workspace;
-    StageBounds stage = new StageBounds(rows.plan.stages.get(0), 0);
     double[] lower = {-1, -1, -1};
     double[] upper = {1, 1, 1};
     workspace.root(lower, upper);
     Snapshot snapshot = workspace.snapshot(null);
     Split splits = null;
     for (int input = 0; input < 2; input++) {
-      splits = new Split(stage, input, Split.Axis.X, 0, input == 0, 1, splits);
+      splits =
+          workspace.split(new Split.Choice(0, input, Split.Axis.X, 0, input == 0, 1, 1), splits);
       workspace.child(lower, upper, snapshot, splits, 1);
       snapshot = workspace.snapshot(snapshot);
     }

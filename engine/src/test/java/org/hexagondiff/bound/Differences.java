@@ -1,6 +1,9 @@
 package org.hexagondiff.bound;
 
 import java.util.Arrays;
+import org.hexagondiff.bound.rows.Form;
+import org.hexagondiff.bound.rows.Objective;
+import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.Pair;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import org.hexagondiff.bound.RandomPair.Family;
-import org.hexagondiff.bound.Workspace.Pass;
+import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;

@@ -1,0 +1,96 @@
+package org.hexagondiff.bound;
+
+import org.hexagondiff.bound.op.PassState;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.bound.stage.StageBounds;
+import org.hexagondiff.relax.Dbounds;
+import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.relax.Lines;
+import org.hexagondiff.relax.Plane;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a bound of a pass that a known point breaks, which shows the step that lost it. No proof
+ * rests on this, so it allows for the rounding of the point's own values by a tolerance.
+ */
+final class Exclusions {
+  private static final double TOLERANCE = 1e-11;
+
+  private Exclusions() {}
+
+  static @Nullable String first(PassState state, double[][] values) {
+    for (int tensor = 0; tensor < state.ranges.length; tensor++) {
+      Range range = state.ranges[tensor];
+      for (int j = 0; j < range.lower.length; j++) {
+        if (outside(range.lower[j], values[tensor][j], range.upper[j], 0)) {
+          return "the range of neuron " + j + " of tensor " + tensor;
+        }
+      }
+    }
+    for (StageBounds bounds : state.stages) {
+      for (int k = 0; k < bounds.bentCount; k++) {
+        if (breaksDifference(bounds, bounds.bent[k], values)) {
+          return "the gbound of slot " + bounds.bent[k] + " of stage " + bounds.stage.index;
+        }
+      }
+    }
+    for (ActivationBounds bounds : state.activations) {
+      for (int k = 0; k < bounds.bentCount; k++) {
+        if (breaksDbounds(bounds, bounds.bent[k], values)) {
+          return "a dbound of slot " + bounds.bent[k] + " of stage " + bounds.stage.index;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** A stage's other sides are its tensors' ranges. */
+  private static boolean breaksDifference(StageBounds bounds, int slot, double[][] values) {
+    Stage stage = bounds.stage;
+    if (!stage.paired(slot)) {
+      return false;
+    }
+    Gbounds g = bounds.gbounds;
+    double y = values[stage.yInput][stage.yNeuron[slot]];
+    return outside(g.ld[slot], y - g.beta[slot] * values[stage.xInput][slot], g.ud[slot], y);
+  }
+
+  private static boolean breaksDbounds(ActivationBounds bounds, int slot, double[][] values) {
+    Stage stage = bounds.stage;
+    Dbounds dbounds = bounds.dbounds;
+    int neuron = stage.yNeuron[slot];
+    double x = slot < stage.xSize ? values[stage.xInput][slot] : 0;
+    double y = neuron == Stage.NONE ? 0 : values[stage.yInput][neuron];
+    double fx = slot < stage.xSize ? values[bounds.xTensor][slot] : 0;
+    double fy = neuron == Stage.NONE ? 0 : values[bounds.yTensor][neuron];
+    return (slot < stage.xSize && breaks(dbounds.first(), slot, x, fx))
+        || (neuron != Stage.NONE && breaks(dbounds.second(), slot, y, fy))
+        || (stage.paired(slot)
+            && outside(
+                plane(dbounds.lower(), slot, x, y, Double.NEGATIVE_INFINITY),
+                fy - bounds.gbounds.beta[slot] * fx,
+                plane(dbounds.upper(), slot, x, y, Double.POSITIVE_INFINITY),
+                Math.abs(fy) + Math.abs(y)));
+  }
+
+  private static boolean breaks(Lines lines, int slot, double x, double fx) {
+    return outside(
+        lines.lowerSlope[slot] * x + lines.lowerIntercept[slot],
+        fx,
+        lines.upperSlope[slot] * x + lines.upperIntercept[slot],
+        x);
+  }
+
+  private static double plane(Plane plane, int slot, double x, double y, double unused) {
+    return plane.weight[slot] > 0
+        ? plane.onX[slot] * x + plane.onY[slot] * y + plane.intercept[slot]
+        : unused;
+  }
+
+  private static boolean outside(double lower, double value, double upper, double size) {
+    double room = TOLERANCE * (1 + Math.abs(value) + Math.abs(size));
+    return !(lower - room <= value && value <= upper + room);
+  }
+}

@@ -1,0 +1,173 @@
+package org.hexagondiff.bound.op;
+
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.rows.Strips;
+import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.SplitChoice;
+import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.pair.Twin;
+import org.hexagondiff.relax.Gbounds;
+
+/** An activation, or two twins: one stage of hexagons, which rows pass by the hexagon step. */
+final class ActivationOperator extends Operator {
+  private final Activation activation;
+  private final Stage stage;
+  private final boolean noisy;
+
+  /** A runtime's error beyond the activation's own, in the first layer and in the second. */
+  private final double xExtra;
+
+  private final double yExtra;
+
+  ActivationOperator(int tensor, Layer.Nonlinear layer, Layout layout) {
+    super(tensor);
+    activation = layer.activation();
+    Twin twin = layout.twin(tensor);
+    int[] partners = twin == null ? new int[0] : twin.partners();
+    stage = layout.stage(tensor, 0, activation instanceof Rectifier, partners);
+    noisy = layout.isNoisy(tensor) && activation.runtimeError(-1, 1) != 0;
+    xExtra = layout.softmaxNoise(tensor);
+    yExtra = twin == null ? 0 : layout.softmaxNoise(tensor + 1);
+  }
+
+  @Override
+  double roundings() {
+    return 0;
+  }
+
+  @Override
+  int scratch() {
+    return 0;
+  }
+
+  @Override
+  int[] locate(int own, Layout layout) {
+    return layout.places(own == tensor ? stage.xInput : stage.yInput);
+  }
+
+  @Override
+  Spread spread(Layout layout) {
+    return Spread.LOOSE;
+  }
+
+  @Override
+  void prepare(PassState state) {
+    ActivationBounds bounds = new ActivationBounds(stage, activation, tensor, state.gamma);
+    state.stages[stage.index] = bounds;
+    state.activationAt[tensor] = bounds;
+    state.activations.add(bounds);
+    state.ranges[tensor] = new Range(stage.xSize);
+    if (stage.isTwin()) {
+      state.ranges[tensor + 1] = new Range(stage.ySlot.length);
+    }
+  }
+
+  @Override
+  public Pass enclose(PassState state, Tightener tightener) {
+    ActivationBounds bounds = state.activationAt[tensor];
+    Pass pass = tightener.gbounds(bounds);
+    if (pass != Pass.LINEARIZED) {
+      return pass;
+    }
+    if (!stage.kinked && !admits(bounds.gbounds)) {
+      return Pass.OVERFLOW;
+    }
+    if (!bounds.linearize(state.ranges)) {
+      return Pass.EMPTY;
+    }
+    finishRange(state, tensor, stage.xInput, xExtra);
+    if (stage.isTwin()) {
+      finishRange(state, tensor + 1, stage.yInput, yExtra);
+    }
+    return state.outcome();
+  }
+
+  private boolean admits(Gbounds g) {
+    boolean admitted = true;
+    for (int slot = 0; slot < stage.slots; slot++) {
+      boolean first = slot < stage.xSize;
+      boolean second = stage.yNeuron[slot] != Stage.NONE;
+      admitted &= !first || activation.admits(g.lx[slot], g.ux[slot]);
+      admitted &= !second || activation.admits(g.ly[slot], g.uy[slot]);
+    }
+    return admitted;
+  }
+
+  /** Adds a runtime's noise to the range that linearization gave. */
+  private void finishRange(PassState state, int own, int input, double extra) {
+    Range range = state.ranges[own];
+    Range source = state.ranges[input];
+    for (int j = 0; noisy && j < range.lower.length; j++) {
+      double noise = activation.runtimeError(source.lower[j], source.upper[j]) + extra;
+      range.slack[j] = noise + state.gamma * (noise + range.magnitude(j));
+      range.lower[j] -= range.slack[j];
+      range.upper[j] += range.slack[j];
+    }
+    for (int j = 0; j < range.lower.length; j++) {
+      state.reach(-range.lower[j]);
+      state.reach(range.upper[j]);
+    }
+  }
+
+  @Override
+  void substitute(Rows rows) {
+    Strips strips = rows.strips;
+    if (strips.counts[tensor] == 0 && (!stage.isTwin() || strips.counts[tensor + 1] == 0)) {
+      return;
+    }
+    ActivationBounds bounds = rows.state.activationAt[tensor];
+    if (noisy) {
+      rows.payOffsets(tensor);
+      if (stage.isTwin()) {
+        rows.payOffsets(tensor + 1);
+      }
+    }
+    rows.substitution.substitute(bounds, strips, rows.constants);
+    handOver(strips, tensor, stage.xInput, bounds.xShape);
+    if (stage.isTwin()) {
+      handOver(strips, tensor + 1, stage.yInput, bounds.yShape);
+    }
+  }
+
+  private static void handOver(Strips strips, int own, int input, byte[] shapes) {
+    int[] neurons = strips.neurons[own];
+    int[] starts = strips.starts[own];
+    for (int k = 0, count = strips.counts[own]; k < count; k++) {
+      if (shapes[neurons[k]] != ActivationBounds.ZERO) {
+        strips.give(input, neurons[k], starts[k]);
+      }
+    }
+  }
+
+  @Override
+  void evaluate(PeakValues peak) {
+    ActivationBounds bounds = peak.state.activationAt[tensor];
+    peak.tuner.descend(bounds, peak.coefficients, peak.values, peak.rows);
+    passOn(peak, tensor, stage.xInput, bounds.xShape);
+    if (stage.isTwin()) {
+      passOn(peak, tensor + 1, stage.yInput, bounds.yShape);
+    }
+  }
+
+  private static void passOn(PeakValues peak, int own, int input, byte[] shapes) {
+    Strips coefficients = peak.coefficients;
+    Strips values = peak.values;
+    for (int k = 0; k < coefficients.counts[own]; k++) {
+      int neuron = coefficients.neurons[own][k];
+      int start = values.at[input][neuron];
+      if (shapes[neuron] == ActivationBounds.IDENTITY
+          && start != Strips.ABSENT
+          && values.at[own][neuron] == Strips.ABSENT) {
+        values.attach(own, neuron, start);
+      }
+    }
+  }
+
+  @Override
+  void offerSplits(PeakValues peak, int row, SplitChoice choice) {
+    peak.tuner.offerSplits(peak.state.activationAt[tensor], row, choice);
+  }
+}

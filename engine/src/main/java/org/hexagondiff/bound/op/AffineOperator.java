@@ -1,0 +1,97 @@
+package org.hexagondiff.bound.op;
+
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.rows.RuntimeNoise;
+import org.hexagondiff.bound.stage.SplitChoice;
+
+/**
+ * A layer that rows pass without a relaxation: each neuron is a linear form in earlier ones, plus
+ * its range's offset, to within its range's slack.
+ */
+abstract class AffineOperator extends Operator {
+  final int size;
+  final RuntimeNoise noise;
+
+  AffineOperator(int tensor, int size, RuntimeNoise noise) {
+    super(tensor);
+    this.size = size;
+    this.noise = noise;
+  }
+
+  /** Fills the tensor's range by interval arithmetic. */
+  abstract void findRanges(PassState state, Tightener tightener);
+
+  /** Takes the tensor's strips through the linear forms. */
+  abstract void moveStrips(Rows rows);
+
+  /** Computes the linear forms of those neurons that have coefficients. */
+  abstract void findValues(PeakValues peak);
+
+  @Override
+  double roundings() {
+    return 0;
+  }
+
+  @Override
+  int scratch() {
+    return 0;
+  }
+
+  @Override
+  void prepare(PassState state) {
+    state.ranges[tensor] = new Range(size);
+  }
+
+  @Override
+  public final Pass enclose(PassState state, Tightener tightener) {
+    findRanges(state, tightener);
+    return state.outcome();
+  }
+
+  @Override
+  final void substitute(Rows rows) {
+    if (rows.strips.counts[tensor] > 0) {
+      rows.payOffsets(tensor);
+      moveStrips(rows);
+    }
+  }
+
+  @Override
+  void evaluate(PeakValues peak) {
+    if (peak.coefficients.counts[tensor] > 0) {
+      findValues(peak);
+      peak.addOffsets(tensor);
+    }
+  }
+
+  /** Rows pass exactly, so no split gains anything here. */
+  @Override
+  void offerSplits(PeakValues peak, int row, SplitChoice choice) {}
+
+  /** Sets a neuron's range from its offset and one of the sums in {@link PassState#out}. */
+  final void store(PassState state, int neuron, int sum, double offsetMagnitude) {
+    Range range = state.ranges[tensor];
+    double slack = state.slack(noise, state.out.magnitude[sum] + offsetMagnitude);
+    double centre = range.offset[neuron] + state.out.centre[sum];
+    range.slack[neuron] = slack;
+    range.lower[neuron] = centre - (state.out.radius[sum] + slack);
+    range.upper[neuron] = centre + (state.out.radius[sum] + slack);
+  }
+
+  /** Sets a neuron's range from rounded sides, each of which may be known to be exactly zero. */
+  final void widen(
+      PassState state,
+      int neuron,
+      double lower,
+      boolean lowerIsZero,
+      double upper,
+      boolean upperIsZero,
+      double magnitude) {
+    Range range = state.ranges[tensor];
+    double slack = state.slack(noise, magnitude);
+    boolean real = !state.layout.float32;
+    range.slack[neuron] = slack;
+    range.lower[neuron] = lowerIsZero && real ? 0 : lower - slack;
+    range.upper[neuron] = upperIsZero && real ? 0 : upper + slack;
+  }
+}

@@ -1,0 +1,99 @@
+package org.hexagondiff.bound.op;
+
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Window;
+import org.hexagondiff.kernel.Kernels;
+
+/** A convolution, through which a row keeps only its receptive field. */
+final class ConvolutionOperator extends AffineOperator {
+  private final Layer.Convolution layer;
+
+  ConvolutionOperator(int tensor, Layer.Convolution layer, Layout layout) {
+    super(
+        tensor,
+        layer.size(),
+        layout.noise(tensor, layer.window().taps() * layer.window().inputsPerGroup()));
+    this.layer = layer;
+  }
+
+  @Override
+  double roundings() {
+    Window window = layer.window();
+    return (double) window.taps() * (window.inputChannels() + window.outputChannels());
+  }
+
+  @Override
+  int scratch() {
+    Window window = layer.window();
+    return window.taps() * Math.max(window.inputsPerGroup(), window.outputsPerGroup());
+  }
+
+  @Override
+  int[] locate(int own, Layout layout) {
+    int[] places = new int[size];
+    int positions = layer.window().outputPositions();
+    for (int neuron = 0; neuron < size; neuron++) {
+      places[neuron] = neuron % positions;
+    }
+    return places;
+  }
+
+  @Override
+  Spread spread(Layout layout) {
+    return layout.mixed(layer.input());
+  }
+
+  @Override
+  void findRanges(PassState state, Tightener tightener) {
+    Window window = layer.window();
+    int positions = window.outputPositions();
+    int channels = window.outputsPerGroup();
+    for (int group = 0; group < window.groups(); group++) {
+      for (int position = 0; position < positions; position++) {
+        int count = loadField(state, group, position);
+        Kernels.products()
+            .enclose(layer.weights(), state.starts, state.in, count, state.out, channels);
+        for (int c = 0; c < channels; c++) {
+          int channel = group * channels + c;
+          int neuron = channel * positions + position;
+          state.ranges[tensor].offset[neuron] = layer.bias()[channel];
+          store(state, neuron, c, Math.abs(layer.bias()[channel]));
+        }
+      }
+    }
+  }
+
+  private int loadField(PassState state, int group, int position) {
+    Window window = layer.window();
+    Range source = state.ranges[layer.input()];
+    int channels = window.inputsPerGroup();
+    int positions = window.inputPositions();
+    int stride = window.outputChannels();
+    int count = 0;
+    for (int tap = 0; tap < window.taps(); tap++) {
+      int read = window.source(position, tap);
+      if (read != Window.OUTSIDE) {
+        int neuron = group * channels * positions + read;
+        int weight = window.weightIndex(tap, 0, group * window.outputsPerGroup());
+        for (int c = 0; c < channels; c++, neuron += positions, weight += stride) {
+          if (!source.isZero(neuron)) {
+            state.load(count++, weight, source.lower[neuron], source.upper[neuron]);
+          }
+        }
+      }
+    }
+    return count;
+  }
+
+  @Override
+  void moveStrips(Rows rows) {
+    Range source = rows.state.ranges[layer.input()];
+    rows.work += rows.convolutions.backward(rows.strips, tensor, layer, source) * rows.strips.lanes;
+  }
+
+  @Override
+  void findValues(PeakValues peak) {
+    peak.convolutions.forward(peak.coefficients, peak.values, tensor, layer);
+  }
+}

@@ -1,0 +1,109 @@
+package org.hexagondiff.bound.op;
+
+import org.hexagondiff.bound.rows.Strips;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Window;
+
+/**
+ * Takes values forward through a convolution, as one small product per position. Only the positions
+ * in the strips' receptive field are visited.
+ */
+final class ConvolutionValues {
+
+  private final int[] outer;
+  private final int[] takers;
+  private final int[] inner;
+  private final int[] sources;
+  private final int[] outputs;
+  private final boolean[] listed;
+
+  ConvolutionValues(int widest) {
+    outer = new int[widest];
+    takers = new int[widest];
+    inner = new int[widest];
+    sources = new int[widest];
+    outputs = new int[widest];
+    listed = new boolean[widest];
+  }
+
+  /** Computes, less their bias, the values of those outputs that have coefficients. */
+  void forward(Strips coefficients, Strips values, int tensor, Layer.Convolution layer) {
+    Window window = layer.window();
+    int reached = listOutputs(coefficients, tensor, window);
+    int channels = window.outputsPerGroup();
+    int positions = window.outputPositions();
+    for (int p = 0; p < reached; p++) {
+      for (int group = 0; group < window.groups(); group++) {
+        int outers = 0;
+        for (int channel = group * channels; channel < (group + 1) * channels; channel++) {
+          int neuron = channel * positions + outputs[p];
+          if (coefficients.at[tensor][neuron] != Strips.ABSENT) {
+            takers[outers] = neuron;
+            outer[outers++] = channel;
+          }
+        }
+        int inners =
+            outers == 0 ? 0 : gatherField(values.at[layer.input()], window, group, outputs[p]);
+        if (inners > 0) {
+          values.giveProducts(
+              tensor, takers, layer.weights(), outer, outers, inner, sources, inners);
+        }
+      }
+    }
+  }
+
+  private int listOutputs(Strips strips, int tensor, Window window) {
+    int positions = window.outputPositions();
+    if (strips.counts[tensor] > positions * window.outputChannels() / 4) {
+      for (int position = 0; position < positions; position++) {
+        outputs[position] = position;
+      }
+      return positions;
+    }
+    int count = 0;
+    for (int k = 0; k < strips.counts[tensor]; k++) {
+      int position = strips.neurons[tensor][k] % positions;
+      if (!listed[position]) {
+        listed[position] = true;
+        outputs[count++] = position;
+      }
+    }
+    unlist(outputs, count);
+    return count;
+  }
+
+  private void unlist(int[] positions, int count) {
+    for (int p = 0; p < count; p++) {
+      listed[positions[p]] = false;
+    }
+  }
+
+  /** Lists the strips of the inputs that an output position reads, each with its weight. */
+  private int gatherField(int[] at, Window window, int group, int position) {
+    int channels = window.inputsPerGroup();
+    int positions = window.inputPositions();
+    int stride = window.outputChannels();
+    int count = 0;
+    for (int tap = 0; tap < window.taps(); tap++) {
+      int read = window.source(position, tap);
+      if (read != Window.OUTSIDE) {
+        int neuron = group * channels * positions + read;
+        count = gather(at, neuron, positions, tap * channels * stride, stride, channels, count);
+      }
+    }
+    return count;
+  }
+
+  private int gather(
+      int[] at, int neuron, int neuronStep, int weight, int weightStep, int channels, int from) {
+    int count = from;
+    for (int c = 0; c < channels; c++) {
+      int start = at[neuron + c * neuronStep];
+      // Dead neurons come at random, so this writes always and counts without a branch.
+      sources[count] = start;
+      inner[count] = weight + c * weightStep;
+      count += -start >>> 31;
+    }
+    return count;
+  }
+}

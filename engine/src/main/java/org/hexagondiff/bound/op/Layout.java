@@ -1,0 +1,172 @@
+package org.hexagondiff.bound.op;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hexagondiff.bound.rows.Rounding;
+import org.hexagondiff.bound.rows.RuntimeNoise;
+import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.pair.Pair;
+import org.hexagondiff.pair.Twin;
+import org.jspecify.annotations.Nullable;
+
+/** A pair's operators and stages in order, and the room that they need. Immutable once built. */
+public final class Layout {
+  /** Above this many neurons, a block of the usual height would take too much memory. */
+  private static final int HUGE = 1 << 19;
+
+  public final Pair pair;
+
+  /** The operators of the needed tensors, the input's first. */
+  public final Operator[] operators;
+
+  public final List<Stage> stages = new ArrayList<>();
+
+  /** The size of each needed tensor, and 0 for the others. */
+  public final int[] sizes;
+
+  public final double gamma;
+
+  /** Whether bounds also cover running the networks in float32. */
+  public final boolean float32;
+
+  /** The longest list of neurons, slots or weights. */
+  public final int widest;
+
+  /** The most rows in a block. */
+  public final int block;
+
+  /** For each tensor, the last operator that is not after it. */
+  final int[] operatorAt;
+
+  private final boolean[] inRuntime;
+  private final @Nullable Twin[] twins;
+  private final int[][] places;
+  private final Operator.Spread[] spreads;
+  private int slots;
+  private boolean spellsOutRounding;
+
+  /**
+   * Lays out the tensors that are {@code needed}, which include each one's inputs and twin.
+   *
+   * @param inRuntime the tensors that a runtime computes; the others only pose the question
+   */
+  public Layout(Pair pair, boolean[] needed, boolean[] inRuntime, boolean float32) {
+    this.pair = pair;
+    this.inRuntime = inRuntime;
+    this.float32 = float32;
+    int tensors = needed.length;
+    twins = pair.twinOfEachTensor();
+    sizes = new int[tensors];
+    places = new int[tensors][];
+    spreads = new Operator.Spread[tensors];
+    operatorAt = new int[tensors];
+    List<Operator> kept = new ArrayList<>();
+    double roundings = 0;
+    long neurons = 0;
+    int longest = 1;
+    for (int tensor = 0; tensor < tensors; ) {
+      int end = tensor + (twins[tensor] == null ? 1 : 2);
+      for (int own = tensor; own < end; own++) {
+        int size = pair.layer(own).size();
+        sizes[own] = needed[own] ? size : 0;
+        neurons += size;
+        longest = Math.max(longest, size);
+      }
+      Operator operator = pair.layer(tensor).accept(new Operators(tensor, this));
+      if (needed[tensor]) {
+        kept.add(operator);
+      }
+      roundings += operator.roundings();
+      longest = Math.max(longest, operator.scratch());
+      for (; tensor < end; tensor++) {
+        places[tensor] = operator.locate(tensor, this);
+        spreads[tensor] = operator.spread(this);
+        operatorAt[tensor] = kept.size() - 1;
+      }
+    }
+    for (Stage stage : stages) {
+      longest = Math.max(longest, stage.slots);
+    }
+    operators = kept.toArray(new Operator[0]);
+    gamma = Rounding.gamma(roundings + 4.0 * neurons);
+    widest = longest;
+    block = neurons > HUGE ? 8 : 32;
+  }
+
+  /** The slots of all stages. */
+  public int slots() {
+    return slots;
+  }
+
+  /** Whether a model quantises or rounds some tensor, so that its function has steps. */
+  public boolean spellsOutRounding() {
+    return spellsOutRounding;
+  }
+
+  /** Whether interval arithmetic already gives a tensor's true ranges. */
+  public boolean hasExactIntervals(int tensor) {
+    return spreads[tensor] != Operator.Spread.LOOSE;
+  }
+
+  void noteRounding() {
+    spellsOutRounding = true;
+  }
+
+  int[] places(int tensor) {
+    return places[tensor];
+  }
+
+  Operator.Spread spread(int tensor) {
+    return spreads[tensor];
+  }
+
+  /** One affine layer is exact over inputs that vary independently. */
+  Operator.Spread mixed(int input) {
+    return spreads[input] == Operator.Spread.INDEPENDENT
+        ? Operator.Spread.EXACT
+        : Operator.Spread.LOOSE;
+  }
+
+  @Nullable Twin twin(int tensor) {
+    return twins[tensor];
+  }
+
+  /** Whether a float32 runtime's rounding of a tensor must be covered. */
+  boolean isNoisy(int tensor) {
+    return float32 && inRuntime[tensor];
+  }
+
+  /** A runtime's error in a tensor whose neurons are sums of so many products. */
+  RuntimeNoise noise(int tensor, int terms) {
+    return isNoisy(tensor) ? Rounding.sum32(terms).plus(softmaxNoise(tensor)) : RuntimeNoise.NONE;
+  }
+
+  /**
+   * A runtime divides exponentials by their sum, which is not how a graph spells its last softmax.
+   */
+  double softmaxNoise(int tensor) {
+    boolean ends = endsSoftmax(pair.first(), tensor) || endsSoftmax(pair.second(), tensor);
+    return ends && isNoisy(tensor) ? Rounding.softmax32(pair.layer(tensor).size()) : 0;
+  }
+
+  private static boolean endsSoftmax(Pair.Ends ends, int tensor) {
+    return ends.output() == tensor && ends.logits() != tensor;
+  }
+
+  /** Adds the stage over one operand of the layer of {@code tensor}, and of its twin. */
+  Stage stage(int tensor, int operand, boolean kinked, int[] partners) {
+    Stage.Side x = side(tensor, operand);
+    Stage.Side y = twins[tensor] == null ? Stage.Side.MISSING : side(tensor + 1, operand);
+    Stage stage = new Stage(stages.size(), slots, kinked, x, y, partners);
+    if (sizes[tensor] > 0) {
+      stages.add(stage);
+      slots += stage.slots;
+    }
+    return stage;
+  }
+
+  private Stage.Side side(int tensor, int operand) {
+    int input = pair.layer(tensor).inputs()[operand];
+    return new Stage.Side(input, places[input]);
+  }
+}

@@ -1,0 +1,65 @@
+package org.hexagondiff.bound.op;
+
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Refusal;
+
+/** Makes the operator for the layer of one tensor. */
+final class Operators implements Layer.Visitor<Operator> {
+  private final int tensor;
+  private final Layout layout;
+
+  Operators(int tensor, Layout layout) {
+    this.tensor = tensor;
+    this.layout = layout;
+  }
+
+  @Override
+  public Operator input(Layer.Input layer) {
+    return new InputOperator(tensor, layer);
+  }
+
+  @Override
+  public Operator dense(Layer.Dense layer) {
+    return new DenseOperator(tensor, layer, layout);
+  }
+
+  @Override
+  public Operator convolution(Layer.Convolution layer) {
+    return new ConvolutionOperator(tensor, layer, layout);
+  }
+
+  @Override
+  public Operator sparse(Layer.Sparse layer) {
+    return new SparseOperator(tensor, layer, layout);
+  }
+
+  @Override
+  public Operator sum(Layer.Sum layer) {
+    return new SumOperator(tensor, layer, layout);
+  }
+
+  @Override
+  public Operator nonlinear(Layer.Nonlinear layer) {
+    return new ActivationOperator(tensor, layer, layout);
+  }
+
+  @Override
+  public Operator quantize(Layer.Quantize layer) {
+    return new QuantizeOperator(tensor, layer, layout);
+  }
+
+  @Override
+  public Operator half(Layer.Half layer) {
+    return new HalfOperator(tensor, layer, layout);
+  }
+
+  @Override
+  public Operator product(Layer.Product layer) {
+    throw new Refusal("a product of two tensors cannot be bounded");
+  }
+
+  @Override
+  public Operator softmax(Layer.Softmax layer) {
+    throw new Refusal("a softmax along an axis cannot be bounded");
+  }
+}

@@ -1,0 +1,90 @@
+package org.hexagondiff.bound.op;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.rows.Rounding;
+import org.hexagondiff.bound.rows.RuntimeNoise;
+import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.StageBounds;
+import org.hexagondiff.kernel.product.Intervals;
+
+/** What a pass has learnt of the subproblem at hand, with the operators' scratch. */
+public final class PassState {
+  public final Layout layout;
+  public final Range[] ranges;
+  public final StageBounds[] stages;
+
+  /** The stages that belong to activations. */
+  public final List<ActivationBounds> activations = new ArrayList<>();
+
+  /** The same, by the tensor of their first layer. */
+  final ActivationBounds[] activationAt;
+
+  final double gamma;
+
+  /** The operands and the sums of {@link Products#enclose}. */
+  final int[] starts;
+
+  final Intervals in;
+  final Intervals out;
+  final double[] fixedMagnitude;
+
+  private final double largest;
+  private boolean fits;
+
+  public PassState(Layout layout) {
+    this.layout = layout;
+    gamma = layout.gamma;
+    largest = layout.float32 ? Float.MAX_VALUE / 2 : Rounding.LARGEST;
+    ranges = new Range[layout.sizes.length];
+    Arrays.fill(ranges, new Range(0));
+    stages = new StageBounds[layout.stages.size()];
+    activationAt = new ActivationBounds[ranges.length];
+    starts = new int[layout.widest];
+    in = new Intervals(layout.widest);
+    out = new Intervals(layout.widest);
+    fixedMagnitude = new double[layout.widest];
+    for (Operator operator : layout.operators) {
+      operator.prepare(this);
+    }
+  }
+
+  /** Starts a pass over a box. */
+  public void start(double[] lower, double[] upper) {
+    System.arraycopy(lower, 0, ranges[0].lower, 0, lower.length);
+    System.arraycopy(upper, 0, ranges[0].upper, 0, upper.length);
+    fits = true;
+  }
+
+  /** Notes a value that fails the pass unless {@code holds}. */
+  void require(boolean holds) {
+    fits &= holds;
+  }
+
+  /** Notes a size that a value may reach. */
+  void reach(double magnitude) {
+    fits &= magnitude < largest;
+  }
+
+  /** How the pass stands after an operator's ranges. */
+  Pass outcome() {
+    return fits ? Pass.LINEARIZED : Pass.OVERFLOW;
+  }
+
+  /** What a row pays for rounding, per unit of coefficient on a neuron with terms of this size. */
+  double slack(RuntimeNoise runtime, double magnitude) {
+    double noise = runtime.at(magnitude);
+    reach(magnitude + noise);
+    return noise + gamma * (magnitude + noise) + Rounding.TINY;
+  }
+
+  /** Sets operand {@code k} to an interval, whose weights lie from {@code start} on. */
+  void load(int k, int start, double lower, double upper) {
+    starts[k] = start;
+    in.centre[k] = 0.5 * (lower + upper);
+    in.radius[k] = 0.5 * (upper - lower) + Rounding.TINY;
+    in.magnitude[k] = Range.magnitude(lower, upper) + Rounding.TINY;
+  }
+}

@@ -1,0 +1,119 @@
+package org.hexagondiff.bound.op;
+
+import java.util.Arrays;
+import org.hexagondiff.bound.rows.Cuts;
+import org.hexagondiff.bound.rows.Form;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.rows.Rounding;
+import org.hexagondiff.bound.rows.Strips;
+import org.hexagondiff.bound.stage.FixedSubstitution;
+import org.hexagondiff.bound.stage.Substitution;
+import org.hexagondiff.kernel.Kernels;
+
+/** Back-substitution: takes a block of linear forms to the input, and bounds each from above. */
+public final class Rows {
+  public final Strips strips;
+  public final Cuts cuts;
+  final PassState state;
+  final double[] constants;
+  final ConvolutionRows convolutions;
+
+  /** How the sweep in progress passes activations. */
+  Substitution substitution;
+
+  long work;
+
+  private final Substitution fixed;
+  private final Range[] ranges;
+  private int highest;
+
+  public Rows(PassState state) {
+    this.state = state;
+    Layout layout = state.layout;
+    ranges = state.ranges;
+    strips = new Strips(layout.sizes);
+    convolutions = new ConvolutionRows(layout.widest);
+    fixed = new FixedSubstitution(layout.widest);
+    substitution = fixed;
+    cuts = new Cuts(ranges[0], layout.gamma);
+    constants = new double[layout.block];
+  }
+
+  /** Roughly the multiplications made so far, as a clock that is the same in every run. */
+  public long work() {
+    return work;
+  }
+
+  /** Starts a block of this many rows, all zero. */
+  public void clear(int rows) {
+    strips.clear(rows);
+    Arrays.fill(constants, 0);
+    highest = 0;
+  }
+
+  /** Adds a multiple of a form to a row. */
+  public void add(int row, double factor, Form form) {
+    double magnitude = Math.abs(factor * form.constant);
+    for (int k = 0; k < form.terms; k++) {
+      int tensor = form.tensors[k];
+      double coefficient = factor * form.coefficients[k];
+      int start = strips.claim(tensor, form.neurons[k]);
+      strips.data[start + row] += coefficient;
+      magnitude += Math.abs(coefficient) * ranges[tensor].magnitude(form.neurons[k]);
+      highest = Math.max(highest, tensor);
+    }
+    constants[row] += factor * form.constant + state.gamma * magnitude;
+  }
+
+  /** The cheap pass: a {@link #sweep(Substitution)} in which all rows share their relaxations. */
+  public void sweep() {
+    sweep(fixed);
+  }
+
+  /** Substitutes every layer. The strips of the input are then the rows' slopes over the box. */
+  public void sweep(Substitution chosen) {
+    substitution = chosen;
+    Operator[] operators = state.layout.operators;
+    for (int k = state.layout.operatorAt[highest]; k >= 0; k--) {
+      operators[k].substitute(this);
+    }
+  }
+
+  /** An upper bound on a row after {@link #sweep}; infinite if the arithmetic overflowed. */
+  public double bound(int row) {
+    return cuts.tighten(strips, row, boundOverBox(row));
+  }
+
+  /** Makes a swept row a cut, and returns false if it is negative wherever the others hold. */
+  public boolean cut(int row) {
+    if (bound(row) < 0) {
+      return false;
+    }
+    cuts.add(strips, row, boundOverBox(row));
+    return true;
+  }
+
+  private double boundOverBox(int row) {
+    double bound = constants[row];
+    return Double.isFinite(bound)
+        ? Math.nextUp(bound + Rounding.UNDERFLOW)
+        : Double.POSITIVE_INFINITY;
+  }
+
+  /** Adds to the constants the most that a tensor's offsets and slacks can give. */
+  void payOffsets(int tensor) {
+    Range range = ranges[tensor];
+    int count = strips.counts[tensor];
+    Kernels.products()
+        .maximise(
+            strips.data,
+            strips.starts[tensor],
+            strips.neurons[tensor],
+            count,
+            range.offset,
+            range.slack,
+            constants,
+            strips.lanes);
+    work += 8L * count * strips.lanes;
+  }
+}

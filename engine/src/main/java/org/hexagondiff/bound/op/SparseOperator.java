@@ -1,0 +1,106 @@
+package org.hexagondiff.bound.op;
+
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.rows.Strips;
+import org.hexagondiff.graph.Layer;
+
+/** Scaling, averaging and rearranging. */
+final class SparseOperator extends AffineOperator {
+  private final Layer.Sparse layer;
+
+  SparseOperator(int tensor, Layer.Sparse layer, Layout layout) {
+    super(tensor, layer.size(), layout.noise(tensor, longestRow(layer)));
+    this.layer = layer;
+  }
+
+  private static int longestRow(Layer.Sparse layer) {
+    int most = 1;
+    for (int neuron = 0; neuron < layer.size(); neuron++) {
+      most = Math.max(most, layer.starts()[neuron + 1] - layer.starts()[neuron]);
+    }
+    return most;
+  }
+
+  @Override
+  double roundings() {
+    return layer.weights().length;
+  }
+
+  @Override
+  int[] locate(int own, Layout layout) {
+    int[] read = layout.places(layer.input());
+    int[] places = new int[size];
+    for (int neuron = 0; neuron < size; neuron++) {
+      int start = layer.starts()[neuron];
+      places[neuron] = start < layer.starts()[neuron + 1] ? read[layer.columns()[start]] : 0;
+    }
+    return places;
+  }
+
+  @Override
+  Spread spread(Layout layout) {
+    int terms = layer.weights().length;
+    boolean moves = terms <= size && terms <= layout.pair.layer(layer.input()).size();
+    return moves ? layout.spread(layer.input()) : layout.mixed(layer.input());
+  }
+
+  @Override
+  void findRanges(PassState state, Tightener tightener) {
+    Range source = state.ranges[layer.input()];
+    Range range = state.ranges[tensor];
+    for (int j = 0; j < size; j++) {
+      double bias = layer.bias()[j];
+      double lower = bias;
+      double upper = bias;
+      double magnitude = Math.abs(bias);
+      // A side whose terms are all zero is exact, which keeps the maximum of dead neurons dead.
+      boolean lowerIsZero = bias == 0;
+      boolean upperIsZero = bias == 0;
+      for (int k = layer.starts()[j]; k < layer.starts()[j + 1]; k++) {
+        int i = layer.columns()[k];
+        double weight = layer.weights()[k];
+        double low = weight > 0 ? source.lower[i] : source.upper[i];
+        double high = weight > 0 ? source.upper[i] : source.lower[i];
+        lower += weight * low;
+        upper += weight * high;
+        magnitude += Math.abs(weight) * source.magnitude(i);
+        lowerIsZero &= low == 0;
+        upperIsZero &= high == 0;
+      }
+      range.offset[j] = bias;
+      widen(state, j, lower, lowerIsZero, upper, upperIsZero, magnitude);
+    }
+  }
+
+  @Override
+  void moveStrips(Rows rows) {
+    Strips strips = rows.strips;
+    Range source = rows.state.ranges[layer.input()];
+    for (int k = 0; k < strips.counts[tensor]; k++) {
+      int neuron = strips.neurons[tensor][k];
+      int start = strips.starts[tensor][k];
+      int end = layer.starts()[neuron + 1];
+      for (int entry = layer.starts()[neuron]; entry < end; entry++) {
+        int column = layer.columns()[entry];
+        if (source.isZero(column)) {
+          continue;
+        }
+        if (entry == end - 1 && layer.weights()[entry] == 1) {
+          strips.give(layer.input(), column, start);
+        } else {
+          strips.add(layer.input(), column, layer.weights()[entry], start);
+        }
+      }
+    }
+  }
+
+  @Override
+  void findValues(PeakValues peak) {
+    for (int k = 0; k < peak.coefficients.counts[tensor]; k++) {
+      int neuron = peak.coefficients.neurons[tensor][k];
+      for (int entry = layer.starts()[neuron]; entry < layer.starts()[neuron + 1]; entry++) {
+        peak.add(tensor, neuron, layer.weights()[entry], layer.input(), layer.columns()[entry]);
+      }
+    }
+  }
+}

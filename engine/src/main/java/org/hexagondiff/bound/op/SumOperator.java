@@ -1,0 +1,59 @@
+package org.hexagondiff.bound.op;
+
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.rows.Strips;
+import org.hexagondiff.graph.Layer;
+
+/** The sum of two tensors, each of which gets the whole coefficient. */
+final class SumOperator extends AffineOperator {
+  private final Layer.Sum layer;
+
+  SumOperator(int tensor, Layer.Sum layer, Layout layout) {
+    super(tensor, layer.size(), layout.noise(tensor, 1));
+    this.layer = layer;
+  }
+
+  @Override
+  int[] locate(int own, Layout layout) {
+    return layout.places(layer.left());
+  }
+
+  @Override
+  Spread spread(Layout layout) {
+    return Spread.LOOSE;
+  }
+
+  @Override
+  void findRanges(PassState state, Tightener tightener) {
+    Range left = state.ranges[layer.left()];
+    Range right = state.ranges[layer.right()];
+    for (int j = 0; j < size; j++) {
+      double lower = left.lower[j] + right.lower[j];
+      double upper = left.upper[j] + right.upper[j];
+      widen(state, j, lower, lower == 0, upper, upper == 0, left.magnitude(j) + right.magnitude(j));
+    }
+  }
+
+  @Override
+  void moveStrips(Rows rows) {
+    Strips strips = rows.strips;
+    for (int k = 0; k < strips.counts[tensor]; k++) {
+      int neuron = strips.neurons[tensor][k];
+      if (!rows.state.ranges[layer.left()].isZero(neuron)) {
+        strips.add(layer.left(), neuron, 1, strips.starts[tensor][k]);
+      }
+      if (!rows.state.ranges[layer.right()].isZero(neuron)) {
+        strips.give(layer.right(), neuron, strips.starts[tensor][k]);
+      }
+    }
+  }
+
+  @Override
+  void findValues(PeakValues peak) {
+    for (int k = 0; k < peak.coefficients.counts[tensor]; k++) {
+      int neuron = peak.coefficients.neurons[tensor][k];
+      peak.add(tensor, neuron, 1, layer.left(), neuron);
+      peak.add(tensor, neuron, 1, layer.right(), neuron);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package org.hexagondiff.bound.op;
+
+import org.hexagondiff.bound.stage.StageBounds;
+
+/** What an operator may ask of rows through the operators before it. */
+public interface Tightener {
+  /** Narrows a stage's gbounds to its tensors' ranges, and then as far as rows can. */
+  Pass gbounds(StageBounds bounds);
+
+  /** Narrows the range of every neuron of a tensor. */
+  void range(int tensor);
+}

@@ -1,0 +1,49 @@
+package org.hexagondiff.bound.rows;
+
+/**
+ * What one pass knows of a tensor. Each neuron lies between {@code lower} and {@code upper}, and
+ * within {@code slack} of {@code offset} plus the part that rows take back through its layer.
+ */
+public final class Range {
+  public final double[] lower;
+  public final double[] upper;
+  public final double[] offset;
+  public final double[] slack;
+
+  /** For a dense layer, the inputs that vary; the others are part of the offset. */
+  public final int[] live;
+
+  /** Where the weights of each live input start. */
+  public final int[] liveWeights;
+
+  public int liveCount;
+
+  /** For a rounding layer, the neurons that round to one value, which is their offset. */
+  public final boolean[] pinned;
+
+  public Range(int size) {
+    this(size, 0, false);
+  }
+
+  public Range(int size, int denseInputs, boolean rounds) {
+    lower = new double[size];
+    upper = new double[size];
+    offset = new double[size];
+    slack = new double[size];
+    live = new int[denseInputs];
+    liveWeights = new int[denseInputs];
+    pinned = new boolean[rounds ? size : 0];
+  }
+
+  public double magnitude(int neuron) {
+    return magnitude(lower[neuron], upper[neuron]);
+  }
+
+  public static double magnitude(double lower, double upper) {
+    return -lower > upper ? -lower : upper;
+  }
+
+  public boolean isZero(int neuron) {
+    return lower[neuron] == 0 && upper[neuron] == 0;
+  }
+}

@@ -1,0 +1,69 @@
+package org.hexagondiff.bound.stage;
+
+import java.util.List;
+import org.hexagondiff.bound.rows.Rounding;
+import org.jspecify.annotations.Nullable;
+
+/** The most promising neuron to split, among those offered since {@link #clear}. */
+public final class SplitChoice {
+  /**
+   * An early split also tightens the stages after it, so each counts this much less than the last.
+   */
+  private static final double STAGE_DISCOUNT = 0.5;
+
+  private @Nullable StageBounds bounds;
+  private int slot;
+  private Split.Axis axis = Split.Axis.X;
+  private double point;
+  private double scale;
+  private double best;
+
+  private double totalGap;
+
+  public void clear() {
+    bounds = null;
+    best = 0;
+
+    totalGap = 0;
+  }
+
+  public void offer(
+      StageBounds bounds,
+      int slot,
+      Split.Axis axis,
+      double point,
+      double gapAttained,
+      double gapAtPoint,
+      double width) {
+    double score =
+        (gapAttained + gapAtPoint) * Math.pow(STAGE_DISCOUNT, Math.min(bounds.stage.index, 8));
+    double gap = Math.max(gapAttained, gapAtPoint);
+
+    totalGap += gap;
+    if (score > best) {
+      best = score;
+      this.bounds = bounds;
+      this.slot = slot;
+      this.axis = axis;
+      this.point = point;
+      scale = 2 * gap / width;
+    }
+  }
+
+  /** An estimate of all that relaxations add to the bound. */
+  public double totalGap() {
+    return totalGap;
+  }
+
+  /** The two sides of the best split, or nothing if no neuron is worth one. */
+  public List<Split> after(@Nullable Split earlier) {
+    if (bounds == null || (earlier != null && earlier.index >= Rounding.MAX_ATOMS / 2)) {
+      return List.of();
+    }
+    Stage stage = bounds.stage;
+    double beta = bounds.gbounds.beta[slot];
+    Split.Choice below = new Split.Choice(stage.index, slot, axis, point, false, beta, scale);
+    Split.Choice above = new Split.Choice(stage.index, slot, axis, point, true, beta, scale);
+    return List.of(new Split(stage, below, earlier), new Split(stage, above, earlier));
+  }
+}

@@ -1,0 +1,106 @@
+package org.hexagondiff.bound.stage;
+
+import java.util.Arrays;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.relax.Gbounds;
+
+/** One stage's gbounds in the subproblem at hand. */
+public class StageBounds {
+  public final Stage stage;
+  public final Gbounds gbounds;
+
+  /** Whether each slot's difference comes from rows, and not just from the two ranges. */
+  public final boolean[] measured;
+
+  /** The slots in which rows cannot pass through the layer as it is, in order. */
+  public final int[] bent;
+
+  public int bentCount;
+
+  public StageBounds(Stage stage) {
+    this.stage = stage;
+    gbounds = new Gbounds(stage.slots);
+    measured = new boolean[stage.slots];
+    bent = new int[stage.slots];
+  }
+
+  /** Whether a neuron that is never positive is dead. */
+  public boolean dropsNegatives() {
+    return false;
+  }
+
+  /** Forgets everything, for a box that has no parent. A missing neuron keeps the range [0, 0]. */
+  public void reset() {
+    Arrays.fill(gbounds.lx, 0, stage.xSize, Double.NEGATIVE_INFINITY);
+    Arrays.fill(gbounds.ux, 0, stage.xSize, Double.POSITIVE_INFINITY);
+    for (int slot : stage.ySlot) {
+      gbounds.ly[slot] = Double.NEGATIVE_INFINITY;
+      gbounds.uy[slot] = Double.POSITIVE_INFINITY;
+    }
+    Arrays.fill(gbounds.beta, 1);
+    Arrays.fill(measured, false);
+  }
+
+  /** Whether a range leaves a gap between the activation and its lines. */
+  public boolean unstable(double lower, double upper) {
+    return stage.kinked ? lower < 0 && upper > 0 : lower < upper;
+  }
+
+  public boolean xUnstable(int slot) {
+    return unstable(gbounds.lx[slot], gbounds.ux[slot]);
+  }
+
+  public boolean yUnstable(int slot) {
+    return unstable(gbounds.ly[slot], gbounds.uy[slot]);
+  }
+
+  /**
+   * Cuts the gbounds down to the ranges of the stage's inputs, and returns false if one is empty.
+   */
+  public boolean intersect(Range[] ranges) {
+    boolean possible = true;
+    Range x = ranges[stage.xInput];
+    for (int slot = 0; slot < stage.xSize; slot++) {
+      possible &= intersect(gbounds.lx, gbounds.ux, slot, x, slot);
+    }
+    for (int neuron = 0; neuron < stage.ySlot.length; neuron++) {
+      possible &=
+          intersect(gbounds.ly, gbounds.uy, stage.ySlot[neuron], ranges[stage.yInput], neuron);
+    }
+    return possible && tighten();
+  }
+
+  private static boolean intersect(
+      double[] lower, double[] upper, int slot, Range range, int neuron) {
+    double low = range.lower[neuron] > lower[slot] ? range.lower[neuron] : lower[slot];
+    double high = range.upper[neuron] < upper[slot] ? range.upper[neuron] : upper[slot];
+    lower[slot] = low;
+    upper[slot] = high;
+    return low <= high;
+  }
+
+  /** Tightens each hexagon's sides by each other, and returns false if one is empty. */
+  public boolean tighten() {
+    for (int slot = 0; stage.isTwin() && slot < stage.xSize; slot++) {
+      if (measured[slot] && !gbounds.tighten(slot)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  public void forgetDifference(int slot) {
+    gbounds.ld[slot] = Double.NEGATIVE_INFINITY;
+    gbounds.ud[slot] = Double.POSITIVE_INFINITY;
+  }
+
+  /** Narrows the ranges of the stage's tensors to the gbounds. */
+  public void narrow(Range[] ranges) {
+    System.arraycopy(gbounds.lx, 0, ranges[stage.xInput].lower, 0, stage.xSize);
+    System.arraycopy(gbounds.ux, 0, ranges[stage.xInput].upper, 0, stage.xSize);
+    for (int neuron = 0; neuron < stage.ySlot.length; neuron++) {
+      ranges[stage.yInput].lower[neuron] = gbounds.ly[stage.ySlot[neuron]];
+      ranges[stage.yInput].upper[neuron] = gbounds.uy[stage.ySlot[neuron]];
+    }
+  }
+}
