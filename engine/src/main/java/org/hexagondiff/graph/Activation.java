@@ -1,21 +1,36 @@
 package org.hexagondiff.graph;
 
-/** A continuous function of one neuron. Equal activations are the same real function. */
+/**
+ * A function of one neuron. It may jump, and outside its domain its value is NaN or infinite, as in
+ * a runtime. Equal activations are the same real function.
+ */
 public interface Activation {
   String name();
 
   double value(double x);
 
-  /** The derivative; at a kink, that of either side. */
+  /** The derivative; at a kink or a jump, that of either side. */
   double derivative(double x);
 
   /** A limit on how far {@link #value} at {@code x} is from the real function. */
   double valueError(double x);
 
-  /** A limit on the size of every slope between {@code lower} and {@code upper}. */
+  /** A limit on the size of every slope in a range: infinite across a jump or a pole. */
   double steepest(double lower, double upper);
 
-  /** Whether the function is defined and finite on a whole range. No other range is linearized. */
+  /** A limit on how far two values in a range are apart. It is finite across a jump too. */
+  default double spread(double lower, double upper) {
+    return lower == upper ? 0 : Math.nextUp(steepest(lower, upper) * Math.nextUp(upper - lower));
+  }
+
+  /** The first point of a range at which the function jumps within that range, or NaN. */
+  default double jumpWithin(double lower, double upper) {
+    return Double.NaN;
+  }
+
+  /**
+   * Whether the function is defined on a whole range, and neither too large nor too steep there.
+   */
   default boolean admits(double lower, double upper) {
     return true;
   }

@@ -2,9 +2,11 @@ package org.hexagondiff.relax;
 
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.simd.Slack;
+import org.hexagondiff.relax.curve.Curve;
+import org.hexagondiff.relax.envelope.Envelope;
 
 /** Linearizes any {@link Curve}, finding its lines and slopes a slot at a time. */
-final class CurveRelaxation extends SmoothRelaxation {
+class CurveRelaxation extends EnvelopeRelaxation {
   /** The chord of the derivative over a narrower range is noise. */
   private static final double NARROW = 0x1p-40;
 
@@ -13,38 +15,19 @@ final class CurveRelaxation extends SmoothRelaxation {
   private final Curve curve;
 
   CurveRelaxation(Curve curve, int slots) {
-    super(curve, slots);
+    super(Envelope.of(curve), slots);
     this.curve = curve;
   }
 
   @Override
-  public void lines(double[] lower, double[] upper, Lines lines) {
-    for (int i = 0; i < slots; i++) {
-      double centre = (lower[i] + upper[i]) / 2;
-      envelope.cover(lower[i], upper[i]);
-      lines.least[i] = -envelope.most(-1);
-      lines.most[i] = envelope.most(1);
-      envelope.lowestAt(-1, centre);
-      lines.lowerSlope[i] = -envelope.slope;
-      lines.lowerIntercept[i] = -envelope.intercept;
-      envelope.lowestAt(1, centre);
-      lines.upperSlope[i] = envelope.slope;
-      lines.upperIntercept[i] = envelope.intercept;
-    }
-  }
-
-  @Override
-  void linesAndSlopes(Gbounds gbounds, Lines first, Lines second, Slopes slopes) {
+  final void linesAndSlopes(Gbounds gbounds, Lines first, Lines second, Slopes slopes) {
     lines(gbounds.lx, gbounds.ux, first);
     lines(gbounds.ly, gbounds.uy, second);
     for (int i = 0; i < slots; i++) {
       double lower = Math.min(gbounds.lx[i], gbounds.ly[i]);
       double upper = Math.max(gbounds.ux[i], gbounds.uy[i]);
-      slopes.least()[i] = -curve.greatestSlope(lower, upper, -1);
-      slopes.most()[i] = curve.greatestSlope(lower, upper, 1);
-      slopes.trend()[i] = 0;
-      slopes.below()[i] = slopes.least()[i];
-      slopes.above()[i] = slopes.most()[i];
+      slopes.setRange(
+          i, -curve.greatestSlope(lower, upper, -1), curve.greatestSlope(lower, upper, 1));
       boolean canLean = gbounds.ld[i] > 0 || gbounds.ud[i] < 0;
       if (canLean && upper - lower > NARROW) {
         findTrend(lower, upper, slopes, i);

@@ -10,4 +10,10 @@ public final class Plane extends PlaneArrays {
   public Plane(int slots) {
     super(slots);
   }
+
+  void setConstant(int slot, double value) {
+    onX[slot] = 0;
+    onY[slot] = 0;
+    intercept[slot] = value;
+  }
 }

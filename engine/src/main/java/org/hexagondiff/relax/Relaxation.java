@@ -3,6 +3,9 @@ package org.hexagondiff.relax;
 /**
  * Linearizes one layer. An instance belongs to one thread, and no method allocates. Ranges are
  * finite, ordered and smaller than 1e150, and may have no width.
+ *
+ * <p>A range that the activation does not admit gets infinite bounds. The exception is [0, 0],
+ * which stands for a missing partner and gets zeros. So callers ask about every neuron that exists.
  */
 public interface Relaxation {
   /** Fills {@code lines} for every slot of a layer that has no partner. */

@@ -3,6 +3,11 @@ package org.hexagondiff.relax;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.relax.curve.Curve;
+import org.hexagondiff.relax.curve.Sigmoid;
+import org.hexagondiff.relax.curve.Tanh;
+import org.hexagondiff.relax.elementary.Arc;
+import org.hexagondiff.relax.elementary.Stepped;
 
 /** Finds the relaxation of an activation. */
 public final class Relaxations {
@@ -13,8 +18,20 @@ public final class Relaxations {
     if (activation instanceof Rectifier rectifier) {
       return new RectifierRelaxation(rectifier.leak(), slots);
     }
+    if (activation instanceof Tanh tanh) {
+      return new SigmoidRelaxation(tanh, 1, slots);
+    }
+    if (activation instanceof Sigmoid sigmoid) {
+      return new SigmoidRelaxation(sigmoid, 0.5, slots);
+    }
+    if (activation instanceof Arc arc) {
+      return new ArcRelaxation(arc, slots);
+    }
     if (activation instanceof Curve curve) {
-      return curve.relaxation(slots);
+      return new CurveRelaxation(curve, slots);
+    }
+    if (activation instanceof Stepped stepped) {
+      return new SteppedRelaxation(stepped, slots);
     }
     throw new Refusal("the activation " + activation.name() + " has no relaxation");
   }

@@ -5,9 +5,11 @@ import org.hexagondiff.kernel.linearize.Sigmoids;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.linearize.TanhSamples;
 import org.hexagondiff.kernel.simd.Width;
+import org.hexagondiff.relax.curve.Curve;
+import org.hexagondiff.relax.envelope.Envelope;
 
 /** Linearizes tanh or the logistic function on the {@link Sigmoids} kernels, without iteration. */
-final class SigmoidRelaxation extends SmoothRelaxation {
+final class SigmoidRelaxation extends EnvelopeRelaxation {
 
   private final TanhSamples x;
   private final TanhSamples y;
@@ -16,8 +18,7 @@ final class SigmoidRelaxation extends SmoothRelaxation {
 
   /** The curve is {@code 1 - gain + gain * tanh(gain * x)}, for a gain of 1 or 1/2. */
   SigmoidRelaxation(Curve curve, double gain, int slots) {
-    super(curve, slots);
-
+    super(Envelope.of(curve), slots);
     x = TanhSamples.of(gain, slots);
     y = TanhSamples.of(gain, slots);
     touch = new double[Width.padded(slots)];

@@ -17,4 +17,13 @@ public record Slopes(
         new double[length],
         new double[length]);
   }
+
+  /** States only the range of a slot's derivative, with no trend. */
+  public void setRange(int slot, double lower, double upper) {
+    least[slot] = lower;
+    most[slot] = upper;
+    trend[slot] = 0;
+    below[slot] = lower;
+    above[slot] = upper;
+  }
 }

@@ -1,24 +1,18 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.envelope;
 
 import org.hexagondiff.kernel.simd.Slack;
+import org.hexagondiff.relax.curve.Curve;
 
 /**
- * Finds lines above {@code side * f} over one range, for a side of 1 or -1. Slopes come from
- * iteration, but each intercept is then proved for its slope, so stopping early only loosens it.
+ * The envelope of any curve. Slopes come from iteration, but each intercept is then proved for its
+ * slope, so stopping early only loosens it.
  */
-final class Envelope {
+final class PiecewiseEnvelope extends Envelope {
   private static final int ROUNDS = 12;
   private static final int STEPS = 60;
 
   /** Iteration stops when about this share of a line's distance from the curve is left to gain. */
   private static final double ENOUGH = 1e-4;
-
-  /** The line last found, and where it touches the curve on each side of the point asked for. */
-  double slope;
-
-  double intercept;
-  double left;
-  double right;
 
   private final Curve curve;
 
@@ -41,7 +35,8 @@ final class Envelope {
   private double touchValue;
   private double highest;
 
-  Envelope(Curve curve) {
+  PiecewiseEnvelope(Curve curve) {
+    super(curve);
     this.curve = curve;
     knots = new double[curve.pieces() + 1];
     values = new double[curve.pieces() + 1];
@@ -50,12 +45,14 @@ final class Envelope {
     endSlopes = new double[curve.pieces()];
   }
 
-  /** Moves to another range. */
-  void cover(double lower, double upper) {
-    firstPiece = 0;
-    while (curve.end(firstPiece) <= lower) {
-      firstPiece++;
-    }
+  @Override
+  double level(double lower, double upper) {
+    return curve.amplitude(lower, upper);
+  }
+
+  @Override
+  void trace(double lower, double upper) {
+    firstPiece = curve.pieceAt(lower);
     pieces = 0;
     setKnot(0, lower);
     do {
@@ -76,8 +73,8 @@ final class Envelope {
     errors[knot] = curve.valueError(x);
   }
 
-  /** An upper limit on {@code side * f}. */
-  double most(double side) {
+  @Override
+  double peak(double side) {
     if (!curve.rises()) {
       return support(side, 0, Double.NaN);
     }
@@ -85,8 +82,8 @@ final class Envelope {
     return side * values[knot] + errors[knot] + Slack.SHORT * Math.abs(values[knot]);
   }
 
-  /** Finds the line that is lowest at a point of the range. */
-  void lowestAt(double side, double point) {
+  @Override
+  void touchAt(double side, double point) {
     left = knots[0];
     right = knots[pieces];
     int piece = 0;
@@ -181,8 +178,7 @@ final class Envelope {
   }
 
   private void consider(double x, double value, double slope, double error) {
-    double line = slope * x;
-    double height = value - line + error + Slack.SHORT * (Math.abs(value) + Math.abs(line) + error);
+    double height = interceptThrough(x, value, slope, error);
     if (!(height <= highest)) {
       highest = Math.max(highest, height);
       touch = x;

@@ -1,4 +1,4 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.curve;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.Activation;
@@ -7,9 +7,9 @@ import org.hexagondiff.graph.Activation;
  * An activation that its bends cut into a few pieces, convex and concave in turn. Its lines, planes
  * and slope ranges all follow from what a subclass states here. Error bounds count in u = 2^-53.
  */
-abstract class Curve implements Activation {
+public abstract class Curve implements Activation {
   /** 64 u: above the rounding error of any short formula in this package, relative to its terms. */
-  static final double ROUNDING = 0x1p-47;
+  protected static final double ROUNDING = 0x1p-47;
 
   private final String name;
   private final boolean startsConvex;
@@ -23,58 +23,73 @@ abstract class Curve implements Activation {
    *     by 1e-12, which changes slopes by far less than {@link #derivativeError}.
    * @param constants what tells this function from others of its name
    */
-  Curve(String name, boolean startsConvex, double[] bends, double... constants) {
+  protected Curve(String name, boolean startsConvex, double[] bends, double... constants) {
     this.name = name;
     this.startsConvex = startsConvex;
     this.bends = bends;
     this.constants = constants;
   }
 
+  /** Whether a range is within {@code reach} of zero. */
+  protected static boolean within(double reach, double lower, double upper) {
+    return lower >= -reach && upper <= reach;
+  }
+
   /** The derivative as seen from within a piece, which matters at a kink. */
-  double derivativeWithin(int piece, double x) {
+  public double derivativeWithin(int piece, double x) {
     return derivative(x);
   }
 
   /** A limit on how far a computed derivative at {@code x} is from the real one. */
-  double derivativeError(double x) {
+  public double derivativeError(double x) {
     return ROUNDING;
   }
 
   /** A limit on the size of the third derivative over a range; infinite if none is known. */
-  double thirdDerivativeLimit(double lower, double upper) {
+  public double thirdDerivativeLimit(double lower, double upper) {
     return Double.POSITIVE_INFINITY;
   }
 
   /** Whether the function never falls, so that its least and most are at a range's ends. */
-  boolean rises() {
+  public boolean rises() {
     return false;
   }
 
-  /** A new relaxation. Only a curve that has kernels of its own overrides this. */
-  Relaxation relaxation(int slots) {
-    return new CurveRelaxation(this, slots);
+  /** For a wave over a range whose bends are too many or too far out to follow; otherwise NaN. */
+  public double amplitude(double lower, double upper) {
+    return Double.NaN;
   }
 
-  final int pieces() {
+  /** The piece that goes on to the right from {@code x}. */
+  public int pieceAt(double x) {
+    int piece = 0;
+    while (piece < bends.length && bends[piece] <= x) {
+      piece++;
+    }
+    return piece;
+  }
+
+  /** The most pieces that a range can have. */
+  public int pieces() {
     return bends.length + 1;
   }
 
-  final double start(int piece) {
+  public double start(int piece) {
     return piece == 0 ? Double.NEGATIVE_INFINITY : bends[piece - 1];
   }
 
-  final double end(int piece) {
+  public double end(int piece) {
     return piece == bends.length ? Double.POSITIVE_INFINITY : bends[piece];
   }
 
   /** Whether {@code side * f} is concave on a piece, for a side of 1 or -1. */
-  final boolean isConcave(int piece, double side) {
+  public final boolean isConcave(int piece, double side) {
     boolean convex = startsConvex == (piece % 2 == 0);
     return convex == (side < 0);
   }
 
   /** An upper limit on {@code side * f'} over a range. The derivative is monotone on each piece. */
-  final double greatestSlope(double lower, double upper, double side) {
+  public double greatestSlope(double lower, double upper, double side) {
     double greatest = Double.NEGATIVE_INFINITY;
     for (int piece = 0; piece < pieces(); piece++) {
       double from = Math.max(lower, start(piece));
@@ -89,6 +104,9 @@ abstract class Curve implements Activation {
 
   @Override
   public final double steepest(double lower, double upper) {
+    if (!admits(lower, upper)) {
+      return Double.POSITIVE_INFINITY;
+    }
     return Math.max(greatestSlope(lower, upper, 1), greatestSlope(lower, upper, -1));
   }
 

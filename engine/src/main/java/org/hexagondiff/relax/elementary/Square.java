@@ -1,8 +1,10 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.elementary;
+
+import org.hexagondiff.relax.curve.Curve;
 
 /** {@code x * x}. */
-final class Square extends Curve {
-  Square() {
+public final class Square extends Curve {
+  public Square() {
     super("Square", true, new double[0]);
   }
 
@@ -22,12 +24,12 @@ final class Square extends Curve {
   }
 
   @Override
-  double derivativeError(double x) {
+  public double derivativeError(double x) {
     return 0;
   }
 
   @Override
-  double thirdDerivativeLimit(double lower, double upper) {
+  public double thirdDerivativeLimit(double lower, double upper) {
     return 0;
   }
 }

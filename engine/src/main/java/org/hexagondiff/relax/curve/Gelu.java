@@ -1,11 +1,11 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.curve;
 
 /** {@code x / 2 * (1 + erf(scale * x))}, which bends where {@code scale * x} is 1 or -1. */
-final class Gelu extends Curve {
+public final class Gelu extends Curve {
   private final double scale;
 
   /** The scale may be the real one rounded, which moves erf by less than u. */
-  Gelu(double scale, double... constants) {
+  public Gelu(double scale, double... constants) {
     super("Gelu", false, new double[] {-1 / scale, 1 / scale}, constants);
     this.scale = scale;
   }
@@ -30,7 +30,7 @@ final class Gelu extends Curve {
 
   /** With z = scale * x it is {@code scale^2 * 4 / sqrt(pi) * z * (z^2 - 2) * exp(-z^2)}. */
   @Override
-  double thirdDerivativeLimit(double lower, double upper) {
+  public double thirdDerivativeLimit(double lower, double upper) {
     return 1.6 * scale * scale;
   }
 }

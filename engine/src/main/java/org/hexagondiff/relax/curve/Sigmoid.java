@@ -1,8 +1,8 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.curve;
 
 /** The logistic function. */
-final class Sigmoid extends Curve {
-  Sigmoid() {
+public final class Sigmoid extends Curve {
+  public Sigmoid() {
     super("Sigmoid", true, new double[] {0});
   }
 
@@ -31,10 +31,5 @@ final class Sigmoid extends Curve {
   @Override
   public double valueError(double x) {
     return ROUNDING / 8 * logistic(x) + Double.MIN_NORMAL;
-  }
-
-  @Override
-  Relaxation relaxation(int slots) {
-    return new SigmoidRelaxation(this, 0.5, slots);
   }
 }

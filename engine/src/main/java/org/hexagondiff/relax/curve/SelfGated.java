@@ -1,4 +1,4 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.curve;
 
 /**
  * {@code x * sigmoid(g)} with {@code g = gain * (x + cubic * x^3)}: SiLU, and GELU's tanh form.
@@ -6,7 +6,7 @@ package org.hexagondiff.relax;
  * <p>The second derivative has the sign of {@code (2 g' + x g'') / g'^2 - x tanh(g / 2)}. That is
  * even, and falls with the size of x, so there is one bend on each side.
  */
-final class SelfGated extends Curve {
+public final class SelfGated extends Curve {
   /** Past this the gate is within 1e-320 of shut or open, for a gain of at least 1. */
   private static final double SATURATED = 750;
 
@@ -14,7 +14,7 @@ final class SelfGated extends Curve {
   private final double cubic;
   private final double thirdDerivativeLimit;
 
-  SelfGated(
+  public SelfGated(
       String name, double gain, double cubic, double thirdDerivativeLimit, double... constants) {
     super(name, false, bends(gain, cubic), constants);
     this.gain = gain;
@@ -66,7 +66,7 @@ final class SelfGated extends Curve {
   }
 
   @Override
-  double thirdDerivativeLimit(double lower, double upper) {
+  public double thirdDerivativeLimit(double lower, double upper) {
     return thirdDerivativeLimit;
   }
 }

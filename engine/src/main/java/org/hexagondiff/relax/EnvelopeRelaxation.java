@@ -3,23 +3,42 @@ package org.hexagondiff.relax;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.linearize.Planes;
 import org.hexagondiff.kernel.linearize.Slopes;
+import org.hexagondiff.relax.envelope.Envelope;
 
-/** What the relaxations of curves share: planes from bounds on the derivative, and choices. */
-abstract class SmoothRelaxation implements Relaxation {
+/** What all but rectifiers share: lines and choices from an envelope, and planes from slopes. */
+abstract class EnvelopeRelaxation implements Relaxation {
   final int slots;
-  final Envelope envelope;
 
+  private final Envelope envelope;
   private final Slopes slopes;
 
-  SmoothRelaxation(Curve curve, int slots) {
+  EnvelopeRelaxation(Envelope envelope, int slots) {
     this.slots = slots;
-    envelope = new Envelope(curve);
-
+    this.envelope = envelope;
     slopes = Slopes.of(slots);
   }
 
   /** Fills the lines of both networks, and the slopes. */
   abstract void linesAndSlopes(Gbounds gbounds, Lines first, Lines second, Slopes slopes);
+
+  /** Corrects the planes that the slopes gave, where slopes do not tell all. */
+  void mendPlanes(Gbounds gbounds, Slopes slopes, Dbounds dbounds) {}
+
+  @Override
+  public void lines(double[] lower, double[] upper, Lines lines) {
+    for (int i = 0; i < slots; i++) {
+      double centre = (lower[i] + upper[i]) / 2;
+      envelope.cover(lower[i], upper[i]);
+      lines.least[i] = -envelope.most(-1);
+      lines.most[i] = envelope.most(1);
+      envelope.lowestAt(-1, centre);
+      lines.lowerSlope[i] = -envelope.slope;
+      lines.lowerIntercept[i] = -envelope.intercept;
+      envelope.lowestAt(1, centre);
+      lines.upperSlope[i] = envelope.slope;
+      lines.upperIntercept[i] = envelope.intercept;
+    }
+  }
 
   @Override
   public final void linearize(Gbounds gbounds, Dbounds dbounds) {
@@ -27,6 +46,7 @@ abstract class SmoothRelaxation implements Relaxation {
     Planes planes = Kernels.planes();
     planes.fit(-1, gbounds, slopes, dbounds.lower(), slots);
     planes.fit(1, gbounds, slopes, dbounds.upper(), slots);
+    mendPlanes(gbounds, slopes, dbounds);
     planes.weigh(-1, gbounds, dbounds.first(), dbounds.second(), dbounds.lower(), slots);
     planes.weigh(1, gbounds, dbounds.first(), dbounds.second(), dbounds.upper(), slots);
   }

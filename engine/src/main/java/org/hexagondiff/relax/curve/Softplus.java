@@ -1,8 +1,8 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.curve;
 
 /** {@code ln(1 + exp(x))}. */
-final class Softplus extends Curve {
-  Softplus() {
+public final class Softplus extends Curve {
+  public Softplus() {
     super("Softplus", true, new double[0]);
   }
 
@@ -24,12 +24,12 @@ final class Softplus extends Curve {
 
   /** The peak is {@code 1 / (6 * sqrt(3))}. */
   @Override
-  double thirdDerivativeLimit(double lower, double upper) {
+  public double thirdDerivativeLimit(double lower, double upper) {
     return 0.0963;
   }
 
   @Override
-  boolean rises() {
+  public boolean rises() {
     return true;
   }
 }

@@ -1,11 +1,11 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.curve;
 
 /** The hyperbolic tangent. */
-final class Tanh extends Curve {
+public final class Tanh extends Curve {
   /** Below this the quick formula cancels, and the JDK's slower function takes over. */
   private static final double SMALL = 0x1p-4;
 
-  Tanh() {
+  public Tanh() {
     super("Tanh", true, new double[] {0});
   }
 
@@ -27,10 +27,5 @@ final class Tanh extends Curve {
   @Override
   public double valueError(double x) {
     return Math.abs(x) < SMALL ? 3 * Math.ulp(x) : ROUNDING / 8;
-  }
-
-  @Override
-  Relaxation relaxation(int slots) {
-    return new SigmoidRelaxation(this, 1, slots);
   }
 }

@@ -1,4 +1,4 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.curve;
 
 /**
  * The complementary error function, from Taylor polynomials of degree 10 at the multiples of 1/16.

@@ -1,10 +1,10 @@
-package org.hexagondiff.relax;
+package org.hexagondiff.relax.curve;
 
 /** {@code x * clip(x / 6 + 1 / 2, 0, 1)}: a parabola between two straight pieces. */
-final class HardSwish extends Curve {
+public final class HardSwish extends Curve {
   private static final double KINK = 3;
 
-  HardSwish() {
+  public HardSwish() {
     super("HardSwish", false, new double[] {-KINK, KINK});
   }
 
@@ -22,7 +22,7 @@ final class HardSwish extends Curve {
   }
 
   @Override
-  double derivativeWithin(int piece, double x) {
+  public double derivativeWithin(int piece, double x) {
     return switch (piece) {
       case 0 -> 0;
       case 1 -> x / KINK + 0.5;
@@ -36,7 +36,7 @@ final class HardSwish extends Curve {
   }
 
   @Override
-  double thirdDerivativeLimit(double lower, double upper) {
+  public double thirdDerivativeLimit(double lower, double upper) {
     boolean kinked = (lower <= -KINK && upper >= -KINK) || (lower <= KINK && upper >= KINK);
     return kinked ? Double.POSITIVE_INFINITY : 0;
   }

@@ -1,0 +1,31 @@
+package org.hexagondiff.relax.elementary;
+
+/** The exponential function. */
+public final class Exp extends Arc {
+  /** Just below the logarithm of {@link #LARGEST}. */
+  private static final double HIGHEST = 322;
+
+  public Exp() {
+    super("Exp", true, new double[0]);
+  }
+
+  @Override
+  public double value(double x) {
+    return Math.exp(x);
+  }
+
+  @Override
+  public double derivative(double x) {
+    return Math.exp(x);
+  }
+
+  @Override
+  public boolean admits(double lower, double upper) {
+    return upper <= HIGHEST;
+  }
+
+  @Override
+  public double thirdDerivativeLimit(double lower, double upper) {
+    return Math.exp(upper) + derivativeError(upper);
+  }
+}

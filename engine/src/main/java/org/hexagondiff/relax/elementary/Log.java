@@ -1,0 +1,28 @@
+package org.hexagondiff.relax.elementary;
+
+/** The natural logarithm. */
+public final class Log extends Arc {
+  public Log() {
+    super("Log", false, new double[0]);
+  }
+
+  @Override
+  public double value(double x) {
+    return Math.log(x);
+  }
+
+  @Override
+  public double derivative(double x) {
+    return 1 / x;
+  }
+
+  @Override
+  public boolean admits(double lower, double upper) {
+    return lower >= 1 / LARGEST;
+  }
+
+  @Override
+  public double thirdDerivativeLimit(double lower, double upper) {
+    return (2 + ROUNDING) / lower / lower / lower + Double.MIN_NORMAL;
+  }
+}
