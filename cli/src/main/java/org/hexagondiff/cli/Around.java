@@ -1,13 +1,12 @@
 package org.hexagondiff.cli;
 
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Network;
+import org.hexagondiff.Samples;
 import org.hexagondiff.cli.samples.Neighbourhood;
-import org.hexagondiff.cli.samples.Samples;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.Terminal;
 import org.hexagondiff.report.Numbers;
@@ -55,8 +54,9 @@ record Around(Path file, Neighbourhood neighbourhood, String description) {
   }
 
   /** Reads the samples and tries every box, so that a bad one is refused before any search. */
-  Samples read(List<Integer> inputShape, Terminal terminal) throws IOException {
-    Samples samples = Samples.read(file, inputShape, terminal::note);
+  Samples read(Network network, Terminal terminal) {
+    Samples samples = Samples.read(file, network);
+    samples.notes().forEach(terminal::note);
     for (int s = 0; s < samples.count(); s++) {
       try {
         neighbourhood.of(samples.get(s));

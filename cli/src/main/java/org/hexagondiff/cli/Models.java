@@ -9,10 +9,10 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Matching;
 import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
-import org.hexagondiff.cli.samples.Shapes;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.samples.Layouts;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** The two models that a command names first, with their files for the messages. */
@@ -50,7 +50,7 @@ record Models(Path firstFile, Network first, Path secondFile, Network second) {
   NetworkPair prepare(Terminal terminal) {
     requireEqual(first.inputSize(), second.inputSize(), "inputs");
     requireEqual(first.outputSize(), second.outputSize(), "outputs");
-    if (Shapes.conflict(first.inputShape(), second.inputShape())) {
+    if (Layouts.conflict(first.inputShape(), second.inputShape())) {
       terminal.warning(
           ("the inputs have shapes " + first.inputShape() + " and " + second.inputShape())
               + "; both get the same flat values, and nothing is transposed");

@@ -10,9 +10,9 @@ import org.hexagondiff.Norm;
 import org.hexagondiff.Options;
 import org.hexagondiff.Region;
 import org.hexagondiff.Result;
+import org.hexagondiff.Samples;
 import org.hexagondiff.Specification;
 import org.hexagondiff.cli.report.History;
-import org.hexagondiff.cli.samples.Samples;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Terminal;
@@ -127,7 +127,7 @@ final class PairCommand {
 
   private int askAround(Asked question, Models models, Around around) throws IOException {
     Setting setting = prepare(models, Optional.of(question), SharedOptions.arithmetic(arguments));
-    Samples samples = around.read(models.first().inputShape(), terminal);
+    Samples samples = around.read(models.first(), terminal);
     SampleRuns runs = new SampleRuns(setting.pair(), question, samples, around.neighbourhood());
     int threads = SharedOptions.threads(arguments);
     SampleTally tally = new SampleTally(question, samples.count());

@@ -12,9 +12,9 @@ import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Options;
 import org.hexagondiff.Region;
 import org.hexagondiff.Result;
+import org.hexagondiff.Samples;
 import org.hexagondiff.cli.report.History;
 import org.hexagondiff.cli.samples.Neighbourhood;
-import org.hexagondiff.cli.samples.Samples;
 import org.hexagondiff.cli.shell.ProgressLine;
 import org.hexagondiff.cli.shell.Terminal;
 

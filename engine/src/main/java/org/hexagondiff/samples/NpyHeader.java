@@ -1,4 +1,4 @@
-package org.hexagondiff.cli.samples;
+package org.hexagondiff.samples;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.graph.Refusal;
 
 /** What a .npy file, of version 1, 2 or 3, says about its array. */
 record NpyHeader(NpyType type, ByteOrder order, boolean columnMajor, List<Integer> shape) {
@@ -29,21 +29,21 @@ record NpyHeader(NpyType type, ByteOrder order, boolean columnMajor, List<Intege
 
   private static String dictionary(ByteBuffer file) {
     if (file.remaining() < MAGIC.length() || !text(file, MAGIC.length()).equals(MAGIC)) {
-      throw new InvalidInputException("not a NumPy .npy file");
+      throw new Refusal("not a NumPy .npy file");
     }
     try {
       int version = file.get();
       file.get();
       if (version < 1 || version > 3) {
-        throw new InvalidInputException(".npy version " + version + " is not supported");
+        throw new Refusal(".npy version " + version + " is not supported");
       }
       int length = version == 1 ? Short.toUnsignedInt(file.getShort()) : file.getInt();
       if (length < 0 || length > MAX_LENGTH) {
-        throw new InvalidInputException("the header is damaged");
+        throw new Refusal("the header is damaged");
       }
       return text(file, length);
     } catch (BufferUnderflowException e) {
-      throw new InvalidInputException("truncated in its header", e);
+      throw new Refusal("truncated in its header", e);
     }
   }
 
@@ -56,7 +56,7 @@ record NpyHeader(NpyType type, ByteOrder order, boolean columnMajor, List<Intege
   private static String field(String dictionary, String key, String value) {
     Matcher matcher = Pattern.compile("'" + key + "': *+" + value).matcher(dictionary);
     if (!matcher.find()) {
-      throw new InvalidInputException("the header's '" + key + "' is not that of a plain array");
+      throw new Refusal("the header's '" + key + "' is not that of a plain array");
     }
     return matcher.group(1);
   }
@@ -69,7 +69,7 @@ record NpyHeader(NpyType type, ByteOrder order, boolean columnMajor, List<Intege
           shape.add(Integer.valueOf(dimension.strip()));
         }
       } catch (NumberFormatException e) {
-        throw new InvalidInputException("the header's shape is damaged or too large", e);
+        throw new Refusal("the header's shape is damaged or too large", e);
       }
     }
     return shape;

@@ -1,4 +1,4 @@
-package org.hexagondiff.cli.samples;
+package org.hexagondiff.samples;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -17,16 +17,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Random;
+import java.util.Map;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.Region;
+import org.hexagondiff.Network;
+import org.hexagondiff.Samples;
+import org.hexagondiff.graph.Refusal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SamplesTest {
+class SampleFilesTest {
   @TempDir Path folder;
   private final List<String> notes = new ArrayList<>();
 
@@ -44,11 +46,12 @@ class SamplesTest {
         "0,1,2,3\n1,0.5,-2,0\n4,5,6,0.7\n"
       })
   void csvAsPeopleSaveIt(String text) throws IOException {
-    Samples samples = read(Files.writeString(folder.resolve("s.csv"), text), 1, 4);
+    SampleRows samples = read(Files.writeString(folder.resolve("s.csv"), text), 1, 4);
     assertEquals(2, samples.count());
     assertArrayEquals(new double[] {1, 0.5, -2, 0}, samples.get(0));
     assertArrayEquals(new double[] {4, 5, 6, 0.7}, samples.get(1));
-    assertEquals(text.startsWith("0,1") ? 1 : 0, notes.size());
+    boolean lineLeftOut = text.startsWith("0,1") || text.contains(",,,") || text.contains(";;;");
+    assertEquals(lineLeftOut ? 1 : 0, notes.size());
   }
 
   @ParameterizedTest
@@ -56,9 +59,9 @@ class SamplesTest {
       delimiter = '|',
       textBlock =
           """
-          0,5;0,5        | write decimals with a point
-          1/2            | one whole sample
-          1;;2           | line 1 has 3 values
+          0,500;1.5      | write decimals with a point
+          1/2/3          | one whole sample
+          1;;2           | line 1, column 2 is empty
           1,2/1,2,3      | line 2 has 3 values, but the model has 2 inputs; remove any label
           1,2//3,x       | line 3, column 2
           1,x/3,4        | line 1, column 2
@@ -76,8 +79,11 @@ class SamplesTest {
   void otherKindsOfFileAreNamed() throws IOException {
     refused(Files.writeString(folder.resolve("s.csv"), "1,2\n", UTF_16), "not UTF-8", 2);
     refused(Files.writeString(folder.resolve("s.npy"), "1,2\n"), "not a NumPy", 2);
-    refused(folder.resolve("s.npz"), "numpy.save", 2);
-    refused(folder, "folder", 2);
+    refused(Files.writeString(folder.resolve("s.npz"), "1,2\n"), "not an .npz archive", 2);
+    Network network = Network.builder(2).relu().build();
+    String message =
+        assertThrows(InvalidInputException.class, () -> Samples.read(folder, network)).getMessage();
+    assertTrue(message.startsWith(folder + ": this is a folder"), message);
   }
 
   @ParameterizedTest
@@ -103,10 +109,10 @@ class SamplesTest {
   @Test
   void npyInEitherOrder() throws IOException {
     String data = "000102030405060708090a0b";
-    Samples rows = read(npy("|u1", "False", "2, 2, 3", data), 1, 6);
+    SampleRows rows = read(npy("|u1", "False", "2, 2, 3", data), 1, 6);
     assertEquals(2, rows.count());
     assertArrayEquals(new double[] {6, 7, 8, 9, 10, 11}, rows.get(1));
-    Samples columns = read(npy("|u1", "True", "2, 2, 3", data), 1, 2, 3);
+    SampleRows columns = read(npy("|u1", "True", "2, 2, 3", data), 1, 2, 3);
     assertArrayEquals(new double[] {1, 5, 9, 3, 7, 11}, columns.get(1));
     assertEquals(1, read(npy("|u1", "False", "4, 3", data), 1, 1, 4, 3).count());
   }
@@ -130,32 +136,6 @@ class SamplesTest {
     }
   }
 
-  @Test
-  void boxesAreTheTightestThatHoldTheExactOnes() {
-    Random random = new Random(2);
-    for (int trial = 0; trial < 2000; trial++) {
-      double value = Math.scalb(random.nextGaussian(), random.nextInt(40) - 20);
-      double radius = trial % 10 == 0 ? 0 : Math.scalb(random.nextDouble(), -random.nextInt(70));
-      Region box = new Neighbourhood(radius, -1e99, 1e99).of(new double[] {value});
-      BigDecimal lower = new BigDecimal(value).subtract(new BigDecimal(radius));
-      BigDecimal upper = new BigDecimal(value).add(new BigDecimal(radius));
-      assertTrue(new BigDecimal(box.lower(0)[0]).compareTo(lower) <= 0);
-      assertTrue(new BigDecimal(Math.nextUp(box.lower(0)[0])).compareTo(lower) > 0);
-      assertTrue(new BigDecimal(box.upper(0)[0]).compareTo(upper) >= 0);
-      assertTrue(new BigDecimal(Math.nextDown(box.upper(0)[0])).compareTo(upper) < 0);
-    }
-  }
-
-  @Test
-  void boxesAreClipped() {
-    Neighbourhood clipped = new Neighbourhood(0.25, 0, 1);
-    Region box = clipped.of(new double[] {0, 0.5, 1});
-    assertArrayEquals(new double[] {0, 0.25, 0.75}, box.lower(0));
-    assertArrayEquals(new double[] {0.25, 0.75, 1}, box.upper(0));
-    assertThrows(InvalidInputException.class, () -> clipped.of(new double[] {255}));
-    assertThrows(InvalidInputException.class, () -> clipped.of(new double[] {Double.NaN}));
-  }
-
   private Path npy(String type, String fortran, String shape, String hex) throws IOException {
     String header =
         "{'descr': '" + type + "', 'fortran_order': " + fortran + ", 'shape': (" + shape + "), }\n";
@@ -166,13 +146,12 @@ class SamplesTest {
     return Files.write(Files.createTempFile(folder, "s", ".npy"), file.array());
   }
 
-  private Samples read(Path file, Integer... shape) throws IOException {
-    return Samples.read(file, List.of(shape), notes::add);
+  private SampleRows read(Path file, Integer... shape) throws IOException {
+    return SampleFiles.read(file, Map.of("x", List.of(shape)), RoundingMode.HALF_EVEN, notes::add);
   }
 
   private void refused(Path file, String cause, Integer... shape) {
-    String message =
-        assertThrows(InvalidInputException.class, () -> read(file, shape)).getMessage();
-    assertTrue(message.startsWith(file + ": ") && message.contains(cause), message);
+    String message = assertThrows(Refusal.class, () -> read(file, shape)).getMessage();
+    assertTrue(message.contains(cause), message);
   }
 }

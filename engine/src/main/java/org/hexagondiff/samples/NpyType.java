@@ -1,8 +1,8 @@
-package org.hexagondiff.cli.samples;
+package org.hexagondiff.samples;
 
 import java.nio.ByteBuffer;
 import java.util.Locale;
-import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.graph.Refusal;
 
 /** The element types of a .npy file, by NumPy's letter and size in bytes. */
 enum NpyType {
@@ -24,7 +24,7 @@ enum NpyType {
         return type;
       }
     }
-    throw new InvalidInputException(
+    throw new Refusal(
         "the element type '" + code + "' is not supported; save the array as float32");
   }
 

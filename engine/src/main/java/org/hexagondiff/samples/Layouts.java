@@ -1,11 +1,12 @@
-package org.hexagondiff.cli.samples;
+package org.hexagondiff.samples;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.eclipse.collections.impl.list.mutable.primitive.DoubleArrayList;
 
 /** Compares the layouts of tensors. */
-public final class Shapes {
-  private Shapes() {}
+public final class Layouts {
+  private Layouts() {}
 
   /** Returns the dimensions other than 1. */
   public static List<Integer> squeeze(List<Integer> shape) {
@@ -32,5 +33,14 @@ public final class Shapes {
       size *= dimension;
     }
     return (long) size;
+  }
+
+  /** Returns the parts one after another. */
+  static double[] joined(List<double[]> parts) {
+    DoubleArrayList values = new DoubleArrayList();
+    for (double[] part : parts) {
+      values.addAll(part);
+    }
+    return values.toArray();
   }
 }

@@ -1,0 +1,134 @@
+package org.hexagondiff;
+
+import java.io.IOException;
+import java.math.RoundingMode;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.samples.RangeTable;
+import org.hexagondiff.samples.SampleFiles;
+import org.hexagondiff.samples.SampleRows;
+
+/**
+ * One or more inputs of a network, each flat and row-major. Immutable. The readers take {@code
+ * .npy} and {@code .npz} files by their names and any other as CSV, and throw {@link
+ * InvalidInputException} for one that is unreadable, ambiguous or does not fit the network.
+ */
+public final class Samples {
+  private final SampleRows rows;
+  private final List<String> notes;
+
+  private interface Reading<T> {
+    T run() throws IOException;
+  }
+
+  private Samples(SampleRows rows, List<String> notes) {
+    this.rows = rows;
+    this.notes = List.copyOf(notes);
+  }
+
+  /** Copies samples that are in memory: at least one, and all of one size. */
+  public static Samples of(double[]... samples) {
+    if (samples.length == 0) {
+      throw new InvalidInputException("there are no samples");
+    }
+    List<double[]> copies = new ArrayList<>();
+    for (double[] sample : samples) {
+      if (sample.length != samples[0].length) {
+        throw new InvalidInputException(
+            "one sample has " + samples[0].length + " values but another has " + sample.length);
+      }
+      copies.add(sample.clone());
+    }
+    return new Samples(new SampleRows.InMemory(copies), List.of());
+  }
+
+  /** Reads samples, or directions, for a network. */
+  public static Samples read(Path file, Network network) {
+    return read(file, network, RoundingMode.HALF_EVEN);
+  }
+
+  private static Samples read(Path file, Network network, RoundingMode rounding) {
+    List<String> notes = new ArrayList<>();
+    Map<String, List<Integer>> inputs = Map.of("input", network.inputShape());
+    SampleRows rows =
+        reading(
+            file,
+            () -> SampleFiles.read(file, inputs, rounding, note -> notes.add(file + ": " + note)));
+    return new Samples(rows, notes);
+  }
+
+  /** Reads a radius for each input, laid out as one sample. Decimals round up. */
+  public static double[] readRadii(Path file, Network network) {
+    Samples samples = read(file, network, RoundingMode.CEILING);
+    if (samples.count() > 1) {
+      throw new InvalidInputException(
+          file + ": there are " + samples.count() + " rows of radii, but one serves all samples");
+    }
+    double[] radii = samples.get(0);
+    for (int i = 0; i < radii.length; i++) {
+      if (!(radii[i] >= 0 && Double.isFinite(radii[i]))) {
+        throw new InvalidInputException(
+            file + ": the radius of input " + i + " must be finite and not negative");
+      }
+    }
+    return radii;
+  }
+
+  /** Reads a CSV file with each input's {@code low} and {@code high}. Decimals round outward. */
+  public static Region readRanges(Path file, Network network) {
+    double[][] corners = reading(file, () -> RangeTable.read(file, network.inputSize()));
+    return Region.box(corners[0], corners[1]);
+  }
+
+  /** Reads all the numbers of a {@code .npy} or CSV file of any shape, row-major. */
+  public static double[] readValues(Path file) {
+    return reading(file, () -> SampleFiles.values(file));
+  }
+
+  /** Returns how many there are. */
+  public int count() {
+    return rows.count();
+  }
+
+  /** Returns one of them, in a new array. */
+  public double[] get(int sample) {
+    return rows.get(sample);
+  }
+
+  /** Returns them all, in new arrays. */
+  public double[][] toArray() {
+    double[][] all = new double[count()][];
+    for (int sample = 0; sample < all.length; sample++) {
+      all[sample] = get(sample);
+    }
+    return all;
+  }
+
+  /** Returns a line for a person on each part of the file that was left out or interpreted. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  private static <T> T reading(Path file, Reading<T> reading) {
+    try {
+      if (Files.isDirectory(file)) {
+        throw new Refusal("this is a folder, not a .npy, .npz or CSV file");
+      }
+      return reading.run();
+    } catch (Refusal e) {
+      throw new InvalidInputException(file + ": " + e.getMessage(), e);
+    } catch (NoSuchFileException e) {
+      throw new InvalidInputException(file + ": no such file or folder", e);
+    } catch (AccessDeniedException e) {
+      throw new InvalidInputException(file + ": permission denied", e);
+    } catch (IOException e) {
+      throw new InvalidInputException(file + ": cannot be read: " + e.getMessage(), e);
+    }
+  }
+}

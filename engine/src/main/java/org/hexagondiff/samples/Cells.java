@@ -1,0 +1,53 @@
+package org.hexagondiff.samples;
+
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Tells numbers from names, and both from what programs write for a missing value. */
+final class Cells {
+  private static final int MAX_QUOTED = 40;
+  private static final Pattern NUMBER =
+      Pattern.compile("[-+\u2212]?+(\\d++[.,]?+\\d*+|[.,]\\d++)([eE][-+\u2212]?+\\d++)?+");
+  private static final Pattern VALUE_WORD =
+      Pattern.compile("(?i)nan?|n/a|null|none|missing|inf(inity)?|err:\\d+|true|false");
+
+  private Cells() {}
+
+  static boolean isNumber(String cell) {
+    return NUMBER.matcher(cell).matches();
+  }
+
+  static boolean isName(String cell) {
+    return !cell.isEmpty()
+        && (Character.isLetter(cell.codePointAt(0)) || cell.charAt(0) == '_')
+        && !VALUE_WORD.matcher(cell).matches();
+  }
+
+  /** Returns whether the cells are words, and not one word that fills a row of a table. */
+  static boolean areNames(List<String> cells) {
+    boolean named = false;
+    for (String cell : cells) {
+      if (isNumber(cell) || cell.startsWith("#") || VALUE_WORD.matcher(cell).matches()) {
+        return false;
+      }
+      named |= isName(cell);
+    }
+    return named && (cells.size() == 1 || Set.copyOf(cells).size() > 1);
+  }
+
+  /** Returns whether the cells are whole numbers that go up by one from {@code start}. */
+  static boolean countFrom(int start, List<String> cells) {
+    for (int i = 0; i < cells.size(); i++) {
+      if (!cells.get(i).equals(Integer.toString(start + i))) {
+        return false;
+      }
+    }
+    return !cells.isEmpty();
+  }
+
+  static String quoted(String cell) {
+    String start = cell.substring(0, Math.min(cell.length(), MAX_QUOTED));
+    return "'" + start.replaceAll("\\p{Cc}", " ") + "'";
+  }
+}
