@@ -16,7 +16,7 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.search.attack.Exact;
+import org.hexagondiff.search.attack.RationalGraph;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -67,8 +67,8 @@ class RoundingTest {
   }
 
   private static void assertHolds(Graph first, Graph second, double[] point) {
-    BigDecimal[] x = Exact.output(first, point);
-    BigDecimal[] y = Exact.output(second, point);
+    BigDecimal[] x = RationalGraph.output(first, point);
+    BigDecimal[] y = RationalGraph.output(second, point);
     Differences rows = new Differences(first, second, false);
     for (double[] upper : List.of(point, Arrays.stream(point).map(Math::nextUp).toArray())) {
       assertEquals(Pass.LINEARIZED, rows.workspace.root(point, upper));

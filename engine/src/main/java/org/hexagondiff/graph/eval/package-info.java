@@ -1,4 +1,4 @@
-/** A graph's values and gradients at one input. */
+/** A graph at one input: values, gradients and error enclosures, one class for each layer. */
 @NullMarked
 package org.hexagondiff.graph.eval;
 

@@ -43,19 +43,20 @@ public final class Attack {
 
   public Attack(Graph first, Graph second) {
     outputs = first.outputSize();
-    polish = Rehearsal.rounds(first) || Rehearsal.rounds(second) ? ROUNDED_POLISH : POLISH;
     domain = new Domain(first.inputSize());
-    Goal idle = new DistanceGoal(new Violation.Distance(Violation.Metric.LINF, 0), outputs);
+    AttackGoal idle = new DistanceGoal(new Violation.Distance(Violation.Metric.LINF, 0), outputs);
     landscape = new Landscape(first, second, idle, new Findings(outputs));
     explorer = new Explorer(domain, landscape);
-    judge = new Judge(first, second);
+    judge = landscape.judge();
+    polish = landscape.jumps() ? ROUNDED_POLISH : POLISH;
   }
 
   /** Turns to a new case, forgetting the last. It evaluates nothing. */
   @SuppressWarnings("ReferenceEquality") // Comparing formulas costs as much as preparing one.
   public void begin(Case c, Findings findings, long seed, BooleanSupplier stop) {
     this.stop = stop;
-    Goal goal = c.violation() == violation ? landscape.goal() : Goal.of(c.violation(), outputs);
+    AttackGoal goal =
+        c.violation() == violation ? landscape.goal() : AttackGoal.of(c.violation(), outputs);
     violation = c.violation();
     domain.reset(c.box());
     landscape.reset(goal, findings);

@@ -14,7 +14,7 @@ final class Bisection {
   private final double[] near;
   private final double[] far;
   private final double[] middle;
-  private int nearSide = Goal.NO_SIDE;
+  private int nearSide = AttackGoal.NO_SIDE;
   private int remaining;
   private long spent;
 
@@ -26,7 +26,7 @@ final class Bisection {
   }
 
   void reset() {
-    nearSide = Goal.NO_SIDE;
+    nearSide = AttackGoal.NO_SIDE;
     remaining = 0;
     spent = 0;
   }
@@ -38,11 +38,11 @@ final class Bisection {
   /** Notes a point just visited, and starts if a boundary lies between it and the one before. */
   void notice(double[] point, Landscape landscape) {
     int side = landscape.goal().side();
-    if (side == Goal.NO_SIDE || isRunning()) {
+    if (side == AttackGoal.NO_SIDE || isRunning()) {
       return;
     }
     boolean affordable = 2 * spent <= landscape.evaluations();
-    if (nearSide != Goal.NO_SIDE && side != nearSide && affordable) {
+    if (nearSide != AttackGoal.NO_SIDE && side != nearSide && affordable) {
       System.arraycopy(point, 0, far, 0, far.length);
       remaining = LONGEST;
     } else {

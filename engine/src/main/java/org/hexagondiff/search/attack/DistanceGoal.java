@@ -1,10 +1,11 @@
 package org.hexagondiff.search.attack;
 
+import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.query.Violation.Metric;
 
 /** Outputs far apart. It aims at each output in each direction, and at a norm that sums them. */
-final class DistanceGoal implements Goal {
+final class DistanceGoal implements AttackGoal {
   private final Metric metric;
   private final double epsilon;
   private final double[] differences;
@@ -55,7 +56,7 @@ final class DistanceGoal implements Goal {
   }
 
   @Override
-  public double condition(int aim, int rank, Form form) {
+  public double condition(int aim, int rank, ConditionSlopes form) {
     if (rank > 0) {
       return Double.POSITIVE_INFINITY;
     }

@@ -2,6 +2,7 @@ package org.hexagondiff.search.attack;
 
 import java.math.BigDecimal;
 import java.util.List;
+import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.query.Formula;
 import org.hexagondiff.query.Formula.Source;
 import org.hexagondiff.query.Formula.Term;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * "or" is an aim. Within an "and" only the part with most aims is steered, and the others follow
  * their best alternative, so nothing is multiplied out.
  */
-final class FormulaGoal implements Goal {
+final class FormulaGoal implements AttackGoal {
   /** The aim of a part that follows its best alternative. */
   private static final int FREE = -1;
 
@@ -119,7 +120,7 @@ final class FormulaGoal implements Goal {
   }
 
   @Override
-  public double condition(int aim, int rank, Form form) {
+  public double condition(int aim, int rank, ConditionSlopes form) {
     lowest[0] = null;
     lowest[1] = null;
     findLowest(root, aim);

@@ -1,12 +1,16 @@
 package org.hexagondiff.search.attack;
 
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.eval.Enclosure;
+import org.hexagondiff.graph.eval.Evaluator;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether an apparent violation is real, and whether a float32 runtime would show it. */
 final class Judge {
   private final Graph first;
   private final Graph second;
+  private final Evaluator firstEvaluator;
+  private final Evaluator secondEvaluator;
 
   /**
    * A real violation.
@@ -15,32 +19,35 @@ final class Judge {
    */
   record Ruling(Sample sample, boolean sturdy) {}
 
-  Judge(Graph first, Graph second) {
+  /** The evaluators may be in use elsewhere on this thread: judging keeps their values. */
+  Judge(Graph first, Graph second, Evaluator firstEvaluator, Evaluator secondEvaluator) {
     this.first = first;
     this.second = second;
+    this.firstEvaluator = firstEvaluator;
+    this.secondEvaluator = secondEvaluator;
   }
 
   /** Null unless the violation is proved, for the real functions, at a point of the enclosure. */
-  @Nullable Ruling examine(Goal goal, Enclosure input) {
-    Enclosure[] xs = Replay.run(first, input);
-    Enclosure[] ys = Replay.run(second, input);
+  @Nullable Ruling examine(AttackGoal goal, Enclosure input) {
+    Enclosure[] xs = firstEvaluator.enclose(input);
+    Enclosure[] ys = secondEvaluator.enclose(input);
     Enclosure x = xs[goal.tensor(first)];
     Enclosure y = ys[goal.tensor(second)];
     if (!holds(goal, input, x, y)) {
       return null;
     }
     double[] point = input.values();
-    Enclosure[] xRuns = Rehearsal.run(first, goal.tensor(first), point, x.values());
-    Enclosure[] yRuns = Rehearsal.run(second, goal.tensor(second), point, y.values());
+    Enclosure[] xRuns = firstEvaluator.imitateFloat32(goal.tensor(first), point, x.values());
+    Enclosure[] yRuns = secondEvaluator.imitateFloat32(goal.tensor(second), point, y.values());
     boolean sturdy = true;
-    for (int run = 0; run < Rehearsal.RUNS; run++) {
+    for (int run = 0; run < xRuns.length; run++) {
       sturdy &= holds(goal, input, xRuns[run], yRuns[run]);
     }
     Sample sample = new Sample(point, xs[first.output()].values(), ys[second.output()].values());
     return new Ruling(sample, sturdy);
   }
 
-  private static boolean holds(Goal goal, Enclosure input, Enclosure x, Enclosure y) {
+  private static boolean holds(AttackGoal goal, Enclosure input, Enclosure x, Enclosure y) {
     return input.isFinite() && x.isFinite() && y.isFinite() && goal.isCertain(input, x, y);
   }
 }

@@ -10,8 +10,8 @@ final class Landscape {
   private final Graph secondGraph;
   private final Evaluator first;
   private final Evaluator second;
-  private final Form form;
-  private Goal goal;
+  private final ConditionSlopes form;
+  private AttackGoal goal;
   private Findings findings;
   private double[] values = {};
   private double margin;
@@ -22,19 +22,19 @@ final class Landscape {
   /** The point with the widest positive margin since this was last cleared. */
   final Best suspect;
 
-  Landscape(Graph firstGraph, Graph secondGraph, Goal goal, Findings findings) {
+  Landscape(Graph firstGraph, Graph secondGraph, AttackGoal goal, Findings findings) {
     this.firstGraph = firstGraph;
     this.secondGraph = secondGraph;
     first = new Evaluator(firstGraph);
     second = new Evaluator(secondGraph);
-    form = new Form(firstGraph.inputSize(), firstGraph.outputSize());
+    form = new ConditionSlopes(firstGraph.inputSize(), firstGraph.outputSize());
     records = new Records(firstGraph.inputSize());
     suspect = new Best(firstGraph.inputSize());
     this.goal = goal;
     this.findings = findings;
   }
 
-  void reset(Goal newGoal, Findings newFindings) {
+  void reset(AttackGoal newGoal, Findings newFindings) {
     goal = newGoal;
     findings = newFindings;
     if (values.length != goal.aims()) {
@@ -45,7 +45,16 @@ final class Landscape {
     evaluations = 0;
   }
 
-  Goal goal() {
+  Judge judge() {
+    return new Judge(firstGraph, secondGraph, first, second);
+  }
+
+  /** Whether a network has steps. */
+  boolean jumps() {
+    return first.jumps() || second.jumps();
+  }
+
+  AttackGoal goal() {
     return goal;
   }
 
@@ -96,7 +105,7 @@ final class Landscape {
     return highest;
   }
 
-  /** Returns the value of an aim's condition, as {@link Goal#condition}, and selects it. */
+  /** Returns the value of an aim's condition, as {@link AttackGoal#condition}, and selects it. */
   double select(int aim, int rank) {
     form.clear();
     return goal.condition(aim, rank, form);

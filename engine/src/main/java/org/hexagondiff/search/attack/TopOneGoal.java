@@ -2,13 +2,14 @@ package org.hexagondiff.search.attack;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.eval.Enclosure;
 
 /**
  * Different classes. Every aim names a class that the first network should pick and a rival that
  * the second should prefer to it. Aim {@code k} fixes the class at {@code k}, aim {@code classes +
  * k} fixes the rival, and the other of the two is whichever is best placed.
  */
-final class TopOneGoal implements Goal {
+final class TopOneGoal implements AttackGoal {
   private final double confidence;
   private final double logOdds;
   private final int classes;
@@ -64,7 +65,7 @@ final class TopOneGoal implements Goal {
   }
 
   @Override
-  public double condition(int aim, int rank, Form form) {
+  public double condition(int aim, int rank, ConditionSlopes form) {
     if (classes == 1) {
       return Double.POSITIVE_INFINITY;
     }

@@ -91,7 +91,8 @@ class AttackTest {
       Graph second = Graphs.relu(seed, 1e-5, inputs, 30, 30, 6);
       double[] input =
           counterexample(first, second, Graphs.cube(inputs, -1, 1), TOP_ONE, 500).input();
-      assertNotEquals(argmax(Exact.output(first, input)), argmax(Exact.output(second, input)));
+      assertNotEquals(
+          argmax(RationalGraph.output(first, input)), argmax(RationalGraph.output(second, input)));
       for (double value : input) {
         assertTrue(Math.abs(value) <= 1 && value == (float) value);
       }

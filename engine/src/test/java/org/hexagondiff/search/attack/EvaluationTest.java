@@ -12,6 +12,7 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.graph.eval.Evaluator;
 import org.junit.jupiter.api.Test;
 
@@ -49,6 +50,38 @@ class EvaluationTest {
       evaluator.evaluate(input);
       assertEquals((dot(form, evaluator.values(tensor)) - before) / 1e-8, slope, 1e-3);
       assertEquals(slope, barelySoft, 1e-9);
+    }
+  }
+
+  @Test
+  void attentionMatchesItsDefinitionAndItsFiniteDifferences() {
+    Graph graph =
+        Graphs.of(
+            8,
+            new Layer.Product(0, 0, 2, 2, 2, 2, Double.POSITIVE_INFINITY),
+            new Layer.Softmax(1, new int[] {0, 1, 4, 8}),
+            new Layer.Product(2, 0, 1, 2, 4, 2, Double.POSITIVE_INFINITY));
+    Evaluator evaluator = new Evaluator(graph);
+    evaluator.evaluate(new double[] {1, 2, 3, 4, 0, 1, 1, 0});
+    assertArrayEquals(new double[] {7, 10, 15, 22, 1, 0, 0, 1}, evaluator.values(1));
+    assertEquals(1, evaluator.values(2)[0]);
+    assertEquals(1 / (2 * Math.E + 2), evaluator.values(2)[5], 1e-15);
+    for (int trial = 0; trial < 40; trial++) {
+      double[] input = Graphs.floats(random, 8, 1);
+      double[] form = Graphs.floats(random, 4, 1);
+      double[] direction = Graphs.floats(random, 8, 1);
+      double[] out = evaluator.evaluate(input).clone();
+      Enclosure real = replay(graph, input);
+      assertArrayEquals(out, real.values(), 1e-13);
+      assertArrayEquals(new double[4], real.errors(), 1e-13);
+      for (Enclosure run : evaluator.imitateFloat32(3, input, out)) {
+        assertArrayEquals(out, run.values(), 1e-5);
+      }
+      double slope = dot(direction, evaluator.gradient(3, form));
+      for (int i = 0; i < input.length; i++) {
+        input[i] += 1e-8 * direction[i];
+      }
+      assertEquals((dot(form, evaluator.evaluate(input)) - dot(form, out)) / 1e-8, slope, 1e-5);
     }
   }
 
@@ -119,7 +152,7 @@ class EvaluationTest {
 
   private static Enclosure assertEncloses(Graph graph, double[] input) {
     Enclosure out = replay(graph, input);
-    BigDecimal[] exact = Exact.output(graph, input);
+    BigDecimal[] exact = RationalGraph.output(graph, input);
     for (int j = 0; j < exact.length; j++) {
       assertTrue(new BigDecimal(out.lower(j)).compareTo(exact[j]) <= 0, "lower limit");
       assertTrue(new BigDecimal(out.upper(j)).compareTo(exact[j]) >= 0, "upper limit");
@@ -128,7 +161,7 @@ class EvaluationTest {
   }
 
   private static Enclosure replay(Graph graph, double... input) {
-    return Replay.run(graph, new Enclosure(input, new double[input.length]))[graph.output()];
+    return new Evaluator(graph).enclose(Enclosure.exactly(input))[graph.output()];
   }
 
   private static double dot(double[] a, double[] b) {

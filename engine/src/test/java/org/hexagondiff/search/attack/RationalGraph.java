@@ -10,8 +10,8 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Window;
 
 /** The real values of a piecewise linear graph, straight from the definitions of its layers. */
-public final class Exact {
-  private Exact() {}
+public final class RationalGraph {
+  private RationalGraph() {}
 
   public static BigDecimal[] output(Graph graph, double[] input) {
     BigDecimal[][] tensors = new BigDecimal[graph.nodes().size()][];

@@ -3,12 +3,12 @@ package org.hexagondiff.search.attack;
 import java.util.Arrays;
 
 /** The slopes of one condition with respect to the input and the two tensors that a goal reads. */
-final class Form {
+final class ConditionSlopes {
   final double[] input;
   final double[] first;
   final double[] second;
 
-  Form(int inputs, int outputs) {
+  ConditionSlopes(int inputs, int outputs) {
     input = new double[inputs];
     first = new double[outputs];
     second = new double[outputs];

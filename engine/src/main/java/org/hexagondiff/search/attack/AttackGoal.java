@@ -1,20 +1,21 @@
 package org.hexagondiff.search.attack;
 
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.query.Violation;
 
 /**
  * A violation as something to climb. It has several aims, such as one output and sign, and an aim's
  * value is the least of its conditions. A goal remembers the point that it last scored.
  */
-interface Goal {
+interface AttackGoal {
   /** What {@link #side} returns when crossing between sides is of no use. */
   int NO_SIDE = -1;
 
   /** Stands for a margin of zero: positive if the tie violates the property, else negative. */
   double TIE = Double.MIN_NORMAL;
 
-  static Goal of(Violation violation, int outputs) {
+  static AttackGoal of(Violation violation, int outputs) {
     if (violation instanceof Violation.Distance distance) {
       return new DistanceGoal(distance, outputs);
     }
@@ -44,7 +45,7 @@ interface Goal {
    * Adds the slopes of an aim's lowest condition (rank 0) or its next lowest (rank 1) to {@code
    * form} and returns that condition's value, or infinity if there is none.
    */
-  double condition(int aim, int rank, Form form);
+  double condition(int aim, int rank, ConditionSlopes form);
 
   /** A label such that a violation is likely between two points whose labels differ. */
   default int side() {
