@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.Window;
+import org.hexagondiff.graph.LayerName;
 
 /** Describes a graph's layers for a person. */
 final class NetworkLayers {
@@ -15,7 +15,7 @@ final class NetworkLayers {
     for (int t = 0; t < graph.nodes().size(); t++) {
       Layer layer = graph.layer(t);
       StringBuilder line = new StringBuilder().append('#').append(t).append(' ');
-      line.append(kind(layer));
+      line.append(LayerName.of(layer));
       String separator = " of #";
       for (int input : layer.inputs()) {
         line.append(separator).append(input);
@@ -28,20 +28,5 @@ final class NetworkLayers {
       lines.add(line.append(" (").append(graph.nodes().get(t).name()).append(')').toString());
     }
     return List.copyOf(lines);
-  }
-
-  private static String kind(Layer layer) {
-    if (layer instanceof Layer.Convolution convolution) {
-      Window window = convolution.window();
-      return "Convolution "
-          + (window.rows().taps() + "x" + window.columns().taps())
-          + (" to " + window.outputChannels())
-          + ("x" + window.rows().output() + "x" + window.columns().output())
-          + (window.groups() == 1 ? "" : " in " + window.groups() + " groups");
-    }
-    if (layer instanceof Layer.Nonlinear nonlinear) {
-      return nonlinear.activation().name();
-    }
-    return layer instanceof Layer.Half ? "Float16" : layer.getClass().getSimpleName();
   }
 }

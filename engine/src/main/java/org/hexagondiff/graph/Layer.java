@@ -215,6 +215,10 @@ public sealed interface Layer {
       return batch * rows * columns;
     }
 
+    public boolean isElementwise() {
+      return rows == 1 && inner == 1 && columns == 1;
+    }
+
     @Override
     public int[] inputs() {
       return new int[] {left, right};

@@ -53,25 +53,78 @@ final class Channels {
    * Numbers all inputs, dense neurons and filters, and gives each neuron the latest that it reads.
    */
   static int[][] origins(Union union) {
-    int[][] origins = new int[union.size()][];
-    int next = 0;
-    for (int t = 0; t < origins.length; t++) {
-      Layer layer = union.layer(t);
-      if (layer instanceof Layer.Input || layer instanceof Layer.Dense) {
-        origins[t] = numbered(next, layer.size(), 1);
-        next += layer.size();
-      } else if (layer instanceof Layer.Convolution convolution) {
-        origins[t] = numbered(next, layer.size(), convolution.window().outputPositions());
-        next += convolution.window().outputChannels();
-      } else if (layer instanceof Layer.Sparse sparse) {
-        origins[t] = latest(sparse, origins[sparse.input()]);
-      } else if (layer instanceof Layer.Sum sum) {
-        origins[t] = latest(origins[sum.left()], origins[sum.right()]);
-      } else {
-        origins[t] = origins[layer.inputs()[0]];
-      }
+    Origins cases = new Origins(union.size());
+    for (int t = 0; t < union.size(); t++) {
+      cases.origins[t] = union.layer(t).accept(cases);
     }
-    return origins;
+    return cases.origins;
+  }
+
+  private static final class Origins implements Layer.Visitor<int[]> {
+    final int[][] origins;
+    private int next;
+
+    Origins(int tensors) {
+      origins = new int[tensors][];
+    }
+
+    private int[] fresh(Layer layer, int run) {
+      int[] numbers = numbered(next, layer.size(), run);
+      next += layer.size() / run;
+      return numbers;
+    }
+
+    @Override
+    public int[] input(Layer.Input layer) {
+      return fresh(layer, 1);
+    }
+
+    @Override
+    public int[] dense(Layer.Dense layer) {
+      return fresh(layer, 1);
+    }
+
+    @Override
+    public int[] convolution(Layer.Convolution layer) {
+      return fresh(layer, layer.window().outputPositions());
+    }
+
+    @Override
+    public int[] sparse(Layer.Sparse layer) {
+      return latest(layer, origins[layer.input()]);
+    }
+
+    @Override
+    public int[] sum(Layer.Sum layer) {
+      return latest(origins[layer.left()], origins[layer.right()]);
+    }
+
+    @Override
+    public int[] nonlinear(Layer.Nonlinear layer) {
+      return origins[layer.input()];
+    }
+
+    @Override
+    public int[] quantize(Layer.Quantize layer) {
+      return origins[layer.input()];
+    }
+
+    @Override
+    public int[] half(Layer.Half layer) {
+      return origins[layer.input()];
+    }
+
+    @Override
+    public int[] product(Layer.Product layer) {
+      return layer.isElementwise()
+          ? latest(origins[layer.left()], origins[layer.right()])
+          : fresh(layer, 1);
+    }
+
+    @Override
+    public int[] softmax(Layer.Softmax layer) {
+      return fresh(layer, 1);
+    }
   }
 
   private static int[] numbered(int from, int size, int run) {

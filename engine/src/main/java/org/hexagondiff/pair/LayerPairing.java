@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Layer;
 
 /**
@@ -38,12 +39,20 @@ final class LayerPairing {
   private static final double BENEFIT_OF_DOUBT = Double.MIN_NORMAL;
 
   private final Union union;
-  private final TwinOrder schedule;
+  private final TwinOrder order;
+  private final BooleanSupplier stop;
   private final List<Site> firsts = new ArrayList<>();
   private final List<Site> seconds = new ArrayList<>();
 
+  /** Each tensor's values on one sample. */
+  private double[][] sampled = {};
+
   /** A non-linear layer that belongs to one network. */
-  private record Site(int tensor, Layer.Nonlinear layer, Channels channels) {
+  private record Site(int tensor, Layer layer, Channels channels) {
+    boolean isJoint() {
+      return Anatomy.of(layer).role() == Anatomy.Role.JOINT;
+    }
+
     Site takenApart() {
       return new Site(tensor, layer, Channels.ofSingleNeurons(layer.size()));
     }
@@ -57,21 +66,22 @@ final class LayerPairing {
     }
   }
 
-  private LayerPairing(Union union, TwinOrder schedule) {
+  private LayerPairing(Union union, TwinOrder order, BooleanSupplier stop) {
+    this.stop = stop;
     this.union = union;
-    this.schedule = schedule;
+    this.order = order;
     int[][] origins = Channels.origins(union);
     for (int t = 0; t < union.size(); t++) {
-      if (union.layer(t) instanceof Layer.Nonlinear layer
-          && (union.pairableInFirst(t) || union.pairableInSecond(t))) {
-        Site site = new Site(t, layer, Channels.of(origins[t]));
+      if (union.pairableInFirst(t) || union.pairableInSecond(t)) {
+        Site site = new Site(t, union.layer(t), Channels.of(origins[t]));
         (union.pairableInFirst(t) ? firsts : seconds).add(site);
       }
     }
   }
 
-  static void pair(Union union, TwinOrder schedule) {
-    LayerPairing pairing = new LayerPairing(union, schedule);
+  /** Gives up, with some twins missing, once {@code stop} is true. */
+  static void pair(Union union, TwinOrder order, BooleanSupplier stop) {
+    LayerPairing pairing = new LayerPairing(union, order, stop);
     pairing.joinBest(pairing.byChannel());
     pairing.joinBest(pairing.byNeuron());
   }
@@ -99,8 +109,9 @@ final class LayerPairing {
   private static boolean comparable(Site first, Site second) {
     long smaller = Math.min(first.layer.size(), second.layer.size());
     return first.channels.positions() == second.channels.positions()
-        && Math.max(first.layer.size(), second.layer.size()) <= MOST_PRUNING * smaller
-        && Sameness.sameActivation(first.layer.activation(), second.layer.activation());
+        && Math.max(first.layer.size(), second.layer.size())
+            <= (first.isJoint() ? 1 : MOST_PRUNING) * smaller
+        && Sameness.sameKind(first.layer, second.layer);
   }
 
   /**
@@ -112,8 +123,8 @@ final class LayerPairing {
     for (Site first : firsts) {
       int size = first.layer.size();
       for (Site second : seconds) {
-        if (schedule.isFree(first.tensor)
-            && schedule.isFree(second.tensor)
+        if (order.isFree(first.tensor)
+            && order.isFree(second.tensor)
             && (first.channels.positions() > 1 || second.channels.positions() > 1)
             && size <= Math.min(MOST_CHANNELS, room / 2)
             && Sameness.sameShape(first.layer, second.layer)) {
@@ -129,7 +140,7 @@ final class LayerPairing {
     Map<Integer, Signatures> signatures = sample(candidates);
     List<Candidate> ranked = new ArrayList<>();
     for (Candidate candidate : candidates) {
-      double affinity = affinity(candidate, signatures);
+      double affinity = stop.getAsBoolean() ? 0 : affinity(candidate, signatures);
       if (affinity > 0) {
         ranked.add(new Candidate(candidate.first, candidate.second, affinity));
       }
@@ -138,17 +149,37 @@ final class LayerPairing {
     for (Candidate candidate : ranked) {
       Site first = candidate.first;
       Site second = candidate.second;
-      if (schedule.allows(first.tensor, second.tensor)) {
+      if (!stop.getAsBoolean() && order.allows(first.tensor, second.tensor)) {
         int[] partners =
-            candidate.affinity == BENEFIT_OF_DOUBT
+            candidate.affinity == BENEFIT_OF_DOUBT || first.isJoint()
                 ? Channels.identity(first.channels.count())
                 : Assignment.of(
                     Objects.requireNonNull(signatures.get(first.tensor)),
                     Objects.requireNonNull(signatures.get(second.tensor)));
-        schedule.join(
-            first.tensor, second.tensor, first.channels.neuronPartners(partners, second.channels));
+        int[] neurons = first.channels.neuronPartners(partners, second.channels);
+        if (Anatomy.of(first.layer).commutes() && areCrossed(first, second, neurons)) {
+          union.exchangeOperands(second.tensor);
+        }
+        order.join(first.tensor, second.tensor, neurons);
       }
     }
+  }
+
+  /** Whether one product has its factors in the other order. */
+  private boolean areCrossed(Site first, Site second, int[] partners) {
+    int[] a = first.layer.inputs();
+    int[] b = second.layer.inputs();
+    return sampled.length > 0
+        && gap(a[0], b[1], partners) + gap(a[1], b[0], partners)
+            < gap(a[0], b[0], partners) + gap(a[1], b[1], partners);
+  }
+
+  private double gap(int first, int second, int[] partners) {
+    double total = 0;
+    for (int j = 0; j < partners.length; j++) {
+      total += partners[j] < 0 ? 0 : Math.abs(sampled[first][j] - sampled[second][partners[j]]);
+    }
+    return total;
   }
 
   private Map<Integer, Signatures> sample(List<Candidate> candidates) {
@@ -161,7 +192,7 @@ final class LayerPairing {
       }
     }
     if (!signatures.isEmpty()) {
-      Sampler.fill(union, signatures);
+      sampled = Sampler.fill(union, signatures, stop);
     }
     return signatures;
   }

@@ -38,7 +38,7 @@ final class Lookalikes {
   }
 
   /** Each twin's layers lie at the same depth, so no twin can wait for itself. */
-  static void pairInPlace(Union union, TwinOrder schedule) {
+  static void pairInPlace(Union union, TwinOrder order) {
     int[] firsts = union.first().tensors();
     int[] seconds = union.second().tensors();
     for (int t = 1; t < firsts.length; t++) {
@@ -48,21 +48,21 @@ final class Lookalikes {
           && b >= 0
           && union.pairableInFirst(a)
           && union.pairableInSecond(b)
-          && schedule.isFree(a)
-          && schedule.isFree(b)) {
-        schedule.join(a, b, Channels.identity(union.layer(a).size()));
+          && order.isFree(a)
+          && order.isFree(b)) {
+        order.join(a, b, Channels.identity(union.layer(a).size()));
       }
     }
   }
 
   private static boolean close(Layer first, Layer second) {
-    double[] firstBias = Sameness.bias(first);
+    double[] firstBias = Anatomy.of(first).bias();
     int outputs = firstBias.length;
     if (outputs == 0) {
       return true;
     }
-    double[] a = Sameness.weights(first);
-    double[] b = Sameness.weights(second);
+    double[] a = Anatomy.of(first).weights();
+    double[] b = Anatomy.of(second).weights();
     double[] lengths = new double[outputs];
     double[] changes = new double[outputs];
     if (first instanceof Layer.Sparse sparse) {
@@ -77,7 +77,7 @@ final class Lookalikes {
         addRow(a, b, row, lengths, changes);
       }
     }
-    double[] secondBias = Sameness.bias(second);
+    double[] secondBias = Anatomy.of(second).bias();
     for (int j = 0; j < outputs; j++) {
       // A neuron that lost all its weights is often switched off by its bias.
       if (lengths[j] + changes[j] > 0) {

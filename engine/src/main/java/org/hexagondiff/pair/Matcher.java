@@ -1,6 +1,8 @@
 package org.hexagondiff.pair;
 
+import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the differential network of two graphs. Sharing is exact. Pairing is a guess, which
@@ -13,25 +15,38 @@ public final class Matcher {
    * Shares every tensor that both graphs compute identically, and pairs the neurons after those.
    */
   public static Pair match(Graph first, Graph second) {
-    return match(first, second, true);
+    return pair(new Union(first, second, true), first, second, () -> false);
+  }
+
+  /** The same, or null if {@code stop} turned true, which it must then stay. */
+  public static @Nullable Pair match(Graph first, Graph second, BooleanSupplier stop) {
+    Pair pair = pair(new Union(first, second, true), first, second, stop);
+    return stop.getAsBoolean() ? null : pair;
   }
 
   /** Shares only the input, for arithmetic in which equal layers may round differently. */
   public static Pair matchUnshared(Graph first, Graph second) {
-    return match(first, second, false);
+    return pair(new Union(first, second, false), first, second, () -> false);
   }
 
-  private static Pair match(Graph first, Graph second, boolean sharing) {
-    if (first.inputSize() != second.inputSize()) {
-      throw new IllegalArgumentException("the inputs differ in size");
-    }
-    Union union = new Union(first, second, sharing);
-    TwinOrder schedule = new TwinOrder(union);
+  /** The same, or null if {@code stop} turned true, which it must then stay. */
+  public static @Nullable Pair matchUnshared(Graph first, Graph second, BooleanSupplier stop) {
+    Pair pair = pair(new Union(first, second, false), first, second, stop);
+    return stop.getAsBoolean() ? null : pair;
+  }
+
+  /** Shares but pairs nothing, which shows what pairing gains. */
+  public static Pair unpaired(Graph first, Graph second) {
+    return new TwinOrder(new Union(first, second, true)).toPair();
+  }
+
+  private static Pair pair(Union union, Graph first, Graph second, BooleanSupplier stop) {
+    TwinOrder order = new TwinOrder(union);
     if (Lookalikes.are(first, second)) {
-      Lookalikes.pairInPlace(union, schedule);
+      Lookalikes.pairInPlace(union, order);
     } else {
-      LayerPairing.pair(union, schedule);
+      LayerPairing.pair(union, order, stop);
     }
-    return schedule.toPair();
+    return order.toPair();
   }
 }

@@ -3,6 +3,8 @@ package org.hexagondiff.pair;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.LayerName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What became of the non-linear neurons of a pair.
@@ -16,21 +18,18 @@ public record NeuronCensus(int shared, int paired, int unpaired, List<String> la
   public static NeuronCensus of(Pair pair) {
     boolean[] inFirst = Union.needed(pair.nodes(), pair.first());
     boolean[] inSecond = Union.needed(pair.nodes(), pair.second());
-    Twin[] twins = new Twin[inFirst.length];
-    for (Twin twin : pair.twins()) {
-      twins[twin.first()] = twin;
-      twins[twin.second()] = twin;
-    }
+    @Nullable Twin[] twins = pair.twinOfEachTensor();
     int shared = 0;
     int paired = 0;
     int unpaired = 0;
     List<String> lines = new ArrayList<>();
     for (int t = 0; t < twins.length; t++) {
-      if (!(pair.layer(t) instanceof Layer.Nonlinear layer)) {
+      Layer layer = pair.layer(t);
+      if (!Anatomy.of(layer).needsTwin()) {
         continue;
       }
       Twin twin = twins[t];
-      String title = layer.activation().name() + " " + name(pair, t);
+      String title = LayerName.of(layer) + " " + name(pair, t);
       if (inFirst[t] && inSecond[t]) {
         shared += layer.size();
         lines.add(title + ": " + layer.size() + " shared");

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
@@ -21,40 +22,51 @@ final class Sampler {
 
   private Sampler() {}
 
-  /** Fills the signatures of the non-linear layers that are the map's keys. */
-  static void fill(Union union, Map<Integer, Signatures> wanted) {
+  /**
+   * Fills the signatures of the non-linear layers that are the map's keys, unless it is stopped.
+   *
+   * @return each tensor's values on the last sample
+   */
+  static double[][] fill(Union union, Map<Integer, Signatures> wanted, BooleanSupplier stop) {
     int[] renamed = new int[union.size()];
     Evaluator evaluator = new Evaluator(standIn(union, renamed));
     // A clip on the input nearly always keeps [0, 1], and may cut off everything negative.
     double least = clipsInput(union) ? 0 : -1;
     double[] input = new double[union.layer(0).size()];
     Random random = new Random(SEED);
-    for (int sample = 0; sample < Signatures.SAMPLES; sample++) {
+    for (int sample = 0; sample < Signatures.SAMPLES && !stop.getAsBoolean(); sample++) {
       for (int i = 0; i < input.length; i++) {
         input[i] = least + (1 - least) * random.nextFloat();
       }
       evaluator.evaluate(input);
       for (Map.Entry<Integer, Signatures> layer : wanted.entrySet()) {
-        int read = union.layer(layer.getKey()).inputs()[0];
+        // An activation may flatten what it reads, and no one factor tells a product.
+        Layer own = union.layer(layer.getKey());
+        int read = Anatomy.of(own).activation() == null ? layer.getKey() : own.inputs()[0];
         layer.getValue().record(sample, evaluator.values(renamed[read]));
       }
     }
     for (Signatures signatures : wanted.values()) {
       signatures.finish();
     }
+    double[][] last = new double[renamed.length][];
+    for (int t = 0; t < last.length; t++) {
+      last[t] = evaluator.values(renamed[t]);
+    }
+    return last;
   }
 
   private static Graph standIn(Union union, int[] renamed) {
     List<Node> nodes = new ArrayList<>();
     for (int t = 0; t < renamed.length; t++) {
       Layer layer = union.layer(t).rewired(renamed);
-      if (layer instanceof Layer.Quantize || layer instanceof Layer.Half) {
+      Anatomy anatomy = Anatomy.of(layer);
+      if (anatomy.role() == Anatomy.Role.ROUNDING) {
         renamed[t] = layer.inputs()[0];
         continue;
       }
-      if (layer instanceof Layer.Nonlinear relu
-          && Sameness.sameActivation(relu.activation(), Rectifier.RELU)) {
-        layer = new Layer.Nonlinear(relu.input(), relu.size(), LEAKING);
+      if (Sameness.sameActivation(anatomy.activation(), Rectifier.RELU)) {
+        layer = new Layer.Nonlinear(layer.inputs()[0], layer.size(), LEAKING);
       }
       renamed[t] = nodes.size();
       nodes.add(new Node("", layer));
@@ -67,11 +79,11 @@ final class Sampler {
     boolean[] mixed = new boolean[union.size()];
     for (int t = 1; t < mixed.length; t++) {
       Layer layer = union.layer(t);
-      mixed[t] = layer instanceof Layer.Dense || layer instanceof Layer.Convolution;
+      mixed[t] = Anatomy.of(layer).role() == Anatomy.Role.MIXING;
       for (int input : layer.inputs()) {
         mixed[t] |= mixed[input];
       }
-      if (!mixed[t] && layer instanceof Layer.Nonlinear) {
+      if (!mixed[t] && Anatomy.of(layer).activation() != null) {
         return true;
       }
     }

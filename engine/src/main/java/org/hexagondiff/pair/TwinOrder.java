@@ -33,7 +33,7 @@ final class TwinOrder {
     return isFree(first) && isFree(second) && !waitsFor(first, second) && !waitsFor(second, first);
   }
 
-  /** Makes a twin of two layers that this schedule {@link #allows}. */
+  /** Makes a twin of two layers that this order {@link #allows}. */
   void join(int first, int second, int[] neuronPartners) {
     mates[first] = second;
     mates[second] = first;
@@ -62,7 +62,12 @@ final class TwinOrder {
   /** The tensors that a layer and its mate read. */
   private int[] prerequisites(int tensor) {
     int[] inputs = union.layer(tensor).inputs();
-    return isFree(tensor) ? inputs : new int[] {inputs[0], union.layer(mates[tensor]).inputs()[0]};
+    if (isFree(tensor)) {
+      return inputs;
+    }
+    int[] both = Arrays.copyOf(inputs, 2 * inputs.length);
+    System.arraycopy(union.layer(mates[tensor]).inputs(), 0, both, inputs.length, inputs.length);
+    return both;
   }
 
   Pair toPair() {

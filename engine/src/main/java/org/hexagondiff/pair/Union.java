@@ -28,6 +28,9 @@ final class Union {
 
   /** With {@code sharing}, layers that compute the same function become one. */
   Union(Graph firstGraph, Graph secondGraph, boolean sharing) {
+    if (firstGraph.inputSize() != secondGraph.inputSize()) {
+      throw new IllegalArgumentException("the inputs differ in size");
+    }
     this.sharing = sharing;
     nodes.add(firstGraph.nodes().get(0));
     first = add(firstGraph);
@@ -81,6 +84,15 @@ final class Union {
     return nodes.get(tensor).layer();
   }
 
+  /** Exchanges the two tensors that a layer reads, whose order must be immaterial. */
+  void exchangeOperands(int tensor) {
+    int[] operands = layer(tensor).inputs();
+    int[] renamed = new int[size()];
+    renamed[operands[0]] = operands[1];
+    renamed[operands[1]] = operands[0];
+    nodes.set(tensor, nodes.get(tensor).rewired(renamed));
+  }
+
   Side first() {
     return first;
   }
@@ -91,11 +103,11 @@ final class Union {
 
   /** Whether a tensor is a non-linear layer of the first network alone. */
   boolean pairableInFirst(int tensor) {
-    return !inSecond[tensor] && layer(tensor) instanceof Layer.Nonlinear;
+    return !inSecond[tensor] && Anatomy.of(layer(tensor)).needsTwin();
   }
 
   /** Whether a tensor is a non-linear layer of the second network alone. */
   boolean pairableInSecond(int tensor) {
-    return !inFirst[tensor] && layer(tensor) instanceof Layer.Nonlinear;
+    return !inFirst[tensor] && Anatomy.of(layer(tensor)).needsTwin();
   }
 }
