@@ -9,8 +9,10 @@ import org.hexagondiff.query.Case;
 import org.hexagondiff.search.Outcome;
 import org.hexagondiff.search.Prover;
 import org.hexagondiff.search.Request;
+import org.hexagondiff.search.Route;
 import org.hexagondiff.search.attack.Findings;
 import org.hexagondiff.search.attack.Sample;
+import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
 /** One call of the API, timed from its construction: options in, and a result out. */
@@ -35,13 +37,16 @@ final class Call implements Request.Listener, BooleanSupplier {
         prover.solve(
             new Request(
                 cases,
+                Route.roots(cases.size()),
                 gap,
-                started,
-                timeout.toNanos(),
-                options.threads,
-                options.maxSubproblems,
+                new Quota(
+                    started,
+                    timeout.toNanos(),
+                    options.threads,
+                    options.maxSubproblems,
+                    Integer.MAX_VALUE,
+                    this),
                 techniques,
-                this,
                 options.listener == null ? null : this)));
   }
 

@@ -44,11 +44,11 @@ final class Atoms {
     }
   }
 
-  void start(Subproblem.Heritage heritage) {
-    reset(heritage.goal(), Double.NEGATIVE_INFINITY);
-    for (int k = 0; k < heritage.open().length; k++) {
-      open.add(heritage.open()[k]);
-      bounds[heritage.open()[k]] = heritage.bounds()[k];
+  void start(ParentBounds parent) {
+    reset(parent.goal(), Double.NEGATIVE_INFINITY);
+    for (int k = 0; k < parent.open().length; k++) {
+      open.add(parent.open()[k]);
+      bounds[parent.open()[k]] = parent.bounds()[k];
     }
   }
 
@@ -60,6 +60,30 @@ final class Atoms {
     Arrays.fill(bounds, 0, next.atoms().size(), bound);
     open.clear();
     blockSize = 0;
+  }
+
+  /** Keeps only the violations that need an atom, or only those that do without it. */
+  void narrow(int atom, boolean pursued) {
+    scratch.clear();
+    if (pursued) {
+      goal.condition().alternative(atom, bounds, -Double.MAX_VALUE, scratch);
+    } else {
+      scratch.addAll(open);
+      scratch.remove(atom);
+    }
+    double[] known = bounds();
+    reset(goal, Double.NEGATIVE_INFINITY);
+    open.addAll(scratch);
+    open.forEach(kept -> bounds[kept] = known[kept]);
+  }
+
+  Goal goal() {
+    return goal;
+  }
+
+  /** A copy of every atom's bound. */
+  double[] bounds() {
+    return Arrays.copyOf(bounds, goal.atoms().size());
   }
 
   double bound(int atom) {
@@ -140,24 +164,23 @@ final class Atoms {
   }
 
   /** What a child takes over, with all open atoms. */
-  Subproblem.Heritage heritage(Snapshot gbounds) {
-    return heritage(open, gbounds, null);
+  ParentBounds saveOpen(Snapshot gbounds) {
+    return save(open, gbounds, null);
   }
 
   /** What a child takes over that pursues only the alternative with this critical atom. */
-  Subproblem.Heritage heritage(
+  ParentBounds saveAlternative(
       int atom, double threshold, Snapshot gbounds, @Nullable Tuning tuning) {
     scratch.clear();
     goal.condition().alternative(atom, bounds, threshold, scratch);
-    return heritage(scratch, gbounds, tuning);
+    return save(scratch, gbounds, tuning);
   }
 
-  private Subproblem.Heritage heritage(
-      MutableIntList atoms, Snapshot gbounds, @Nullable Tuning tuning) {
+  private ParentBounds save(MutableIntList atoms, Snapshot gbounds, @Nullable Tuning tuning) {
     double[] kept = new double[atoms.size()];
     for (int k = 0; k < kept.length; k++) {
       kept[k] = bounds[atoms.get(k)];
     }
-    return new Subproblem.Heritage(goal, gbounds, atoms.toArray(), kept, tuning);
+    return new ParentBounds(goal, gbounds, atoms.toArray(), kept, tuning);
   }
 }

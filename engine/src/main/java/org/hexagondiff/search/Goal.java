@@ -7,27 +7,33 @@ import org.hexagondiff.bound.rows.Objective;
 /**
  * A violation as the prover sees it. An atom is refuted when its objective's bound is below the
  * run's threshold, which is epsilon for a distance and otherwise zero.
+ *
+ * @param fingerprint tells this numbering of atoms from others
  */
-record Goal(List<Objective> atoms, Condition condition) {
+record Goal(List<Objective> atoms, Condition condition, long fingerprint) {
   /** Numbers atoms in the order in which they are made, which must be the condition's. */
   static final class Builder {
     private final List<Objective> atoms = new ArrayList<>();
+    private final Fingerprint print = new Fingerprint();
 
     Condition atom(Objective objective) {
       atoms.add(objective);
+      print.add(objective.lead().tensors).add(objective.lead().neurons);
       return new Condition.Leaf(atoms.size() - 1);
     }
 
     Condition any(List<Condition> parts) {
+      print.add(parts.size());
       return new Condition.Any(parts, atoms.size());
     }
 
     Condition all(List<Condition> parts) {
+      print.add(-parts.size());
       return new Condition.All(parts, atoms.size());
     }
 
     Goal build(Condition condition) {
-      return new Goal(atoms, condition);
+      return new Goal(atoms, condition, print.value());
     }
   }
 

@@ -1,11 +1,6 @@
 package org.hexagondiff.search;
 
-import java.util.function.BooleanSupplier;
-import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.Layer;
-import org.hexagondiff.query.Case;
 import org.hexagondiff.search.attack.Attack;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Spends on counterexamples in proportion to the proof's effort, so an easy proof pays almost
@@ -25,91 +20,68 @@ final class Hunter {
   /** Evaluations for the moment when it turns out that there will be no proof. */
   private static final int LAST_RESORT = 2000;
 
-  /**
-   * One evaluation with a gradient uses each weight twice, and far less efficiently than a block
-   * does.
-   */
-  private static final int WORK_PER_WEIGHT = 6;
+  private static final int NO_CASE = -1;
 
+  private final Toolkit toolkit;
   private final Attack attack;
-  private final BooleanSupplier stop;
+  private final Ledger ledger;
+  private final boolean enabled;
   private final double evaluationWork;
-  private @Nullable Case current;
+  private int current = NO_CASE;
   private long seed;
   private long paidUpTo;
   private boolean resorted;
 
-  Hunter(Graph first, Graph second, BooleanSupplier stop) {
-    attack = new Attack(first, second);
-    this.stop = stop;
-    evaluationWork = WORK_PER_WEIGHT * (weights(first) + weights(second));
-  }
-
-  private static double weights(Graph graph) {
-    double weights = 0;
-    for (int tensor = 0; tensor < graph.nodes().size(); tensor++) {
-      Layer layer = graph.layer(tensor);
-      weights += 8.0 * layer.size();
-      if (layer instanceof Layer.Dense dense) {
-        weights += dense.weights().length;
-      } else if (layer instanceof Layer.Convolution convolution) {
-        weights += (double) convolution.weights().length * convolution.window().outputPositions();
-      }
-    }
-    return weights;
-  }
-
-  /** Starts a run, at this reading of the prover's work. */
-  void join(int worker, long work) {
-    current = null;
+  Hunter(Toolkit toolkit, Ledger ledger, boolean enabled, double evaluationWork, int worker) {
+    this.toolkit = toolkit;
+    this.ledger = ledger;
+    this.enabled = enabled;
+    this.evaluationWork = evaluationWork;
+    attack = toolkit.attack;
     seed = (long) worker << Integer.SIZE;
-    paidUpTo = work;
-    resorted = false;
+    paidUpTo = toolkit.workspace.work();
   }
 
-  @SuppressWarnings("ReferenceEquality") // A run makes each case once.
-  private boolean turnTo(Run run, Subproblem subproblem) {
-    if (!run.request.techniques().attack()) {
-      return false;
+  private boolean turnTo(Piece piece) {
+    if (enabled && piece.root() != current) {
+      current = piece.root();
+      attack.begin(piece.sought(), ledger.findings, seed++, toolkit::stopped);
     }
-    if (subproblem.sought != current) {
-      current = subproblem.sought;
-      attack.begin(current, run.findings, seed++, stop);
-    }
-    return true;
+    return enabled;
   }
 
-  void probe(Run run, Subproblem subproblem, double[] point) {
-    if (turnTo(run, subproblem)) {
+  void probe(Piece piece, double[] point) {
+    if (turnTo(piece)) {
       attack.probe(point);
     }
   }
 
-  void open(Run run, Subproblem subproblem) {
-    if (turnTo(run, subproblem)) {
+  void open(Piece piece) {
+    if (turnTo(piece)) {
       attack.search(OPENING);
     }
   }
 
   /** Searches for as long as the prover's work since the last time has paid for. */
-  void keepUp(Run run, Subproblem subproblem, long work) {
-    double share = run.measures() ? MEASURING_SHARE : SHARE;
+  void keepUp(Piece piece) {
+    long work = toolkit.workspace.work();
+    double share = ledger.measures() ? MEASURING_SHARE : SHARE;
     long evaluations = (long) ((work - paidUpTo) * share / evaluationWork);
-    if (evaluations >= OPENING && turnTo(run, subproblem)) {
+    if (evaluations >= OPENING && turnTo(piece)) {
       paidUpTo = work;
       attack.search(evaluations);
     }
   }
 
-  void lastResort(Run run, Subproblem subproblem) {
-    if (!resorted && turnTo(run, subproblem)) {
+  void lastResort(Piece piece) {
+    if (!resorted && turnTo(piece)) {
       resorted = true;
       attack.search(LAST_RESORT);
     }
   }
 
   void settle() {
-    if (current != null) {
+    if (current != NO_CASE) {
       attack.settle();
     }
   }

@@ -8,7 +8,6 @@ import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;
@@ -42,10 +41,8 @@ public final class LayerDifferences {
     double[] found = new double[twins.size() + 1];
     for (int k = 0; k <= twins.size(); k++) {
       boolean last = k == twins.size();
-      int x =
-          last ? pair.first().output() : ((Layer.Unary) pair.layer(twins.get(k).first())).input();
-      int y =
-          last ? pair.second().output() : ((Layer.Unary) pair.layer(twins.get(k).second())).input();
+      int x = last ? pair.first().output() : pair.layer(twins.get(k).first()).inputs()[0];
+      int y = last ? pair.second().output() : pair.layer(twins.get(k).second()).inputs()[0];
       int[] partners = last ? same : twins.get(k).partners();
       rows.add(new ArrayList<>());
       for (int j = 0; j < partners.length; j++) {

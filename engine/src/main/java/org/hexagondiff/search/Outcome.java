@@ -1,5 +1,6 @@
 package org.hexagondiff.search;
 
+import java.util.List;
 import org.hexagondiff.search.attack.Findings;
 
 /**
@@ -7,6 +8,7 @@ import org.hexagondiff.search.attack.Findings;
  *
  * @param bound the limit on the distance, in the violation's metric or else the maximum norm
  * @param outputBounds the limit on each output's difference
+ * @param routes those of the open subproblems, worst first, if the run ended because enough were
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Outcome(
@@ -15,7 +17,14 @@ public record Outcome(
     long open,
     double bound,
     double[] outputBounds,
-    Findings findings) {
+    Findings findings,
+    List<Route> routes) {
+  /** The outcome for networks that cannot differ. */
+  static Outcome identical(int subproblems, int outputs) {
+    return new Outcome(
+        Ending.PROVED, subproblems, 0, 0, new double[outputs], new Findings(outputs), List.of());
+  }
+
   /** Why a run ended. */
   public enum Ending {
     PROVED,

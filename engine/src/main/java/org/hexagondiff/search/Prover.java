@@ -8,8 +8,6 @@ import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Violation;
-import org.hexagondiff.search.Outcome.Ending;
-import org.hexagondiff.search.attack.Findings;
 
 /** Answers requests about one matched pair in one arithmetic, from any number of threads. */
 public final class Prover {
@@ -47,14 +45,12 @@ public final class Prover {
   }
 
   public Outcome solve(Request request) {
-    double[] outputs = new double[first.outputSize()];
-    if (request.cases().isEmpty()) {
-      return new Outcome(Ending.PROVED, 0, 0, 0, outputs, new Findings(outputs.length));
+    if (request.routes().isEmpty()) {
+      return Outcome.identical(0, first.outputSize());
     }
     Violation violation = request.cases().get(0).violation();
     if (pair.first().equals(pair.second()) && !(violation instanceof Violation.Satisfies)) {
-      return new Outcome(
-          Ending.PROVED, request.cases().size(), 0, 0, outputs, new Findings(outputs.length));
+      return Outcome.identical(request.cases().size(), first.outputSize());
     }
     return new Run(target(kindFor(violation)), request, memoryCap).execute();
   }

@@ -1,27 +1,23 @@
 package org.hexagondiff.search;
 
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.hexagondiff.query.Case;
+import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One question, with its limits. All cases seek the same kind of violation, and the same distance.
  *
+ * @param routes the parts of the cases that are asked about
  * @param gap where epsilon is infinite, how far above the difference found the bound may end,
  *     relative
- * @param started the {@link System#nanoTime} at which the call began
- * @param nanos how long it may take
  */
 public record Request(
     List<Case> cases,
+    List<Route> routes,
     double gap,
-    long started,
-    long nanos,
-    int threads,
-    long maxSubproblems,
+    Quota quota,
     Techniques techniques,
-    BooleanSupplier cancelled,
     @Nullable Listener listener) {
   /** What the search may use. */
   public record Techniques(boolean attack, boolean optimisation, boolean neuronSplits) {}

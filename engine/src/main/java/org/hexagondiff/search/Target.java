@@ -15,7 +15,7 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.relax.Activations;
 
-/** A pair planned for one kind of question, with the idle workers that are warm for it. */
+/** A pair planned for one kind of question, with the idle toolkits that are warm for it. */
 final class Target {
   /** The last tensors that a question needs. */
   enum Kind {
@@ -38,12 +38,20 @@ final class Target {
   /** The goal for a distance: any of the differences, or the sum of the last layer. */
   final Goal distance;
 
-  private final ArrayDeque<Worker> idle = new ArrayDeque<>();
+  /** Tells this numbering of stages and slots from others. */
+  final long fingerprint;
+
+  /** What one evaluation of both networks costs, on the clock of the prover's work. */
+  final double evaluationWork;
+
+  private final ArrayDeque<Toolkit> idle = new ArrayDeque<>();
 
   Target(Graph first, Graph second, Pair pair, Kind kind, boolean float32) {
     this.first = first;
     this.second = second;
     this.pair = pair;
+    fingerprint = new Fingerprint().add(kind.name().hashCode()).add(pair).value();
+    evaluationWork = EvaluationWork.of(first) + EvaluationWork.of(second);
     int x = kind == Kind.LOGITS ? pair.first().logits() : pair.first().output();
     int y = kind == Kind.LOGITS ? pair.second().logits() : pair.second().output();
     int modelled = pair.nodes().size();
@@ -88,17 +96,17 @@ final class Target {
     return new Pair(nodes, pair.twins(), pair.first(), pair.second());
   }
 
-  Worker hire() {
-    Worker worker;
+  Toolkit borrow() {
+    Toolkit toolkit;
     synchronized (idle) {
-      worker = idle.pollLast();
+      toolkit = idle.pollLast();
     }
-    return worker == null ? new Worker(this) : worker;
+    return toolkit == null ? new Toolkit(plan, first, second) : toolkit;
   }
 
-  void release(Worker worker) {
+  void giveBack(Toolkit toolkit) {
     synchronized (idle) {
-      idle.addLast(worker);
+      idle.addLast(toolkit);
     }
   }
 }

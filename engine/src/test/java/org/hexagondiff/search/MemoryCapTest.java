@@ -13,6 +13,7 @@ import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.schedule.Quota;
 import org.junit.jupiter.api.Test;
 
 class MemoryCapTest {
@@ -42,13 +43,10 @@ class MemoryCapTest {
         .solve(
             new Request(
                 List.of(sought),
+                Route.roots(1),
                 0,
-                System.nanoTime(),
-                Long.MAX_VALUE,
-                1,
-                1000,
+                Quota.ofJobs(1000),
                 new Request.Techniques(false, false, true),
-                () -> false,
                 null));
   }
 }

@@ -1,0 +1,133 @@
+package org.hexagondiff.search;
+
+import java.util.List;
+import org.hexagondiff.bound.Workspace;
+import org.hexagondiff.bound.op.Pass;
+import org.hexagondiff.bound.optimise.Tuning;
+import org.hexagondiff.bound.rows.Objective;
+import org.hexagondiff.bound.stage.Snapshot;
+import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.query.Violation;
+import org.jspecify.annotations.Nullable;
+
+/** Bounds the atoms of the subproblem in hand, and books those that close. */
+final class Bounder {
+  final Workspace workspace;
+  final Atoms atoms;
+  private final Target target;
+  private final Toolkit toolkit;
+  private final Ledger ledger;
+  private final Ledger.Account account;
+
+  Bounder(Target target, Toolkit toolkit, Ledger ledger) {
+    this.target = target;
+    this.toolkit = toolkit;
+    this.ledger = ledger;
+    workspace = toolkit.workspace;
+    atoms = toolkit.atoms;
+    account = ledger.newAccount();
+  }
+
+  boolean stopped() {
+    return toolkit.stopped();
+  }
+
+  /** Finds the subproblem's gbounds and dbounds. */
+  Pass linearize(Subproblem subproblem) {
+    Piece piece = subproblem.piece();
+    ParentBounds parent = subproblem.parent();
+    if (parent == null) {
+      return workspace.root(piece.lower(), piece.upper());
+    }
+    Split splits = piece.splits();
+    if (subproblem.change() == Subproblem.Change.ROUTE) {
+      return workspace.replay(piece.lower(), piece.upper(), parent.gbounds(), splits);
+    }
+    int firstStage =
+        splits != null && subproblem.change() == Subproblem.Change.SPLIT ? splits.nextStage() : 0;
+    return workspace.child(piece.lower(), piece.upper(), parent.gbounds(), splits, firstStage);
+  }
+
+  /** Makes a linearized root's goal, and gives its atoms and the outputs their first bounds. */
+  void boundRoot(Piece root) {
+    if (!ledger.seeksMaximumNorm()) {
+      ledger.rootBounded(cheapBounds(target.differences));
+    }
+    atoms.start(goal(root));
+    cheapPass();
+    if (ledger.seeksMaximumNorm()) {
+      ledger.rootBounded(atoms.bounds());
+    }
+  }
+
+  private Goal goal(Piece root) {
+    Violation violation = root.sought().violation();
+    if (violation instanceof Violation.TopOne topOne) {
+      TopOneClauses clauses =
+          new TopOneClauses(target.pair, toolkit.logits(root.centre()), topOne.confidence());
+      return clauses.goal(cheapBounds(clauses.challenges()));
+    }
+    return violation instanceof Violation.Satisfies satisfies
+        ? FormulaClauses.goal(target.pair, satisfies.formula())
+        : target.distance;
+  }
+
+  private double[] cheapBounds(List<Objective> objectives) {
+    atoms.start(Goal.anyOf(objectives));
+    cheapPass();
+    return atoms.bounds();
+  }
+
+  /** Bounds every open atom with the lines and planes that all rows share. */
+  void cheapPass() {
+    for (int from = 0;
+        from < atoms.open.size() && (from == 0 || !stopped());
+        from += workspace.block()) {
+      atoms.boundBlock(atoms.open, from);
+    }
+  }
+
+  /** Takes gradient steps for every critical atom. */
+  void optimise(Piece piece, int steps) {
+    for (int from = 0; from < atoms.critical.size() && !stopped(); from += workspace.block()) {
+      optimiseBlock(piece, from, null, steps, ledger.threshold());
+    }
+  }
+
+  void optimiseBlock(Piece piece, int from, @Nullable Tuning warm, int steps, double threshold) {
+    atoms.optimiseBlock(atoms.critical, from, piece.splits(), warm, steps, threshold);
+  }
+
+  /** Saves the gbounds of the last pass, for the subproblem's parts. */
+  Snapshot snapshot(Subproblem subproblem) {
+    ParentBounds parent = subproblem.parent();
+    return workspace.snapshot(parent == null ? null : parent.gbounds());
+  }
+
+  /** Closes the atoms that are below the threshold, and lists the open and critical ones anew. */
+  void review(Piece piece, double threshold) {
+    for (int k = 0; k < atoms.open.size(); k++) {
+      if (atoms.bound(atoms.open.get(k)) < threshold) {
+        close(atoms.open.get(k));
+      }
+    }
+    atoms.review(threshold, piece.expands());
+  }
+
+  /** Books an atom's bound as the last word on it here. */
+  void close(int atom) {
+    if (ledger.distance != null) {
+      account.close(atom, atoms.bound(atom));
+    }
+  }
+
+  void closeAll() {
+    for (int k = 0; k < atoms.open.size(); k++) {
+      close(atoms.open.get(k));
+    }
+  }
+
+  void closeUnbounded() {
+    account.closeUnbounded();
+  }
+}

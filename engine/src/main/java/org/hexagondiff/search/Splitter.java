@@ -1,0 +1,124 @@
+package org.hexagondiff.search;
+
+import java.util.List;
+import org.hexagondiff.bound.Workspace;
+import org.hexagondiff.bound.optimise.Tuning;
+import org.hexagondiff.bound.stage.Snapshot;
+import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.bound.stage.SplitChoice;
+import org.hexagondiff.search.Outcome.Ending;
+import org.hexagondiff.search.Subproblem.Change;
+
+/** Cuts what is open of a bounded subproblem into parts, or gives it up if no cut can help. */
+final class Splitter {
+  private final Target target;
+  private final Request.Techniques techniques;
+  private final Ledger ledger;
+  private final Bounder bounder;
+  private final Hunter hunter;
+  private final Workspace workspace;
+  private final Atoms atoms;
+  private final List<Subproblem> parts;
+
+  /** Makes one that adds what it cuts to {@code parts}. */
+  Splitter(
+      Target target,
+      Request.Techniques techniques,
+      Ledger ledger,
+      Bounder bounder,
+      Hunter hunter,
+      List<Subproblem> parts) {
+    this.target = target;
+    this.techniques = techniques;
+    this.ledger = ledger;
+    this.bounder = bounder;
+    this.hunter = hunter;
+    this.parts = parts;
+    workspace = bounder.workspace;
+    atoms = bounder.atoms;
+  }
+
+  /** Halves the box for all open atoms together. */
+  void halve(Subproblem subproblem, int input) {
+    halve(subproblem.piece(), input, atoms.saveOpen(bounder.snapshot(subproblem)), atoms.bound());
+  }
+
+  private void halve(Piece piece, int input, ParentBounds known, double bound) {
+    parts.add(Subproblem.child(piece.half(input, false), known, Change.BOX, bound));
+    parts.add(Subproblem.child(piece.half(input, true), known, Change.BOX, bound));
+  }
+
+  /** Optimises the critical atoms, and gives each that stays open a search of its own. */
+  void splitNeurons(Subproblem subproblem, int mostSteps) {
+    ParentBounds parent = subproblem.parent();
+    Tuning warm = parent == null || !techniques.optimisation() ? null : parent.tuning();
+    int steps = techniques.optimisation() ? mostSteps : 1;
+    double threshold = ledger.threshold();
+    Snapshot gbounds = null;
+    Piece others = subproblem.piece();
+    // Reviewed against the same threshold, the critical atoms' alternatives cover all that is open.
+    bounder.review(others, threshold);
+    for (int from = 0; from < atoms.critical.size(); from += workspace.block()) {
+      int rows = Math.min(workspace.block(), atoms.critical.size() - from);
+      boolean bounded = !bounder.stopped();
+      if (bounded) {
+        bounder.optimiseBlock(others, from, warm, steps, threshold);
+      }
+      for (int row = 0; row < rows; row++) {
+        int atom = atoms.critical.get(from + row);
+        if (atoms.bound(atom) < threshold) {
+          bounder.close(atom);
+          continue;
+        }
+        gbounds = gbounds == null ? bounder.snapshot(subproblem) : gbounds;
+        Piece piece = others;
+        if (atoms.critical.size() > 1) {
+          Decision pursued = new Decision.Alternative(atom, true, atoms.goal().fingerprint());
+          piece = others.noting(pursued);
+          others = others.noting(pursued.opposite());
+        }
+        ParentBounds known =
+            atoms.saveAlternative(atom, threshold, gbounds, bounded ? workspace.tuning(row) : null);
+        if (bounded) {
+          split(piece, atom, row, threshold, known);
+        } else {
+          parts.add(Subproblem.child(piece, known, Change.BOX, atoms.bound(atom)));
+        }
+      }
+    }
+  }
+
+  private void split(Piece piece, int atom, int row, double threshold, ParentBounds known) {
+    double bound = atoms.bound(atom);
+    double[] slopes = workspace.slopes(row);
+    hunter.probe(piece, workspace.peak(row));
+    SplitChoice choice = workspace.splitChoice(row);
+    // The bound is all but attained, at a point that is a violation or would be one but for
+    // rounding.
+    boolean attained =
+        choice.totalGap() <= 1e-3 * (bound - threshold)
+            && workspace.attainedWithinConstraints(row)
+            && !target.plan.spellsOutRounding();
+    // An atom that holds is no violation yet if a disjunction beside it may fail.
+    boolean partial = attained && atoms.besideChoice(atom);
+    if (partial && !piece.expands()) {
+      parts.add(Subproblem.child(piece.expanded(), known, Change.BOX, bound));
+      return;
+    }
+    List<Split> sides =
+        techniques.neuronSplits() && !attained ? choice.after(piece.splits()) : List.of();
+    for (Split side : sides) {
+      parts.add(Subproblem.child(piece.side(side, target.fingerprint), known, Change.SPLIT, bound));
+    }
+    if (sides.isEmpty()) {
+      int input = partial ? piece.widest() : attained ? -1 : piece.steepest(slopes);
+      if (input >= 0) {
+        halve(piece, input, known, bound);
+        return;
+      }
+      bounder.close(atom);
+      hunter.lastResort(piece);
+      ledger.giveUp(bound, Ending.PRECISION);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package org.hexagondiff.search;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decisions from the newest back, so that subproblems share those that they have in common. */
+final class Trail {
+  static final Trail EMPTY = new Trail(null, null);
+
+  private final @Nullable Decision newest;
+  private final @Nullable Trail earlier;
+
+  private Trail(@Nullable Decision newest, @Nullable Trail earlier) {
+    this.newest = newest;
+    this.earlier = earlier;
+  }
+
+  Trail then(Decision decision) {
+    return new Trail(decision, this);
+  }
+
+  /** The decisions from the oldest on. */
+  List<Decision> toList() {
+    List<Decision> decisions = new ArrayList<>();
+    for (Trail trail = this; trail != null && trail.newest != null; trail = trail.earlier) {
+      decisions.add(trail.newest);
+    }
+    Collections.reverse(decisions);
+    return decisions;
+  }
+}
