@@ -1,6 +1,7 @@
 package org.hexagondiff.graph;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +18,13 @@ public final class GraphBuilder {
   /** About what a layer's own objects take, whatever its size. */
   private static final int LAYER_BYTES = 256;
 
+  final Masks masks = new Masks(this);
+
   private final MemoryBudget budget;
   private final List<Node> nodes = new ArrayList<>();
   private final List<@Nullable Selection> selections = new ArrayList<>();
   private final BitSet described = new BitSet();
+  private final BitSet uniform = new BitSet();
   private List<String> stored = List.of();
   private long neurons;
   private int probabilities = -1;
@@ -37,6 +41,46 @@ public final class GraphBuilder {
 
   public MemoryBudget budget() {
     return budget;
+  }
+
+  Node node(int tensor) {
+    return nodes.get(tensor);
+  }
+
+  public Layer layer(int tensor) {
+    return nodes.get(tensor).layer();
+  }
+
+  /** Whether a tensor's layer holds the very numbers that the model means. */
+  public boolean isExact(int tensor) {
+    return nodes.get(tensor).recipe().isEmpty();
+  }
+
+  /** Whether some neuron includes a huge constant, such as a mask. */
+  public boolean isMasked(int tensor) {
+    return masks.levels(tensor) != null;
+  }
+
+  /** Whether a constant can be subtracted and added back without costing a value its digits. */
+  public static boolean isModerate(double... constants) {
+    for (double constant : constants) {
+      if (!(Math.abs(constant) <= Masks.MODERATE)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The tensor that holds a tensor's values before any rearrangement. */
+  public int source(int tensor) {
+    Selection selection = selections.get(tensor);
+    return selection == null ? tensor : selection.input;
+  }
+
+  /** Where a neuron stands in its tensor's {@link #source}; -1 if it is a zero from outside. */
+  public int source(int tensor, int neuron) {
+    Selection selection = selections.get(tensor);
+    return selection == null ? neuron : selection.sources[neuron];
   }
 
   public int size(int tensor) {
@@ -83,14 +127,30 @@ public final class GraphBuilder {
       Node source = nodes.get(input);
       if (source.layer() instanceof Layer.Sparse rows && Selection.isElementwise(rows)) {
         String moved = rearranged(source.recipe(), "rows", selection);
-        List<String> current = stored;
-        stored = source.stored();
-        int tensor = add(source.name(), selection.rowsOf(rows, budget), moved);
-        stored = current;
+        int tensor = addAs(source, selection.rowsOf(rows, budget), moved);
+        uniform.set(tensor, uniform.get(input));
         return tensor;
+      }
+    } else {
+      int merged = new TokenBias(this).merged(sparse, recipe);
+      if (merged >= 0) {
+        return merged;
       }
     }
     return append(new Node(name, layer, recipe), selection);
+  }
+
+  /** Adds a layer whose numbers come from an earlier node. */
+  int addAs(Node origin, Layer layer, String recipe) {
+    List<String> current = stored;
+    stored = origin.stored();
+    int tensor = add(origin.name(), layer, recipe);
+    stored = current;
+    return tensor;
+  }
+
+  List<String> stored() {
+    return stored;
   }
 
   /** Adds {@code out[j] = bias[j] + sum in[i] * weights[i * bias.length + j]}. */
@@ -145,7 +205,16 @@ public final class GraphBuilder {
       rows.term(j, at(scales, j));
       rows.endRow(at(shifts, j));
     }
-    return add(name, rows.over(input), recipe);
+    int tensor = add(name, rows.over(input), recipe);
+    if (scales.length == 1 && !recipe.isEmpty()) {
+      uniform.set(tensor);
+    }
+    return tensor;
+  }
+
+  /** Whether an inexact layer is known to multiply all its inputs by the same real number. */
+  boolean isUniform(int tensor) {
+    return uniform.get(tensor);
   }
 
   public int negate(String name, int input) {
@@ -180,7 +249,23 @@ public final class GraphBuilder {
 
   /** Adds the maximum of each group {@code members[starts[g]]} up to the next start. */
   public int max(String name, int input, int[] starts, int[] members) {
-    return new Tournament(this, name, Rectifier.RELU).reduce(input, starts, members);
+    return new Contests(this, name).reduce(input, starts, members, Rectifier.RELU);
+  }
+
+  /** Adds the logarithm of the sum of the exponentials, over groups as in {@link #max}. */
+  public int logSumExp(String name, int input, int[] starts, int[] members, Activation softplus) {
+    return new Contests(this, name).reduce(input, starts, members, softplus);
+  }
+
+  /** Adds the softmax of each group of neurons, from {@code starts[g]} up to the next start. */
+  public int softmax(String name, int input, int[] starts) {
+    return new Contests(this, name).softmax(input, starts);
+  }
+
+  /** Adds a {@link Layer.Product} with no known limit. */
+  public int product(
+      String name, int left, int right, int batch, int rows, int inner, int columns) {
+    return new Factors(this, name).product(left, right, batch, rows, inner, columns);
   }
 
   /**
@@ -211,7 +296,15 @@ public final class GraphBuilder {
 
   /** The same with its {@link Graph#logits}. More layers may be added afterwards. */
   public Graph build(int output, int scores) {
-    return Compaction.of(nodes, output, scores);
+    Graph graph = Compaction.of(nodes, output, scores);
+    for (Node node : graph.nodes()) {
+      if (node.layer() instanceof Layer.Sparse sparse
+          && Arrays.stream(sparse.bias()).anyMatch(Double::isInfinite)) {
+        throw new Refusal(
+            "node '" + node.name() + "' has an infinite constant that no maximum or softmax drops");
+      }
+    }
+    return graph;
   }
 
   private int append(Node node, @Nullable Selection selection) {
@@ -226,11 +319,13 @@ public final class GraphBuilder {
     }
     budget.spend(LAYER_BYTES);
     List<double[]> numbers = layer.accept(LayerNumbers.OF);
-    requireFinite(numbers);
+    // An infinite shift is a mask, which may yet be dropped.
+    requireFinite(layer instanceof Layer.Sparse sparse ? List.of(sparse.weights()) : numbers);
     boolean weighted = selection == null && !numbers.isEmpty();
     nodes.add(
         new Node(node.name(), layer, node.recipe(), node.shape(), weighted ? stored : List.of()));
     selections.add(selection);
+    masks.follow(nodes.size() - 1, layer);
     return nodes.size() - 1;
   }
 

@@ -29,4 +29,8 @@ public record Node(String name, Layer layer, String recipe, int[] shape, List<St
   public Node rewired(int[] renamed) {
     return new Node(name, layer.rewired(renamed), recipe, shape, stored);
   }
+
+  Node drawnOn(List<String> names) {
+    return new Node(name, layer, recipe, shape, names);
+  }
 }

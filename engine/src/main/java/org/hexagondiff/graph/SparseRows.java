@@ -28,6 +28,9 @@ public final class SparseRows {
   }
 
   public void endRow(double constant) {
+    if (Double.isNaN(constant)) {
+      throw new Refusal("a weight is NaN");
+    }
     bias[row++] = constant + 0.0;
     starts[row] = entries;
   }

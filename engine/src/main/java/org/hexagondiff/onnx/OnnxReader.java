@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns an ONNX file into a graph. */
 public final class OnnxReader {
   public static final int OLDEST_OPSET = 8;
-  public static final int NEWEST_OPSET = 21;
+  public static final int NEWEST_OPSET = 26;
 
   private OnnxReader() {}
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises activations that exporters spell as a tensor times a gate of the same tensor: GELU in
- * both forms, SiLU, HardSwish and the square. Their constants are taken as stored.
+ * both forms, SiLU and HardSwish. Their constants are taken as stored.
  */
 final class Spellings {
   /** The most scalings that are looked through in a row. */
@@ -69,9 +69,6 @@ final class Spellings {
   private @Nullable Step product(Step step, String linear, String other) {
     if (constants.get(linear) instanceof Constant || constants.get(other) instanceof Constant) {
       return null;
-    }
-    if (linear.equals(other)) {
-      return replaced(step, ONE, new Gate(linear, new Gated(ONE, Activations.SQUARE, ONE)));
     }
     Multiple gated = last(multiples(other, ONE, DEPTH));
     Gate gate = gate(gated.base());

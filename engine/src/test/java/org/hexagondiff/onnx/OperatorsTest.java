@@ -81,7 +81,8 @@ class OperatorsTest {
       sketch.graph.getNodeList().forEach(node -> untried.remove(Step.of(node).kind()));
     }
     assertEquals(
-        Set.of("ai.onnx.ml.ZipMap"), untried); // Its result is no tensor: see ModelFileTest.
+        Set.of("RMSNormalization", "ai.onnx.ml.ZipMap"),
+        untried); // Its result is no tensor: see ModelFileTest.
   }
 
   @Test

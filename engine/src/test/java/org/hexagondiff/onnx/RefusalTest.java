@@ -2,7 +2,6 @@ package org.hexagondiff.onnx;
 
 import static org.hexagondiff.onnx.Sketch.BOOL;
 import static org.hexagondiff.onnx.Sketch.FLOAT;
-import static org.hexagondiff.onnx.Sketch.HALF;
 import static org.hexagondiff.onnx.Sketch.INT64;
 import static org.hexagondiff.onnx.Sketch.LAST;
 import static org.hexagondiff.onnx.Sketch.floats;
@@ -38,27 +37,12 @@ class RefusalTest {
 
   @Test
   void allUnsupportedOperatorsAreNamedAtOnce() {
-    Sketch sketch = new Sketch(17, 2, 2).then("LayerNormalization", weights(2)).then("MatMul", "x");
-    sketch.then("Mul", "x").then("Erf").then("DynamicQuantizeLinear").then("Erf");
+    Sketch sketch = new Sketch(17, 2, 2).then("Det").then("Bernoulli").then("Det");
+    sketch.node("Slice", "x", LAST, LAST);
     refused(
-        "unsupported operators: LayerNormalization (node 'n0');"
-            + " MatMul of two computed tensors, as in attention (node 'n1');"
-            + " Mul of two computed tensors (node 'n2'); Erf outside a GELU (nodes 'n3', 'n5');"
-            + " DynamicQuantizeLinear for dynamic quantisation (node 'n4')",
+        "unsupported operators: Det (nodes 'n0', 'n2'); Bernoulli (node 'n1');"
+            + " Slice at computed positions (node 'n3')",
         sketch);
-  }
-
-  @Test
-  void nearMissesOfActivationsAreProducts() {
-    String product = "Mul of two computed tensors";
-    refused(product, new Sketch(13, 2).then("Add", 1).then("Sigmoid").then("Mul", "x"));
-    refused(
-        product, new Sketch(13, 2).then("Div", 1.4).then("Erf").then("Add", 2).then("Mul", "x"));
-    refused(product, new Sketch(13, 2).then("Add", 3).then("Clip", 0, 5).then("Mul", "x"));
-    refused(product, new Sketch(13, 2).then("HardSigmoid", with("beta", 0.4)).then("Mul", "x"));
-    refused(
-        "float16",
-        new Sketch(13, 2).then("Cast", with("to", HALF)).then("Sigmoid").then("Mul", resultOf(0)));
   }
 
   @Test
@@ -76,7 +60,6 @@ class RefusalTest {
         new Sketch(9, 1, 1)
             .then("BatchNormalization", floats(1), floats(1), floats(1), floats(1))
             .also("mean"));
-    refused("several rows", new Sketch(13, 2, 2).then("Softmax"));
     refused("bfloat16", new Sketch(13, 2).then("Cast", with("to", 16)));
     refused("3 or 4", new Sketch(13, 1, 1, 2, 2, 2).then("Conv", weights(1, 1, 1, 1, 1)));
     refused(
@@ -139,7 +122,7 @@ class RefusalTest {
     refused("nothing defines 'a?b'", new Sketch(13, 2).then("Add", "a\nb"));
     refused("defined twice", new Sketch(13, 2).then("Dropout").also("t0"));
     refused("opset 7", new Sketch(7, 2).then("Relu"));
-    refused("opset 22", new Sketch(22, 2).then("Relu"));
+    refused("opset 27", new Sketch(27, 2).then("Relu"));
     refused("axis 1 has no fixed size", new Sketch(13, 1, -1).then("Relu"));
     Sketch two = new Sketch(13, 2).then("Add", "y");
     two.graph.addInput(Sketch.port("y", FLOAT, 2));

@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.tensor;
 
+import java.util.Arrays;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Recipe;
 
@@ -74,5 +75,10 @@ public record Constant(ElementType type, int[] shape, double[] values, int round
     return weights.isExact() && bias.isExact()
         ? ""
         : new Recipe("layer").with(weights.recipe).with(bias.recipe).finish();
+  }
+
+  /** Whether there are values, and all are equal. */
+  public boolean isUniform() {
+    return values.length > 0 && Arrays.stream(values).allMatch(value -> value == values[0]);
   }
 }

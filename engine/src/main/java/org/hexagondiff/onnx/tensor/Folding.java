@@ -15,6 +15,7 @@ public enum Folding {
   SUBTRACT,
   MULTIPLY,
   DIVIDE,
+  POWER,
   /** The square root of the first operand. */
   ROOT;
 
@@ -24,6 +25,9 @@ public enum Folding {
   /** Whether the result is still within a few roundings: a sum of rounded terms may cancel. */
   public boolean accepts(Constant a, Constant b) {
     int before = a.roundings() + b.roundings();
+    if (this == POWER) {
+      return before == 0;
+    }
     return (this == ADD || this == SUBTRACT) ? before == 0 : before < Layer.WEIGHT_ROUNDINGS - 1;
   }
 
@@ -45,13 +49,16 @@ public enum Folding {
         throw new Refusal("it divides by zero");
       }
       double result = of(x, y);
-      if (!Double.isFinite(result) || underflows(x, y, result)) {
+      boolean masks = Double.isInfinite(result) && (Double.isInfinite(x) || Double.isInfinite(y));
+      if (!masks && (!Double.isFinite(result) || underflows(x, y, result))) {
         throw new Refusal("a constant computed from " + x + " and " + y + " is out of range");
       }
       if (!type.isFloating()) {
         if (this == DIVIDE) {
           long truncated = (long) x / (long) y;
           result = (double) truncated;
+        } else if (this == POWER) {
+          result = result < 0 ? Math.ceil(result) : Math.floor(result);
         }
         if (!type.holds(x) || !type.holds(y) || !type.holds(result)) {
           throw new Refusal("a constant overflows " + type);
@@ -59,11 +66,11 @@ public enum Folding {
       } else if (type == ElementType.FLOAT16) {
         result = Float16.round(result);
       } else {
-        exact = exact && isExact(x, y, result);
+        exact = exact && (masks || isExact(x, y, result));
       }
       values[j] = result + 0.0;
     }
-    int roundings = a.roundings() + b.roundings() + (exact ? 0 : 1);
+    int roundings = a.roundings() + b.roundings() + (exact ? 0 : this == POWER ? 2 : 1);
     if (roundings == 0) {
       return new Constant(type, shape, values);
     }
@@ -78,6 +85,7 @@ public enum Folding {
       case SUBTRACT -> x - y;
       case MULTIPLY -> x * y;
       case DIVIDE -> x / y;
+      case POWER -> StrictMath.pow(x, y);
       case ROOT -> Math.sqrt(x);
     };
   }
@@ -93,6 +101,7 @@ public enum Folding {
       case SUBTRACT -> x - result == y && result + y == x;
       case MULTIPLY -> isExactProduct(x, y, result);
       case DIVIDE -> isExactProduct(result, y, x);
+      case POWER -> y == 0 || y == 1 || x == 0 || x == 1;
       case ROOT -> isExactProduct(result, result, x);
     };
   }

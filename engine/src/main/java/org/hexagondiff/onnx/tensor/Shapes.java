@@ -125,4 +125,25 @@ public final class Shapes {
     return new Refusal(
         "the shapes " + Arrays.toString(first) + " and " + Arrays.toString(second) + " do not fit");
   }
+
+  /** The shape whose axis {@code a} is this one's {@code order[a]}. */
+  public static int[] permuted(int[] shape, int[] order) {
+    int[] permuted = new int[order.length];
+    Arrays.setAll(permuted, a -> shape[order[a]]);
+    return permuted;
+  }
+
+  /** The order of axes that undoes this one. */
+  public static int[] inverse(int[] order) {
+    int[] inverse = new int[order.length];
+    for (int a = 0; a < order.length; a++) {
+      inverse[order[a]] = a;
+    }
+    return inverse;
+  }
+
+  /** The axes from {@code from} up to {@code to}. */
+  public static int[] range(int from, int to) {
+    return Arrays.copyOfRange(range(to), from, to);
+  }
 }

@@ -1,5 +1,7 @@
 package org.hexagondiff.relax.elementary;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A power whose exponent is negative or no whole number. That of a variance is {@code (max(x, 0) +
  * epsilon)^exponent}.
@@ -111,5 +113,14 @@ public final class Power extends Arc {
     double base = Math.abs(base((exponent < 3) == (upper > 0) ? lower : upper));
     double factor = Math.abs(exponent * (exponent - 1) * (exponent - 2));
     return 1.001 * factor * (Math.pow(base, exponent - 3) + Double.MIN_NORMAL);
+  }
+
+  /** For the root of a variance its reciprocal, and otherwise null. */
+  public @Nullable Power inverseDeviation() {
+    return cut == 0 && exponent > 0 ? ofVariance(-exponent, epsilon) : null;
+  }
+
+  public boolean isInverseDeviation() {
+    return cut == 0 && exponent < 0;
   }
 }

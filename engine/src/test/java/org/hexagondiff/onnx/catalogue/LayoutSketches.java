@@ -12,6 +12,9 @@ import java.util.List;
 final class LayoutSketches extends Sketches {
   @Override
   void write() {
+    on(14, 2, 3, 4).then("Trilu");
+    on(14, 4, 3).then("Trilu", index(-1), with("upper", 0));
+    on(13, 2, 3).then("Tile", longs(2, 3));
     on(13, 2, 3, 4).then("Reshape", longs(0, -1, 2));
     on(14, 2, 3).then("Reshape", longs(3, 2), with("allowzero", 1));
     for (int axis : new int[] {0, 2, 3, -1}) {

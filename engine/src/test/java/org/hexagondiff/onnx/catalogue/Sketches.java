@@ -18,6 +18,7 @@ public abstract class Sketches {
     families.add(new ConstantSketches());
     families.add(new QuantisedSketches());
     families.add(new FusedSketches());
+    families.add(new ProductSketches());
     List<Sketch> all = new ArrayList<>();
     for (Sketches family : families) {
       family.write();

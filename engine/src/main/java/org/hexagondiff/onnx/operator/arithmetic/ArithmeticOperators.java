@@ -13,7 +13,9 @@ public final class ArithmeticOperators {
     table.put("Mul", new Binary(Folding.MULTIPLY));
     table.put("Div", new Binary(Folding.DIVIDE));
     table.put("Neg", new Neg());
-    table.put("Pow", new Pow());
+    table.put("Pow", Pow.GIVEN);
+    table.put("Sqrt", Pow.SQRT);
+    table.put("Reciprocal", Pow.RECIPROCAL);
     table.put("Sum", Variadic.SUM);
     table.put("Max", Variadic.MAX);
     table.put("Min", Variadic.MIN);

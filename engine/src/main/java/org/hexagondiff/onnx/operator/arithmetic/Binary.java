@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.arithmetic;
 
-import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
@@ -9,7 +8,6 @@ import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
-import org.jspecify.annotations.Nullable;
 
 /** Add, Sub, Mul and Div, with broadcasting. */
 public record Binary(Folding operation) implements Operator {
@@ -19,19 +17,6 @@ public record Binary(Folding operation) implements Operator {
     Value b = call.value(1);
     requireOneType(a, b);
     return of(call, operation, a, b);
-  }
-
-  @Override
-  public @Nullable String objection(Set<Integer> varying) {
-    if (operation == Folding.DIVIDE && varying.contains(1)) {
-      return "by a computed tensor";
-    }
-    return operation == Folding.MULTIPLY ? product(varying, 0, 1) : null;
-  }
-
-  /** The objection to a product whose factors are these two inputs. */
-  public static @Nullable String product(Set<Integer> varying, int first, int second) {
-    return varying.contains(first) && varying.contains(second) ? "of two computed tensors" : null;
   }
 
   public static void requireOneType(Value a, Value b) {
@@ -57,12 +42,15 @@ public record Binary(Folding operation) implements Operator {
         default -> call.scaled(x, operation.apply(call.budget, one, constant));
       };
     }
-    Computed y = call.real(call.broadcast(b, shape));
-    if (a instanceof Constant constant && operation != Folding.DIVIDE) {
-      return additive ? call.affine(y, sign, constant) : call.scaled(y, constant);
+    if (operation == Folding.DIVIDE) {
+      return of(call, Folding.MULTIPLY, a, Powers.of(call, call.real(b), -1));
     }
-    if (!additive) {
-      throw new Refusal("a product or quotient of two computed tensors is not supported");
+    if (!additive && a instanceof Computed) {
+      return Broadcasting.product(call, call.real(a), call.real(b));
+    }
+    Computed y = call.real(call.broadcast(b, shape));
+    if (a instanceof Constant constant) {
+      return additive ? call.affine(y, sign, constant) : call.scaled(y, constant);
     }
     Computed x = call.real(call.broadcast(a, shape));
     return x.next(call.graph.sum(call.name, x.tensor(), call.scaled(y, sign).tensor()));

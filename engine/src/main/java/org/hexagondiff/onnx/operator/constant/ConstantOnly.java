@@ -8,7 +8,6 @@ import org.hexagondiff.onnx.call.Operator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ enum ConstantOnly implements Operator {
   EQUAL,
   WHERE,
   RANGE,
-  SQRT;
+  MOD;
 
   @Override
   public Value lower(NodeCall call) {
@@ -28,7 +27,7 @@ enum ConstantOnly implements Operator {
       case EQUAL -> equal(call);
       case WHERE -> where(call);
       case RANGE -> range(call);
-      case SQRT -> root(call);
+      case MOD -> remainder(call);
     };
   }
 
@@ -58,9 +57,6 @@ enum ConstantOnly implements Operator {
 
   private static Constant equal(NodeCall call) {
     Binary.requireOneType(call.value(0), call.value(1));
-    if (call.value(0).type().isFloating()) {
-      throw new Refusal("only integers can be compared");
-    }
     int[] shape = Shapes.broadcast(call.value(0).shape(), call.value(1).shape());
     Constant a = call.exact(0).spread(call.budget, shape);
     Constant b = call.exact(1).spread(call.budget, shape);
@@ -103,11 +99,17 @@ enum ConstantOnly implements Operator {
     return new Constant(call.value(0).type(), new int[] {count}, values);
   }
 
-  private static Constant root(NodeCall call) {
-    Constant x = call.constant(0);
-    if (!x.type().isFloating()) {
-      throw new Refusal("the root of a tensor of " + x.type() + " is not supported");
+  private static Constant remainder(NodeCall call) {
+    Binary.requireOneType(call.value(0), call.value(1));
+    boolean truncated = call.attributes.flag("fmod", false);
+    int[] shape = Shapes.broadcast(call.value(0).shape(), call.value(1).shape());
+    Constant a = call.exact(0).spread(call.budget, shape);
+    Constant b = call.exact(1).spread(call.budget, shape);
+    double[] values = call.budget.doubles(Shapes.size(shape));
+    for (int j = 0; j < values.length; j++) {
+      double rest = a.at(j) % b.at(j);
+      values[j] = !truncated && rest * b.at(j) < 0 ? rest + b.at(j) : rest + 0.0;
     }
-    return Folding.ROOT.apply(call.budget, x, Constant.scalar(1));
+    return new Constant(a.type(), shape, values);
   }
 }

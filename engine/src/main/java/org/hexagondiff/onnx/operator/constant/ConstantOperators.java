@@ -14,6 +14,6 @@ public final class ConstantOperators {
     table.put("Equal", ConstantOnly.EQUAL);
     table.put("Where", ConstantOnly.WHERE);
     table.put("Range", ConstantOnly.RANGE);
-    table.put("Sqrt", ConstantOnly.SQRT);
+    table.put("Mod", ConstantOnly.MOD);
   }
 }

@@ -46,7 +46,7 @@ enum FusedForm implements Operator {
 
   @Override
   public @Nullable String objection(Set<Integer> varying) {
-    return this == CONV || this == GEMM || this == MAT_MUL ? Binary.product(varying, 0, 1) : null;
+    return this == CONV ? new Conv().objection(varying) : null;
   }
 
   private static Computed plus(NodeCall call, Value x, int optional) {

@@ -18,10 +18,18 @@ public final class Concat implements Operator {
   @Override
   public Value lower(NodeCall call) {
     Value first = call.value(0);
-    int axis = Shapes.axis(call.attributes.integer("axis"), first.rank());
+    List<Value> parts = new ArrayList<>(List.of(first));
+    for (int i = 1; i < call.inputCount(); i++) {
+      parts.add(call.value(i));
+    }
+    return of(call, parts, call.attributes.integer("axis"));
+  }
+
+  public static Value of(NodeCall call, List<Value> all, int along) {
+    Value first = all.get(0);
+    int axis = Shapes.axis(along, first.rank());
     List<Value> parts = new ArrayList<>();
-    for (int i = 0; i < call.inputCount(); i++) {
-      Value part = call.value(i);
+    for (Value part : all) {
       Binary.requireOneType(first, part);
       if (part.rank() != first.rank()
           || !Arrays.equals(first.shape(), Shapes.with(part.shape(), axis, first.shape()[axis]))) {

@@ -19,6 +19,8 @@ public final class LayoutOperators {
     table.put("Gather", Rearranging.GATHER);
     table.put("Slice", Rearranging.SLICE);
     table.put("Split", Rearranging.SPLIT);
+    table.put("Trilu", Rearranging.TRILU);
+    table.put("Tile", Rearranging.TILE);
     table.put("Concat", new Concat());
     table.put("Pad", new Pad());
   }

@@ -5,6 +5,7 @@ import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Indexing;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
@@ -16,7 +17,9 @@ enum Rearranging implements Operator {
   EXPAND,
   GATHER,
   SLICE,
-  SPLIT;
+  SPLIT,
+  TRILU,
+  TILE;
 
   @Override
   public Value lower(NodeCall call) {
@@ -27,6 +30,8 @@ enum Rearranging implements Operator {
       case GATHER -> gather(call, x);
       case SLICE -> slice(call, x);
       case SPLIT -> split(call, x);
+      case TRILU -> triangle(call, x);
+      case TILE -> tile(call, x);
     };
   }
 
@@ -131,5 +136,34 @@ enum Rearranging implements Operator {
 
   private static Value part(NodeCall call, Value x, int axis, int start, int length) {
     return call.rearranged(x, new Indexing(call.budget, x.shape()).walk(axis, start, 1, length));
+  }
+
+  private static Value triangle(NodeCall call, Value value) {
+    Value x = value instanceof Computed computed ? call.computed(computed) : value;
+    int rows = x.shape()[Shapes.axis(-2, x.rank())];
+    int columns = x.shape()[x.rank() - 1];
+    boolean upper = call.attributes.flag("upper", true);
+    double diagonal = call.has(1) ? call.scalar(1) : 0;
+    int[] sources = call.budget.ints(x.size());
+    for (int j = 0; j < sources.length; j++) {
+      int above = j % columns - j / columns % rows;
+      sources[j] = (upper ? above >= diagonal : above <= diagonal) ? j : -1;
+    }
+    return call.selected(x, x.shape(), sources);
+  }
+
+  private static Value tile(NodeCall call, Value x) {
+    int[] repeats = call.integers(1);
+    if (repeats.length != x.rank()) {
+      throw new Refusal("repeats has " + repeats.length + " entries for " + x.rank() + " axes");
+    }
+    Indexing indexing = new Indexing(call.budget, x.shape());
+    for (int axis = 0; axis < repeats.length; axis++) {
+      int length = x.shape()[axis];
+      int[] visited = call.budget.ints(Shapes.dimension((long) length * repeats[axis]));
+      Arrays.setAll(visited, i -> i % length);
+      indexing.visit(axis, visited);
+    }
+    return call.rearranged(x, indexing);
   }
 }

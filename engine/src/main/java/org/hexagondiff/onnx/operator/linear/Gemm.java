@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.linear;
 
-import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
@@ -10,7 +9,6 @@ import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
-import org.jspecify.annotations.Nullable;
 
 /** {@code alpha * A * B + beta * C}, with either factor transposed. */
 public final class Gemm implements Operator {
@@ -31,11 +29,6 @@ public final class Gemm implements Operator {
       return MatMul.rowsTimes(call, a, (Constant) times(call, weights, alpha), bias);
     }
     return Binary.of(call, Folding.ADD, times(call, MatMul.product(call, a, b), alpha), c);
-  }
-
-  @Override
-  public @Nullable String objection(Set<Integer> varying) {
-    return Binary.product(varying, 0, 1);
   }
 
   private static Value matrix(NodeCall call, int index, String transposed) {

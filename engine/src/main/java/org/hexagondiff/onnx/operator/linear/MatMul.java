@@ -1,8 +1,6 @@
 package org.hexagondiff.onnx.operator.linear;
 
-import java.util.Set;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
@@ -10,18 +8,12 @@ import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
-import org.jspecify.annotations.Nullable;
 
-/** A matrix product with a constant on either side. */
+/** A matrix product, with NumPy's broadcasting. */
 public final class MatMul implements Operator {
   @Override
   public Value lower(NodeCall call) {
     return product(call, call.value(0), call.value(1));
-  }
-
-  @Override
-  public @Nullable String objection(Set<Integer> varying) {
-    return varying.size() > 1 ? "of two computed tensors, as in attention" : null;
   }
 
   public static Value product(NodeCall call, Value left, Value right) {
@@ -52,7 +44,7 @@ public final class MatMul implements Operator {
       result = call.transposed(result.reshaped(stack, columns, rows), 0, 2, 1);
       result = result.reshaped(Shapes.with(second, rank - 2, rows));
     } else {
-      throw new Refusal("one factor must be a single constant matrix");
+      result = stacked(call, a.reshaped(first), b.reshaped(second));
     }
     boolean[] added = new boolean[rank];
     added[rank - 2] = left.rank() == 1;
@@ -60,8 +52,24 @@ public final class MatMul implements Operator {
     return result.reshaped(Shapes.without(result.shape(), added));
   }
 
+  /** Multiplies two stacks of matrices that have the same rank. */
+  private static Value stacked(NodeCall call, Value a, Value b) {
+    int last = a.rank() - 1;
+    int rows = a.shape()[last - 1];
+    int inner = a.shape()[last];
+    int columns = b.shape()[last];
+    int[] shape =
+        Shapes.broadcast(Shapes.with(a.shape(), last, 1), Shapes.with(b.shape(), last - 1, 1));
+    int batch = Shapes.size(shape) / (rows * columns);
+    Computed x = call.real(call.broadcast(a, Shapes.with(shape, last, inner)));
+    Computed y = call.real(call.broadcast(b, Shapes.with(shape, last - 1, inner)));
+    int product =
+        call.graph.product(call.name, x.tensor(), y.tensor(), batch, rows, inner, columns);
+    return x.next(product).reshaped(shape);
+  }
+
   /** Multiplies each row of a matrix by the weights, and adds a bias that is the same for all. */
-  static Value rowsTimes(NodeCall call, Value matrix, Constant weights, Constant bias) {
+  public static Value rowsTimes(NodeCall call, Value matrix, Constant weights, Constant bias) {
     int rows = matrix.shape()[0];
     int inner = weights.shape()[0];
     int columns = weights.shape()[1];

@@ -57,7 +57,7 @@ enum QLinear implements Operator {
 
   @Override
   public @Nullable String objection(Set<Integer> varying) {
-    return this == ADD || this == CONCAT ? null : Binary.product(varying, 0, 3);
+    return this == CONV && varying.contains(3) ? "with computed weights" : null;
   }
 
   /** Dequantises the input that its scale and zero point follow. */
@@ -128,7 +128,8 @@ enum QLinear implements Operator {
 
   private static Value softmax(NodeCall call) {
     int opset = call.attributes.integer("opset");
-    return output(call, Softmax.PLAIN.of(call, call.real(input(call, 0)), opset), 3);
+    int axis = call.attributes.integer("axis", -1);
+    return output(call, Softmax.PLAIN.of(call, call.real(input(call, 0)), axis, opset), 3);
   }
 
   private static Value concat(NodeCall call) {

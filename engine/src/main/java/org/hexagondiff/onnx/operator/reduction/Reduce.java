@@ -34,19 +34,19 @@ public final class Reduce implements Operator {
       if (x.rank() < 3) {
         throw new Refusal("its input has no spatial axis");
       }
-      return over(call, x, Arrays.copyOfRange(all, 2, all.length), true);
+      return over(call, aggregate, x, Arrays.copyOfRange(all, 2, all.length), true);
     }
     int since = aggregate == Aggregate.SUM ? 13 : 18;
     int[] axes = call.integers("axes", 1, since, new int[0]);
     boolean keep = call.attributes.flag("keepdims", true);
     boolean idle = call.opset >= since && call.attributes.flag("noop_with_empty_axes", false);
     if (axes.length == 0) {
-      return idle ? x : over(call, x, all, keep);
+      return idle ? over(call, aggregate, x, axes, keep) : over(call, aggregate, x, all, keep);
     }
-    return over(call, x, axes, keep);
+    return over(call, aggregate, x, axes, keep);
   }
 
-  private Value over(NodeCall call, Value x, int[] axes, boolean keep) {
+  public static Value over(NodeCall call, Aggregate aggregate, Value x, int[] axes, boolean keep) {
     if (x.size() == 0) {
       throw new Refusal("its input is empty");
     }

@@ -1,0 +1,50 @@
+package org.hexagondiff.graph;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds products of two tensors. A scalar on either factor of a matrix product moves behind it:
+ * exporters scale attention's queries, keys or scores, and these are to pair.
+ */
+record Factors(GraphBuilder graph, String name) {
+  int product(int left, int right, int batch, int rows, int inner, int columns) {
+    Layer.Sparse first = inner > 1 ? scaling(left) : null;
+    Layer.Sparse second = inner > 1 ? scaling(right) : null;
+    int a = first == null ? left : graph.select(name, first.input(), first.columns());
+    int b = second == null ? right : graph.select(name, second.input(), second.columns());
+    int product =
+        graph.add(
+            name, new Layer.Product(a, b, batch, rows, inner, columns, Double.POSITIVE_INFINITY));
+    return scaled(scaled(product, left, first), right, second);
+  }
+
+  /** The tensor's layer if it only rearranges and multiplies by one number other than 1. */
+  private Layer.@Nullable Sparse scaling(int tensor) {
+    return graph.layer(tensor) instanceof Layer.Sparse layer
+            && layer.columns().length == layer.size()
+            && Selection.isElementwise(layer)
+            && Selection.allEqual(layer.bias(), 0)
+            && layer.weights()[0] != 1
+            && Selection.allEqual(layer.weights(), layer.weights()[0])
+            // Equal rounded weights need not be equal real ones.
+            && (graph.isExact(tensor) || graph.isUniform(tensor))
+        ? layer
+        : null;
+  }
+
+  private int scaled(int product, int factor, Layer.@Nullable Sparse scaling) {
+    if (scaling == null) {
+      return product;
+    }
+    int size = graph.size(product);
+    SparseRows rows = new SparseRows(graph.budget(), size, size);
+    for (int j = 0; j < size; j++) {
+      rows.term(j, scaling.weights()[0]);
+      rows.endRow(0);
+    }
+    Node origin = graph.node(factor);
+    String recipe =
+        origin.recipe().isEmpty() ? "" : new Recipe("factor").with(origin.recipe()).finish();
+    return graph.addAs(origin, rows.over(product), recipe);
+  }
+}
