@@ -34,6 +34,7 @@ final class Call implements Request.Listener, BooleanSupplier {
     Request.Techniques techniques =
         new Request.Techniques(options.attack, options.optimisation, options.neuronSplits);
     return result(
+        prover,
         prover.solve(
             new Request(
                 cases,
@@ -68,7 +69,7 @@ final class Call implements Request.Listener, BooleanSupplier {
         (System.nanoTime() - started) / 1e9, subproblems, open, ifFinite(bound), ifFinite(found));
   }
 
-  private Result result(Outcome outcome) {
+  private Result result(Prover prover, Outcome outcome) {
     Findings findings = outcome.findings();
     List<Difference> outputs = new ArrayList<>();
     for (int j = 0; j < outcome.outputBounds().length; j++) {
@@ -90,7 +91,7 @@ final class Call implements Request.Listener, BooleanSupplier {
         reason(outcome.ending()),
         state(outcome.subproblems(), outcome.open(), outcome.bound(), findings.found()),
         outputs,
-        sample == null ? null : new Witness(sample.input(), sample.first(), sample.second()),
+        sample == null ? null : Witness.of(sample, prover),
         Prover.kernels());
   }
 

@@ -69,7 +69,7 @@ public final class NetworkPair {
               property instanceof Property.ConfidentTop1 top ? top.confidence() : 0);
     }
     Call call = new Call(options);
-    return call.run(prover(options.arithmetic), cases(region, violation), 0);
+    return call.run(region.posedTo(prover(options.arithmetic)), cases(region, violation), 0);
   }
 
   /**
@@ -99,7 +99,9 @@ public final class NetworkPair {
     }
     Call call = new Call(options);
     return call.run(
-        prover(options.arithmetic), cases(region, distance(norm, Double.POSITIVE_INFINITY)), gap);
+        region.posedTo(prover(options.arithmetic)),
+        cases(region, distance(norm, Double.POSITIVE_INFINITY)),
+        gap);
   }
 
   /**
@@ -112,7 +114,8 @@ public final class NetworkPair {
     requireInputs("region", region.inputSize());
     requireInputs("input", input.length);
     List<Difference> differences = new ArrayList<>();
-    for (LayerDifferences.Entry entry : real.layerDifferences(region.boxes, input)) {
+    for (LayerDifferences.Entry entry :
+        region.posedTo(real).layerDifferences(region.boxes, input)) {
       differences.add(
           new Difference(entry.name(), Call.ifFinite(entry.found()), Call.ifFinite(entry.bound())));
     }

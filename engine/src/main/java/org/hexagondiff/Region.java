@@ -2,14 +2,55 @@ package org.hexagondiff;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.query.Box;
+import org.hexagondiff.query.Movement;
+import org.hexagondiff.search.Prover;
+import org.jspecify.annotations.Nullable;
 
-/** A box of inputs, or a union of boxes. Immutable. */
+/** A box of inputs, a union of boxes, or a sample's {@link Neighbourhood}. Immutable. */
 public final class Region {
+  /** What is searched: boxes of inputs, or with a prefix the box of its parameters. */
   final List<Box> boxes;
 
+  final @Nullable Prefix prefix;
+
+  /** Boxes of inputs that hold the region. */
+  private final List<Box> hulls;
+
   Region(List<Box> boxes) {
+    this(boxes, null, boxes);
+  }
+
+  private Region(List<Box> boxes, @Nullable Prefix prefix, List<Box> hulls) {
     this.boxes = List.copyOf(boxes);
+    this.prefix = prefix;
+    this.hulls = List.copyOf(hulls);
+  }
+
+  /** The inputs that a movement reaches, clamped to the limits. */
+  static Region of(Movement movement, double lowest, double highest) {
+    Box reach = movement.hull();
+    double[] lower = new double[reach.size()];
+    double[] upper = new double[reach.size()];
+    for (int i = 0; i < lower.length; i++) {
+      lower[i] = Math.max(lowest, reach.lower()[i]);
+      upper[i] = Math.min(highest, reach.upper()[i]);
+      if (lower[i] > upper[i]) {
+        throw new InvalidInputException(
+            ("input " + i + " is " + movement.sample(i) + ", outside --clip, so the box is empty")
+                + "; are the samples scaled as the model expects?");
+      }
+    }
+    Region hull = box(lower, upper);
+    return movement.hasParameters()
+        ? new Region(List.of(movement.box()), movement.prefix(lowest, highest), hull.boxes)
+        : hull;
+  }
+
+  /** The prover that takes {@link #boxes}. */
+  Prover posedTo(Prover prover) {
+    return prefix == null ? prover : prover.after(prefix);
   }
 
   /** Returns the inputs between two flattened corners, which are copied. */
@@ -42,6 +83,9 @@ public final class Region {
         throw new InvalidInputException(
             "one region has " + size + " inputs but another has " + region.inputSize());
       }
+      if (region.prefix != null) {
+        throw new InvalidInputException("only boxes form a union; survey other regions instead");
+      }
       boxes.addAll(region.boxes);
     }
     return new Region(boxes);
@@ -49,21 +93,26 @@ public final class Region {
 
   /** Returns the number of inputs. */
   public int inputSize() {
-    return boxes.get(0).size();
+    return hulls.get(0).size();
   }
 
-  /** Returns the number of boxes. */
+  /** Returns the names of the parameters that move many inputs at once. A box has none. */
+  public List<String> parameters() {
+    return prefix == null ? List.of() : prefix.labels().stream().map(Prefix.Label::name).toList();
+  }
+
+  /** Returns the number of boxes. A region with parameters has one, which encloses it. */
   public int boxCount() {
     return boxes.size();
   }
 
   /** Returns the lower corner of a box. */
   public double[] lower(int box) {
-    return boxes.get(box).lower().clone();
+    return hulls.get(box).lower().clone();
   }
 
   /** Returns the upper corner of a box. */
   public double[] upper(int box) {
-    return boxes.get(box).upper().clone();
+    return hulls.get(box).upper().clone();
   }
 }

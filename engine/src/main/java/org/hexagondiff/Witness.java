@@ -1,12 +1,44 @@
 package org.hexagondiff;
 
+import java.util.Collections;
+import java.util.Map;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Prefix;
+import org.hexagondiff.graph.eval.Enclosure;
+import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.search.Prover;
+import org.hexagondiff.search.attack.Sample;
+
 /** An input of the region, with what both networks return for it. All tensors are flattened. */
 public final class Witness {
   private final double[] input;
   private final double[] first;
   private final double[] second;
+  private final Map<String, Double> parameters;
 
-  Witness(double[] input, double[] first, double[] second) {
+  /** The witness for a point of the box that a prover searched. */
+  static Witness of(Sample sample, Prover prover) {
+    Prefix prefix = prover.first().prefix();
+    if (prefix == null) {
+      return new Witness(sample.input(), sample.first(), sample.second(), Map.of());
+    }
+    double[] input = prefix.float32(output(prefix.graph(), sample.input()));
+    return new Witness(
+        input,
+        output(prover.first(), input),
+        output(prover.second(), input),
+        prefix.parameters(sample.input()));
+  }
+
+  /** By an enclosure, as when a counterexample is judged, so that ties fall the same way. */
+  private static double[] output(Graph graph, double[] input) {
+    return Evaluator.withoutPrefix(graph)
+        .enclose(Enclosure.exactly(input))[graph.output()]
+        .values();
+  }
+
+  Witness(double[] input, double[] first, double[] second, Map<String, Double> parameters) {
+    this.parameters = Collections.unmodifiableMap(parameters);
     this.input = input;
     this.first = first;
     this.second = second;
@@ -15,6 +47,14 @@ public final class Witness {
   /** Returns the input. Each value is a float32 wherever the region holds one. */
   public double[] input() {
     return input.clone();
+  }
+
+  /**
+   * Returns the value of each of {@link Region#parameters}, in order. The input is the float32
+   * nearest to where they lead, and the outputs are those of the input.
+   */
+  public Map<String, Double> parameters() {
+    return parameters;
   }
 
   /** Returns the first network's output. */

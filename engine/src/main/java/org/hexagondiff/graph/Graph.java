@@ -1,14 +1,20 @@
 package org.hexagondiff.graph;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A network as a real function: layers in topological order, the input first.
  *
  * @param output the tensor that the network returns
  * @param logits the tensor under a final softmax, or {@code output} if there is none
+ * @param prefix the first layers, if they belong to a region and not to the network
  */
-public record Graph(List<Node> nodes, int output, int logits) {
+public record Graph(List<Node> nodes, int output, int logits, @Nullable Prefix prefix) {
+  public Graph(List<Node> nodes, int output, int logits) {
+    this(nodes, output, logits, null);
+  }
+
   public Graph {
     nodes = List.copyOf(nodes);
   }

@@ -3,6 +3,7 @@ package org.hexagondiff.pair;
 import java.util.List;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Prefix;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,16 @@ public record Pair(List<Node> nodes, List<Twin> twins, Ends first, Ends second) 
       each[twin.second()] = twin;
     }
     return each;
+  }
+
+  /** The same pair as a function of a region's parameters, with the prefix shared. */
+  public Pair after(Prefix prefix) {
+    int by = prefix.last();
+    return new Pair(
+        prefix.before(nodes),
+        twins.stream().map(twin -> new Twin(twin.first() + by, twin.partners())).toList(),
+        new Ends(first.output() + by, first.logits() + by),
+        new Ends(second.output() + by, second.logits() + by));
   }
 
   public Layer layer(int tensor) {

@@ -33,7 +33,9 @@ public final class LayerDifferences {
       }
     }
     Evaluator evaluator =
-        new Evaluator(new Graph(pair.nodes(), pair.first().output(), pair.first().output()));
+        Evaluator.withoutPrefix(
+            new Graph(
+                pair.nodes(), pair.first().output(), pair.first().output(), target.first.prefix()));
     evaluator.evaluate(input);
     int[] same = new int[target.first.outputSize()];
     Arrays.setAll(same, j -> j);

@@ -4,6 +4,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Box;
@@ -37,6 +38,20 @@ public final class Prover {
     this.pair = pair;
     this.float32 = float32;
     this.memoryCap = memoryCap;
+  }
+
+  /** A prover for boxes of a region's parameters. It keeps the matching. */
+  public Prover after(Prefix prefix) {
+    return new Prover(
+        prefix.before(first), prefix.before(second), pair.after(prefix), float32, memoryCap);
+  }
+
+  public Graph first() {
+    return first;
+  }
+
+  public Graph second() {
+    return second;
   }
 
   /** The name of the kernels that bound subproblems by now. */

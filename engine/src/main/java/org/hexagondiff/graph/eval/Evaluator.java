@@ -15,11 +15,24 @@ public final class Evaluator {
   /** The input has none. */
   private final LayerEvaluator[] layers;
 
+  /** The tensor that is given. */
+  private final int start;
+
   private final int output;
   private final double[][] values;
   private double[][] gradients = {};
 
   public Evaluator(Graph graph) {
+    this(graph, 0);
+  }
+
+  /** An evaluator that takes the network's own input, and skips the layers of any region. */
+  public static Evaluator withoutPrefix(Graph graph) {
+    return new Evaluator(graph, graph.prefix() == null ? 0 : graph.prefix().last());
+  }
+
+  private Evaluator(Graph graph, int start) {
+    this.start = start;
     output = graph.output();
     layers = new LayerEvaluator[graph.nodes().size()];
     values = new double[layers.length][];
@@ -32,8 +45,8 @@ public final class Evaluator {
 
   /** Runs the graph in doubles, with no bound on their rounding, and returns its output. */
   public double[] evaluate(double[] input) {
-    System.arraycopy(input, 0, values[0], 0, values[0].length);
-    for (int t = 1; t < layers.length; t++) {
+    System.arraycopy(input, 0, values[start], 0, values[start].length);
+    for (int t = start + 1; t < layers.length; t++) {
       layers[t].forward(values, values[t]);
     }
     return values[output];
@@ -64,10 +77,10 @@ public final class Evaluator {
       Arrays.fill(gradients[t], 0);
     }
     System.arraycopy(form, 0, gradients[tensor], 0, gradients[tensor].length);
-    for (int t = tensor; t > 0; t--) {
+    for (int t = tensor; t > start; t--) {
       layers[t].backward(values, gradients[t], gradients, softness);
     }
-    return gradients[0];
+    return gradients[start];
   }
 
   /**
@@ -77,8 +90,8 @@ public final class Evaluator {
    */
   public Enclosure[] enclose(Enclosure input) {
     Enclosure[] tensors = new Enclosure[layers.length];
-    tensors[0] = input;
-    for (int t = 1; t < tensors.length; t++) {
+    tensors[start] = input;
+    for (int t = start + 1; t < tensors.length; t++) {
       Enclosure out = new Enclosure(values[t].length);
       for (int j = 0; j < out.size(); j++) {
         layers[t].enclose(tensors, out, j);
@@ -105,9 +118,9 @@ public final class Evaluator {
     Enclosure[] runs = new Enclosure[Float32Run.COUNT];
     for (int number = 0; number < runs.length; number++) {
       Float32Run run = new Float32Run(number);
-      System.arraycopy(input, 0, tensors[0], 0, input.length);
-      narrow(tensors[0]);
-      for (int t = 1; t <= tensor; t++) {
+      System.arraycopy(input, 0, tensors[start], 0, input.length);
+      narrow(tensors[start]);
+      for (int t = start + 1; t <= tensor; t++) {
         layers[t].imitate(tensors, run, tensors[t]);
         narrow(tensors[t]);
       }

@@ -1,6 +1,7 @@
 package org.hexagondiff.search.attack;
 
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.graph.eval.Evaluator;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,8 @@ final class Judge {
   private final Graph second;
   private final Evaluator firstEvaluator;
   private final Evaluator secondEvaluator;
+  private final Evaluator firstNetwork;
+  private final Evaluator secondNetwork;
 
   /**
    * A real violation.
@@ -25,6 +28,8 @@ final class Judge {
     this.second = second;
     this.firstEvaluator = firstEvaluator;
     this.secondEvaluator = secondEvaluator;
+    firstNetwork = first.prefix() == null ? firstEvaluator : Evaluator.withoutPrefix(first);
+    secondNetwork = second.prefix() == null ? secondEvaluator : Evaluator.withoutPrefix(second);
   }
 
   /** Null unless the violation is proved, for the real functions, at a point of the enclosure. */
@@ -36,14 +41,25 @@ final class Judge {
     if (!holds(goal, input, x, y)) {
       return null;
     }
+    Sample sample =
+        new Sample(input.values(), xs[first.output()].values(), ys[second.output()].values());
     double[] point = input.values();
-    Enclosure[] xRuns = firstEvaluator.imitateFloat32(goal.tensor(first), point, x.values());
-    Enclosure[] yRuns = secondEvaluator.imitateFloat32(goal.tensor(second), point, y.values());
+    Prefix prefix = first.prefix();
+    if (prefix != null) {
+      // The user gets the float32 input nearest to the real one, so both must violate.
+      point = prefix.float32(xs[prefix.last()].values());
+      x = firstNetwork.enclose(Enclosure.exactly(point))[goal.tensor(first)];
+      y = secondNetwork.enclose(Enclosure.exactly(point))[goal.tensor(second)];
+      if (!holds(goal, input, x, y)) {
+        return null;
+      }
+    }
+    Enclosure[] xRuns = firstNetwork.imitateFloat32(goal.tensor(first), point, x.values());
+    Enclosure[] yRuns = secondNetwork.imitateFloat32(goal.tensor(second), point, y.values());
     boolean sturdy = true;
     for (int run = 0; run < xRuns.length; run++) {
       sturdy &= holds(goal, input, xRuns[run], yRuns[run]);
     }
-    Sample sample = new Sample(point, xs[first.output()].values(), ys[second.output()].values());
     return new Ruling(sample, sturdy);
   }
 
