@@ -73,6 +73,16 @@ public final class CsvFile {
     return lines;
   }
 
+  /**
+   * Returns whether the cells are a header again, as where two files and their marks were joined.
+   */
+  public static boolean repeats(List<String> cells, List<String> header) {
+    return cells.size() == header.size()
+        && cells.subList(1, cells.size()).equals(header.subList(1, cells.size()))
+        && List.of(header.get(0), "\uFEFF" + header.get(0))
+            .contains(cells.get(0).replace("\"", ""));
+  }
+
   /** Opens a file of numbers, in which only a column's name can suffer from another encoding. */
   static BufferedReader open(Path file) throws IOException {
     return new BufferedReader(

@@ -65,7 +65,7 @@ final class NumberTable {
       gap = rows.isEmpty() ? null : row;
     } else if (first == null) {
       start(row);
-    } else if (header != null && sameNames(row, header)) {
+    } else if (header != null && CsvFile.repeats(row.cells(), header.cells())) {
       notes.accept(row + " repeats the header, and is left out");
     } else {
       if (rows.isEmpty() && header != null) {
@@ -183,14 +183,6 @@ final class NumberTable {
           (counting + " counts up from " + start + ", so it may be a header; delete it if it is,")
               + (" or write " + start + ".0 for its first value if it is a sample"));
     }
-  }
-
-  /** Files that were joined keep their byte-order marks. */
-  private static boolean sameNames(Row row, Row header) {
-    List<String> cells = row.cells();
-    return cells.size() == header.cells().size()
-        && cells.subList(1, cells.size()).equals(header.cells().subList(1, cells.size()))
-        && cells.get(0).replace("\uFEFF", "").equals(header.cells().get(0));
   }
 
   static Refusal title(Row row) {

@@ -2,27 +2,36 @@ package org.hexagondiff.cli.batch;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import org.hexagondiff.batch.Batch;
+import org.hexagondiff.batch.BatchSettings;
+import org.hexagondiff.batch.Coverage;
+import org.hexagondiff.batch.list.InstanceList;
+import org.hexagondiff.batch.list.Shard;
 import org.hexagondiff.cli.shell.Arguments;
-import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** {@code batch}: runs the rows of a list in order, and saves each result as it comes. */
+/** {@code batch}: runs the rows of a list, and saves each result as it comes. */
 public final class BatchCommand implements Subcommand {
+  private static final List<String> OVERRIDES = List.of("timeout", "arithmetic", "output");
+
   @Override
   public void declare(CommandSpec spec) {
     Arguments.addFile(spec, "INSTANCES.csv", true, "The list: id,first,second,spec,property,...");
-    ResultsFile.declare(spec);
+    Reporter.declare(spec);
     Arguments.addFlag(spec, "--resume", "Keep the rows already in --out, and run the others.");
+    Arguments.addFlag(
+        spec,
+        "--rerun-changed",
+        "With --resume, run again the rows whose files or options have changed.");
     Arguments.addValue(spec, "--shard", "I/N", "Run rows I, I+N, I+2N, ..., counting from 1.");
     Arguments.addPath(
         spec, "--counterexamples", "DIR", "Write each counterexample to DIR/ID.json.");
-    Reporter.declare(spec);
     SharedOptions.declare(spec);
   }
 
@@ -30,31 +39,33 @@ public final class BatchCommand implements Subcommand {
   public int run(Arguments arguments, Terminal terminal) throws IOException {
     Path source = arguments.file(0);
     Path out = arguments.path("--out").orElseThrow();
-    Shard shard = Shard.parse(arguments.text("--shard").orElse("1/1"));
+    BatchSettings settings = settings(arguments, terminal);
     InstanceList list = InstanceList.read(source);
-    if (!list.ignoredColumns().isEmpty()) {
-      terminal.note(source + ": ignoring the columns " + String.join(", ", list.ignoredColumns()));
-    }
-    Optional<Path> folder = arguments.path("--counterexamples");
-    Counterexamples counterexamples =
-        folder.isPresent() ? new Counterexamples(folder.get(), list.instances()) : null;
-    Runner runner = new Runner(arguments, terminal, counterexamples);
     Reporter reporter = new Reporter(arguments, terminal, List.of(source, out));
-    List<Instance> instances = shard.select(list.instances());
-
-    Batch batch;
-    try (ResultsFile results =
-        arguments.has("--resume")
-            ? ResultsFile.resume(out)
-            : ResultsFile.create(out, Row.COLUMNS, "add --resume to continue it, or remove it")) {
-      List<Row> saved = new ArrayList<>();
-      for (Row row : results.savedRows()) {
-        saved.add(list.adopt(row, out));
-      }
-      batch = new Batch(instances, saved, terminal, reporter);
-      batch.run(runner, arguments.text("--output"), results);
+    Coverage coverage = Batch.run(list, out, settings, reporter);
+    if (!coverage.missing().isEmpty()) {
+      terminal.error("interrupted; " + coverage.state());
     }
-    int code = reporter.conclude(source, batch.rows(), batch.waiting());
-    return runner.crashed() ? ExitCode.INTERNAL_ERROR : code;
+    return reporter.conclude(source, coverage);
+  }
+
+  private static BatchSettings settings(Arguments arguments, Terminal terminal) {
+    arguments.requireWith("--rerun-changed", "--resume");
+    BatchSettings.Start resuming =
+        arguments.has("--rerun-changed")
+            ? BatchSettings.Start.RERUN_CHANGED
+            : BatchSettings.Start.RESUME;
+    Map<String, String> overrides = new HashMap<>();
+    for (String column : OVERRIDES) {
+      arguments.text("--" + column).ifPresent(cell -> overrides.put(column, cell.strip()));
+    }
+    return new BatchSettings(
+        SharedOptions.options(arguments, terminal),
+        SharedOptions.threads(arguments),
+        terminal.cancellation(),
+        overrides,
+        Shard.parse(arguments.text("--shard").orElse("1/1")),
+        arguments.has("--resume") ? resuming : BatchSettings.Start.FRESH,
+        arguments.path("--counterexamples"));
   }
 }

@@ -1,7 +1,7 @@
 package org.hexagondiff.cli.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.hexagondiff.cli.batch.Run.column;
+import static org.hexagondiff.cli.batch.Invocation.column;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -147,10 +147,10 @@ class BatchCommandTest {
     write(ROWS);
     Path odd = folder.resolve("odd.csv");
     Path even = folder.resolve("even.csv");
-    assertEquals(0, Run.of("batch", list, "--shard", "1/2", "--out", odd).code());
-    assertEquals(0, Run.of("batch", list, "--shard", "2/2", "--out", even).code());
+    assertEquals(0, Invocation.of("batch", list, "--shard", "1/2", "--out", odd).code());
+    assertEquals(0, Invocation.of("batch", list, "--shard", "2/2", "--out", even).code());
     assertEquals(List.of("tight", "query"), column(even, "id"));
-    assertEquals(0, Run.of("merge", even, odd, "--instances", list, "--out", out).code());
+    assertEquals(0, Invocation.of("merge", even, odd, "--instances", list, "--out", out).code());
     assertEquals(VERDICTS, column(out, "verdict"));
   }
 
@@ -158,9 +158,9 @@ class BatchCommandTest {
     Files.writeString(list, HEADER + "\n" + String.join("\n", rows) + "\n");
   }
 
-  private Run batch(int code, Object... options) {
+  private Invocation batch(int code, Object... options) {
     Stream<Object> common = Stream.of("batch", list, "--out", out, "--threads", 1);
-    Run run = Run.of(Stream.concat(common, Arrays.stream(options)).toArray());
+    Invocation run = Invocation.of(Stream.concat(common, Arrays.stream(options)).toArray());
     assertEquals(code, run.code(), run.out() + run.err());
     return run;
   }

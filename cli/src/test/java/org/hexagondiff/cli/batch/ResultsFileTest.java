@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.hexagondiff.batch.results.ResultsFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,8 +37,8 @@ class ResultsFileTest {
 
   @Test
   void resumesAfterACut() throws IOException {
-    assertEquals(2, Run.of("batch", list, "--out", out).code());
-    assertEquals(List.of("a", "b,é", "c"), Run.column(out, "id"));
+    assertEquals(2, Invocation.of("batch", list, "--out", out).code());
+    assertEquals(List.of("a", "b,é", "c"), Invocation.column(out, "id"));
     byte[] whole = Files.readAllBytes(out);
     for (int length = 0; length <= whole.length; length++) {
       boolean awkward =
@@ -49,7 +50,7 @@ class ResultsFileTest {
         continue;
       }
       Files.write(out, Arrays.copyOf(whole, length));
-      Run.of("batch", list, "--out", out, "--resume");
+      Invocation.of("batch", list, "--out", out, "--resume");
       assertArrayEquals(whole, Files.readAllBytes(out), "cut at " + length);
     }
   }
@@ -63,7 +64,7 @@ class ResultsFileTest {
         """;
     write("list.csv", HEADER + "a,f,g,s,top1,equivalent\n");
     write("out.csv", saved);
-    assertEquals(0, Run.of("batch", list, "--out", out, "--resume").code());
+    assertEquals(0, Invocation.of("batch", list, "--out", out, "--resume").code());
     assertEquals(saved, Files.readString(out));
   }
 
@@ -72,7 +73,7 @@ class ResultsFileTest {
     write(
         "out.csv",
         "\uFEFFverdict;id;seconds;subproblems;bound;found;new\r\nunknown;a;0,5;1;;;x\r\n");
-    Run.of("batch", list, "--out", out, "--resume");
+    Invocation.of("batch", list, "--out", out, "--resume");
     assertTrue(Files.readString(out).endsWith(";x\r\nerror;b,é;;;;;\nerror;c;;;;;\n"));
   }
 
@@ -92,17 +93,20 @@ class ResultsFileTest {
   }
 
   @Test
-  void noticesAnEditedRow() throws IOException {
-    Run.of("batch", list, "--out", out);
+  void anEditedErrorRunsAgain() throws IOException {
+    Invocation.of("batch", list, "--out", out);
     write("list.csv", LIST.replace("c,f,g", "c,f,h"));
-    assertUntouched("'c' has changed", Files.readString(out), "--resume");
+    assertTrue(
+        Invocation.of("batch", list, "--out", out, "--resume").err().contains("again 1 row"));
+    assertEquals(List.of("a", "b,é", "c"), Invocation.column(out, "id"));
   }
 
   @Test
   void refusesASecondWriter() throws IOException {
     try (ResultsFile first = ResultsFile.resume(out)) {
       first.start();
-      assertTrue(Run.of("batch", list, "--out", out, "--resume").err().contains("another batch"));
+      assertTrue(
+          Invocation.of("batch", list, "--out", out, "--resume").err().contains("another batch"));
     }
   }
 
@@ -110,25 +114,27 @@ class ResultsFileTest {
   void savedRowsDecideTheExitCode() throws IOException {
     String others = "\"b,é\",different,1,1,,\nc,unknown,1,1,,\n";
     write("out.csv", SIX_COLUMNS + "a,equivalent,1,1,,\n" + others);
-    assertEquals(0, Run.of("batch", list, "--out", out, "--resume").code());
-    assertEquals(3, Run.of("batch", list, "--out", out, "--resume", "--fail-on-unknown").code());
+    assertEquals(0, Invocation.of("batch", list, "--out", out, "--resume").code());
+    assertEquals(
+        3, Invocation.of("batch", list, "--out", out, "--resume", "--fail-on-unknown").code());
     write("out.csv", SIX_COLUMNS + "a,different,1,1,,\n" + others);
-    Run run = Run.of("batch", list, "--out", out, "--resume");
+    Invocation run = Invocation.of("batch", list, "--out", out, "--resume");
     assertEquals(1, run.code());
     assertTrue(run.err().contains("a: different, but expected equivalent"), run.err());
   }
 
   @Test
   void mergedShardsEqualOneRun() throws IOException {
-    Run.of("batch", list, "--out", out);
+    Invocation.of("batch", list, "--out", out);
     Path[] parts = new Path[4];
     for (int i = 0; i < parts.length; i++) {
       parts[i] = folder.resolve("parts/" + i + ".csv");
-      Run.of("batch", list, "--out", parts[i], "--shard", (i + 1) + "/4");
+      Invocation.of("batch", list, "--out", parts[i], "--shard", (i + 1) + "/4");
     }
-    assertEquals(List.of("c"), Run.column(parts[2], "id"));
+    assertEquals(List.of("c"), Invocation.column(parts[2], "id"));
     Path merged = folder.resolve("merged.csv");
-    Run.of("merge", parts[3], parts[2], parts[0], parts[1], "--instances", list, "--out", merged);
+    Invocation.of(
+        "merge", parts[3], parts[2], parts[0], parts[1], "--instances", list, "--out", merged);
     assertEquals(Files.readString(out), Files.readString(merged));
   }
 
@@ -136,19 +142,19 @@ class ResultsFileTest {
   void mergePrefersDecidedRowsAndReportsMissingOnes() throws IOException {
     Path one = write("1.csv", SIX_COLUMNS + "a,unknown,1,1,,\nc,different,1,1,,\n\"b,é\",equi");
     Path two = write("2.csv", SIX_COLUMNS.replace("\n", ",new\n") + "a,equivalent,1,1,,,x\n");
-    Run run = Run.of("merge", one, two, "--instances", list, "--out", out);
+    Invocation run = Invocation.of("merge", one, two, "--instances", list, "--out", out);
     assertEquals(3, run.code());
     assertTrue(run.err().contains("no result for 1 row, starting with 'b,é'"), run.err());
-    assertEquals(List.of("equivalent", "different"), Run.column(out, "verdict"));
-    assertEquals(List.of("x", ""), Run.column(out, "new"));
-    assertTrue(Run.of("merge", one, "--out", out).err().contains("already exists"));
+    assertEquals(List.of("equivalent", "different"), Invocation.column(out, "verdict"));
+    assertEquals(List.of("x", ""), Invocation.column(out, "new"));
+    assertTrue(Invocation.of("merge", one, "--out", out).err().contains("already exists"));
   }
 
   @Test
   void mergeRefusesOppositeVerdicts() throws IOException {
     Path one = write("1.csv", SIX_COLUMNS + "a,different,1,1,,\n");
     Path two = write("2.csv", SIX_COLUMNS + "a,equivalent,1,1,,\n");
-    assertEquals(2, Run.of("merge", one, two, "--out", out).code());
+    assertEquals(2, Invocation.of("merge", one, two, "--out", out).code());
     assertFalse(Files.exists(out));
   }
 
@@ -158,8 +164,8 @@ class ResultsFileTest {
     String cells = "=1+1|+1|-1|\t@A1|'q|\"<b>&\"\"]]>\"|\"two\nlines\u0001\uFFFF\"|";
     write("list.csv", HEADER + cells.replace("|", ",f,g,s,top1,\n"));
     Path junit = folder.resolve("junit.xml");
-    Run.of("batch", list, "--out", out, "--junit", junit);
-    assertEquals(ids, Run.column(out, "id"));
+    Invocation.of("batch", list, "--out", out, "--junit", junit);
+    assertEquals(ids, Invocation.column(out, "id"));
     assertEquals(
         List.of("id", "'=1+1", "'+1", "'-1", "'@A1", "''q", "\"<b>&\"\"]]>\"", "two lines"),
         Files.readAllLines(out).stream().map(line -> line.split(",", 2)[0]).toList());
@@ -173,7 +179,7 @@ class ResultsFileTest {
   void junitFailsWhatTheExitCodeFails() throws Exception {
     Path part = write("1.csv", SIX_COLUMNS + "a,different,1,1,,\nc,unknown,0.5,1,,\n");
     Path junit = folder.resolve("junit.xml");
-    Run.of("merge", part, "--instances", list, "--out", out, "--junit", junit);
+    Invocation.of("merge", part, "--instances", list, "--out", out, "--junit", junit);
     Element suite = parse(junit);
     assertEquals(
         List.of("3", "1", "1", "1", "1.500000"),
@@ -187,7 +193,7 @@ class ResultsFileTest {
 
   private void assertUntouched(String cause, String saved, String option) throws IOException {
     write("out.csv", saved);
-    Run run = Run.of("batch", list, "--out", out, option);
+    Invocation run = Invocation.of("batch", list, "--out", out, option);
     assertEquals(2, run.code());
     assertTrue(run.err().contains(cause), run.err());
     assertEquals(saved, Files.readString(out));

@@ -1,0 +1,26 @@
+package org.hexagondiff.cli.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.hexagondiff.batch.results.SavedResults;
+import org.hexagondiff.cli.Main;
+import org.hexagondiff.cli.shell.Terminal;
+
+/** A command line that was run in this process. */
+record Invocation(int code, String out, String err) {
+  static Invocation of(Object... args) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    String[] words = Arrays.stream(args).map(String::valueOf).toArray(String[]::new);
+    int code = Main.run(new Terminal(out, err), words);
+    return new Invocation(code, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  static List<String> column(Path results, String name) {
+    return SavedResults.read(results).rows().stream().map(row -> row.cell(name)).toList();
+  }
+}

@@ -1,0 +1,87 @@
+package org.hexagondiff.batch.list;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.samples.CsvFile;
+
+/** A list of instances. Only a fault of the whole list is refused here; a row's comes later. */
+public final class InstanceList {
+  static final int MAX_MEGABYTES = 32;
+
+  private static final List<String> REQUIRED = List.of("id", "first", "second", "spec", "property");
+  private static final List<String> OPTIONAL =
+      List.of(
+          "epsilon",
+          "norm",
+          "confidence",
+          "gap",
+          "arithmetic",
+          "output",
+          "timeout",
+          "expected",
+          "evidence");
+
+  private final CsvTable table;
+  private final Map<String, Instance> instances = new LinkedHashMap<>();
+
+  private InstanceList(CsvTable table) {
+    this.table = table;
+    for (String column : REQUIRED) {
+      if (!table.header().contains(column)) {
+        throw new InvalidInputException(
+            table.file()
+                + ": no column named '"
+                + column
+                + "'; the first line must be a header with "
+                + String.join(",", REQUIRED));
+      }
+    }
+    if (table.lines().isEmpty()) {
+      throw new InvalidInputException(table.file() + ": there are no rows below the header");
+    }
+    for (CsvFile.Line line : table.lines()) {
+      Instance instance = new Instance(table, line, Map.of());
+      Instance earlier = instances.putIfAbsent(instance.id(), instance);
+      if (earlier != null) {
+        throw new InvalidInputException(
+            table.at(line) + "the id '" + instance.id() + "' is also on line " + earlier.line());
+      }
+    }
+  }
+
+  public static InstanceList read(Path file) {
+    return new InstanceList(CsvTable.read(file, MAX_MEGABYTES));
+  }
+
+  public Path file() {
+    return table.file();
+  }
+
+  /** Returns the row that a saved result is about, and refuses an id that no row has. */
+  public Instance named(String id, Path results) {
+    Instance instance = instances.get(id);
+    if (instance == null) {
+      throw new InvalidInputException(results + ": the row '" + id + "' is not in " + file());
+    }
+    return instance;
+  }
+
+  public List<Instance> instances() {
+    return List.copyOf(instances.values());
+  }
+
+  /** Returns the columns that mean nothing here, so that a misspelt one can be pointed out. */
+  public List<String> ignoredColumns() {
+    List<String> ignored = new ArrayList<>();
+    for (String column : table.header()) {
+      if (!column.isEmpty() && !REQUIRED.contains(column) && !OPTIONAL.contains(column)) {
+        ignored.add(column);
+      }
+    }
+    return ignored;
+  }
+}
