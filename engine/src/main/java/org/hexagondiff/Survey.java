@@ -1,8 +1,12 @@
 package org.hexagondiff;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One question asked about many regions, several at a time, and summed up for their union. */
@@ -24,8 +28,20 @@ public final class Survey {
    */
   public record Entry(int index, Inquiry inquiry) {}
 
+  /**
+   * What is kept of every region's answer.
+   *
+   * @param index the region's place in the list
+   * @param verdict its verdict
+   * @param found the largest difference seen in it, if any input was tried
+   * @param bound the proven limit of the difference in it, if there is one
+   */
+  public record Brief(int index, Verdict verdict, OptionalDouble found, OptionalDouble bound) {}
+
   private final int total;
+  private final List<Brief> briefs = new ArrayList<>();
   private Tally answered = Tally.EMPTY;
+  private final Map<String, Integer> kernels = new TreeMap<>();
   private double bound;
   private OptionalDouble found = OptionalDouble.empty();
   private long subproblems;
@@ -39,8 +55,8 @@ public final class Survey {
 
   /**
    * Asks about every region. The options' limits apply to each by itself, and their threads are
-   * shared among them. Only the worst answer is kept, so the list may make its regions on demand,
-   * from any thread.
+   * shared among them. Only the worst answer is kept whole, so the list may make its regions on
+   * demand, from any thread.
    *
    * @throws InvalidInputException if there is no region, or one does not fit the networks
    */
@@ -81,11 +97,13 @@ public final class Survey {
   private void add(Entry entry) {
     Result result = entry.inquiry().result();
     answered = answered.plus(result.verdict());
+    briefs.add(new Brief(entry.index(), result.verdict(), result.found(), result.bound()));
     bound = Math.max(bound, boundOf(result));
     if (result.found().orElse(-1) > found.orElse(-1)) {
       found = result.found();
     }
     subproblems += result.subproblems();
+    kernels.merge(result.kernels(), 1, Integer::sum);
     if (reason == null) {
       reason = result.reason().orElse(null);
     }
@@ -97,6 +115,11 @@ public final class Survey {
   /** Returns the count of each verdict. A region that was left out counts as unknown. */
   public Tally tally() {
     return new Tally(answered.equivalent(), answered.different(), answered.unknown() + leftOut());
+  }
+
+  /** Returns the verdict and figures of each region that was asked, in order. */
+  public List<Brief> briefs() {
+    return Collections.unmodifiableList(briefs);
   }
 
   /** Returns how many regions had not begun when the survey was cancelled. */
@@ -137,6 +160,13 @@ public final class Survey {
   /** Returns how long the survey took. */
   public double seconds() {
     return seconds;
+  }
+
+  /** Returns the kernels that ran for the most regions, or {@code no} if none was asked. */
+  public String kernels() {
+    return kernels.isEmpty()
+        ? "no"
+        : Collections.max(kernels.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 
   /** Returns a different region, else an unknown one, else any: that with the largest bound. */

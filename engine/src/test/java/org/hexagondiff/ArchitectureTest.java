@@ -15,6 +15,7 @@ class ArchitectureTest {
   private static final List<List<String>> LEVELS =
       List.of(
           List.of("org.hexagondiff.batch.."),
+          List.of("org.hexagondiff.ask.."),
           List.of("org.hexagondiff.report.."),
           List.of("org.hexagondiff"),
           List.of(

@@ -1,16 +1,19 @@
 package org.hexagondiff.cli;
 
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
+import org.hexagondiff.ask.ModelFlags;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import org.hexagondiff.report.Failures;
+import org.hexagondiff.report.Models;
 import org.hexagondiff.report.Words;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -21,18 +24,20 @@ final class InspectCommand implements Subcommand {
     Arguments.addFile(spec, "MODEL", true, "An ONNX model.");
     Arguments.addFile(spec, "SECOND", false, "A model to match it with.");
     SharedOptions.declareLoading(spec);
-    Models.declareSecondOutput(spec);
+    ModelArguments.declareSecondOutput(spec);
   }
 
   @Override
   public int run(Arguments arguments, Terminal terminal) {
-    Models.requireOrder(arguments, "MODEL.onnx [SECOND.onnx]");
+    ModelArguments.requireOrder(arguments, "MODEL.onnx [SECOND.onnx]");
     List<Network> networks = new ArrayList<>();
     int code = ExitCode.OK;
     for (int index = 0; arguments.hasFile(index); index++) {
       try {
-        Network network = Models.load(arguments, index);
-        print(terminal.out(), arguments.file(index).toString(), network);
+        Path file = arguments.file(index);
+        Network network =
+            index == 0 ? ModelFlags.load(arguments, file) : ModelFlags.loadSecond(arguments, file);
+        print(terminal.out(), file.toString(), network);
         networks.add(network);
       } catch (InvalidInputException refusal) {
         // Go on, so that one run tells everything that is wrong with both models.
@@ -42,10 +47,13 @@ final class InspectCommand implements Subcommand {
     }
     if (networks.size() == 2) {
       Models models =
-          new Models(arguments.file(0), networks.get(0), arguments.file(1), networks.get(1));
-      for (String line : Models.describe(models.prepare(terminal).matching())) {
-        terminal.out().println(Words.printable(line));
-      }
+          ModelFlags.match(
+              arguments.file(0).toString(),
+              networks.get(0),
+              arguments.file(1).toString(),
+              networks.get(1),
+              terminal);
+      models.describeMatching().forEach(terminal.out()::println);
     }
     return code;
   }

@@ -10,6 +10,7 @@ import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import org.hexagondiff.report.Failures;
+import org.hexagondiff.report.Release;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -18,11 +19,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point: picks the subcommand, and turns every way of ending into an exit code. */
 public final class Main {
-  /** The product's name. */
-  public static final String NAME = "HexagonDiff";
-
-  /** The product's version. A test keeps it equal to the pom's. */
-  public static final String VERSION = "0.1.0";
 
   static final String COMMAND = "hexagondiff";
 
@@ -68,8 +64,8 @@ public final class Main {
       return run(verb, terminal, Arrays.copyOfRange(args, 1, args.length));
     }
     switch (args[0]) {
-      case "--name" -> terminal.out().println(NAME);
-      case "--version" -> terminal.out().println(VERSION);
+      case "--name" -> terminal.out().println(Release.NAME);
+      case "--version" -> terminal.out().println(Release.VERSION);
       case "-h", "--help", "help" -> terminal.out().print(usage(Verb.tree()));
       default ->
           throw new InvalidInputException(

@@ -33,7 +33,7 @@ public final class Numbers {
 
   /** Returns the largest double that is not above the value. */
   public static double floor(BigDecimal value) {
-    double nearest = value.doubleValue();
+    double nearest = Math.min(value.doubleValue(), Double.MAX_VALUE);
     return new BigDecimal(nearest).compareTo(value) > 0 ? Math.nextDown(nearest) : nearest;
   }
 
@@ -56,6 +56,16 @@ public final class Numbers {
   /** Writes a difference that was seen, rounded downward; "none" if there is none. */
   public static String down(OptionalDouble found) {
     return found.isPresent() ? round(found.getAsDouble(), DIGITS, RoundingMode.FLOOR) : "none";
+  }
+
+  /** Writes the shortest decimal whose {@link #floor} is the value: a limit as it was typed. */
+  public static String typed(double value) {
+    for (int digits = 1; ; digits++) {
+      String text = round(value, digits, RoundingMode.CEILING);
+      if (floor(new BigDecimal(text)) == value) {
+        return text;
+      }
+    }
   }
 
   /** Writes a value to so many significant digits. */

@@ -1,6 +1,12 @@
 package org.hexagondiff.report;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.hexagondiff.Matching;
+import org.hexagondiff.Witness;
 
 /** Names and constants as they are printed. */
 public final class Words {
@@ -9,6 +15,36 @@ public final class Words {
   /** Returns a constant as the command line spells it, such as {@code subproblem-limit}. */
   public static String of(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Returns constants as the command line spells them. */
+  public static List<String> of(Enum<?>[] constants) {
+    List<String> words = new ArrayList<>();
+    for (Enum<?> constant : constants) {
+      words.add(of(constant));
+    }
+    return words;
+  }
+
+  /** Says what a search took. */
+  public static String effort(long subproblems, double seconds, String kernels) {
+    return (Numbers.count(subproblems, "subproblem", "subproblems") + " in ")
+        + (Numbers.seconds(seconds) + ", " + kernels + " kernels");
+  }
+
+  /** Says where in its region a witness lies, such as " at shift 0.25"; nothing for a box. */
+  public static String place(Witness witness) {
+    StringJoiner place = new StringJoiner(", ", " at ", "").setEmptyValue("");
+    for (Map.Entry<String, Double> parameter : witness.parameters().entrySet()) {
+      place.add(parameter.getKey() + " " + Numbers.nearest(parameter.getValue(), 9));
+    }
+    return place.toString();
+  }
+
+  /** Counts the neurons by how they were matched. */
+  public static String census(Matching matching) {
+    return (matching.shared() + " neurons shared, " + matching.paired() + " paired, ")
+        + (matching.unpaired() + " unpaired");
   }
 
   /** Replaces control characters, so that a name from a file stays text on one line. */

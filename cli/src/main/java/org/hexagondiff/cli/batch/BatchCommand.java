@@ -1,5 +1,6 @@
 package org.hexagondiff.cli.batch;
 
+import org.hexagondiff.ask.SearchFlags;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -61,7 +62,7 @@ public final class BatchCommand implements Subcommand {
     }
     return new BatchSettings(
         SharedOptions.options(arguments, terminal),
-        SharedOptions.threads(arguments),
+        SearchFlags.threads(arguments),
         terminal.cancellation(),
         overrides,
         Shard.parse(arguments.text("--shard").orElse("1/1")),

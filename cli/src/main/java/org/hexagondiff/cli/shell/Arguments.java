@@ -1,14 +1,10 @@
 package org.hexagondiff.cli.shell;
 
 import java.io.File;
-import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.report.Numbers;
+import org.hexagondiff.ask.Flags;
+import org.hexagondiff.report.Words;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -18,11 +14,24 @@ import picocli.CommandLine.ParseResult;
  * Declares and reads arguments through picocli's programmatic API, which starts faster than its
  * annotations. An option that a command does not declare reads as absent.
  */
-public final class Arguments {
+public final class Arguments extends Flags {
   private final ParseResult parsed;
 
+  /** Takes each option under its long name, and each positional parameter under its label. */
   public Arguments(ParseResult parsed) {
     this.parsed = parsed;
+    for (PositionalParamSpec positional : parsed.matchedPositionalsSet()) {
+      addAll(positional.paramLabel(), positional.stringValues());
+    }
+    for (OptionSpec option : parsed.matchedOptionsSet()) {
+      addAll(option.longestName(), option.arity().max() == 0 ? List.of("") : option.stringValues());
+    }
+  }
+
+  private void addAll(String name, List<String> texts) {
+    for (String text : texts) {
+      add(name, text);
+    }
   }
 
   /** Declares an option without a value. */
@@ -47,7 +56,7 @@ public final class Arguments {
 
   /** Declares an option whose value is one of some constants, in lower case. */
   public static void addChoice(CommandSpec spec, String name, Enum<?>[] choices, String help) {
-    List<String> words = words(choices);
+    List<String> words = Words.of(choices);
     spec.addOption(option(name, String.join("|", words), help).completionCandidates(words).build());
   }
 
@@ -64,11 +73,6 @@ public final class Arguments {
             .build());
   }
 
-  /** Returns whether the option was given. */
-  public boolean has(String name) {
-    return parsed.hasMatchedOption(name);
-  }
-
   /** Returns whether the positional parameter was given. */
   public boolean hasFile(int index) {
     return parsed.hasMatchedPositional(index);
@@ -82,87 +86,6 @@ public final class Arguments {
   /** Returns every value of a positional parameter that takes several. */
   public List<Path> files(int index) {
     return parsed.matchedPositional(index).stringValues().stream().map(Path::of).toList();
-  }
-
-  /** Returns every value of an option, as typed. */
-  public List<String> texts(String name) {
-    return has(name) ? parsed.matchedOption(name).stringValues() : List.of();
-  }
-
-  /** Returns an option's value, as typed. */
-  public Optional<String> text(String name) {
-    return has(name) ? Optional.of(texts(name).get(0)) : Optional.empty();
-  }
-
-  /** Returns an option's value as a path. */
-  public Optional<Path> path(String name) {
-    return has(name) ? Optional.of(Path.of(texts(name).get(0))) : Optional.empty();
-  }
-
-  /** Returns an option's value as a number that is not negative. */
-  public Optional<BigDecimal> nonNegative(String name) {
-    if (!has(name)) {
-      return Optional.empty();
-    }
-    String text = texts(name).get(0);
-    BigDecimal value = Numbers.parse(name, text);
-    if (value.signum() < 0) {
-      throw new InvalidInputException(name + " must not be negative, but is " + text);
-    }
-    return Optional.of(value);
-  }
-
-  /** Returns an option's value as a whole number of at least 1. */
-  public long count(String name, long absent) {
-    if (!has(name)) {
-      return absent;
-    }
-    String text = texts(name).get(0);
-    String problem = name + " must be a whole number of at least 1, not '" + text + "'";
-    try {
-      long value = Long.parseLong(text);
-      if (value < 1) {
-        throw new InvalidInputException(problem);
-      }
-      return value;
-    } catch (NumberFormatException e) {
-      throw new InvalidInputException(problem, e);
-    }
-  }
-
-  /** Returns the constant that an option names, in either case. */
-  public <E extends Enum<E>> E choice(String name, E[] choices, E absent) {
-    if (!has(name)) {
-      return absent;
-    }
-    String text = texts(name).get(0);
-    for (E choice : choices) {
-      if (choice.name().equalsIgnoreCase(text)) {
-        return choice;
-      }
-    }
-    throw new InvalidInputException(
-        name + " must be one of " + String.join(", ", words(choices)) + ", not '" + text + "'");
-  }
-
-  /** Refuses an option that was given without the one that it modifies. */
-  public void requireWith(String name, String needed) {
-    if (has(name) && !has(needed)) {
-      throw new InvalidInputException(name + " needs " + needed);
-    }
-  }
-
-  /** Returns a constant as the command line spells it, such as {@code subproblem-limit}. */
-  public static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-  }
-
-  private static List<String> words(Enum<?>[] choices) {
-    List<String> words = new ArrayList<>();
-    for (Enum<?> choice : choices) {
-      words.add(word(choice));
-    }
-    return words;
   }
 
   private static OptionSpec.Builder option(String name, String label, String help) {

@@ -1,6 +1,7 @@
 package org.hexagondiff.cli.shell;
 
 import org.hexagondiff.Verdict;
+import org.hexagondiff.report.Answer;
 import org.hexagondiff.report.Failures;
 
 /** The exit codes. Only a finished, printed answer may exit with 0 or 1. */
@@ -25,6 +26,15 @@ public final class ExitCode {
   /** Returns the code that stands for a failure. */
   public static int of(Throwable failure) {
     return Failures.isBadInput(failure) ? BAD_INPUT : INTERNAL_ERROR;
+  }
+
+  /** Returns the code that stands for an answer. */
+  public static int of(Answer answer) {
+    return switch (answer.kind()) {
+      case EQUIVALENT, BOUNDED -> OK;
+      case DIFFERENT -> DIFFERENT;
+      case UNKNOWN -> UNKNOWN;
+    };
   }
 
   /** Returns the code that stands for a verdict. */

@@ -37,9 +37,13 @@ public final class ProgressLine implements Consumer<Progress> {
 
   /** Shows the state of a search. */
   @Override
-  public synchronized void accept(Progress progress) {
+  public void accept(Progress progress) {
+    show("", progress);
+  }
+
+  synchronized void show(String prefix, Progress progress) {
     if (isDue()) {
-      draw(describe(progress));
+      draw(prefix + describe(progress));
     }
   }
 
@@ -59,7 +63,7 @@ public final class ProgressLine implements Consumer<Progress> {
     }
   }
 
-  public static String describe(Progress progress) {
+  static String describe(Progress progress) {
     return (long) progress.seconds()
         + " s  found "
         + Numbers.down(progress.found())

@@ -1,13 +1,9 @@
 package org.hexagondiff.cli.shell;
 
-import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 import org.hexagondiff.Arithmetic;
-import org.hexagondiff.Network;
 import org.hexagondiff.Options;
-import org.hexagondiff.report.Numbers;
+import org.hexagondiff.ask.SearchFlags;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -50,46 +46,6 @@ public final class SharedOptions {
 
   /** Returns the engine's options, cancelled by Ctrl-C and without a progress listener. */
   public static Options options(Arguments arguments, Terminal terminal) {
-    Options options =
-        Options.defaults()
-            .withThreads(threads(arguments))
-            .withMaxSubproblems(arguments.count("--max-subproblems", Long.MAX_VALUE))
-            .withAttack(!arguments.has("--no-attack"))
-            .withOptimisation(!arguments.has("--no-optimise"))
-            .withNeuronSplits(!arguments.has("--no-neuron-splits"))
-            .withArithmetic(arithmetic(arguments))
-            .withCancellation(terminal.cancellation());
-    Optional<Duration> timeout = timeout(arguments);
-    return timeout.isPresent() ? options.withTimeout(timeout.get()) : options;
-  }
-
-  /** Returns {@code --threads}, or the number of cores. */
-  public static int threads(Arguments arguments) {
-    long threads = arguments.count("--threads", Runtime.getRuntime().availableProcessors());
-    return (int) Math.min(threads, Integer.MAX_VALUE);
-  }
-
-  /** Returns {@code --arithmetic}. */
-  public static Arithmetic arithmetic(Arguments arguments) {
-    return arguments.choice("--arithmetic", Arithmetic.values(), Arithmetic.REAL);
-  }
-
-  /** Returns {@code --timeout}. */
-  public static Optional<Duration> timeout(Arguments arguments) {
-    Optional<BigDecimal> seconds = arguments.nonNegative("--timeout");
-    return seconds.isPresent()
-        ? Optional.of(duration(seconds.get().doubleValue()))
-        : Optional.empty();
-  }
-
-  /** Converts seconds to a time limit. */
-  public static Duration duration(double seconds) {
-    return Numbers.duration(seconds);
-  }
-
-  /** Loads a model, honouring {@code --output}. */
-  public static Network load(Arguments arguments, Path file) {
-    Optional<String> output = arguments.text("--output");
-    return output.isPresent() ? Network.load(file, output.get()) : Network.load(file);
+    return SearchFlags.options(arguments, terminal.cancellation());
   }
 }

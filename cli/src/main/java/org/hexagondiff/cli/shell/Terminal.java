@@ -5,13 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import org.hexagondiff.Cancellation;
+import org.hexagondiff.Progress;
+import org.hexagondiff.ask.Audience;
 import org.hexagondiff.report.Words;
 
 /** A run's link to its user: results on one stream, all else on the other, and Ctrl-C. */
-public final class Terminal {
+public final class Terminal implements Audience {
   private final PrintStream out;
   private final PrintStream err;
   private final ProgressLine progress;
@@ -24,9 +28,24 @@ public final class Terminal {
   }
 
   private Terminal(OutputStream out, OutputStream err, ProgressLine.Mode mode) {
-    this.out = new PrintStream(new BufferedOutputStream(out), false, UTF_8);
     this.err = new PrintStream(err, true, UTF_8);
     this.progress = new ProgressLine(this.err, mode);
+    this.out = new PrintStream(new BufferedOutputStream(new Erasing(out)), false, UTF_8);
+  }
+
+  /** Workers draw the progress line, and must not do so between its erasing and a result. */
+  private final class Erasing extends FilterOutputStream {
+    Erasing(OutputStream out) {
+      super(out);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      synchronized (progress) {
+        progress.clear();
+        super.out.write(bytes, offset, length);
+      }
+    }
   }
 
   public static Terminal system() {
@@ -36,7 +55,6 @@ public final class Terminal {
 
   /** Returns the stream for results. It is buffered, and flushed when the command ends. */
   public PrintStream out() {
-    progress.clear();
     return out;
   }
 
@@ -51,7 +69,13 @@ public final class Terminal {
     return progress;
   }
 
+  @Override
+  public void progress(String prefix, Progress state) {
+    progress.show(prefix, state);
+  }
+
   /** Returns the token that Ctrl-C cancels. */
+  @Override
   public Cancellation cancellation() {
     return cancellation;
   }
@@ -70,12 +94,12 @@ public final class Terminal {
     err().println("error: " + Words.printable(message));
   }
 
-  /** Prints one line about something that is probably a mistake. */
+  @Override
   public void warning(String message) {
     err().println("warning: " + Words.printable(message));
   }
 
-  /** Prints one line that the user should know to read the result correctly. */
+  @Override
   public void note(String message) {
     err().println("note: " + Words.printable(message));
   }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.ask.SearchFlags;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.SharedOptions;
@@ -42,7 +43,7 @@ public final class CompetitionCommand implements Subcommand {
     OfferedQuery instance =
         CompetitionFields.instance(
             arguments.text("--onnx").orElseThrow(), arguments.file(0), Path.of(""));
-    Optional<Duration> limit = SharedOptions.timeout(arguments).map(CompetitionCommand::usable);
+    Optional<Duration> limit = SearchFlags.timeout(arguments).map(CompetitionCommand::usable);
     String text = instance.answer(limit, arguments, terminal).competitionText();
     terminal.out().print(text);
     return ExitCode.OK;
@@ -56,7 +57,7 @@ public final class CompetitionCommand implements Subcommand {
   private static int runList(Arguments arguments, Terminal terminal) throws IOException {
     Path list = arguments.file(0);
     List<CompetitionList.Row> rows = CompetitionList.read(list);
-    Optional<Duration> override = SharedOptions.timeout(arguments);
+    Optional<Duration> override = SearchFlags.timeout(arguments);
     Path folder = Files.createDirectories(arguments.path("--out").orElseThrow());
     for (int n = 1; n <= rows.size(); n++) {
       if (Files.exists(resultFile(folder, n))) {

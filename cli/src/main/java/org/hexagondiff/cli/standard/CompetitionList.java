@@ -15,7 +15,6 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.report.Numbers;
 
 /** Reads a benchmark's {@code instances.csv}, which has no header. */
@@ -71,6 +70,6 @@ final class CompetitionList {
     if (seconds.signum() < 0) {
       throw new InvalidInputException(where + "the timeout must not be negative");
     }
-    return new Row(fields.get(0), fields.get(1), SharedOptions.duration(seconds.doubleValue()));
+    return new Row(fields.get(0), fields.get(1), Numbers.duration(seconds.doubleValue()));
   }
 }

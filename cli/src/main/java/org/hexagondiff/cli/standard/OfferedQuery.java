@@ -17,6 +17,7 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Specification.Declaration;
 import org.hexagondiff.Specification.Tensor;
+import org.hexagondiff.ask.ModelFlags;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Terminal;
@@ -64,7 +65,7 @@ record OfferedQuery(Path query, List<OfferedModel> models) {
             query + ": " + name + " is equal-to another network, but is given a different model");
       }
       Network network =
-          declared.equalTo().isPresent() ? networks.get(0) : SharedOptions.load(arguments, file);
+          declared.equalTo().isPresent() ? networks.get(0) : ModelFlags.load(arguments, file);
       requireType(declared.input(), network.inputType(), file);
       requireType(declared.output(), network.outputType(), file);
       networks.add(network);

@@ -8,6 +8,7 @@ import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.report.Words;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code supports}: reports one capability as the VNN-LIB standard asks a solver to. */
@@ -32,7 +33,7 @@ public final class SupportsCommand implements Subcommand {
     }
 
     String option() {
-      return "--" + Arguments.word(this);
+      return "--" + Words.of(this);
     }
 
     List<String> answer() {

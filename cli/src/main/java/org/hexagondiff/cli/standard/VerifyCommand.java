@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.hexagondiff.ask.SearchFlags;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.SharedOptions;
@@ -40,7 +41,7 @@ public final class VerifyCommand implements Subcommand {
     }
     QueryAnswer answer =
         new OfferedQuery(arguments.file(0), models)
-            .answer(SharedOptions.timeout(arguments), arguments, terminal);
+            .answer(SearchFlags.timeout(arguments), arguments, terminal);
     if (folder.isPresent()) {
       Assignments.serialise(answer.assignment(), folder.get());
     }

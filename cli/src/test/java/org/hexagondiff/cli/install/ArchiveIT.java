@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.hexagondiff.cli.Main;
+import org.hexagondiff.report.Release;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Unpacks the archive into a path with a space, and runs it through a relative link. */
 @DisabledOnOs(OS.WINDOWS)
 class ArchiveIT {
-  private static final String NAME = "hexagondiff-" + Main.VERSION;
+  private static final String NAME = "hexagondiff-" + Release.VERSION;
   private static final String CHECK =
       "\"$LAUNCHER\" check first.onnx second.onnx box.vnnlib --json --epsilon ";
 

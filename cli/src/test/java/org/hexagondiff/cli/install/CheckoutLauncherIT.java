@@ -11,7 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
-import org.hexagondiff.cli.Main;
+import org.hexagondiff.report.Release;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -43,7 +43,7 @@ class CheckoutLauncherIT {
   @Test
   void buildsOnFirstUseAndAfterAChange() throws Exception {
     Finished first = version(BUILD).expect(0);
-    assertEquals(Main.VERSION, first.out().strip());
+    assertEquals(Release.VERSION, first.out().strip());
     assertTrue(first.err().contains("from Maven"));
     assertFalse(version(BUILD).expect(0).err().contains("from Maven"));
     Files.setLastModifiedTime(

@@ -4,12 +4,17 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
+import org.hexagondiff.Matching;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
+import org.hexagondiff.Survey;
+import org.hexagondiff.Verdict;
 import org.hexagondiff.Witness;
+import org.hexagondiff.report.Topic;
 import org.hexagondiff.report.Words;
 
 /** Writes one JSON object on one line. Numbers keep every bit; one that is not finite is null. */
@@ -54,12 +59,54 @@ public final class Json implements AutoCloseable {
     }
   }
 
-  /** Writes a field that holds {@code input}, {@code first} and {@code second}. */
+  /** Writes the fields of a result for the union of a survey's regions, and its counts. */
+  public void survey(Survey survey) throws IOException {
+    generator.writeStringField("verdict", Words.of(survey.verdict()));
+    number("bound", survey.bound());
+    number("found", survey.found());
+    generator.writeNumberField("subproblems", survey.subproblems());
+    generator.writeNumberField("seconds", survey.seconds());
+    generator.writeStringField("kernels", survey.kernels());
+    if (survey.reason().isPresent()) {
+      generator.writeStringField("reason", Words.of(survey.reason().get()));
+    }
+    if (survey.verdict() == Verdict.DIFFERENT) {
+      Result worst = survey.worst().orElseThrow().inquiry().result();
+      witness("counterexample", worst.counterexample().orElseThrow());
+    }
+    generator.writeObjectFieldStart("summary");
+    generator.writeNumberField("samples", survey.tally().total());
+    for (Verdict verdict : Verdict.values()) {
+      generator.writeNumberField(Words.of(verdict), survey.tally().count(verdict));
+    }
+    generator.writeEndObject();
+  }
+
+  /** Writes the fields that say what a result is about. */
+  public void topic(Topic topic) throws IOException {
+    generator.writeStringField("norm", Words.of(topic.question().norm()));
+    generator.writeStringField("arithmetic", Words.of(topic.arithmetic()));
+    Matching matching = topic.models().pair().matching();
+    generator.writeObjectFieldStart("matching");
+    generator.writeNumberField("shared", matching.shared());
+    generator.writeNumberField("paired", matching.paired());
+    generator.writeNumberField("unpaired", matching.unpaired());
+    generator.writeEndObject();
+  }
+
+  /** Writes a field that holds {@code input}, {@code first}, {@code second} and any parameters. */
   public void witness(String name, Witness witness) throws IOException {
     generator.writeObjectFieldStart(name);
     numbers("input", witness.input());
     numbers("first", witness.first());
     numbers("second", witness.second());
+    if (!witness.parameters().isEmpty()) {
+      generator.writeObjectFieldStart("parameters");
+      for (Map.Entry<String, Double> parameter : witness.parameters().entrySet()) {
+        generator.writeNumberField(parameter.getKey(), parameter.getValue());
+      }
+      generator.writeEndObject();
+    }
     generator.writeEndObject();
   }
 

@@ -1,0 +1,180 @@
+package org.hexagondiff.report.html;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.hexagondiff.Arithmetic;
+import org.hexagondiff.Difference;
+import org.hexagondiff.Inquiry;
+import org.hexagondiff.NetworkPair;
+import org.hexagondiff.Norm;
+import org.hexagondiff.Region;
+import org.hexagondiff.Result;
+import org.hexagondiff.Witness;
+import org.hexagondiff.report.Answer;
+import org.hexagondiff.report.Numbers;
+import org.hexagondiff.report.Release;
+import org.hexagondiff.report.Topic;
+import org.hexagondiff.report.Words;
+
+/** One page with no script and no outside resource. Sections appear in the order they are added. */
+public final class Page {
+  private static final String PAGE =
+      """
+      <!DOCTYPE html>
+      <html lang=en>
+      <meta charset=utf-8>
+      <meta name=viewport content="width=device-width, initial-scale=1">
+      <meta http-equiv=Content-Security-Policy
+          content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+      <title>{}: {}</title>
+      <style>{}</style>
+      <header class='{}'>
+      <div><p class=hint>{} {}</p><h1>{}</h1><p>{}.</p><div class=figures>{}</div></div>
+      <dl>{}</dl>
+      </header>
+      <main>{}</main>
+      </html>""";
+
+  private final Answer answer;
+  private final OptionalDouble limit;
+  private final Html figures = new Html();
+  private final Html facts = new Html();
+  private final Html sections = new Html();
+
+  /** Starts a page with its headline; the limit is epsilon, if there is one. */
+  public Page(Answer answer, OptionalDouble limit) {
+    this.answer = answer;
+    this.limit = limit;
+  }
+
+  /** Adds the interval of the difference to the headline. */
+  public void interval(OptionalDouble found, OptionalDouble bound) {
+    figure("found", "Largest difference found", Numbers.down(found));
+    figure("bound", "Proven bound", Numbers.up(bound));
+    if (limit.isPresent()) {
+      figure("limit", "Epsilon", Numbers.typed(limit.getAsDouble()));
+    }
+  }
+
+  /** Says what the headline is about. */
+  public void topic(Topic topic) {
+    fact("First", topic.models().firstName());
+    fact("Second", topic.models().secondName());
+    fact("Region", topic.region());
+    fact(
+        "Arithmetic",
+        topic.arithmetic() == Arithmetic.REAL
+            ? "real, with only the rounding that the models spell out"
+            : "real, and float32 in any order of summation");
+    fact("Matching", Words.census(topic.models().pair().matching()));
+  }
+
+  /** Adds a line to what the headline is about. */
+  public void fact(String name, String value) {
+    facts.add("<dt>{}<dd>{}", name, value);
+  }
+
+  /** Adds the interval of each sample. */
+  public void samples(List<Difference> samples) {
+    sections.add(
+        "<section class=wide><h2>Samples</h2>{}</section>",
+        IntervalTable.of("Sample", samples, limit));
+  }
+
+  /** Says which sample the following sections are about. */
+  public void worstSample(int index, Answer itsAnswer) {
+    sections.add(
+        "<div class=wide><h2>The worst sample, number {}: {}</h2><p>{}.</p></div>",
+        index,
+        itsAnswer.word(),
+        capitalised(itsAnswer.statement()));
+  }
+
+  /** Adds the sections on one search. */
+  public void inquiry(Topic topic, Inquiry run) throws IOException {
+    NetworkPair pair = topic.models().pair();
+    List<Integer> inputShape = topic.models().first().inputShape();
+    Norm norm = topic.question().norm();
+    Result result = run.result();
+    section(
+        "Difference per output",
+        "The true maximum over the region lies between the two figures.",
+        IntervalTable.of(
+            "Output", result.outputs(), norm == Norm.LINF ? limit : OptionalDouble.empty()));
+    Optional<Witness> worst = result.worst();
+    if (run.region().isPresent()) {
+      Region region = run.region().get();
+      double[] input = worst.map(Witness::input).orElseGet(() -> centre(region));
+      section(
+          "Difference layer by layer",
+          "Into each paired layer: found at "
+              + (worst.isPresent() ? "the input below" : "the centre of the first box")
+              + ", and proved without splitting, in real arithmetic.",
+          IntervalTable.of("Layer", pair.layerDifferences(region, input), OptionalDouble.empty()));
+    }
+    section(
+        "The bound over time",
+        "Splitting and optimising lower the bound; the search raises the difference found.",
+        HistoryChart.of(run.history(), limit));
+    if (worst.isPresent()) {
+      section(
+          result.counterexample().isPresent() ? "Counterexample" : "The worst input found",
+          "It lies in the region" + Words.place(worst.get()) + ", and was replayed on both models.",
+          WitnessView.input(worst.get(), run.region(), inputShape));
+      section("Outputs at that input", "", WitnessView.outputs(worst.get()));
+    }
+  }
+
+  /** Returns the page. */
+  public String html() throws IOException {
+    String word = answer.word();
+    return new Html()
+        .add(
+            PAGE,
+            Release.NAME,
+            word,
+            style(),
+            word,
+            Release.NAME,
+            Release.VERSION,
+            capitalised(word),
+            capitalised(answer.statement()),
+            figures,
+            facts,
+            sections)
+        .toString();
+  }
+
+  private void figure(String style, String name, String value) {
+    figures.add("<p><b>{}</b><i class='key {}'></i>{}</p>", value, style, name);
+  }
+
+  private void section(String title, String hint, Html body) {
+    sections.add("<section><h2>{}</h2><p class=hint>{}</p>{}</section>", title, hint, body);
+  }
+
+  private static double[] centre(Region region) {
+    double[] lower = region.lower(0);
+    double[] upper = region.upper(0);
+    double[] centre = new double[lower.length];
+    Arrays.setAll(centre, i -> lower[i] / 2 + upper[i] / 2);
+    return centre;
+  }
+
+  private static String capitalised(String text) {
+    return Character.toUpperCase(text.charAt(0)) + text.substring(1);
+  }
+
+  private static Html style() throws IOException {
+    try (InputStream css = Objects.requireNonNull(Page.class.getResourceAsStream("report.css"))) {
+      return new Html().add(new String(css.readAllBytes(), UTF_8));
+    }
+  }
+}

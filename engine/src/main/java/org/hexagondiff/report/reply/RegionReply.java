@@ -1,0 +1,66 @@
+package org.hexagondiff.report.reply;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import org.hexagondiff.Inquiry;
+import org.hexagondiff.Question;
+import org.hexagondiff.Result;
+import org.hexagondiff.report.Answer;
+import org.hexagondiff.report.Claims;
+import org.hexagondiff.report.Topic;
+import org.hexagondiff.report.Words;
+import org.hexagondiff.report.html.Page;
+import org.hexagondiff.report.json.Json;
+import org.hexagondiff.report.text.ResultText;
+
+/**
+ * The reply about one region or query.
+ *
+ * @param topic what was asked
+ * @param inquiry what came of it
+ */
+public record RegionReply(Topic topic, Inquiry inquiry) implements Reply {
+  @Override
+  public Answer answer() {
+    return Claims.answer(topic.question(), inquiry.result());
+  }
+
+  @Override
+  public void print(PrintStream out) {
+    Result result = inquiry.result();
+    ResultText text = new ResultText(out, topic);
+    out.println(answer().line());
+    text.totals(result.bound(), result.found(), effort());
+    if (topic.question() instanceof Question.HowFar) {
+      text.intervals(result.outputs());
+    }
+    if (result.counterexample().isPresent()) {
+      text.counterexample(result.counterexample().get());
+    }
+  }
+
+  @Override
+  public void write(Json json) throws IOException {
+    Result result = inquiry.result();
+    json.result(result);
+    if (topic.question() instanceof Question.HowFar && result.worst().isPresent()) {
+      json.witness("worst", result.worst().get());
+    }
+    json.topic(topic);
+  }
+
+  @Override
+  public String html() throws IOException {
+    Page page = new Page(answer(), Claims.limit(topic.question()));
+    page.interval(inquiry.result().found(), inquiry.result().bound());
+    page.topic(topic);
+    page.fact("Search", effort());
+    page.inquiry(topic, inquiry);
+    return page.html();
+  }
+
+  private String effort() {
+    Result result = inquiry.result();
+    return Words.effort(result.subproblems(), result.seconds(), result.kernels());
+  }
+}

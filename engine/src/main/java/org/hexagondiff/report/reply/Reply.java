@@ -1,0 +1,21 @@
+package org.hexagondiff.report.reply;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import org.hexagondiff.report.Answer;
+import org.hexagondiff.report.json.Json;
+
+/** The whole answer to a request, in each form in which it can be shown. */
+public interface Reply {
+  /** Returns the headline. */
+  Answer answer();
+
+  /** Prints it for a person. */
+  void print(PrintStream out);
+
+  /** Writes its fields into the open object. */
+  void write(Json json) throws IOException;
+
+  /** Returns a self-contained page. */
+  String html() throws IOException;
+}

@@ -1,0 +1,105 @@
+package org.hexagondiff.report.text;
+
+import java.io.PrintStream;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.hexagondiff.Difference;
+import org.hexagondiff.Norm;
+import org.hexagondiff.Witness;
+import org.hexagondiff.report.Claims;
+import org.hexagondiff.report.Numbers;
+import org.hexagondiff.report.Outputs;
+import org.hexagondiff.report.Topic;
+import org.hexagondiff.report.Words;
+
+/** Prints the parts of a result for a person. */
+public final class ResultText {
+  private static final int MAX_OUTPUTS = 20;
+  private static final int MAX_INPUTS = 8;
+
+  /** Enough to tell any two float32 values apart. */
+  private static final int VALUE_DIGITS = 9;
+
+  private final PrintStream out;
+  private final Topic topic;
+
+  public ResultText(PrintStream out, Topic topic) {
+    this.out = out;
+    this.topic = topic;
+  }
+
+  /** Prints the interval of the difference, and what it took. */
+  public void totals(OptionalDouble bound, OptionalDouble found, String effort) {
+    String norm = topic.question().norm() == Norm.LINF ? "" : " (" + topic.question().norm() + ")";
+    new TextTable(2)
+        .row("proven bound" + norm, Numbers.up(bound))
+        .row("largest difference found" + norm, Numbers.down(found))
+        .row("arithmetic", Words.of(topic.arithmetic()))
+        .row("search", effort)
+        .print(out);
+  }
+
+  /** Prints the interval of each output. */
+  public void intervals(List<Difference> outputs) {
+    List<Integer> shown = Outputs.widest(outputs, MAX_OUTPUTS);
+    TextTable table = new TextTable(3).row("output", "found", "bound");
+    for (int i : shown) {
+      Difference output = outputs.get(i);
+      table.row(output.name(), Numbers.down(output.found()), Numbers.up(output.bound()));
+    }
+    out.println();
+    table.print(out);
+    leftOut(outputs.size() - shown.size());
+  }
+
+  /** Prints an input, and both networks' outputs there. */
+  public void counterexample(Witness witness) {
+    double[] first = witness.first();
+    double[] second = witness.second();
+    List<Integer> shown = Outputs.telling(witness, MAX_OUTPUTS);
+    TextTable table = new TextTable(5).row("output", "first", "second", "difference");
+    for (int i : shown) {
+      table.row(
+          Integer.toString(i),
+          signed(first[i], VALUE_DIGITS),
+          signed(second[i], VALUE_DIGITS),
+          signed(second[i] - first[i], 6),
+          remark(witness, i));
+    }
+    out.println();
+    out.println("counterexample: " + input(witness.input()));
+    table.print(out);
+    leftOut(first.length - shown.size());
+  }
+
+  private String remark(Witness witness, int output) {
+    if (!Claims.isAboutClasses(topic.question())) {
+      return output == Outputs.furthest(witness) ? "<- furthest apart" : "";
+    }
+    if (output == Outputs.argmax(witness.first())) {
+      return "<- the first's class";
+    }
+    return output == Outputs.argmax(witness.second()) ? "<- the second's class" : "";
+  }
+
+  private void leftOut(int outputs) {
+    if (outputs > 0) {
+      out.println("  and " + outputs + " more, which --json prints");
+    }
+  }
+
+  private static String input(double[] input) {
+    StringBuilder text = new StringBuilder("input");
+    for (int i = 0; i < Math.min(input.length, MAX_INPUTS); i++) {
+      text.append(' ').append(Numbers.nearest(input[i], VALUE_DIGITS));
+    }
+    if (input.length > MAX_INPUTS) {
+      text.append(" ... (--json prints all ").append(input.length).append(')');
+    }
+    return text.toString();
+  }
+
+  private static String signed(double value, int digits) {
+    return (value < 0 ? "" : " ") + Numbers.nearest(value, digits);
+  }
+}
