@@ -1,11 +1,11 @@
 package org.hexagondiff.cli.batch;
 
-import org.hexagondiff.ask.SearchFlags;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.hexagondiff.ask.SearchFlags;
 import org.hexagondiff.batch.Batch;
 import org.hexagondiff.batch.BatchSettings;
 import org.hexagondiff.batch.Coverage;
