@@ -1,10 +1,12 @@
 package org.hexagondiff.bound;
 
+import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.op.Rows;
 import org.hexagondiff.bound.op.Tightener;
+import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +65,25 @@ final class Tightening implements Tightener {
   @Override
   public void range(int tensor) {
     propagation.magnitudes(tensor, state.ranges[tensor]);
+  }
+
+  @Override
+  public void ranges(Form[] forms, int count, double[] lower, double[] upper) {
+    if (stop.getAsBoolean()) {
+      Arrays.fill(lower, Double.NEGATIVE_INFINITY);
+      Arrays.fill(upper, Double.POSITIVE_INFINITY);
+      return;
+    }
+    rows.clear(2 * count);
+    for (int k = 0; k < count; k++) {
+      rows.add(2 * k, -1, forms[k]);
+      rows.add(2 * k + 1, 1, forms[k]);
+    }
+    rows.sweep();
+    for (int k = 0; k < count; k++) {
+      lower[k] = -rows.bound(2 * k);
+      upper[k] = rows.bound(2 * k + 1);
+    }
   }
 
   /** Turns a stage's splits into cuts, and returns false if no input meets them. */

@@ -19,7 +19,8 @@ public record RandomPair(Graph first, Graph second, Box box) {
   public enum Family {
     RECTIFIERS,
     ROUNDING,
-    SMOOTH
+    SMOOTH,
+    PRODUCTS
   }
 
   private static final List<Activation> RECTIFIERS =
@@ -95,9 +96,50 @@ public record RandomPair(Graph first, Graph second, Box box) {
               default -> hidden;
             };
         top = rescaled ? scaled(top, 1.0 / 3) : top;
+        top = family == Family.PRODUCTS ? multiply(top) : top;
       }
       int output = round(dense(top, random.nextInt(2, 6), 1));
       return new Graph(nodes, output, output);
+    }
+
+    /** A gate, a square, a normalisation or attention. */
+    private int multiply(int input) {
+      int size = size(input);
+      return switch (random.nextInt(5)) {
+        case 0 -> product(input, activate(dense(input, size, 1)), size, 1, 1, 1);
+        case 1 -> product(input, input, size, 1, 1, 1);
+        case 2 -> normalise(input);
+        default -> attend(input);
+      };
+    }
+
+    private int product(int left, int right, int batch, int rows, int inner, int columns) {
+      return add(
+          new Layer.Product(left, right, batch, rows, inner, columns, Double.POSITIVE_INFINITY));
+    }
+
+    private int normalise(int input) {
+      int size = size(input);
+      int squares = add(new Layer.Nonlinear(input, size, Activations.SQUARE));
+      double[] ones = new double[size];
+      Arrays.fill(ones, 1);
+      int sum = add(new Layer.Dense(squares, ones, new double[1]));
+      int scale = add(new Layer.Nonlinear(sum, 1, Activations.inverseDeviation(0x1p-6)));
+      return add(new Layer.Product(scale, input, 1, 1, 1, size, 1));
+    }
+
+    private int attend(int input) {
+      int heads = random.nextInt(1, 3);
+      int queries = random.nextInt(1, 3);
+      int keys = random.nextInt(1, 5);
+      int width = random.nextInt(1, 4);
+      int q = dense(input, heads * queries * width, rescaled ? 2 : 1);
+      int k = dense(input, heads * width * keys, 1);
+      int scores = product(q, k, heads, queries, width, keys);
+      int[] starts = new int[heads * queries + 1];
+      Arrays.setAll(starts, group -> group * keys);
+      int weights = add(new Layer.Softmax(rescaled ? scaled(scores, 0.5) : scores, starts));
+      return product(weights, dense(input, heads * keys * width, 1), heads, queries, keys, width);
     }
 
     private int convolutions() {
@@ -159,7 +201,8 @@ public record RandomPair(Graph first, Graph second, Box box) {
     }
 
     private int activate(int input) {
-      List<Activation> activations = family == Family.SMOOTH ? SMOOTH : RECTIFIERS;
+      List<Activation> activations =
+          family == Family.SMOOTH || family == Family.PRODUCTS ? SMOOTH : RECTIFIERS;
       return add(
           new Layer.Nonlinear(
               input, size(input), activations.get(random.nextInt(activations.size()))));

@@ -1,7 +1,6 @@
 package org.hexagondiff.bound.op;
 
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.Refusal;
 
 /** Makes the operator for the layer of one tensor. */
 final class Operators implements Layer.Visitor<Operator> {
@@ -55,11 +54,11 @@ final class Operators implements Layer.Visitor<Operator> {
 
   @Override
   public Operator product(Layer.Product layer) {
-    throw new Refusal("a product of two tensors cannot be bounded");
+    return new ProductOperator(tensor, layer, layout);
   }
 
   @Override
   public Operator softmax(Layer.Softmax layer) {
-    throw new Refusal("a softmax along an axis cannot be bounded");
+    return new SoftmaxOperator(tensor, layer, layout);
   }
 }

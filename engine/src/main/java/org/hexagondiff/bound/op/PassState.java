@@ -22,6 +22,12 @@ public final class PassState {
   /** The same, by the tensor of their first layer. */
   final ActivationBounds[] activationAt;
 
+  /** What the operators with tangents keep, by their tensor. */
+  final Remainders[] remaindersAt;
+
+  final ProductState[] productAt;
+  final SoftmaxOperator.State[] softmaxAt;
+
   final double gamma;
 
   /** The operands and the sums of {@link Products#enclose}. */
@@ -42,6 +48,9 @@ public final class PassState {
     Arrays.fill(ranges, new Range(0));
     stages = new StageBounds[layout.stages.size()];
     activationAt = new ActivationBounds[ranges.length];
+    remaindersAt = new Remainders[ranges.length];
+    productAt = new ProductState[ranges.length];
+    softmaxAt = new SoftmaxOperator.State[ranges.length];
     starts = new int[layout.widest];
     in = new Intervals(layout.widest);
     out = new Intervals(layout.widest);

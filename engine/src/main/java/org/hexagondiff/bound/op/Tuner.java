@@ -2,6 +2,7 @@ package org.hexagondiff.bound.op;
 
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Leans;
 import org.hexagondiff.bound.stage.SplitChoice;
 
 /** The optimiser, as operators see it. */
@@ -11,4 +12,7 @@ public interface Tuner {
 
   /** Offers an activation's unstable slots for a split. */
   void offerSplits(ActivationBounds bounds, int row, SplitChoice choice);
+
+  /** The leans of the last sweep. */
+  Leans leans();
 }

@@ -12,6 +12,7 @@ import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Leans;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ public final class Optimiser implements Tuner {
   public Optimiser(PassState state, Rows rows, BooleanSupplier stop) {
     this.rows = rows;
     this.stop = stop;
-    tuned = new TunedSubstitution(state);
+    tuned = new TunedSubstitution(state, adam);
     descent = new Descent(tuned, adam);
     scores = new SplitScores(tuned);
     peak = new PeakValues(rows, this);
@@ -149,6 +150,11 @@ public final class Optimiser implements Tuner {
   @Override
   public void offerSplits(ActivationBounds bounds, int row, SplitChoice choice) {
     scores.offer(bounds, row, choice);
+  }
+
+  @Override
+  public Leans leans() {
+    return tuned.leans();
   }
 
   private void descendMultipliers() {

@@ -13,6 +13,7 @@ import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Leans;
 import org.hexagondiff.bound.stage.Substitution;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 
@@ -29,6 +30,7 @@ public final class TunedSubstitution implements Substitution {
   final int[] to;
 
   private final List<ActivationBounds> activations;
+  private final TunedLeans leans;
   private final int[] reached;
   private final int[] entrySlot;
   private final int[] entryOfSlot;
@@ -42,7 +44,8 @@ public final class TunedSubstitution implements Substitution {
   private int entries;
   private Tuning warm = Tuning.COLD;
 
-  TunedSubstitution(PassState state) {
+  TunedSubstitution(PassState state, Adam adam) {
+    leans = new TunedLeans(state.ranges.length, adam);
     activations = state.activations;
     reached = new int[state.layout.widest];
     int stages = state.stages.length;
@@ -59,11 +62,17 @@ public final class TunedSubstitution implements Substitution {
     this.rows = rows;
     this.warm = warm;
     entries = 0;
+    leans.start(rows);
     Arrays.fill(from, -1);
     Arrays.fill(to, -1);
     for (int k = 0; k < warm.slots.length; k++) {
       entryOfSlot[warm.slots[k]] = k;
     }
+  }
+
+  @Override
+  public Leans leans() {
+    return leans;
   }
 
   int entries() {

@@ -18,7 +18,7 @@ public final class Range {
 
   public int liveCount;
 
-  /** For a rounding layer, the neurons that round to one value, which is their offset. */
+  /** The neurons of a rounding or a tangent at which rows end. */
   public final boolean[] pinned;
 
   public Range(int size) {

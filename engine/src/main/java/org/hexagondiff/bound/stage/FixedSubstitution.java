@@ -3,6 +3,7 @@ package org.hexagondiff.bound.stage;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.hexagon.Hexagons;
+import org.jspecify.annotations.Nullable;
 
 /** The cheap pass: every row takes the same lines and planes. */
 public final class FixedSubstitution implements Substitution {
@@ -22,6 +23,11 @@ public final class FixedSubstitution implements Substitution {
     onY = new int[widest];
     listed = new int[widest];
     records = new int[widest];
+  }
+
+  @Override
+  public @Nullable Leans leans() {
+    return null;
   }
 
   @Override

@@ -1,0 +1,137 @@
+package org.hexagondiff.bound.op;
+
+import org.hexagondiff.bound.rows.Strips;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.kernel.Kernels;
+
+/** Takes strips between a product and one of its factors, with fixed numbers for the other. */
+final class MatrixWalk {
+  private final Layer.Product layer;
+  private final int[] takers;
+  private final int[] outer;
+  private final int[] inner;
+  private final int[] sources;
+
+  MatrixWalk(Layer.Product layer) {
+    this.layer = layer;
+    int longest = Math.max(layer.inner(), Math.max(layer.rows(), layer.columns()));
+    takers = new int[longest];
+    outer = new int[longest];
+    inner = new int[longest];
+    sources = new int[longest];
+  }
+
+  /** The left factor's neuron in an output's first term. The next terms have the next neurons. */
+  int firstLeft(int output) {
+    return output / layer.columns() * layer.inner();
+  }
+
+  /** The same for the right factor, whose next terms are a row apart. */
+  int firstRight(int output) {
+    int matrix = output / (layer.rows() * layer.columns());
+    return matrix * layer.inner() * layer.columns() + output % layer.columns();
+  }
+
+  /**
+   * Adds to the left factor's strips those of the outputs, times {@code weights} in place of the
+   * right factor.
+   *
+   * @param at where each output's strip starts
+   * @param skipped the outputs that do not count
+   */
+  void toLeft(Rows rows, int[] at, boolean[] skipped, Factor left, double[] weights) {
+    int columns = layer.columns();
+    for (int output = 0; output < at.length; output += columns) {
+      int count = gather(at, skipped, output, 1, columns, 1);
+      if (count > 0) {
+        give(rows, count, left, firstLeft(output), 1, weights, firstRight(output), columns);
+      }
+    }
+  }
+
+  /** The same for the right factor. */
+  void toRight(Rows rows, int[] at, boolean[] skipped, Factor right, double[] weights) {
+    int columns = layer.columns();
+    for (int matrix = 0; matrix < at.length; matrix += layer.rows() * columns) {
+      for (int output = matrix; output < matrix + columns; output++) {
+        int count = gather(at, skipped, output, columns, layer.rows(), layer.inner());
+        if (count > 0) {
+          give(rows, count, right, firstRight(output), columns, weights, firstLeft(output), 1);
+        }
+      }
+    }
+  }
+
+  private int gather(int[] at, boolean[] skipped, int first, int step, int length, int weightStep) {
+    int count = 0;
+    for (int n = 0, output = first; n < length; n++, output += step) {
+      if (at[output] != Strips.ABSENT && !skipped[output]) {
+        inner[count] = n * weightStep;
+        sources[count++] = at[output];
+      }
+    }
+    return count;
+  }
+
+  private void give(
+      Rows rows,
+      int count,
+      Factor taker,
+      int first,
+      int step,
+      double[] weights,
+      int weight,
+      int weightStep) {
+    int live = 0;
+    for (int k = 0; k < layer.inner(); k++) {
+      if (taker.radius[first + k * step] > 0) {
+        takers[live] = first + k * step;
+        outer[live++] = weight + k * weightStep;
+      }
+    }
+    Strips strips = rows.strips;
+    if (count == 1) {
+      for (int k = 0; k < live; k++) {
+        double factor = weights[outer[k] + inner[0]];
+        if (factor != 0) {
+          strips.add(taker.tensor, takers[k], factor, sources[0]);
+        }
+      }
+    } else if (live > 0) {
+      strips.giveProducts(taker.tensor, takers, weights, outer, live, inner, sources, count);
+    }
+    rows.work += (long) live * count * strips.lanes;
+  }
+
+  /** A new strip: an output's sum of the left factor's values times {@code weights}. */
+  int fromLeft(Strips values, int output, Factor left, double[] weights) {
+    return sum(values, left, firstLeft(output), 1, weights, firstRight(output), layer.columns());
+  }
+
+  int fromRight(Strips values, int output, Factor right, double[] weights) {
+    return sum(values, right, firstRight(output), layer.columns(), weights, firstLeft(output), 1);
+  }
+
+  private int sum(
+      Strips values,
+      Factor factor,
+      int first,
+      int step,
+      double[] weights,
+      int weight,
+      int weightStep) {
+    int count = 0;
+    for (int k = 0; k < layer.inner(); k++) {
+      int start = values.at[factor.tensor][first + k * step];
+      if (start != Strips.ABSENT && factor.radius[first + k * step] > 0) {
+        inner[count] = k * weightStep;
+        sources[count++] = start;
+      }
+    }
+    int target = values.allocate(1);
+    outer[0] = weight;
+    Kernels.products()
+        .multiply(weights, outer, 1, inner, sources, count, values.data, target, values.lanes);
+    return target;
+  }
+}

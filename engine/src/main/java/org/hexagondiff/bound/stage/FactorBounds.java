@@ -1,0 +1,75 @@
+package org.hexagondiff.bound.stage;
+
+import java.util.Arrays;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.relax.Gbounds;
+
+/** The gbounds of one operand of a product, or of two twins. All slots have one beta. */
+public final class FactorBounds extends StageBounds {
+  /** Beta leaves 1 only if that leaves this share of the squared differences of the centres. */
+  private static final double CLEARLY_NEARER = 0.01;
+
+  private boolean isRoot;
+
+  public FactorBounds(Stage stage) {
+    super(stage);
+    Arrays.setAll(bent, slot -> slot);
+    bentCount = stage.slots;
+  }
+
+  @Override
+  public void reset() {
+    super.reset();
+    isRoot = true;
+  }
+
+  public double beta() {
+    return gbounds.beta[0];
+  }
+
+  /** Exporters put attention's scale on either operand or after it, so a root looks for one. */
+  public void chooseBeta(Range[] ranges) {
+    if (!isRoot || !stage.isTwin()) {
+      return;
+    }
+    isRoot = false;
+    double xx = 0;
+    double xy = 0;
+    double yy = 0;
+    double dd = 0;
+    Range first = ranges[stage.xInput];
+    Range second = ranges[stage.yInput];
+    for (int slot = 0; slot < stage.xSize; slot++) {
+      if (stage.paired(slot)) {
+        double x = first.lower[slot] + first.upper[slot];
+        double y = second.lower[stage.yNeuron[slot]] + second.upper[stage.yNeuron[slot]];
+        xx += x * x;
+        xy += x * y;
+        yy += y * y;
+        dd += (y - x) * (y - x);
+      }
+    }
+    double beta = xy / xx;
+    boolean scaled = beta > 0x1p-30 && beta < 0x1p30 && Math.abs(beta - 1) > 0x1p-6;
+    Arrays.fill(gbounds.beta, scaled && yy - beta * xy < CLEARLY_NEARER * dd ? beta : 1);
+    Arrays.fill(measured, false);
+  }
+
+  /** Gives every slot a difference and narrows the ranges; returns false if a hexagon is empty. */
+  public boolean settle(Range[] ranges) {
+    Gbounds g = gbounds;
+    for (int slot = 0; slot < stage.slots; slot++) {
+      if (g.lx[slot] > g.ux[slot] || g.ly[slot] > g.uy[slot]) {
+        return false;
+      }
+      if (stage.isTwin() && !measured[slot]) {
+        forgetDifference(slot);
+        if (!g.tighten(slot)) {
+          return false;
+        }
+      }
+    }
+    narrow(ranges);
+    return true;
+  }
+}
