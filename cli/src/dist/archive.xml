@@ -13,6 +13,13 @@
       <fileMode>0755</fileMode>
       <lineEnding>unix</lineEnding>
     </file>
+    <!-- The manual's examples name the launcher where a checkout has it. -->
+    <file>
+      <source>hexagondiff</source>
+      <outputDirectory>cli</outputDirectory>
+      <fileMode>0755</fileMode>
+      <lineEnding>unix</lineEnding>
+    </file>
     <file>
       <source>src/dist/hexagondiff.cmd</source>
       <outputDirectory>bin</outputDirectory>
@@ -37,6 +44,9 @@
         <include>slurm/**</include>
         <include>testdata/**</include>
       </includes>
+      <excludes>
+        <exclude>testdata/faults/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <dependencySets>

@@ -14,7 +14,7 @@ class ArchitectureTest {
   /** From the top down. Packages on one level do not use each other either. */
   private static final List<List<String>> LEVELS =
       List.of(
-          List.of("org.hexagondiff.batch.."),
+          List.of("org.hexagondiff.batch..", "org.hexagondiff.standard.."),
           List.of("org.hexagondiff.ask.."),
           List.of("org.hexagondiff.report.."),
           List.of("org.hexagondiff"),

@@ -98,7 +98,11 @@ record Cli(int code, String out, String err) {
 
   /** Parses standard output, which must be exactly one JSON value. */
   Node json() throws IOException {
-    try (JsonParser parser = new JsonFactory().createParser(out)) {
+    return parse(out);
+  }
+
+  static Node parse(String json) throws IOException {
+    try (JsonParser parser = new JsonFactory().createParser(json)) {
       parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
       parser.nextToken();
       Node root = node(parser);

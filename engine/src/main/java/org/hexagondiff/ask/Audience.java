@@ -11,6 +11,9 @@ public interface Audience {
   /** Takes one line that is needed to read the result correctly. */
   void note(String message);
 
+  /** Takes one line for those who asked to hear more. */
+  default void detail(String message) {}
+
   /** Takes the state of a search, on any thread. The prefix says which of several it is. */
   void progress(String prefix, Progress progress);
 

@@ -105,6 +105,7 @@ public final class Terminal implements Audience {
   }
 
   /** Prints one line if {@code -v} was given. */
+  @Override
   public void detail(String message) {
     if (verbose) {
       err().println(Words.printable(message));

@@ -16,6 +16,9 @@ import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import org.hexagondiff.report.Failures;
 import org.hexagondiff.report.Numbers;
+import org.hexagondiff.standard.CompetitionFields;
+import org.hexagondiff.standard.CompetitionList;
+import org.hexagondiff.standard.OfferedQuery;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code vnncomp}: answers one instance of the competition, or a list, in its result format. */

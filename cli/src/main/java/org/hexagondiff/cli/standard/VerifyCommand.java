@@ -12,6 +12,10 @@ import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.standard.Assignments;
+import org.hexagondiff.standard.OfferedModel;
+import org.hexagondiff.standard.OfferedQuery;
+import org.hexagondiff.standard.QueryAnswer;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code verify}: answers a query as the VNN-LIB standard asks a solver to. */

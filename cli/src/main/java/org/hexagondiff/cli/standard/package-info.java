@@ -1,4 +1,4 @@
-/** The command line of the VNN-LIB standard, and the protocol of VNN-COMP. */
+/** The commands of the VNN-LIB standard and of VNN-COMP. */
 @NullMarked
 package org.hexagondiff.cli.standard;
 

@@ -45,6 +45,15 @@ class ArchiveIT {
   }
 
   @Test
+  void theFirstExampleOfItsReadmeRuns() throws Exception {
+    String readme = Files.readString(home.resolve("README.md"));
+    String example = readme.split("```sh\n", 2)[1].split("```", 2)[0];
+    Map<String, String> cache = Map.of("XDG_CACHE_HOME", folder.resolve("my cache").toString());
+    String out = Finished.of(home, cache, "sh", "-ec", example).expect(0).out();
+    assertTrue(out.startsWith("equivalent"), out);
+  }
+
+  @Test
   void classesComeFromTheSharedArchive() throws Exception {
     // JDK 17 leaves out the classes of a jar whose path has a space.
     String plain = "cp -R \"$PWD/../..\" \"$COPY\" && LAUNCHER=$COPY/bin/hexagondiff && ";

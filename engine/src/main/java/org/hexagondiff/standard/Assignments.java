@@ -1,4 +1,4 @@
-package org.hexagondiff.cli.standard;
+package org.hexagondiff.standard;
 
 import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
@@ -13,7 +13,7 @@ import java.util.StringJoiner;
 import org.hexagondiff.Specification.Tensor;
 
 /** The three forms in which a satisfying assignment is written. */
-final class Assignments {
+public final class Assignments {
   // Field numbers and element types of ONNX's TensorProto.
   private static final int DIMS = 1;
   private static final int DATA_TYPE = 2;
@@ -25,7 +25,7 @@ final class Assignments {
   private Assignments() {}
 
   /** The standard's text: a heading for each variable, then one value a line. */
-  static String tensors(List<Variable> variables) {
+  public static String tensors(List<Variable> variables) {
     StringBuilder text = new StringBuilder();
     for (Variable variable : variables) {
       Tensor tensor = variable.tensor();
@@ -53,7 +53,7 @@ final class Assignments {
   }
 
   /** Writes each variable to {@code NAME.pb} as a TensorProto; a real one holds doubles. */
-  static void serialise(List<Variable> variables, Path folder) throws IOException {
+  public static void serialise(List<Variable> variables, Path folder) throws IOException {
     for (Variable variable : variables) {
       Tensor tensor = variable.tensor();
       try (OutputStream file = Files.newOutputStream(folder.resolve(tensor.name() + ".pb"))) {

@@ -1,4 +1,4 @@
-package org.hexagondiff.cli.standard;
+package org.hexagondiff.standard;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +9,9 @@ import org.hexagondiff.Specification.Declaration;
 import org.hexagondiff.Witness;
 
 /** The engine's result in the terms of the query. */
-record QueryAnswer(Specification specification, Result result) {
+public record QueryAnswer(Specification specification, Result result) {
   /** The standard and the competition differ only in their word for running out of time. */
-  String word(String outOfTime) {
+  public String word(String outOfTime) {
     return switch (result.verdict()) {
       case EQUIVALENT -> "unsat";
       case DIFFERENT -> "sat";
@@ -20,7 +20,7 @@ record QueryAnswer(Specification specification, Result result) {
   }
 
   /** Every variable in the order of declaration; none unless the answer is sat. */
-  List<Variable> assignment() {
+  public List<Variable> assignment() {
     List<Variable> variables = new ArrayList<>();
     if (result.counterexample().isPresent()) {
       Witness witness = result.counterexample().get();
@@ -37,7 +37,7 @@ record QueryAnswer(Specification specification, Result result) {
   }
 
   /** The contents of a VNN-COMP result file. */
-  String competitionText() {
+  public String competitionText() {
     List<Variable> variables = assignment();
     boolean flat = specification.version() == 1 && !variables.isEmpty();
     return word("timeout")

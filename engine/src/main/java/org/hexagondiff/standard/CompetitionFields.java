@@ -1,4 +1,4 @@
-package org.hexagondiff.cli.standard;
+package org.hexagondiff.standard;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.hexagondiff.InvalidInputException;
 
 /** Turns the {@code onnx} and {@code vnnlib} fields of VNN-COMP into files. */
-final class CompetitionFields {
+public final class CompetitionFields {
   private static final String STRING = "\\s*('[^']*'|\"[^\"]*\")\\s*";
   private static final Pattern ENTRY =
       Pattern.compile("\\G\\s*\\(" + STRING + "," + STRING + "\\)\\s*(?:,\\s*|$)");
@@ -20,7 +20,7 @@ final class CompetitionFields {
    * The {@code onnx} field is a path, or a Python list of names and paths. A relative model is
    * sought in {@code base}, then in the folder above the query's.
    */
-  static OfferedQuery instance(String onnx, Path vnnlib, Path base) {
+  public static OfferedQuery instance(String onnx, Path vnnlib, Path base) {
     Path query = find(vnnlib, base);
     Path benchmark = query.toAbsolutePath().resolveSibling("..");
     String field = onnx.strip();

@@ -1,4 +1,4 @@
-package org.hexagondiff.cli.standard;
+package org.hexagondiff.standard;
 
 import java.nio.file.Path;
 import org.hexagondiff.InvalidInputException;
@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the network's name, or null for the only network that needs a model
  */
-record OfferedModel(@Nullable String name, Path file) {
+public record OfferedModel(@Nullable String name, Path file) {
   /** Reads the value of {@code --network}. */
-  static OfferedModel parse(String text) {
+  public static OfferedModel parse(String text) {
     int equals = text.indexOf('=');
     if (equals == 0 || equals == text.length() - 1) {
       throw new InvalidInputException("--network takes NAME=FILE, not '" + text + "'");

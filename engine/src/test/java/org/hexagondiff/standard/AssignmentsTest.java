@@ -1,4 +1,4 @@
-package org.hexagondiff.cli.standard;
+package org.hexagondiff.standard;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

@@ -1,4 +1,4 @@
-package org.hexagondiff.cli.standard;
+package org.hexagondiff.standard;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,40 +17,42 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Specification.Declaration;
 import org.hexagondiff.Specification.Tensor;
+import org.hexagondiff.ask.Audience;
+import org.hexagondiff.ask.Flags;
 import org.hexagondiff.ask.ModelFlags;
-import org.hexagondiff.cli.shell.Arguments;
-import org.hexagondiff.cli.shell.SharedOptions;
-import org.hexagondiff.cli.shell.Terminal;
+import org.hexagondiff.ask.SearchFlags;
 
 /** A query and the models that are offered for its networks. */
-record OfferedQuery(Path query, List<OfferedModel> models) {
+public record OfferedQuery(Path query, List<OfferedModel> models) {
   /** Loads everything and answers the query as written. Loading counts towards the limit. */
-  QueryAnswer answer(Optional<Duration> limit, Arguments arguments, Terminal terminal)
+  public QueryAnswer answer(Optional<Duration> limit, Flags flags, Audience audience)
       throws IOException {
     long start = System.nanoTime();
-    Options options = SharedOptions.options(arguments, terminal).withListener(terminal.progress());
+    Options options =
+        SearchFlags.options(flags, audience.cancellation())
+            .withListener(progress -> audience.progress("", progress));
     Specification specification = Specification.read(query);
     for (String warning : specification.warnings()) {
-      terminal.warning(warning);
+      audience.warning(warning);
     }
     if (specification.warnings().isEmpty() && !specification.assertsMoreThanRegion()) {
-      terminal.warning(query + ": the query only bounds the inputs, so it is sat for any network");
+      audience.warning(query + ": the query only bounds the inputs, so it is sat for any network");
     }
-    List<Network> networks = load(specification, arguments);
+    List<Network> networks = load(specification, flags);
     NetworkPair pair = NetworkPair.prepare(networks.get(0), networks.get(networks.size() - 1));
     if (limit.isPresent()) {
       Duration left = limit.get().minusNanos(System.nanoTime() - start);
       options = options.withTimeout(left.isNegative() ? Duration.ZERO : left);
     }
     Result result = pair.verify(specification, options);
-    terminal.detail(result.subproblems() + " subproblems on " + result.kernels() + " kernels");
+    audience.detail(result.subproblems() + " subproblems on " + result.kernels() + " kernels");
     if (result.reason().isPresent()) {
-      terminal.note(result.reason().get().description());
+      audience.note(result.reason().get().description());
     }
     return new QueryAnswer(specification, result);
   }
 
-  private List<Network> load(Specification specification, Arguments arguments) throws IOException {
+  private List<Network> load(Specification specification, Flags flags) throws IOException {
     Map<String, Path> files = filesByName(specification);
     List<Network> networks = new ArrayList<>();
     for (Declaration declared : specification.declarations()) {
@@ -65,7 +67,7 @@ record OfferedQuery(Path query, List<OfferedModel> models) {
             query + ": " + name + " is equal-to another network, but is given a different model");
       }
       Network network =
-          declared.equalTo().isPresent() ? networks.get(0) : ModelFlags.load(arguments, file);
+          declared.equalTo().isPresent() ? networks.get(0) : ModelFlags.load(flags, file);
       requireType(declared.input(), network.inputType(), file);
       requireType(declared.output(), network.outputType(), file);
       networks.add(network);
