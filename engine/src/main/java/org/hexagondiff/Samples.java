@@ -48,6 +48,26 @@ public final class Samples {
     return new Samples(new SampleRows.InMemory(copies), List.of());
   }
 
+  /** Copies a row-major array that holds one sample, or several along its first axis. */
+  public static Samples of(double[] values, List<Integer> shape, Network network) {
+    try {
+      return new Samples(SampleRows.of(values, shape, inputs(network)), List.of());
+    } catch (Refusal e) {
+      throw new InvalidInputException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** Copies such an array for each free input. Both maps go by the inputs' names. */
+  public static Samples of(
+      Map<String, double[]> values, Map<String, List<Integer>> shapes, Network network) {
+    List<String> notes = new ArrayList<>();
+    try {
+      return new Samples(SampleRows.of(values, shapes, inputs(network), notes::add), notes);
+    } catch (Refusal e) {
+      throw new InvalidInputException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
   /** Reads samples, or directions, for a network. */
   public static Samples read(Path file, Network network) {
     return read(file, network, RoundingMode.HALF_EVEN);
@@ -55,7 +75,7 @@ public final class Samples {
 
   private static Samples read(Path file, Network network, RoundingMode rounding) {
     List<String> notes = new ArrayList<>();
-    Map<String, List<Integer>> inputs = Map.of("input", network.inputShape());
+    Map<String, List<Integer>> inputs = inputs(network);
     SampleRows rows =
         reading(
             file,
@@ -66,18 +86,11 @@ public final class Samples {
   /** Reads a radius for each input, laid out as one sample. Decimals round up. */
   public static double[] readRadii(Path file, Network network) {
     Samples samples = read(file, network, RoundingMode.CEILING);
-    if (samples.count() > 1) {
-      throw new InvalidInputException(
-          file + ": there are " + samples.count() + " rows of radii, but one serves all samples");
+    try {
+      return samples.asRadii();
+    } catch (InvalidInputException e) {
+      throw new InvalidInputException(file + ": " + e.getMessage(), e);
     }
-    double[] radii = samples.get(0);
-    for (int i = 0; i < radii.length; i++) {
-      if (!(radii[i] >= 0 && Double.isFinite(radii[i]))) {
-        throw new InvalidInputException(
-            file + ": the radius of input " + i + " must be finite and not negative");
-      }
-    }
-    return radii;
   }
 
   /** Reads a CSV file with each input's {@code low} and {@code high}. Decimals round outward. */
@@ -110,9 +123,29 @@ public final class Samples {
     return all;
   }
 
+  /** Returns the only sample as a radius for each input, and refuses what cannot be one. */
+  public double[] asRadii() {
+    if (count() > 1) {
+      throw new InvalidInputException(
+          "there are " + count() + " rows of radii, but one serves all samples");
+    }
+    double[] radii = get(0);
+    for (int i = 0; i < radii.length; i++) {
+      if (!(radii[i] >= 0 && Double.isFinite(radii[i]))) {
+        throw new InvalidInputException(
+            "the radius of input " + i + " must be finite and not negative");
+      }
+    }
+    return radii;
+  }
+
   /** Returns a line for a person on each part of the file that was left out or interpreted. */
   public List<String> notes() {
     return notes;
+  }
+
+  private static Map<String, List<Integer>> inputs(Network network) {
+    return Map.of("input", network.inputShape());
   }
 
   private static <T> T reading(Path file, Reading<T> reading) {

@@ -16,7 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.hexagondiff.batch.results.Fingerprint;
+import org.hexagondiff.batch.results.RowFingerprint;
 import org.hexagondiff.onnx.WeightFiles;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +74,7 @@ final class FileDigests {
   }
 
   private static String hex(byte[] hash) {
-    return HexFormat.of().formatHex(hash, 0, Fingerprint.DIGITS / 2);
+    return HexFormat.of().formatHex(hash, 0, RowFingerprint.DIGITS / 2);
   }
 
   private static MessageDigest sha256() {

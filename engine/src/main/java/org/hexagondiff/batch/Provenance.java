@@ -8,16 +8,16 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.batch.list.CellChecksum;
 import org.hexagondiff.batch.list.Instance;
 import org.hexagondiff.batch.list.Meaning;
-import org.hexagondiff.batch.results.Fingerprint;
 import org.hexagondiff.batch.results.ResultRow;
+import org.hexagondiff.batch.results.RowFingerprint;
 import org.hexagondiff.batch.results.RowVerdict;
 
 /** Ties a result to its files' contents and to the options that give it meaning. Thread safe. */
 final class Provenance {
   private final FileDigests digests = new FileDigests();
 
-  Fingerprint of(Instance instance) {
-    return new Fingerprint(
+  RowFingerprint of(Instance instance) {
+    return new RowFingerprint(
         FileDigests.ofText(Meaning.of(instance.asListed())),
         FileDigests.ofText(Meaning.of(instance)),
         FileDigests.ofText(contents(instance)));
@@ -45,7 +45,7 @@ final class Provenance {
 
   /** Returns why a saved row does not answer what a batch asks now, as far as is known. */
   Optional<String> changeOnResume(Instance instance, ResultRow row) {
-    Fingerprint saved = row.fingerprint().orElse(null);
+    RowFingerprint saved = row.fingerprint().orElse(null);
     if (saved == null) {
       boolean otherArithmetic =
           row.verdict() != RowVerdict.ERROR && !coversArithmetic(instance, row);
@@ -53,7 +53,7 @@ final class Provenance {
           ? Optional.of("ran with " + row.cell("arithmetic") + " arithmetic")
           : editedCells(instance, row);
     }
-    Fingerprint now = of(instance);
+    RowFingerprint now = of(instance);
     if (!saved.asked().equals(now.asked())) {
       return Optional.of(
           saved.listed().equals(now.listed())
@@ -65,18 +65,18 @@ final class Provenance {
 
   /** The same for a merge, which knows no options, and may run where the files are not. */
   Optional<String> changeOnMerge(Instance instance, ResultRow row) {
-    Fingerprint saved = row.fingerprint().orElse(null);
+    RowFingerprint saved = row.fingerprint().orElse(null);
     if (saved == null) {
       return editedCells(instance, row);
     }
-    Fingerprint now = of(instance);
+    RowFingerprint now = of(instance);
     if (!saved.listed().equals(now.listed())) {
       return Optional.of("has changed in the list");
     }
     return isReadable(instance) ? otherFiles(instance, saved, now) : Optional.empty();
   }
 
-  private Optional<String> otherFiles(Instance instance, Fingerprint saved, Fingerprint now) {
+  private Optional<String> otherFiles(Instance instance, RowFingerprint saved, RowFingerprint now) {
     if (saved.files().equals(now.files())) {
       return Optional.empty();
     }

@@ -12,6 +12,8 @@ final class Cells {
   private static final Pattern VALUE_WORD =
       Pattern.compile("(?i)nan?|n/a|null|none|missing|inf(inity)?|err:\\d+|true|false");
 
+  private static final Pattern DATE = Pattern.compile("\\d{1,4}([-/.])\\d\\d?\\1\\d");
+
   private Cells() {}
 
   static boolean isNumber(String cell) {
@@ -22,6 +24,11 @@ final class Cells {
     return !cell.isEmpty()
         && (Character.isLetter(cell.codePointAt(0)) || cell.charAt(0) == '_')
         && !VALUE_WORD.matcher(cell).matches();
+  }
+
+  /** Returns whether the cell is a word or a date, and neither a value nor the lack of one. */
+  static boolean isText(String cell) {
+    return isName(cell) || DATE.matcher(cell).lookingAt();
   }
 
   /** Returns whether the cells are words, and not one word that fills a row of a table. */
@@ -44,6 +51,10 @@ final class Cells {
       }
     }
     return !cells.isEmpty();
+  }
+
+  static String quoted(List<String> names) {
+    return names.isEmpty() ? "none" : String.join(", ", names.stream().map(Cells::quoted).toList());
   }
 
   static String quoted(String cell) {

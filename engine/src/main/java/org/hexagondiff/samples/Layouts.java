@@ -2,6 +2,7 @@ package org.hexagondiff.samples;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.eclipse.collections.impl.list.mutable.primitive.DoubleArrayList;
 
 /** Compares the layouts of tensors. */
@@ -33,6 +34,18 @@ public final class Layouts {
       size *= dimension;
     }
     return (long) size;
+  }
+
+  /** Returns an only input's shape, or else that of all of them in a row. */
+  static List<Integer> joinedShape(Map<String, List<Integer>> inputs) {
+    int size = 0;
+    for (List<Integer> shape : inputs.values()) {
+      if (inputs.size() == 1) {
+        return shape;
+      }
+      size += (int) size(shape);
+    }
+    return List.of(size);
   }
 
   /** Returns the parts one after another. */

@@ -28,7 +28,22 @@ record NpyArray(NpyHeader header, ByteBuffer data, int count, int size) implemen
 
   /** Takes the array as one sample of the input's shape, or as several along its first axis. */
   static NpyArray samples(ByteBuffer bytes, List<Integer> inputShape) {
-    NpyHeader header = NpyHeader.read(bytes);
+    return samples(NpyHeader.read(bytes), bytes, inputShape);
+  }
+
+  /** The same for a copy of row-major values. */
+  static NpyArray samples(double[] values, List<Integer> shape, List<Integer> inputShape) {
+    if (values.length != Layouts.size(shape) || values.length > Integer.MAX_VALUE / Double.BYTES) {
+      throw new Refusal(
+          values.length + " values do not make an array of shape " + shape + " under 2 GB");
+    }
+    ByteBuffer bytes = ByteBuffer.allocate(values.length * Double.BYTES);
+    bytes.asDoubleBuffer().put(values);
+    return samples(
+        new NpyHeader(NpyType.F8, bytes.order(), false, List.copyOf(shape)), bytes, inputShape);
+  }
+
+  private static NpyArray samples(NpyHeader header, ByteBuffer bytes, List<Integer> inputShape) {
     List<Integer> shape = header.shape();
     long inputs = Layouts.size(inputShape);
     boolean single = shape.isEmpty() || Layouts.size(shape) == inputs;

@@ -31,6 +31,7 @@ final class NumberTable {
   private @Nullable Row header;
   private @Nullable Row counting;
   private @Nullable Row gap;
+  private boolean bareHeader;
 
   private NumberTable(int wanted, RoundingMode rounding, Consumer<String> notes) {
     this.wanted = wanted;
@@ -53,6 +54,17 @@ final class NumberTable {
 
   List<double[]> rows() {
     return rows;
+  }
+
+  /** Returns the names of the columns that hold values; none without a header. */
+  List<String> names() {
+    List<String> names = new ArrayList<>();
+    if (header != null && header.cells().size() == columns.width()) {
+      for (int column : columns.kept()) {
+        names.add(header.cells().get(column));
+      }
+    }
+    return names;
   }
 
   /** Returns the refusal of rows that are not as wide as wanted. */
@@ -87,7 +99,7 @@ final class NumberTable {
     } else if (numbered && rest.size() >= LIKELY_HEADER) {
       header = row;
       columns = ColumnChoice.after(0, cells.size());
-      notes.accept(row + " counts up from 0, and is taken as the header that pandas writes");
+      bareHeader = true;
     } else if (rest.size() < wanted && !rest.isEmpty() && Cells.isName(rest.get(0))) {
       throw title(row);
     } else {
@@ -108,6 +120,8 @@ final class NumberTable {
       first = row;
     } else if (Cells.areNames(cells) || (names < cells.size() && (names < wanted || names == 1))) {
       throw title(header);
+    } else if (wanted > 0 && columns.kept().size() > wanted) {
+      columns = columns.withoutText(header.cells(), cells, wanted);
     }
     if (!columns.leftOut().isEmpty()) {
       notes.accept("leaving out " + String.join(" and ", columns.leftOut()));
@@ -130,6 +144,7 @@ final class NumberTable {
     if (ColumnChoice.margin(cells) < margin) {
       throw wrongWidth(row.toString(), cells.size());
     }
+    columns.check(row);
     double[] values = new double[columns.kept().size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = numbers.value(row, columns.kept().get(i), rounding);
@@ -171,6 +186,12 @@ final class NumberTable {
           header == null ? "there are no samples" : "there are no samples below the header");
     }
     numbers.requireOneReading();
+    if (bareHeader && header != null) {
+      if (wanted < UNLIKELY_ROW && numbers.wholeNumbers() == (long) wanted * rows.size()) {
+        throw mayBeHeader(header);
+      }
+      notes.accept(header + " counts up from 0, and is taken as the header that pandas writes");
+    }
     if (counting == null) {
       return;
     }
@@ -178,11 +199,15 @@ final class NumberTable {
     boolean standsOut =
         numbers.wholeNumbers() == wanted || (wanted >= LIKELY_HEADER && counting.equals(first));
     if (wanted >= UNLIKELY_ROW || (rows.size() > 1 && standsOut)) {
-      String start = counting.cells().get(0);
-      throw new Refusal(
-          (counting + " counts up from " + start + ", so it may be a header; delete it if it is,")
-              + (" or write " + start + ".0 for its first value if it is a sample"));
+      throw mayBeHeader(counting);
     }
+  }
+
+  private static Refusal mayBeHeader(Row row) {
+    String start = row.cells().get(0);
+    return new Refusal(
+        (row + " counts up from " + start + ", so it may be a header; delete it if it is,")
+            + (" or write " + start + ".0 for its first value if it is a sample"));
   }
 
   static Refusal title(Row row) {

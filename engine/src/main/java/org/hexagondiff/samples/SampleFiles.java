@@ -3,6 +3,7 @@ package org.hexagondiff.samples;
 import java.io.IOException;
 import java.math.RoundingMode;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,6 +12,8 @@ import org.hexagondiff.graph.Refusal;
 
 /** Reads NumPy's files by the ends of their names, and any other as CSV. */
 public final class SampleFiles {
+  private static final int FEWEST_NUMBERED = 3;
+
   private SampleFiles() {}
 
   /**
@@ -25,11 +28,8 @@ public final class SampleFiles {
     if (endsWith(file, ".npz")) {
       return NpzArchive.read(file, inputs, notes);
     }
-    int size = 0;
-    for (List<Integer> shape : inputs.values()) {
-      size += (int) Layouts.size(shape);
-    }
-    List<Integer> shape = inputs.size() == 1 ? inputs.values().iterator().next() : List.of(size);
+    List<Integer> shape = Layouts.joinedShape(inputs);
+    int size = (int) Layouts.size(shape);
     if (endsWith(file, ".npy")) {
       return NpyArray.samples(NpyArray.map(file), shape);
     }
@@ -37,6 +37,12 @@ public final class SampleFiles {
     List<double[]> rows = table.rows();
     int width = rows.get(0).length;
     if (width == size) {
+      requireOrder(table.names(), List.copyOf(inputs.keySet()));
+      return new SampleRows.InMemory(rows);
+    }
+    if (width == size + 1 && isNumbered(rows)) {
+      notes.accept("leaving out the first column, which numbers the rows");
+      rows.replaceAll(row -> Arrays.copyOfRange(row, 1, row.length));
       return new SampleRows.InMemory(rows);
     }
     boolean column = width == 1 && rows.size() == size;
@@ -55,6 +61,26 @@ public final class SampleFiles {
     return endsWith(file, ".npy")
         ? NpyArray.whole(NpyArray.map(file)).get(0)
         : Layouts.joined(NumberTable.read(file, 0, RoundingMode.HALF_EVEN, note -> {}).rows());
+  }
+
+  /** Columns go by their places, so names that say otherwise are a mistake. */
+  private static void requireOrder(List<String> columns, List<String> inputs) {
+    if (!columns.equals(inputs) && columns.size() == inputs.size() && columns.containsAll(inputs)) {
+      throw new Refusal(
+          "the columns are named after the inputs, but must be in their order: "
+              + Cells.quoted(inputs));
+    }
+  }
+
+  /** Returns whether the first column counts up from 0 or 1, over too many rows for chance. */
+  private static boolean isNumbered(List<double[]> rows) {
+    double start = rows.get(0)[0];
+    for (int i = 0; i < rows.size(); i++) {
+      if (rows.get(i)[0] != start + i) {
+        return false;
+      }
+    }
+    return rows.size() >= FEWEST_NUMBERED && (start == 0 || start == 1);
   }
 
   private static boolean endsWith(Path file, String suffix) {

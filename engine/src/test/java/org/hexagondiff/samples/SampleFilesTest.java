@@ -16,8 +16,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
 import org.hexagondiff.Samples;
@@ -134,6 +138,48 @@ class SampleFilesTest {
     for (int length = 0; length < whole.length; length++) {
       refused(Files.write(folder.resolve(length + ".npy"), Arrays.copyOf(whole, length)), "", 2);
     }
+  }
+
+  @Test
+  void npzArraysGoByTheInputsNames() throws IOException {
+    Path file = folder.resolve("s.npz");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
+      zip.putNextEntry(new ZipEntry("gain.npy"));
+      Files.copy(npy("|u1", "False", "2,", "0809"), zip);
+      zip.putNextEntry(new ZipEntry("labels.npy"));
+      zip.putNextEntry(new ZipEntry("audio.npy"));
+      Files.copy(npy("|u1", "False", "2, 2", "01020304"), zip);
+    }
+    Map<String, List<Integer>> inputs = new LinkedHashMap<>();
+    inputs.put("audio", List.of(1, 2));
+    inputs.put("gain", List.of(1));
+    SampleRows rows = SampleFiles.read(file, inputs, RoundingMode.HALF_EVEN, notes::add);
+    assertEquals(2, rows.count());
+    assertArrayEquals(new double[] {3, 4, 9}, rows.get(1));
+    assertTrue(notes.get(0).contains("'labels'"), notes.get(0));
+    refused(file, "no array is named after the input 'x'", 2);
+  }
+
+  @Test
+  void columnsNamedAfterTheInputsMustBeInTheirOrder() throws IOException {
+    Path file = Files.writeString(folder.resolve("s.csv"), "b,a\n0.5,0.25\n");
+    Map<String, List<Integer>> inputs = new TreeMap<>(Map.of("a", List.of(1), "b", List.of(1)));
+    Refusal refusal =
+        assertThrows(
+            Refusal.class,
+            () -> SampleFiles.read(file, inputs, RoundingMode.HALF_EVEN, notes::add));
+    assertTrue(refusal.getMessage().endsWith("'a', 'b'"), refusal.getMessage());
+  }
+
+  @Test
+  void arraysInMemoryFollowTheSameRules() {
+    Network network = Network.builder(2).relu().build();
+    double[] values = {1, 2, 3, 4};
+    assertArrayEquals(new double[] {3, 4}, Samples.of(values, List.of(2, 2), network).get(1));
+    Samples named = Samples.of(Map.of("x", values), Map.of("x", List.of(2, 2)), network);
+    assertArrayEquals(new double[] {3, 4}, named.get(1));
+    assertThrows(InvalidInputException.class, () -> Samples.of(values, List.of(4), network));
+    assertThrows(InvalidInputException.class, () -> Samples.of(values, List.of(1, 2), network));
   }
 
   private Path npy(String type, String fortran, String shape, String hex) throws IOException {

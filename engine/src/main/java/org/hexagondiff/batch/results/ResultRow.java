@@ -101,9 +101,9 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
   }
 
   /** Format 1 has none, and a row that was added to such a file has it as its question. */
-  public Optional<Fingerprint> fingerprint() {
-    Optional<Fingerprint> fingerprint = Fingerprint.parse(cell("fingerprint"));
-    return fingerprint.isPresent() ? fingerprint : Fingerprint.parse(question());
+  public Optional<RowFingerprint> fingerprint() {
+    Optional<RowFingerprint> fingerprint = RowFingerprint.parse(cell("fingerprint"));
+    return fingerprint.isPresent() ? fingerprint : RowFingerprint.parse(question());
   }
 
   /** Returns the verification's time, or 0 if there is none to read. */

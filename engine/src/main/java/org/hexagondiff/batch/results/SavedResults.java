@@ -57,7 +57,7 @@ public record SavedResults(
     }
     String last = new String(bytes, length, bytes.length - length, StandardCharsets.UTF_8);
     String lastCell = last.substring(Math.max(last.lastIndexOf(','), last.lastIndexOf(';')) + 1);
-    boolean lacksLineEnd = length > 0 && Fingerprint.parse(lastCell).isPresent();
+    boolean lacksLineEnd = length > 0 && RowFingerprint.parse(lastCell).isPresent();
     if (lacksLineEnd) {
       length = bytes.length;
     }

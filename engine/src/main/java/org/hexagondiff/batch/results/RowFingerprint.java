@@ -11,22 +11,22 @@ import java.util.regex.Pattern;
  * @param asked the same after the batch's options have overridden cells
  * @param files the contents of the row's files
  */
-public record Fingerprint(String listed, String asked, String files) {
+public record RowFingerprint(String listed, String asked, String files) {
   public static final int DIGITS = 16;
 
   /** The letter names the format, and stops a spreadsheet from reading a number. */
   private static final Pattern TEXT =
       Pattern.compile("f([0-9a-f]{16})-([0-9a-f]{16})-([0-9a-f]{16})");
 
-  static Optional<Fingerprint> parse(String cell) {
+  static Optional<RowFingerprint> parse(String cell) {
     Matcher parts = TEXT.matcher(cell);
     return parts.matches()
-        ? Optional.of(new Fingerprint(parts.group(1), parts.group(2), parts.group(3)))
+        ? Optional.of(new RowFingerprint(parts.group(1), parts.group(2), parts.group(3)))
         : Optional.empty();
   }
 
   /** Returns whether both stand for the same question about the same files. */
-  public boolean sameQuestion(Fingerprint other) {
+  public boolean sameQuestion(RowFingerprint other) {
     return asked.equals(other.asked) && files.equals(other.files);
   }
 
