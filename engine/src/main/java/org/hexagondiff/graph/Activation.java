@@ -35,8 +35,14 @@ public interface Activation {
     return true;
   }
 
-  /** A limit on how far a float32 runtime's value is from the real one, anywhere in a range. */
-  default double runtimeError(double lower, double upper) {
-    return 0x1p-19 * (1 + Math.max(-lower, upper));
+  /**
+   * A limit on how far a float32 runtime's value is from the real one, anywhere in an admitted
+   * range.
+   */
+  double runtimeError(double lower, double upper);
+
+  /** Whether a float32 runtime computes every value exactly. */
+  default boolean isExactInFloat32() {
+    return runtimeError(-1, 1) == 0;
   }
 }

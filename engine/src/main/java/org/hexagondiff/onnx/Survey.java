@@ -51,7 +51,7 @@ final class Survey {
     if (kind.startsWith("com.microsoft.nchwc.")) {
       return "in a layout for one CPU, which onnxruntime's level 'extended' avoids";
     }
-    return kind.equals("Erf") ? "outside a GELU" : "";
+    return "";
   }
 
   private static String message(Map<String, List<String>> refused) {

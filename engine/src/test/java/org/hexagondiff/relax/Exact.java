@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 
@@ -15,7 +16,7 @@ import org.hexagondiff.graph.Rectifier;
  * and good to about 30 digits elsewhere. A bound's own margin for rounding is far above that.
  */
 record Exact(Activation activation, UnaryOperator<BigDecimal> function) {
-  private static final MathContext DIGITS = new MathContext(36);
+  static final MathContext DIGITS = new MathContext(36);
   private static final BigDecimal TWO = big(2);
   private static final BigDecimal HALF = big(0.5);
   private static final BigDecimal PI = new BigDecimal("3.14159265358979323846264338327950288420");
@@ -24,6 +25,10 @@ record Exact(Activation activation, UnaryOperator<BigDecimal> function) {
   private static final BigDecimal GELU_OUTER = TWO.divide(PI, DIGITS).sqrt(DIGITS);
 
   static List<Exact> all() {
+    return Stream.of(common(), ExactElementary.all()).flatMap(List::stream).toList();
+  }
+
+  private static List<Exact> common() {
     BigDecimal cubic = new BigDecimal("0.044715");
     return List.of(
         rectifier(0),
@@ -43,6 +48,9 @@ record Exact(Activation activation, UnaryOperator<BigDecimal> function) {
         new Exact(Activations.geluTanh(0.85, 0.04), x -> geluTanh(x, big(0.85), big(0.04))),
         new Exact(Activations.SILU, x -> x.multiply(sigmoid(x))),
         new Exact(Activations.HARD_SWISH, Exact::hardSwish),
+        new Exact(Activations.MISH, x -> x.multiply(tanh(softplus(x)))),
+        new Exact(Activations.ERF, Exact::erf),
+        new Exact(Activations.SOFTSIGN, x -> x.divide(x.abs().add(ONE), DIGITS)),
         new Exact(Activations.SQUARE, x -> x.multiply(x)));
   }
 
@@ -64,7 +72,7 @@ record Exact(Activation activation, UnaryOperator<BigDecimal> function) {
   }
 
   /** {@code exp(-|x|) - 1}, by a series for a small part of x and then doubling. */
-  private static BigDecimal decayMinusOne(BigDecimal x) {
+  static BigDecimal decayMinusOne(BigDecimal x) {
     double size = Math.abs(x.doubleValue());
     if (size > 100) {
       return ONE.negate();
@@ -82,7 +90,7 @@ record Exact(Activation activation, UnaryOperator<BigDecimal> function) {
   }
 
   /** {@code exp(-|x|)}, and 0 once that is far below the least double. */
-  private static BigDecimal decay(BigDecimal x) {
+  static BigDecimal decay(BigDecimal x) {
     if (Math.abs(x.doubleValue()) > 1024) {
       return ZERO;
     }
@@ -109,8 +117,12 @@ record Exact(Activation activation, UnaryOperator<BigDecimal> function) {
   }
 
   private static BigDecimal gelu(BigDecimal x, BigDecimal argument) {
+    return x.multiply(erf(argument).add(ONE)).multiply(HALF);
+  }
+
+  private static BigDecimal erf(BigDecimal argument) {
     if (Math.abs(argument.doubleValue()) > 8) {
-      return x.max(ZERO);
+      return big(argument.signum());
     }
     BigDecimal z = argument.round(DIGITS);
     BigDecimal square = z.multiply(z, DIGITS);
@@ -120,7 +132,7 @@ record Exact(Activation activation, UnaryOperator<BigDecimal> function) {
       term = term.multiply(square).multiply(TWO).divide(BigDecimal.valueOf(odd), DIGITS);
       sum = sum.add(term, DIGITS);
     }
-    return x.multiply(sum.multiply(decay(square)).divide(ROOT_PI, DIGITS).add(HALF));
+    return sum.multiply(decay(square)).multiply(TWO).divide(ROOT_PI, DIGITS);
   }
 
   private static BigDecimal geluTanh(BigDecimal x, BigDecimal outer, BigDecimal cubic) {

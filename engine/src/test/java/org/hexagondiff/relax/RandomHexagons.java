@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.Rectifier;
 
 /** Seeded hexagons that are never empty, with zero widths, kinks and extreme scales among them. */
 final class RandomHexagons {
-  private static final double[] LANDMARKS = {0, -0.0, 3, -3, 0.6585, -1.317, 20, -40, 0.125};
+  private static final double[] LANDMARKS = {0, -0.0, 3, -3, 0.6585, -1.317, 20, -40, 0.125, 1, -1};
 
   private final Random random;
 
@@ -22,8 +24,14 @@ final class RandomHexagons {
 
   /** With {@code rescaled}, beta varies. Some slots have no partner, and some are not tightened. */
   Gbounds layer(int slots, boolean rescaled) {
+    return layer(slots, rescaled, Rectifier.RELU);
+  }
+
+  /** The same within the domain of {@code f}: a range that would leave it ends on its very edge. */
+  Gbounds layer(int slots, boolean rescaled, Activation f) {
     Gbounds g = new Gbounds(slots);
-    for (int i = 0; i < slots; i++) {
+    int i = 0;
+    while (i < slots) {
       double scale =
           switch (random.nextInt(10)) {
             case 0 -> Math.pow(10, random.nextDouble(-320, 0));
@@ -38,21 +46,42 @@ final class RandomHexagons {
               ? LANDMARKS[random.nextInt(LANDMARKS.length)]
               : scale * random.nextGaussian();
       double y = beta * x + (random.nextInt(8) == 0 ? 0 : spread * random.nextGaussian());
+      if (!f.admits(x, x) || !f.admits(y, y)) {
+        continue;
+      }
       boolean alone = random.nextInt(12) == 0;
       BigDecimal d = big(alone ? 0 : y).subtract(big(beta).multiply(big(x)));
       double nearest = d.doubleValue();
       g.beta[i] = beta;
-      g.lx[i] = x - margin(scale);
-      g.ux[i] = x + margin(scale);
-      g.ly[i] = alone ? 0 : y - margin(beta * scale);
-      g.uy[i] = alone ? 0 : y + margin(beta * scale);
+      g.lx[i] = toward(f, x, x - margin(scale));
+      g.ux[i] = toward(f, x, x + margin(scale));
+      g.ly[i] = alone ? 0 : toward(f, y, y - margin(beta * scale));
+      g.uy[i] = alone ? 0 : toward(f, y, y + margin(beta * scale));
       g.ld[i] = (big(nearest).compareTo(d) > 0 ? Math.nextDown(nearest) : nearest) - margin(spread);
       g.ud[i] = (big(nearest).compareTo(d) < 0 ? Math.nextUp(nearest) : nearest) + margin(spread);
       if (random.nextInt(3) > 0 && !g.tighten(i)) {
         throw new AssertionError("a point was ruled out of " + describe(g, i));
       }
+      i++;
     }
     return g;
+  }
+
+  /** The furthest double on the way to a goal that leaves an admitted range behind it. */
+  private static double toward(Activation f, double from, double goal) {
+    double inside = from;
+    double outside = goal;
+    for (double x = goal; ; ) {
+      if (f.admits(Math.min(from, x), Math.max(from, x))) {
+        inside = x;
+      } else {
+        outside = x;
+      }
+      x = (inside + outside) / 2;
+      if (x == inside || x == outside) {
+        return inside;
+      }
+    }
   }
 
   private double margin(double scale) {
@@ -66,7 +95,15 @@ final class RandomHexagons {
   /** The ends and the centre of a range, the kinks in it, and a random point. */
   double[] points(double lower, double upper) {
     double[] points = {
-      lower, upper, (lower + upper) / 2, 0, -3, 3, lower + (upper - lower) * random.nextDouble()
+      lower,
+      upper,
+      (lower + upper) / 2,
+      0,
+      -1,
+      1,
+      -3,
+      3,
+      lower + (upper - lower) * random.nextDouble()
     };
     return Arrays.stream(points).filter(x -> x >= lower && x <= upper).distinct().toArray();
   }

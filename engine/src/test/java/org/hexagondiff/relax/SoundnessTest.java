@@ -2,16 +2,19 @@ package org.hexagondiff.relax;
 
 import static org.hexagondiff.relax.Exact.big;
 import static org.hexagondiff.relax.RandomHexagons.describe;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -26,7 +29,7 @@ final class SoundnessTest {
   @MethodSource("org.hexagondiff.relax.Exact#all")
   void linesAndChoicesHold(Exact f) {
     RandomHexagons random = new RandomHexagons(f.toString().hashCode());
-    Gbounds g = random.layer(SLOTS, false);
+    Gbounds g = random.layer(SLOTS, false, f.activation());
     Dbounds result = linearize(f.activation(), g);
     Relaxation relaxation = Relaxations.of(f.activation(), SLOTS);
     double[] choices = new double[7];
@@ -70,11 +73,14 @@ final class SoundnessTest {
   @MethodSource("org.hexagondiff.relax.Exact#all")
   void planesHold(Exact f) {
     RandomHexagons random = new RandomHexagons(f.toString().hashCode() + 1L);
-    Gbounds g = random.layer(SLOTS, f.activation() instanceof Rectifier);
+    Gbounds g = random.layer(SLOTS, f.activation() instanceof Rectifier, f.activation());
     Dbounds result = linearize(f.activation(), g);
     int checked = 0;
     for (int slot = 0; slot < SLOTS; slot++) {
       int i = slot;
+      if (!f.activation().admits(g.ly[i], g.uy[i])) {
+        continue; // It has no partner.
+      }
       Map<BigDecimal, BigDecimal> values = new HashMap<>();
       for (BigDecimal[] point : random.points(g, i)) {
         BigDecimal x = point[0];
@@ -94,7 +100,7 @@ final class SoundnessTest {
         checked++;
       }
     }
-    assertTrue(checked > 5 * SLOTS);
+    assertTrue(checked > 4 * SLOTS);
   }
 
   /** Many more hexagons and points than decimals allow, against the values and their errors. */
@@ -102,14 +108,17 @@ final class SoundnessTest {
   @MethodSource("org.hexagondiff.relax.Exact#all")
   void planesHoldAlongTheSlantedSides(Exact exact) {
     Activation f = exact.activation();
-    Gbounds g = new RandomHexagons(3).layer(10 * SLOTS, false);
+    Gbounds g = new RandomHexagons(3).layer(10 * SLOTS, false, f);
     Dbounds result = linearize(f, g);
     for (int slot = 0; slot < g.slots; slot++) {
       int i = slot;
       for (int step = 0; step < 2 * (GRID + 1); step++) {
         double x = Math.min(g.ux[i], g.lx[i] + (g.ux[i] - g.lx[i]) * (step >> 1) / GRID);
         double y = step % 2 == 0 ? Math.nextUp(x + g.ld[i]) : Math.nextDown(x + g.ud[i]);
-        if (y < g.ly[i] || y > g.uy[i] || !(y > x + g.ld[i] && y < x + g.ud[i])) {
+        if (!f.admits(y, y)
+            || y < g.ly[i]
+            || y > g.uy[i]
+            || !(y > x + g.ld[i] && y < x + g.ud[i])) {
           continue;
         }
         for (int side = -1; side <= 1; side += 2) {
@@ -128,10 +137,46 @@ final class SoundnessTest {
   @ParameterizedTest
   @MethodSource("org.hexagondiff.relax.Exact#all")
   void valuesAreWithinTheirStatedError(Exact f) {
-    for (double x : new RandomHexagons(4).layer(2 * SLOTS, false).lx) {
+    Gbounds g = new RandomHexagons(4).layer(2 * SLOTS, false, f.activation());
+    for (double x : Arrays.copyOf(g.lx, g.slots)) {
       BigDecimal error = big(f.activation().value(x)).subtract(f.at(x)).abs();
       assertSide(1, big(f.activation().valueError(x)), error, () -> "at " + x);
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("org.hexagondiff.relax.Exact#all")
+  void spreadsHold(Exact f) {
+    RandomHexagons random = new RandomHexagons(5);
+    Gbounds g = random.layer(SLOTS / 2, false, f.activation());
+    for (int slot = 0; slot < g.slots; slot++) {
+      int i = slot;
+      List<BigDecimal> values =
+          Arrays.stream(random.points(g.lx[i], g.ux[i])).mapToObj(f::at).sorted().toList();
+      BigDecimal top = values.get(values.size() - 1);
+      BigDecimal apart = top.subtract(values.get(0)).subtract(top.abs().scaleByPowerOfTen(-29));
+      assertSide(1, big(f.activation().spread(g.lx[i], g.ux[i])), apart, () -> describe(g, i));
+    }
+  }
+
+  @Test
+  void aRangeThatLeavesTheDomainHasNoFiniteLine() {
+    Map<Activation, double[]> ranges =
+        Map.of(
+            Activations.LOG, new double[] {0, 1},
+            Activations.SQRT, new double[] {-Double.MIN_VALUE, 1},
+            Activations.RSQRT, new double[] {0, 1},
+            Activations.RECIPROCAL, new double[] {-1, 1},
+            Activations.EXP, new double[] {0, 710},
+            Activations.TAN, new double[] {1, 2},
+            Activations.ACOSH, new double[] {0.5, 2},
+            Activations.ATANH, new double[] {0, 1});
+    ranges.forEach(
+        (f, range) -> {
+          Lines lines = linearize(f, RandomHexagons.single(range[0], range[1], 0, 0)).first();
+          assertEquals(Double.NEGATIVE_INFINITY, lines.lowerIntercept[0], f.name());
+          assertEquals(Double.POSITIVE_INFINITY, lines.upperIntercept[0], f.name());
+        });
   }
 
   private static Dbounds linearize(Activation activation, Gbounds g) {

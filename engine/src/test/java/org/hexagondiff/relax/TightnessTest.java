@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.Random;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.relax.elementary.Arc;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -30,6 +31,9 @@ final class TightnessTest {
       double centre = random.nextGaussian() * (trial % 2 == 0 ? 1.5 : radius);
       double lower = centre - radius;
       double upper = centre + radius;
+      if (!f.admits(lower, upper) || (f instanceof Arc arc && lower < arc.cut())) {
+        continue;
+      }
       relaxation.lines(new double[] {lower}, new double[] {upper}, lines);
       double[] values = new double[2 * HALF_GRID + 1];
       for (int k = 0; k < values.length; k++) {
@@ -78,7 +82,8 @@ final class TightnessTest {
   @ParameterizedTest
   @MethodSource("org.hexagondiff.relax.Exact#all")
   void theWeightPicksWhatIsTighterAtTheCentre(Exact f) {
-    Gbounds g = new RandomHexagons(3).layer(500, f.activation() instanceof Rectifier);
+    Gbounds g =
+        new RandomHexagons(3).layer(500, f.activation() instanceof Rectifier, f.activation());
     for (int i = 0; i < g.slots; i++) {
       g.tighten(i);
     }

@@ -28,7 +28,7 @@ final class ActivationOperator extends Operator {
     Twin twin = layout.twin(tensor);
     int[] partners = twin == null ? new int[0] : twin.partners();
     stage = layout.stage(tensor, 0, activation instanceof Rectifier, partners);
-    noisy = layout.isNoisy(tensor) && activation.runtimeError(-1, 1) != 0;
+    noisy = layout.isNoisy(tensor) && !activation.isExactInFloat32();
     xExtra = layout.softmaxNoise(tensor);
     yExtra = twin == null ? 0 : layout.softmaxNoise(tensor + 1);
   }

@@ -11,6 +11,9 @@ public abstract class Curve implements Activation {
   /** 64 u: above the rounding error of any short formula in this package, relative to its terms. */
   protected static final double ROUNDING = 0x1p-47;
 
+  /** 32 float32 roundings: what a runtime's approximation may lose, relative to its terms. */
+  protected static final double RUNTIME = 0x1p-19;
+
   private final String name;
   private final boolean startsConvex;
   private final double[] bends;
@@ -33,6 +36,11 @@ public abstract class Curve implements Activation {
   /** Whether a range is within {@code reach} of zero. */
   protected static boolean within(double reach, double lower, double upper) {
     return lower >= -reach && upper <= reach;
+  }
+
+  /** The larger size of the values at a range's ends. */
+  protected final double sizeAtEnds(double lower, double upper) {
+    return Math.max(Math.abs(value(lower)), Math.abs(value(upper)));
   }
 
   /** The derivative as seen from within a piece, which matters at a kink. */

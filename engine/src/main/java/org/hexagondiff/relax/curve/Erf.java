@@ -31,4 +31,9 @@ public final class Erf extends Curve {
   public boolean rises() {
     return true;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME;
+  }
 }

@@ -72,4 +72,11 @@ public final class ExponentialLinear extends Curve {
   public boolean admits(double lower, double upper) {
     return growth(lower) <= HIGHEST_EXPONENT;
   }
+
+  /** A runtime subtracts 1 from the exponential, which cancels near zero. */
+  @Override
+  public double runtimeError(double lower, double upper) {
+    double left = Math.abs(depth) * (1 + growth(lower)) * Math.exp(growth(lower));
+    return RUNTIME * (left + Math.abs(gain) * Math.max(upper, 0)) + Float.MIN_NORMAL;
+  }
 }

@@ -33,4 +33,9 @@ public final class Gelu extends Curve {
   public double thirdDerivativeLimit(double lower, double upper) {
     return 1.6 * scale * scale;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME * (1 + Math.max(-lower, upper));
+  }
 }

@@ -40,4 +40,9 @@ public final class HardSwish extends Curve {
     boolean kinked = (lower <= -KINK && upper >= -KINK) || (lower <= KINK && upper >= KINK);
     return kinked ? Double.POSITIVE_INFINITY : 0;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME * (1 + Math.max(-lower, upper));
+  }
 }

@@ -40,4 +40,9 @@ public final class Mish extends Curve {
   public double thirdDerivativeLimit(double lower, double upper) {
     return 0.6;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME * (1 + Math.max(-lower, upper));
+  }
 }

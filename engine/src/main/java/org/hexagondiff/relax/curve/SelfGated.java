@@ -69,4 +69,9 @@ public final class SelfGated extends Curve {
   public double thirdDerivativeLimit(double lower, double upper) {
     return thirdDerivativeLimit;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME * (1 + Math.max(-lower, upper));
+  }
 }

@@ -32,4 +32,9 @@ public final class Sigmoid extends Curve {
   public double valueError(double x) {
     return ROUNDING / 8 * logistic(x) + Double.MIN_NORMAL;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME;
+  }
 }

@@ -32,4 +32,9 @@ public final class Softplus extends Curve {
   public boolean rises() {
     return true;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME * (1 + Math.max(upper, 0));
+  }
 }

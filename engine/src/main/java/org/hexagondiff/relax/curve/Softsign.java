@@ -33,4 +33,9 @@ public final class Softsign extends Curve {
   public boolean rises() {
     return true;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME;
+  }
 }

@@ -28,4 +28,9 @@ public final class Tanh extends Curve {
   public double valueError(double x) {
     return Math.abs(x) < SMALL ? 3 * Math.ulp(x) : ROUNDING / 8;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME;
+  }
 }

@@ -34,4 +34,9 @@ public final class Acosh extends Arc {
   public boolean admits(double lower, double upper) {
     return lower >= 1;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME * (1 + value(upper));
+  }
 }

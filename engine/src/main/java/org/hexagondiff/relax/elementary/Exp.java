@@ -28,4 +28,9 @@ public final class Exp extends Arc {
   public double thirdDerivativeLimit(double lower, double upper) {
     return Math.exp(upper) + derivativeError(upper);
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME * value(upper) + 4 * Float.MIN_NORMAL;
+  }
 }

@@ -25,4 +25,12 @@ public final class Log extends Arc {
   public double thirdDerivativeLimit(double lower, double upper) {
     return (2 + ROUNDING) / lower / lower / lower + Double.MIN_NORMAL;
   }
+
+  /** A runtime may take a subnormal number for zero. */
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return lower < Float.MIN_NORMAL
+        ? Double.POSITIVE_INFINITY
+        : RUNTIME * (1 + sizeAtEnds(lower, upper));
+  }
 }

@@ -48,4 +48,9 @@ public final class Monomial extends Curve {
   public boolean admits(double lower, double upper) {
     return within(reach, lower, upper);
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME * degree * sizeAtEnds(lower, upper) + Float.MIN_NORMAL;
+  }
 }

@@ -123,4 +123,14 @@ public final class Power extends Arc {
   public boolean isInverseDeviation() {
     return cut == 0 && exponent < 0;
   }
+
+  /** A runtime may take a subnormal base for zero. */
+  @Override
+  public double runtimeError(double lower, double upper) {
+    double error = RUNTIME * Math.max(1, Math.abs(exponent)) * sizeAtEnds(lower, upper);
+    if (base(lower) < Float.MIN_NORMAL && base(upper) > -Float.MIN_NORMAL) {
+      error += exponent > 0 ? Math.pow(Float.MIN_NORMAL, exponent) : Double.POSITIVE_INFINITY;
+    }
+    return error + Float.MIN_NORMAL;
+  }
 }

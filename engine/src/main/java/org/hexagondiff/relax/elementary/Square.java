@@ -32,4 +32,9 @@ public final class Square extends Curve {
   public double thirdDerivativeLimit(double lower, double upper) {
     return 0;
   }
+
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return 0x1p-22 * sizeAtEnds(lower, upper) + Float.MIN_NORMAL;
+  }
 }

@@ -105,6 +105,19 @@ public final class Stepped implements Activation {
     return errorWithin(partAt(x), x);
   }
 
+  /** Only adding an offset to the input rounds. */
+  @Override
+  public double runtimeError(double lower, double upper) {
+    double error = 0;
+    for (int part = 0; part < parts(); part++) {
+      if (slopes[part] != 0 && offsets[part] != 0) {
+        double size = Math.max(-lower, upper) + Math.abs(offsets[part]);
+        error = Math.max(error, 0x1p-23 * size + Float.MIN_NORMAL);
+      }
+    }
+    return error;
+  }
+
   @Override
   public double jumpWithin(double lower, double upper) {
     for (int part = partAt(lower); part < partAt(upper); part++) {

@@ -100,4 +100,11 @@ public final class Trigonometric extends Curve {
   public boolean admits(double lower, double upper) {
     return within(kind.reach, lower, upper);
   }
+
+  /** The tangent magnifies the rounding of its reduced argument. */
+  @Override
+  public double runtimeError(double lower, double upper) {
+    double size = sizeAtEnds(lower, upper);
+    return RUNTIME * (1 + (kind == Kind.TAN ? size * size : size));
+  }
 }

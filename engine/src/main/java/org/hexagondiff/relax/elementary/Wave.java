@@ -86,4 +86,10 @@ public final class Wave extends Curve {
     }
     return Math.max(side * derivative(lower), side * derivative(upper)) + ROUNDING;
   }
+
+  /** Reducing the argument to one period loses its last digits. */
+  @Override
+  public double runtimeError(double lower, double upper) {
+    return RUNTIME * (1 + Math.max(-lower, upper));
+  }
 }

@@ -62,6 +62,9 @@ final class ArcEnvelope extends Envelope {
     intercept += Slack.UNDERFLOW;
     left = tangent ? point : lower;
     right = tangent ? point : upper;
+    if (lower < from && slope * point + intercept > peak(side)) {
+      flatten(side);
+    }
   }
 
   private double aboveEnds(double side, double slope) {

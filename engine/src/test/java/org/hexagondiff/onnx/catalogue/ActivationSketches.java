@@ -14,6 +14,7 @@ final class ActivationSketches extends Sketches {
   @Override
   void write() {
     activations();
+    others();
     spellings();
   }
 
@@ -55,6 +56,32 @@ final class ActivationSketches extends Sketches {
       on(11, 1, 2, 3).then(kind);
       on(13, 1, 5, 1).then(kind, with("axis", 1)).then("Tanh");
     }
+  }
+
+  private void others() {
+    for (String kind :
+        "Softsign ThresholdedRelu Elu Celu Selu Shrink Mish Erf Sign Atan Sinh Cosh Asinh Exp Sin Cos"
+            .split(" ", -1)) {
+      on(20, 12).then(kind);
+    }
+    for (String kind : List.of("Tan", "Asin", "Acos", "Atanh")) {
+      on(20, 12).then("Softsign").then(kind);
+    }
+    on(20, 9).then("Abs").then("Add", 1.5).then("Acosh").then("Log");
+    for (double alpha : new double[] {0.3, 2.5, -1.5}) {
+      for (String kind : List.of("ThresholdedRelu", "Elu", "Celu")) {
+        on(20, 12).then(kind, with("alpha", alpha));
+      }
+      on(20, 12).then("Selu", with("alpha", alpha), with("gamma", 0.7));
+      on(20, 12).then("Shrink", with("lambd", alpha), with("bias", 0.4));
+    }
+    for (String kind : List.of("Affine", "ScaledTanh", "ParametricSoftplus")) {
+      on(9, 9).then(kind, with("alpha", 1.7), with("beta", 0.6));
+    }
+    on(13, 2, 3, 4).then("Relu").then("Hardmax");
+    on(13, 2, 3, 4).then("Relu").then("Hardmax", with("axis", 1));
+    on(11, 2, 3, 2).then("Hardmax");
+    on(13, 3, 1).then("Hardmax");
   }
 
   private void spellings() {

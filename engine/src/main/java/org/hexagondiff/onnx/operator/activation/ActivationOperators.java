@@ -1,5 +1,7 @@
 package org.hexagondiff.onnx.operator.activation;
 
+import java.util.List;
+import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.onnx.call.OperatorTable;
 import org.hexagondiff.relax.Activations;
@@ -9,16 +11,36 @@ public final class ActivationOperators {
   private ActivationOperators() {}
 
   public static void addTo(OperatorTable table) {
-    table.put("Relu", new Activate(Rectifier.RELU));
+    for (Parametric activation : Parametric.values()) {
+      if (activation != Parametric.SWISH) {
+        table.put(activation.title, activation);
+      }
+    }
+    for (Activation plain :
+        List.of(
+            Activations.HARD_SWISH,
+            Activations.MISH,
+            Activations.ERF,
+            Activations.SIGN,
+            Activations.EXP,
+            Activations.LOG,
+            Activations.SIN,
+            Activations.COS,
+            Activations.TAN,
+            Activations.ASIN,
+            Activations.ACOS,
+            Activations.ATAN,
+            Activations.SINH,
+            Activations.COSH,
+            Activations.ASINH,
+            Activations.ACOSH,
+            Activations.ATANH)) {
+      table.put(plain.name(), new Activate(plain));
+    }
     table.put("Abs", new Activate(Rectifier.ABS));
-    table.put("Tanh", new Activate(Activations.TANH));
-    table.put("Sigmoid", new Activate(Activations.SIGMOID));
-    table.put("Softplus", new Activate(Activations.SOFTPLUS));
-    table.put("HardSwish", new Activate(Activations.HARD_SWISH));
-    table.put("LeakyRelu", Parametric.LEAKY_RELU);
-    table.put("PRelu", Parametric.PRELU);
-    table.put("HardSigmoid", Parametric.HARD_SIGMOID);
-    table.put("Gelu", Parametric.GELU);
+    table.put("PRelu", new SlopedRelu());
+    table.put("Gelu", new GeluForm());
+    table.put("Hardmax", new Hardmax());
     table.put("Clip", new Clip());
     table.putRuntime("Gelu", new Activate(Activations.GELU));
   }

@@ -3,20 +3,16 @@ package org.hexagondiff.onnx.operator.fused;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
-import org.hexagondiff.onnx.operator.activation.Activate;
 import org.hexagondiff.onnx.operator.activation.Clip;
-import org.hexagondiff.onnx.operator.activation.Gated;
 import org.hexagondiff.onnx.operator.activation.Parametric;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.linear.Conv;
 import org.hexagondiff.onnx.operator.linear.Gemm;
 import org.hexagondiff.onnx.operator.linear.MatMul;
 import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
@@ -64,9 +60,11 @@ enum FusedForm implements Operator {
 
   private static Value gemm(NodeCall call) {
     Computed x = call.real(new Gemm().lower(call));
+    boolean selu = call.attributes.text("activation", "").equals("Selu");
+    String second = selu ? "activation_gamma" : "activation_beta";
     float[] parameters = new float[2];
     int count = 0;
-    for (String name : List.of("activation_alpha", "activation_beta")) {
+    for (String name : List.of("activation_alpha", second)) {
       if (!call.attributes.has(name)) {
         break;
       }
@@ -77,19 +75,19 @@ enum FusedForm implements Operator {
 
   private static Value activated(NodeCall call, Computed x, float[] parameters) {
     String name = call.attributes.text("activation", "");
-    return switch (name + "/" + parameters.length) {
-      case "/0" -> x;
-      case "Relu/0" -> call.apply(new Activate(Rectifier.RELU), x);
-      case "Tanh/0" -> call.activated(x, Activations.TANH);
-      case "Sigmoid/0" -> call.activated(x, Activations.SIGMOID);
-      case "Softplus/0" -> call.activated(x, Activations.SOFTPLUS);
-      case "LeakyRelu/1" -> Parametric.leaky(call, x, parameters[0]);
-      case "HardSigmoid/2" -> Parametric.hardSigmoid(call, x, parameters[0], parameters[1]);
-      case "Clip/2" -> Clip.between(call, x, parameters[0], parameters[1]);
-      default ->
-          throw Attributes.unsupported(
-              "activation", name + " with " + parameters.length + " parameters");
-    };
+    if (name.isEmpty() && parameters.length == 0) {
+      return x;
+    }
+    if (name.equals("Clip") && parameters.length == 2) {
+      return Clip.between(call, x, parameters[0], parameters[1]);
+    }
+    Parametric activation = Parametric.named(name);
+    if (activation == null || activation.arity != parameters.length) {
+      throw Attributes.unsupported(
+          "activation", name + " with " + parameters.length + " parameters");
+    }
+    float[] both = Arrays.copyOf(parameters, 2);
+    return activation.of(call, x, both[0], both[1]);
   }
 
   private static Value matMul(NodeCall call) {
@@ -113,8 +111,6 @@ enum FusedForm implements Operator {
 
   /** {@code x * sigmoid(alpha * x)}. */
   private static Value quickGelu(NodeCall call) {
-    Constant alpha = Constant.scalar(call.attributes.number("alpha", 1.702f));
-    Constant inverse = Folding.DIVIDE.apply(call.budget, Constant.scalar(1), alpha);
-    return new Gated(inverse, Activations.SILU, alpha).of(call, call.real(0));
+    return Parametric.SWISH.of(call, call.real(0), call.attributes.number("alpha", 1.702f), 0);
   }
 }

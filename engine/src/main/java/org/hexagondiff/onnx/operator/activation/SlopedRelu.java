@@ -1,0 +1,31 @@
+package org.hexagondiff.onnx.operator.activation;
+
+import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** PRelu: a leak for each neuron. */
+final class SlopedRelu implements Operator {
+  @Override
+  public Value lower(NodeCall call) {
+    Computed x = call.real(0);
+    Value slopes = call.value(1);
+    Shapes.requireBroadcast(slopes.shape(), x.shape());
+    if (slopes instanceof Constant leak && leak.size() == 1 && leak.isExact()) {
+      return Parametric.LEAKY_RELU.of(call, x, leak.at(0), 0);
+    }
+    Computed below = call.activated(call.scaled(x, Constant.scalar(-1)), Rectifier.RELU);
+    Computed above = call.activated(x, Rectifier.RELU);
+    Value leaked =
+        slopes instanceof Constant leaks
+            ? call.scaled(below, leaks)
+            : Binary.of(call, Folding.MULTIPLY, below, slopes);
+    return Binary.of(call, Folding.SUBTRACT, above, leaked);
+  }
+}
