@@ -16,6 +16,10 @@ final class Testdata {
     return NetworkPair.prepare(network(pair, "first"), network(pair, "second"));
   }
 
+  static Samples samples(String pair) {
+    return Samples.read(FOLDER.resolve("samples.csv"), network(pair, "first"));
+  }
+
   static Region region(String pair, String which) {
     return Specification.read(FOLDER.resolve(pair).resolve(which + ".vnnlib")).region();
   }

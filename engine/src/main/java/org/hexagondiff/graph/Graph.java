@@ -31,6 +31,10 @@ public record Graph(List<Node> nodes, int output, int logits, @Nullable Prefix p
     return layer(output).size();
   }
 
+  public boolean quantises() {
+    return nodes.stream().anyMatch(node -> node.layer() instanceof Layer.Quantize);
+  }
+
   public boolean endsInSoftmax() {
     return logits != output;
   }

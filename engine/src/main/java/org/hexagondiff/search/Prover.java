@@ -3,12 +3,14 @@ package org.hexagondiff.search;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.sweep.Course;
 
 /** Answers requests about one matched pair in one arithmetic, from any number of threads. */
 public final class Prover {
@@ -67,7 +69,15 @@ public final class Prover {
     if (pair.first().equals(pair.second()) && !(violation instanceof Violation.Satisfies)) {
       return Outcome.identical(request.cases().size(), first.outputSize());
     }
-    return new Run(target(kindFor(violation)), request, memoryCap).execute();
+    Function<Request, Outcome> search =
+        each -> new Run(target(kindFor(violation)), each, memoryCap).execute();
+    Course course =
+        !float32 && SweepRun.suits(request)
+            ? Course.of(first, second, request.cases().get(0))
+            : null;
+    return course == null
+        ? search.apply(request)
+        : SweepRun.execute(course, request, search, memoryCap);
   }
 
   /**

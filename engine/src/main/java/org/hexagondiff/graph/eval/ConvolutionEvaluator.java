@@ -25,7 +25,7 @@ final class ConvolutionEvaluator extends AffineEvaluator {
   private final double[] sums;
 
   ConvolutionEvaluator(Layer.Convolution layer, boolean exactWeights) {
-    super(layer.input(), exactWeights);
+    super(layer, exactWeights);
     window = layer.window();
     weights = layer.weights();
     bias = layer.bias();

@@ -13,7 +13,7 @@ final class DenseEvaluator extends AffineEvaluator {
   private final double[] partial = new double[Width.PADDING];
 
   DenseEvaluator(Layer.Dense layer, boolean exactWeights, boolean afterRelu) {
-    super(layer.input(), exactWeights);
+    super(layer, exactWeights);
     this.layer = layer;
     this.afterRelu = afterRelu;
     rows = new int[layer.inputSize()];

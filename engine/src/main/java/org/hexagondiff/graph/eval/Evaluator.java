@@ -92,14 +92,7 @@ public final class Evaluator {
     Enclosure[] tensors = new Enclosure[layers.length];
     tensors[start] = input;
     for (int t = start + 1; t < tensors.length; t++) {
-      Enclosure out = new Enclosure(values[t].length);
-      for (int j = 0; j < out.size(); j++) {
-        layers[t].enclose(tensors, out, j);
-        if (!out.isFinite(j)) {
-          out.errors()[j] = Double.NaN;
-        }
-      }
-      tensors[t] = out;
+      tensors[t] = layers[t].encloseAll(tensors, values[t].length);
     }
     return tensors;
   }

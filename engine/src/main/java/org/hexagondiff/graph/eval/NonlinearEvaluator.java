@@ -90,6 +90,11 @@ final class NonlinearEvaluator implements LayerEvaluator {
   }
 
   @Override
+  public Drift drift(double[][] values, Drift[] drifts) {
+    return relu ? drifts[input] : Drift.UNKNOWN;
+  }
+
+  @Override
   public void imitate(double[][] values, Float32Run run, double[] out) {
     forward(values, out);
   }

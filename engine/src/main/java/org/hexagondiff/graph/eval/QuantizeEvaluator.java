@@ -45,6 +45,27 @@ record QuantizeEvaluator(Layer.Quantize layer) implements LayerEvaluator {
     return new BigDecimal(x).divide(new BigDecimal(step), 0, RoundingMode.HALF_EVEN).doubleValue();
   }
 
+  /** Exact if no input is near a tie, and each level times its step is a double. */
+  @Override
+  public Drift drift(double[][] values, Drift[] drifts) {
+    double[] in = values[layer.input()];
+    double[] steps = layer.steps();
+    Drift read = drifts[layer.input()];
+    double size = 0;
+    for (int j = 0; j < steps.length; j++) {
+      double step = steps[j];
+      double level = Math.rint(in[j] / step);
+      // The margin dwarfs the rounding of this test.
+      if (!(Math.abs(in[j] - level * step) + read.error() < (0.5 - 0x1p-40) * step
+          && Math.abs(level) < 0x1p28
+          && (float) step == step)) {
+        return Drift.UNKNOWN;
+      }
+      size = Math.abs(level * step) > size ? Math.abs(level * step) : size;
+    }
+    return new Drift(size, 0);
+  }
+
   @Override
   public void imitate(double[][] values, Float32Run run, double[] out) {
     double[] in = values[layer.input()];

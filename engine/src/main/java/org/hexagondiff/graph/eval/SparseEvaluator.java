@@ -10,7 +10,7 @@ final class SparseEvaluator extends AffineEvaluator {
   private final double[] bias;
 
   SparseEvaluator(Layer.Sparse layer, boolean exactWeights) {
-    super(layer.input(), exactWeights);
+    super(layer, exactWeights);
     starts = layer.starts();
     columns = layer.columns();
     weights = layer.weights();

@@ -28,6 +28,14 @@ record SumEvaluator(Layer.Sum layer) implements LayerEvaluator {
   }
 
   @Override
+  public Drift drift(double[][] values, Drift[] drifts) {
+    Drift left = drifts[layer.left()];
+    Drift right = drifts[layer.right()];
+    double size = left.size() + right.size();
+    return new Drift(size, Roundoff.widen(left.error() + right.error() + Math.ulp(size), 2));
+  }
+
+  @Override
   public void imitate(double[][] values, Float32Run run, double[] out) {
     forward(values, out);
   }

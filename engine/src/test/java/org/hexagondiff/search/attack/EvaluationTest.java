@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.math.BigDecimal;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hexagondiff.graph.Graph;
@@ -14,6 +15,7 @@ import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.graph.eval.QuantisedEvaluator;
 import org.junit.jupiter.api.Test;
 
 /** The evaluator and the replay against exact arithmetic. */
@@ -28,6 +30,36 @@ class EvaluationTest {
       Enclosure replayed = assertEncloses(graph, input);
       assertArrayEquals(new double[graph.outputSize()], replayed.errors(), 1e-10);
       assertArrayEquals(replayed.values(), new Evaluator(graph).evaluate(input), 1e-10);
+    }
+  }
+
+  @Test
+  void theQuickEnclosureOfAQuantisedGraphHoldsItsRealValuesAtTiesToo() {
+    for (int trial = 0; trial < 60; trial++) {
+      double[] fine = random.doubles(6, 0.01, 0.02).map(step -> (float) step).toArray();
+      double step = (float) random.nextDouble(0.01, 0.02);
+      Graph graph =
+          trial % 3 == 0
+              ? Graphs.mixed(random, true)
+              : Graphs.of(
+                  4,
+                  new Layer.Dense(0, Graphs.floats(random, 24, 1), Graphs.floats(random, 6, 1)),
+                  new Layer.Nonlinear(1, 6, Rectifier.RELU),
+                  new Layer.Sum(1, 2, 6),
+                  new Layer.Quantize(
+                      3, trial % 3 == 1 ? fine : new double[] {step, step, step, step, step, step}),
+                  new Layer.Dense(4, new double[] {0.5, 0.5, 0.5, 0.5, 0.5, 0.5}, new double[1]),
+                  new Layer.Quantize(5, new double[] {step}));
+      BitSet computed = new BitSet();
+      computed.set(1, graph.nodes().size());
+      QuantisedEvaluator evaluator = new QuantisedEvaluator(graph, computed);
+      double[] input = Graphs.floats(random, graph.inputSize(), 1);
+      evaluator.give(0, input);
+      evaluator.run();
+      Enclosure quick = evaluator.enclosure(graph.output());
+      Enclosure careful = assertEncloses(graph, input);
+      assertArrayEquals(careful.values(), quick.values());
+      assertArrayEquals(careful.errors(), quick.errors());
     }
   }
 

@@ -1,0 +1,147 @@
+package org.hexagondiff.search.sweep;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.query.Box;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The quantisers through which alone a network sees its input, with what each of their neurons
+ * reads as an exact function of the one parameter.
+ *
+ * @param behind the tensors that are computed from them
+ */
+record Entrance(List<Gate> gates, BitSet behind) {
+  /** One of the quantisers. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Gate(int tensor, Ramp[] ramps, double[] steps) {}
+
+  /** Null unless every path from the input meets a quantiser after only exact clamped lines. */
+  static @Nullable Entrance of(Graph graph, Box box) {
+    if (!graph.quantises()) {
+      return null;
+    }
+    Tracer tracer = new Tracer(box);
+    BitSet behind = new BitSet();
+    for (int t = 0; t < graph.nodes().size(); t++) {
+      int[] inputs = graph.layer(t).inputs();
+      long moving = Arrays.stream(inputs).filter(tracer.ramps::containsKey).count();
+      tracer.tensor = t;
+      if (t > 0 && moving == 0) {
+        behind.set(t);
+      } else if (moving < inputs.length
+          || !graph.nodes().get(t).recipe().isEmpty()
+          || !graph.layer(t).accept(tracer)) {
+        return null;
+      }
+    }
+    boolean leaks =
+        tracer.ramps.containsKey(graph.output()) || tracer.ramps.containsKey(graph.logits());
+    return leaks ? null : new Entrance(tracer.gates, behind);
+  }
+
+  /** Follows the parameter through one layer, or answers false. */
+  private static final class Tracer implements Layer.Visitor<Boolean> {
+    final Map<Integer, Ramp[]> ramps = new HashMap<>();
+    final List<Gate> gates = new ArrayList<>();
+    private final Box box;
+    int tensor;
+
+    private interface Neuron {
+      @Nullable Ramp at(int j);
+    }
+
+    Tracer(Box box) {
+      this.box = box;
+    }
+
+    private Ramp[] read(int input) {
+      return Objects.requireNonNull(ramps.get(input));
+    }
+
+    private boolean trace(int size, Neuron neuron) {
+      Ramp[] out = new Ramp[size];
+      for (int j = 0; j < size; j++) {
+        Ramp ramp = neuron.at(j);
+        if (ramp == null) {
+          return false;
+        }
+        out[j] = ramp;
+      }
+      ramps.put(tensor, out);
+      return true;
+    }
+
+    @Override
+    public Boolean input(Layer.Input layer) {
+      return trace(
+          layer.size(),
+          j -> box.lower()[j] < box.upper()[j] ? Ramp.PARAMETER : Ramp.constant(box.lower()[j]));
+    }
+
+    @Override
+    public Boolean sparse(Layer.Sparse layer) {
+      Ramp[] in = read(layer.input());
+      return trace(
+          layer.size(),
+          j -> {
+            Ramp sum = Ramp.constant(layer.bias()[j]);
+            for (int k = layer.starts()[j]; sum != null && k < layer.starts()[j + 1]; k++) {
+              sum = sum.plus(in[layer.columns()[k]].times(layer.weights()[k]));
+            }
+            return sum;
+          });
+    }
+
+    @Override
+    public Boolean sum(Layer.Sum layer) {
+      return trace(layer.size(), j -> read(layer.left())[j].plus(read(layer.right())[j]));
+    }
+
+    @Override
+    public Boolean nonlinear(Layer.Nonlinear layer) {
+      Ramp[] in = read(layer.input());
+      return layer.activation().equals(Rectifier.RELU)
+          && trace(layer.size(), j -> in[j].rectified());
+    }
+
+    @Override
+    public Boolean quantize(Layer.Quantize layer) {
+      gates.add(new Gate(tensor, read(layer.input()), layer.steps()));
+      return true;
+    }
+
+    @Override
+    public Boolean dense(Layer.Dense layer) {
+      return false;
+    }
+
+    @Override
+    public Boolean convolution(Layer.Convolution layer) {
+      return false;
+    }
+
+    @Override
+    public Boolean half(Layer.Half layer) {
+      return false;
+    }
+
+    @Override
+    public Boolean product(Layer.Product layer) {
+      return false;
+    }
+
+    @Override
+    public Boolean softmax(Layer.Softmax layer) {
+      return false;
+    }
+  }
+}

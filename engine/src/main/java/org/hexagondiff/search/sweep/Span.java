@@ -1,0 +1,49 @@
+package org.hexagondiff.search.sweep;
+
+import java.util.Arrays;
+import org.hexagondiff.graph.eval.Enclosure;
+import org.hexagondiff.query.Movement;
+
+/** Limits on the real values of a tensor. Those that are not known are infinite, never NaN. */
+@SuppressWarnings("ArrayRecordComponent")
+record Span(double[] lower, double[] upper) {
+  /** A network's outputs, and what a property reads of it. */
+  record Ends(Span outputs, Span read) {}
+
+  static Span unbounded(int size) {
+    Span span = new Span(new double[size], new double[size]);
+    Arrays.fill(span.lower, Double.NEGATIVE_INFINITY);
+    Arrays.fill(span.upper, Double.POSITIVE_INFINITY);
+    return span;
+  }
+
+  static Span of(Enclosure enclosure) {
+    Span span = unbounded(enclosure.size());
+    for (int j = 0; j < span.size() && enclosure.isFinite(j); j++) {
+      span.lower[j] = enclosure.lower(j);
+      span.upper[j] = enclosure.upper(j);
+    }
+    return span;
+  }
+
+  int size() {
+    return lower.length;
+  }
+
+  /** A limit on how far a neuron is from the same of another tensor. */
+  double apart(Span other, int j) {
+    return Math.max(
+        Movement.sumUp(upper[j], -other.lower[j]), Movement.sumUp(other.upper[j], -lower[j]));
+  }
+
+  /** Whether it is so narrow that a smaller region would gain nothing but rounding. */
+  boolean isTight() {
+    double width = 0;
+    double size = 0;
+    for (int j = 0; j < lower.length; j++) {
+      width = Math.max(width, upper[j] - lower[j]);
+      size = Math.max(size, Math.abs(upper[j]));
+    }
+    return Double.isFinite(width) && width <= 0x1p-32 * size;
+  }
+}

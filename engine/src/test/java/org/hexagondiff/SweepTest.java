@@ -1,0 +1,142 @@
+package org.hexagondiff;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.eval.Enclosure;
+import org.hexagondiff.graph.eval.Evaluator;
+import org.junit.jupiter.api.Test;
+
+/** Quantised networks along one parameter. */
+class SweepTest {
+  private static final Options OPTIONS = Options.defaults().withThreads(1).withMaxSubproblems(3000);
+  private static final Neighbourhood NONE = Neighbourhood.none();
+
+  private final Random random = new Random(5);
+  private final Map<String, Graph> graphs = new HashMap<>();
+
+  /** The first input less the second, each rounded first unless the step is 0. */
+  private static Network subtracting(double step) {
+    GraphBuilder graph = new GraphBuilder(2);
+    int read = step == 0 ? 0 : graph.add("round", new Layer.Quantize(0, new double[] {step, step}));
+    int out = graph.dense("subtract", read, new double[] {1, -1}, new double[1]);
+    return new Network(graph.build(out), List.of(2));
+  }
+
+  @Test
+  void aDifferenceAtOneTieAloneIsFound() {
+    NetworkPair pair = NetworkPair.prepare(subtracting(0), subtracting(1));
+    double[] sample = {0.125, 1.125};
+    Property close = new Property.Epsilon(0.01, Norm.LINF);
+    // Both reach a tie at 0.375, where one rounds down to 0 and the other up to 2.
+    for (double shift : new double[] {0.375, 0.41}) {
+      Result result = pair.verify(NONE.withShift(shift).around(sample), close, OPTIONS);
+      assertEquals(0.375, result.counterexample().orElseThrow().parameters().get("shift"));
+    }
+    Region shorter = NONE.withShift(Math.nextDown(0.375)).around(sample);
+    assertEquals(Verdict.EQUIVALENT, pair.verify(shorter, close, OPTIONS).verdict());
+  }
+
+  @Test
+  void tiesThatRoundTheSameWayAddNothing() {
+    NetworkPair pair = NetworkPair.prepare(subtracting(0), subtracting(1));
+    Region region = NONE.withShift(20).around(new double[] {0.1f, 0.1f + 2.0});
+    assertEquals(
+        Verdict.EQUIVALENT,
+        pair.verify(region, new Property.Epsilon(1e-9, Norm.LINF), OPTIONS).verdict());
+  }
+
+  @Test
+  void aTieAtAFractionThatNoDoubleHoldsIsStillCovered() {
+    // At a third of the way the inputs are 0.5 and 1.5.
+    NetworkPair pair = NetworkPair.prepare(subtracting(0), subtracting(1));
+    Region region = NONE.between(new double[] {0.25, 1.25}, new double[] {1, 2});
+    Result result = pair.verify(region, new Property.Epsilon(0.5, Norm.LINF), OPTIONS);
+    assertNotEquals(Verdict.EQUIVALENT, result.verdict());
+    assertEquals(1, result.bound().orElseThrow(), 1e-9);
+  }
+
+  @Test
+  void twoQuantisedNetworksAreComparedExactly() {
+    NetworkPair pair = NetworkPair.prepare(subtracting(0.5), subtracting(0.25));
+    Result result =
+        pair.bound(NONE.withShift(3).around(new double[] {0.1, 0.7}), Norm.LINF, 0, OPTIONS);
+    assertEquals(Verdict.EQUIVALENT, result.verdict());
+    assertEquals(0.5, result.bound().orElseThrow());
+    assertEquals(0.5, result.found().orElseThrow());
+  }
+
+  @Test
+  void boundsAreTightAndHoldAllAlong() {
+    for (String name : List.of("mlp_qdq_tensor", "cnn_qdq_channel")) {
+      NetworkPair pair = Testdata.pair(name);
+      double[] sample = image();
+      List<Region> regions =
+          List.of(
+              NONE.withScale(0.03).around(sample),
+              NONE.withShift(0.03).withClip(0.1, 0.9).around(clamped(sample)),
+              NONE.withDirections(random.doubles(64, -0.01, 0.01).toArray()).around(sample));
+      for (int k = 0; k < regions.size(); k++) {
+        Region region = regions.get(k);
+        Norm norm = Norm.values()[k];
+        Result result = pair.bound(region, norm, 0.05, OPTIONS.withThreads(1 + k % 2));
+        double bound = result.bound().orElseThrow();
+        assertTrue(bound <= 1.2 * result.found().orElseThrow(), name + " " + result);
+        for (int trial = 0; trial < 100; trial++) {
+          double[] t = {region.boxes.get(0).upper()[0] * (2 * random.nextDouble() - 1)};
+          double[] x = output(name, "first", region, t);
+          double[] y = output(name, "second", region, t);
+          double distance = 0;
+          for (int j = 0; j < x.length; j++) {
+            double apart = Math.abs(x[j] - y[j]);
+            assertTrue(apart <= result.outputs().get(j).bound().orElseThrow());
+            distance =
+                switch (norm) {
+                  case LINF -> Math.max(distance, apart);
+                  case L2 -> Math.hypot(distance, apart);
+                  case L1 -> distance + apart;
+                };
+          }
+          assertTrue(distance <= bound);
+        }
+      }
+    }
+  }
+
+  @Test
+  void topOneIsDecidedAlongSegments() {
+    NetworkPair pair = Testdata.pair("mlp_qdq_tensor");
+    Samples digits = Testdata.samples("mlp_qdq_tensor");
+    Result across =
+        pair.verify(NONE.between(digits.get(0), digits.get(1)), new Property.Top1(), OPTIONS);
+    assertEquals(Verdict.DIFFERENT, across.verdict());
+    Result confident =
+        pair.verify(
+            NONE.between(digits.get(0), digits.get(1)), new Property.ConfidentTop1(0.7), OPTIONS);
+    assertEquals(Verdict.EQUIVALENT, confident.verdict());
+  }
+
+  private double[] output(String name, String which, Region region, double[] point) {
+    Graph graph =
+        region.prefix.before(
+            graphs.computeIfAbsent(name + which, key -> Testdata.network(name, which).graph));
+    return new Evaluator(graph).enclose(Enclosure.exactly(point))[graph.output()].values();
+  }
+
+  private double[] image() {
+    return random.doubles(64).map(value -> (float) value).toArray();
+  }
+
+  private static double[] clamped(double[] sample) {
+    return Arrays.stream(sample).map(value -> Math.max(0.1, Math.min(0.9, value))).toArray();
+  }
+}
