@@ -3,6 +3,7 @@ package org.hexagondiff.cli;
 import org.hexagondiff.Question;
 import org.hexagondiff.ask.Job;
 import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -16,9 +17,9 @@ final class BoundCommand extends PairCommand {
         "G",
         "Stop once the bound is at most 1 + G times the difference found. Default: "
             + (Question.HowFar.DEFAULT_GAP + "."));
-    declareNorm(spec);
-    declareModels(spec);
-    declareRegion(spec);
+    QuestionOptions.declareNorm(spec);
+    QuestionOptions.declareModels(spec);
+    QuestionOptions.declareRegion(spec);
     declareRest(spec);
     spec.usageMessage()
         .footer(

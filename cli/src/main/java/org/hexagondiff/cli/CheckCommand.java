@@ -2,6 +2,7 @@ package org.hexagondiff.cli;
 
 import org.hexagondiff.ask.Job;
 import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -9,16 +10,9 @@ import picocli.CommandLine.Model.CommandSpec;
 final class CheckCommand extends PairCommand {
   @Override
   public void declare(CommandSpec spec) {
-    Arguments.addValue(spec, "--epsilon", "E", "Prove that the outputs are at most E apart.");
-    declareNorm(spec);
-    Arguments.addFlag(spec, "--top-1", "Prove that both networks pick the same class.");
-    Arguments.addValue(
-        spec,
-        "--confidence",
-        "D",
-        "With --top-1: only where the first network's softmax gives a class at least D.");
-    declareModels(spec);
-    declareRegion(spec);
+    QuestionOptions.declareProperty(spec);
+    QuestionOptions.declareModels(spec);
+    QuestionOptions.declareRegion(spec);
     declareRest(spec);
     spec.usageMessage()
         .footer(

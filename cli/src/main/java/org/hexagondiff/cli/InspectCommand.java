@@ -9,6 +9,7 @@ import org.hexagondiff.Network;
 import org.hexagondiff.ask.ModelFlags;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
+import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
@@ -24,7 +25,7 @@ final class InspectCommand implements Subcommand {
     Arguments.addFile(spec, "MODEL", true, "An ONNX model.");
     Arguments.addFile(spec, "SECOND", false, "A model to match it with.");
     SharedOptions.declareLoading(spec);
-    ModelArguments.declareSecondOutput(spec);
+    QuestionOptions.declareSecondOutput(spec);
   }
 
   @Override

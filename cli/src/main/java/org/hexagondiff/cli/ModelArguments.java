@@ -4,16 +4,10 @@ import java.nio.file.Path;
 import java.util.Locale;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.cli.shell.Arguments;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** The two models that a command names first. */
 final class ModelArguments {
   private ModelArguments() {}
-
-  static void declareSecondOutput(CommandSpec spec) {
-    Arguments.addValue(
-        spec, "--second-output", "NAME", "The second model's output, if its name is another.");
-  }
 
   /** Tells a swapped argument by its name, before a reader fails on it less clearly. */
   static void requireOrder(Arguments arguments, String order) {

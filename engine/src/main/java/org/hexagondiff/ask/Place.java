@@ -3,7 +3,7 @@ package org.hexagondiff.ask;
 import org.hexagondiff.InvalidInputException;
 
 /** The one way in which a request states its region. */
-enum Place {
+public enum Place {
   SPEC("SPEC", "a VNN-LIB file"),
   RANGES("--ranges", "--ranges"),
   AROUND("--around", "--around");
@@ -16,7 +16,8 @@ enum Place {
     this.words = words;
   }
 
-  static Place of(Flags flags) {
+  /** Refuses flags that state no region, or more than one. */
+  public static Place of(Flags flags) {
     boolean moves = false;
     for (String move : Around.MOVES) {
       flags.requireWith(move, "--around");

@@ -66,6 +66,7 @@ public final class Batch {
    */
   public static Coverage run(InstanceList list, Path out, BatchSettings settings, BatchLog log)
       throws IOException {
+    list.requireRegion(settings.overrides());
     if (!list.ignoredColumns().isEmpty()) {
       log.note(list.file() + ": ignoring the columns " + String.join(", ", list.ignoredColumns()));
     }
@@ -187,12 +188,12 @@ public final class Batch {
       results.append(row);
       rows.add(row);
       counts.add(row);
-      for (String note : answer.notes()) {
+      for (String note : answer.remarks().notes) {
         if (told.add(note)) {
           log.note(row.id() + ": " + note);
         }
       }
-      for (String warning : answer.warnings()) {
+      for (String warning : answer.remarks().warnings) {
         log.warning(row.id() + ": " + warning);
       }
       answer.crash().ifPresent(log::crashed);

@@ -1,10 +1,10 @@
 package org.hexagondiff.batch;
 
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import org.hexagondiff.Cancellation;
 import org.hexagondiff.Options;
+import org.hexagondiff.ask.Flags;
 import org.hexagondiff.batch.list.Shard;
 
 /**
@@ -13,14 +13,14 @@ import org.hexagondiff.batch.list.Shard;
  * @param options for every row; their threads, cancellation and arithmetic are replaced
  * @param threads shared among the rows
  * @param cancellation stops the batch, and drops the rows that are running
- * @param overrides cells, by column, that replace the list's in every row
+ * @param overrides flags that replace the cells of the same names in every row
  * @param counterexamples the folder for them, if they are to be written
  */
 public record BatchSettings(
     Options options,
     int threads,
     Cancellation cancellation,
-    Map<String, String> overrides,
+    Flags overrides,
     Shard shard,
     Start start,
     Optional<Path> counterexamples) {

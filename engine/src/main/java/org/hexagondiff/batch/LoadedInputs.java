@@ -1,73 +1,106 @@
 package org.hexagondiff.batch;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.Network;
-import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Specification;
+import org.hexagondiff.ask.Audience;
+import org.hexagondiff.ask.ModelFlags;
+import org.hexagondiff.batch.list.Column;
 import org.hexagondiff.batch.list.Instance;
+import org.hexagondiff.report.Models;
 
 /** The networks, pairs and specifications of a run: each made once, and dropped after its rows. */
 final class LoadedInputs {
+  private static final List<Column> LOADING =
+      List.of(Column.OUTPUT, Column.SECOND_OUTPUT, Column.FIX, Column.SHAPE);
+
+  private record Matched(Models models, Remarks remarks) {}
+
   private final Cache<List<String>, Network> networks = new Cache<>();
-  private final Cache<List<String>, NetworkPair> pairs = new Cache<>();
+  private final Cache<List<String>, Matched> pairs = new Cache<>();
   private final Cache<String, Specification> specifications = new Cache<>();
   private final Provenance provenance;
 
   LoadedInputs(List<Instance> instances, Provenance provenance) {
     this.provenance = provenance;
     for (Instance instance : instances) {
-      networks.reserve(networkKey(instance, "first"));
+      networks.reserve(networkKey(instance, Column.FIRST));
       networks.reserve(networkKey(instance, second(instance)));
       pairs.reserve(pairKey(instance));
-      specifications.reserve(instance.cell("spec"));
+      specifications.reserve(instance.text(Column.SPEC));
     }
   }
 
   Specification specification(Instance instance) {
     return specifications.get(
-        instance.cell("spec"),
-        provenance.version(instance, "spec"),
-        () -> Specification.read(instance.file("spec")));
+        instance.text(Column.SPEC),
+        provenance.version(instance, Column.SPEC),
+        () -> Specification.read(instance.file(Column.SPEC)));
   }
 
   /** Returns the row's pair, which is the first network twice if the row names no second. */
-  NetworkPair pair(Instance instance) {
-    return pairs.get(
-        pairKey(instance),
-        provenance.version(instance, "first") + " " + provenance.version(instance, "second"),
-        () -> NetworkPair.prepare(network(instance, "first"), network(instance, second(instance))));
+  Models models(Instance instance, Audience audience) {
+    String version = version(instance, Column.FIRST) + version(instance, second(instance));
+    Matched matched = pairs.get(pairKey(instance), version, () -> match(instance));
+    matched.remarks.repeatTo(audience);
+    return matched.models;
   }
 
   /** Ends a row's use of its inputs. */
   void release(Instance instance) {
-    networks.release(networkKey(instance, "first"));
+    networks.release(networkKey(instance, Column.FIRST));
     networks.release(networkKey(instance, second(instance)));
     pairs.release(pairKey(instance));
-    specifications.release(instance.cell("spec"));
+    specifications.release(instance.text(Column.SPEC));
   }
 
-  private Network network(Instance instance, String column) {
+  private Matched match(Instance instance) {
+    Remarks remarks = new Remarks();
+    Models models =
+        ModelFlags.match(
+            instance.text(Column.FIRST),
+            network(instance, Column.FIRST),
+            instance.text(second(instance)),
+            network(instance, second(instance)),
+            remarks);
+    return new Matched(models, remarks);
+  }
+
+  private Network network(Instance instance, Column column) {
     Path file = instance.file(column);
     return networks.get(
         networkKey(instance, column),
-        provenance.version(instance, column),
+        version(instance, column),
         () ->
-            instance.has("output")
-                ? Network.load(file, instance.cell("output"))
-                : Network.load(file));
+            column == Column.FIRST
+                ? ModelFlags.load(instance.flags(), file)
+                : ModelFlags.loadSecond(instance.flags(), file));
   }
 
-  private static String second(Instance instance) {
-    return instance.has("second") ? "second" : "first";
+  private String version(Instance instance, Column model) {
+    return provenance.version(instance, model)
+        + " "
+        + provenance.version(instance, Column.FIX)
+        + " ";
   }
 
-  private static List<String> networkKey(Instance instance, String column) {
-    return List.of(instance.cell(column), instance.cell("output"));
+  private static Column second(Instance instance) {
+    return instance.has(Column.SECOND) ? Column.SECOND : Column.FIRST;
+  }
+
+  private static List<String> networkKey(Instance instance, Column model) {
+    List<String> key = new ArrayList<>(List.of(instance.text(model)));
+    for (Column column : LOADING) {
+      key.add(column == Column.SECOND_OUTPUT && model == Column.FIRST ? "" : instance.text(column));
+    }
+    return key;
   }
 
   private static List<String> pairKey(Instance instance) {
-    return List.of(
-        instance.cell("first"), instance.cell(second(instance)), instance.cell("output"));
+    List<String> key = networkKey(instance, second(instance));
+    key.add(instance.text(Column.FIRST));
+    return key;
   }
 }

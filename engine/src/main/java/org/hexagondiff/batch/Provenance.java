@@ -1,11 +1,14 @@
 package org.hexagondiff.batch;
 
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.batch.list.CellChecksum;
+import org.hexagondiff.batch.list.Column;
 import org.hexagondiff.batch.list.Instance;
 import org.hexagondiff.batch.list.Meaning;
 import org.hexagondiff.batch.results.ResultRow;
@@ -17,30 +20,29 @@ final class Provenance {
   private final FileDigests digests = new FileDigests();
 
   RowFingerprint of(Instance instance) {
+    Instance listed = instance.asListed();
     return new RowFingerprint(
-        FileDigests.ofText(Meaning.of(instance.asListed())),
-        FileDigests.ofText(Meaning.of(instance)),
-        FileDigests.ofText(contents(instance)));
+        FileDigests.ofText(Meaning.of(listed)),
+        FileDigests.ofText(Meaning.of(instance) + contents(instance, instance::isOverridden)),
+        FileDigests.ofText(contents(listed, column -> true)));
   }
 
-  /** Returns what stands for the contents of a column's file; empty if it names none. */
-  String version(Instance instance, String column) {
-    if (!instance.has(column)) {
-      return "";
-    }
+  /** Returns what stands for the contents of a column's files; empty if it names none. */
+  String version(Instance instance, Column column) {
+    List<String> versions = new ArrayList<>();
     try {
-      Path file = instance.file(column);
-      return column.equals("first") || column.equals("second")
-          ? digests.ofModel(file)
-          : digests.of(file);
-    } catch (InvalidInputException unusablePath) {
+      for (Path file : instance.files(column)) {
+        versions.add(column.kind() == Column.Kind.MODEL ? digests.ofModel(file) : digests.of(file));
+      }
+    } catch (InvalidInputException | InvalidPathException malformed) {
       return FileDigests.UNREADABLE;
     }
+    return String.join(" ", versions);
   }
 
   /** Returns whether all the row's files can be read here. */
   boolean isReadable(Instance instance) {
-    return !contents(instance).contains(FileDigests.UNREADABLE);
+    return !contents(instance, column -> true).contains(FileDigests.UNREADABLE);
   }
 
   /** Returns why a saved row does not answer what a batch asks now, as far as is known. */
@@ -81,18 +83,22 @@ final class Provenance {
       return Optional.empty();
     }
     List<String> names = new ArrayList<>();
-    for (String column : Instance.FILES) {
-      if (version(instance, column).contains(FileDigests.UNREADABLE)) {
-        return Optional.of("has changed: " + instance.cell(column) + " cannot be read now");
+    for (Column column : Column.values()) {
+      String version = column.namesFiles() ? version(instance, column) : "";
+      if (version.contains(FileDigests.UNREADABLE)) {
+        return Optional.of("has changed: " + instance.text(column) + " cannot be read now");
       }
-      if (instance.has(column)) {
-        names.add(instance.cell(column));
+      if (!version.isEmpty()) {
+        names.add(instance.text(column));
       }
     }
     return Optional.of("has changed: it ran on other contents of " + String.join(" or ", names));
   }
 
   private static Optional<String> editedCells(Instance instance, ResultRow row) {
+    if (!CellChecksum.suffices(instance)) {
+      return Optional.of("has no fingerprint, so it cannot be told whether it asked the same");
+    }
     return row.question().isEmpty() || CellChecksum.fits(instance, row.question())
         ? Optional.empty()
         : Optional.of("has changed in the list");
@@ -101,20 +107,21 @@ final class Provenance {
   /** A query may ask for float32 by itself. */
   private static boolean coversArithmetic(Instance instance, ResultRow row) {
     String saved = row.cell("arithmetic");
-    String now = instance.has("arithmetic") ? instance.cell("arithmetic") : "real";
+    String now = instance.has(Column.ARITHMETIC) ? instance.text(Column.ARITHMETIC) : "real";
     return saved.isEmpty()
         || saved.equalsIgnoreCase(now)
-        || (saved.equals("float32") && instance.cell("property").equalsIgnoreCase("spec"));
+        || (saved.equals("float32") && instance.property().equals("spec"));
   }
 
-  private String contents(Instance instance) {
+  private String contents(Instance instance, Predicate<Column> included) {
     StringBuilder text = new StringBuilder();
-    for (String column : Instance.FILES) {
-      if (instance.has(column)) {
-        String version = version(instance, column);
+    for (Column column : Column.values()) {
+      String version =
+          column.namesFiles() && included.test(column) ? version(instance, column) : "";
+      if (!version.isEmpty()) {
         // Only its name tells one missing file from another.
-        String name = version.contains(FileDigests.UNREADABLE) ? instance.cell(column) : "";
-        text.append(column).append('=').append(version).append(name).append('\n');
+        String name = version.contains(FileDigests.UNREADABLE) ? instance.text(column) : "";
+        text.append(column.title()).append('=').append(version).append(name).append('\n');
       }
     }
     return text.toString();

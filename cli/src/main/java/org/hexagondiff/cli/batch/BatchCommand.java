@@ -2,9 +2,7 @@ package org.hexagondiff.cli.batch;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.hexagondiff.ask.SearchFlags;
 import org.hexagondiff.batch.Batch;
 import org.hexagondiff.batch.BatchSettings;
@@ -12,6 +10,7 @@ import org.hexagondiff.batch.Coverage;
 import org.hexagondiff.batch.list.InstanceList;
 import org.hexagondiff.batch.list.Shard;
 import org.hexagondiff.cli.shell.Arguments;
+import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
@@ -19,8 +18,6 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code batch}: runs the rows of a list, and saves each result as it comes. */
 public final class BatchCommand implements Subcommand {
-  private static final List<String> OVERRIDES = List.of("timeout", "arithmetic", "output");
-
   @Override
   public void declare(CommandSpec spec) {
     Arguments.addFile(spec, "INSTANCES.csv", true, "The list: id,first,second,spec,property,...");
@@ -34,6 +31,9 @@ public final class BatchCommand implements Subcommand {
     Arguments.addPath(
         spec, "--counterexamples", "DIR", "Write each counterexample to DIR/ID.json.");
     SharedOptions.declare(spec);
+    QuestionOptions.declareSecondOutput(spec);
+    QuestionOptions.declareRegionFlags(spec);
+    spec.usageMessage().footer("%nAn option with the name of a column replaces it in every row.");
   }
 
   @Override
@@ -56,15 +56,11 @@ public final class BatchCommand implements Subcommand {
         arguments.has("--rerun-changed")
             ? BatchSettings.Start.RERUN_CHANGED
             : BatchSettings.Start.RESUME;
-    Map<String, String> overrides = new HashMap<>();
-    for (String column : OVERRIDES) {
-      arguments.text("--" + column).ifPresent(cell -> overrides.put(column, cell.strip()));
-    }
     return new BatchSettings(
         SharedOptions.options(arguments, terminal),
         SearchFlags.threads(arguments),
         terminal.cancellation(),
-        overrides,
+        arguments,
         Shard.parse(arguments.text("--shard").orElse("1/1")),
         arguments.has("--resume") ? resuming : BatchSettings.Start.FRESH,
         arguments.path("--counterexamples"));

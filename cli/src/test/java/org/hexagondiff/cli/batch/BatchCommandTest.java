@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.hexagondiff.cli.Main;
 import org.hexagondiff.cli.shell.Terminal;
@@ -159,10 +158,7 @@ class BatchCommandTest {
   }
 
   private Invocation batch(int code, Object... options) {
-    Stream<Object> common = Stream.of("batch", list, "--out", out, "--threads", 1);
-    Invocation run = Invocation.of(Stream.concat(common, Arrays.stream(options)).toArray());
-    assertEquals(code, run.code(), run.out() + run.err());
-    return run;
+    return Invocation.batch(list, out, code, options);
   }
 
   private double number(String name, int row) {

@@ -8,10 +8,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,9 +119,6 @@ class ResumeTest {
   }
 
   private String batch(int code, Object... options) {
-    Stream<Object> common = Stream.of("batch", list, "--out", out, "--threads", 1);
-    Invocation run = Invocation.of(Stream.concat(common, Arrays.stream(options)).toArray());
-    assertEquals(code, run.code(), run.out() + run.err());
-    return run.err();
+    return Invocation.batch(list, out, code, options).err();
   }
 }

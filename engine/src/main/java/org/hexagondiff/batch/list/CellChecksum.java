@@ -43,10 +43,21 @@ public final class CellChecksum {
         || texts(instance, true).stream().anyMatch(text -> checksum(text).equals(saved));
   }
 
+  /** Returns whether the row uses only columns that the checksum covers. */
+  public static boolean suffices(Instance instance) {
+    for (Column column : Column.values()) {
+      boolean idle = column.movesSamples() || !column.serves(instance.property());
+      if (instance.has(column) && !idle && !COLUMNS.contains(column.title())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private static List<String> texts(Instance instance, boolean respelt) {
     List<String> texts = List.of("");
     for (String column : COLUMNS) {
-      String cell = instance.asListed().cell(column);
+      String cell = instance.cell(column);
       if (!cell.isEmpty()) {
         List<String> longer = new ArrayList<>();
         for (String spelling :

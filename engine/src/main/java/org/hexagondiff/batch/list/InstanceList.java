@@ -6,24 +6,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.ask.Flags;
 import org.hexagondiff.samples.CsvFile;
 
 /** A list of instances. Only a fault of the whole list is refused here; a row's comes later. */
 public final class InstanceList {
   static final int MAX_MEGABYTES = 32;
 
-  private static final List<String> REQUIRED = List.of("id", "first", "second", "spec", "property");
-  private static final List<String> OPTIONAL =
-      List.of(
-          "epsilon",
-          "norm",
-          "confidence",
-          "gap",
-          "arithmetic",
-          "output",
-          "timeout",
-          "expected",
-          "evidence");
+  private static final List<String> REQUIRED = List.of("id", "first", "second", "property");
+  private static final List<String> REMARKS = List.of("timeout", "expected", "evidence");
 
   private final CsvTable table;
   private final Map<String, Instance> instances = new LinkedHashMap<>();
@@ -44,7 +35,7 @@ public final class InstanceList {
       throw new InvalidInputException(table.file() + ": there are no rows below the header");
     }
     for (CsvFile.Line line : table.lines()) {
-      Instance instance = new Instance(table, line, Map.of());
+      Instance instance = new Instance(table, line, new Flags());
       Instance earlier = instances.putIfAbsent(instance.id(), instance);
       if (earlier != null) {
         throw new InvalidInputException(
@@ -74,13 +65,24 @@ public final class InstanceList {
     return List.copyOf(instances.values());
   }
 
+  /** Refuses a list that cannot state any row's region, even with these flags. */
+  public void requireRegion(Flags overrides) {
+    for (Column column : Column.REGIONS) {
+      if (table.header().contains(column.title()) || overrides.has(column.flag())) {
+        return;
+      }
+    }
+    throw new InvalidInputException(file() + ": no column named 'spec', 'ranges' or 'around'");
+  }
+
   /** Returns the columns that mean nothing here, so that a misspelt one can be pointed out. */
   public List<String> ignoredColumns() {
-    List<String> ignored = new ArrayList<>();
-    for (String column : table.header()) {
-      if (!column.isEmpty() && !REQUIRED.contains(column) && !OPTIONAL.contains(column)) {
-        ignored.add(column);
-      }
+    List<String> ignored = new ArrayList<>(table.header());
+    ignored.removeAll(List.of(""));
+    ignored.removeAll(REQUIRED);
+    ignored.removeAll(REMARKS);
+    for (Column column : Column.values()) {
+      ignored.remove(column.title());
     }
     return ignored;
   }

@@ -1,9 +1,13 @@
 package org.hexagondiff.batch.list;
 
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.hexagondiff.InvalidInputException;
 
 /**
  * What a row asks, apart from its files, in one spelling. Results files store a hash of this text,
@@ -12,30 +16,18 @@ import java.util.TreeMap;
 public final class Meaning {
   private Meaning() {}
 
-  /** Leaves out defaults, and the cells that the row's property does not use. */
+  /** Leaves out defaults, and the cells that the row has no use for. */
   public static String of(Instance instance) {
-    String property = instance.word("property").replace("top-1", "top1");
-    Map<String, String> cells = new TreeMap<>();
-    cells.put("property", property);
-    if (property.equals("epsilon")) {
-      cells.put("epsilon", number(instance.cell("epsilon"), ""));
+    Map<String, String> cells = new TreeMap<>(Map.of("property", instance.property()));
+    for (Column column : Column.values()) {
+      String cell = spell(instance, column);
+      if (!cell.isEmpty() && !cell.equals(column.usual())) {
+        cells.put(column.title(), cell);
+      }
     }
-    if (property.equals("top1")) {
-      cells.put("confidence", number(instance.cell("confidence"), ""));
-    }
-    if (property.equals("bound")) {
-      cells.put("gap", number(instance.cell("gap"), "0.05"));
-    }
-    if (property.equals("epsilon") || property.equals("bound")) {
-      cells.put("norm", unless(instance.word("norm"), "linf"));
-    }
-    cells.put("arithmetic", unless(instance.word("arithmetic"), "real"));
-    cells.put("output", instance.cell("output"));
     StringBuilder text = new StringBuilder();
     for (Map.Entry<String, String> cell : cells.entrySet()) {
-      if (!cell.getValue().isEmpty()) {
-        text.append(cell.getKey()).append('=').append(cell.getValue()).append('\n');
-      }
+      text.append(cell.getKey()).append('=').append(cell.getValue()).append('\n');
     }
     return text.toString();
   }
@@ -43,18 +35,40 @@ public final class Meaning {
   /** Reads a decimal with either mark. Unlike parseDouble, takes no "NaN", "0x1p3" or "5d". */
   static Optional<BigDecimal> decimal(String cell) {
     try {
-      return Optional.of(new BigDecimal(cell.replace(',', '.')).stripTrailingZeros());
+      return Optional.of(new BigDecimal(cell.strip().replace(',', '.')).stripTrailingZeros());
     } catch (NumberFormatException | ArithmeticException e) {
       return Optional.empty();
     }
   }
 
-  private static String number(String cell, String usual) {
-    Optional<BigDecimal> value = cell.isEmpty() ? Optional.empty() : decimal(cell);
-    return value.isPresent() ? unless(value.get().toString(), usual) : cell;
+  private static String spell(Instance instance, Column column) {
+    List<String> spelt = new ArrayList<>();
+    try {
+      for (String value : instance.values(column)) {
+        spelt.add(spell(column.kind(), value));
+      }
+    } catch (InvalidInputException malformed) {
+      return "malformed " + instance.text(column);
+    }
+    return String.join(";", spelt);
   }
 
-  private static String unless(String value, String usual) {
-    return value.equals(usual) ? "" : value;
+  private static String spell(Column.Kind kind, String value) {
+    return switch (kind) {
+      case MODEL, FILE -> "";
+      case NUMBER, LIMITS -> numbers(value);
+      case WORD -> value.toLowerCase(Locale.ROOT);
+      case NAME, NAMED_VALUES -> value;
+      case SWITCH -> "true";
+      case NAMED_FILES -> value.substring(0, value.indexOf('=') + 1);
+    };
+  }
+
+  private static String numbers(String value) {
+    List<String> numbers = new ArrayList<>();
+    for (String text : value.split(",", -1)) {
+      numbers.add(decimal(text).map(BigDecimal::toString).orElse(text));
+    }
+    return String.join(",", numbers);
   }
 }

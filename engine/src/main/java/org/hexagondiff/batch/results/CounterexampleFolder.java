@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -22,6 +23,9 @@ public final class CounterexampleFolder {
   private static final Pattern PLAIN = Pattern.compile("\\w[\\w.-]{0,199}");
   private static final Pattern WINDOWS_DEVICE =
       Pattern.compile("(con|prn|aux|nul|com\\d|lpt\\d)(\\..*)?");
+
+  /** A counterexample, and the sample that it belongs to if its row has samples. */
+  public record Entry(Witness witness, OptionalInt sample) {}
 
   private final Path folder;
   private final Set<String> sameButForCase = new HashSet<>();
@@ -40,15 +44,16 @@ public final class CounterexampleFolder {
   }
 
   /** Writes a counterexample and returns its file's name. */
-  public String write(String id, Witness witness) throws IOException {
+  public String write(String id, Entry entry) throws IOException {
     String name = stem(id) + ".json";
     Path file = folder.resolve(name);
     try (OutputStream out = Files.newOutputStream(file);
         Json json = new Json(out)) {
       json.generator().writeStringField("id", id);
-      json.numbers("input", witness.input());
-      json.numbers("first", witness.first());
-      json.numbers("second", witness.second());
+      if (entry.sample.isPresent()) {
+        json.generator().writeNumberField("sample", entry.sample.getAsInt());
+      }
+      json.witnessFields(entry.witness);
     } catch (IOException e) {
       throw FileErrors.writing(file, e);
     }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Result;
+import org.hexagondiff.Survey;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.batch.list.CellChecksum;
 import org.hexagondiff.batch.list.CellText;
@@ -53,6 +54,16 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
           result.bound(),
           result.found(),
           result.kernels());
+    }
+
+    public static Figures of(Survey survey) {
+      return new Figures(
+          survey.verdict(),
+          survey.seconds(),
+          survey.subproblems(),
+          survey.bound(),
+          survey.found(),
+          survey.kernels());
     }
   }
 

@@ -97,6 +97,12 @@ public final class Json implements AutoCloseable {
   /** Writes a field that holds {@code input}, {@code first}, {@code second} and any parameters. */
   public void witness(String name, Witness witness) throws IOException {
     generator.writeObjectFieldStart(name);
+    witnessFields(witness);
+    generator.writeEndObject();
+  }
+
+  /** Writes those fields into the object that is open. */
+  public void witnessFields(Witness witness) throws IOException {
     numbers("input", witness.input());
     numbers("first", witness.first());
     numbers("second", witness.second());
@@ -107,7 +113,6 @@ public final class Json implements AutoCloseable {
       }
       generator.writeEndObject();
     }
-    generator.writeEndObject();
   }
 
   /** Writes a field that holds a number or null. */

@@ -49,7 +49,7 @@ class InstanceListTest {
     Instance instance = instances.get(0);
     instance.checkLayout();
     assertEquals("café", instance.id());
-    assertEquals(folder.resolve("a.onnx"), instance.file("first"));
+    assertEquals(folder.resolve("a.onnx"), instance.file(Column.FIRST));
     assertEquals(new Question.Holds(Property.epsilon(0.25)), instance.question());
     assertEquals(Optional.of(Duration.ofSeconds(60)), instance.timeout());
   }
