@@ -2,15 +2,11 @@ package org.hexagondiff;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.NeuronCensus;
-import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.LayerDifferences;
-import org.hexagondiff.search.Prover;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Two networks prepared for any number of questions, from any number of threads. It keeps the
@@ -19,15 +15,14 @@ import org.jspecify.annotations.Nullable;
 public final class NetworkPair {
   private final Network first;
   private final Network second;
-  private final Pair pair;
-  private final Prover real;
-  private @Nullable Prover float32;
+  private final Pairing real;
+  private final Pairing float32;
 
   private NetworkPair(Network first, Network second) {
     this.first = first;
     this.second = second;
-    pair = Matcher.match(first.graph, second.graph);
-    real = new Prover(first.graph, second.graph, pair, false);
+    real = new Pairing(first.graph, second.graph, Arithmetic.REAL);
+    float32 = new Pairing(first.graph, second.graph, Arithmetic.FLOAT32);
   }
 
   /**
@@ -36,6 +31,18 @@ public final class NetworkPair {
    * @throws InvalidInputException if their inputs or their outputs differ in size
    */
   public static NetworkPair prepare(Network first, Network second) {
+    NetworkPair pair = prepareOnDemand(first, second);
+    pair.real.prover();
+    return pair;
+  }
+
+  /**
+   * The same, but leaves the matching to the first call, whose timeout and cancellation cover it.
+   * If it is stopped, the next call begins it anew.
+   *
+   * @throws InvalidInputException if their inputs or their outputs differ in size
+   */
+  public static NetworkPair prepareOnDemand(Network first, Network second) {
     requireSame("inputs", first.inputSize(), second.inputSize());
     requireSame("outputs", first.outputSize(), second.outputSize());
     return new NetworkPair(first, second);
@@ -48,9 +55,14 @@ public final class NetworkPair {
     }
   }
 
+  /** Returns whether the neurons have been matched, so that {@link #matching} will not do it. */
+  public boolean isMatched() {
+    return real.isDone();
+  }
+
   /** Returns how the neurons were matched. */
   public Matching matching() {
-    NeuronCensus census = NeuronCensus.of(pair);
+    NeuronCensus census = NeuronCensus.of(real.prover().pair());
     return new Matching(census.shared(), census.paired(), census.unpaired(), census.layers());
   }
 
@@ -69,7 +81,7 @@ public final class NetworkPair {
               property instanceof Property.ConfidentTop1 top ? top.confidence() : 0);
     }
     Call call = new Call(options);
-    return call.run(region.posedTo(prover(options.arithmetic)), cases(region, violation), 0);
+    return call.run(pairing(options.arithmetic), region::posedTo, cases(region, violation), 0);
   }
 
   /**
@@ -83,7 +95,7 @@ public final class NetworkPair {
     Call call = new Call(options);
     Arithmetic arithmetic =
         options.arithmetic == Arithmetic.REAL ? specification.arithmetic() : options.arithmetic;
-    return call.run(prover(arithmetic), specification.cases(first, second), 0);
+    return call.run(pairing(arithmetic), prover -> prover, cases(specification), 0);
   }
 
   /**
@@ -97,9 +109,13 @@ public final class NetworkPair {
     if (!(gap >= 0 && Double.isFinite(gap))) {
       throw new InvalidInputException("the gap must be finite and not negative, not " + gap);
     }
+    if (options.part != null) {
+      throw new InvalidInputException("only a property can be asked in parts");
+    }
     Call call = new Call(options);
     return call.run(
-        region.posedTo(prover(options.arithmetic)),
+        pairing(options.arithmetic),
+        region::posedTo,
         cases(region, distance(norm, Double.POSITIVE_INFINITY)),
         gap);
   }
@@ -115,7 +131,7 @@ public final class NetworkPair {
     requireInputs("input", input.length);
     List<Difference> differences = new ArrayList<>();
     for (LayerDifferences.Entry entry :
-        region.posedTo(real).layerDifferences(region.boxes, input)) {
+        region.posedTo(real.prover()).layerDifferences(region.boxes, input)) {
       differences.add(
           new Difference(entry.name(), Call.ifFinite(entry.found()), Call.ifFinite(entry.bound())));
     }
@@ -127,6 +143,10 @@ public final class NetworkPair {
       throw new InvalidInputException(
           "the " + what + " has " + size + " inputs, but the networks have " + first.inputSize());
     }
+  }
+
+  List<Case> cases(Specification specification) {
+    return specification.cases(first, second);
   }
 
   private List<Case> cases(Region region, Violation violation) {
@@ -148,16 +168,7 @@ public final class NetworkPair {
     return new Violation.Distance(metric, epsilon);
   }
 
-  private synchronized Prover prover(Arithmetic arithmetic) {
-    if (arithmetic == Arithmetic.REAL) {
-      return real;
-    }
-    if (float32 == null) {
-      // Equal layers may add in different orders, so they share nothing.
-      float32 =
-          new Prover(
-              first.graph, second.graph, Matcher.matchUnshared(first.graph, second.graph), true);
-    }
-    return float32;
+  private Pairing pairing(Arithmetic arithmetic) {
+    return arithmetic == Arithmetic.REAL ? real : float32;
   }
 }

@@ -17,6 +17,10 @@ public final class Options {
   Arithmetic arithmetic = Arithmetic.REAL;
   @Nullable Cancellation cancellation;
   @Nullable Consumer<Progress> listener;
+  @Nullable Part part;
+  int mostOpen = Integer.MAX_VALUE;
+  long onlyEvaluations;
+  double @Nullable [] counterexample;
 
   private Options() {}
 
@@ -84,10 +88,38 @@ public final class Options {
     return copy;
   }
 
-  /** Reports on the calling thread after the first bound, then up to ten times a second. */
+  /** Reports on the calling thread after the first bound, and up to ten times a second. */
   public Options withListener(Consumer<Progress> listener) {
     Options copy = copy();
     copy.listener = listener;
+    return copy;
+  }
+
+  /** Proves only one part of a property's {@link Division}. A counterexample may lie in any. */
+  public Options withPart(Part part) {
+    Options copy = copy();
+    copy.part = part;
+    return copy;
+  }
+
+  /** Stops once this many subproblems are open, and keeps them in the result. */
+  Options untilOpen(int subproblems) {
+    Options copy = copy();
+    copy.mostOpen = subproblems;
+    return copy;
+  }
+
+  /** Bounds nothing, and seeks a counterexample for this many evaluations. */
+  Options onlyAttacking(long evaluations) {
+    Options copy = copy();
+    copy.onlyEvaluations = evaluations;
+    return copy;
+  }
+
+  /** For tests: throws at the first step of the search that excludes this violating input. */
+  Options tracking(double[] input) {
+    Options copy = copy();
+    copy.counterexample = input;
     return copy;
   }
 
@@ -102,6 +134,10 @@ public final class Options {
     copy.arithmetic = arithmetic;
     copy.cancellation = cancellation;
     copy.listener = listener;
+    copy.part = part;
+    copy.mostOpen = mostOpen;
+    copy.onlyEvaluations = onlyEvaluations;
+    copy.counterexample = counterexample;
     return copy;
   }
 

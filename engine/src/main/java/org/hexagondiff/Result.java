@@ -3,12 +3,17 @@ package org.hexagondiff;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.hexagondiff.search.Route;
 import org.jspecify.annotations.Nullable;
 
 /** What one call established. Differences are in the property's norm, or else the maximum norm. */
 public final class Result {
+  /** The subproblems that were left open, if the call was to keep them. */
+  final List<Route> open;
+
   private final Verdict verdict;
   private final @Nullable Reason reason;
+  private final @Nullable Outlook outlook;
   private final Progress totals;
   private final List<Difference> outputs;
   private final @Nullable Witness witness;
@@ -17,12 +22,16 @@ public final class Result {
   Result(
       Verdict verdict,
       @Nullable Reason reason,
+      @Nullable Outlook outlook,
+      List<Route> open,
       Progress totals,
       List<Difference> outputs,
       @Nullable Witness witness,
       String kernels) {
     this.verdict = verdict;
     this.reason = reason;
+    this.outlook = outlook;
+    this.open = open;
     this.totals = totals;
     this.outputs = List.copyOf(outputs);
     this.witness = witness;
@@ -37,6 +46,11 @@ public final class Result {
   /** Returns why the verdict is unknown, and nothing for the other verdicts. */
   public Optional<Reason> reason() {
     return Optional.ofNullable(reason);
+  }
+
+  /** Returns what an unknown verdict leaves to go on, and nothing for the other verdicts. */
+  public Optional<Outlook> outlook() {
+    return Optional.ofNullable(outlook);
   }
 
   /** Returns the proven limit of the difference over the whole region, whatever the verdict. */

@@ -18,8 +18,10 @@ final class Bounder {
   private final Toolkit toolkit;
   private final Ledger ledger;
   private final Ledger.Account account;
+  private final @Nullable Tracker tracker;
 
-  Bounder(Target target, Toolkit toolkit, Ledger ledger) {
+  Bounder(Target target, Toolkit toolkit, Ledger ledger, @Nullable Tracker tracker) {
+    this.tracker = tracker;
     this.target = target;
     this.toolkit = toolkit;
     this.ledger = ledger;
@@ -34,6 +36,22 @@ final class Bounder {
 
   /** Finds the subproblem's gbounds and dbounds. */
   Pass linearize(Subproblem subproblem) {
+    return tracked(subproblem.piece(), pass(subproblem));
+  }
+
+  /** Repeats a root's pass, with gradient steps for the rows of every gbound. */
+  Pass optimiseGbounds(Piece root, int steps) {
+    return tracked(root, workspace.optimiseGbounds(root.lower(), root.upper(), steps));
+  }
+
+  private Pass tracked(Piece piece, Pass pass) {
+    if (tracker != null) {
+      tracker.checkPass(piece, pass, workspace);
+    }
+    return pass;
+  }
+
+  private Pass pass(Subproblem subproblem) {
     Piece piece = subproblem.piece();
     ParentBounds parent = subproblem.parent();
     if (parent == null) {
@@ -96,6 +114,13 @@ final class Bounder {
 
   void optimiseBlock(Piece piece, int from, @Nullable Tuning warm, int steps, double threshold) {
     atoms.optimiseBlock(atoms.critical, from, piece.splits(), warm, steps, threshold);
+    track(piece);
+  }
+
+  private void track(Piece piece) {
+    if (tracker != null) {
+      tracker.checkAtoms(piece, atoms);
+    }
   }
 
   /** Saves the gbounds of the last pass, for the subproblem's parts. */
@@ -106,6 +131,7 @@ final class Bounder {
 
   /** Closes the atoms that are below the threshold, and lists the open and critical ones anew. */
   void review(Piece piece, double threshold) {
+    track(piece);
     for (int k = 0; k < atoms.open.size(); k++) {
       if (atoms.bound(atoms.open.get(k)) < threshold) {
         close(atoms.open.get(k));
@@ -118,12 +144,6 @@ final class Bounder {
   void close(int atom) {
     if (ledger.distance != null) {
       account.close(atom, atoms.bound(atom));
-    }
-  }
-
-  void closeAll() {
-    for (int k = 0; k < atoms.open.size(); k++) {
-      close(atoms.open.get(k));
     }
   }
 

@@ -20,6 +20,9 @@ final class Hunter {
   /** Evaluations for the moment when it turns out that there will be no proof. */
   private static final int LAST_RESORT = 2000;
 
+  /** The work of evaluating a pair of about 400,000 weights in all. */
+  private static final double LARGE = 2.5e6;
+
   private static final int NO_CASE = -1;
 
   private final Toolkit toolkit;
@@ -56,10 +59,21 @@ final class Hunter {
     }
   }
 
-  void open(Piece piece) {
+  void search(Piece piece, long evaluations) {
     if (turnTo(piece)) {
-      attack.search(OPENING);
+      attack.search(evaluations);
     }
+  }
+
+  /** Evaluates a root's centre, which is the sample, where the first bound will take a while. */
+  void glance(Piece root) {
+    if (evaluationWork >= LARGE && root.depth() == 0) {
+      probe(root, root.centre());
+    }
+  }
+
+  void open(Piece piece) {
+    search(piece, OPENING);
   }
 
   /** Searches for as long as the prover's work since the last time has paid for. */

@@ -33,16 +33,17 @@ final class Ledger {
   }
 
   final Findings findings;
+  final double gap;
 
   /** The distance sought, or null for the other violations. */
   final Violation.@Nullable Distance distance;
 
   private final Target target;
-  private final double gap;
   private final List<Account> accounts = new CopyOnWriteArrayList<>();
   private final double[] rootBounds;
   private int rootsLeft;
   private volatile @Nullable Ending givenUp;
+  private volatile @Nullable String overflowing;
   private volatile double floor = Double.NEGATIVE_INFINITY;
 
   Ledger(Target target, Request request) {
@@ -90,6 +91,16 @@ final class Ledger {
   synchronized void giveUp(double bound, Ending why) {
     givenUp = givenUp == Ending.OVERFLOW ? givenUp : why;
     floor = Math.max(floor, Math.nextUp(bound));
+  }
+
+  /** Gives up, since a tensor may overflow. */
+  void overflowed(String tensor) {
+    overflowing = tensor;
+    giveUp(Double.MAX_VALUE, Ending.OVERFLOW);
+  }
+
+  @Nullable String overflowing() {
+    return overflowing;
   }
 
   @Nullable Ending givenUp() {

@@ -56,6 +56,10 @@ public final class Prover {
     return second;
   }
 
+  public Pair pair() {
+    return pair;
+  }
+
   /** The name of the kernels that bound subproblems by now. */
   public static String kernels() {
     return Kernels.name();

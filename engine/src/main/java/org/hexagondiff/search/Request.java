@@ -11,16 +11,24 @@ import org.jspecify.annotations.Nullable;
  * @param routes the parts of the cases that are asked about
  * @param gap where epsilon is infinite, how far above the difference found the bound may end,
  *     relative
+ * @param counterexample for tests: a violating input, which no step of the search may exclude
  */
+@SuppressWarnings("ArrayRecordComponent")
 public record Request(
     List<Case> cases,
     List<Route> routes,
     double gap,
     Quota quota,
     Techniques techniques,
-    @Nullable Listener listener) {
-  /** What the search may use. */
-  public record Techniques(boolean attack, boolean optimisation, boolean neuronSplits) {}
+    @Nullable Listener listener,
+    double @Nullable [] counterexample) {
+  /**
+   * What the search may use.
+   *
+   * @param onlyEvaluations if positive, it bounds nothing, and attacks each case for this long
+   */
+  public record Techniques(
+      boolean attack, boolean optimisation, boolean neuronSplits, long onlyEvaluations) {}
 
   /**
    * Hears of a run's state. A bound that is not known is infinite, and a difference not found is

@@ -76,7 +76,7 @@ final class Resumer {
     return piece.noting(decision);
   }
 
-  private static void require(boolean fits) {
+  static void require(boolean fits) {
     if (!fits) {
       throw new Refusal("a part's decisions do not fit these networks and this question");
     }

@@ -16,6 +16,7 @@ final class Run {
   private final Ledger ledger;
   private final Frontier<Subproblem> frontier;
   private final Supervisor supervisor;
+  private final Forecast forecast = new Forecast();
   private final List<Worker> workers = new ArrayList<>();
 
   Run(Target target, Request request, long memoryCap) {
@@ -26,6 +27,7 @@ final class Run {
     supervisor = new Supervisor(request.quota(), ledger::isRefuted, this::report);
     Map<Integer, List<Route>> roots = new TreeMap<>();
     for (Route route : request.routes()) {
+      Resumer.require(route.root() >= 0 && route.root() < request.cases().size());
       roots.computeIfAbsent(route.root(), root -> new ArrayList<>()).add(route);
     }
     roots.forEach(
@@ -42,24 +44,44 @@ final class Run {
     }
     workers.forEach(Worker::leave);
     double bound = ledger.bound(frontier.bound());
+    Ending ending = ending(bound);
     return new Outcome(
-        ending(bound),
+        ending,
         supervisor.jobs(),
         open.size(),
         bound,
         ledger.outputBounds(bound, open),
         ledger.findings,
-        open.size() >= request.quota().open() ? routes(open) : List.of());
+        ending == Ending.PROVED || ending == Ending.REFUTED ? Prospects.NONE : prospects(open),
+        request.quota().open() < Integer.MAX_VALUE ? routes(open) : List.of());
   }
 
-  private Worker hire(Frontier.Hand hand) {
+  private Crew.Member<Subproblem> hire(Frontier.Hand hand) {
     Toolkit toolkit = target.borrow();
     synchronized (workers) {
       Worker worker =
           new Worker(target, toolkit, request, ledger, supervisor, hand, workers.size());
       workers.add(worker);
-      return worker;
+      return subproblem -> {
+        if (forecast.isDue(supervisor.jobs())) {
+          forecast.note(supervisor.jobs(), frontier.size(), frontier.bound(), ledger.threshold());
+        }
+        return worker.solve(subproblem);
+      };
     }
+  }
+
+  private Prospects prospects(List<Subproblem> open) {
+    if (open.isEmpty() || ledger.givenUp() != null) {
+      return new Prospects(
+          false, ledger.givenUp() == Ending.PRECISION, Double.NaN, ledger.overflowing());
+    }
+    boolean oneBox = request.routes().equals(Route.roots(1)) && !ledger.measures();
+    return new Prospects(
+        forecast.converges(supervisor.jobs(), open, frontier.bound(), ledger.threshold()),
+        false,
+        oneBox ? Forecast.provedShare(open) : Double.NaN,
+        null);
   }
 
   private void report() {
@@ -80,14 +102,19 @@ final class Run {
     }
     Supervisor.Halt halt = supervisor.halt();
     Ending halted = halt == Supervisor.Halt.TIMEOUT ? Ending.TIMEOUT : Ending.CANCELLED;
-    if (frontier.size() > 0) {
+    Ending givenUp = ledger.givenUp();
+    if (givenUp == null && frontier.size() > 0) {
       return halt != null ? halted : Ending.SUBPROBLEM_LIMIT;
     }
-    Ending givenUp = ledger.givenUp();
-    if (givenUp == null || ledger.isWithinGap(bound)) {
+    if (givenUp == null || (frontier.size() == 0 && ledger.isWithinGap(bound))) {
       return Ending.PROVED;
     }
-    return halt != null && givenUp != Ending.OVERFLOW ? halted : givenUp;
+    if (halt != null && givenUp != Ending.OVERFLOW) {
+      return halted;
+    }
+    return supervisor.jobs() == request.quota().jobs() && frontier.size() > 0
+        ? Ending.SUBPROBLEM_LIMIT
+        : givenUp;
   }
 
   private static List<Route> routes(List<Subproblem> open) {

@@ -41,7 +41,8 @@ final class SweepRun {
   static boolean suits(Request request) {
     return request.cases().size() == 1
         && request.routes().equals(Route.roots(1))
-        && request.quota().open() == Integer.MAX_VALUE;
+        && request.quota().open() == Integer.MAX_VALUE
+        && request.techniques().onlyEvaluations() == 0;
   }
 
   static Outcome execute(
@@ -55,8 +56,9 @@ final class SweepRun {
                 request.routes(),
                 request.gap(),
                 limited(quota, nanos, Math.min(1, quota.jobs())),
-                new Request.Techniques(request.techniques().attack(), false, false),
-                request.listener()));
+                new Request.Techniques(request.techniques().attack(), false, false, 0),
+                request.listener(),
+                request.counterexample()));
     if (opening.ending() == Ending.PROVED || opening.ending() == Ending.REFUTED) {
       return opening;
     }
@@ -77,6 +79,11 @@ final class SweepRun {
         sweep.bound(),
         sweep.outputBounds(),
         opening.findings(),
+        new Prospects(
+            sweep.open() > 0,
+            ending() == Ending.PRECISION,
+            Double.NaN,
+            opening.prospects().overflowing()),
         List.of());
   }
 

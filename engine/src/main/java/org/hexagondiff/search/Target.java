@@ -30,6 +30,11 @@ final class Target {
   final Graph first;
   final Graph second;
   final Pair pair;
+  final boolean float32;
+
+  /** The pair with the layers that measure its distance, if there are any. */
+  final Pair bounded;
+
   final Plan plan;
 
   /** Each output's difference and its negative; empty if the plan stops short of the outputs. */
@@ -50,6 +55,7 @@ final class Target {
     this.first = first;
     this.second = second;
     this.pair = pair;
+    this.float32 = float32;
     fingerprint = new Fingerprint().add(kind.name().hashCode()).add(pair).value();
     evaluationWork = EvaluationWork.of(first) + EvaluationWork.of(second);
     int x = kind == Kind.LOGITS ? pair.first().logits() : pair.first().output();
@@ -60,13 +66,14 @@ final class Target {
       differences.add(new Objective(new Form(2, 0).plus(-1, y, j).plus(1, x, j)));
     }
     if (kind == Kind.OUTPUTS || kind == Kind.LOGITS) {
+      bounded = pair;
       plan = new Plan(pair, new int[] {x, y}, modelled, float32);
       distance = Goal.anyOf(differences);
       return;
     }
-    Pair measured = measured(kind == Kind.SQUARED ? Activations.SQUARE : Rectifier.ABS);
-    int last = measured.nodes().size() - 1;
-    plan = new Plan(measured, new int[] {last}, modelled, float32);
+    bounded = measured(kind == Kind.SQUARED ? Activations.SQUARE : Rectifier.ABS);
+    int last = bounded.nodes().size() - 1;
+    plan = new Plan(bounded, new int[] {last}, modelled, float32);
     Form sum = new Form(first.outputSize(), 0);
     for (int j = 0; j < first.outputSize(); j++) {
       sum.plus(1, last, j);

@@ -11,14 +11,31 @@ final class Trail {
 
   private final @Nullable Decision newest;
   private final @Nullable Trail earlier;
+  private final Trail halvings;
+  private final int length;
 
   private Trail(@Nullable Decision newest, @Nullable Trail earlier) {
     this.newest = newest;
     this.earlier = earlier;
+    length = earlier == null ? 0 : earlier.length + 1;
+    halvings =
+        earlier == null
+                || (earlier.halvings.length == earlier.length && newest instanceof Decision.HalfBox)
+            ? this
+            : earlier.halvings;
   }
 
   Trail then(Decision decision) {
     return new Trail(decision, this);
+  }
+
+  int length() {
+    return length;
+  }
+
+  /** Its longest beginning that only halves the box. */
+  Trail halvings() {
+    return halvings;
   }
 
   /** The decisions from the oldest on. */

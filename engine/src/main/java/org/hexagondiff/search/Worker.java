@@ -4,10 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.op.Pass;
+import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.search.Outcome.Ending;
 import org.hexagondiff.search.schedule.Crew;
 import org.hexagondiff.search.schedule.Frontier;
 import org.hexagondiff.search.schedule.Supervisor;
+import org.jspecify.annotations.Nullable;
 
 /** Solves one subproblem at a time: bounds it in ever dearer rounds, and splits what stays open. */
 final class Worker implements Crew.Member<Subproblem> {
@@ -21,9 +23,12 @@ final class Worker implements Crew.Member<Subproblem> {
   /** A root that may overflow is halved this often, in case its ranges were merely loose. */
   private static final int OVERFLOW_DEPTH = 6;
 
+  /** Once a proof is out of reach, counterexamples get this many times the subproblems so far. */
+  private static final int AFTERMATH = 16;
+
   private final Target target;
   private final Toolkit toolkit;
-  private final boolean optimises;
+  private final Request.Techniques techniques;
   private final Ledger ledger;
   private final Supervisor supervisor;
   private final Frontier.Hand hand;
@@ -33,6 +38,8 @@ final class Worker implements Crew.Member<Subproblem> {
   private final Picker picker;
   private final Splitter splitter;
   private final Hunter hunter;
+  private final PointCheck pointCheck;
+  private final @Nullable Tracker tracker;
   private final List<Subproblem> rest = new ArrayList<>();
 
   Worker(
@@ -48,15 +55,17 @@ final class Worker implements Crew.Member<Subproblem> {
     this.ledger = ledger;
     this.supervisor = supervisor;
     this.hand = hand;
-    Request.Techniques techniques = request.techniques();
-    optimises = techniques.optimisation();
+    techniques = request.techniques();
+    double[] known = request.counterexample();
+    tracker = known == null ? null : new Tracker(target, ledger, known);
     toolkit.serve(supervisor::stopped);
     workspace = toolkit.workspace;
     atoms = toolkit.atoms;
-    bounder = new Bounder(target, toolkit, ledger);
+    bounder = new Bounder(target, toolkit, ledger, tracker);
     picker = new Picker(workspace, techniques.neuronSplits());
     hunter = new Hunter(toolkit, ledger, techniques.attack(), target.evaluationWork, number);
     splitter = new Splitter(target, techniques, ledger, bounder, hunter, rest);
+    pointCheck = new PointCheck(target, ledger, bounder, hunter);
   }
 
   /** Has a violation that was seen but not yet reported judged. */
@@ -73,20 +82,44 @@ final class Worker implements Crew.Member<Subproblem> {
   @Override
   public List<Subproblem> solve(Subproblem subproblem) {
     rest.clear();
-    ParentBounds parent = subproblem.parent();
-    if (parent != null) {
-      atoms.start(parent);
-      if (closes(subproblem.piece())) {
-        return rest;
-      }
+    if (techniques.onlyEvaluations() > 0) {
+      hunter.search(subproblem.piece(), techniques.onlyEvaluations());
+      abandon();
+    } else if (staysOpen(subproblem)) {
+      linearize(subproblem);
     }
+    if (tracker != null) {
+      tracker.checkSplit(subproblem, rest);
+    }
+    return rest;
+  }
+
+  private void abandon() {
+    bounder.closeUnbounded();
+    ledger.giveUp(Double.NEGATIVE_INFINITY, Ending.PRECISION);
+  }
+
+  /** Takes up a subproblem, whose cached bounds may close it now that the threshold has risen. */
+  private boolean staysOpen(Subproblem subproblem) {
+    ParentBounds parent = subproblem.parent();
+    if (parent == null) {
+      hunter.glance(subproblem.piece());
+      return true;
+    }
+    if (pointCheck.findsObstacle(subproblem, parent) && !ledger.measures()) {
+      supervisor.limitJobs(AFTERMATH * supervisor.jobs());
+    }
+    atoms.start(parent);
+    return !closes(subproblem.piece());
+  }
+
+  private void linearize(Subproblem subproblem) {
     switch (supervisor.admit() ? bounder.linearize(subproblem) : Pass.STOPPED) {
       case LINEARIZED -> bound(subproblem);
       case OVERFLOW -> overflow(subproblem);
       case STOPPED -> rest.add(subproblem);
       case EMPTY -> requireSplits(subproblem.piece());
     }
-    return rest;
   }
 
   /** Only splits on neurons can leave a box without inputs, so nothing else passes as a proof. */
@@ -102,7 +135,7 @@ final class Worker implements Crew.Member<Subproblem> {
     if (!subproblem.isRoot() || piece.depth() >= OVERFLOW_DEPTH || input < 0) {
       bounder.closeUnbounded();
       hunter.lastResort(piece);
-      ledger.giveUp(Double.MAX_VALUE, Ending.OVERFLOW);
+      ledger.overflowed(workspace.overflowing());
     } else {
       Resumer.halveRoot(subproblem, input, rest);
       ledger.addRoots(rest.size() - 1);
@@ -149,7 +182,7 @@ final class Worker implements Crew.Member<Subproblem> {
 
   /** Optimises a root's last rows, then its gbounds, and returns whether it is still open. */
   private boolean survivesOptimisation(Piece root) {
-    if (!optimises) {
+    if (!techniques.optimisation()) {
       return true;
     }
     bounder.optimise(root, ROOT_STEPS);
@@ -157,11 +190,12 @@ final class Worker implements Crew.Member<Subproblem> {
     if (closes(root)) {
       return false;
     }
-    if (workspace.optimiseGbounds(root.lower(), root.upper(), GBOUND_STEPS) != Pass.LINEARIZED) {
+    Snapshot gbounds = workspace.snapshot(null);
+    if (bounder.optimiseGbounds(root, GBOUND_STEPS) != Pass.LINEARIZED) {
       // Only a stop can cut this short, since the same box has just passed. The bounds so far still
       // count.
-      bounder.closeAll();
-      ledger.giveUp(Double.NEGATIVE_INFINITY, Ending.PRECISION);
+      ParentBounds known = atoms.saveOpen(gbounds);
+      rest.add(Subproblem.child(root, known, Subproblem.Change.BOX, atoms.bound()));
       return false;
     }
     hunter.keepUp(root);

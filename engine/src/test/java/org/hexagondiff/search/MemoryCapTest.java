@@ -46,7 +46,8 @@ class MemoryCapTest {
                 Route.roots(1),
                 0,
                 Quota.ofJobs(1000),
-                new Request.Techniques(false, false, true),
+                new Request.Techniques(false, false, true, 0),
+                null,
                 null));
   }
 }

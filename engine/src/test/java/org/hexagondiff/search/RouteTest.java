@@ -83,7 +83,8 @@ class RouteTest {
                 routes,
                 0.05,
                 new Quota(System.nanoTime(), Long.MAX_VALUE, 1, 20, open, () -> false),
-                new Request.Techniques(attack, true, true),
+                new Request.Techniques(attack, true, true, 0),
+                null,
                 null));
   }
 }

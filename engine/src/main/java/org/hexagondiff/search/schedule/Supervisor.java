@@ -23,12 +23,15 @@ public final class Supervisor {
   private final AtomicLong jobs = new AtomicLong();
   private final AtomicReference<@Nullable Halt> halt = new AtomicReference<>();
   private volatile boolean exhausted;
-  private long nextReport = Long.MAX_VALUE;
+  private volatile long mostJobs;
+  private long nextReport = REPORT_NANOS;
+  private boolean bounded;
 
   public Supervisor(Quota quota, BooleanSupplier decided, Runnable report) {
     this.quota = quota;
     this.decided = decided;
     this.report = report;
+    mostJobs = quota.jobs();
   }
 
   /** Whether all work should end now. Long steps poll this, so it also reports progress. */
@@ -51,7 +54,8 @@ public final class Supervisor {
 
   /** Reports the first bound at once. */
   public void bounded() {
-    if (isCaller() && nextReport == Long.MAX_VALUE) {
+    if (isCaller() && !bounded) {
+      bounded = true;
       report();
     }
   }
@@ -63,12 +67,17 @@ public final class Supervisor {
 
   /** Counts one more job, unless that would pass the limit. Those in hand may still finish. */
   public boolean admit() {
-    if (jobs.incrementAndGet() <= quota.jobs()) {
+    if (jobs.incrementAndGet() <= mostJobs) {
       return true;
     }
     jobs.decrementAndGet();
     exhausted = true;
     return false;
+  }
+
+  /** Lowers the limit on jobs. */
+  public synchronized void limitJobs(long most) {
+    mostJobs = Math.min(mostJobs, most);
   }
 
   public long jobs() {

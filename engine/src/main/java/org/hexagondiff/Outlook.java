@@ -1,0 +1,19 @@
+package org.hexagondiff;
+
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * What an unknown verdict leaves to go on.
+ *
+ * @param moreTimeHelps whether the search was closing in fast enough to end within about a hundred
+ *     times the work; an estimate
+ * @param provedShare at least this share of the region's volume is proved, where that is known
+ * @param overflowing the tensor whose values may overflow, if that is the reason
+ * @param remedy what to try next
+ */
+public record Outlook(
+    boolean moreTimeHelps,
+    OptionalDouble provedShare,
+    Optional<String> overflowing,
+    Remedy remedy) {}

@@ -1,0 +1,24 @@
+package org.hexagondiff;
+
+/** What to try after an unknown verdict. */
+public enum Remedy {
+  /** Ask again with higher limits. */
+  MORE_TIME("allow more time"),
+  /** Ask about less, or search for the radius at which the property holds. */
+  SMALLER_REGION("ask about a smaller region, or one of fewer parameters such as a shift"),
+  /** Epsilon is too near the largest difference: bound that, and choose an epsilon above it. */
+  MEASURE("bound the largest difference, and choose an epsilon above that bound"),
+  /** The allowance for a float32 runtime's rounding is what stands in the way. */
+  REAL_ARITHMETIC("ask in real arithmetic, or allow a larger difference for float32's rounding");
+
+  private final String description;
+
+  Remedy(String description) {
+    this.description = description;
+  }
+
+  /** Returns the advice as a phrase for a person. */
+  public String description() {
+    return description;
+  }
+}

@@ -1,0 +1,101 @@
+package org.hexagondiff;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a call says when it decides nothing. */
+class OutlookTest {
+  private static final Options DEFAULTS = Options.defaults();
+
+  @ParameterizedTest
+  @CsvSource({
+    "mlp_tanh_fp16w, 0",
+    "mlp_gelu_fp16w, 1e-9",
+    "mlp_relu_fp16w, 0",
+    "mlp_relu_fp16w, 1e-3"
+  })
+  void aSearchThatNoSplitCanAdvanceEnds(String name, double radius) {
+    Network network = Testdata.network(name, "first");
+    Region region = Neighbourhood.none().withRadius(radius).around(filled(network, 0.25));
+    NetworkPair pair = NetworkPair.prepare(network, network);
+    Options options = DEFAULTS.withArithmetic(Arithmetic.FLOAT32).withMaxSubproblems(5000);
+    for (Result result :
+        new Result[] {
+          pair.verify(region, Property.epsilon(1e-7), options),
+          pair.bound(region, Norm.LINF, 0.05, options)
+        }) {
+      assertEquals(Optional.of(Reason.PRECISION), result.reason(), result.toString());
+      assertFalse(result.outlook().orElseThrow().moreTimeHelps());
+      assertEquals(Remedy.REAL_ARITHMETIC, result.outlook().orElseThrow().remedy());
+    }
+  }
+
+  @Test
+  void theProvedShareLeavesOutWhatViolates() {
+    // The second network departs from the first where the input passes 0.75.
+    Network first = ramp(0);
+    Region box = Region.box(new double[] {0}, new double[] {1});
+    Options prover = DEFAULTS.withAttack(false).withNeuronSplits(false).withMaxSubproblems(4);
+    Result result = NetworkPair.prepare(first, ramp(1)).verify(box, Property.epsilon(0.01), prover);
+    Outlook outlook = result.outlook().orElseThrow();
+    double share = outlook.provedShare().orElseThrow();
+    assertTrue(0.5 <= share && share <= 0.76, outlook.toString());
+  }
+
+  @Test
+  void aBoxFarPastReachAsksForASmallerRegion() {
+    Region wide = Neighbourhood.none().withRadius(0.5).around(new double[64]);
+    Result result =
+        Testdata.pair("mlp_tanh_fp16w")
+            .verify(
+                wide, Property.epsilon(1e-3), DEFAULTS.withAttack(false).withMaxSubproblems(16));
+    assertEquals(Remedy.SMALLER_REGION, result.outlook().orElseThrow().remedy());
+  }
+
+  @Test
+  void anOverflowNamesItsTensor() {
+    Region huge = Neighbourhood.none().withRadius(1e6).around(new double[64]);
+    Result result =
+        Testdata.pair("mlp_true_fp16")
+            .verify(huge, Property.epsilon(1), DEFAULTS.withAttack(false));
+    assertEquals(Optional.of(Reason.OVERFLOW), result.reason());
+    assertFalse(result.outlook().orElseThrow().overflowing().orElseThrow().isEmpty());
+  }
+
+  @Test
+  void theTimeoutCoversPairingOnDemand() {
+    NetworkPair pair =
+        NetworkPair.prepareOnDemand(
+            Testdata.network("mlp_permuted", "first"), Testdata.network("mlp_permuted", "second"));
+    Region box = Testdata.region("mlp_permuted", "box");
+    Result late = pair.verify(box, Property.top1(), DEFAULTS.withTimeout(Duration.ZERO));
+    assertEquals(Optional.of(Reason.TIMEOUT), late.reason());
+    assertEquals(Remedy.MORE_TIME, late.outlook().orElseThrow().remedy());
+    assertFalse(pair.isMatched());
+    Result done = pair.verify(box, Property.top1(), DEFAULTS);
+    assertEquals(Verdict.EQUIVALENT, done.verdict());
+    assertTrue(pair.isMatched() && done.outlook().isEmpty());
+  }
+
+  private static double[] filled(Network network, double value) {
+    double[] input = new double[network.inputSize()];
+    Arrays.fill(input, value);
+    return input;
+  }
+
+  private static Network ramp(double slope) {
+    return Network.builder(1)
+        .dense(new double[][] {{1}}, new double[] {-0.75})
+        .relu()
+        .dense(new double[][] {{slope}}, new double[1])
+        .build();
+  }
+}
