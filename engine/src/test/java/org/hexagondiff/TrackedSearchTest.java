@@ -1,0 +1,157 @@
+package org.hexagondiff;
+
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import org.hexagondiff.bound.RandomPair;
+import org.hexagondiff.bound.RandomPair.Family;
+import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.query.Case;
+import org.hexagondiff.query.Formula;
+import org.hexagondiff.query.Violation;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Follows a known counterexample down searches of seeded pairs; no step may exclude it. */
+class TrackedSearchTest {
+  private static final int PAIRS = Integer.getInteger("pairs", 4);
+  private static final Options ATTACK = Options.defaults().withMaxSubproblems(8);
+  private static final Options PROVER = Options.defaults().withAttack(false).withMaxSubproblems(30);
+  private static final List<Options> MODES =
+      List.of(
+          PROVER,
+          PROVER.withNeuronSplits(false),
+          PROVER.withOptimisation(false),
+          PROVER.withArithmetic(Arithmetic.FLOAT32));
+
+  @ParameterizedTest
+  @EnumSource(Family.class)
+  void distances(Family family) {
+    long subproblems = 0;
+    for (int seed = 0; seed < 2 * PAIRS; seed++) {
+      RandomPair random = RandomPair.of(seed, family);
+      NetworkPair pair = pair(random);
+      Region region = Region.box(random.box().lower(), random.box().upper());
+      Norm norm = List.of(Norm.LINF, Norm.L2, Norm.L1).get(seed % 3);
+      Result measured = pair.bound(region, norm, 0.01, ATTACK);
+      double[] worst = measured.worst().orElseThrow().input();
+      double found = measured.found().orElseThrow();
+      if (found > 1e-6) {
+        Property property = Property.epsilon(0.999 * found, norm);
+        subproblems += track(worst, seed, options -> pair.verify(region, property, options));
+        pair.bound(region, norm, 0, ATTACK.tracking(worst));
+      }
+    }
+    assertTrue(subproblems > 2L * PAIRS);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Family.class)
+  void topOne(Family family) {
+    int tracked = 0;
+    for (int seed = 0; seed < PAIRS; seed++) {
+      RandomPair random = RandomPair.of(seed, family);
+      double[] level = random.sample(new SplittableRandom(seed));
+      NetworkPair pair =
+          pair(
+              new RandomPair(
+                  random.first(), Networks.levelled(random.second(), level), random.box()));
+      Region region = Region.box(random.box().lower(), random.box().upper());
+      for (Property property : List.of(Property.top1(), Property.top1(0.5))) {
+        Optional<Witness> known = pair.verify(region, property, ATTACK).counterexample();
+        if (known.isPresent()) {
+          track(known.get().input(), seed, options -> pair.verify(region, property, options));
+          tracked++;
+        }
+      }
+    }
+    assertTrue(tracked > PAIRS / 3);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Family.class)
+  void formulas(Family family) {
+    for (int seed = 0; seed < PAIRS; seed++) {
+      RandomPair random = RandomPair.of(seed, family);
+      SplittableRandom draws = new SplittableRandom(seed);
+      double[] input = random.sample(draws);
+      double[][] values = {
+        input,
+        new Evaluator(random.first()).evaluate(input),
+        new Evaluator(random.second()).evaluate(input)
+      };
+      List<Case> cases =
+          List.of(new Case(random.box(), new Violation.Satisfies(formula(values, 3, draws))));
+      track(
+          input,
+          seed,
+          options ->
+              new Call(options)
+                  .run(
+                      new Pairing(random.first(), random.second(), options.arithmetic),
+                      prover -> prover,
+                      cases,
+                      0));
+    }
+  }
+
+  @Test
+  void anInputThatIsNoCounterexampleIsLostAndThatIsNoticed() {
+    Region box = Testdata.region("mlp_relu_fp16w", "box");
+    NetworkPair pair = Testdata.pair("mlp_relu_fp16w");
+    AssertionError lost =
+        assertThrows(
+            AssertionError.class,
+            () -> pair.verify(box, Property.top1(), PROVER.tracking(box.lower(0))));
+    assertTrue(String.valueOf(lost.getMessage()).startsWith("closing excludes"));
+  }
+
+  /** Tracks the input through one of the modes, and through every part of a division. */
+  private static long track(double[] input, int seed, Function<Options, Result> ask) {
+    Options mode = MODES.get(seed % MODES.size()).tracking(input);
+    Result whole = ask.apply(mode.untilOpen(1000));
+    assertNotEquals(Verdict.EQUIVALENT, whole.verdict(), "seed " + seed);
+    if (!whole.open.isEmpty()) {
+      Result resumed = ask.apply(mode.withPart(new Part(whole.open)));
+      return whole.subproblems() + resumed.subproblems();
+    }
+    return whole.subproblems();
+  }
+
+  /** Conjunctions and disjunctions in turn, which only just hold at these values. */
+  private static Formula formula(double[][] values, int depth, SplittableRandom random) {
+    if (depth == 0) {
+      return atom(values, 1e-4, random);
+    }
+    Formula holds = formula(values, depth - 1, random);
+    return depth % 2 == 1
+        ? new Formula.All(List.of(formula(values, depth - 1, random), holds))
+        : new Formula.Any(List.of(atom(values, -1e-2, random), holds));
+  }
+
+  private static Formula atom(double[][] values, double margin, SplittableRandom random) {
+    List<Formula.Source> sources =
+        List.of(Formula.Source.INPUT, Formula.Source.FIRST, Formula.Source.SECOND);
+    int added = random.nextInt(3);
+    int taken = (added + random.nextInt(1, 3)) % 3;
+    int i = random.nextInt(values[added].length);
+    int j = random.nextInt(values[taken].length);
+    return new Formula.Atom(
+        List.of(
+            new Formula.Term(sources.get(added), i, BigDecimal.ONE),
+            new Formula.Term(sources.get(taken), j, BigDecimal.ONE.negate())),
+        new BigDecimal(margin - values[added][i] + values[taken][j]),
+        false);
+  }
+
+  private static NetworkPair pair(RandomPair random) {
+    return NetworkPair.prepare(Networks.of(random.first()), Networks.of(random.second()));
+  }
+}
