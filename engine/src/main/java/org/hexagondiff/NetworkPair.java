@@ -2,6 +2,7 @@ package org.hexagondiff;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hexagondiff.graph.Graph;
 import org.hexagondiff.pair.NeuronCensus;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
@@ -58,6 +59,14 @@ public final class NetworkPair {
   /** Returns whether the neurons have been matched, so that {@link #matching} will not do it. */
   public boolean isMatched() {
     return real.isDone();
+  }
+
+  Graph firstGraph() {
+    return first.graph;
+  }
+
+  Graph secondGraph() {
+    return second.graph;
   }
 
   /** Returns how the neurons were matched. */

@@ -1,6 +1,7 @@
 package org.hexagondiff;
 
 import java.nio.file.Path;
+import org.hexagondiff.graph.Graph;
 
 /** The trained pairs in the checkout. */
 final class Testdata {
@@ -10,6 +11,10 @@ final class Testdata {
 
   static Network network(String pair, String which) {
     return Network.load(FOLDER.resolve(pair).resolve(which + ".onnx"));
+  }
+
+  static Graph graph(String pair, String which) {
+    return network(pair, which).graph;
   }
 
   static NetworkPair pair(String pair) {

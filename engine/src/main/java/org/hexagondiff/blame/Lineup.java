@@ -1,0 +1,201 @@
+package org.hexagondiff.blame;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.hexagondiff.blame.Makeup.Weighted;
+import org.hexagondiff.blame.Repair.Edit;
+import org.hexagondiff.blame.Suspect.Cause;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Node;
+
+/** Lists the repairs that might turn the second network into the first. */
+final class Lineup {
+  /** Numbers this far apart, relative to their size, may not be the same tensor at all. */
+  private static final double UNLIKE = 0.2;
+
+  final List<Repair> repairs = new ArrayList<>();
+
+  /** The weights of the second network that have no counterpart. */
+  final List<String> unmatched = new ArrayList<>();
+
+  /** A layer's numbers, perhaps with the scalings that follow it folded in. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Numbers(int tensor, Object geometry, double[] weights, double[] bias) {}
+
+  private record Likeness(Numbers first, Numbers second, double distance) {}
+
+  private final Graph second;
+
+  Lineup(Graph first, Graph second) {
+    this.second = second;
+    List<Makeup> xs = makeups(first);
+    List<Makeup> ys = makeups(second);
+    listRoundings(first, xs, ys);
+    List<Numbers> originals = new ArrayList<>();
+    for (Numbers numbers : stored(first, xs)) {
+      addWithFolds(numbers, first, xs, originals);
+    }
+    listWeights(originals, stored(second, ys), ys);
+  }
+
+  private static List<Makeup> makeups(Graph graph) {
+    return graph.nodes().stream().map(node -> Makeup.of(node.layer())).toList();
+  }
+
+  private void listRoundings(Graph first, List<Makeup> xs, List<Makeup> ys) {
+    BitSet taken = new BitSet();
+    for (int t = 0; t < ys.size(); t++) {
+      if (ys.get(t) instanceof Makeup.Rounds rounds && !takeEqual(first, xs, t, rounds, taken)) {
+        Cause cause = rounds.steps().length == 0 ? Cause.FLOAT16 : Cause.QUANTISER;
+        Suspect suspect = new Suspect(cause, second.nodes().get(t).name());
+        repairs.add(new Repair(suspect, t, Edit.UNROUND, new double[0], true));
+        for (int clip : cause == Cause.QUANTISER ? clipping(second, ys, t) : List.<Integer>of()) {
+          if (ys.get(clip) instanceof Makeup.Plain) {
+            // Exporters drop a ReLU that a quantiser's range implies, so a clip may be the model's.
+            repairs.add(new Repair(suspect, clip, Edit.UNCLIP, new double[0], false));
+          }
+        }
+      }
+    }
+  }
+
+  /** Whether the first network has the same rounding, which no other has claimed. */
+  private boolean takeEqual(
+      Graph first, List<Makeup> xs, int tensor, Makeup.Rounds rounds, BitSet taken) {
+    for (int t = taken.nextClearBit(0); t < xs.size(); t = taken.nextClearBit(t + 1)) {
+      if (xs.get(t) instanceof Makeup.Rounds other
+          && first.layer(t).size() == second.layer(tensor).size()
+          && Arrays.equals(other.steps(), rounds.steps())) {
+        taken.set(t);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The layers before a quantiser's rounding that the same node spells out. */
+  private static List<Integer> clipping(Graph graph, List<Makeup> makeups, int rounding) {
+    List<Integer> chain = new ArrayList<>();
+    String name = graph.nodes().get(rounding).name();
+    for (int t = graph.layer(rounding).inputs()[0];
+        graph.nodes().get(t).name().equals(name)
+            && (makeups.get(t).equals(new Makeup.Plain(true))
+                || (makeups.get(t) instanceof Weighted weighted && weighted.sparse()));
+        t = graph.layer(t).inputs()[0]) {
+      chain.add(t);
+    }
+    return chain;
+  }
+
+  /** The layers whose numbers are weights from the file, and not a quantiser's limits. */
+  private static List<Numbers> stored(Graph graph, List<Makeup> makeups) {
+    BitSet limits = new BitSet();
+    for (int t = 0; t < makeups.size(); t++) {
+      if (makeups.get(t) instanceof Makeup.Rounds rounds && rounds.steps().length > 0) {
+        clipping(graph, makeups, t).forEach(limits::set);
+      }
+    }
+    List<Numbers> stored = new ArrayList<>();
+    for (int t = 0; t < makeups.size(); t++) {
+      if (makeups.get(t) instanceof Weighted layer
+          && !limits.get(t)
+          && !(layer.sparse() && graph.nodes().get(t).stored().isEmpty())) {
+        stored.add(new Numbers(t, layer.geometry(), layer.weights(), layer.bias()));
+      }
+    }
+    return stored;
+  }
+
+  /** The second network may have folded a normalisation into the layer before it. */
+  private static void addWithFolds(
+      Numbers numbers, Graph graph, List<Makeup> makeups, List<Numbers> into) {
+    into.add(numbers);
+    Weighted own = (Weighted) makeups.get(numbers.tensor());
+    int positions = graph.layer(numbers.tensor()).size() / own.bias().length;
+    for (int t = numbers.tensor() + 1;
+        t < makeups.size()
+            && makeups.get(t) instanceof Weighted next
+            && next.scales()
+            && graph.layer(t).inputs()[0] == t - 1
+            && graph.layer(t).size() == graph.layer(t - 1).size();
+        t++) {
+      Numbers last = into.get(into.size() - 1);
+      double[] weights = new double[own.weights().length];
+      double[] bias = new double[own.bias().length];
+      Arrays.setAll(
+          weights, k -> last.weights()[k] * next.weights()[own.biasOf().applyAsInt(k) * positions]);
+      Arrays.setAll(
+          bias, j -> last.bias()[j] * next.weights()[j * positions] + next.bias()[j * positions]);
+      into.add(new Numbers(numbers.tensor(), numbers.geometry(), weights, bias));
+    }
+  }
+
+  /** Pairs layers of one geometry, the most alike first, and those that are not alike in order. */
+  private void listWeights(List<Numbers> originals, List<Numbers> changed, List<Makeup> ys) {
+    List<Likeness> candidates = new ArrayList<>();
+    for (Numbers y : changed) {
+      for (Numbers x : originals) {
+        if (x.geometry().equals(y.geometry())) {
+          double distance = Math.min(distance(x.weights(), y.weights()), 0.5);
+          double tiebreak = distance < 0.5 ? 0.01 * distance(x.bias(), y.bias()) : 0;
+          candidates.add(new Likeness(x, y, distance + tiebreak));
+        }
+      }
+    }
+    candidates.sort(Comparator.comparingDouble(Likeness::distance));
+    BitSet firstTaken = new BitSet();
+    BitSet secondTaken = new BitSet();
+    for (Likeness pair : candidates) {
+      int tensor = pair.second().tensor();
+      if (!firstTaken.get(pair.first().tensor()) && !secondTaken.get(tensor)) {
+        firstTaken.set(pair.first().tensor());
+        secondTaken.set(tensor);
+        offer(tensor, Edit.WEIGHTS, pair.first().weights(), pair.second().weights());
+        offer(tensor, Edit.BIAS, pair.first().bias(), pair.second().bias());
+      }
+    }
+    for (Numbers y : changed) {
+      if (!secondTaken.get(y.tensor()) && !((Weighted) ys.get(y.tensor())).sparse()) {
+        unmatched.add(weightName(second.nodes().get(y.tensor())));
+      }
+    }
+  }
+
+  private void offer(int tensor, Edit edit, double[] original, double[] changed) {
+    double distance = distance(original, changed);
+    if (distance > 0) {
+      Node node = second.nodes().get(tensor);
+      String name = edit == Edit.WEIGHTS ? weightName(node) : biasName(node);
+      repairs.add(
+          new Repair(new Suspect(Cause.WEIGHTS, name), tensor, edit, original, distance < UNLIKE));
+    }
+  }
+
+  private static String weightName(Node node) {
+    return node.stored().isEmpty() ? node.name() : node.stored().get(0);
+  }
+
+  /** Among scales and zero points only its name tells a bias; else it counts with the weights. */
+  private static String biasName(Node node) {
+    List<String> stored = node.stored();
+    return stored.stream()
+        .filter(name -> name.toLowerCase(Locale.ROOT).contains("bias"))
+        .findFirst()
+        .orElse(stored.size() == 2 ? stored.get(1) : weightName(node));
+  }
+
+  /** From 0 for equal numbers to 1 for opposite ones. */
+  private static double distance(double[] a, double[] b) {
+    double apart = 0;
+    double size = 0;
+    for (int k = 0; k < a.length; k++) {
+      apart += Math.abs(a[k] - b[k]);
+      size += Math.abs(a[k]) + Math.abs(b[k]);
+    }
+    return apart == 0 ? 0 : apart / size;
+  }
+}

@@ -1,0 +1,114 @@
+package org.hexagondiff.blame;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.hexagondiff.blame.Repair.Edit;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.eval.Evaluator;
+
+/**
+ * The second network with everything undone that sets it apart from the first, as far as that can
+ * be told. Each suspect can then be put back by itself.
+ */
+public final class Restoration {
+  private static final int ROUNDS = 3;
+
+  /** Changes to the misfit below this share are the rounding of doubles. */
+  private static final double NOISE = 1e-6;
+
+  private final Graph second;
+  private final Lineup lineup;
+  private final List<Repair> made;
+
+  /** Keeps the repairs that bring the networks nearer at these inputs, trying each in turn. */
+  public Restoration(Graph first, Graph second, List<double[]> inputs, BooleanSupplier stop) {
+    this.second = second;
+    lineup = new Lineup(first, second);
+    made = new ArrayList<>(lineup.repairs.stream().filter(Repair::likely).toList());
+    List<double[]> wanted = outputs(first, inputs);
+    double floor = 1e-24 * wanted.stream().flatMapToDouble(Arrays::stream).map(x -> x * x).sum();
+    double misfit = misfit(inputs, wanted);
+    boolean improved = true;
+    for (int round = 0; improved && round < ROUNDS; round++) {
+      improved = false;
+      for (Repair repair : lineup.repairs) {
+        boolean wasMade = made.contains(repair);
+        if (stop.getAsBoolean() || (wasMade && misfit <= floor)) {
+          continue;
+        }
+        toggle(repair);
+        double tried = misfit(inputs, wanted);
+        boolean better = tried < misfit * (wasMade ? 0.5 : 1 - NOISE) - floor;
+        // A clip that makes no difference here still belongs to its quantiser.
+        boolean harmless = !wasMade && tried <= misfit * (1 + NOISE) + floor;
+        if (better || (harmless && repair.edit() == Edit.UNCLIP)) {
+          misfit = tried;
+          improved |= better;
+        } else {
+          toggle(repair);
+        }
+      }
+    }
+  }
+
+  private void toggle(Repair repair) {
+    if (!made.remove(repair)) {
+      made.add(repair);
+    }
+  }
+
+  private double misfit(List<double[]> inputs, List<double[]> wanted) {
+    List<double[]> outputs = outputs(restored(), inputs);
+    double sum = 0;
+    for (int k = 0; k < inputs.size(); k++) {
+      for (int j = 0; j < wanted.get(k).length; j++) {
+        double apart = outputs.get(k)[j] - wanted.get(k)[j];
+        sum += apart * apart;
+      }
+    }
+    return Double.isNaN(sum) ? Double.POSITIVE_INFINITY : sum;
+  }
+
+  /** What a graph gives for each input. */
+  public static List<double[]> outputs(Graph graph, List<double[]> inputs) {
+    Evaluator evaluator = new Evaluator(graph);
+    return inputs.stream().map(input -> evaluator.evaluate(input).clone()).toList();
+  }
+
+  public Graph restored() {
+    return Repair.apply(second, made);
+  }
+
+  /** The restored network, but for one suspect. */
+  public Graph withOnly(Suspect suspect) {
+    return Repair.apply(
+        second, made.stream().filter(repair -> !repair.suspect().equals(suspect)).toList());
+  }
+
+  public List<Suspect> suspects() {
+    return made.stream().map(Repair::suspect).distinct().toList();
+  }
+
+  /** The name of the first node that a suspect is part of. */
+  public String node(Suspect suspect) {
+    int tensor =
+        made.stream()
+            .filter(repair -> repair.suspect().equals(suspect))
+            .mapToInt(Repair::tensor)
+            .min()
+            .orElseThrow();
+    return second.nodes().get(tensor).name();
+  }
+
+  /** The weights that nothing in the first network can stand in for. */
+  public List<String> unmatched() {
+    Stream<String> unfit =
+        lineup.repairs.stream()
+            .filter(repair -> repair.edit() == Edit.WEIGHTS && !made.contains(repair))
+            .map(repair -> repair.suspect().name());
+    return Stream.concat(lineup.unmatched.stream(), unfit).distinct().toList();
+  }
+}
