@@ -43,6 +43,7 @@ final class Lowering {
         }
       }
     }
+    DynamicSteps.fuse(producers);
   }
 
   Map<String, Step> producers() {

@@ -45,9 +45,6 @@ final class Survey {
   }
 
   private static String hint(String kind) {
-    if (kind.contains("DynamicQuantize") || kind.contains("Integer")) {
-      return "for dynamic quantisation";
-    }
     if (kind.startsWith("com.microsoft.nchwc.")) {
       return "in a layout for one CPU, which onnxruntime's level 'extended' avoids";
     }

@@ -40,6 +40,10 @@ public final class Activations {
   public static final Activation EXP = new Exp();
   public static final Activation LOG = new Log();
   public static final Activation RECIPROCAL = Power.of(-1);
+
+  /** The reciprocal of a quantiser's step, which stays finite where a tensor of zeros has none. */
+  public static final Activation INVERSE_STEP = Power.ofAtLeast(Float.MIN_NORMAL);
+
   public static final Activation SQRT = Power.of(0.5);
   public static final Activation RSQRT = Power.of(-0.5);
 

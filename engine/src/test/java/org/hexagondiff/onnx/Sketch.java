@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -116,6 +117,13 @@ public final class Sketch {
     return tensor.setRaw(ByteString.copyFrom(bytes)).build();
   }
 
+  /** A tensor of one integer throughout. */
+  public static Wire.Tensor filled(int type, int value, int... shape) {
+    Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(type);
+    Arrays.stream(shape).forEach(tensor::addDims);
+    return tensor.addAllInts(Collections.nCopies(Shapes.size(shape), value)).build();
+  }
+
   /** Appends a node on the last result. */
   public Sketch then(String kind, Object... arguments) {
     return node(kind, Stream.concat(Stream.of(LAST), Arrays.stream(arguments)).toArray());
@@ -183,6 +191,10 @@ public final class Sketch {
       attribute.setType(3).setText(text);
     } else if (value instanceof Wire.Tensor tensor) {
       attribute.setType(4).setTensor(tensor);
+    } else if (value instanceof String[] texts) {
+      attribute
+          .setType(8)
+          .addAllStrings(Arrays.stream(texts).map(ByteString::copyFromUtf8).toList());
     } else if (value instanceof float[] numbers) {
       attribute.setType(6).addAllNumbers(floats(numbers).getFloatsList());
     } else {

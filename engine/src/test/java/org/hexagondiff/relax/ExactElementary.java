@@ -26,6 +26,7 @@ final class ExactElementary {
         new Exact(Activations.EXP, ExactElementary::exp),
         new Exact(Activations.LOG, ExactElementary::log),
         power(-1),
+        new Exact(Activations.INVERSE_STEP, x -> ONE.divide(x.max(big(Float.MIN_NORMAL)), DIGITS)),
         power(-2),
         power(3),
         power(4),

@@ -7,11 +7,14 @@ import org.hexagondiff.onnx.operator.activation.ActivationOperators;
 import org.hexagondiff.onnx.operator.arithmetic.ArithmeticOperators;
 import org.hexagondiff.onnx.operator.constant.ConstantOperators;
 import org.hexagondiff.onnx.operator.fused.FusedOperators;
+import org.hexagondiff.onnx.operator.integer.IntegerOperators;
 import org.hexagondiff.onnx.operator.layout.LayoutOperators;
 import org.hexagondiff.onnx.operator.linear.LinearOperators;
 import org.hexagondiff.onnx.operator.normalisation.NormalisationOperators;
 import org.hexagondiff.onnx.operator.quantised.QuantisedOperators;
+import org.hexagondiff.onnx.operator.recurrent.RecurrentOperators;
 import org.hexagondiff.onnx.operator.reduction.ReductionOperators;
+import org.hexagondiff.onnx.operator.resampling.ResamplingOperators;
 import org.jspecify.annotations.Nullable;
 
 /** The operators of all families. */
@@ -28,6 +31,9 @@ public final class Operators {
     ConstantOperators.addTo(TABLE);
     QuantisedOperators.addTo(TABLE);
     FusedOperators.addTo(TABLE);
+    ResamplingOperators.addTo(TABLE);
+    RecurrentOperators.addTo(TABLE);
+    IntegerOperators.addTo(TABLE);
   }
 
   private Operators() {}

@@ -42,6 +42,11 @@ public final class Power extends Arc {
     return new Power(exponent > 0 ? "Sqrt" : "InverseSqrt", exponent, 0, epsilon, epsilon);
   }
 
+  /** {@code 1 / max(x, least)}, for a positive least. */
+  public static Power ofAtLeast(double least) {
+    return new Power("Reciprocal", -1, least, 0, -1, least);
+  }
+
   private static boolean startsConvex(double exponent) {
     return exponent % 2 != -1 && (exponent < 0 || exponent > 1);
   }

@@ -6,6 +6,9 @@ import org.hexagondiff.onnx.Sketch;
 
 /** Valid models that between them use every operator, attribute and change of opset. */
 public abstract class Sketches {
+  /** Raise this property for more models with random shapes and attributes. */
+  static final int RANDOM_MODELS = Integer.getInteger("hexagondiff.test.models", 24);
+
   private final List<Sketch> written = new ArrayList<>();
 
   public static List<Sketch> all() {
@@ -18,6 +21,9 @@ public abstract class Sketches {
     families.add(new ConstantSketches());
     families.add(new QuantisedSketches());
     families.add(new FusedSketches());
+    families.add(new ResamplingSketches());
+    families.add(new IntegerSketches());
+    families.add(new RecurrentSketches());
     families.add(new ProductSketches());
     List<Sketch> all = new ArrayList<>();
     for (Sketches family : families) {

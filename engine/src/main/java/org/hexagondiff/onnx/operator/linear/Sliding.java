@@ -14,7 +14,7 @@ import org.hexagondiff.onnx.tensor.Shapes;
  * @param right the padding after the last column
  */
 public record Sliding(Window.Axis rows, Window.Axis columns, int below, int right) {
-  static final Window.Axis POINT = new Window.Axis(1, 1, 1, 1, 1, 0);
+  public static final Window.Axis POINT = new Window.Axis(1, 1, 1, 1, 1, 0);
 
   /** Reads {@code strides}, {@code dilations}, {@code pads} and {@code auto_pad}. */
   public static Sliding of(NodeCall call, int[] shape, int[] kernel, boolean ceil) {
@@ -76,7 +76,7 @@ public record Sliding(Window.Axis rows, Window.Axis columns, int below, int righ
         : new int[] {input[0], channels, rows.output(), columns.output()};
   }
 
-  private static int[] listed(NodeCall call, String name, int length, int least) {
+  public static int[] listed(NodeCall call, String name, int length, int least) {
     int[] values = call.attributes.integers(name, Shapes.filled(length, least));
     return checked(name, values, length, least);
   }

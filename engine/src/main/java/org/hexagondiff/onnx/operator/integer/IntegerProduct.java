@@ -1,0 +1,119 @@
+package org.hexagondiff.onnx.operator.integer;
+
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.operator.linear.Conv;
+import org.hexagondiff.onnx.operator.linear.MatMul;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Grid;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** Matrix products and convolutions of codes, each less its zero point. */
+public enum IntegerProduct implements Operator {
+  /** MatMulInteger: two factors and their zero points. */
+  MAT_MUL,
+
+  /** ConvInteger, likewise. */
+  CONV,
+
+  /**
+   * MatMulIntegerToFloat: two factors, their scales, their zero points and a bias. A factor may be
+   * the floats that its codes stand for, with neither scale nor zero point.
+   */
+  SCALED_MAT_MUL,
+
+  /** The same for a convolution. */
+  SCALED_CONV,
+
+  /** DynamicQuantizeMatMul: floats, then the weights, their scale and zero point, and a bias. */
+  DYNAMIC_MAT_MUL;
+
+  /** So many products of two centred codes cannot overflow an int32. */
+  private static final int MOST_TERMS = Integer.MAX_VALUE / (255 * 255);
+
+  @Override
+  public Value lower(NodeCall call) {
+    return switch (this) {
+      case MAT_MUL, CONV -> {
+        Computed y = call.real(product(call, centred(call, 0, 2), centred(call, 1, 3)));
+        ElementType type = ElementType.INT32;
+        yield new Computed(type, y.shape(), y.tensor(), Grid.unit(type), false);
+      }
+      case SCALED_MAT_MUL, SCALED_CONV -> {
+        Value y = scaled(call, centred(call, 0, 4), centred(call, 1, 5), 3);
+        yield finished(
+            call, with(call, Folding.MULTIPLY, y, 2), 6, call.has(2) ? 2 : call.has(3) ? 3 : 0);
+      }
+      case DYNAMIC_MAT_MUL -> {
+        Computed x = DynamicQuantiser.numbers(call, call.real(0));
+        yield finished(call, scaled(call, x, centred(call, 1, 3), 2), 4, 0);
+      }
+    };
+  }
+
+  private boolean convolves() {
+    return this == CONV || this == SCALED_CONV;
+  }
+
+  private Value product(NodeCall call, Value a, Value b) {
+    Value product = convolves() ? call.apply(new Conv(), a, b) : MatMul.product(call, a, b);
+    int terms = convolves() ? b.size() / b.shape()[0] : a.shape()[a.rank() - 1];
+    if (terms > MOST_TERMS) {
+      throw new Refusal("a sum of " + terms + " products may overflow int32");
+    }
+    return product;
+  }
+
+  /** The scale goes into the weights where it can, so that they pair with the float network's. */
+  private Value scaled(NodeCall call, Value a, Value b, int scale) {
+    if (b instanceof Constant && call.has(scale) && call.value(scale) instanceof Constant steps) {
+      boolean columns = !convolves() && b.rank() > 1 && steps.size() == b.shape()[b.rank() - 1];
+      if (steps.rank() <= 1 && (steps.size() == 1 || columns)) {
+        return product(call, a, Binary.of(call, Folding.MULTIPLY, b, steps));
+      }
+    }
+    return with(call, Folding.MULTIPLY, product(call, a, b), scale);
+  }
+
+  private static Value with(NodeCall call, Folding operation, Value x, int optional) {
+    return call.has(optional) ? Binary.of(call, operation, x, call.value(optional)) : x;
+  }
+
+  private static Value finished(NodeCall call, Value y, int bias, int typed) {
+    return call.real(with(call, Folding.ADD, y, bias)).typed(call.value(typed).type());
+  }
+
+  private Value centred(NodeCall call, int index, int zero) {
+    Value codes = call.value(index);
+    if (!call.has(zero)) {
+      return widened(call, codes);
+    }
+    Value zeros = call.value(zero);
+    Binary.requireOneType(codes, zeros);
+    if (zeros.size() == 1) {
+      zeros = zeros.reshaped();
+    } else if (convolves() && index == 0) {
+      throw new Refusal("the input must have a single zero point");
+    } else if (zeros.rank() == 1 && (convolves() || index == 0)) {
+      int rank = convolves() ? codes.rank() : 2;
+      zeros = zeros.reshaped(Shapes.with(Shapes.filled(rank, 1), 0, zeros.size()));
+    }
+    Shapes.requireBroadcast(zeros.shape(), codes.shape());
+    return Binary.of(call, Folding.SUBTRACT, widened(call, codes), widened(call, zeros));
+  }
+
+  private static Value widened(NodeCall call, Value codes) {
+    if (!codes.type().isFloating() && codes.type().bits() != 8) {
+      throw new Refusal("codes of " + codes.type() + " are not supported");
+    }
+    return codes instanceof Constant constant
+        ? constant.typed(ElementType.FLOAT64)
+        : call.computed(codes).typed(ElementType.FLOAT64);
+  }
+}

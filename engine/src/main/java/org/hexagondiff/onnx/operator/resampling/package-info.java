@@ -1,0 +1,5 @@
+/** Operators that change the size of an image. */
+@NullMarked
+package org.hexagondiff.onnx.operator.resampling;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,102 @@
+package org.hexagondiff.onnx;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ai.onnxruntime.OnnxJavaType;
+import ai.onnxruntime.OnnxTensor;
+import ai.onnxruntime.OrtEnvironment;
+import ai.onnxruntime.OrtException;
+import ai.onnxruntime.OrtSession;
+import java.nio.FloatBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.hexagondiff.Arithmetic;
+import org.hexagondiff.Difference;
+import org.hexagondiff.Network;
+import org.hexagondiff.NetworkPair;
+import org.hexagondiff.Norm;
+import org.hexagondiff.Options;
+import org.hexagondiff.Region;
+import org.hexagondiff.onnx.catalogue.Sketches;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Every operator's float32 allowance covers onnxruntime, at many magnitudes. The real function is
+ * one way to run a network, so its bound against itself limits how far a runtime is from it.
+ */
+class Float32CoverTest {
+  private static final double[] MAGNITUDES = {1e-30, 1e-4, 1, 40, 1e4, 1e12};
+  private static final Options ONE_PASS =
+      Options.defaults()
+          .withArithmetic(Arithmetic.FLOAT32)
+          .withMaxSubproblems(1)
+          .withAttack(false)
+          .withOptimisation(false);
+
+  @TempDir Path folder;
+
+  private int tried;
+  private int bounded;
+
+  @TestFactory
+  Stream<DynamicTest> coversOnnxruntime() {
+    return Stream.concat(
+        Sketches.all().stream()
+            // onnxruntime leaves out this operator's epsilon, and so divides tiny inputs by zero.
+            .filter(s -> !s.toString().contains("MeanVarianceNormalization"))
+            .map(s -> DynamicTest.dynamicTest(s.toString(), () -> compare(s.save(folder)))),
+        Stream.of(
+            DynamicTest.dynamicTest(
+                "nearly all have a bound", () -> assertTrue(bounded > 0.9 * tried))));
+  }
+
+  private void compare(Path file) throws OrtException {
+    Network network = Network.load(file);
+    NetworkPair pair = NetworkPair.prepare(network, network);
+    OrtEnvironment runtime = OrtEnvironment.getEnvironment();
+    long[] shape = network.inputShape().stream().mapToLong(Integer::longValue).toArray();
+    Random random = new Random(7);
+    try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+      options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.NO_OPT);
+      options.setIntraOpNumThreads(1);
+      try (OrtSession session = runtime.createSession(file.toString(), options)) {
+        for (double magnitude : MAGNITUDES) {
+          float[] single = new float[network.inputSize()];
+          double[] input = new double[single.length];
+          for (int i = 0; i < input.length; i++) {
+            single[i] = (float) (magnitude * random.nextGaussian());
+            input[i] = single[i];
+          }
+          List<Difference> bounds =
+              pair.bound(Region.box(input, input), Norm.LINF, 0, ONE_PASS).outputs();
+          try (OnnxTensor x = OnnxTensor.createTensor(runtime, FloatBuffer.wrap(single), shape);
+              OrtSession.Result result = session.run(Map.of("x", x))) {
+            if (result.get(0) instanceof OnnxTensor y && y.getInfo().type == OnnxJavaType.FLOAT) {
+              assertCovered(y.getFloatBuffer(), network.evaluate(input), bounds, magnitude);
+            }
+          }
+        }
+      }
+    }
+  }
+
+  private void assertCovered(
+      FloatBuffer runtime, double[] real, List<Difference> bounds, double magnitude) {
+    for (int j = 0; j < bounds.size(); j++) {
+      OptionalDouble bound = bounds.get(j).bound();
+      tried++;
+      if (bound.isPresent()) {
+        bounded++;
+        assertEquals(
+            real[j], runtime.get(j), bound.getAsDouble(), "output " + j + " at " + magnitude);
+      }
+    }
+  }
+}
