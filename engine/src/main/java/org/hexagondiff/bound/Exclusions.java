@@ -64,7 +64,8 @@ final class Exclusions {
     double x = slot < stage.xSize ? values[stage.xInput][slot] : 0;
     double y = neuron == Stage.NONE ? 0 : values[stage.yInput][neuron];
     double fx = slot < stage.xSize ? values[bounds.xTensor][slot] : 0;
-    double fy = neuron == Stage.NONE ? 0 : values[bounds.yTensor][neuron];
+    // The second layer's own activation may be a little off the one that was linearized.
+    double fy = neuron == Stage.NONE ? 0 : bounds.activation.value(y);
     return (slot < stage.xSize && breaks(dbounds.first(), slot, x, fx))
         || (neuron != Stage.NONE && breaks(dbounds.second(), slot, y, fy))
         || (stage.paired(slot)

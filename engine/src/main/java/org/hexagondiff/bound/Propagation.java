@@ -111,6 +111,16 @@ final class Propagation {
     queue.flush();
   }
 
+  /** Bounds the first {@code count} of some neurons of a tensor. */
+  void neurons(int tensor, Range range, int[] neurons, int count) {
+    queue.scoring = false;
+    for (int k = 0; k < count; k++) {
+      queue.neuron(tensor, neurons[k], false, range.lower, range.upper, neurons[k]);
+      queue.neuron(tensor, neurons[k], true, range.lower, range.upper, neurons[k]);
+    }
+    queue.flush();
+  }
+
   private void startRanges(StageBounds bounds) {
     queue.scoring = scoring;
     queue.kinked = bounds.stage.kinked;

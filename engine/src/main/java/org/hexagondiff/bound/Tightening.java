@@ -8,6 +8,7 @@ import org.hexagondiff.bound.op.Rows;
 import org.hexagondiff.bound.op.Tightener;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,17 @@ final class Tightening implements Tightener {
       return Pass.EMPTY;
     }
     return stop.getAsBoolean() ? Pass.STOPPED : Pass.LINEARIZED;
+  }
+
+  @Override
+  public Pass neurons(Stage stage, int tensor, int[] neurons, int count) {
+    if (isCut() && !cut(stage.index)) {
+      return Pass.EMPTY;
+    }
+    if (stage.index >= firstStage - (isCut() ? 1 : 0)) {
+      propagation.neurons(tensor, state.ranges[tensor], neurons, count);
+    }
+    return Pass.LINEARIZED;
   }
 
   @Override

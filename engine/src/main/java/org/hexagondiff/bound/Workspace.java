@@ -125,6 +125,7 @@ public final class Workspace {
         || choice.stage() >= stages.length
         || !stages[choice.stage()].stage.has(
             choice.slot(), choice.axis() != Split.Axis.Y, choice.axis() != Split.Axis.X)
+        || !stages[choice.stage()].stage.seam.covers(choice.slot(), choice.point())
         || !Double.isFinite(choice.point() + choice.beta() + choice.scale())
         || (earlier != null && earlier.index >= Rounding.MAX_ATOMS / 2)) {
       throw new Refusal("a split does not fit these networks");

@@ -23,6 +23,13 @@ public interface Activation {
     return lower == upper ? 0 : Math.nextUp(steepest(lower, upper) * Math.nextUp(upper - lower));
   }
 
+  /**
+   * A limit on how far another function is from this one, anywhere, or infinity if none is known.
+   */
+  default double distanceTo(Activation other) {
+    return equals(other) ? 0 : Double.POSITIVE_INFINITY;
+  }
+
   /** The first point of a range at which the function jumps within that range, or NaN. */
   default double jumpWithin(double lower, double upper) {
     return Double.NaN;

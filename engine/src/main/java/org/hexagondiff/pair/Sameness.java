@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Sameness {
   private static final int HASHED_NUMBERS = 16;
 
+  /** Activations this near can be twins, such as a GELU and its spelling in float16. */
+  private static final double NEAR = 1e-3;
+
   private final Node node;
   private final Anatomy anatomy;
   private final int[] operands;
@@ -36,6 +39,7 @@ final class Sameness {
         && node.recipe().equals(that.node.recipe())
         && Arrays.equals(operands, that.operands)
         && sameShape(node.layer(), that.node.layer())
+        && sameActivation(anatomy.activation(), that.anatomy.activation())
         && Arrays.equals(anatomy.weights(), that.anatomy.weights())
         && Arrays.equals(anatomy.bias(), that.anatomy.bias());
   }
@@ -53,7 +57,10 @@ final class Sameness {
     return hash;
   }
 
-  /** Whether two layers differ at most in the tensors they read, their weights and their biases. */
+  /**
+   * Whether two layers differ at most in the tensors they read, their weights, their biases, and
+   * the last digits of their activations' constants.
+   */
   static boolean sameShape(Layer first, Layer second) {
     return first.size() == second.size() && sameKind(first, second);
   }
@@ -62,9 +69,11 @@ final class Sameness {
   static boolean sameKind(Layer first, Layer second) {
     Anatomy a = Anatomy.of(first);
     Anatomy b = Anatomy.of(second);
+    Activation f = a.activation();
+    Activation g = b.activation();
     return first.getClass() == second.getClass()
         && Arrays.deepEquals(a.wiring(), b.wiring())
-        && sameActivation(a.activation(), b.activation());
+        && (sameActivation(f, g) || (f != null && g != null && f.distanceTo(g) < NEAR));
   }
 
   static boolean sameActivation(@Nullable Activation first, @Nullable Activation second) {

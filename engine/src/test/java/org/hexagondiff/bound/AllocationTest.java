@@ -4,7 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import org.hexagondiff.bound.RandomPair.Family;
+import org.hexagondiff.bound.op.Pass;
+import org.hexagondiff.bound.stage.Snapshot;
+import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.kernel.Hardware;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -13,24 +17,47 @@ class AllocationTest {
   /** Buffers grow in the first pass, and C2 may compile a kernel again after a new kind of data. */
   private static final int PATIENCE = 2000;
 
+  /** So many rounds in a row must be clean. */
+  private static final int CLEAN = 50;
+
   @ParameterizedTest
   @EnumSource(Family.class)
-  void aWarmPassAllocatesNothing(Family family) {
+  void warmPassesAllocateNothing(Family family) {
     Hardware.warmUpNativeWidth();
-    RandomPair random = RandomPair.of(0, family);
-    for (long seed = 1; random.box().size() < 25; seed++) {
-      random = RandomPair.of(seed, family);
-    }
-    Differences rows = new Differences(random.first(), random.second(), false);
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long allocated = -1;
-    for (int pass = 0; pass < PATIENCE && allocated != 0; pass++) {
-      long before = threads.getCurrentThreadAllocatedBytes();
+    RandomPair random;
+    Differences rows;
+    List<Split> sides;
+    long seed = 0;
+    do {
+      random = RandomPair.of(seed++, family);
+      rows = new Differences(random.first(), random.second(), false);
       rows.workspace.root(random.box().lower(), random.box().upper());
-      rows.cheap();
       rows.optimised(null, 2);
-      allocated = threads.getCurrentThreadAllocatedBytes() - before;
+      sides = rows.workspace.splitChoice(0).after(null);
+    } while (random.box().size() < 25 || sides.isEmpty());
+    Snapshot root = rows.workspace.snapshot(null);
+    double[] lower = random.box().lower();
+    double[] upper = random.box().upper();
+    double[] halved = upper.clone();
+    halved[0] = 0.5 * (lower[0] + upper[0]);
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    int clean = 0;
+    for (int round = 0; round < PATIENCE && clean < CLEAN; round++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      bound(rows, rows.workspace.root(lower, upper), null);
+      bound(rows, rows.workspace.child(lower, halved, root, null, 0), null);
+      Split side = sides.get(round % 2);
+      bound(rows, rows.workspace.child(lower, upper, root, side, side.nextStage()), side);
+      clean = threads.getCurrentThreadAllocatedBytes() == before ? clean + 1 : 0;
     }
-    assertEquals(0, allocated);
+    assertEquals(CLEAN, clean);
+  }
+
+  private static void bound(Differences rows, Pass pass, Split splits) {
+    if (pass == Pass.LINEARIZED) {
+      rows.cheap();
+      rows.optimised(splits, 2);
+      rows.workspace.splitChoice(0);
+    }
   }
 }

@@ -3,6 +3,7 @@ package org.hexagondiff.bound;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hexagondiff.bound.RandomPair.Family;
@@ -76,7 +77,7 @@ class BoundsHoldTest {
         if (sides.isEmpty() || choices.nextInt(3) == 0) {
           halveAround(point, lower, upper);
         } else {
-          newest = sides.get(value(sides.get(0).atom, evaluator) >= 0 ? 0 : 1);
+          newest = sides.get(sides.get(0).holds(values(rows, evaluator)) ? 0 : 1);
           splits = newest;
           neuronSplits++;
         }
@@ -146,6 +147,12 @@ class BoundsHoldTest {
       corner[i] = corner[i] > 0 ? box.upper()[i] : box.lower()[i];
     }
     return corner;
+  }
+
+  private static double[][] values(Differences rows, Evaluator evaluator) {
+    double[][] values = new double[rows.pair.nodes().size()][];
+    Arrays.setAll(values, evaluator::values);
+    return values;
   }
 
   private static Evaluator evaluator(Differences rows) {

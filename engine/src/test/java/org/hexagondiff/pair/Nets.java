@@ -131,7 +131,7 @@ final class Nets {
     for (Twin twin : pair.twins()) {
       Layer.Nonlinear a = (Layer.Nonlinear) pair.layer(twin.first());
       Layer.Nonlinear b = (Layer.Nonlinear) pair.layer(twin.second());
-      assertEquals(a.activation(), b.activation());
+      assertTrue(a.activation().distanceTo(b.activation()) < 1e-3);
       assertTrue(!inSecond[twin.first()] && !inFirst[twin.second()]);
       assertEquals(a.size(), twin.partners().length);
       int[] used = Arrays.stream(twin.partners()).filter(j -> j != -1).toArray();

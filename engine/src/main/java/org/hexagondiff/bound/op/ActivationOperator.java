@@ -3,6 +3,7 @@ package org.hexagondiff.bound.op;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Seam;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.graph.Activation;
@@ -15,6 +16,9 @@ import org.hexagondiff.relax.Gbounds;
 final class ActivationOperator extends Operator {
   private final Activation activation;
   private final Stage stage;
+  private final boolean inFloat32;
+
+  /** Whether its ranges have slack. */
   private final boolean noisy;
 
   /** A runtime's error beyond the activation's own, in the first layer and in the second. */
@@ -22,13 +26,22 @@ final class ActivationOperator extends Operator {
 
   private final double yExtra;
 
+  /** The second layer's own activation. It is bounded as the first's, to within {@link #gap}. */
+  private final Activation second;
+
+  private final double gap;
+
   ActivationOperator(int tensor, Layer.Nonlinear layer, Layout layout) {
     super(tensor);
     activation = layer.activation();
     Twin twin = layout.twin(tensor);
     int[] partners = twin == null ? new int[0] : twin.partners();
-    stage = layout.stage(tensor, 0, activation instanceof Rectifier, partners);
-    noisy = layout.isNoisy(tensor) && !activation.isExactInFloat32();
+    stage = layout.stage(tensor, 0, activation instanceof Rectifier, partners, Seam.of(activation));
+    second =
+        twin == null ? activation : ((Layer.Nonlinear) layout.pair.layer(tensor + 1)).activation();
+    gap = stage.kinked ? 0 : activation.distanceTo(second);
+    inFloat32 = layout.isNoisy(tensor) && !activation.isExactInFloat32();
+    noisy = inFloat32 || gap > 0;
     xExtra = layout.softmaxNoise(tensor);
     yExtra = twin == null ? 0 : layout.softmaxNoise(tensor + 1);
   }
@@ -101,7 +114,9 @@ final class ActivationOperator extends Operator {
     Range range = state.ranges[own];
     Range source = state.ranges[input];
     for (int j = 0; noisy && j < range.lower.length; j++) {
-      double noise = activation.runtimeError(source.lower[j], source.upper[j]) + extra;
+      Activation real = own == tensor ? activation : second;
+      double noise = inFloat32 ? real.runtimeError(source.lower[j], source.upper[j]) + extra : 0;
+      noise += own == tensor ? 0 : gap;
       range.slack[j] = noise + state.gamma * (noise + range.magnitude(j));
       range.lower[j] -= range.slack[j];
       range.upper[j] += range.slack[j];

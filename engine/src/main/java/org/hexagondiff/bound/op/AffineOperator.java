@@ -43,7 +43,7 @@ abstract class AffineOperator extends Operator {
   }
 
   @Override
-  public final Pass enclose(PassState state, Tightener tightener) {
+  public Pass enclose(PassState state, Tightener tightener) {
     findRanges(state, tightener);
     return state.outcome();
   }

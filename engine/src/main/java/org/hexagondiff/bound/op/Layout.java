@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.RuntimeNoise;
+import org.hexagondiff.bound.stage.Seam;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;
@@ -154,10 +155,20 @@ public final class Layout {
   }
 
   /** Adds the stage over one operand of the layer of {@code tensor}, and of its twin. */
-  Stage stage(int tensor, int operand, boolean kinked, int[] partners) {
+  Stage stage(int tensor, int operand, boolean kinked, int[] partners, Seam seam) {
     Stage.Side x = side(tensor, operand);
     Stage.Side y = twins[tensor] == null ? Stage.Side.MISSING : side(tensor + 1, operand);
-    Stage stage = new Stage(stages.size(), slots, kinked, x, y, partners);
+    return keep(tensor, new Stage(stages.size(), slots, kinked, x, y, partners, seam));
+  }
+
+  /** Adds a stage over the values of a tensor that lies where its {@code input} does. */
+  Stage valueStage(int tensor, int input, Seam seam) {
+    Stage.Side own = new Stage.Side(tensor, places[input]);
+    return keep(
+        tensor, new Stage(stages.size(), slots, false, own, Stage.Side.MISSING, new int[0], seam));
+  }
+
+  private Stage keep(int tensor, Stage stage) {
     if (sizes[tensor] > 0) {
       stages.add(stage);
       slots += stage.slots;

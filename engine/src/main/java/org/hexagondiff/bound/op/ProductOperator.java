@@ -7,6 +7,7 @@ import org.hexagondiff.bound.rows.RuntimeNoise;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.FactorBounds;
 import org.hexagondiff.bound.stage.Leans;
+import org.hexagondiff.bound.stage.Seam;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.Stage;
@@ -32,8 +33,9 @@ final class ProductOperator extends TangentOperator {
         new RuntimeNoise[] {
           layout.noise(tensor, layer.inner()), layout.noise(tensor + sides - 1, layer.inner())
         };
-    leftStage = layout.stage(tensor, 0, false, operandPartners(layer.left(), layout));
-    rightStage = layout.stage(tensor, 1, false, operandPartners(layer.right(), layout));
+    leftStage = layout.stage(tensor, 0, false, operandPartners(layer.left(), layout), Seam.CLOSED);
+    rightStage =
+        layout.stage(tensor, 1, false, operandPartners(layer.right(), layout), Seam.CLOSED);
   }
 
   private int[] operandPartners(int operand, Layout layout) {

@@ -1,6 +1,7 @@
 package org.hexagondiff.bound.optimise;
 
 import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Seam;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.graph.Activation;
@@ -62,7 +63,13 @@ final class SplitScores {
     double lower = second ? g.ly[slot] : g.lx[slot];
     double upper = second ? g.uy[slot] : g.ux[slot];
     double point = kinked ? 0 : 0.5 * (lower + upper);
-    if (lower < point && point < upper) {
+    // One side of zero is open, so a split there parts a step's values even at a range's end.
+    Seam seam = bounds.stage.seam;
+    boolean steps =
+        (seam.end(0, true) > 0 && lower <= 0 && upper > 0)
+            || (seam.end(0, false) < 0 && lower < 0 && upper >= 0);
+    point = steps ? 0 : point;
+    if (steps || (lower < point && point < upper)) {
       boolean sliver =
           kinked
               && bounds.stage.paired(slot)

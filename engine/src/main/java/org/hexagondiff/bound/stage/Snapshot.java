@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A subproblem's gbounds, for its children to start from. A root keeps every slot. The others keep
- * the unstable ones and only the phase of the rest, and take what else is needed from their root.
+ * the unstable ones and only the phase of a rectifier's others, and take what else is needed from
+ * their root.
  */
 public final class Snapshot {
   private static final int SIDES = 6;
@@ -78,6 +79,9 @@ public final class Snapshot {
     int at = from;
     for (int slot = 0; slot < bounds.stage.slots; slot++) {
       int flag = flags[bounds.stage.firstSlot + slot];
+      if ((flag & KEPT) == 0 && !bounds.stage.kinked) {
+        continue;
+      }
       if ((flag & KEPT) == 0) {
         keepPhase(g.lx, g.ux, slot, (flag & X_ON) != 0);
         keepPhase(g.ly, g.uy, slot, (flag & Y_ON) != 0);

@@ -23,7 +23,7 @@ public final class Split {
 
   public final int stage;
 
-  /** Not negative exactly where this split holds. */
+  /** Not negative where this split holds. */
   public final Form atom;
 
   public final @Nullable Split earlier;
@@ -33,19 +33,32 @@ public final class Split {
 
   private final Choice choice;
 
+  /** Where its side of the axis ends, and what is not negative on that side. */
+  private final double end;
+
+  private final Form side;
+
   public Split(Stage stage, Choice choice, @Nullable Split earlier) {
     this.stage = stage.index;
     this.choice = choice;
     this.earlier = earlier;
     index = earlier == null ? 0 : earlier.index + 1;
+    end =
+        choice.axis == Axis.DIFFERENCE ? choice.point : stage.seam.end(choice.point, choice.above);
+    atom = form(stage, stage.seam.atomTensor(stage.xInput), choice.point);
+    side = form(stage, stage.xInput, end);
+  }
+
+  private Form form(Stage stage, int xTensor, double point) {
     double sign = choice.above ? 1 : -1;
-    atom = new Form(2, -sign * choice.point);
+    Form form = new Form(2, -sign * point);
     if (choice.axis != Axis.X) {
-      atom.plus(sign, stage.yInput, stage.yNeuron[choice.slot]);
+      form.plus(sign, stage.yInput, stage.yNeuron[choice.slot]);
     }
     if (choice.axis != Axis.Y) {
-      atom.plus(choice.axis == Axis.X ? sign : -sign * choice.beta, stage.xInput, choice.slot);
+      form.plus(choice.axis == Axis.X ? sign : -sign * choice.beta, xTensor, choice.slot);
     }
+    return form;
   }
 
   public Choice choice() {
@@ -54,7 +67,7 @@ public final class Split {
 
   /** Whether this split, apart from the earlier ones, holds for these values of the tensors. */
   public boolean holds(double[][] values) {
-    return atom.value(values) >= 0;
+    return side.value(values) >= 0;
   }
 
   /** Cuts the hexagon. A difference with another beta is left alone, which only loosens bounds. */
@@ -66,10 +79,10 @@ public final class Split {
     }
     if (choice.above) {
       double[] lower = axis == Axis.X ? g.lx : axis == Axis.Y ? g.ly : g.ld;
-      lower[slot] = Math.max(lower[slot], choice.point);
+      lower[slot] = Math.max(lower[slot], end);
     } else {
       double[] upper = axis == Axis.X ? g.ux : axis == Axis.Y ? g.uy : g.ud;
-      upper[slot] = Math.min(upper[slot], choice.point);
+      upper[slot] = Math.min(upper[slot], end);
     }
   }
 

@@ -1,5 +1,7 @@
 package org.hexagondiff.relax.curve;
 
+import org.hexagondiff.graph.Activation;
+
 /** {@code x / 2 * (1 + erf(scale * x))}, which bends where {@code scale * x} is 1 or -1. */
 public final class Gelu extends Curve {
   private final double scale;
@@ -26,6 +28,16 @@ public final class Gelu extends Curve {
   @Override
   public double valueError(double x) {
     return Erfc.ERROR * Math.abs(Math.max(x, -7 / scale)) + Double.MIN_NORMAL;
+  }
+
+  /** The derivative by the scale is {@code x^2 * exp(-(scale * x)^2) / sqrt(pi)}. */
+  @Override
+  public double distanceTo(Activation other) {
+    if (equals(other) || !(other instanceof Gelu that)) {
+      return super.distanceTo(other);
+    }
+    double least = Math.min(scale, that.scale);
+    return 0.21 * (Math.abs(scale - that.scale) + ROUNDING * least) / (least * least);
   }
 
   /** With z = scale * x it is {@code scale^2 * 4 / sqrt(pi) * z * (z^2 - 2) * exp(-z^2)}. */

@@ -1,5 +1,7 @@
 package org.hexagondiff.relax.curve;
 
+import org.hexagondiff.graph.Activation;
+
 /**
  * {@code x * sigmoid(g)} with {@code g = gain * (x + cubic * x^3)}: SiLU, and GELU's tanh form.
  *
@@ -63,6 +65,20 @@ public final class SelfGated extends Curve {
   @Override
   public double valueError(double x) {
     return ROUNDING / 4 * Math.abs(Math.max(x, -SATURATED)) + Double.MIN_NORMAL;
+  }
+
+  /**
+   * The derivatives by g's two coefficients are at most {@code x^2} and {@code x^4} times {@code
+   * exp(-|x|)}.
+   */
+  @Override
+  public double distanceTo(Activation other) {
+    if (equals(other) || !(other instanceof SelfGated that) || Math.min(gain, that.gain) < 1) {
+      return super.distanceTo(other);
+    }
+    return 0.55 * Math.abs(gain - that.gain)
+        + 4.7 * Math.abs(gain * cubic - that.gain * that.cubic)
+        + ROUNDING * (gain + that.gain);
   }
 
   @Override
