@@ -27,9 +27,20 @@ list=$1
 folder=$2
 shift 2
 
+# The user's own options win; batch refuses one that is given twice.
+given() {
+  name=$1
+  shift
+  for option; do
+    case $option in "$name" | "$name"=*) return 0 ;; esac
+  done
+  return 1
+}
+given --threads "$@" || set -- --threads "${SLURM_CPUS_PER_TASK:-1}" "$@"
+given --counterexamples "$@" || set -- --counterexamples "$folder/counterexamples" "$@"
+given --resume "$@" || set -- --resume "$@"
+
 # With exec, Slurm's SIGTERM at the time limit reaches the JVM, which stops cleanly.
 exec "${HEXAGONDIFF:-hexagondiff}" batch "$list" \
   --shard "$SLURM_ARRAY_TASK_ID/$SHARDS" \
-  --out "$folder/shard-$SLURM_ARRAY_TASK_ID-of-$SHARDS.csv" --resume \
-  --counterexamples "$folder/counterexamples" \
-  --threads "${SLURM_CPUS_PER_TASK:-1}" "$@"
+  --out "$folder/shard-$SLURM_ARRAY_TASK_ID-of-$SHARDS.csv" "$@"

@@ -1,7 +1,9 @@
 package org.hexagondiff.cli;
 
 import org.hexagondiff.cli.batch.BatchCommand;
+import org.hexagondiff.cli.batch.JoinCommand;
 import org.hexagondiff.cli.batch.MergeCommand;
+import org.hexagondiff.cli.batch.SplitCommand;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.standard.CompetitionCommand;
@@ -18,6 +20,8 @@ enum Verb {
   INSPECT("inspect", "Show models' layers as read, their matching, and what is unsupported."),
   BATCH("batch", "Run a CSV list of instances, and write a CSV file of results."),
   MERGE("merge", "Join the results files of a batch's shards."),
+  SPLIT("split", "Cut one hard question into parts that a batch runs on many machines."),
+  JOIN("join", "Give the verdict on a split question, from the results of its parts."),
   VERIFY("verify", "Answer a VNN-LIB query as written: sat or unsat."),
   SUPPORTS("supports", "Report a capability, as the VNN-LIB standard defines them."),
   VNNCOMP("vnncomp", "Answer a VNN-COMP instance or instance list, in its result format."),
@@ -39,6 +43,8 @@ enum Verb {
       case INSPECT -> new InspectCommand();
       case BATCH -> new BatchCommand();
       case MERGE -> new MergeCommand();
+      case SPLIT -> new SplitCommand();
+      case JOIN -> new JoinCommand();
       case VERIFY -> new VerifyCommand();
       case SUPPORTS -> new SupportsCommand();
       case VNNCOMP -> new CompetitionCommand();

@@ -75,7 +75,9 @@ public final class Batch {
         folder.isPresent() ? new CounterexampleFolder(folder.get(), list.instances()) : null;
     List<Instance> instances = new ArrayList<>();
     for (Instance instance : settings.shard().select(list.instances())) {
-      instances.add(instance.with(settings.overrides()));
+      if (!list.isReplaced(instance)) {
+        instances.add(instance.with(settings.overrides()));
+      }
     }
     Provenance provenance = new Provenance();
     try (ResultsFile results =

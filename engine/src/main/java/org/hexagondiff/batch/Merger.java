@@ -148,7 +148,9 @@ public final class Merger {
         rows.add(found.row);
       }
     }
-    return Coverage.of(list.get().instances(), rows);
+    List<Instance> needed = new ArrayList<>(list.get().instances());
+    needed.removeIf(list.get()::isReplaced);
+    return Coverage.of(needed, rows);
   }
 
   private void write(Path out, List<ResultRow> rows) throws IOException {

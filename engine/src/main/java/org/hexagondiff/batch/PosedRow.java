@@ -3,8 +3,10 @@ package org.hexagondiff.batch;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.Arithmetic;
+import org.hexagondiff.Division;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
+import org.hexagondiff.Part;
 import org.hexagondiff.Question;
 import org.hexagondiff.Region;
 import org.hexagondiff.Result;
@@ -82,6 +84,28 @@ record PosedRow(
     return specification.isPresent()
         ? question.ask(models.pair(), specification.get(), options)
         : question.ask(models.pair(), regions.get(0), options);
+  }
+
+  /** Cuts the question, or the options' part of it. */
+  Division divide(int parts, Options options) {
+    Options exact = options.withArithmetic(arithmetic);
+    if (specification.isPresent()) {
+      return Division.of(models.pair(), question, specification.get(), parts, exact);
+    }
+    if (regions.size() > 1) {
+      throw new InvalidInputException(
+          "split takes one region, but there are "
+              + regions.size()
+              + "; give each sample its own row of a batch");
+    }
+    return Division.of(models.pair(), question, regions.get(0), parts, exact);
+  }
+
+  /** Returns what the parts of the question must cover. */
+  Part whole() {
+    return specification.isPresent()
+        ? Part.whole(models.pair(), question, specification.get())
+        : Part.whole(regions.get(0).boxCount());
   }
 
   /** A list may hold such a column as a remark on its VNN-LIB files. */

@@ -27,6 +27,22 @@ final class Provenance {
         FileDigests.ofText(contents(listed, column -> true)));
   }
 
+  /** Returns a hash of what the row asks and of its files, apart from which part it is. */
+  String ofWholeQuestion(Instance instance) {
+    return FileDigests.ofText(Meaning.of(instance))
+        + FileDigests.ofText(contents(instance, column -> column != Column.PART));
+  }
+
+  /** Refuses a row with a file that cannot be read, by that file's name. */
+  void requireReadable(Instance instance) {
+    for (Column column : Column.values()) {
+      if (column.namesFiles() && version(instance, column).contains(FileDigests.UNREADABLE)) {
+        throw new InvalidInputException(
+            instance.id() + ": " + instance.text(column) + " cannot be read");
+      }
+    }
+  }
+
   /** Returns what stands for the contents of a column's files; empty if it names none. */
   String version(Instance instance, Column column) {
     List<String> versions = new ArrayList<>();

@@ -38,6 +38,9 @@ final class RowRunner {
     PosedRow posed = PosedRow.of(instance, inputs, remarks);
     Optional<Duration> timeout = instance.timeout();
     Options options = timeout.isPresent() ? shared.withTimeout(timeout.get()) : shared;
+    if (instance.has(Column.PART)) {
+      options = options.withPart(PartFile.of(instance, provenance).toSearch());
+    }
     if (!provenance.of(instance).toString().equals(fingerprint)) {
       throw new InvalidInputException("one of the row's files changed while it was read");
     }

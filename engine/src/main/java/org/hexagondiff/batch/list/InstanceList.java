@@ -2,9 +2,11 @@ package org.hexagondiff.batch.list;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.ask.Flags;
 import org.hexagondiff.samples.CsvFile;
@@ -18,6 +20,7 @@ public final class InstanceList {
 
   private final CsvTable table;
   private final Map<String, Instance> instances = new LinkedHashMap<>();
+  private final Set<String> replaced = new HashSet<>();
 
   private InstanceList(CsvTable table) {
     this.table = table;
@@ -37,6 +40,9 @@ public final class InstanceList {
     for (CsvFile.Line line : table.lines()) {
       Instance instance = new Instance(table, line, new Flags());
       Instance earlier = instances.putIfAbsent(instance.id(), instance);
+      if (instance.has(Column.PART) && instance.id().contains(".")) {
+        replaced.add(instance.id().substring(0, instance.id().lastIndexOf('.')));
+      }
       if (earlier != null) {
         throw new InvalidInputException(
             table.at(line) + "the id '" + instance.id() + "' is also on line " + earlier.line());
@@ -46,6 +52,15 @@ public final class InstanceList {
 
   public static InstanceList read(Path file) {
     return new InstanceList(CsvTable.read(file, MAX_MEGABYTES));
+  }
+
+  CsvTable table() {
+    return table;
+  }
+
+  /** Returns whether the row is a part that has been split again, so that others stand for it. */
+  public boolean isReplaced(Instance instance) {
+    return instance.has(Column.PART) && replaced.contains(instance.id());
   }
 
   public Path file() {

@@ -119,10 +119,15 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
 
   /** Returns the verification's time, or 0 if there is none to read. */
   public double seconds() {
+    return figure("seconds").orElse(0);
+  }
+
+  /** Returns a column's number, if there is one to read. */
+  public OptionalDouble figure(String column) {
     try {
-      return Double.parseDouble(cell("seconds").replace(',', '.'));
+      return OptionalDouble.of(Double.parseDouble(cell(column).replace(',', '.')));
     } catch (NumberFormatException e) {
-      return 0;
+      return OptionalDouble.empty();
     }
   }
 
