@@ -6,12 +6,27 @@ import org.hexagondiff.bound.rows.Strips;
 
 /** For each input, the share of every unstable neuron's width that is due to it, summed. */
 public final class InputShares {
-  private final double[] shares;
+  /** With more free inputs than this, no single one has a share worth measuring at every stage. */
+  private static final int FEW_INPUTS = 32;
+
+  final double[] shares;
   private final Range box;
 
   InputShares(Range box) {
     this.box = box;
     shares = new double[box.lower.length];
+  }
+
+  /** Whether the box's widths are mostly those of a few inputs. */
+  boolean areFew() {
+    double widest = 0;
+    double total = 0;
+    for (int i = 0; i < shares.length; i++) {
+      double width = box.upper[i] - box.lower[i];
+      widest = width > widest ? width : widest;
+      total += width;
+    }
+    return total <= FEW_INPUTS * widest;
   }
 
   void clear() {

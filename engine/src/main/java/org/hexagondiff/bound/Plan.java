@@ -1,5 +1,7 @@
 package org.hexagondiff.bound;
 
+import org.hexagondiff.bound.forward.CostModel;
+
 import java.util.Arrays;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.pair.Pair;
@@ -8,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What every pass over one pair has in common. Immutable, and shared between threads. */
 public final class Plan {
+  /** For tests: the forward pass takes every stage, within so many bytes, and then these rows. */
+  record Forced(long bytes, Screening.Rest rest) {}
+
   final Layout layout;
+  final CostModel costs;
+  final @Nullable Forced forced;
 
   /**
    * Plans passes that end at the tensors {@code wanted}.
@@ -25,6 +32,14 @@ public final class Plan {
     boolean[] inRuntime = new boolean[pair.nodes().size()];
     Arrays.fill(inRuntime, firstModelled, modelled, true);
     layout = new Layout(pair, ancestors(pair, wanted), inRuntime, float32);
+    costs = new CostModel(layout);
+    forced = null;
+  }
+
+  Plan(Plan plan, Forced forced) {
+    layout = plan.layout;
+    costs = plan.costs;
+    this.forced = forced;
   }
 
   /** Whether a model quantises or rounds some tensor, so that its function has steps. */

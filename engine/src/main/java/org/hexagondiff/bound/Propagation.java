@@ -1,5 +1,7 @@
 package org.hexagondiff.bound;
 
+import org.hexagondiff.bound.forward.ForwardPass;
+
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.Stage;
@@ -13,9 +15,6 @@ final class Propagation {
   /** A difference this much narrower than the neuron's range gives y's range from x's. */
   private static final double NARROW = 0.05;
 
-  /** Beta leaves 1 only if that narrows the difference to this share. */
-  private static final double CLEARLY_NARROWER = 0.9;
-
   /** A stable neuron's far side is left to interval arithmetic until it is this much too large. */
   private static final double BLOWN_UP = 1024;
 
@@ -26,6 +25,8 @@ final class Propagation {
   private final boolean needsMagnitudes;
 
   private final boolean[] asked;
+  private final boolean[] looseX;
+  private final boolean[] looseY;
   private final double[] ratio;
   private final double[] ratioLower;
   private final double[] ratioUpper;
@@ -38,23 +39,29 @@ final class Propagation {
     needsMagnitudes = layout.spellsOutRounding() || layout.float32;
     this.queue = queue;
     asked = new boolean[layout.widest];
+    looseX = new boolean[layout.widest];
+    looseY = new boolean[layout.widest];
     ratio = new double[layout.widest];
     ratioLower = new double[layout.widest];
     ratioUpper = new double[layout.widest];
   }
 
-  /** Bounds a stage that has only intervals so far, and chooses its betas. */
-  boolean first(StageBounds bounds) {
+  /**
+   * Bounds a stage of a root, and chooses its betas.
+   *
+   * @param intervals whether it has only intervals so far, which may be far too wide
+   */
+  boolean first(StageBounds bounds, boolean intervals) {
     Stage stage = bounds.stage;
     if (!stage.kinked) {
       return again(bounds);
     }
     // Both networks get rows of their own, so that the ratio of their widths is exact.
-    firstRanges(bounds, false);
+    firstRanges(bounds, false, intervals && needsMagnitudes);
     if (!stage.isTwin()) {
       return true;
     }
-    firstRanges(bounds, true);
+    firstRanges(bounds, true, intervals && needsMagnitudes);
     differences(bounds);
     tryRatios(bounds);
     return bounds.tighten();
@@ -63,7 +70,6 @@ final class Propagation {
   /** Tightens the gbounds of the slots that are still unstable. */
   boolean again(StageBounds bounds) {
     Stage stage = bounds.stage;
-    Gbounds g = bounds.gbounds;
     if (!layout.hasExactIntervals(stage.xInput) || scoring) {
       startRanges(bounds);
       for (int slot : stage.order) {
@@ -86,15 +92,64 @@ final class Propagation {
     if (!layout.hasExactIntervals(stage.yInput) || scoring) {
       startRanges(bounds);
       for (int slot : stage.order) {
-        boolean follows =
-            bounds.measured[slot] && g.ud[slot] - g.ld[slot] < NARROW * (g.uy[slot] - g.ly[slot]);
-        if (bounds.yUnstable(slot) && !follows) {
+        if (bounds.yUnstable(slot) && !follows(bounds, slot)) {
           bothSides(bounds, slot, true);
         }
       }
       queue.flush();
     }
     return bounds.tighten();
+  }
+
+  /** Marks the sides that the forward pass left loose, and returns the rows for each network. */
+  int markLoose(StageBounds bounds, ForwardPass forward) {
+    Stage stage = bounds.stage;
+    int rows = 0;
+    for (int slot = 0; slot < stage.slots; slot++) {
+      looseX[slot] = bounds.xUnstable(slot) && forward.hasLooseRange(stage, slot, false);
+      looseY[slot] = bounds.yUnstable(slot) && forward.hasLooseRange(stage, slot, true);
+      asked[slot] =
+          stage.paired(slot)
+              && (bounds.xUnstable(slot) || bounds.yUnstable(slot))
+              && forward.hasLooseDifference(slot);
+      rows += (looseX[slot] ? 1 : 0) + (looseY[slot] ? 1 : 0) + (asked[slot] ? 2 : 0);
+    }
+    return rows;
+  }
+
+  /** Tightens the marked sides. */
+  boolean loose(StageBounds bounds) {
+    startRanges(bounds);
+    for (int slot : bounds.stage.order) {
+      if (looseX[slot]) {
+        bothSides(bounds, slot, false);
+      }
+    }
+    queue.flush();
+    if (!bounds.tighten()) {
+      return false;
+    }
+    for (int slot : bounds.stage.order) {
+      if (asked[slot] && (bounds.xUnstable(slot) || bounds.yUnstable(slot))) {
+        bothDifferences(bounds, slot);
+      }
+    }
+    queue.flush();
+    if (!bounds.tighten()) {
+      return false;
+    }
+    for (int slot : bounds.stage.order) {
+      if (looseY[slot] && bounds.yUnstable(slot) && !follows(bounds, slot)) {
+        bothSides(bounds, slot, true);
+      }
+    }
+    queue.flush();
+    return bounds.tighten();
+  }
+
+  private static boolean follows(StageBounds bounds, int slot) {
+    Gbounds g = bounds.gbounds;
+    return bounds.measured[slot] && g.ud[slot] - g.ld[slot] < NARROW * (g.uy[slot] - g.ly[slot]);
   }
 
   /** Bounds every neuron of a tensor whose size decides a rounding's noise. */
@@ -144,7 +199,7 @@ final class Propagation {
    * Most neurons that intervals leave unstable are stable, and one row shows it: the side nearer
    * zero.
    */
-  private void firstRanges(StageBounds bounds, boolean second) {
+  private void firstRanges(StageBounds bounds, boolean second, boolean magnitudes) {
     Stage stage = bounds.stage;
     if (layout.hasExactIntervals(second ? stage.yInput : stage.xInput) && !scoring) {
       return;
@@ -154,7 +209,7 @@ final class Propagation {
     queue.scoring = false;
     for (int slot : stage.order) {
       asked[slot] = lower[slot] + upper[slot] < 0;
-      if (upper[slot] > 0 && (lower[slot] < 0 || needsMagnitudes)) {
+      if (upper[slot] > 0 && (lower[slot] < 0 || magnitudes)) {
         side(bounds, slot, second, asked[slot]);
       }
     }
@@ -164,7 +219,7 @@ final class Propagation {
       usual = Math.max(usual, Math.abs(asked[slot] ? upper[slot] : lower[slot]));
     }
     startRanges(bounds);
-    double limit = needsMagnitudes ? 0 : BLOWN_UP * usual;
+    double limit = magnitudes ? 0 : BLOWN_UP * usual;
     for (int slot : stage.order) {
       boolean dead = upper[slot] <= 0 && bounds.dropsNegatives();
       if ((lower[slot] < 0 && upper[slot] > 0)
@@ -176,20 +231,21 @@ final class Propagation {
   }
 
   private void differences(StageBounds bounds) {
-    Gbounds g = bounds.gbounds;
     queue.scoring = false;
     for (int slot : bounds.stage.order) {
       asked[slot] = bounds.stage.paired(slot) && (bounds.xUnstable(slot) || bounds.yUnstable(slot));
       if (asked[slot]) {
-        if (!bounds.measured[slot]) {
-          bounds.forgetDifference(slot);
-          bounds.measured[slot] = true;
-        }
-        queue.difference(bounds.stage, slot, g.beta[slot], false, g.ld, g.ud);
-        queue.difference(bounds.stage, slot, g.beta[slot], true, g.ld, g.ud);
+        bothDifferences(bounds, slot);
       }
     }
     queue.flush();
+  }
+
+  private void bothDifferences(StageBounds bounds, int slot) {
+    Gbounds g = bounds.gbounds;
+    bounds.startMeasuring(slot);
+    queue.difference(bounds.stage, slot, g.beta[slot], false, g.ld, g.ud);
+    queue.difference(bounds.stage, slot, g.beta[slot], true, g.ld, g.ud);
   }
 
   /**
@@ -197,17 +253,9 @@ final class Propagation {
    * the narrower.
    */
   private void tryRatios(StageBounds bounds) {
-    Gbounds g = bounds.gbounds;
     for (int slot : bounds.stage.order) {
-      double xWidth = g.ux[slot] - g.lx[slot];
-      double yWidth = g.uy[slot] - g.ly[slot];
-      ratio[slot] = yWidth / xWidth;
-      asked[slot] &=
-          bounds.xUnstable(slot)
-              && bounds.yUnstable(slot)
-              && ratio[slot] > 0x1p-60
-              && ratio[slot] < 0x1p60
-              && Math.abs(yWidth - xWidth) > 0.25 * (g.ud[slot] - g.ld[slot]);
+      ratio[slot] = asked[slot] ? bounds.promisingRatio(slot) : Double.NaN;
+      asked[slot] = ratio[slot] > 0;
       if (asked[slot]) {
         ratioLower[slot] = Double.NEGATIVE_INFINITY;
         ratioUpper[slot] = Double.POSITIVE_INFINITY;
@@ -217,11 +265,8 @@ final class Propagation {
     }
     queue.flush();
     for (int slot = 0; slot < bounds.stage.slots; slot++) {
-      if (asked[slot]
-          && ratioUpper[slot] - ratioLower[slot] < CLEARLY_NARROWER * (g.ud[slot] - g.ld[slot])) {
-        g.beta[slot] = ratio[slot];
-        g.ld[slot] = ratioLower[slot];
-        g.ud[slot] = ratioUpper[slot];
+      if (asked[slot]) {
+        bounds.offerRatio(slot, ratio[slot], ratioLower[slot], ratioUpper[slot]);
       }
     }
   }

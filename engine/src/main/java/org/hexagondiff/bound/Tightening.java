@@ -1,5 +1,7 @@
 package org.hexagondiff.bound;
 
+import org.hexagondiff.bound.stage.Stage;
+
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Pass;
@@ -17,13 +19,18 @@ final class Tightening implements Tightener {
   private final PassState state;
   private final Rows rows;
   private final Propagation propagation;
+  private final Screening screening;
+  private final InputShares shares;
   private final BooleanSupplier stop;
   private @Nullable Split splits;
   private int firstStage;
-  private boolean root;
+  private Errand errand = Errand.QUICK_ROOT;
+  private boolean scoring;
   private boolean cuttable;
 
-  Tightening(PassState state, Rows rows, Propagation propagation, BooleanSupplier stop) {
+  Tightening(PassState state, Rows rows, Propagation propagation, Screening screening, InputShares shares, BooleanSupplier stop) {
+    this.screening = screening;
+    this.shares = shares;
     this.state = state;
     this.rows = rows;
     this.propagation = propagation;
@@ -31,12 +38,15 @@ final class Tightening implements Tightener {
   }
 
   /** Starts a pass whose input has its range. The stages before {@code firstStage} get no rows. */
-  void start(@Nullable Split splits, int firstStage, boolean root) {
+  void start(@Nullable Split splits, int firstStage, Errand errand) {
     this.splits = splits;
     this.firstStage = firstStage;
-    this.root = root;
+    this.errand = errand;
+    shares.clear();
+    scoring = firstStage == 0 && shares.areFew();
     // Cuts keep this box, although an activation on the input may narrow its range later on.
     cuttable = rows.cuts.fitBox();
+    screening.start(errand, isCut());
   }
 
   /** Whether the box has few enough free inputs for cuts. */
@@ -55,12 +65,44 @@ final class Tightening implements Tightener {
     if ((isCut() && !cut(stage)) || !bounds.intersect(state.ranges)) {
       return Pass.EMPTY;
     }
+    Screening.Rest rest = Screening.Rest.UNSCREENED;
+    boolean screened = screening.covers(bounds.stage);
+    if (screened) {
+      rest = screening.narrow(bounds, errand.isRoot(), isCut());
+      if (stop.getAsBoolean()) {
+        return Pass.STOPPED;
+      }
+      if (!bounds.tighten()) {
+        return Pass.EMPTY;
+      }
+      if (scoring) {
+        screening.forward().addShares(bounds, shares.shares);
+      }
+    }
+    propagation.scoring = scoring && !screened;
     // A cut also narrows the split neuron's neighbours.
     boolean withRows = stage >= firstStage - (isCut() ? 1 : 0);
-    if (withRows && !(root ? propagation.first(bounds) : propagation.again(bounds))) {
+    if (withRows && !propagate(bounds, rest)) {
       return Pass.EMPTY;
     }
     return stop.getAsBoolean() ? Pass.STOPPED : Pass.LINEARIZED;
+  }
+
+  private boolean propagate(StageBounds bounds, Screening.Rest rest) {
+    Stage stage = bounds.stage;
+    return switch (rest) {
+      case NONE -> true;
+      case LOOSE ->
+          !screening.affords(stage, propagation.markLoose(bounds, screening.forward()))
+              || propagation.loose(bounds);
+      case UNSTABLE -> errand.isRoot() ? propagation.first(bounds, false) : propagation.again(bounds);
+      case UNSCREENED -> {
+        if (screening.covers(stage) && !screening.affords(stage, 4 * bounds.countUnstable())) {
+          yield true;
+        }
+        yield errand.isRoot() ? propagation.first(bounds, true) : propagation.again(bounds);
+      }
+    };
   }
 
   @Override

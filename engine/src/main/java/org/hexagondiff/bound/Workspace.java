@@ -1,5 +1,7 @@
 package org.hexagondiff.bound;
 
+import org.hexagondiff.bound.rows.Team;
+
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.op.Operator;
@@ -24,17 +26,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workspace {
 
-  /** With more free inputs than this, no single one has a share worth measuring at every stage. */
-  private static final int FEW_INPUTS = 32;
-
   private final Layout layout;
   private final BooleanSupplier stop;
-  private final PassState state;
+  final PassState state;
   private final StageBounds[] stages;
   private final Rows rows;
   private final InputShares shares;
   private final RowQueue queue;
-  private final Propagation propagation;
+  private final Team team = new Team();
+  private final Screening screening;
   private final Tightening tightening;
   private final SplitChoice choice = new SplitChoice();
   private final double[] slopes;
@@ -55,8 +55,8 @@ public final class Workspace {
     rows = new Rows(state);
     shares = new InputShares(state.ranges[0]);
     queue = new RowQueue(layout.block, rows, this::optimiser, shares, stop);
-    propagation = new Propagation(layout, queue);
-    tightening = new Tightening(state, rows, propagation, stop);
+    screening = new Screening(plan, state, team, stop);
+    tightening = new Tightening(state, rows, new Propagation(layout, queue), screening, shares, stop);
     slopes = new double[layout.pair.nodes().get(0).layer().size()];
     peak = new double[slopes.length];
   }
@@ -80,15 +80,34 @@ public final class Workspace {
 
   /** Roughly the multiplications made so far, as a clock that is the same in every run. */
   public long work() {
-    return rows.work() + (optimiser == null ? 0 : optimiser.work());
+    return screening.work() + rows.work() + (optimiser == null ? 0 : optimiser.work());
+  }
+
+  /** Lets the long steps of later passes use so many threads. No result depends on that. */
+  public void useThreads(int threads) {
+    team.resize(threads);
   }
 
   /** The pass over a box that has no parent. */
   public Pass root(double[] lower, double[] upper) {
+    return root(lower, upper, Errand.ROOT);
+  }
+
+  /** The same, but it leaves out rows that would take far longer than the rest of it. */
+  public Pass quickRoot(double[] lower, double[] upper) {
+    return root(lower, upper, Errand.QUICK_ROOT);
+  }
+
+  /** Whether the last pass was a {@link #quickRoot} that did leave out some. */
+  public boolean isRough() {
+    return screening.isRough();
+  }
+
+  private Pass root(double[] lower, double[] upper, Errand errand) {
     for (StageBounds bounds : stages) {
       bounds.reset();
     }
-    return pass(lower, upper, null, 0, 0, true);
+    return pass(lower, upper, null, 0, 0, errand);
   }
 
   /**
@@ -103,7 +122,7 @@ public final class Workspace {
     if (split != null) {
       split.apply(stages[split.stage].gbounds);
     }
-    return pass(lower, upper, split, firstStage, 0, false);
+    return pass(lower, upper, split, firstStage, 0, Errand.CHILD);
   }
 
   /** The pass over part of a root's region, from nothing but the root's gbounds and the splits. */
@@ -112,7 +131,7 @@ public final class Workspace {
     for (Split split = splits; split != null; split = split.earlier) {
       split.apply(stages[split.stage].gbounds);
     }
-    return pass(lower, upper, splits, 0, 0, false);
+    return pass(lower, upper, splits, 0, 0, Errand.CHILD);
   }
 
   /**
@@ -135,7 +154,7 @@ public final class Workspace {
 
   /** Repeats the last pass, with this many gradient steps for the rows of every gbound. */
   public Pass optimiseGbounds(double[] lower, double[] upper, int steps) {
-    return pass(lower, upper, null, 0, steps, false);
+    return pass(lower, upper, null, 0, steps, Errand.OPTIMISED);
   }
 
   private Pass pass(
@@ -144,11 +163,9 @@ public final class Workspace {
       @Nullable Split splits,
       int firstStage,
       int steps,
-      boolean root) {
+      Errand errand) {
     state.start(lower, upper);
-    shares.clear();
-    tightening.start(splits, firstStage, root);
-    propagation.scoring = firstStage == 0 && hasFewInputs(lower, upper);
+    tightening.start(splits, firstStage, errand);
     queue.steps = steps;
     for (Operator operator : layout.operators) {
       last = operator.tensor;
@@ -176,17 +193,6 @@ public final class Workspace {
   /** Whether the last pass bounded its rows within the splits, and not over the whole box. */
   public boolean isCut() {
     return tightening.isCut();
-  }
-
-  private static boolean hasFewInputs(double[] lower, double[] upper) {
-    double widest = 0;
-    double total = 0;
-    for (int i = 0; i < lower.length; i++) {
-      double width = upper[i] - lower[i];
-      widest = width > widest ? width : widest;
-      total += width;
-    }
-    return total <= FEW_INPUTS * widest;
   }
 
   /** Lowers {@code bounds[row]} to the cheap pass's bound on each objective. */

@@ -25,6 +25,22 @@ public record Window(int inputChannels, int outputChannels, int groups, Axis row
     return inside ? row * columns.input() + column : OUTSIDE;
   }
 
+  /** Lists the taps of an output position that read the input, with what each reads; counts them. */
+  public int listTaps(int position, int[] taps, int[] sources) {
+    int top = rows.source(position / columns.output(), 0);
+    int left = columns.source(position % columns.output(), 0);
+    int count = 0;
+    for (int i = 0, row = top; i < rows.taps(); i++, row += rows.dilation()) {
+      for (int j = 0, column = left; j < columns.taps(); j++, column += columns.dilation()) {
+        if (row >= 0 && row < rows.input() && column >= 0 && column < columns.input()) {
+          taps[count] = i * columns.taps() + j;
+          sources[count++] = row * columns.input() + column;
+        }
+      }
+    }
+    return count;
+  }
+
   public int inputPositions() {
     return rows.input() * columns.input();
   }

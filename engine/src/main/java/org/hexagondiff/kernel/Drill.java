@@ -1,5 +1,6 @@
 package org.hexagondiff.kernel;
 
+import org.hexagondiff.kernel.symbol.Symbols;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -41,6 +42,8 @@ final class Drill {
     this.size = size;
     if (kernel instanceof Products products) {
       round = products(products);
+    } else if (kernel instanceof Symbols symbols) {
+      round = symbols(symbols);
     } else if (kernel instanceof Hexagons hexagons) {
       round = hexagons(hexagons);
     } else if (kernel instanceof Matvec matvec) {
@@ -89,6 +92,26 @@ final class Drill {
       kernel.enclose(weights, indices, in, 0, out, size);
       kernel.enclose(weights, indices, in, size, out, 1);
       kernel.enclose(weights, indices, in, size, out, size);
+    };
+  }
+
+  private Runnable symbols(Symbols kernel) {
+    int length = (size + 8) * Symbols.BATCH;
+    double[] weights = numbers(2 * size + 8);
+    double[] from = numbers(length);
+    double[] to = numbers(length);
+    double[] sums = numbers(length);
+    int[] indices = multiples(1, 0, size + 8);
+    int[] strips = multiples(Symbols.BATCH, 0, size);
+    return () -> {
+      for (int repeat = 0; repeat < REPEATS; repeat++) {
+        kernel.multiply(weights, indices, repeat + 1, indices, strips, size, from, to, 0);
+        kernel.scatter(weights, strips, strips, repeat % 2, size, from, 0, to, Symbols.BATCH);
+        kernel.addSizes(to, 0, length, sums);
+        kernel.multiply(weights, indices, 1, indices, strips, repeat % 2, from, to, 0);
+        kernel.scatter(weights, strips, strips, 0, repeat % 2, from, 0, to, 0);
+        kernel.addSizes(to, 0, Symbols.BATCH, sums);
+      }
     };
   }
 

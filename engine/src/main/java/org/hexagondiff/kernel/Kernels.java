@@ -1,5 +1,7 @@
 package org.hexagondiff.kernel;
 
+import org.hexagondiff.kernel.symbol.Symbols;
+import org.hexagondiff.kernel.symbol.SymbolsScalar;
 import java.util.List;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.hexagondiff.kernel.hexagon.HexagonsScalar;
@@ -22,6 +24,7 @@ public final class Kernels {
   private static final Rectifiers ANY_LEAK = new RectifiersScalar();
 
   private static final Tier<Products> PRODUCTS = new Tier<>(Products.class, new ProductsScalar());
+  private static final Tier<Symbols> SYMBOLS = new Tier<>(Symbols.class, new SymbolsScalar());
   private static final Tier<Hexagons> HEXAGONS = new Tier<>(Hexagons.class, new HexagonsScalar());
   private static final Tier<Matvec> MATVEC = new Tier<>(Matvec.class, new MatvecScalar());
   private static final Tier<Rectifiers> RECTIFIERS = new Tier<>(Rectifiers.class, ANY_LEAK);
@@ -30,7 +33,7 @@ public final class Kernels {
 
   /** In order of what the vector version gains. */
   static final List<Tier<?>> TIERS =
-      List.of(PRODUCTS, HEXAGONS, MATVEC, RECTIFIERS, SIGMOIDS, PLANES);
+      List.of(SYMBOLS, PRODUCTS, HEXAGONS, MATVEC, RECTIFIERS, SIGMOIDS, PLANES);
 
   private Kernels() {}
 
@@ -48,6 +51,10 @@ public final class Kernels {
 
   public static Products products() {
     return PRODUCTS.get();
+  }
+
+  public static Symbols symbols() {
+    return SYMBOLS.get();
   }
 
   public static Hexagons hexagons() {

@@ -51,11 +51,27 @@ final class Bounder {
     return pass;
   }
 
+  /** Repeats a root's pass, with the rows that it left out for the sake of an early bound. */
+  Pass fullRoot(Piece root) {
+    return tracked(root, workspace.root(root.lower(), root.upper()));
+  }
+
+  /** Only in the maximum norm do later bounds replace all that the first one books. */
+  private Pass firstRoot(Piece root) {
+    if (ledger.seeksMaximumNorm()) {
+      Pass pass = workspace.quickRoot(root.lower(), root.upper());
+      if (pass != Pass.OVERFLOW || !workspace.isRough()) {
+        return pass;
+      }
+    }
+    return workspace.root(root.lower(), root.upper());
+  }
+
   private Pass pass(Subproblem subproblem) {
     Piece piece = subproblem.piece();
     ParentBounds parent = subproblem.parent();
     if (parent == null) {
-      return workspace.root(piece.lower(), piece.upper());
+      return firstRoot(piece);
     }
     Split splits = piece.splits();
     if (subproblem.change() == Subproblem.Change.ROUTE) {

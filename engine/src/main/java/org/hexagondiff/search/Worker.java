@@ -40,6 +40,10 @@ final class Worker implements Crew.Member<Subproblem> {
   private final Hunter hunter;
   private final PointCheck pointCheck;
   private final @Nullable Tracker tracker;
+
+  /** The other threads have nothing to take while a lone root is in hand. */
+  private final int rootThreads;
+
   private final List<Subproblem> rest = new ArrayList<>();
 
   Worker(
@@ -55,6 +59,7 @@ final class Worker implements Crew.Member<Subproblem> {
     this.ledger = ledger;
     this.supervisor = supervisor;
     this.hand = hand;
+    rootThreads = request.routes().size() == 1 ? request.quota().threads() : 1;
     techniques = request.techniques();
     double[] known = request.counterexample();
     tracker = known == null ? null : new Tracker(target, ledger, known);
@@ -114,6 +119,7 @@ final class Worker implements Crew.Member<Subproblem> {
   }
 
   private void linearize(Subproblem subproblem) {
+    workspace.useThreads(subproblem.piece().depth() == 0 ? rootThreads : 1);
     switch (supervisor.admit() ? bounder.linearize(subproblem) : Pass.STOPPED) {
       case LINEARIZED -> bound(subproblem);
       case OVERFLOW -> overflow(subproblem);
@@ -152,7 +158,7 @@ final class Worker implements Crew.Member<Subproblem> {
     } else {
       bounder.cheapPass();
     }
-    if (closes(piece)) {
+    if (closes(piece) || (workspace.isRough() && !survivesAllRows(piece))) {
       return;
     }
     if (subproblem.isRoot()) {
@@ -178,6 +184,17 @@ final class Worker implements Crew.Member<Subproblem> {
       boolean warm = subproblem.piece().splits() != null;
       splitter.splitNeurons(subproblem, warm ? CHILD_STEPS : ROOT_STEPS);
     }
+  }
+
+  /** Repeats a rough root's pass in full, and returns whether it is still open. */
+  private boolean survivesAllRows(Piece root) {
+    ParentBounds known = atoms.saveOpen(workspace.snapshot(null));
+    if (bounder.fullRoot(root) != Pass.LINEARIZED) {
+      rest.add(Subproblem.child(root, known, Subproblem.Change.BOX, atoms.bound()));
+      return false;
+    }
+    bounder.cheapPass();
+    return !closes(root);
   }
 
   /** Optimises a root's last rows, then its gbounds, and returns whether it is still open. */

@@ -40,12 +40,15 @@ class AllocationTest {
     double[] upper = random.box().upper();
     double[] halved = upper.clone();
     halved[0] = 0.5 * (lower[0] + upper[0]);
+    Plan.Forced forced = new Plan.Forced(1 << 24, Screening.Rest.LOOSE);
+    Differences forward = new Differences(random.first(), random.second(), false, forced);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     int clean = 0;
     for (int round = 0; round < PATIENCE && clean < CLEAN; round++) {
       long before = threads.getCurrentThreadAllocatedBytes();
       bound(rows, rows.workspace.root(lower, upper), null);
       bound(rows, rows.workspace.child(lower, halved, root, null, 0), null);
+      bound(forward, forward.workspace.root(lower, upper), null);
       Split side = sides.get(round % 2);
       bound(rows, rows.workspace.child(lower, upper, root, side, side.nextStage()), side);
       clean = threads.getCurrentThreadAllocatedBytes() == before ? clean + 1 : 0;

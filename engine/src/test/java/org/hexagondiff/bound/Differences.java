@@ -17,11 +17,15 @@ final class Differences {
   final double[] bounds;
 
   Differences(Graph first, Graph second, boolean float32) {
+    this(first, second, float32, null);
+  }
+
+  Differences(Graph first, Graph second, boolean float32, Plan.Forced forced) {
     pair = float32 ? Matcher.matchUnshared(first, second) : Matcher.match(first, second);
     int x = pair.first().output();
     int y = pair.second().output();
     plan = new Plan(pair, new int[] {x, y}, pair.nodes().size(), float32);
-    workspace = new Workspace(plan, () -> false);
+    workspace = new Workspace(forced == null ? plan : new Plan(plan, forced), () -> false);
     rows = new Objective[2 * first.outputSize()];
     Arrays.setAll(
         rows, r -> new Objective(new Form(2, 0).plus(sign(r), y, r / 2).plus(-sign(r), x, r / 2)));

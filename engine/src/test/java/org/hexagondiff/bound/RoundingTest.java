@@ -1,5 +1,13 @@
 package org.hexagondiff.bound;
 
+import org.hexagondiff.bound.stage.ActivationBounds;
+
+import org.hexagondiff.graph.Node;
+
+import org.hexagondiff.relax.Activations;
+
+import org.hexagondiff.relax.Gbounds;
+
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -27,6 +35,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * true.
  */
 class RoundingTest {
+  private static final Plan.Forced FORWARD = new Plan.Forced(1 << 24, Screening.Rest.NONE);
+
   @ParameterizedTest
   @EnumSource(names = {"RECTIFIERS", "ROUNDING"})
   void boundsHoldInExactArithmetic(Family family) {
@@ -69,6 +79,7 @@ class RoundingTest {
   private static void assertHolds(Graph first, Graph second, double[] point) {
     BigDecimal[] x = RationalGraph.output(first, point);
     BigDecimal[] y = RationalGraph.output(second, point);
+    assertForwardRangesHold(first, second, point, x, y);
     Differences rows = new Differences(first, second, false);
     for (double[] upper : List.of(point, Arrays.stream(point).map(Math::nextUp).toArray())) {
       assertEquals(Pass.LINEARIZED, rows.workspace.root(point, upper));
@@ -82,6 +93,39 @@ class RoundingTest {
         }
       }
     }
+  }
+
+  /** One more activation makes the outputs a stage, whose hexagons come from the forms alone. */
+  private static void assertForwardRangesHold(
+      Graph first, Graph second, double[] point, BigDecimal[] x, BigDecimal[] y) {
+    Differences rows = new Differences(squashed(first), squashed(second), false, FORWARD);
+    for (double width : new double[] {0, 1e-16, 1e-11}) {
+      double[] upper = Arrays.stream(point).map(value -> value + width).toArray();
+      assertEquals(Pass.LINEARIZED, rows.workspace.root(point, upper));
+      for (ActivationBounds bounds : rows.workspace.state.activations) {
+        Gbounds g = bounds.gbounds;
+        for (int j = 0; bounds.xTensor == rows.pair.first().output() && j < x.length; j++) {
+          assertWithin(g.lx[j], x[j], g.ux[j]);
+          if (bounds.stage.paired(j)) {
+            assertWithin(g.ly[j], y[bounds.stage.yNeuron[j]], g.uy[j]);
+            assertWithin(g.ld[j], y[bounds.stage.yNeuron[j]].subtract(x[j]), g.ud[j]);
+          }
+        }
+      }
+    }
+  }
+
+  private static Graph squashed(Graph graph) {
+    List<Node> nodes = new ArrayList<>(graph.nodes());
+    Layer last = new Layer.Nonlinear(graph.output(), graph.outputSize(), Activations.TANH);
+    nodes.add(new Node("tanh", last));
+    return new Graph(nodes, nodes.size() - 1, nodes.size() - 1);
+  }
+
+  private static void assertWithin(double lower, BigDecimal exact, double upper) {
+    assertTrue(
+        new BigDecimal(lower).compareTo(exact) <= 0 && exact.compareTo(new BigDecimal(upper)) <= 0,
+        exact.doubleValue() + " is outside " + lower + " to " + upper);
   }
 
   @Test
@@ -99,12 +143,17 @@ class RoundingTest {
       Graph graph =
           builder.build(builder.dense("b", top, floats(random, 9 * 2), floats(random, 2)));
       double[] point = floats(random, 6);
-      Differences rows = new Differences(graph, graph, true);
+      Differences rows = new Differences(graph, graph, true, seed % 2 == 0 ? null : FORWARD);
       rows.workspace.root(point, point);
       double[] bounds = rows.cheap();
       for (int run = 0; run < 20; run++) {
         float[] x = inFloat32(graph, point, orders);
         float[] y = inFloat32(graph, point, orders);
+        float[] hidden = inFloat32(new Graph(graph.nodes().subList(0, 2), 1, 1), point, orders);
+        Gbounds g = rows.workspace.state.stages[0].gbounds;
+        for (int j = 0; j < hidden.length; j++) {
+          assertWithin(g.lx[j], new BigDecimal(hidden[j]), g.ux[j]);
+        }
         for (int row = 0; row < bounds.length; row++) {
           double difference = Differences.sign(row) * ((double) y[row / 2] - x[row / 2]);
           assertTrue(

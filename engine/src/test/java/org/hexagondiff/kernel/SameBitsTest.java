@@ -17,6 +17,8 @@ import org.hexagondiff.kernel.matvec.MatvecScalar;
 import org.hexagondiff.kernel.matvec.MatvecVector;
 import org.hexagondiff.kernel.product.ProductsScalar;
 import org.hexagondiff.kernel.product.ProductsVector;
+import org.hexagondiff.kernel.symbol.SymbolsScalar;
+import org.hexagondiff.kernel.symbol.SymbolsVector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -27,6 +29,7 @@ class SameBitsTest {
   static List<Arguments> kernels() {
     return List.of(
         Arguments.of(new ProductsScalar(), new ProductsVector(), false),
+        Arguments.of(new SymbolsScalar(), new SymbolsVector(), false),
         Arguments.of(new HexagonsScalar(), new HexagonsVector(), false),
         Arguments.of(new MatvecScalar(), new MatvecVector(), false),
         Arguments.of(new RectifiersScalar(), new RectifiersVector(), true),

@@ -128,7 +128,7 @@ public final class Layout {
         : Operator.Spread.LOOSE;
   }
 
-  @Nullable Twin twin(int tensor) {
+  public @Nullable Twin twin(int tensor) {
     return twins[tensor];
   }
 

@@ -38,6 +38,11 @@ public final class Rounding {
     return 2 * compounded(64 + Layer.WEIGHT_ROUNDINGS + 4 * MAX_ATOMS + terms, UNIT);
   }
 
+  /** The same for one sum of so many products with a layer's weights, and a few more terms. */
+  public static double sum(int terms) {
+    return 2 * compounded(8.0 + Layer.WEIGHT_ROUNDINGS + terms, UNIT);
+  }
+
   /** A runtime's error in a sum of so many products. */
   public static RuntimeNoise sum32(int terms) {
     int roundings = terms + SPARE32;

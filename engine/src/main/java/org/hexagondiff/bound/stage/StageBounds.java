@@ -6,6 +6,9 @@ import org.hexagondiff.relax.Gbounds;
 
 /** One stage's gbounds in the subproblem at hand. */
 public class StageBounds {
+  /** Beta leaves 1 only if that narrows the difference to this share. */
+  private static final double CLEARLY_NARROWER = 0.9;
+
   public final Stage stage;
   public final Gbounds gbounds;
 
@@ -54,6 +57,14 @@ public class StageBounds {
     return unstable(gbounds.ly[slot], gbounds.uy[slot]);
   }
 
+  public int countUnstable() {
+    int count = 0;
+    for (int slot = 0; slot < stage.slots; slot++) {
+      count += xUnstable(slot) || yUnstable(slot) ? 1 : 0;
+    }
+    return count;
+  }
+
   /**
    * Cuts the gbounds down to the ranges of the stage's inputs, and returns false if one is empty.
    */
@@ -92,6 +103,39 @@ public class StageBounds {
   public void forgetDifference(int slot) {
     gbounds.ld[slot] = Double.NEGATIVE_INFINITY;
     gbounds.ud[slot] = Double.POSITIVE_INFINITY;
+  }
+
+  /** Makes a slot's difference one that is measured, and so no longer stale. */
+  public void startMeasuring(int slot) {
+    if (!measured[slot]) {
+      forgetDifference(slot);
+      measured[slot] = true;
+    }
+  }
+
+  /** The ratio of a measured slot's widths if that beta could narrow its difference, or NaN. */
+  public double promisingRatio(int slot) {
+    Gbounds g = gbounds;
+    double xWidth = g.ux[slot] - g.lx[slot];
+    double yWidth = g.uy[slot] - g.ly[slot];
+    double ratio = yWidth / xWidth;
+    boolean promising =
+        xUnstable(slot)
+            && yUnstable(slot)
+            && ratio > 0x1p-60
+            && ratio < 0x1p60
+            && Math.abs(yWidth - g.beta[slot] * xWidth) > 0.25 * (g.ud[slot] - g.ld[slot]);
+    return promising ? ratio : Double.NaN;
+  }
+
+  /** Takes another beta with the sides of its difference, if those are clearly narrower. */
+  public void offerRatio(int slot, double ratio, double lower, double upper) {
+    Gbounds g = gbounds;
+    if (upper - lower < CLEARLY_NARROWER * (g.ud[slot] - g.ld[slot])) {
+      g.beta[slot] = ratio;
+      g.ld[slot] = lower;
+      g.ud[slot] = upper;
+    }
   }
 
   /** Narrows the ranges of the stage's tensors to the gbounds. */

@@ -1,0 +1,129 @@
+package org.hexagondiff.bound;
+
+import java.util.function.BooleanSupplier;
+import org.hexagondiff.bound.forward.ForwardPass;
+import org.hexagondiff.bound.forward.InputSymbols;
+import org.hexagondiff.bound.forward.Itinerary;
+import org.hexagondiff.bound.op.PassState;
+import org.hexagondiff.bound.rows.Cuts;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.rows.Team;
+import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.bound.stage.StageBounds;
+import org.jspecify.annotations.Nullable;
+
+/** Decides how far the forward pass goes in a pass, and which rows it leaves worth their cost. */
+final class Screening {
+  /** The rows that a stage still gets. */
+  enum Rest {
+    NONE,
+    /** Those of the sides that owe much of their width to earlier gaps. */
+    LOOSE,
+    /** Those of every unstable neuron. */
+    UNSTABLE,
+    /** The same, since the forward pass has not been here or has lost its way. */
+    UNSCREENED
+  }
+
+  /** Halving so few inputs gains more than rows or many symbols would. */
+  private static final int FEW_PARAMETERS = 3;
+
+  private static final long PARAMETER_BYTES = 100_000_000;
+
+  /** Half the heap is for the forms of the passes that may run at once. */
+  private static final long BYTES =
+      Runtime.getRuntime().maxMemory()
+          / (2L * Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors())));
+
+  /** A first pass spends at most this many times the forward pass's multiplications on rows. */
+  private static final double FIRST_ROWS = 24;
+
+  private final Plan plan;
+  private final PassState state;
+  private final Team team;
+  private final BooleanSupplier stop;
+  private @Nullable ForwardPass forward;
+  private int stages;
+  private boolean halves;
+  private boolean hurried;
+  private boolean rough;
+  private long workBefore;
+  private double spent;
+
+  Screening(Plan plan, PassState state, Team team, BooleanSupplier stop) {
+    this.plan = plan;
+    this.state = state;
+    this.team = team;
+    this.stop = stop;
+  }
+
+  long work() {
+    return forward == null ? 0 : forward.work();
+  }
+
+  /** Whether the last pass left out rows that would have tightened it, to be done sooner. */
+  boolean isRough() {
+    return rough;
+  }
+
+  /** Starts a pass whose input has its range. */
+  void start(Errand errand, boolean cut) {
+    stages = 0;
+    rough = false;
+    Plan.Forced forced = plan.forced;
+    if (errand == Errand.OPTIMISED || (forced == null && plan.costs.isSmall())) {
+      return;
+    }
+    Range box = state.ranges[0];
+    int inputs = InputSymbols.count(box);
+    if (forced != null) {
+      stages = state.stages.length;
+    } else if (errand != Errand.CHILD || inputs <= Cuts.MOST_INPUTS) {
+      // The children of a wide box change little, and have few neurons left to bound.
+      stages = plan.costs.stages(inputs);
+    }
+    halves = inputs > 0 && inputs <= FEW_PARAMETERS && !cut && plan.costs.isLarge();
+    hurried = errand == Errand.QUICK_ROOT && plan.costs.isLarge();
+    workBefore = work();
+    spent = 0;
+    if (stages > 0) {
+      long bytes = halves ? Math.min(BYTES, PARAMETER_BYTES) : BYTES;
+      forward().start(forced == null ? bytes : forced.bytes(), !halves);
+    }
+  }
+
+  boolean covers(Stage stage) {
+    return stage.index < stages;
+  }
+
+  /** Narrows a stage that is covered, and returns the rows that it still needs. */
+  Rest narrow(StageBounds bounds, boolean root, boolean cut) {
+    forward().narrow(bounds, root);
+    if (plan.forced != null) {
+      return plan.forced.rest();
+    }
+    if (halves) {
+      return Rest.NONE;
+    }
+    if (forward().hasParted()) {
+      return Rest.UNSCREENED;
+    }
+    return cut || !plan.costs.isLarge() ? Rest.UNSTABLE : Rest.LOOSE;
+  }
+
+  /** Whether a covered stage may have so many rows for each network. If not, the pass is rough. */
+  boolean affords(Stage stage, int rows) {
+    if (hurried && !rough) {
+      spent += rows * plan.costs.rowCost(stage);
+      rough = spent > FIRST_ROWS * (work() - workBefore);
+    }
+    return !rough;
+  }
+
+  ForwardPass forward() {
+    if (forward == null) {
+      forward = new ForwardPass(state, new Itinerary(state.layout), team, stop);
+    }
+    return forward;
+  }
+}

@@ -1,0 +1,216 @@
+package org.hexagondiff.bound.forward;
+
+import org.hexagondiff.bound.op.PassState;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Window;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the forms of one tensor, by the kind of its layer. */
+final class Carrier implements Layer.Visitor<Carrier> {
+  /** The weights of the last tensor, if it was a matrix product. */
+  double @Nullable [] matrix;
+
+  /** How many neighbouring neurons share one column of them. */
+  int perColumn;
+
+  /** Whether the last tensor's forms have lost what the two networks have in common. */
+  boolean parted;
+
+  private final PassState state;
+  private final FormWriter writer;
+  private final Wanted wanted;
+  private final MatrixForms matrices;
+  private final ActivationForms activations;
+  private final InputSymbols inputs;
+  private int tensor;
+
+  Carrier(
+      PassState state, Itinerary itinerary, FormWriter writer, Wanted wanted, InputSymbols inputs) {
+    this.state = state;
+    this.writer = writer;
+    this.wanted = wanted;
+    this.inputs = inputs;
+    matrices = new MatrixForms(state.layout.widest, itinerary, writer, wanted);
+    activations = new ActivationForms(state, writer);
+  }
+
+  void write(int next) {
+    tensor = next;
+    matrix = null;
+    parted = false;
+    state.layout.pair.layer(tensor).accept(this);
+  }
+
+  @Override
+  public Carrier input(Layer.Input layer) {
+    inputs.write(writer);
+    return this;
+  }
+
+  @Override
+  public Carrier dense(Layer.Dense layer) {
+    matrices.dense(tensor, layer);
+    matrix = layer.weights();
+    perColumn = 1;
+    return this;
+  }
+
+  @Override
+  public Carrier convolution(Layer.Convolution layer) {
+    Window window = layer.window();
+    if (Grouping.isNarrow(window)) {
+      matrices.depthwise(tensor, layer);
+    } else {
+      matrices.convolution(tensor, layer);
+      matrix = layer.weights();
+      perColumn = window.outputPositions();
+    }
+    return this;
+  }
+
+  @Override
+  public Carrier sparse(Layer.Sparse layer) {
+    int[] starts = layer.starts();
+    int longest = 0;
+    for (int neuron = 0; neuron < layer.size(); neuron++) {
+      longest = Math.max(longest, starts[neuron + 1] - starts[neuron]);
+    }
+    Cells cells = writer.start(tensor, longest);
+    for (int cell = 0; cell < cells.count; cell++) {
+      int count = wanted.list(cells, cell, writer);
+      for (int k = 0; k < count; k++) {
+        writer.begin(wanted.listed[k], layer.bias()[wanted.listed[k]], 0);
+      }
+      // The neurons' first entries tend to read one cell, their second ones another, and so on.
+      for (int entry = 0; count > 0; entry++) {
+        count = addEntries(layer, entry, count);
+      }
+      writer.combination.nextCell(false);
+    }
+    return this;
+  }
+
+  /** Adds one entry of each listed neuron, and drops from the list those that have no more. */
+  private int addEntries(Layer.Sparse layer, int entry, int count) {
+    int kept = 0;
+    for (int k = 0; k < count; k++) {
+      int neuron = wanted.listed[k];
+      int at = layer.starts()[neuron] + entry;
+      if (at < layer.starts()[neuron + 1]) {
+        writer.add(neuron, layer.weights()[at], layer.input(), layer.columns()[at]);
+        wanted.listed[kept++] = neuron;
+      }
+    }
+    return kept;
+  }
+
+  @Override
+  public Carrier sum(Layer.Sum layer) {
+    Cells cells = writer.start(tensor, 2);
+    for (int cell = 0; cell < cells.count; cell++) {
+      int count = wanted.list(cells, cell, writer);
+      for (int k = 0; k < count; k++) {
+        writer.begin(wanted.listed[k], 0, 0);
+        writer.add(wanted.listed[k], 1, layer.left(), wanted.listed[k]);
+      }
+      for (int k = 0; k < count; k++) {
+        writer.add(wanted.listed[k], 1, layer.right(), wanted.listed[k]);
+      }
+      writer.combination.nextCell(false);
+    }
+    return this;
+  }
+
+  @Override
+  public Carrier nonlinear(Layer.Nonlinear layer) {
+    activations.write(tensor);
+    return this;
+  }
+
+  @Override
+  public Carrier quantize(Layer.Quantize layer) {
+    return rounding(layer.input());
+  }
+
+  @Override
+  public Carrier half(Layer.Half layer) {
+    return rounding(layer.input());
+  }
+
+  /** A neuron that rounds to one value is its range, and any other its input plus noise. */
+  private Carrier rounding(int input) {
+    Cells cells = writer.start(tensor, 1);
+    writer.noisy = true;
+    Range range = writer.range;
+    for (int cell = 0; cell < cells.count; cell++) {
+      int count = wanted.list(cells, cell, writer);
+      for (int k = 0; k < count; k++) {
+        int neuron = wanted.listed[k];
+        if (range.pinned[neuron]) {
+          writer.skip(neuron);
+        } else {
+          writer.begin(neuron, range.offset[neuron], 0);
+          writer.add(neuron, 1, input, neuron);
+        }
+      }
+      writer.combination.nextCell(false);
+    }
+    return this;
+  }
+
+  /** Each term {@code a * b} is its tangent plane at the ranges' middles, plus a gap. */
+  @Override
+  public Carrier product(Layer.Product layer) {
+    Cells cells = writer.start(tensor, 3 * layer.inner());
+    for (int cell = 0; cell < cells.count; cell++) {
+      int count = wanted.list(cells, cell, writer);
+      for (int k = 0; k < count; k++) {
+        product(layer, wanted.listed[k]);
+      }
+      writer.combination.nextCell(false);
+    }
+    parted = state.layout.twin(tensor) != null;
+    return this;
+  }
+
+  private void product(Layer.Product layer, int neuron) {
+    Range left = state.ranges[layer.left()];
+    Range right = state.ranges[layer.right()];
+    int row = neuron / layer.columns();
+    int i = row * layer.inner();
+    int j = row / layer.rows() * layer.inner() * layer.columns() + neuron % layer.columns();
+    double gap = 0;
+    double size = 0;
+    writer.begin(neuron, 0, 0);
+    for (int k = 0; k < layer.inner(); k++, i++, j += layer.columns()) {
+      double a = 0.5 * (left.lower[i] + left.upper[i]);
+      double b = 0.5 * (right.lower[j] + right.upper[j]);
+      writer.add(neuron, b, layer.left(), i);
+      writer.add(neuron, a, layer.right(), j);
+      writer.out.centre[neuron] -= a * b;
+      gap +=
+          Math.max(left.upper[i] - a, a - left.lower[i])
+              * Math.max(right.upper[j] - b, b - right.lower[j]);
+      size += Math.abs(a * b);
+    }
+    writer.out.remainder[neuron] += writer.unit * (size + gap);
+    writer.addGap(neuron, gap);
+  }
+
+  /** Each probability is its range, as a new symbol. */
+  @Override
+  public Carrier softmax(Layer.Softmax layer) {
+    Cells cells = writer.start(tensor, 1);
+    for (int cell = 0; cell < cells.count; cell++) {
+      int count = wanted.list(cells, cell, writer);
+      for (int k = 0; k < count; k++) {
+        writer.skip(wanted.listed[k]);
+        writer.promote(wanted.listed[k]);
+      }
+      writer.combination.nextCell(false);
+    }
+    parted = true;
+    return this;
+  }
+}

@@ -1,0 +1,93 @@
+package org.hexagondiff.bound.forward;
+
+import org.hexagondiff.bound.op.Layout;
+import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.kernel.symbol.Symbols;
+
+/**
+ * Estimates the multiplications of each stage by rows and by the forward pass, from the layers'
+ * shapes alone. It only chooses between the two.
+ */
+public final class CostModel {
+  /** Rows for every neuron take a twentieth of a second below this, so nothing else is tried. */
+  private static final double SMALL = 1e9;
+
+  /** Below this, rows also follow the forward pass for every neuron that it leaves unstable. */
+  private static final double MEDIUM = 5e9;
+
+  /** The share of kinks that are unstable, in a region whose bound is of any use. */
+  private static final double UNSTABLE = 0.05;
+
+  /** For each stage: one row for each neuron, and the forward pass as a line over the inputs. */
+  private final double[] rows;
+
+  private final double[] perInput;
+  private final double[] fixed;
+  private final boolean[] screens;
+  private final double allRows;
+
+  public CostModel(Layout layout) {
+    Fields fields = new Fields(layout);
+    int count = 0;
+    while (count < layout.stages.size() && last(layout.stages.get(count)) < fields.end) {
+      count++;
+    }
+    rows = new double[count];
+    perInput = new double[count];
+    fixed = new double[count];
+    screens = new boolean[count];
+    double sum = 0;
+    int carried = 0;
+    for (int s = 0; s < count; s++) {
+      Stage stage = layout.stages.get(s);
+      screens[s] = stage.kinked && !layout.float32 && !layout.spellsOutRounding();
+      for (int tensor = 1; tensor <= last(stage); tensor++) {
+        rows[s] += stage.slots * fields.rowCost(tensor, stage.xInput);
+      }
+      sum += rows[s];
+      for (; carried <= last(stage); carried++) {
+        double symbols = Symbols.BATCH;
+        for (Stage earlier : layout.stages.subList(0, s)) {
+          double gaps = earlier.slots * (screens[earlier.index] ? UNSTABLE : 1);
+          symbols += gaps * fields.seen(earlier.xInput, carried);
+        }
+        perInput[s] += fields.terms[carried] * fields.seen(0, carried);
+        fixed[s] += fields.terms[carried] * symbols;
+      }
+    }
+    allRows = sum;
+  }
+
+  private static int last(Stage stage) {
+    return Math.max(stage.xInput, stage.yInput);
+  }
+
+  public boolean isSmall() {
+    return allRows < SMALL;
+  }
+
+  public boolean isLarge() {
+    return allRows >= MEDIUM;
+  }
+
+  /** The multiplications of one row for each network, at a stage that the forward pass reaches. */
+  public double rowCost(Stage stage) {
+    return rows[stage.index] / stage.slots;
+  }
+
+  /** How many stages the forward pass should take, when so many inputs have symbols. */
+  public int stages(int inputs) {
+    int best = 0;
+    double most = 0;
+    double saved = 0;
+    for (int s = 0; s < rows.length; s++) {
+      saved += (screens[s] ? 0.8 : isLarge() ? 2 : 0) * rows[s] - perInput[s] * inputs - fixed[s];
+      if (saved > most) {
+        most = saved;
+        best = s + 1;
+      }
+    }
+    return best;
+  }
+
+}
