@@ -1,5 +1,6 @@
 package org.hexagondiff;
 
+import org.hexagondiff.onnx.Model;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -124,7 +125,7 @@ final class Inquest {
   }
 
   private static Network network(Graph graph) {
-    return new Network(graph, List.of(graph.inputSize()));
+    return new Network(Model.of(graph));
   }
 
   private Measure measure(NetworkPair networks, double allowed, Options base) {

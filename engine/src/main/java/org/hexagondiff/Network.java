@@ -8,43 +8,32 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.onnx.Head;
 import org.hexagondiff.onnx.Model;
+import org.hexagondiff.onnx.ModelPort;
 import org.hexagondiff.onnx.OnnxReader;
 import org.hexagondiff.relax.Activations;
-import org.jspecify.annotations.Nullable;
 
-/** A neural network with one input and one output. Immutable. */
+/** A neural network, as a function from one flat input to one flat output. Immutable. */
 public final class Network {
-  private static final String DOUBLE = "float64";
-
+  final Model model;
   final Graph graph;
-  private final List<Integer> inputShape;
-  private final List<Integer> outputShape;
-  private final String inputType;
-  private final String outputType;
 
-  Network(Graph graph, List<Integer> inputShape) {
-    this(new Model(graph, inputShape, List.of(graph.outputSize()), DOUBLE, DOUBLE));
-  }
-
-  private Network(Model model) {
+  Network(Model model) {
+    this.model = model;
     graph = model.graph();
-    inputShape = List.copyOf(model.inputShape());
-    outputShape = List.copyOf(model.outputShape());
-    inputType = model.inputType();
-    outputType = model.outputType();
   }
 
   /**
-   * Reads an ONNX file, gzipped if its name ends in {@code .gz}. Of several outputs it takes the
-   * one that holds scores, if there is only one such.
+   * Reads an ONNX file, gzipped if its name ends in {@code .gz}. All its inputs vary, and all its
+   * float outputs are compared.
    *
    * @param file the model
    * @return the network
    * @throws InvalidInputException if the file is unreadable, malformed, unsupported or too large
    */
   public static Network load(Path file) {
-    return read(file, null);
+    return load(file, LoadOptions.defaults());
   }
 
   /**
@@ -56,14 +45,38 @@ public final class Network {
    * @throws InvalidInputException as {@link #load(Path)} does, or if there is no such output
    */
   public static Network load(Path file, String output) {
-    return read(file, output);
+    return load(file, LoadOptions.defaults().withOutput(output));
   }
 
-  private static Network read(Path file, @Nullable String output) {
+  /**
+   * Reads an ONNX file with some inputs fixed or sized, or with one output chosen.
+   *
+   * @param file the model
+   * @param options what to do with its inputs and outputs
+   * @return the network
+   * @throws InvalidInputException as {@link #load(Path)} does, or if the options do not fit
+   */
+  public static Network load(Path file, LoadOptions options) {
     try {
-      return new Network(OnnxReader.read(file, output));
+      return new Network(OnnxReader.read(file, options.choices));
     } catch (Refusal refusal) {
       throw new InvalidInputException(file + ": " + refusal.getMessage(), refusal);
+    }
+  }
+
+  /**
+   * Reads a serialised ONNX model, which must hold its own weights.
+   *
+   * @param bytes the model
+   * @param options what to do with its inputs and outputs
+   * @return the network
+   * @throws InvalidInputException as {@link #load(Path, LoadOptions)} does
+   */
+  public static Network load(byte[] bytes, LoadOptions options) {
+    try {
+      return new Network(OnnxReader.read(bytes, options.choices));
+    } catch (Refusal refusal) {
+      throw new InvalidInputException("the model: " + refusal.getMessage(), refusal);
     }
   }
 
@@ -102,24 +115,40 @@ public final class Network {
     return graph.outputSize();
   }
 
-  /** {@return the input's dimensions, a symbolic one counting as 1} */
+  /** {@return all of the model's inputs, in its order} */
+  public List<Port> inputs() {
+    return model.inputs().stream().map(Port::of).toList();
+  }
+
+  /** {@return all of the model's outputs, in its order} */
+  public List<Port> outputs() {
+    return model.outputs().stream().map(Port::of).toList();
+  }
+
+  /**
+   * {@return the input's dimensions, a symbolic one counting as 1; of several, their total size}
+   */
   public List<Integer> inputShape() {
-    return inputShape;
+    return shape(model.free(), inputSize());
   }
 
-  /** {@return the output's dimensions} */
+  /** {@return the output's dimensions; of several, their total size} */
   public List<Integer> outputShape() {
-    return outputShape;
+    return shape(model.compared(), outputSize());
   }
 
-  /** {@return the input's element type: {@code float16}, {@code float32} or {@code float64}} */
+  private static List<Integer> shape(List<ModelPort> ports, int size) {
+    return ports.size() == 1 ? ports.get(0).shape() : List.of(size);
+  }
+
+  /** {@return the first free input's element type, such as {@code float32}} */
   public String inputType() {
-    return inputType;
+    return model.free().get(0).type();
   }
 
-  /** {@return the output's element type, such as {@code float32}} */
+  /** {@return the first compared output's element type, or else that of the scores' input} */
   public String outputType() {
-    return outputType;
+    return model.compared().isEmpty() ? inputType() : model.compared().get(0).type();
   }
 
   /** {@return a line for a person on each layer as read, the input first} */
@@ -148,6 +177,11 @@ public final class Network {
     private final GraphBuilder graph;
     private int last = GraphBuilder.INPUT;
     private int layers;
+
+    /** The last tensor that is no increasing map of another. */
+    private int ranked = GraphBuilder.INPUT;
+
+    private Head.Scale scale = Head.Scale.LOGITS;
 
     private Builder(int inputs) {
       try {
@@ -183,6 +217,8 @@ public final class Network {
       }
       try {
         last = graph.dense(name, last, flat, bias.clone());
+        ranked = last;
+        scale = Head.Scale.LOGITS;
       } catch (Refusal refusal) {
         throw new InvalidInputException(name + ": " + refusal.getMessage(), refusal);
       }
@@ -191,31 +227,38 @@ public final class Network {
 
     /** {@return this builder, with a ReLU appended} */
     public Builder relu() {
-      return activate(Rectifier.RELU);
+      activate(Rectifier.RELU, scale == Head.Scale.LOGITS ? scale : Head.Scale.UNKNOWN);
+      ranked = last;
+      return this;
     }
 
     /** {@return this builder, with a hyperbolic tangent appended} */
     public Builder tanh() {
-      return activate(Activations.TANH);
+      return activate(Activations.TANH, Head.Scale.UNKNOWN);
     }
 
     /** {@return this builder, with a logistic sigmoid appended} */
     public Builder sigmoid() {
-      return activate(Activations.SIGMOID);
+      return activate(Activations.SIGMOID, Head.Scale.PROBABILITIES);
     }
 
     /** {@return this builder, with a softmax appended} */
     public Builder softmax() {
       last = graph.softmax(nextName(), last, Activations.SOFTPLUS, Activations.SIGMOID);
+      scale = Head.Scale.SOFTMAX;
       return this;
     }
 
     /** {@return the network of the layers so far} */
     public Network build() {
-      return new Network(graph.build(last), List.of(graph.size(GraphBuilder.INPUT)));
+      Graph whole = graph.build(last);
+      Graph peeled = graph.build(last, ranked);
+      Head head = Head.Classes.of(whole, peeled.logits() == whole.logits() ? whole : peeled, scale);
+      return new Network(Model.of(whole, head));
     }
 
-    private Builder activate(Activation activation) {
+    private Builder activate(Activation activation, Head.Scale result) {
+      scale = result;
       last = graph.activate(nextName(), last, activation);
       return this;
     }

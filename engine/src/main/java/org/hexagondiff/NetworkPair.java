@@ -2,7 +2,9 @@ package org.hexagondiff;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.onnx.Model;
 import org.hexagondiff.pair.NeuronCensus;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
@@ -14,20 +16,29 @@ import org.hexagondiff.search.LayerDifferences;
  * working memory of its calls, so later ones allocate little.
  */
 public final class NetworkPair {
-  private final Network first;
-  private final Network second;
-  private final Pairing real;
-  private final Pairing float32;
+  private final Model first;
+  private final Model second;
 
-  private NetworkPair(Network first, Network second) {
+  /** Whether the second's ports had to be put in the first's order. */
+  private final boolean reordered;
+
+  private final Interpreter interpreter;
+  private final Pairing real;
+
+  /** Top-1 may read other tensors than a distance does, and then has a pairing of its own. */
+  private final List<Pairing> pairings = new ArrayList<>();
+
+  private NetworkPair(Model first, Model given) {
     this.first = first;
-    this.second = second;
-    real = new Pairing(first.graph, second.graph, Arithmetic.REAL);
-    float32 = new Pairing(first.graph, second.graph, Arithmetic.FLOAT32);
+    second = PortAlignment.of(first, given);
+    reordered = !second.equals(given);
+    interpreter = new Interpreter(first, second);
+    real = pairing(first.graph(), second.graph(), Arithmetic.REAL);
   }
 
   /**
-   * Matches two networks.
+   * Matches two networks. Several inputs or outputs correspond by name if both have the same names,
+   * and else by position; flat tensors run through them in the first's order.
    *
    * @throws InvalidInputException if their inputs or their outputs differ in size
    */
@@ -44,53 +55,59 @@ public final class NetworkPair {
    * @throws InvalidInputException if their inputs or their outputs differ in size
    */
   public static NetworkPair prepareOnDemand(Network first, Network second) {
-    requireSame("inputs", first.inputSize(), second.inputSize());
-    requireSame("outputs", first.outputSize(), second.outputSize());
-    return new NetworkPair(first, second);
-  }
-
-  private static void requireSame(String what, int first, int second) {
-    if (first != second) {
-      throw new InvalidInputException(
-          "the first network has " + first + " " + what + ", but the second has " + second);
-    }
+    return new NetworkPair(first.model, second.model);
   }
 
   /** Returns whether the neurons have been matched, so that {@link #matching} will not do it. */
   public boolean isMatched() {
-    return real.isDone();
+    return matched().isDone();
+  }
+
+  private synchronized Pairing matched() {
+    return pairings.stream()
+        .filter(each -> each.isDone() && !each.float32)
+        .findFirst()
+        .orElse(real);
   }
 
   Graph firstGraph() {
-    return first.graph;
+    return first.graph();
   }
 
   Graph secondGraph() {
-    return second.graph;
+    return second.graph();
   }
 
   /** Returns how the neurons were matched. */
   public Matching matching() {
-    NeuronCensus census = NeuronCensus.of(real.prover().pair());
+    NeuronCensus census = NeuronCensus.of(matched().prover().pair());
     return new Matching(census.shared(), census.paired(), census.unpaired(), census.layers());
   }
 
   /**
    * Proves the property on the region, or finds a counterexample.
    *
-   * @throws InvalidInputException if the region's size is not that of the networks' input
+   * @throws InvalidInputException if the region's size is not that of the networks' input, or if it
+   *     cannot be told what the property means for them
    */
   public Result verify(Region region, Property property, Options options) {
-    Violation violation;
-    if (property instanceof Property.Epsilon epsilon) {
-      violation = distance(epsilon.norm(), epsilon.epsilon());
-    } else {
-      violation =
-          new Violation.TopOne(
-              property instanceof Property.ConfidentTop1 top ? top.confidence() : 0);
-    }
+    return answer(region, interpreter.of(property, options.arithmetic), 0, options);
+  }
+
+  private Result answer(Region region, Claim claim, double gap, Options options) {
     Call call = new Call(options);
-    return call.run(pairing(options.arithmetic), region::posedTo, cases(region, violation), 0);
+    List<Case> cases = cases(region, claim.violation());
+    Pairing pairing = pairing(claim.first(), claim.second(), options.arithmetic);
+    Result result = call.run(pairing, region::posedTo, cases, gap);
+    Remarks remarks = claim.remarks();
+    if (result.verdict() == Verdict.EQUIVALENT && Premise.isWanted(claim, options)) {
+      Options limited = Premise.limited(options, result);
+      Function<Violation, Verdict> search =
+          met -> new Call(limited).run(pairing, region::posedTo, cases(region, met), 0).verdict();
+      Graph posed = region.posedTo(pairing.prover()).first();
+      remarks = Premise.examined(claim, posed, region.boxes, search);
+    }
+    return new Result(result, remarks, result.worst().map(worst -> worst.of(claim)).orElse(null));
   }
 
   /**
@@ -104,7 +121,24 @@ public final class NetworkPair {
     Call call = new Call(options);
     Arithmetic arithmetic =
         options.arithmetic == Arithmetic.REAL ? specification.arithmetic() : options.arithmetic;
-    return call.run(pairing(arithmetic), prover -> prover, cases(specification), 0);
+    List<Case> cases = cases(specification);
+    Result result =
+        call.run(pairing(first.graph(), second.graph(), arithmetic), prover -> prover, cases, 0);
+    Remarks remarks = specification.remarks(interpreter.onNumbers());
+    return new Result(result, remarks, result.worst().orElse(null));
+  }
+
+  List<Case> cases(Specification specification) {
+    requirePositions(specification);
+    return specification.cases(first, second);
+  }
+
+  private void requirePositions(Specification specification) {
+    if (reordered && specification.networkCount() == 2) {
+      throw new InvalidInputException(
+          "a query on two networks matches tensors by position, but these models list the same"
+              + " names in different orders");
+    }
   }
 
   /**
@@ -115,18 +149,25 @@ public final class NetworkPair {
    * @throws InvalidInputException if the gap is negative, or the region's size does not fit
    */
   public Result bound(Region region, Norm norm, double gap, Options options) {
+    return bound(region, norm, gap, 0, options);
+  }
+
+  /**
+   * The same for the least epsilon with which {@link Property#allClose} holds.
+   *
+   * @throws InvalidInputException also if {@code rtol} is negative, or positive in another norm
+   *     than the maximum
+   */
+  public Result bound(Region region, Norm norm, double gap, double rtol, Options options) {
     if (!(gap >= 0 && Double.isFinite(gap))) {
       throw new InvalidInputException("the gap must be finite and not negative, not " + gap);
     }
     if (options.part != null) {
       throw new InvalidInputException("only a property can be asked in parts");
     }
-    Call call = new Call(options);
-    return call.run(
-        pairing(options.arithmetic),
-        region::posedTo,
-        cases(region, distance(norm, Double.POSITIVE_INFINITY)),
-        gap);
+    Claim claim =
+        interpreter.distance(new Property.Epsilon(0, norm, rtol), Double.POSITIVE_INFINITY);
+    return answer(region, claim, gap, options);
   }
 
   /**
@@ -148,18 +189,19 @@ public final class NetworkPair {
   }
 
   private void requireInputs(String what, int size) {
-    if (size != first.inputSize()) {
+    int inputs = first.graph().inputSize();
+    if (size != inputs) {
       throw new InvalidInputException(
-          "the " + what + " has " + size + " inputs, but the networks have " + first.inputSize());
+          "the " + what + " has " + size + " inputs, but the networks have " + inputs);
     }
-  }
-
-  List<Case> cases(Specification specification) {
-    return specification.cases(first, second);
   }
 
   private List<Case> cases(Region region, Violation violation) {
     requireInputs("region", region.inputSize());
+    if (region.source != null) {
+      requirePositions(region.source);
+      region.source.requireInputs(first, second);
+    }
     List<Case> cases = new ArrayList<>();
     for (Box box : region.boxes) {
       cases.add(new Case(box, violation));
@@ -167,17 +209,14 @@ public final class NetworkPair {
     return cases;
   }
 
-  private static Violation distance(Norm norm, double epsilon) {
-    Violation.Metric metric =
-        switch (norm) {
-          case LINF -> Violation.Metric.LINF;
-          case L2 -> Violation.Metric.L2;
-          case L1 -> Violation.Metric.L1;
-        };
-    return new Violation.Distance(metric, epsilon);
-  }
-
-  private Pairing pairing(Arithmetic arithmetic) {
-    return arithmetic == Arithmetic.REAL ? real : float32;
+  private synchronized Pairing pairing(Graph x, Graph y, Arithmetic arithmetic) {
+    for (Pairing known : pairings) {
+      if (known.isFor(x, y, arithmetic)) {
+        return known;
+      }
+    }
+    Pairing made = new Pairing(x, y, arithmetic);
+    pairings.add(made);
+    return made;
   }
 }

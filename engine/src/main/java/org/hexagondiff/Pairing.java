@@ -25,6 +25,11 @@ final class Pairing {
     float32 = arithmetic == Arithmetic.FLOAT32;
   }
 
+  @SuppressWarnings("ReferenceEquality") // A network's graphs are one object where they are equal.
+  boolean isFor(Graph x, Graph y, Arithmetic arithmetic) {
+    return first == x && second == y && float32 == (arithmetic == Arithmetic.FLOAT32);
+  }
+
   boolean isDone() {
     return prover != null;
   }

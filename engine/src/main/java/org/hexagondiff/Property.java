@@ -12,7 +12,12 @@ public sealed interface Property {
     return new Epsilon(epsilon, norm);
   }
 
-  /** Both networks pick the same class; the lowest index wins a tie. */
+  /** Each output is within {@code epsilon + rtol * |first|}, as in {@code numpy.allclose}. */
+  static Property allClose(double epsilon, double rtol) {
+    return new Epsilon(epsilon, Norm.LINF, rtol);
+  }
+
+  /** Both networks pick the same class, or label if they have one; the lowest index wins a tie. */
   static Property top1() {
     return new Top1();
   }
@@ -22,15 +27,33 @@ public sealed interface Property {
     return new ConfidentTop1(confidence);
   }
 
+  /** The same, for a first network whose scores are known to be logits or probabilities. */
+  static Property top1(double confidence, Scores scores) {
+    return new ConfidentTop1(confidence, scores);
+  }
+
   /**
    * The outputs are close.
    *
    * @param epsilon the largest distance allowed: finite and not negative
    * @param norm how the distance is measured
+   * @param rtol the share of the first's size by which each output may differ besides; only the
+   *     maximum norm takes one
    */
-  record Epsilon(double epsilon, Norm norm) implements Property {
-    /** Checks the epsilon. */
+  record Epsilon(double epsilon, Norm norm, double rtol) implements Property {
+    /** With no relative tolerance. */
+    public Epsilon(double epsilon, Norm norm) {
+      this(epsilon, norm, 0);
+    }
+
+    /** Checks the tolerances. */
     public Epsilon {
+      if (!(rtol >= 0 && Double.isFinite(rtol))) {
+        throw new InvalidInputException("rtol must be finite and not negative, not " + rtol);
+      }
+      if (rtol > 0 && norm != Norm.LINF) {
+        throw new InvalidInputException("rtol applies to each output, so it needs the norm linf");
+      }
       if (!(epsilon >= 0 && Double.isFinite(epsilon))) {
         throw new InvalidInputException("epsilon must be finite and not negative, not " + epsilon);
       }
@@ -43,9 +66,15 @@ public sealed interface Property {
   /**
    * The outputs have the same argmax wherever the first network is confident.
    *
-   * @param confidence the least softmax probability that counts: from 0.5 up to, but not, 1
+   * @param confidence the least probability that counts: from 0.5 up to, but not, 1
+   * @param scores what the first network's scores are
    */
-  record ConfidentTop1(double confidence) implements Property {
+  record ConfidentTop1(double confidence, Scores scores) implements Property {
+    /** With the kind of scores inferred. */
+    public ConfidentTop1(double confidence) {
+      this(confidence, Scores.INFERRED);
+    }
+
     /** Checks the confidence. */
     public ConfidentTop1 {
       if (!(confidence >= 0.5 && confidence < 1)) {

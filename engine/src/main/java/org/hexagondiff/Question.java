@@ -39,8 +39,14 @@ public sealed interface Question {
    *
    * @param norm how the distance is measured
    * @param gap the search stops once the bound is at most 1 + gap times the difference found
+   * @param rtol the share of the first's size that does not count, as in {@link Property#allClose}
    */
-  record HowFar(Norm norm, double gap) implements Question {
+  record HowFar(Norm norm, double gap, double rtol) implements Question {
+    /** With no relative tolerance. */
+    public HowFar(Norm norm, double gap) {
+      this(norm, gap, 0);
+    }
+
     /** The gap that the commands use unless one is given. */
     public static final double DEFAULT_GAP = 0.05;
 
@@ -49,7 +55,7 @@ public sealed interface Question {
 
     @Override
     public Result ask(NetworkPair pair, Region region, Options options) {
-      return pair.bound(region, norm, gap, options);
+      return pair.bound(region, norm, gap, rtol, options);
     }
   }
 

@@ -18,11 +18,20 @@ public final class Region {
   /** Boxes of inputs that hold the region. */
   private final List<Box> hulls;
 
+  /** The file whose declared shapes give the inputs their order, if any. */
+  final @Nullable Specification source;
+
   Region(List<Box> boxes) {
-    this(boxes, null, boxes);
+    this(boxes, null);
   }
 
-  private Region(List<Box> boxes, @Nullable Prefix prefix, List<Box> hulls) {
+  Region(List<Box> boxes, @Nullable Specification source) {
+    this(boxes, null, boxes, source);
+  }
+
+  private Region(
+      List<Box> boxes, @Nullable Prefix prefix, List<Box> hulls, @Nullable Specification source) {
+    this.source = source;
     this.boxes = List.copyOf(boxes);
     this.prefix = prefix;
     this.hulls = List.copyOf(hulls);
@@ -44,7 +53,7 @@ public final class Region {
     }
     Region hull = box(lower, upper);
     return movement.hasParameters()
-        ? new Region(List.of(movement.box()), movement.prefix(lowest, highest), hull.boxes)
+        ? new Region(List.of(movement.box()), movement.prefix(lowest, highest), hull.boxes, null)
         : hull;
   }
 

@@ -18,6 +18,7 @@ public final class Result {
   private final List<Difference> outputs;
   private final @Nullable Witness witness;
   private final String kernels;
+  private final Remarks remarks;
 
   Result(
       Verdict verdict,
@@ -36,6 +37,20 @@ public final class Result {
     this.outputs = List.copyOf(outputs);
     this.witness = witness;
     this.kernels = kernels;
+    remarks = Remarks.NONE;
+  }
+
+  /** The same result with its remarks, and with a witness that knows more. */
+  Result(Result bare, Remarks remarks, @Nullable Witness witness) {
+    verdict = bare.verdict;
+    outlook = bare.outlook;
+    open = bare.open;
+    reason = bare.reason;
+    totals = bare.totals;
+    outputs = bare.outputs;
+    kernels = bare.kernels;
+    this.remarks = remarks;
+    this.witness = witness;
   }
 
   /** Returns the verdict. */
@@ -76,6 +91,24 @@ public final class Result {
   /** Returns the counterexample, or else the input with the largest difference seen. */
   public Optional<Witness> worst() {
     return Optional.ofNullable(witness);
+  }
+
+  /** Returns whole sentences on what the verdict does and does not cover. Show them with it. */
+  public List<String> notes() {
+    return remarks.notes();
+  }
+
+  /**
+   * Returns whether the property holds only because its premise is proved never to be met: the
+   * first network is nowhere as confident as was asked, or a query contradicts itself.
+   */
+  public boolean vacuous() {
+    return remarks.vacuous();
+  }
+
+  /** Returns the names of the models' outputs that the verdict says nothing about. */
+  public List<String> leftOut() {
+    return remarks.leftOut();
   }
 
   /** Returns how many subproblems were bounded, the roots included. */

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.Model;
+import org.hexagondiff.onnx.ModelPort;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.vnnlib.Query;
 import org.hexagondiff.vnnlib.QueryReader;
@@ -18,10 +20,23 @@ public final class Specification {
    *
    * @param name the network's name
    * @param equalTo the earlier network that is the same model, if any
-   * @param input its input
-   * @param output its output
+   * @param input its input, or a flat tensor that runs through several
+   * @param output its output, likewise
+   * @param inputs each of its inputs
+   * @param outputs each of its outputs
    */
-  public record Declaration(String name, Optional<String> equalTo, Tensor input, Tensor output) {}
+  public record Declaration(
+      String name,
+      Optional<String> equalTo,
+      Tensor input,
+      Tensor output,
+      List<Tensor> inputs,
+      List<Tensor> outputs) {
+    /** A network with one input and one output. */
+    public Declaration(String name, Optional<String> equalTo, Tensor input, Tensor output) {
+      this(name, equalTo, input, output, List.of(input), List.of(output));
+    }
+  }
 
   /**
    * A declared input or output.
@@ -63,7 +78,7 @@ public final class Specification {
     if (query.notRegion() != null) {
       throw new InvalidInputException(file + ": " + query.notRegion());
     }
-    return new Region(query.boxes());
+    return new Region(query.boxes(), this);
   }
 
   /** Returns whether the file asserts anything that {@link #region} leaves aside. */
@@ -90,7 +105,9 @@ public final class Specification {
               network.name(),
               Optional.ofNullable(network.equalTo()),
               tensor(network.input()),
-              tensor(network.output())));
+              tensor(network.output()),
+              network.inputs().stream().map(Specification::tensor).toList(),
+              network.outputs().stream().map(Specification::tensor).toList()));
     }
     return List.copyOf(declarations);
   }
@@ -113,25 +130,47 @@ public final class Specification {
     return List.copyOf(warnings);
   }
 
-  /** The query as written, once its sizes are known to fit; empty if it is vacuous. */
-  List<Case> cases(Network first, Network second) {
+  /** Refuses networks whose inputs are not the declared ones. */
+  void requireInputs(Model first, Model second) {
+    for (int n = 0; n < networkCount(); n++) {
+      require(query.networks().get(n).inputs(), (n == 0 ? first : second).free(), "input");
+    }
+  }
+
+  /** The query as written, once its shapes are known to fit; empty if it is vacuous. */
+  List<Case> cases(Model first, Model second) {
+    requireInputs(first, second);
     for (int n = 0; n < networkCount(); n++) {
       Signature declared = query.networks().get(n);
-      Network network = n == 0 ? first : second;
-      requireSize(declared.input(), network.inputSize(), "inputs");
+      Model model = n == 0 ? first : second;
       // A box in version 1.0 need not declare any output.
       if (declared.output().size() > 0) {
-        requireSize(declared.output(), network.outputSize(), "outputs");
+        Interpreter.requireNumbers(model, n == 0 ? "first" : "second");
+        require(declared.outputs(), model.compared(), "output");
       }
     }
     return query.cases();
   }
 
-  private void requireSize(Signature.Tensor declared, int actual, String kind) {
-    if (declared.size() != actual) {
-      throw new InvalidInputException(
-          (file + ": line " + declared.line() + ": " + declared.name())
-              + (" declares " + declared.size() + " " + kind + ", but the network has " + actual));
+  private void require(List<Signature.Tensor> declared, List<ModelPort> ports, String kind) {
+    try {
+      DeclaredShapes.require(declared, ports, kind);
+    } catch (Refusal e) {
+      throw new InvalidInputException(file + ": " + e.getMessage(), e);
     }
+  }
+
+  /** Adds what an answer to the query as written must say. */
+  Remarks remarks(Remarks others) {
+    Remarks remarks =
+        arithmetic() == Arithmetic.REAL
+            ? others
+            : others.with(
+                "The query's literals, sums and products are read as exact real numbers; only the"
+                    + " networks and the limits of the inputs are rounded to float32.");
+    return query.cases().isEmpty()
+        ? remarks.emptily(
+            "The premise is never met: the query's own assertions contradict each other.")
+        : remarks;
   }
 }

@@ -1,13 +1,16 @@
 package org.hexagondiff;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.search.Prover;
 import org.hexagondiff.search.attack.Sample;
+import org.jspecify.annotations.Nullable;
 
 /** An input of the region, with what both networks return for it. All tensors are flattened. */
 public final class Witness {
@@ -15,6 +18,7 @@ public final class Witness {
   private final double[] first;
   private final double[] second;
   private final Map<String, Double> parameters;
+  private final @Nullable Claim claim;
 
   /** The witness for a point of the box that a prover searched. */
   static Witness of(Sample sample, Prover prover) {
@@ -38,6 +42,16 @@ public final class Witness {
   }
 
   Witness(double[] input, double[] first, double[] second, Map<String, Double> parameters) {
+    this(input, first, second, parameters, null);
+  }
+
+  private Witness(
+      double[] input,
+      double[] first,
+      double[] second,
+      Map<String, Double> parameters,
+      @Nullable Claim claim) {
+    this.claim = claim;
     this.parameters = Collections.unmodifiableMap(parameters);
     this.input = input;
     this.first = first;
@@ -65,5 +79,33 @@ public final class Witness {
   /** Returns the second network's output. */
   public double[] second() {
     return second.clone();
+  }
+
+  /** Returns the first network's label, or else the index of its class, if top-1 was asked. */
+  public Optional<String> firstLabel() {
+    return claim == null ? Optional.empty() : label(claim.first(), claim.firstLabels());
+  }
+
+  /** Returns the same of the second network. */
+  public Optional<String> secondLabel() {
+    return claim == null ? Optional.empty() : label(claim.second(), claim.secondLabels());
+  }
+
+  /** The same witness, as one of a claim. */
+  Witness of(Claim about) {
+    return new Witness(input, first, second, parameters, about);
+  }
+
+  private Optional<String> label(Graph graph, List<String> labels) {
+    if (labels.isEmpty()) {
+      return Optional.empty();
+    }
+    double[] logits =
+        new Evaluator(graph).enclose(Enclosure.exactly(input))[graph.logits()].values();
+    int top = 0;
+    for (int k = 1; k < logits.length; k++) {
+      top = logits[k] > logits[top] ? k : top;
+    }
+    return Optional.of(labels.get(top));
   }
 }

@@ -38,7 +38,7 @@ class BlameTest {
   }
 
   private static Network network(Graph graph) {
-    return new Network(graph, List.of(graph.inputSize()));
+    return Networks.of(graph);
   }
 
   private static void assertBlames(Blame blame, Blame.Kind kind, String name) {

@@ -7,13 +7,15 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.onnx.Head;
+import org.hexagondiff.onnx.Model;
 
 /** Networks made from graphs. */
 final class Networks {
   private Networks() {}
 
   static Network of(Graph graph) {
-    return new Network(graph, List.of(graph.inputSize()));
+    return new Network(Model.of(graph));
   }
 
   /** The graph with its outputs shifted so that they are all level at a point. */

@@ -29,7 +29,7 @@ class SweepTest {
     GraphBuilder graph = new GraphBuilder(2);
     int read = step == 0 ? 0 : graph.add("round", new Layer.Quantize(0, new double[] {step, step}));
     int out = graph.dense("subtract", read, new double[] {1, -1}, new double[1]);
-    return new Network(graph.build(out), List.of(2));
+    return Networks.of(graph.build(out));
   }
 
   @Test

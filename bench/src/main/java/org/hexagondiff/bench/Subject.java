@@ -12,6 +12,7 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Window;
+import org.hexagondiff.onnx.Choices;
 import org.hexagondiff.onnx.OnnxReader;
 
 /** Two networks and a box: from a folder, or seeded ones in the shapes of well-known pairs. */
@@ -30,8 +31,8 @@ record Subject(Graph first, Graph second, Region region) {
       default -> {
         Path folder = Checkout.root().resolve(name);
         yield new Subject(
-            OnnxReader.read(folder.resolve("first.onnx"), null).graph(),
-            OnnxReader.read(folder.resolve("second.onnx"), null).graph(),
+            OnnxReader.read(folder.resolve("first.onnx"), Choices.NONE).graph(),
+            OnnxReader.read(folder.resolve("second.onnx"), Choices.NONE).graph(),
             Specification.read(folder.resolve("box.vnnlib")).region());
       }
     };

@@ -15,16 +15,18 @@ import java.util.Set;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.tensor.Names;
+import org.jspecify.annotations.Nullable;
 
 /** Reads tensors that are stored beside the model, and never from outside its folder. */
 final class ExternalData {
-  private final Path model;
+  private final @Nullable Path file;
   private final MemoryBudget budget;
   private final Set<Path> seen = new HashSet<>();
   private long total;
 
-  ExternalData(Path model, MemoryBudget budget) {
-    this.model = model.toAbsolutePath();
+  /** A model that was given as bytes has no file, and so no folder. */
+  ExternalData(@Nullable Path model, MemoryBudget budget) {
+    file = model == null ? null : model.toAbsolutePath();
     this.budget = budget;
   }
 
@@ -45,8 +47,11 @@ final class ExternalData {
       throw ModelLimits.tooLarge("the external data");
     }
     String subject = "its data file " + Names.quoted(location);
+    if (file == null) {
+      throw new Refusal(subject + " cannot be found from bytes; load the model by its path");
+    }
     try {
-      return read(confined(location, subject), offset, bytes);
+      return read(confined(file, location, subject), offset, bytes);
     } catch (NoSuchFileException e) {
       throw new Refusal(subject + " is missing; it must be kept beside the model", e);
     } catch (EOFException e) {
@@ -59,12 +64,12 @@ final class ExternalData {
   /**
    * The model may itself be a link, as in a download cache, and then its target's folder counts.
    */
-  private Path confined(String location, String subject) throws IOException {
+  private static Path confined(Path model, String location, String subject) throws IOException {
     Path folder = Objects.requireNonNull(model.getParent()).toRealPath();
     Path relative = folder.getFileSystem().getPath(location).normalize();
     if (relative.getRoot() == null && !relative.startsWith("..")) {
       Path real = folder.resolve(relative).toRealPath();
-      if (real.startsWith(folder) || real.resolveSibling("").equals(targetFolder())) {
+      if (real.startsWith(folder) || real.resolveSibling("").equals(targetFolder(model))) {
         if (!Files.isRegularFile(real)) {
           throw new Refusal(subject + " is not a regular file");
         }
@@ -74,16 +79,16 @@ final class ExternalData {
     throw new Refusal(subject + " is outside the model's folder");
   }
 
-  private Path targetFolder() throws IOException {
+  private static Path targetFolder(Path model) throws IOException {
     return model.toRealPath().resolveSibling("");
   }
 
-  private ByteBuffer read(Path file, long offset, long bytes) throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
+  private ByteBuffer read(Path data, long offset, long bytes) throws IOException {
+    try (FileChannel channel = FileChannel.open(data)) {
       if (offset > channel.size() - bytes) {
         throw new EOFException();
       }
-      if (seen.add(file)) {
+      if (seen.add(data)) {
         budget.grant(ModelLimits.MEMORY_PER_BYTE * Math.min(channel.size(), ModelLimits.BYTES));
       }
       budget.spend(bytes);

@@ -3,10 +3,35 @@ package org.hexagondiff.onnx;
 import java.util.List;
 import org.hexagondiff.graph.Graph;
 
-/** A graph with the shapes and element types of its two ends. */
-public record Model(
-    Graph graph,
-    List<Integer> inputShape,
-    List<Integer> outputShape,
-    String inputType,
-    String outputType) {}
+/**
+ * A graph with all the ports of its file, in their order.
+ *
+ * @param graph from the free inputs to the compared outputs. A model that returns only a label has
+ *     the scores behind it as its output.
+ */
+public record Model(Graph graph, List<ModelPort> inputs, List<ModelPort> outputs, Head head) {
+  /** A network of real numbers that was not read from a file. */
+  public static Model of(Graph graph, Head head) {
+    List<Integer> inputShape = List.of(graph.inputSize());
+    List<Integer> outputShape = List.of(graph.outputSize());
+    return new Model(
+        graph,
+        List.of(new ModelPort("input", "float64", inputShape, ModelPort.Use.FREE, List.of())),
+        List.of(new ModelPort("output", "float64", outputShape, ModelPort.Use.COMPARED, List.of())),
+        head);
+  }
+
+  /** The same, with logits as its output or under its last softmax. */
+  public static Model of(Graph graph) {
+    Head.Scale scale = graph.endsInSoftmax() ? Head.Scale.SOFTMAX : Head.Scale.LOGITS;
+    return of(graph, Head.Classes.of(graph, graph, scale));
+  }
+
+  public List<ModelPort> free() {
+    return inputs.stream().filter(port -> port.use() == ModelPort.Use.FREE).toList();
+  }
+
+  public List<ModelPort> compared() {
+    return outputs.stream().filter(port -> port.use() == ModelPort.Use.COMPARED).toList();
+  }
+}

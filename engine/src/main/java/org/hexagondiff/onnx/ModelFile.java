@@ -2,6 +2,7 @@ package org.hexagondiff.onnx;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,7 @@ import org.hexagondiff.graph.Refusal;
 /** Parses a model file, once a pass that keeps nothing has found it within the limits. */
 final class ModelFile {
   private static final int BUFFER = 1 << 16;
+  private static final String DAMAGED = "not an ONNX model, or one that is cut short or damaged";
 
   private ModelFile() {}
 
@@ -43,11 +45,24 @@ final class ModelFile {
     } catch (AccessDeniedException e) {
       throw new Refusal("permission denied", e);
     } catch (InvalidProtocolBufferException e) {
-      throw new Refusal("not an ONNX model, or one that is cut short or damaged", e);
+      throw new Refusal(DAMAGED, e);
     } catch (ZipException | EOFException e) {
       throw new Refusal("not a gzip file, or one that is cut short or damaged", e);
     } catch (IOException e) {
       throw new Refusal("cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  static Wire.Model read(byte[] bytes, MemoryBudget budget) {
+    if (bytes.length > ModelLimits.BYTES) {
+      throw ModelLimits.tooLarge("the model");
+    }
+    try {
+      budget.grant(
+          ModelLimits.MEMORY_PER_BYTE * Census.take(new ByteArrayInputStream(bytes), false));
+      return Wire.Model.parseFrom(bytes);
+    } catch (IOException e) {
+      throw new Refusal(DAMAGED, e);
     }
   }
 

@@ -1,21 +1,11 @@
 package org.hexagondiff.onnx;
 
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.Operators;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Names;
-import org.hexagondiff.onnx.tensor.Value;
-import org.jspecify.annotations.Nullable;
 
 /** Turns an ONNX file into a graph. */
 public final class OnnxReader {
@@ -24,34 +14,34 @@ public final class OnnxReader {
 
   private OnnxReader() {}
 
-  /** Reads the named output, or with null the one that holds scores. */
-  public static Model read(Path file, @Nullable String output) {
+  public static Model read(Path file, Choices choices) {
     MemoryBudget budget = new MemoryBudget(ModelLimits.BASE_MEMORY);
-    Wire.Model model = ModelFile.read(file, budget);
+    return read(ModelFile.read(file, budget), new ExternalData(file, budget), choices, budget);
+  }
+
+  public static Model read(byte[] bytes, Choices choices) {
+    MemoryBudget budget = new MemoryBudget(ModelLimits.BASE_MEMORY);
+    return read(ModelFile.read(bytes, budget), new ExternalData(null, budget), choices, budget);
+  }
+
+  private static Model read(
+      Wire.Model model, ExternalData external, Choices choices, MemoryBudget budget) {
     if (model.getGraph().getOutputCount() == 0) {
       throw new Refusal("not an ONNX model: it has no graph with an output");
     }
-    TensorReader tensors = new TensorReader(budget, new ExternalData(file, budget));
+    TensorReader tensors = new TensorReader(budget, external);
     Wire.Graph stored = model.getGraph();
-    Lowering lowering = new Lowering(stored, opset(model), tensors);
-    String name = Ports.output(stored, lowering.producers(), output);
-    Set<String> initializers = new HashSet<>();
-    for (Wire.Tensor tensor : stored.getInitializerList()) {
-      initializers.add(tensor.getName());
-    }
-    Wire.Port port =
-        Ports.input(stored, initializers, Schedule.of(lowering.producers(), List.of(name)));
-    Computed input = Ports.tensor(port);
-    GraphBuilder graph = new GraphBuilder(Names.clean(port.getName()), input.size(), budget);
-    Value entry = NodeCall.entry(graph, Names.clean(port.getName()), input);
-    lowering.lower(graph, Map.of(port.getName(), entry), List.of(name));
-    Value result = Objects.requireNonNull(lowering.lowered(name));
-    return new Model(
-        graph.build(NodeCall.exit(graph, Names.clean(name), result)),
-        Arrays.stream(input.shape()).boxed().toList(),
-        Arrays.stream(result.shape()).boxed().toList(),
-        input.type().toString(),
-        result.type().toString());
+    int opset = opset(model);
+    Lowering lowering = new Lowering(stored, opset, tensors);
+    OutputPorts outputs = new OutputPorts(stored, lowering.producers(), tensors, choices.output());
+    List<String> wanted = outputs.wanted();
+    InputPorts inputs =
+        new InputPorts(stored, Schedule.of(lowering.producers(), wanted), choices, budget);
+    GraphBuilder graph = inputs.graph();
+    lowering.lower(graph, inputs.values(graph), wanted);
+    HeadReader end =
+        new HeadReader(graph, lowering, outputs, new ScoreTrace(lowering, tensors, opset));
+    return new Model(end.graph(), inputs.described(), outputs.described(lowering), end.head());
   }
 
   public static List<String> operators() {

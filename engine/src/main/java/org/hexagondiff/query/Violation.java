@@ -10,15 +10,28 @@ public sealed interface Violation {
   }
 
   /**
-   * The outputs are more than {@code epsilon} apart; an infinite one only measures the distance.
+   * The outputs are more than {@code epsilon} apart; an infinite one only measures the distance. In
+   * the maximum norm, {@code rtol} times the size of the first's output is taken off each
+   * difference.
    */
-  record Distance(Metric metric, double epsilon) implements Violation {}
+  record Distance(Metric metric, double epsilon, double rtol) implements Violation {
+    public Distance(Metric metric, double epsilon) {
+      this(metric, epsilon, 0);
+    }
+  }
 
   /**
-   * The logits have different argmaxes, the lowest index winning a tie, and the softmax of the
-   * first network's gives its class at least {@code confidence}. That is 0, or in [0.5, 1).
+   * The largest logits have different labels, the lowest index winning a tie, and the first network
+   * gives its class at least {@code confidence}. That is 0, or in [0.5, 1).
+   *
+   * @param probabilities whether the first's logits are the probabilities, rather than their
+   *     softmax
    */
-  record TopOne(double confidence) implements Violation {}
+  record TopOne(double confidence, boolean probabilities, Labels labels) implements Violation {
+    public TopOne(double confidence) {
+      this(confidence, false, Labels.INDICES);
+    }
+  }
 
   /** The formula holds. */
   record Satisfies(Formula formula) implements Violation {}

@@ -103,8 +103,8 @@ public final class Claims {
           ? "output " + Outputs.furthest(witness) + " differs by more than " + allowance(close)
           : "the outputs are more than " + apart(close);
     }
-    return ("the first network picks class " + Outputs.argmax(witness.first()))
-        + (" and the second picks class " + Outputs.argmax(witness.second()));
+    return ("the first network picks class " + witness.firstLabel().orElseThrow())
+        + (" and the second picks class " + witness.secondLabel().orElseThrow());
   }
 
   private static String allowance(Property.Epsilon close) {

@@ -97,8 +97,7 @@ final class Bounder {
   private Goal goal(Piece root) {
     Violation violation = root.sought().violation();
     if (violation instanceof Violation.TopOne topOne) {
-      TopOneClauses clauses =
-          new TopOneClauses(target.pair, toolkit.logits(root.centre()), topOne.confidence());
+      TopOneClauses clauses = new TopOneClauses(target.pair, toolkit.logits(root.centre()), topOne);
       return clauses.goal(cheapBounds(clauses.challenges()));
     }
     return violation instanceof Violation.Satisfies satisfies

@@ -22,6 +22,10 @@ record Goal(List<Objective> atoms, Condition condition, long fingerprint) {
       return new Condition.Leaf(atoms.size() - 1);
     }
 
+    int size() {
+      return atoms.size();
+    }
+
     Condition any(List<Condition> parts) {
       print.add(parts.size());
       return new Condition.Any(parts, atoms.size());

@@ -49,6 +49,13 @@ public record Outcome(
         routes);
   }
 
+  /** The same, but saying nothing about how far the outputs differ. */
+  Outcome unbounded() {
+    double[] unknown = new double[outputBounds.length];
+    Arrays.fill(unknown, Double.POSITIVE_INFINITY);
+    return new Outcome(ending, subproblems, open, unknown[0], unknown, findings, prospects, routes);
+  }
+
   /** Why a run ended. */
   public enum Ending {
     PROVED,

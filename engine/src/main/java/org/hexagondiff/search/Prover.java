@@ -70,11 +70,19 @@ public final class Prover {
       return Outcome.identical(0, first.outputSize());
     }
     Violation violation = request.cases().get(0).violation();
-    if (pair.first().equals(pair.second()) && !(violation instanceof Violation.Satisfies)) {
+    boolean same = pair.first().output() == pair.second().output();
+    if (same && violation instanceof Violation.Distance) {
       return Outcome.identical(request.cases().size(), first.outputSize());
     }
+    if (violation instanceof Violation.TopOne topOne
+        && topOne.labels().areAligned()
+        && pair.first().logits() == pair.second().logits()) {
+      Outcome outcome = Outcome.identical(request.cases().size(), first.outputSize());
+      return same ? outcome : outcome.unbounded();
+    }
+    double rtol = violation instanceof Violation.Distance distance ? distance.rtol() : 0;
     Function<Request, Outcome> search =
-        each -> new Run(target(kindFor(violation)), each, memoryCap).execute();
+        each -> new Run(target(kindFor(violation), rtol), each, memoryCap).execute();
     Course course =
         !float32 && SweepRun.suits(request)
             ? Course.of(first, second, request.cases().get(0))
@@ -89,13 +97,13 @@ public final class Prover {
    * input.
    */
   public List<LayerDifferences.Entry> layerDifferences(List<Box> boxes, double[] input) {
-    return LayerDifferences.of(target(Target.Kind.OUTPUTS), boxes, input);
+    return LayerDifferences.of(target(Target.Kind.OUTPUTS, 0), boxes, input);
   }
 
   private Target.Kind kindFor(Violation violation) {
     if (violation instanceof Violation.Distance distance) {
       return switch (distance.metric()) {
-        case LINF -> Target.Kind.OUTPUTS;
+        case LINF -> distance.rtol() > 0 ? Target.Kind.RELATIVE : Target.Kind.OUTPUTS;
         case L1 -> Target.Kind.ABSOLUTE;
         case L2 -> Target.Kind.SQUARED;
       };
@@ -106,10 +114,10 @@ public final class Prover {
         : Target.Kind.OUTPUTS;
   }
 
-  private synchronized Target target(Target.Kind kind) {
+  private synchronized Target target(Target.Kind kind, double rtol) {
     Target target = targets.get(kind);
-    if (target == null) {
-      target = new Target(first, second, pair, kind, float32);
+    if (target == null || target.rtol != rtol) {
+      target = new Target(first, second, pair, kind, rtol, float32);
       targets.put(kind, target);
     }
     return target;

@@ -24,7 +24,9 @@ final class Target {
     /** The outputs' differences, each made absolute by one more layer. */
     ABSOLUTE,
     /** The same, squared. */
-    SQUARED
+    SQUARED,
+    /** The outputs, and the size of the first's. */
+    RELATIVE
   }
 
   final Graph first;
@@ -49,9 +51,13 @@ final class Target {
   /** What one evaluation of both networks costs, on the clock of the prover's work. */
   final double evaluationWork;
 
+  /** The share of that size which is taken off each difference. */
+  final double rtol;
+
   private final ArrayDeque<Toolkit> idle = new ArrayDeque<>();
 
-  Target(Graph first, Graph second, Pair pair, Kind kind, boolean float32) {
+  Target(Graph first, Graph second, Pair pair, Kind kind, double rtol, boolean float32) {
+    this.rtol = rtol;
     this.first = first;
     this.second = second;
     this.pair = pair;
@@ -62,8 +68,19 @@ final class Target {
     int y = kind == Kind.LOGITS ? pair.second().logits() : pair.second().output();
     int modelled = pair.nodes().size();
     for (int j = 0; kind != Kind.LOGITS && j < first.outputSize(); j++) {
-      differences.add(new Objective(new Form(2, 0).plus(1, y, j).plus(-1, x, j)));
-      differences.add(new Objective(new Form(2, 0).plus(-1, y, j).plus(1, x, j)));
+      for (int sign = 1; sign >= -1; sign -= 2) {
+        Form form = new Form(kind == Kind.RELATIVE ? 3 : 2, 0).plus(sign, y, j).plus(-sign, x, j);
+        differences.add(
+            new Objective(kind == Kind.RELATIVE ? form.plus(-rtol, modelled, j) : form));
+      }
+    }
+    if (kind == Kind.RELATIVE) {
+      List<Node> nodes = new ArrayList<>(pair.nodes());
+      nodes.add(new Node("size", new Layer.Nonlinear(x, first.outputSize(), Rectifier.ABS)));
+      bounded = new Pair(nodes, pair.twins(), pair.first(), pair.second());
+      plan = new Plan(bounded, new int[] {x, y, modelled}, modelled, float32);
+      distance = Goal.anyOf(differences);
+      return;
     }
     if (kind == Kind.OUTPUTS || kind == Kind.LOGITS) {
       bounded = pair;

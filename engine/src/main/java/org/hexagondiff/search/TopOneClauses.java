@@ -2,13 +2,17 @@ package org.hexagondiff.search;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.query.Labels;
+import org.hexagondiff.query.Violation;
 
 /**
  * Top-1 as clauses: class {@code i} wins in the first network, by the lead that the confidence
- * implies, and some {@code j} is at least level with it in the second.
+ * implies, and in the second some {@code j} with another label is at least level with every score
+ * that has the label of {@code i}.
  */
 final class TopOneClauses {
   /** The strongest rivals of a class are the ones whose atoms can matter. */
@@ -23,19 +27,29 @@ final class TopOneClauses {
   private final int first;
   private final int second;
   private final double[] logits;
+  private final Labels labels;
+
+  /** Whether the confidence is about the softmax of the logits. */
   private final boolean confident;
+
   private final double lead;
+
+  /** Where the logits are probabilities, the least that counts; else 0. */
+  private final double floor;
 
   /** The classes, from the highest logit at the box's centre down. */
   private final List<Integer> ranking = new ArrayList<>();
 
-  TopOneClauses(Pair pair, double[] logitsAtCentre, double confidence) {
+  TopOneClauses(Pair pair, double[] logitsAtCentre, Violation.TopOne violation) {
     first = pair.first().logits();
     second = pair.second().logits();
     logits = logitsAtCentre;
-    confident = confidence > 0;
+    labels = violation.labels();
+    double confidence = violation.confidence();
+    confident = confidence > 0 && !violation.probabilities();
     // The decimal that the user wrote may lie just below the double.
     double least = Math.nextDown(confidence);
+    floor = violation.probabilities() ? least : 0;
     lead =
         confident ? Math.max(0, below(Math.log(Math.nextDown(least / Math.nextUp(1 - least))))) : 0;
     for (int k = 0; k < logits.length; k++) {
@@ -67,33 +81,58 @@ final class TopOneClauses {
       if (challengeBounds[rank - 1] >= 0) {
         int i = ranking.get(rank);
         Condition wins = builder.atom(new Objective(beats(i, favourite), winning(i, favourite), 0));
-        boolean room = (long) winners.size() * logits.length < MAX_CLAUSES;
+        boolean room = builder.size() < 2 * MAX_CLAUSES;
         winners.add(room ? builder.all(List.of(wins, overtaken(builder, i))) : wins);
       }
     }
     return builder.build(builder.any(winners));
   }
 
-  /**
-   * Each clause comes as the second network's margin, and as a pure difference of the two margins.
-   */
+  /** Class {@code i} is picked with enough confidence, and the second network picks another. */
   private Condition overtaken(Goal.Builder builder, int i) {
-    List<Condition> clauses = new ArrayList<>();
+    List<Integer> agreeing =
+        IntStream.range(0, logits.length).filter(j -> labels.agree(i, j)).boxed().toList();
     List<Form> winning = winning(i, i);
-    for (int j = 0; j < logits.length; j++) {
-      if (j != i) {
-        List<Form> sides = new ArrayList<>();
-        sides.add(beats(i, j));
-        sides.addAll(winning);
-        if (confident && logits.length > 2) {
-          sides.add(tangent(i, j));
-        }
-        Form margin = new Form(2, 0).plus(1, second, j).plus(-1, second, i);
-        Condition alone = builder.atom(new Objective(margin, sides, 0));
-        clauses.add(builder.all(List.of(alone, builder.atom(new Objective(margin, sides, 1)))));
+    List<Condition> parts = new ArrayList<>();
+    if (floor > 0 || agreeing.isEmpty()) {
+      // No margin of the second network refutes these, so the conditions on the first stand alone.
+      for (Form condition : winning) {
+        parts.add(builder.atom(new Objective(condition, winning, 0)));
       }
     }
-    return builder.any(clauses);
+    if (!agreeing.isEmpty()) {
+      List<Condition> clauses = new ArrayList<>();
+      for (int j = 0; j < logits.length; j++) {
+        if (!labels.agree(i, j)) {
+          clauses.add(ahead(builder, j, agreeing, i, winning));
+        }
+      }
+      parts.add(builder.any(clauses));
+    }
+    return parts.size() == 1 ? parts.get(0) : builder.all(parts);
+  }
+
+  /** Each margin comes as the second network's, and as a pure difference from the first's. */
+  private Condition ahead(
+      Goal.Builder builder, int j, List<Integer> agreeing, int i, List<Form> winning) {
+    int rival = labels.ofSecond(j);
+    List<Form> sides = new ArrayList<>();
+    if (rival >= 0) {
+      sides.add(beats(i, rival));
+    }
+    sides.addAll(winning);
+    if (rival >= 0 && confident && logits.length > 2) {
+      sides.add(tangent(i, rival));
+    }
+    List<Condition> atoms = new ArrayList<>();
+    for (int held : agreeing) {
+      Form margin = new Form(2, 0).plus(1, second, j).plus(-1, second, held);
+      atoms.add(builder.atom(new Objective(margin, sides, 0)));
+      if (rival >= 0) {
+        atoms.add(builder.atom(new Objective(margin, sides, 1)));
+      }
+    }
+    return builder.all(atoms);
   }
 
   private Form beats(int i, int k) {
@@ -109,6 +148,9 @@ final class TopOneClauses {
     }
     if (confident && logits.length > 2) {
       sides.add(tangent(i, i));
+    }
+    if (floor > 0) {
+      sides.add(new Form(1, -floor).plus(1, first, i));
     }
     return sides;
   }

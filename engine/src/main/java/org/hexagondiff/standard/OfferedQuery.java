@@ -13,6 +13,7 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Options;
+import org.hexagondiff.Port;
 import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Specification.Declaration;
@@ -46,6 +47,7 @@ public record OfferedQuery(Path query, List<OfferedModel> models) {
     }
     Result result = pair.verify(specification, options);
     audience.detail(result.subproblems() + " subproblems on " + result.kernels() + " kernels");
+    result.notes().forEach(audience::note);
     if (result.reason().isPresent()) {
       audience.note(result.reason().get().description());
     }
@@ -68,8 +70,16 @@ public record OfferedQuery(Path query, List<OfferedModel> models) {
       }
       Network network =
           declared.equalTo().isPresent() ? networks.get(0) : ModelFlags.load(flags, file);
-      requireType(declared.input(), network.inputType(), file);
-      requireType(declared.output(), network.outputType(), file);
+      for (Port port : network.inputs()) {
+        if (port.role() == Port.Role.FREE) {
+          requireType(declared.input(), port.type(), file);
+        }
+      }
+      for (Port port : network.outputs()) {
+        if (port.role() == Port.Role.COMPARED) {
+          requireType(declared.output(), port.type(), file);
+        }
+      }
       networks.add(network);
     }
     return networks;

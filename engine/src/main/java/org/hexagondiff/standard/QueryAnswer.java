@@ -1,11 +1,13 @@
 package org.hexagondiff.standard;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Specification.Declaration;
+import org.hexagondiff.Specification.Tensor;
 import org.hexagondiff.Witness;
 
 /** The engine's result in the terms of the query. */
@@ -26,14 +28,23 @@ public record QueryAnswer(Specification specification, Result result) {
       Witness witness = result.counterexample().get();
       for (Declaration network : specification.declarations()) {
         double[] output = variables.isEmpty() ? witness.first() : witness.second();
-        variables.add(new Variable(network.input(), witness.input()));
+        add(variables, network.inputs(), witness.input());
         // Version 1.0 need not declare any output.
         if (!network.output().shape().contains(0)) {
-          variables.add(new Variable(network.output(), output));
+          add(variables, network.outputs(), output);
         }
       }
     }
     return variables;
+  }
+
+  private static void add(List<Variable> variables, List<Tensor> tensors, double[] flat) {
+    int start = 0;
+    for (Tensor tensor : tensors) {
+      int end = start + tensor.shape().stream().reduce(1, Math::multiplyExact);
+      variables.add(new Variable(tensor, Arrays.copyOfRange(flat, start, end)));
+      start = end;
+    }
   }
 
   /** The contents of a VNN-COMP result file. */

@@ -101,7 +101,8 @@ final class FlatScope implements Scope {
       throw new Refusal("no input is declared; the file is empty or not VNN-LIB");
     }
     Tensor input = tensor("X", inputs, inputLine);
-    return List.of(new Signature("N", null, input, tensor("Y", outputs, outputLine)));
+    return List.of(
+        new Signature("N", null, List.of(input), List.of(tensor("Y", outputs, outputLine))));
   }
 
   private static Tensor tensor(String name, BitSet declared, int line) {

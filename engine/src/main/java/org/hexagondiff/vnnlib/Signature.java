@@ -8,7 +8,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param equalTo the earlier network that is the same model, if any
  */
-public record Signature(String name, @Nullable String equalTo, Tensor input, Tensor output) {
+public record Signature(
+    String name, @Nullable String equalTo, List<Tensor> inputs, List<Tensor> outputs) {
+  /** All inputs as one tensor. */
+  public Tensor input() {
+    return joined(inputs);
+  }
+
+  /** All outputs as one tensor. */
+  public Tensor output() {
+    return joined(outputs);
+  }
+
+  /** The only tensor, or a flat one that runs through them all. */
+  public static Tensor joined(List<Tensor> parts) {
+    Tensor first = parts.get(0);
+    if (parts.size() == 1) {
+      return first;
+    }
+    int size = parts.stream().mapToInt(Tensor::size).sum();
+    String name = first.name() + " to " + parts.get(parts.size() - 1).name();
+    return new Tensor(name, first.type(), List.of(size), size, first.line());
+  }
+
   /** A declared input or output, with its number of elements and the line that declares it. */
   public record Tensor(String name, String type, List<Integer> shape, int size, int line) {
     public boolean isFloat32() {

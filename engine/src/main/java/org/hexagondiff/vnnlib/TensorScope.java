@@ -6,8 +6,10 @@ import static org.hexagondiff.vnnlib.Lexer.refusal;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.query.Formula.Source;
@@ -16,9 +18,15 @@ import org.hexagondiff.vnnlib.Lexer.Token;
 import org.hexagondiff.vnnlib.Signature.Tensor;
 import org.jspecify.annotations.Nullable;
 
-/** Version 2.0: one or two networks, each with a named input and output tensor. */
+/** Version 2.0: one or two networks, each with named input and output tensors. */
 final class TensorScope implements Scope {
+  private static final int MOST_TENSORS = 1024;
+
+  /** A tensor's place in its network's flat input or output; a tied one is the second's input. */
+  private record Placed(Tensor tensor, Source source, int offset, boolean tied) {}
+
   private final Lexer lexer;
+  private final Map<String, Placed> variables = new HashMap<>();
   private final List<Signature> networks = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
   private @Nullable String queryType;
@@ -56,8 +64,8 @@ final class TensorScope implements Scope {
     String name = newName();
     String equalTo = null;
     Signature relative = null;
-    Tensor input = null;
-    Tensor output = null;
+    List<Tensor> inputs = new ArrayList<>();
+    List<Tensor> outputs = new ArrayList<>();
     while (lexer.accept(Token.OPEN)) {
       int at = lexer.line();
       String clause = lexer.word("a declaration");
@@ -69,8 +77,9 @@ final class TensorScope implements Scope {
           relative = earlier(lexer.word("a network's name"), at);
           equalTo = clause.equals("equal-to") ? relative.name() : null;
         }
-        case "declare-input" -> input = tensor(input, "inputs", at);
-        case "declare-output" -> output = tensor(output, "outputs", at);
+        case "declare-input" -> declare(inputs, Source.INPUT, at);
+        case "declare-output" ->
+            declare(outputs, networks.isEmpty() ? Source.FIRST : Source.SECOND, at);
         case "declare-hidden" ->
             throw refusal(at, "hidden nodes (declare-hidden) are not supported");
         default -> throw refusal(at, quote(clause) + " is not part of a network's declaration");
@@ -80,14 +89,15 @@ final class TensorScope implements Scope {
     if (lexer.token() != Token.CLOSE) {
       throw lexer.expected("'(' or ')'");
     }
-    if (input == null || output == null) {
+    if (inputs.isEmpty() || outputs.isEmpty()) {
       throw refusal(line, "the network " + quote(name) + " needs an input and an output");
     }
+    Signature network = new Signature(name, equalTo, List.copyOf(inputs), List.copyOf(outputs));
     if (!networks.isEmpty()) {
-      requireSameSize(networks.get(0).input(), input);
-      requireSameSize(networks.get(0).output(), output);
+      requireSameSize(networks.get(0).input(), network.input());
+      requireSameSize(networks.get(0).output(), network.output());
     }
-    return new Signature(name, equalTo, input, output);
+    return network;
   }
 
   private Signature earlier(String name, int line) {
@@ -107,10 +117,19 @@ final class TensorScope implements Scope {
     }
   }
 
-  private Tensor tensor(@Nullable Tensor previous, String kind, int line) throws IOException {
-    if (previous != null) {
-      throw refusal(line, "a network with several " + kind + " is not supported");
+  private void declare(List<Tensor> earlier, Source source, int line) throws IOException {
+    int offset = earlier.stream().mapToInt(Tensor::size).sum();
+    Tensor tensor = tensor(line);
+    if (earlier.size() == MOST_TENSORS || (long) offset + tensor.size() > Limits.ELEMENTS) {
+      String limit = MOST_TENSORS + " tensors or " + Limits.ELEMENTS + " elements together";
+      throw refusal(line, quote(tensor.name()) + " is past the limit of " + limit);
     }
+    earlier.add(tensor);
+    boolean tied = source == Source.INPUT && !networks.isEmpty();
+    variables.put(tensor.name(), new Placed(tensor, source, offset, tied));
+  }
+
+  private Tensor tensor(int line) throws IOException {
     String name = newName();
     String type = lexer.word("a type");
     if (!type.equalsIgnoreCase("real") && !type.equalsIgnoreCase("float32")) {
@@ -164,18 +183,12 @@ final class TensorScope implements Scope {
   public Term variable() throws IOException {
     int line = lexer.line();
     String name = lexer.word("a number or a variable");
-    for (int n = 0; n < networks.size(); n++) {
-      Signature network = networks.get(n);
-      if (name.equals(network.input().name())) {
-        int index = flatIndex(network.input(), line);
-        return new Term(Source.INPUT, n == 0 ? index : ~index, BigDecimal.ONE);
-      }
-      if (name.equals(network.output().name())) {
-        int index = flatIndex(network.output(), line);
-        return new Term(n == 0 ? Source.FIRST : Source.SECOND, index, BigDecimal.ONE);
-      }
+    Placed placed = variables.get(name);
+    if (placed == null) {
+      throw refusal(line, quote(name) + " is not declared");
     }
-    throw refusal(line, quote(name) + " is not declared");
+    int index = placed.offset() + flatIndex(placed.tensor(), line);
+    return new Term(placed.source(), placed.tied() ? ~index : index, BigDecimal.ONE);
   }
 
   private int flatIndex(Tensor tensor, int line) throws IOException {
@@ -218,7 +231,17 @@ final class TensorScope implements Scope {
 
   @Override
   public String inputName(int network, int index) {
-    Tensor input = networks.get(network).input();
+    int rest = index;
+    for (Tensor input : networks.get(network).inputs()) {
+      if (rest < input.size()) {
+        return elementName(input, rest);
+      }
+      rest -= input.size();
+    }
+    throw new IndexOutOfBoundsException(index);
+  }
+
+  private static String elementName(Tensor input, int index) {
     StringBuilder name = new StringBuilder(input.name());
     int stride = input.size();
     for (int axis = 0; axis < input.shape().size(); axis++) {

@@ -30,7 +30,7 @@ class LoweringTest {
   @TempDir Path folder;
 
   private Graph graph(Sketch sketch) {
-    return OnnxReader.read(sketch.save(folder), null).graph();
+    return OnnxReader.read(sketch.save(folder), Choices.NONE).graph();
   }
 
   private String layers(Sketch sketch) {

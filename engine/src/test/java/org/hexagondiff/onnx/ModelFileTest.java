@@ -6,6 +6,7 @@ import static org.hexagondiff.onnx.Sketch.INT64;
 import static org.hexagondiff.onnx.Sketch.list;
 import static org.hexagondiff.onnx.Sketch.resultOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.io.IOException;
@@ -81,7 +82,7 @@ class ModelFileTest {
     assertDoubles(Network.load(sketch.save(folder)));
     sketch.graph.addOutput(Sketch.port("t0", FLOAT, 1));
     Path file = sketch.save(folder);
-    assertRefused("choose one of 't1', 't2', 't0'", file);
+    assertEquals(2, Network.load(file).outputSize());
     assertDoubles(Network.load(file, "t0"));
     assertThrows(InvalidInputException.class, () -> Network.load(file, "absent"));
   }

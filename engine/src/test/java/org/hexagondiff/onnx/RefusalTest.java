@@ -1,7 +1,6 @@
 package org.hexagondiff.onnx;
 
 import static org.hexagondiff.onnx.Sketch.BOOL;
-import static org.hexagondiff.onnx.Sketch.FLOAT;
 import static org.hexagondiff.onnx.Sketch.INT64;
 import static org.hexagondiff.onnx.Sketch.LAST;
 import static org.hexagondiff.onnx.Sketch.floats;
@@ -124,8 +123,8 @@ class RefusalTest {
     refused("opset 7", new Sketch(7, 2).then("Relu"));
     refused("opset 27", new Sketch(27, 2).then("Relu"));
     refused("axis 1 has no fixed size", new Sketch(13, 1, -1).then("Relu"));
-    Sketch two = new Sketch(13, 2).then("Add", "y");
-    two.graph.addInput(Sketch.port("y", FLOAT, 2));
-    refused("one input", two);
+    Sketch two = new Sketch(13, 2).then("Gather", "y");
+    two.graph.addInput(Sketch.port("y", Sketch.INT64, 2));
+    refused("hold it constant with --fix", two);
   }
 }

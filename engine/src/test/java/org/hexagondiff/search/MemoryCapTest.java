@@ -8,6 +8,7 @@ import java.util.List;
 import org.hexagondiff.Region;
 import org.hexagondiff.Specification;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.onnx.Choices;
 import org.hexagondiff.onnx.OnnxReader;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Box;
@@ -32,8 +33,8 @@ class MemoryCapTest {
   }
 
   private static Outcome search(long cap) {
-    Graph first = OnnxReader.read(FOLDER.resolve("first.onnx"), null).graph();
-    Graph second = OnnxReader.read(FOLDER.resolve("second.onnx"), null).graph();
+    Graph first = OnnxReader.read(FOLDER.resolve("first.onnx"), Choices.NONE).graph();
+    Graph second = OnnxReader.read(FOLDER.resolve("second.onnx"), Choices.NONE).graph();
     Region region = Specification.read(FOLDER.resolve("box.vnnlib")).region();
     Case sought =
         new Case(

@@ -43,7 +43,7 @@ public final class SupportsCommand implements Subcommand {
         case ONNX_OPERATORS -> Network.supportedOperators();
         case VNNLIB_VERSIONS -> List.of("1.0", "2.0");
         case HIDDEN_NODE_THEORIES -> List.of("NH");
-        case MULTIPLE_INPUT_OUTPUT_THEORIES -> List.of("SIO");
+        case MULTIPLE_INPUT_OUTPUT_THEORIES -> List.of("SIO", "MIO");
         case MULTIPLE_NETWORK_THEORIES -> List.of("SNET", "MENET", "MINET", "MNET");
         case MULTIPLE_NODE_COMPARISON_THEORIES -> List.of("SNC", "MNC");
         case ARITHMETIC_COMPLEXITY_THEORIES -> List.of("BND", "OUTC", "LIN");

@@ -23,7 +23,7 @@ public final class Attack {
   /** No proof can follow a real violation, so a thin one waits only this many evaluations. */
   private static final int THIN_PATIENCE = 5000;
 
-  private final int outputs;
+  private final Graph first;
   private final int polish;
   private final Domain domain;
   private final Landscape landscape;
@@ -42,7 +42,8 @@ public final class Attack {
   private long thinDeadline;
 
   public Attack(Graph first, Graph second) {
-    outputs = first.outputSize();
+    this.first = first;
+    int outputs = first.outputSize();
     domain = new Domain(first.inputSize());
     AttackGoal idle = new DistanceGoal(new Violation.Distance(Violation.Metric.LINF, 0), outputs);
     landscape = new Landscape(first, second, idle, new Findings(outputs));
@@ -56,7 +57,7 @@ public final class Attack {
   public void begin(Case c, Findings findings, long seed, BooleanSupplier stop) {
     this.stop = stop;
     AttackGoal goal =
-        c.violation() == violation ? landscape.goal() : AttackGoal.of(c.violation(), outputs);
+        c.violation() == violation ? landscape.goal() : AttackGoal.of(c.violation(), first);
     violation = c.violation();
     domain.reset(c.box());
     landscape.reset(goal, findings);

@@ -15,12 +15,12 @@ interface AttackGoal {
   /** Stands for a margin of zero: positive if the tie violates the property, else negative. */
   double TIE = Double.MIN_NORMAL;
 
-  static AttackGoal of(Violation violation, int outputs) {
+  static AttackGoal of(Violation violation, Graph first) {
     if (violation instanceof Violation.Distance distance) {
-      return new DistanceGoal(distance, outputs);
+      return new DistanceGoal(distance, first.outputSize());
     }
     if (violation instanceof Violation.TopOne topOne) {
-      return new TopOneGoal(topOne.confidence(), outputs);
+      return new TopOneGoal(topOne, first.layer(first.logits()).size());
     }
     return new FormulaGoal(((Violation.Satisfies) violation).formula());
   }
@@ -33,6 +33,11 @@ interface AttackGoal {
   /** The metric in which differences are reported. */
   default Violation.Metric metric() {
     return Violation.Metric.LINF;
+  }
+
+  /** The share of the first network's output that is taken off each reported difference. */
+  default double rtol() {
+    return 0;
   }
 
   /** The number of aims, at least one. */

@@ -8,20 +8,34 @@ import org.hexagondiff.query.Violation.Metric;
 final class DistanceGoal implements AttackGoal {
   private final Metric metric;
   private final double epsilon;
+  private final double rtol;
   private final double[] differences;
+
+  /** The slope of the tolerance in each of the first network's outputs. */
+  private final double[] allowanceSlopes;
+
+  private final double[] allowances;
   private double distance;
 
   DistanceGoal(Violation.Distance violation, int outputs) {
     metric = violation.metric();
     epsilon = violation.epsilon();
+    rtol = violation.rtol();
     differences = new double[outputs];
+    allowanceSlopes = new double[outputs];
+    allowances = new double[outputs];
   }
 
-  static double distance(Metric metric, double[] first, double[] second) {
+  /** How far one output differs beyond its relative tolerance. */
+  static double excess(double rtol, double first, double second) {
+    return Math.max(0, Math.abs(second - first) - rtol * Math.abs(first));
+  }
+
+  static double distance(Metric metric, double rtol, double[] first, double[] second) {
     double largest = 0;
     double sum = 0;
     for (int j = 0; j < first.length; j++) {
-      double size = Math.abs(second[j] - first[j]);
+      double size = excess(rtol, first[j], second[j]);
       largest = Math.max(largest, size);
       sum += metric == Metric.L2 ? size * size : size;
     }
@@ -37,6 +51,11 @@ final class DistanceGoal implements AttackGoal {
   }
 
   @Override
+  public double rtol() {
+    return rtol;
+  }
+
+  @Override
   public int aims() {
     return 2 * differences.length + (metric == Metric.LINF ? 0 : 1);
   }
@@ -45,10 +64,12 @@ final class DistanceGoal implements AttackGoal {
   public double score(double[] input, double[] first, double[] second, double[] values) {
     for (int j = 0; j < differences.length; j++) {
       differences[j] = second[j] - first[j];
-      values[2 * j] = differences[j];
-      values[2 * j + 1] = -differences[j];
+      allowanceSlopes[j] = Math.copySign(rtol, first[j]);
+      allowances[j] = rtol * Math.abs(first[j]);
+      values[2 * j] = differences[j] - allowances[j];
+      values[2 * j + 1] = -differences[j] - allowances[j];
     }
-    distance = distance(metric, first, second);
+    distance = distance(metric, rtol, first, second);
     if (metric != Metric.LINF) {
       values[2 * differences.length] = distance;
     }
@@ -63,8 +84,8 @@ final class DistanceGoal implements AttackGoal {
     if (aim < 2 * differences.length) {
       double sign = aim % 2 == 0 ? 1 : -1;
       form.second[aim / 2] = sign;
-      form.first[aim / 2] = -sign;
-      return sign * differences[aim / 2];
+      form.first[aim / 2] = -sign - allowanceSlopes[aim / 2];
+      return sign * differences[aim / 2] - allowances[aim / 2];
     }
     for (int j = 0; j < differences.length; j++) {
       boolean round = metric == Metric.L2 && distance > 0;
@@ -79,6 +100,10 @@ final class DistanceGoal implements AttackGoal {
     double sum = 0;
     for (int j = 0; j < differences.length; j++) {
       double apart = Math.max(second.lower(j) - first.upper(j), first.lower(j) - second.upper(j));
+      if (rtol > 0) {
+        double size = Math.max(-first.lower(j), first.upper(j));
+        apart = Math.nextDown(apart) - Math.nextUp(rtol * size);
+      }
       // Rounding is monotonic, so it cannot carry a difference past the double epsilon.
       if (apart > epsilon) {
         return true;

@@ -49,9 +49,9 @@ public final class Findings {
   }
 
   /** Notes one evaluation, copying what it keeps. The distance is finite. */
-  void record(double distance, double[] at, double[] x, double[] y) {
+  void record(double distance, double rtol, double[] at, double[] x, double[] y) {
     for (int j = 0; j < first.length; j++) {
-      long bits = Double.doubleToRawLongBits(Math.abs(y[j] - x[j]));
+      long bits = Double.doubleToRawLongBits(DistanceGoal.excess(rtol, x[j], y[j]));
       long known = perOutput.get(j);
       while (bits > known && !perOutput.compareAndSet(j, known, bits)) {
         known = perOutput.get(j);

@@ -27,7 +27,8 @@ final class Landscape {
     this.secondGraph = secondGraph;
     first = new Evaluator(firstGraph);
     second = new Evaluator(secondGraph);
-    form = new ConditionSlopes(firstGraph.inputSize(), firstGraph.outputSize());
+    int read = Math.max(firstGraph.outputSize(), firstGraph.layer(firstGraph.logits()).size());
+    form = new ConditionSlopes(firstGraph.inputSize(), read);
     records = new Records(firstGraph.inputSize());
     suspect = new Best(firstGraph.inputSize());
     this.goal = goal;
@@ -72,7 +73,7 @@ final class Landscape {
     evaluations++;
     double[] x = first.evaluate(point);
     double[] y = second.evaluate(point);
-    double distance = DistanceGoal.distance(goal.metric(), x, y);
+    double distance = DistanceGoal.distance(goal.metric(), goal.rtol(), x, y);
     double[] firstRead = first.values(goal.tensor(firstGraph));
     double[] secondRead = second.values(goal.tensor(secondGraph));
     margin = goal.score(point, firstRead, secondRead, values);
@@ -82,7 +83,7 @@ final class Landscape {
       Arrays.fill(values, margin);
       return;
     }
-    findings.record(distance, point, x, y);
+    findings.record(distance, goal.rtol(), point, x, y);
     records.offer(point, values);
     if (margin > 0) {
       suspect.offer(point, margin);

@@ -24,10 +24,14 @@ final class Scoreboard {
     return violation instanceof Violation.Distance sought ? sought.metric() : Violation.Metric.LINF;
   }
 
+  double rtol() {
+    return violation instanceof Violation.Distance sought ? sought.rtol() : 0;
+  }
+
   /** Whether a tread needs more work, given its limits on the distance and on what is read. */
   boolean isOpen(double distance, Span first, Span second) {
     if (violation instanceof Violation.TopOne topOne) {
-      return Threat.mayDisagree(topOne.confidence(), first, second);
+      return Threat.mayDisagree(topOne, first, second);
     }
     return !(distance <= threshold((Violation.Distance) violation));
   }

@@ -30,10 +30,13 @@ record Span(double[] lower, double[] upper) {
     return lower.length;
   }
 
-  /** A limit on how far a neuron is from the same of another tensor. */
-  double apart(Span other, int j) {
-    return Math.max(
-        Movement.sumUp(upper[j], -other.lower[j]), Movement.sumUp(other.upper[j], -lower[j]));
+  /** A limit on how far a neuron is from the same of another tensor, less a share of its size. */
+  double apart(Span other, int j, double rtol) {
+    double apart =
+        Math.max(
+            Movement.sumUp(upper[j], -other.lower[j]), Movement.sumUp(other.upper[j], -lower[j]));
+    double allowed = Math.nextDown(rtol * Math.max(0, Math.max(lower[j], -upper[j])));
+    return allowed > 0 ? Math.max(0, Movement.sumUp(apart, -allowed)) : apart;
   }
 
   /** Whether it is so narrow that a smaller region would gain nothing but rounding. */

@@ -101,7 +101,7 @@ final class Sweeper implements Crew.Member<Stretch> {
     }
     Span.Ends x = Objects.requireNonNull(tread.first == null ? moving : tread.first);
     Span.Ends y = Objects.requireNonNull(tread.second == null ? moving : tread.second);
-    double distance = Threat.distance(board.metric(), x.outputs(), y.outputs());
+    double distance = Threat.distance(board.metric(), board.rtol(), x.outputs(), y.outputs());
     return new Seen(tread, x, y, Math.min(distance, stretch.bound()));
   }
 
@@ -159,11 +159,11 @@ final class Sweeper implements Crew.Member<Stretch> {
         outputBounds(open, stretch));
   }
 
-  private static double[] outputBounds(List<Seen> treads, Stretch stretch) {
+  private double[] outputBounds(List<Seen> treads, Stretch stretch) {
     double[] bounds = new double[stretch.outputBounds().length];
     for (Seen seen : treads) {
       for (int j = 0; j < bounds.length; j++) {
-        double apart = seen.first().outputs().apart(seen.second().outputs(), j);
+        double apart = seen.first().outputs().apart(seen.second().outputs(), j, board.rtol());
         bounds[j] = Math.max(bounds[j], Math.min(apart, stretch.outputBounds()[j]));
       }
     }

@@ -1,5 +1,6 @@
 package org.hexagondiff.search.sweep;
 
+import org.hexagondiff.query.Labels;
 import org.hexagondiff.query.Violation;
 
 /** What limits on both networks' ends allow of a violation. */
@@ -7,11 +8,11 @@ final class Threat {
   private Threat() {}
 
   /** A limit on the distance between two outputs. */
-  static double distance(Violation.Metric metric, Span first, Span second) {
+  static double distance(Violation.Metric metric, double rtol, Span first, Span second) {
     double largest = 0;
     double sum = 0;
     for (int j = 0; j < first.size(); j++) {
-      double apart = first.apart(second, j);
+      double apart = first.apart(second, j, rtol);
       largest = Math.max(largest, apart);
       sum = Math.nextUp(sum + (metric == Violation.Metric.L2 ? Math.nextUp(apart * apart) : apart));
     }
@@ -22,17 +23,22 @@ final class Threat {
   }
 
   /** Whether the first may pick a class, with the confidence, and the second another. */
-  static boolean mayDisagree(double confidence, Span first, Span second) {
+  static boolean mayDisagree(Violation.TopOne sought, Span first, Span second) {
+    Labels labels = sought.labels();
     int firstSafest = safest(first);
     int secondSafest = safest(second);
-    int rivals = 0;
+    boolean rivals = false;
     for (int k = 0; k < second.size(); k++) {
-      rivals += mayWin(second, k, secondSafest) ? 1 : 0;
+      rivals |=
+          mayWin(second, k, secondSafest) && labels.ofSecond(k) != labels.ofSecond(secondSafest);
     }
+    double confidence = sought.confidence();
     for (int k = 0; k < first.size(); k++) {
       if (mayWin(first, k, firstSafest)
-          && (rivals > 1 || k != secondSafest)
-          && (confidence == 0 || mayBeConfident(first, k, confidence))) {
+          && (rivals || !labels.agree(k, secondSafest))
+          && (sought.probabilities()
+              ? first.upper()[k] >= Math.nextDown(confidence)
+              : confidence == 0 || mayBeConfident(first, k, confidence))) {
         return true;
       }
     }

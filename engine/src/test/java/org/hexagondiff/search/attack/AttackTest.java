@@ -250,7 +250,8 @@ class AttackTest {
     IntStream.rangeClosed(1, 5000)
         .parallel()
         .forEach(
-            k -> findings.record(k, new double[] {k}, new double[2], new double[] {-k, 1.0 / k}));
+            k ->
+                findings.record(k, 0, new double[] {k}, new double[2], new double[] {-k, 1.0 / k}));
     assertEquals(5000, findings.found());
     assertEquals(5000, findings.found(0));
     assertEquals(1, findings.found(1));

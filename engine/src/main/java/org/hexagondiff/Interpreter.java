@@ -1,0 +1,183 @@
+package org.hexagondiff;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.onnx.Head;
+import org.hexagondiff.onnx.Model;
+import org.hexagondiff.onnx.ModelPort;
+import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.query.Labels;
+import org.hexagondiff.query.Violation;
+
+/** Decides what each property means for two models, and refuses one that means nothing certain. */
+final class Interpreter {
+  private static final int SHOWN = 100;
+
+  private final Model first;
+  private final Model second;
+
+  Interpreter(Model first, Model second) {
+    this.first = first;
+    this.second = second;
+  }
+
+  Claim of(Property property, Arithmetic arithmetic) {
+    if (property instanceof Property.Epsilon epsilon) {
+      return distance(epsilon, epsilon.epsilon());
+    }
+    return property instanceof Property.ConfidentTop1 top
+        ? topOne(top.confidence(), top.scores(), arithmetic)
+        : topOne(0, Scores.INFERRED, arithmetic);
+  }
+
+  /** The distance that the property measures, against any limit. */
+  Claim distance(Property.Epsilon property, double limit) {
+    Violation.Metric metric =
+        switch (property.norm()) {
+          case LINF -> Violation.Metric.LINF;
+          case L2 -> Violation.Metric.L2;
+          case L1 -> Violation.Metric.L1;
+        };
+    requireNumbers(first, "first");
+    requireNumbers(second, "second");
+    requireSameKeys();
+    Remarks remarks = onNumbers();
+    if (property.rtol() > 0) {
+      remarks =
+          remarks.with(
+              ("Each difference is what is left after " + property.rtol())
+                  + " times the size of the first network's output is taken off.");
+    }
+    Violation violation = new Violation.Distance(metric, limit, property.rtol());
+    return new Claim(first.graph(), second.graph(), violation, List.of(), List.of(), remarks);
+  }
+
+  /** The remarks on a verdict about the compared outputs. */
+  Remarks onNumbers() {
+    Predicate<ModelPort> compared = port -> port.use() == ModelPort.Use.COMPARED;
+    return leavingOut(compared, compared, "The verdict leaves out ");
+  }
+
+  static void requireNumbers(Model model, String which) {
+    if (model.compared().isEmpty()) {
+      throw new InvalidInputException(
+          "the " + which + " network's output is a label, which only --top-1 can compare");
+    }
+  }
+
+  private void requireSameKeys() {
+    for (int k = 0; k < Math.min(first.compared().size(), second.compared().size()); k++) {
+      ModelPort ours = first.compared().get(k);
+      List<String> theirs = second.compared().get(k).keys();
+      if (!ours.keys().isEmpty() && !theirs.isEmpty() && !ours.keys().equals(theirs)) {
+        throw new InvalidInputException(
+            ("the output " + Names.quoted(ours.name()) + " lists the classes ")
+                + (Names.list(ours.keys(), 4) + " in the first network, but ")
+                + (Names.list(theirs, 4) + " in the second"));
+      }
+    }
+  }
+
+  private Claim topOne(double confidence, Scores scores, Arithmetic arithmetic) {
+    Head.Classes ours = classes(first, "first");
+    Head.Classes theirs = classes(second, "second");
+    List<String> firstLabels = labels(ours, theirs, "first");
+    List<String> secondLabels = labels(theirs, ours, "second");
+    if (firstLabels.size() != secondLabels.size()) {
+      throw new InvalidInputException(
+          ("the first network picks among " + firstLabels.size() + " scores, but the second among ")
+              + secondLabels.size());
+    }
+    // In float32 an increasing map can make ties, so it is part of what is bounded.
+    boolean real = arithmetic == Arithmetic.REAL;
+    Graph x = real ? ours.ranked() : ours.picked();
+    Graph y = real ? theirs.ranked() : theirs.picked();
+    Head.Scale scale = confidence > 0 ? scale(ours, scores) : Head.Scale.LOGITS;
+    if (confidence > 0) {
+      x = scale == Head.Scale.SOFTMAX ? ours.odds() : ours.scores();
+      // The two margins cancel best if both are on one scale.
+      y = x.equals(ours.ranked()) ? y : theirs.picked();
+    }
+    Remarks remarks =
+        leavingOut(
+            port -> port.name().equals(ours.output()),
+            port -> port.name().equals(theirs.output()),
+            "The verdict is about " + Names.quoted(ours.output()) + ", and leaves out ");
+    if (ours.rows() || theirs.rows()) {
+      remarks = remarks.with("The scores have several rows; the class is the largest of them all.");
+    }
+    Violation violation =
+        new Violation.TopOne(
+            confidence, scale == Head.Scale.PROBABILITIES, Labels.of(firstLabels, secondLabels));
+    return new Claim(x, y, violation, firstLabels, secondLabels, remarks);
+  }
+
+  private static Head.Classes classes(Model model, String which) {
+    if (model.head() instanceof Head.Unreadable unreadable) {
+      throw new InvalidInputException("top-1 of the " + which + " network: " + unreadable.why());
+    }
+    Head.Classes classes = (Head.Classes) model.head();
+    if (count(classes) == 1) {
+      throw new InvalidInputException(
+          ("top-1 of the " + which + " network: it has a single score, so its class never changes;")
+              + " compare that score with --epsilon");
+    }
+    return classes;
+  }
+
+  private static int count(Head.Classes classes) {
+    return classes.picked().layer(classes.picked().logits()).size();
+  }
+
+  /** A network without labels has its indices, which say nothing about other labels. */
+  private static List<String> labels(Head.Classes classes, Head.Classes other, String which) {
+    if (!classes.labels().isEmpty()) {
+      return classes.labels();
+    }
+    if (!other.labels().isEmpty() && !other.labels().equals(indices(count(other)))) {
+      throw new InvalidInputException(
+          ("the "
+                  + which
+                  + " network has no labels to set against "
+                  + Names.list(other.labels(), 4))
+              + "; to compare the places of the largest scores, choose those with --output");
+    }
+    return indices(count(classes));
+  }
+
+  private static List<String> indices(int count) {
+    return IntStream.range(0, count).mapToObj(Integer::toString).toList();
+  }
+
+  private static Head.Scale scale(Head.Classes classes, Scores scores) {
+    Head.Scale scale =
+        switch (scores) {
+          case INFERRED -> classes.scale();
+          case LOGITS -> Head.Scale.LOGITS;
+          case PROBABILITIES ->
+              classes.scale() == Head.Scale.SOFTMAX ? Head.Scale.SOFTMAX : Head.Scale.PROBABILITIES;
+        };
+    if (scale == Head.Scale.UNKNOWN) {
+      throw new InvalidInputException(
+          "the first network's last layers do not tell whether its scores are logits or"
+              + " probabilities; say which with --scores logits or --scores probabilities");
+    }
+    return scale;
+  }
+
+  private Remarks leavingOut(Predicate<ModelPort> ours, Predicate<ModelPort> theirs, String start) {
+    Set<String> names = new LinkedHashSet<>();
+    first.outputs().stream().filter(ours.negate()).forEach(port -> names.add(port.name()));
+    second.outputs().stream().filter(theirs.negate()).forEach(port -> names.add(port.name()));
+    if (names.isEmpty()) {
+      return Remarks.NONE;
+    }
+    List<String> leftOut = List.copyOf(names);
+    String kind = names.size() == 1 ? "the output " : "the outputs ";
+    return new Remarks(false, leftOut, List.of(start + kind + Names.list(leftOut, SHOWN) + "."));
+  }
+}

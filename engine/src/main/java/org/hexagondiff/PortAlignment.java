@@ -1,0 +1,113 @@
+package org.hexagondiff;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Node;
+import org.hexagondiff.onnx.Head;
+import org.hexagondiff.onnx.Model;
+import org.hexagondiff.onnx.ModelPort;
+import org.hexagondiff.onnx.tensor.Names;
+
+/** Sets two models' ports against each other: by name if they have the same ones, else in order. */
+final class PortAlignment {
+  private PortAlignment() {}
+
+  /** The second model, with its inputs and outputs in the first's order. */
+  static Model of(Model first, Model second) {
+    List<ModelPort> inputs = matched(first.free(), second.free(), "input");
+    List<ModelPort> outputs = matched(first.compared(), second.compared(), "output");
+    requireSame("inputs", first.graph().inputSize(), second.graph().inputSize());
+    requireSame("outputs", first.graph().outputSize(), second.graph().outputSize());
+    if (inputs.equals(second.free()) && outputs.equals(second.compared())) {
+      return second;
+    }
+    int[] read = places(second.free(), inputs);
+    int[] returned = places(outputs, second.compared());
+    Map<Graph, Graph> made = new IdentityHashMap<>();
+    UnaryOperator<Graph> move = graph -> made.computeIfAbsent(graph, g -> moved(g, read, returned));
+    Head head = second.head() instanceof Head.Classes classes ? classes.map(move) : second.head();
+    List<ModelPort> all = new ArrayList<>(outputs);
+    second.outputs().stream().filter(port -> !outputs.contains(port)).forEach(all::add);
+    return new Model(move.apply(second.graph()), inputs, all, head);
+  }
+
+  private static void requireSame(String what, int first, int second) {
+    if (first != second) {
+      throw new InvalidInputException(
+          "the first network has " + first + " " + what + ", but the second has " + second);
+    }
+  }
+
+  private static List<ModelPort> matched(
+      List<ModelPort> ours, List<ModelPort> theirs, String kind) {
+    if (ours.size() < 2 || theirs.size() < 2) {
+      return theirs;
+    }
+    List<String> ourNames = ours.stream().map(ModelPort::name).toList();
+    List<String> theirNames = theirs.stream().map(ModelPort::name).toList();
+    List<ModelPort> matched =
+        Set.copyOf(ourNames).equals(Set.copyOf(theirNames))
+            ? ourNames.stream().map(name -> theirs.get(theirNames.indexOf(name))).toList()
+            : theirs;
+    boolean fit = ours.size() == matched.size();
+    for (int k = 0; fit && k < ours.size(); k++) {
+      int namesake = ourNames.indexOf(matched.get(k).name());
+      fit = ours.get(k).size() == matched.get(k).size() && (namesake < 0 || namesake == k);
+    }
+    if (!fit) {
+      throw new InvalidInputException(
+          ("the networks' " + kind + "s do not correspond: the first has " + text(ours))
+              + (", and the second " + text(theirs)));
+    }
+    return matched;
+  }
+
+  private static String text(List<ModelPort> ports) {
+    return String.join(
+        ", ", ports.stream().map(port -> Names.quoted(port.name()) + " " + port.shape()).toList());
+  }
+
+  /** For each element of the ports in the wanted order, its place in the given order. */
+  private static int[] places(List<ModelPort> wanted, List<ModelPort> given) {
+    return wanted.stream()
+        .flatMapToInt(
+            port -> {
+              List<ModelPort> before = given.subList(0, given.indexOf(port));
+              int start = before.stream().mapToInt(ModelPort::size).sum();
+              return IntStream.range(start, start + port.size());
+            })
+        .toArray();
+  }
+
+  private static Graph moved(Graph graph, int[] read, int[] returned) {
+    List<Node> nodes = new ArrayList<>(graph.nodes().subList(0, 1));
+    int[] renamed = new int[graph.nodes().size()];
+    renamed[0] = select(nodes, "the inputs, reordered", 0, read);
+    for (int t = 1; t < renamed.length; t++) {
+      renamed[t] = nodes.size();
+      nodes.add(graph.nodes().get(t).rewired(renamed));
+    }
+    int output = select(nodes, "the outputs, reordered", renamed[graph.output()], returned);
+    return new Graph(nodes, output, graph.endsInSoftmax() ? renamed[graph.logits()] : output);
+  }
+
+  private static int select(List<Node> nodes, String name, int input, int[] sources) {
+    int[] starts = IntStream.rangeClosed(0, sources.length).toArray();
+    if (Arrays.equals(sources, Arrays.copyOf(starts, sources.length))) {
+      return input;
+    }
+    double[] ones = new double[sources.length];
+    Arrays.fill(ones, 1);
+    nodes.add(
+        new Node(name, new Layer.Sparse(input, starts, sources, ones, new double[sources.length])));
+    return nodes.size() - 1;
+  }
+}

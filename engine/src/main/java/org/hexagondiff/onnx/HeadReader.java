@@ -1,0 +1,143 @@
+package org.hexagondiff.onnx;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Grid;
+import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** Ends a lowered model: builds its graph, and finds how it picks a class. */
+final class HeadReader {
+  private static final int SHOWN = 8;
+
+  private final GraphBuilder builder;
+  private final Lowering lowering;
+  private final OutputPorts outputs;
+  private final ScoreTrace trace;
+  private final int output;
+  private final Map<Integer, Graph> graphs = new HashMap<>();
+
+  HeadReader(GraphBuilder builder, Lowering lowering, OutputPorts outputs, ScoreTrace trace) {
+    this.builder = builder;
+    this.lowering = lowering;
+    this.outputs = outputs;
+    this.trace = trace;
+    output = outputs.joined(builder, lowering);
+  }
+
+  Graph graph() {
+    String name = outputs.returned().get(0);
+    String under = outputs.returned().size() == 1 ? trace.underSoftmax(name) : name;
+    return under.equals(name) ? withLogits(output) : withLogits(under, name);
+  }
+
+  Head head() {
+    List<String> labels = List.copyOf(outputs.labels().keySet());
+    List<String> candidates = labels.isEmpty() ? outputs.compared() : labels;
+    if (candidates.size() > 1) {
+      return new Head.Unreadable(
+          ("any of the outputs " + Names.list(candidates, SHOWN) + " could give the class;")
+              + " choose one with --output");
+    }
+    String name = candidates.get(0);
+    LabelTrace label = outputs.labels().get(name);
+    if (label == null) {
+      return classes(name, outputs.keys(name), name, name);
+    }
+    try {
+      String picked = label.scores();
+      if (lowering.lowered(picked) == null) {
+        throw new Refusal("its scores " + Names.quoted(picked) + " need an unsupported operator");
+      }
+      List<String> table = label.labels(OutputPorts.value(lowering, picked).shape());
+      return classes(name, table, picked, scoresBeside(picked));
+    } catch (Refusal refusal) {
+      return new Head.Unreadable(
+          ("the label " + Names.quoted(name) + " is not understood: " + refusal.getMessage())
+              + "; to ask about the scores instead, choose them with --output");
+    }
+  }
+
+  /** Of the outputs that rank the classes as the label does, the one most like probabilities. */
+  private String scoresBeside(String picked) {
+    String best = picked;
+    for (String name : outputs.compared()) {
+      if (trace.underMonotonic(name).equals(trace.underMonotonic(picked))
+          && rank(name) >= rank(best)) {
+        best = name;
+      }
+    }
+    return best;
+  }
+
+  private int rank(String name) {
+    return switch (trace.scale(name)) {
+      case UNKNOWN -> 0;
+      case LOGITS -> 1;
+      case PROBABILITIES, SOFTMAX -> 2;
+    };
+  }
+
+  private Head classes(String name, List<String> labels, String picked, String scores) {
+    Value value = OutputPorts.value(lowering, picked);
+    if (!labels.isEmpty() && labels.size() != value.size()) {
+      return new Head.Unreadable(
+          Names.quoted(name)
+              + " has "
+              + labels.size()
+              + " classes for "
+              + value.size()
+              + " scores");
+    }
+    boolean rows = Arrays.stream(value.shape()).filter(size -> size > 1).count() > 1;
+    if (!isOrdered(value)) {
+      Graph codes = withLogits(NodeCall.exit(builder, Names.clean(picked), value));
+      return new Head.Classes(name, labels, rows, codes, codes, Head.Scale.UNKNOWN, codes, codes);
+    }
+    Graph odds = withLogits(trace.underSoftmax(scores), scores);
+    Head.Scale scale = trace.scale(scores);
+    boolean masked = scale == Head.Scale.SOFTMAX && odds.equals(withLogits(scores));
+    return new Head.Classes(
+        name,
+        labels,
+        rows,
+        withLogits(trace.underSoftmax(picked), picked),
+        withLogits(trace.underIncreasing(picked), picked),
+        masked ? Head.Scale.PROBABILITIES : scale,
+        withLogits(scores),
+        odds);
+  }
+
+  /** The graph holds what codes stand for, which has their order only if they share one scale. */
+  private static boolean isOrdered(Value value) {
+    if (!(value instanceof Computed x)) {
+      return false;
+    }
+    Grid grid = x.grid();
+    return x.type().isFloating() || grid == null || grid.isUniform();
+  }
+
+  /** A tensor under a softmax may hold an infinite mask, and then no graph can end in it. */
+  private Graph withLogits(String name, String otherwise) {
+    try {
+      return withLogits(name);
+    } catch (Refusal infinite) {
+      return withLogits(otherwise);
+    }
+  }
+
+  private Graph withLogits(String name) {
+    return withLogits(((Computed) OutputPorts.value(lowering, name)).tensor());
+  }
+
+  private Graph withLogits(int tensor) {
+    return graphs.computeIfAbsent(tensor, logits -> builder.build(output, logits));
+  }
+}
