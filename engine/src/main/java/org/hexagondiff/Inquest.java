@@ -1,6 +1,5 @@
 package org.hexagondiff;
 
-import org.hexagondiff.onnx.Model;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +11,7 @@ import org.hexagondiff.blame.Restoration;
 import org.hexagondiff.blame.Suspect;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.onnx.Model;
 import org.hexagondiff.query.Box;
 
 /** Works out a {@link Blame}: the whole difference, then the ranking, then a proof for each. */

@@ -7,7 +7,6 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.eval.Evaluator;
-import org.hexagondiff.onnx.Head;
 import org.hexagondiff.onnx.Model;
 
 /** Networks made from graphs. */
