@@ -54,6 +54,6 @@ record Repair(Suspect suspect, int tensor, Repair.Edit edit, double[] numbers, b
             : old.with().apply(old.weights(), numbers);
     String recipe =
         node.recipe().isEmpty() ? "" : new Recipe(edit.name()).with(node.recipe()).finish();
-    return new Node(node.name(), layer, recipe, node.shape(), node.stored());
+    return new Node(node.name(), layer, recipe, node.shape(), node.stored(), node.drift());
   }
 }

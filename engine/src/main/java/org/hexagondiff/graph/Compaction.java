@@ -34,11 +34,8 @@ final class Compaction {
         boolean oneIsExact = before.recipe().isEmpty() || node.recipe().isEmpty();
         Layer biased = oneIsExact ? biased(before.layer(), shift) : before.layer();
         if (!biased.equals(before.layer())) {
-          List<String> stored = new ArrayList<>(before.stored());
-          stored.addAll(node.stored());
           String recipe = joined(before.recipe(), node.recipe());
-          kept.set(
-              at, new Node(before.name(), biased, recipe, before.shape(), List.copyOf(stored)));
+          kept.set(at, before.joined(biased, recipe, node.stored(), node.drift()));
           renamed[t] = at;
           continue;
         }

@@ -27,7 +27,7 @@ record Factors(GraphBuilder graph, String name) {
             && layer.weights()[0] != 1
             && Selection.allEqual(layer.weights(), layer.weights()[0])
             // Equal rounded weights need not be equal real ones.
-            && (graph.isExact(tensor) || graph.isUniform(tensor))
+            && (graph.node(tensor).recipe().isEmpty() || graph.isUniform(tensor))
         ? layer
         : null;
   }

@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GraphBuilder {
   public static final int INPUT = 0;
-  public static final int MAX_LAYER_NEURONS = 1 << 22;
-  public static final int MAX_NEURONS = 1 << 26;
+  public static final int MAX_LAYER_NEURONS = 1 << 24;
+  public static final int MAX_NEURONS = 1 << 28;
+
+  /** From this size on, a number for each neuron costs more than a sparse layer is worth. */
+  private static final int IMAGE_NEURONS = 1 << 16;
 
   /** About what a layer's own objects take, whatever its size. */
   private static final int LAYER_BYTES = 256;
@@ -26,6 +29,8 @@ public final class GraphBuilder {
   private final BitSet described = new BitSet();
   private final BitSet uniform = new BitSet();
   private List<String> stored = List.of();
+  private double drift;
+  private boolean driftIsHeld;
   private long neurons;
   private int probabilities = -1;
   private int logits = -1;
@@ -51,9 +56,9 @@ public final class GraphBuilder {
     return nodes.get(tensor).layer();
   }
 
-  /** Whether a tensor's layer holds the very numbers that the model means. */
+  /** Whether a tensor's layer holds the very numbers that the model means and a runtime uses. */
   public boolean isExact(int tensor) {
-    return nodes.get(tensor).recipe().isEmpty();
+    return nodes.get(tensor).recipe().isEmpty() && nodes.get(tensor).drift() == 0;
   }
 
   /** Whether some neuron includes a huge constant, such as a mask. */
@@ -92,13 +97,38 @@ public final class GraphBuilder {
     if (!described.get(tensor)) {
       described.set(tensor);
       Node node = nodes.get(tensor);
-      nodes.set(tensor, new Node(node.name(), node.layer(), node.recipe(), shape, node.stored()));
+      nodes.set(
+          tensor,
+          new Node(node.name(), node.layer(), node.recipe(), shape, node.stored(), node.drift()));
     }
   }
 
-  /** Sets {@link Node#stored} for the layers that follow. */
-  public void drawOn(List<String> names) {
+  /** Sets {@link Node#stored} and {@link Node#drift} for the layers that follow. */
+  public void drawOn(List<String> names, double relativeDrift) {
     stored = names;
+    drift = relativeDrift;
+    driftIsHeld = false;
+  }
+
+  /**
+   * Makes sure that some layer holds the current drift: a constant that is 0 or 1 as a real number
+   * leaves no layer behind, but a runtime may get another.
+   */
+  public int holdDrift(String name, int tensor) {
+    if (drift == 0 || driftIsHeld) {
+      return tensor;
+    }
+    SparseRows rows = new SparseRows(budget, size(tensor), size(tensor));
+    for (int j = 0; j < size(tensor); j++) {
+      rows.term(j, 1);
+      rows.endRow(0);
+    }
+    return append(new Node(name, rows.over(tensor)), null);
+  }
+
+  /** The values of a tensor that is computed from constants alone; null if the input reaches it. */
+  public @Nullable Folded fold(int tensor) {
+    return new Folder(this).of(tensor);
   }
 
   /** Adds a layer whose numbers are exact. */
@@ -142,15 +172,23 @@ public final class GraphBuilder {
 
   /** Adds a layer whose numbers come from an earlier node. */
   int addAs(Node origin, Layer layer, String recipe) {
-    List<String> current = stored;
-    stored = origin.stored();
-    int tensor = add(origin.name(), layer, recipe);
-    stored = current;
+    List<String> names = stored;
+    double current = drift;
+    boolean held = driftIsHeld;
+    drawOn(origin.stored(), origin.drift());
+    int tensor = holdDrift(origin.name(), add(origin.name(), layer, recipe));
+    driftIsHeld = held || drift >= current;
+    stored = names;
+    drift = current;
     return tensor;
   }
 
   List<String> stored() {
     return stored;
+  }
+
+  double drift() {
+    return drift;
   }
 
   /** Adds {@code out[j] = bias[j] + sum in[i] * weights[i * bias.length + j]}. */
@@ -200,6 +238,16 @@ public final class GraphBuilder {
   /** Adds {@code out[j] = scales[j] * in[j] + shifts[j]}; an array of one serves every neuron. */
   public int affine(String name, int input, double[] scales, double[] shifts, String recipe) {
     int size = size(input);
+    if (scales.length == 1 && shifts.length == 1 && isImage(input, shifts)) {
+      int[] shape = imageShape(input);
+      if (shape.length > 2 && shape[0] == 1) {
+        double[] weights = budget.doubles(shape[1]);
+        double[] bias = budget.doubles(shape[1]);
+        Arrays.fill(weights, scales[0]);
+        Arrays.fill(bias, shifts[0]);
+        return channelwise(name, input, shape, weights, bias, recipe);
+      }
+    }
     SparseRows rows = new SparseRows(budget, size, size);
     for (int j = 0; j < size; j++) {
       rows.term(j, at(scales, j));
@@ -209,6 +257,41 @@ public final class GraphBuilder {
     if (scales.length == 1 && !recipe.isEmpty()) {
       uniform.set(tensor);
     }
+    return tensor;
+  }
+
+  /** Whether a tensor is so large that {@link #channelwise} should add these shifts to it. */
+  public boolean isImage(int tensor, double[] shifts) {
+    return size(tensor) >= IMAGE_NEURONS && !isMasked(tensor) && isModerate(shifts);
+  }
+
+  /** A tensor's shape, or its input's for an activation within an operator, which has none yet. */
+  private int[] imageShape(int tensor) {
+    return !described.get(tensor) && layer(tensor) instanceof Layer.Nonlinear layer
+        ? nodes.get(layer.input()).shape()
+        : nodes.get(tensor).shape();
+  }
+
+  /**
+   * Scales and shifts each channel of one image by a convolution, which stores each number once.
+   */
+  public int channelwise(
+      String name, int input, int[] shape, double[] scales, double[] shifts, String recipe) {
+    if (recipe.isEmpty() && Selection.allEqual(scales, 1) && Selection.allEqual(shifts, 0)) {
+      return input;
+    }
+    int channels = shape[1];
+    int width = shape[shape.length - 1];
+    int height = size(input) / channels / width;
+    Window window =
+        new Window(
+            channels,
+            channels,
+            channels,
+            new Window.Axis(height, height, 1, 1, 1, 0),
+            new Window.Axis(width, width, 1, 1, 1, 0));
+    int tensor = add(name, new Layer.Convolution(input, window, scales, shifts), recipe);
+    describe(tensor, shape);
     return tensor;
   }
 
@@ -323,7 +406,8 @@ public final class GraphBuilder {
     requireFinite(layer instanceof Layer.Sparse sparse ? List.of(sparse.weights()) : numbers);
     boolean weighted = selection == null && !numbers.isEmpty();
     nodes.add(
-        new Node(node.name(), layer, node.recipe(), node.shape(), weighted ? stored : List.of()));
+        weighted ? new Node(node.name(), layer, node.recipe(), node.shape(), stored, drift) : node);
+    driftIsHeld |= weighted;
     selections.add(selection);
     masks.follow(nodes.size() - 1, layer);
     return nodes.size() - 1;

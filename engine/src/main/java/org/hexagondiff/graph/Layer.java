@@ -10,7 +10,7 @@ package org.hexagondiff.graph;
  */
 @SuppressWarnings("ArrayRecordComponent") // Flat arrays are the point; layers are never map keys.
 public sealed interface Layer {
-  int WEIGHT_ROUNDINGS = 8;
+  int WEIGHT_ROUNDINGS = 1024;
 
   /** The number of neurons computed. */
   int size();

@@ -19,7 +19,9 @@ public final class MemoryBudget {
   public void spend(long bytes) {
     if (bytes > granted - spent) {
       throw new Refusal(
-          "the model unfolds to more than " + (granted >> 20) + " MiB, the limit for its size");
+          "the model unfolds to more than "
+              + (granted >> 20)
+              + " MiB, the limit for its size and this heap");
     }
     spent += bytes;
   }

@@ -1,8 +1,5 @@
 package org.hexagondiff.graph;
 
-import java.util.ArrayList;
-import java.util.List;
-
 /**
  * Merges a bias into the convolution under it although a transposition lies between them. So MatMul
  * and Add over several tokens become the layer that Gemm does.
@@ -31,10 +28,8 @@ record TokenBias(GraphBuilder graph) {
         return -1;
       }
     }
-    List<String> stored = new ArrayList<>(source.stored());
-    stored.addAll(graph.stored());
     Layer biased = new Layer.Convolution(layer.input(), layer.window(), layer.weights(), bias);
-    int tensor = graph.addAs(source.drawnOn(List.copyOf(stored)), biased, "");
+    int tensor = graph.addAs(source.joined(biased, "", graph.stored(), graph.drift()), biased, "");
     return graph.select(source.name(), tensor, shift.columns());
   }
 }

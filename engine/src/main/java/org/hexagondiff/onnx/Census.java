@@ -28,6 +28,7 @@ final class Census {
   private final boolean packed;
   private long fields;
   private int nodes;
+  private int depth;
 
   private Census(CodedInputStream in, boolean packed) {
     this.in = in;
@@ -66,8 +67,13 @@ final class Census {
       if (inner == Message.NODE && ++nodes > ModelLimits.NODES) {
         throw new Refusal("the model has more than " + ModelLimits.NODES + " nodes, the limit");
       }
+      if (inner == Message.GRAPH && ++depth > ModelLimits.NESTING) {
+        throw new Refusal(
+            "its graphs are nested more than " + ModelLimits.NESTING + " deep, the limit");
+      }
       int outer = in.pushLimit(length);
       count(inner);
+      depth -= inner == Message.GRAPH ? 1 : 0;
       in.popLimit(outer);
     }
   }
@@ -82,7 +88,9 @@ final class Census {
   /** In these lists each byte can become a long. */
   private static boolean holdsLongs(Message message, int field) {
     return message == Message.TENSOR
-        ? field == Wire.Tensor.DIMS_FIELD_NUMBER || field == Wire.Tensor.LONGS_FIELD_NUMBER
+        ? field == Wire.Tensor.DIMS_FIELD_NUMBER
+            || field == Wire.Tensor.LONGS_FIELD_NUMBER
+            || field == Wire.Tensor.UNSIGNED_FIELD_NUMBER
         : message == Message.ATTRIBUTE && field == Wire.Attribute.INTEGERS_FIELD_NUMBER;
   }
 
@@ -102,7 +110,12 @@ final class Census {
             default -> null;
           };
       case NODE -> field == Wire.Node.ATTRIBUTE_FIELD_NUMBER ? Message.ATTRIBUTE : null;
-      case ATTRIBUTE -> field == Wire.Attribute.TENSOR_FIELD_NUMBER ? Message.TENSOR : null;
+      case ATTRIBUTE ->
+          switch (field) {
+            case Wire.Attribute.TENSOR_FIELD_NUMBER -> Message.TENSOR;
+            case Wire.Attribute.GRAPH_FIELD_NUMBER -> Message.GRAPH;
+            default -> null;
+          };
       case TENSOR -> field == Wire.Tensor.EXTERNAL_FIELD_NUMBER ? Message.FLAT : null;
       case PORT -> field == Wire.Port.TYPE_FIELD_NUMBER ? Message.TYPE : null;
       case TYPE -> field == Wire.Type.TENSOR_FIELD_NUMBER ? Message.TENSOR_TYPE : null;

@@ -139,7 +139,7 @@ final class InputPorts {
       }
     }
     int[] shape = filled(port, values.length);
-    return Cast.converted(budget, new Constant(ElementType.FLOAT64, shape, values), type);
+    return Cast.converted(budget, new Constant(ElementType.FLOAT64, shape, values), type, false);
   }
 
   /** The number of values gives its size to one dynamic axis, or to the one after the batch. */

@@ -1,8 +1,10 @@
 package org.hexagondiff.onnx;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,6 +13,7 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.operator.activation.Gated;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Names;
 import org.hexagondiff.onnx.tensor.Value;
@@ -23,11 +26,17 @@ final class Lowering {
   private final Map<String, Wire.Tensor> initializers = new HashMap<>();
   private final Map<String, Step> producers = new HashMap<>();
   private final Map<String, Value> values = new HashMap<>();
-  private final Origins origins = new Origins();
+  private final Set<Step> done = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Origins origins;
   private final int opset;
   private final TensorReader tensors;
 
   Lowering(Wire.Graph stored, int opset, TensorReader tensors) {
+    this(stored, opset, tensors, new Origins());
+  }
+
+  private Lowering(Wire.Graph stored, int opset, TensorReader tensors, Origins origins) {
+    this.origins = origins;
     this.opset = opset;
     this.tensors = tensors;
     for (Wire.Tensor tensor : stored.getInitializerList()) {
@@ -81,14 +90,12 @@ final class Lowering {
       throw deferred;
     }
     for (Step step : needed) {
-      if (!values.containsKey(step.outputs().get(0))) {
-        lower(graph, step);
-      }
+      lower(graph, step);
     }
     for (String output : outputs) {
       value(output);
     }
-    graph.drawOn(List.of());
+    graph.drawOn(List.of(), 0);
   }
 
   /** The value of an initializer or of a tensor that was lowered; null for any other name. */
@@ -117,21 +124,23 @@ final class Lowering {
   }
 
   private void lower(GraphBuilder graph, Step step) {
+    if (!done.add(step)) {
+      return;
+    }
+    if (step.operator() instanceof Gated && !value(step.inputs().get(0)).type().isWide()) {
+      // Each node of the spelling rounds its result, so they are no single activation.
+      spellOut(graph, step.outputs().get(0));
+      return;
+    }
     try {
-      List<@Nullable Value> inputs = new ArrayList<>();
-      for (String name : step.inputs()) {
-        inputs.add(name.isEmpty() ? null : value(name));
-      }
-      Attributes attributes = tensors.attributes(step.attributes());
-      NodeCall call =
-          new NodeCall(graph, step.name(), opset, attributes, inputs, step.outputs().size());
       List<String> stored = origins.of(step.inputs());
-      graph.drawOn(stored);
-      List<Value> outputs = call.run(Objects.requireNonNull(step.operator()));
-      for (int i = 0; i < outputs.size(); i++) {
-        if (!step.outputs().get(i).isEmpty()) {
-          values.put(step.outputs().get(i), outputs.get(i));
-          if (outputs.get(i) instanceof Constant constant) {
+      List<@Nullable Value> outputs =
+          step.operator() == Branches.IF ? branch(graph, step) : run(graph, step, stored);
+      for (int i = 0; i < Math.min(outputs.size(), step.outputs().size()); i++) {
+        Value output = outputs.get(i);
+        if (output != null && !step.outputs().get(i).isEmpty()) {
+          values.put(step.outputs().get(i), output);
+          if (output instanceof Constant constant) {
             origins.note(step.outputs().get(i), constant, stored);
           }
         }
@@ -139,6 +148,40 @@ final class Lowering {
     } catch (Refusal refusal) {
       throw step.blame(refusal);
     }
+  }
+
+  private void spellOut(GraphBuilder graph, String name) {
+    Step step = producers.get(name);
+    if (step != null && !values.containsKey(name)) {
+      step.inputs().forEach(input -> spellOut(graph, input));
+      lower(graph, step);
+    }
+  }
+
+  private List<@Nullable Value> run(GraphBuilder graph, Step step, List<String> stored) {
+    List<@Nullable Value> inputs = new ArrayList<>();
+    for (String name : step.inputs()) {
+      inputs.add(name.isEmpty() ? null : value(name));
+    }
+    Attributes attributes = tensors.attributes(step.attributes());
+    NodeCall call =
+        new NodeCall(graph, step.name(), opset, attributes, inputs, step.outputs().size());
+    return call.run(Objects.requireNonNull(step.operator()), stored);
+  }
+
+  /** Lowers the branch of an If that its condition takes. */
+  private List<@Nullable Value> branch(GraphBuilder graph, Step step) {
+    Wire.Graph body = Branches.taken(step, value(step.inputs().get(0)), tensors);
+    Map<String, Value> captured = new HashMap<>();
+    for (String name : Branches.captured(body)) {
+      captured.put(name, value(name));
+    }
+    List<String> names = body.getOutputList().stream().map(Wire.Port::getName).toList();
+    Lowering inner = new Lowering(body, opset, tensors, origins);
+    inner.lower(graph, captured, names);
+    List<@Nullable Value> outputs = new ArrayList<>();
+    names.forEach(name -> outputs.add(inner.value(name)));
+    return outputs;
   }
 
   private Value value(String name) {

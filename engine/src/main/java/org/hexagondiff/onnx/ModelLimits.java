@@ -9,11 +9,17 @@ final class ModelLimits {
 
   static final int NODES = 50_000;
 
+  /** Graphs within graphs, as the branches of If are. */
+  static final int NESTING = 16;
+
   /** Names, attributes, dimensions and so on, each of which becomes an object. */
   static final int FIELDS = 1 << 20;
 
-  /** What reading may allocate: this much, and {@link #MEMORY_PER_BYTE} for each stored byte. */
-  static final long BASE_MEMORY = 128L << 20;
+  /**
+   * What reading may allocate: half the heap up to 2 GiB, and {@link #MEMORY_PER_BYTE} for each
+   * stored byte.
+   */
+  static final long BASE_MEMORY = Math.min(2L << 30, Runtime.getRuntime().maxMemory() / 2);
 
   static final long MEMORY_PER_BYTE = 64;
 

@@ -29,8 +29,8 @@ record Step(
     return new Step(
         Names.clean(name),
         kind,
-        Operators.find(kind),
-        node.getInputList(),
+        kind.equals("If") ? Branches.IF : Operators.find(kind),
+        kind.equals("If") ? Branches.inputs(node) : node.getInputList(),
         outputs,
         node.getAttributeList());
   }

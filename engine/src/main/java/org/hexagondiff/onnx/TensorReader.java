@@ -92,9 +92,10 @@ final class TensorReader {
           case FLOAT32 -> tensor.getFloatsCount();
           case FLOAT64 -> tensor.getDoublesCount();
           case INT64 -> tensor.getLongsCount();
+          case UINT32, UINT64 -> tensor.getUnsignedCount();
           default -> tensor.getIntsCount();
         };
-    requireCount(stored, type.bits() == 4 ? bytes : size, " values");
+    requireCount(stored, type.bits() < Byte.SIZE ? bytes : size, " values");
     double[] values = budget.doubles(size);
     for (int i = 0; i < size; i++) {
       values[i] =
@@ -103,7 +104,9 @@ final class TensorReader {
                 case FLOAT32 -> tensor.getFloats(i);
                 case FLOAT64 -> tensor.getDoubles(i);
                 case INT64 -> (double) tensor.getLongs(i);
-                case INT4, UINT4 -> narrow(type, tensor.getInts(i / 2) >> (i % 2 * 4));
+                case UINT32, UINT64 -> whole(type, tensor.getUnsigned(i));
+                case INT4, UINT4, FLOAT4E2M1 -> narrow(type, tensor.getInts(i / 2) >> (i % 2 * 4));
+                case INT2, UINT2 -> narrow(type, tensor.getInts(i / 4) >> (i % 4 * 2));
                 default -> narrow(type, tensor.getInts(i));
               });
     }
@@ -126,11 +129,12 @@ final class TensorReader {
       values[i] =
           requireNumber(
               switch (type.bits()) {
+                case 2 -> narrow(type, bytes.get(i / 4) >> (i % 4 * 2));
                 case 4 -> narrow(type, bytes.get(i / 2) >> (i % 2 * 4));
                 case 8 -> narrow(type, bytes.get());
                 case 16 -> narrow(type, bytes.getShort());
-                case 32 -> bytes.getInt();
-                default -> type.isFloating() ? bytes.getDouble() : (double) bytes.getLong();
+                case 32 -> narrow(type, bytes.getInt());
+                default -> type.isFloating() ? bytes.getDouble() : whole(type, bytes.getLong());
               });
     }
     return values;
@@ -138,25 +142,20 @@ final class TensorReader {
 
   /** The value in the low bits. */
   private static double narrow(ElementType type, int bits) {
+    if (type.isFloating()) {
+      return type.format().decode(bits);
+    }
+    if (type == ElementType.BOOL) {
+      return bits == 0 ? 0 : 1;
+    }
     int spare = Integer.SIZE - type.bits();
-    return switch (type) {
-      case FLOAT16 -> half(bits);
-      case BOOL -> bits == 0 ? 0 : 1;
-      case UINT4, UINT8, UINT16 -> (bits << spare) >>> spare;
-      default -> (bits << spare) >> spare;
-    };
+    return type.least == 0
+        ? Integer.toUnsignedLong((bits << spare) >>> spare)
+        : (bits << spare) >> spare;
   }
 
-  private static double half(int bits) {
-    int exponent = (bits >> 10) & 31;
-    int fraction = bits & 1023;
-    double magnitude =
-        switch (exponent) {
-          case 0 -> Math.scalb((double) fraction, -24);
-          case 31 -> fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
-          default -> Math.scalb(1024.0 + fraction, exponent - 25);
-        };
-    return (bits & 0x8000) == 0 ? magnitude : -magnitude;
+  private static double whole(ElementType type, long bits) {
+    return type.least == 0 && bits < 0 ? (double) bits + 0x1p64 : (double) bits;
   }
 
   private static double requireNumber(double value) {

@@ -39,6 +39,7 @@ public final class WeightFiles {
     for (Wire.Node node : graph.getNodeList()) {
       for (Wire.Attribute attribute : node.getAttributeList()) {
         collect(attribute.getTensor(), locations);
+        collect(attribute.getGraph(), locations);
       }
     }
   }

@@ -57,7 +57,7 @@ class ModelLimitsTest {
     causes.put(graphOfEmpty(Wire.Graph.NODE_FIELD_NUMBER), "more than 50000 nodes");
     causes.put(graphOfEmpty(Wire.Graph.INITIALIZER_FIELD_NUMBER), "more than 1048576 fields");
     causes.put(saved(new Sketch(13, 1 << 20, 1 << 20).then("Relu")), "elements, the limit");
-    causes.put(saved(new Sketch(13, 1 << 23).then("Relu")), "neurons; the limit");
+    causes.put(saved(new Sketch(13, 1 << 25).then("Relu")), "neurons; the limit");
     causes.put(
         saved(new Sketch(13, 1).then("Reshape", longs(new long[17]))), "dimensions; the limit");
     causes.put(saved(new Sketch(13, 1).node("ConstantOfShape", longs(1 << 26))), "unfolds");
@@ -66,7 +66,7 @@ class ModelLimitsTest {
         "unfolds");
     Sketch doubling = new Sketch(13, 64);
     Sketch shifts = new Sketch(13, 1 << 20);
-    Sketch wide = new Sketch(13, 1 << 22);
+    Sketch wide = new Sketch(13, 1 << 23);
     for (int i = 0; i < 40; i++) {
       doubling.then("Concat", LAST, with("axis", 0));
       shifts.then("Add", 1);

@@ -109,7 +109,8 @@ class RefusalTest {
     refused(
         "how a runtime rounds",
         new Sketch(13, 9)
-            .node("Mul", 10, 0.7)
+            .node("Div", 7, 3)
+            .then("Mul", 3)
             .then("Cast", with("to", INT64))
             .node("Gather", "x", LAST));
   }

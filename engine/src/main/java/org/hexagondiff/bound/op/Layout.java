@@ -139,7 +139,12 @@ public final class Layout {
 
   /** A runtime's error in a tensor whose neurons are sums of so many products. */
   RuntimeNoise noise(int tensor, int terms) {
-    return isNoisy(tensor) ? Rounding.sum32(terms).plus(softmaxNoise(tensor)) : RuntimeNoise.NONE;
+    if (!isNoisy(tensor)) {
+      return RuntimeNoise.NONE;
+    }
+    return Rounding.sum32(terms)
+        .drifting(pair.nodes().get(tensor).drift())
+        .plus(softmaxNoise(tensor));
   }
 
   /**

@@ -16,4 +16,11 @@ public record RuntimeNoise(double relative, double absolute) {
   public RuntimeNoise plus(double more) {
     return new RuntimeNoise(relative, absolute + more);
   }
+
+  /** The noise if the runtime's weights are themselves off by this share. */
+  public RuntimeNoise drifting(double drift) {
+    return drift == 0
+        ? this
+        : new RuntimeNoise(Math.nextUp(relative + drift * Math.nextUp(1 + relative)), absolute);
+  }
 }

@@ -2,11 +2,13 @@ package org.hexagondiff.onnx.call;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.Folded;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
@@ -32,7 +34,8 @@ public final class NodeCall {
   public final int outputCount;
   private final List<@Nullable Value> inputs;
   private final boolean[] read;
-  private final List<Value> laterOutputs = new ArrayList<>();
+  private final List<@Nullable Value> laterOutputs = new ArrayList<>();
+  private final List<Constant> settings = new ArrayList<>();
 
   /** An omitted input is null. */
   public NodeCall(
@@ -59,15 +62,40 @@ public final class NodeCall {
 
   /** The graph's tensor that holds the numbers of the network's output. */
   public static int exit(GraphBuilder graph, String name, Value output) {
-    return new NodeCall(graph, name, 0, new Attributes(), List.of(), 1).computed(output).tensor();
+    graph.drawOn(List.of(), output instanceof Constant constant ? constant.drift() : 0);
+    int tensor =
+        new NodeCall(graph, name, 0, new Attributes(), List.of(), 1).computed(output).tensor();
+    tensor = graph.holdDrift(name, tensor);
+    graph.drawOn(List.of(), 0);
+    return tensor;
   }
 
-  /** Lowers the node, and refuses it if the operator left an input or attribute unread. */
-  public List<Value> run(Operator operator) {
-    List<Value> outputs = new ArrayList<>();
-    outputs.add(finished(operator.lower(this)));
-    for (Value output : laterOutputs) {
-      outputs.add(finished(output));
+  /**
+   * Lowers the node, and refuses it if the operator left an input or attribute unread.
+   *
+   * @param stored the file's tensors behind its constants
+   * @return the outputs, of which one that the operator does not give is null
+   */
+  public List<@Nullable Value> run(Operator operator, List<String> stored) {
+    double drift = 0;
+    for (int i = 0; i < inputs.size(); i++) {
+      if (inputs.get(i) instanceof Constant constant && operator.readsValuesOf(i)) {
+        drift = drift == 0 ? constant.drift() : Constant.compounded(drift, constant.drift());
+      }
+    }
+    graph.drawOn(stored, drift);
+    List<@Nullable Value> outputs =
+        new ArrayList<>(Collections.nCopies(operator.firstOutput(), null));
+    outputs.add(operator.lower(this));
+    outputs.addAll(laterOutputs);
+    // Nothing is known of how a result depends on an exponent, a step or a limit that drifts.
+    if (settings.stream().anyMatch(setting -> setting.drift() > 0)) {
+      graph.drawOn(stored, Double.POSITIVE_INFINITY);
+      drift = Double.POSITIVE_INFINITY;
+    }
+    for (int i = 0; i < outputs.size(); i++) {
+      Value output = outputs.get(i);
+      outputs.set(i, output == null ? null : settled(finished(output), drift, operator));
     }
     attributes.requireAllRead();
     for (int i = 0; i < read.length; i++) {
@@ -78,8 +106,54 @@ public final class NodeCall {
     return outputs;
   }
 
+  /** Turns what was computed from constants into a constant, and passes on the inputs' drift. */
+  private Value settled(Value output, double drift, Operator operator) {
+    Value value = output instanceof Computed x && isConstant() ? folded(x) : output;
+    if (value instanceof Constant constant) {
+      boolean rounds = constant.type() == ElementType.FLOAT32 && !constant.fitsFloat32();
+      double inherited = operator.tracksDrift() && drift < Double.POSITIVE_INFINITY ? 0 : drift;
+      boolean tracked = operator.tracksDrift() || !rounds || constant.drift() > 0;
+      return constant.drifting(
+          tracked
+              ? inherited
+              : drift == 0
+                  ? Constant.ONE_ROUNDING
+                  : Constant.compounded(drift, Constant.ONE_ROUNDING));
+    }
+    if (value instanceof Computed x) {
+      int tensor = graph.holdDrift(name, x.tensor());
+      return new Computed(x.type(), x.shape(), tensor, x.grid(), x.halves());
+    }
+    return value;
+  }
+
+  /** Whether there are inputs, and all are constants. */
+  public boolean isConstant() {
+    return !inputs.isEmpty()
+        && inputs.stream().allMatch(input -> input == null || input instanceof Constant);
+  }
+
+  /** A result that is too inexact for a weight stays in the graph, where proofs cover its error. */
+  private Value folded(Computed x) {
+    Folded folded = graph.fold(x.tensor());
+    Constant constant = folded == null ? null : Constant.of(x.type(), x.shape(), folded);
+    if (x.type().isFloating()) {
+      return constant == null ? x : constant;
+    }
+    if (constant == null
+        || !constant.isExact()
+        || !Arrays.stream(constant.values())
+            .allMatch(v -> v == Math.rint(v) && x.type().holds(v))) {
+      throw new Refusal("its result is no whole number of type " + x.type());
+    }
+    return constant;
+  }
+
   private Value finished(Value output) {
     int size = output.size();
+    if (output instanceof Computed x && x.type().isForWeights()) {
+      throw new Refusal("only weights may be " + x.type() + ", not a computed tensor");
+    }
     if (output instanceof Computed x && graph.size(x.tensor()) != size) {
       throw new IllegalStateException(name + " was lowered to a tensor of the wrong size");
     }
@@ -99,7 +173,8 @@ public final class NodeCall {
     return operator.lower(new NodeCall(graph, name, opset, attributes, Arrays.asList(others), 1));
   }
 
-  public void addOutput(Value output) {
+  /** Gives the node its next output; null leaves one out. */
+  public void addOutput(@Nullable Value output) {
     laterOutputs.add(output);
   }
 
@@ -144,6 +219,7 @@ public final class NodeCall {
       throw new Refusal(
           "input " + (index + 1) + " must be a stored constant, not a rounded result");
     }
+    settings.add(constant);
     return constant;
   }
 
@@ -160,6 +236,9 @@ public final class NodeCall {
     Constant constant = constant(index);
     if (constant.type().isFloating()) {
       throw new Refusal("input " + (index + 1) + " must hold integers");
+    }
+    if (constant.drift() > 0) {
+      throw new Refusal("input " + (index + 1) + " depends on how a runtime rounds");
     }
     int[] integers = budget.ints(constant.size());
     for (int i = 0; i < integers.length; i++) {
@@ -184,7 +263,7 @@ public final class NodeCall {
   }
 
   public Computed real(Value value) {
-    if (!value.type().isFloating()) {
+    if (!value.type().isFloating() && !isConstant()) {
       throw new Refusal("arithmetic on a tensor of " + value.type() + " is not supported");
     }
     return computed(value);
@@ -194,7 +273,7 @@ public final class NodeCall {
   public Computed computed(Value value) {
     ElementType type = value.type();
     if (value instanceof Computed x) {
-      return type.isFloating() ? x : regridded(x, Grid.unit(type));
+      return type.isFloating() || isConstant() ? x : regridded(x, Grid.unit(type));
     }
     Constant constant = (Constant) value;
     SparseRows rows = new SparseRows(budget, constant.size(), 0);
@@ -258,10 +337,31 @@ public final class NodeCall {
     if (scale.is(1) && shift.is(0)) {
       return x;
     }
+    int channelwise = channelwise(x, scale, shift);
+    if (channelwise >= 0) {
+      return x.next(channelwise);
+    }
     Constant scales = scale.spread(budget, x.shape());
     Constant shifts = shift.spread(budget, x.shape());
     String recipe = Constant.recipe(scales, shifts);
     return x.next(graph.affine(name, x.tensor(), scales.values(), shifts.values(), recipe));
+  }
+
+  /** The same for a large image with one number for each channel, or -1 for anything else. */
+  private int channelwise(Computed x, Constant scale, Constant shift) {
+    if (x.rank() < 3 || x.shape()[0] != 1 || !graph.isImage(x.tensor(), shift.values())) {
+      return -1;
+    }
+    int[] column = Shapes.with(Shapes.filled(x.rank(), 1), 1, x.shape()[1]);
+    for (Constant numbers : List.of(scale, shift)) {
+      if (!Arrays.equals(Shapes.broadcast(numbers.shape(), column), column)) {
+        return -1;
+      }
+    }
+    Constant scales = scale.broadcast(budget, column);
+    Constant shifts = shift.broadcast(budget, column);
+    String recipe = Constant.recipe(scales, shifts);
+    return graph.channelwise(name, x.tensor(), x.shape(), scales.values(), shifts.values(), recipe);
   }
 
   public Computed scaled(Computed x, Constant scale) {

@@ -28,4 +28,16 @@ public interface Operator {
   default boolean readsValuesOf(int input) {
     return true;
   }
+
+  /** Which of the node's outputs {@link #lower} returns. Those before it are not given. */
+  default int firstOutput() {
+    return 0;
+  }
+
+  /**
+   * Whether it works out the {@link Constant#drift} of its result. Others inherit their inputs'.
+   */
+  default boolean tracksDrift() {
+    return false;
+  }
 }

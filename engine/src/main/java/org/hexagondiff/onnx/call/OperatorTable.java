@@ -42,6 +42,16 @@ public final class OperatorTable {
 
   private record Either(Operator first, Operator second) implements Operator {
     @Override
+    public boolean tracksDrift() {
+      return first.tracksDrift() || second.tracksDrift();
+    }
+
+    @Override
+    public boolean isForConstants() {
+      return first.isForConstants() && second.isForConstants();
+    }
+
+    @Override
     public Value lower(NodeCall call) {
       return (first.objection(call.varying()) == null ? first : second).lower(call);
     }

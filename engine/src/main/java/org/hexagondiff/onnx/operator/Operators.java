@@ -22,13 +22,15 @@ public final class Operators {
   private static final OperatorTable TABLE = new OperatorTable();
 
   static {
+    // First, so that they take the nodes whose inputs are all constants.
+    ConstantOperators.addTo(TABLE);
     ArithmeticOperators.addTo(TABLE);
     ActivationOperators.addTo(TABLE);
     LinearOperators.addTo(TABLE);
     ReductionOperators.addTo(TABLE);
     NormalisationOperators.addTo(TABLE);
     LayoutOperators.addTo(TABLE);
-    ConstantOperators.addTo(TABLE);
+
     QuantisedOperators.addTo(TABLE);
     FusedOperators.addTo(TABLE);
     ResamplingOperators.addTo(TABLE);

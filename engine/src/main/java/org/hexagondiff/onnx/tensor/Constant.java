@@ -1,19 +1,88 @@
 package org.hexagondiff.onnx.tensor;
 
 import java.util.Arrays;
+import org.hexagondiff.graph.Folded;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Recipe;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tensor that is known at load.
  *
  * @param roundings how many double roundings may lie between a value and the real number meant
  * @param recipe identifies those real numbers; empty if the values are exact
+ * @param drift how far the values that a float32 runtime computes may be from these, relative to
+ *     each; 0 if it gets the very same
  */
-public record Constant(ElementType type, int[] shape, double[] values, int roundings, String recipe)
+public record Constant(
+    ElementType type, int[] shape, double[] values, int roundings, String recipe, double drift)
     implements Value {
+  /** The drift of one rounding to float32, with room for that of the drifts themselves. */
+  public static final double ONE_ROUNDING = 0x1.0001p-24;
+
   public Constant(ElementType type, int[] shape, double[] values) {
-    this(type, shape, values, 0, "");
+    this(type, shape, values, 0, "", 0);
+  }
+
+  /** A tensor that the graph computed from constants; null if it is too inexact for a weight. */
+  public static @Nullable Constant of(ElementType type, int[] shape, Folded folded) {
+    double[] values = folded.values();
+    double error = 0;
+    double drift = 0;
+    for (int j = 0; j < values.length; j++) {
+      error = Math.max(error, share(folded.errors()[j], values[j]));
+      drift = Math.max(drift, share(folded.drifts()[j], values[j]));
+    }
+    double roundings = Math.ceil(error * 0x1p53);
+    if (!(roundings <= Folding.MOST_ROUNDINGS)) {
+      return null;
+    }
+    String recipe = roundings == 0 ? "" : folded.recipe();
+    return new Constant(
+        type, shape, values, (int) roundings, recipe, type.isFloating() ? drift : 0);
+  }
+
+  /** An error relative to its value; infinite where that cannot be told. */
+  static double share(double error, double value) {
+    double share = error == 0 ? 0 : error / Math.abs(value);
+    return Double.isNaN(share) ? Double.POSITIVE_INFINITY : share;
+  }
+
+  /** The drift of a product or quotient of two numbers with these. */
+  public static double compounded(double first, double second) {
+    if (first == 0 && second == 0) {
+      return 0;
+    }
+    double room = 1 - Math.max(first, second);
+    return room > 0 ? Math.nextUp((first + second) / room) : Double.POSITIVE_INFINITY;
+  }
+
+  /** The same values with at least this drift. */
+  public Constant drifting(double least) {
+    return least <= drift ? this : new Constant(type, shape, values, roundings, recipe, least);
+  }
+
+  /** Whether every value is a float32 number. */
+  public boolean fitsFloat32() {
+    for (double value : values) {
+      if ((float) value != value) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A value as a runtime holds it, for a function that jumps: rounded, if its type is float32. */
+  public double held(int index) {
+    return type == ElementType.FLOAT32 ? (float) at(index) : at(index);
+  }
+
+  /** How far a runtime's value may be from the {@link #held} one, after several roundings. */
+  public double doubt(int index) {
+    boolean once = type == ElementType.FLOAT32 ? drift <= ONE_ROUNDING : drift == 0 && isExact();
+    return once
+        ? 0
+        : Math.abs(at(index)) * (drift + (type == ElementType.FLOAT32 ? ONE_ROUNDING : 0x1p-40));
   }
 
   public static Constant scalar(double value) {
@@ -35,11 +104,11 @@ public record Constant(ElementType type, int[] shape, double[] values, int round
 
   @Override
   public Constant reshaped(int... newShape) {
-    return new Constant(type, newShape, values, roundings, recipe);
+    return new Constant(type, newShape, values, roundings, recipe, drift);
   }
 
   public Constant typed(ElementType newType) {
-    return new Constant(newType, shape, values, roundings, recipe);
+    return new Constant(newType, shape, values, roundings, recipe, drift);
   }
 
   /** Returns {@code values[sources[j]]}, or zero where the source is negative. */
@@ -49,7 +118,7 @@ public record Constant(ElementType type, int[] shape, double[] values, int round
       moved[j] = sources[j] < 0 ? 0 : values[sources[j]];
     }
     String how = isExact() ? "" : new Recipe("select").with(recipe).with(sources).finish();
-    return new Constant(type, newShape, moved, roundings, how);
+    return new Constant(type, newShape, moved, roundings, how, drift);
   }
 
   public Constant broadcast(MemoryBudget budget, int[] to) {

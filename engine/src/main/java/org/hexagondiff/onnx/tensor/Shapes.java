@@ -146,4 +146,12 @@ public final class Shapes {
   public static int[] range(int from, int to) {
     return Arrays.copyOfRange(range(to), from, to);
   }
+
+  /** Resolves an index that may count from the end. */
+  public static int index(int index, int length) {
+    if (index < -length || index >= length) {
+      throw new Refusal("index " + index + " is outside an axis of length " + length);
+    }
+    return index < 0 ? index + length : index;
+  }
 }

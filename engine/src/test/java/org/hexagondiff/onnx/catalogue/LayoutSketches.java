@@ -8,10 +8,24 @@ import static org.hexagondiff.onnx.Sketch.weights;
 import static org.hexagondiff.onnx.Sketch.with;
 
 import java.util.List;
+import org.hexagondiff.onnx.Wire;
 
 final class LayoutSketches extends Sketches {
   @Override
   void write() {
+    Wire.Tensor square = longs(1, 0, -1, 0).toBuilder().clearDims().addDims(2).addDims(2).build();
+    Wire.Tensor column = longs(1, 0).toBuilder().addDims(1).build();
+    on(13, 2, 3).then("GatherElements", square, with("axis", 1));
+    on(13, 3, 2, 2).then("GatherND", square);
+    on(13, 2, 3, 2).then("GatherND", column, with("batch_dims", 1));
+    on(13, 3, 2).then("ScatterND", column, weights(2, 2));
+    on(13, 2, 2).node("ScatterElements", weights(2, 3), square, "x", with("axis", 1));
+    for (String reduction : List.of("add", "mul", "max", "min")) {
+      on(18, 2, 2).then("Tanh").then("ScatterElements", square, "x", with("reduction", reduction));
+    }
+    on(13, 1, 8, 2, 3).then("DepthToSpace", with("blocksize", 2));
+    on(13, 1, 8, 2, 3).then("DepthToSpace", with("blocksize", 2), with("mode", "CRD"));
+    on(13, 1, 2, 4, 6).then("SpaceToDepth", with("blocksize", 2));
     on(14, 2, 3, 4).then("Trilu");
     on(14, 4, 3).then("Trilu", index(-1), with("upper", 0));
     on(13, 2, 3).then("Tile", longs(2, 3));

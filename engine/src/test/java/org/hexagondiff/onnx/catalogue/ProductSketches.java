@@ -1,7 +1,10 @@
 package org.hexagondiff.onnx.catalogue;
 
+import static org.hexagondiff.onnx.Sketch.BOOL;
 import static org.hexagondiff.onnx.Sketch.LAST;
 import static org.hexagondiff.onnx.Sketch.floats;
+import static org.hexagondiff.onnx.Sketch.index;
+import static org.hexagondiff.onnx.Sketch.ints;
 import static org.hexagondiff.onnx.Sketch.list;
 import static org.hexagondiff.onnx.Sketch.longs;
 import static org.hexagondiff.onnx.Sketch.weights;
@@ -17,6 +20,7 @@ final class ProductSketches extends Sketches {
     products();
     softmaxes();
     norms();
+    masks();
     // Near misses of SiLU and HardSwish are plain products.
     on(13, 4).then("Add", 1).then("Sigmoid").then("Mul", "x");
     on(13, 4).then("Add", 3).then("Clip", 0, 5).then("Mul", "x");
@@ -24,6 +28,12 @@ final class ProductSketches extends Sketches {
   }
 
   private void products() {
+    on(13, 5).then("Exp").then("Add", 1).then("Log").then("Sin").then("Cos").then("Mean", "x", 1);
+    on(13, 2, 3, 2).then("CumSum", index(1));
+    on(13, 2, 3).then("CumSum", index(-1), with("exclusive", 1), with("reverse", 1));
+    on(13, 2, 2, 3, 3).then("Conv", weights(3, 2, 2, 2), weights(3));
+    on(13, 2, 2, 3, 3).then("Tanh").then("Conv", "x", list("pads", 1, 0, 1, 1));
+    on(13, 4).then("ReduceMean", with("keepdims", 0)).node("Clip", "x", LAST);
     on(13, 3, 1, 2).then("Transpose", list("perm", 1, 0, 2)).then("Tanh").then("Mul", "x");
     on(13, 2, 3, 4).then("ReduceMean", list("axes", 1)).then("Mul", "x");
     on(13, 2, 3).then("Sigmoid").then("Add", 1).node("Div", "x", LAST);
@@ -71,5 +81,20 @@ final class ProductSketches extends Sketches {
       on(13, 2, 3, 2).then("Reduce" + kind, list("axes", 1));
     }
     on(18, 2, 3).then("Sigmoid").then("ReduceLogSum", longs(0), with("keepdims", 0));
+  }
+
+  private void masks() {
+    Object window = list("kernel_shape", 2, 2);
+    for (float mask : new float[] {Float.NEGATIVE_INFINITY, LOWEST, -1e30f}) {
+      on(13, 1, 1, 2, 2).then("Pad", longs(0, 0, 1, 1, 0, 0, 1, 1), mask).then("MaxPool", window);
+      on(13, 2, 3).then("Add", floats(mask, 0, 0)).then("ReduceMax", list("axes", 1));
+      on(13, 2, 3).then("Sub", floats(mask, 0, 0)).then("ReduceMin", list("axes", 1));
+      on(13, 3).then("Add", floats(mask, 0, mask)).then("Max", "x");
+      on(13, 3).then("Add", floats(mask, 0, mask)).then("Max", LOWEST).then("Softmax");
+      on(13, 3).then("Add", floats(mask, 0, mask)).then("Clip", -1, 1);
+      on(13, 2).then("Min", floats(0.5f, -mask));
+      on(13, 2).then("Max", floats(0.5f, mask));
+      on(16, 2, 3).node("Where", ints(BOOL, 1, 0, 1), "x", mask).then("Softmax");
+    }
   }
 }

@@ -1,5 +1,7 @@
 package org.hexagondiff.onnx.operator.activation;
 
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
@@ -12,47 +14,55 @@ import org.hexagondiff.onnx.tensor.Value;
 
 /** {@code min(max(x, lower), upper)}. */
 public final class Clip implements Operator {
-
   @Override
   public Value lower(NodeCall call) {
-    Computed x = call.computed(call.value(0));
-    double lower = limit(call, "min", 1, -Float.MAX_VALUE);
-    double upper = limit(call, "max", 2, Float.MAX_VALUE);
-    int clipped = between(call, x.typed(ElementType.FLOAT64), lower, upper).tensor();
-    Grid codes = x.type().isFloating() ? null : x.grid();
-    boolean halves = x.type() == ElementType.FLOAT16 && call.opset >= 11;
-    return new Computed(x.type(), x.shape(), clipped, codes, halves);
+    Value input = call.value(0);
+    Value lower = limit(call, "min", 1, Double.NEGATIVE_INFINITY);
+    Value upper = limit(call, "max", 2, Double.POSITIVE_INFINITY);
+    if (input instanceof Computed computed
+        && lower instanceof Constant floor
+        && upper instanceof Constant ceiling
+        && floor.isExact()
+        && ceiling.isExact()) {
+      Computed x = call.computed(computed);
+      int clipped =
+          between(call, x.typed(ElementType.FLOAT64), floor.at(0), ceiling.at(0)).tensor();
+      Grid codes = x.type().isFloating() ? null : x.grid();
+      boolean halves = x.type() == ElementType.FLOAT16 && call.opset >= 11;
+      return new Computed(x.type(), x.shape(), clipped, codes, halves);
+    }
+    return Variadic.MIN.pick(call, Variadic.MAX.pick(call, input, lower), upper);
   }
 
-  private static double limit(NodeCall call, String attribute, int index, float open) {
+  private static Value limit(NodeCall call, String attribute, int index, double open) {
+    ElementType type = call.value(0).type();
     if (call.opset < 11) {
-      return call.attributes.number(attribute, open);
+      return Constant.scalar(type, call.attributes.number(attribute, (float) open));
     }
     if (!call.has(index)) {
-      return open;
+      return Constant.scalar(type, open);
     }
-    Binary.requireOneType(call.value(0), call.value(index));
-    return call.scalar(index);
+    Value limit = call.value(index);
+    Binary.requireOneType(call.value(0), limit);
+    if (limit.size() != 1) {
+      throw new Refusal("input " + (index + 1) + " must be a single number");
+    }
+    return limit.reshaped();
   }
 
   /** The largest float32 is how ONNX spells an open side. */
   public static Computed between(NodeCall call, Computed x, double lower, double upper) {
-    double[] floor = {lower};
-    double[] ceiling = {upper};
-    if (Variadic.isModerate(floor) && Variadic.isModerate(ceiling)) {
-      return x.next(call.graph.clip(call.name, x.tensor(), floor, ceiling));
+    if (GraphBuilder.isModerate(lower, upper) && !call.graph.isMasked(x.tensor())) {
+      return x.next(
+          call.graph.clip(call.name, x.tensor(), new double[] {lower}, new double[] {upper}));
     }
-    Computed y = x;
-    if (Variadic.isModerate(floor)) {
-      y = y.next(call.graph.clip(call.name, y.tensor(), floor, null));
-    } else if (lower != -Float.MAX_VALUE && lower != Double.NEGATIVE_INFINITY) {
-      y = Variadic.MAX.between(call, y, Constant.scalar(lower));
+    Value y = x;
+    if (lower > -Float.MAX_VALUE) {
+      y = Variadic.MAX.pick(call, y, Constant.scalar(lower));
     }
-    if (Variadic.isModerate(ceiling)) {
-      y = y.next(call.graph.clip(call.name, y.tensor(), null, ceiling));
-    } else if (upper != Float.MAX_VALUE && upper != Double.POSITIVE_INFINITY) {
-      y = Variadic.MIN.between(call, y, Constant.scalar(upper));
+    if (upper < Float.MAX_VALUE) {
+      y = Variadic.MIN.pick(call, y, Constant.scalar(upper));
     }
-    return y;
+    return x.next(call.real(y).tensor());
   }
 }

@@ -16,6 +16,8 @@ public final class ArithmeticOperators {
     table.put("Pow", Pow.GIVEN);
     table.put("Sqrt", Pow.SQRT);
     table.put("Reciprocal", Pow.RECIPROCAL);
+
+    table.put("Mean", Variadic.MEAN);
     table.put("Sum", Variadic.SUM);
     table.put("Max", Variadic.MAX);
     table.put("Min", Variadic.MIN);

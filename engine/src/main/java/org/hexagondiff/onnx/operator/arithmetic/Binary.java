@@ -19,6 +19,11 @@ public record Binary(Folding operation) implements Operator {
     return of(call, operation, a, b);
   }
 
+  @Override
+  public boolean tracksDrift() {
+    return true;
+  }
+
   public static void requireOneType(Value a, Value b) {
     if (a.type() != b.type()) {
       throw new Refusal("it mixes " + a.type() + " and " + b.type());
@@ -26,8 +31,11 @@ public record Binary(Folding operation) implements Operator {
   }
 
   public static Value of(NodeCall call, Folding operation, Value a, Value b) {
-    if (a instanceof Constant x && b instanceof Constant y && operation.accepts(x, y)) {
-      return operation.apply(call.budget, x, y);
+    if (a instanceof Constant x && b instanceof Constant y) {
+      Constant folded = operation.attempt(call.budget, x, y);
+      if (folded != null) {
+        return folded;
+      }
     }
     int[] shape = Shapes.broadcast(a.shape(), b.shape());
     Constant one = Constant.scalar(1);

@@ -1,12 +1,12 @@
 package org.hexagondiff.onnx.operator.arithmetic;
 
-import org.hexagondiff.graph.Float16;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Settling;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Cast and CastLike. Computed float32 and float64 tensors both stand for real numbers. */
@@ -16,7 +16,8 @@ public enum Cast implements Operator {
 
   @Override
   public Value lower(NodeCall call) {
-    call.attributes.irrelevant("saturate"); // It concerns float8 alone.
+    boolean saturate = call.attributes.flag("saturate", true);
+    call.attributes.irrelevant("round_mode"); // It concerns float8e8m0 alone.
     ElementType type =
         this == TO ? ElementType.of(call.attributes.integer("to")) : call.value(1).type();
     Value x = call.value(0);
@@ -25,7 +26,7 @@ public enum Cast implements Operator {
     }
     if (x instanceof Constant constant) {
       boolean widens = x.type().isFloating() && type == ElementType.FLOAT64;
-      return widens ? constant.typed(type) : converted(call.budget, call.exact(0), type);
+      return widens ? constant.typed(type) : converted(call.budget, constant, type, saturate);
     }
     if (!type.isFloating()) {
       throw new Refusal("a cast of a computed tensor to " + type + " is not supported");
@@ -34,29 +35,36 @@ public enum Cast implements Operator {
   }
 
   @Override
+  public boolean tracksDrift() {
+    return true;
+  }
+
+  @Override
   public boolean readsValuesOf(int input) {
     return input == 0;
   }
 
-  public static Constant converted(MemoryBudget budget, Constant from, ElementType type) {
-    double[] values = budget.doubles(from.size());
-    for (int j = 0; j < values.length; j++) {
-      double value = from.values()[j];
-      if (from.type() == ElementType.FLOAT32 && (float) value != value && !type.isFloating()) {
-        throw new Refusal("the integer depends on how a runtime rounds " + value);
-      }
-      values[j] =
-          switch (type) {
-            case FLOAT64 -> value;
-            case FLOAT32 -> (float) value;
-            case FLOAT16 -> Float16.round(value);
-            case BOOL -> value == 0 ? 0 : 1;
-            default -> (value < 0 ? Math.ceil(value) : Math.floor(value)) + 0.0;
-          };
-      if (!from.type().holds(value) || !type.holds(values[j])) {
-        throw new Refusal("the constant " + value + " does not fit " + type);
+  public static Constant converted(
+      MemoryBudget budget, Constant from, ElementType type, boolean saturate) {
+    Constant result =
+        Settling.apply(budget, from, type, (j, value) -> converted(value, type, saturate));
+    for (int j = 0; j < result.values().length; j++) {
+      if (!from.type().holds(from.at(j)) || !type.holds(result.at(j))) {
+        throw new Refusal("the constant " + from.at(j) + " does not fit " + type);
       }
     }
-    return new Constant(type, from.shape(), values);
+    return result;
+  }
+
+  private static double converted(double value, ElementType type, boolean saturate) {
+    if (type.isFloating() && !type.isWide()) {
+      return type.format().round(value, saturate);
+    }
+    return switch (type) {
+      case FLOAT64 -> value;
+      case FLOAT32 -> (float) value;
+      case BOOL -> value == 0 ? 0 : 1;
+      default -> value < 0 ? Math.ceil(value) : Math.floor(value);
+    };
   }
 }

@@ -2,12 +2,14 @@ package org.hexagondiff.onnx.operator.constant;
 
 import java.util.Arrays;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Operators that are read only where they compute a shape or a weight. */
 enum ConstantOnly implements Operator {
   CONSTANT_OF_SHAPE,
-  EQUAL,
-  WHERE,
+  NON_ZERO,
   RANGE,
   MOD;
 
@@ -24,8 +25,7 @@ enum ConstantOnly implements Operator {
   public Value lower(NodeCall call) {
     return switch (this) {
       case CONSTANT_OF_SHAPE -> filled(call);
-      case EQUAL -> equal(call);
-      case WHERE -> where(call);
+      case NON_ZERO -> nonZero(call);
       case RANGE -> range(call);
       case MOD -> remainder(call);
     };
@@ -55,48 +55,38 @@ enum ConstantOnly implements Operator {
     return new Constant(value.type(), shape, values);
   }
 
-  private static Constant equal(NodeCall call) {
-    Binary.requireOneType(call.value(0), call.value(1));
-    int[] shape = Shapes.broadcast(call.value(0).shape(), call.value(1).shape());
-    Constant a = call.exact(0).spread(call.budget, shape);
-    Constant b = call.exact(1).spread(call.budget, shape);
-    double[] values = call.budget.doubles(Shapes.size(shape));
-    for (int j = 0; j < values.length; j++) {
-      if (a.at(j) == b.at(j) && !a.type().holds(a.at(j))) {
-        throw new Refusal("a constant overflows " + a.type());
+  private static Constant nonZero(NodeCall call) {
+    Constant x = call.exact(0);
+    int[] found = IntStream.range(0, x.size()).filter(j -> x.at(j) != 0).toArray();
+    int[] shape = x.rank() == 0 ? new int[] {1} : x.shape();
+    double[] values = call.budget.doubles((long) shape.length * found.length);
+    for (int axis = 0; axis < shape.length; axis++) {
+      int stride = Shapes.size(shape, axis + 1, shape.length);
+      for (int i = 0; i < found.length; i++) {
+        int coordinate = found[i] / stride % shape[axis];
+        values[axis * found.length + i] = coordinate;
       }
-      values[j] = a.at(j) == b.at(j) ? 1 : 0;
     }
-    return new Constant(ElementType.BOOL, shape, values);
+    return new Constant(ElementType.INT64, new int[] {shape.length, found.length}, values);
   }
 
-  private static Constant where(NodeCall call) {
-    Binary.requireOneType(call.value(1), call.value(2));
-    int[] shape = Shapes.broadcast(call.value(1).shape(), call.value(2).shape());
-    shape = Shapes.broadcast(shape, call.value(0).shape());
-    Constant condition = call.exact(0).spread(call.budget, shape);
-    Constant yes = call.exact(1).spread(call.budget, shape);
-    Constant no = call.exact(2).spread(call.budget, shape);
-    double[] values = call.budget.doubles(Shapes.size(shape));
-    for (int j = 0; j < values.length; j++) {
-      values[j] = condition.at(j) != 0 ? yes.at(j) : no.at(j);
-    }
-    return new Constant(yes.type(), shape, values);
-  }
-
+  /** Runtimes add the step again and again, so a range of fractions drifts with its length. */
   private static Constant range(NodeCall call) {
     double start = call.scalar(0);
     double limit = call.scalar(1);
     double step = call.scalar(2);
-    if ((int) start != start || (int) limit != limit || (int) step != step || step == 0) {
-      throw new Refusal("only a range of 32-bit integers with a non-zero step is supported");
+    double length = Math.max(0, Math.ceil((limit - start) / step));
+    if (!Double.isFinite(length) || !Double.isFinite(start + step)) {
+      throw new Refusal("a range needs finite ends and a step other than zero");
     }
-    int count = Shapes.dimension((long) Math.max(0, Math.ceil((limit - start) / step)));
-    double[] values = call.budget.doubles(count);
-    for (int i = 0; i < count; i++) {
-      values[i] = start + i * step;
-    }
-    return new Constant(call.value(0).type(), new int[] {count}, values);
+    int[] shape = {Shapes.dimension((long) length)};
+    double[] counts = call.budget.doubles(shape[0]);
+    Arrays.setAll(counts, i -> i);
+    Constant steps =
+        Folding.MULTIPLY.apply(
+            call.budget, new Constant(call.value(0).type(), shape, counts), Constant.scalar(step));
+    Constant values = Folding.ADD.apply(call.budget, steps, Constant.scalar(start));
+    return values.drifting(values.drift() * shape[0]);
   }
 
   private static Constant remainder(NodeCall call) {
@@ -108,6 +98,9 @@ enum ConstantOnly implements Operator {
     double[] values = call.budget.doubles(Shapes.size(shape));
     for (int j = 0; j < values.length; j++) {
       double rest = a.at(j) % b.at(j);
+      if (Double.isNaN(rest) || !a.type().holds(a.at(j))) {
+        throw new Refusal("the remainder of " + a.at(j) + " by " + b.at(j) + " is out of range");
+      }
       values[j] = !truncated && rest * b.at(j) < 0 ? rest + b.at(j) : rest + 0.0;
     }
     return new Constant(a.type(), shape, values);

@@ -1,5 +1,7 @@
 package org.hexagondiff.onnx.operator.constant;
 
+import java.util.Arrays;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
@@ -11,13 +13,20 @@ import org.hexagondiff.onnx.tensor.Value;
 enum Literal implements Operator {
   CONSTANT,
   SHAPE,
-  SIZE;
+  SIZE,
+  EYE_LIKE,
+  /** A tensor of real numbers has none. PyTorch guards its attention with this. */
+  IS_NAN;
 
   @Override
   public Value lower(NodeCall call) {
     return switch (this) {
       case CONSTANT -> constant(call.attributes);
       case SHAPE -> shape(call);
+      case EYE_LIKE -> identity(call);
+      case IS_NAN ->
+          new Constant(
+              ElementType.BOOL, call.value(0).shape(), call.budget.doubles(call.value(0).size()));
       case SIZE -> Constant.scalar(ElementType.INT64, call.value(0).size());
     };
   }
@@ -66,6 +75,19 @@ enum Literal implements Operator {
       values[a] = shape[start + a];
     }
     return new Constant(ElementType.INT64, new int[] {values.length}, values);
+  }
+
+  private static Constant identity(NodeCall call) {
+    Value like = call.value(0);
+    if (like.rank() != 2) {
+      throw new Refusal("its input has " + like.rank() + " dimensions, not 2");
+    }
+    int columns = like.shape()[1];
+    int diagonal = call.attributes.integer("k", 0);
+    double[] values = call.budget.doubles(like.size());
+    Arrays.setAll(values, j -> j % columns - j / columns == diagonal ? 1 : 0);
+    return new Constant(
+        ElementType.of(call.attributes.integer("dtype", like.type().code())), like.shape(), values);
   }
 
   private static int clamped(int axis, int rank) {

@@ -2,7 +2,6 @@ package org.hexagondiff.onnx.operator.fused;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
@@ -17,7 +16,6 @@ import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
-import org.jspecify.annotations.Nullable;
 
 /** The operators that onnxruntime's optimiser writes in place of several. */
 enum FusedForm implements Operator {
@@ -38,11 +36,6 @@ enum FusedForm implements Operator {
       case FAST_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU_TANH);
       case QUICK_GELU -> quickGelu(call);
     };
-  }
-
-  @Override
-  public @Nullable String objection(Set<Integer> varying) {
-    return this == CONV ? new Conv().objection(varying) : null;
   }
 
   private static Computed plus(NodeCall call, Value x, int optional) {

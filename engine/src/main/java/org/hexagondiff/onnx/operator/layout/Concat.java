@@ -50,13 +50,22 @@ public final class Concat implements Operator {
     Value tail = joined(call, parts.subList(parts.size() / 2, parts.size()), axis);
     int before = head.shape()[axis];
     int length = Shapes.dimension((long) before + tail.shape()[axis]);
-    if (head instanceof Constant a && tail instanceof Constant b) {
-      return merged(
-          (Constant) placed(call, a, axis, 0, length),
-          (Constant) placed(call, b, axis, before, length));
+    return disjoint(
+        call, head, tail, (part, side) -> placed(call, part, axis, side * before, length));
+  }
+
+  /** Moves the first (0) or second (1) of two tensors to its places among zeros. */
+  interface Placement {
+    Value of(Value part, int side);
+  }
+
+  /** Joins two tensors that no placement makes overlap. */
+  static Value disjoint(NodeCall call, Value head, Value tail, Placement placement) {
+    if (head instanceof Constant && tail instanceof Constant) {
+      return merged((Constant) placement.of(head, 0), (Constant) placement.of(tail, 1));
     }
-    Computed a = (Computed) placed(call, call.computed(head), axis, 0, length);
-    Computed b = (Computed) placed(call, call.computed(tail), axis, before, length);
+    Computed a = (Computed) placement.of(call.computed(head), 0);
+    Computed b = (Computed) placement.of(call.computed(tail), 1);
     int sum = call.graph.sum(call.name, a.tensor(), b.tensor());
     Grid grid = a.grid();
     Grid other = b.grid();
@@ -79,6 +88,12 @@ public final class Concat implements Operator {
       values[j] += b.values()[j];
     }
     int roundings = Math.max(a.roundings(), b.roundings());
-    return new Constant(a.type(), a.shape(), values, roundings, Constant.recipe(a, b));
+    return new Constant(
+        a.type(),
+        a.shape(),
+        values,
+        roundings,
+        Constant.recipe(a, b),
+        Math.max(a.drift(), b.drift()));
   }
 }

@@ -21,6 +21,13 @@ public final class LayoutOperators {
     table.put("Split", Rearranging.SPLIT);
     table.put("Trilu", Rearranging.TRILU);
     table.put("Tile", Rearranging.TILE);
+    table.put("Where", Placing.WHERE);
+    table.put("GatherElements", Placing.GATHER_ELEMENTS);
+    table.put("GatherND", Placing.GATHER_ND);
+    table.put("ScatterElements", Placing.SCATTER_ELEMENTS);
+    table.put("ScatterND", Placing.SCATTER_ND);
+    table.put("DepthToSpace", Blocks.DEPTH_TO_SPACE);
+    table.put("SpaceToDepth", Blocks.SPACE_TO_DEPTH);
     table.put("Concat", new Concat());
     table.put("Pad", new Pad());
   }

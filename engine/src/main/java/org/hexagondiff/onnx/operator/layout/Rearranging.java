@@ -65,12 +65,7 @@ enum Rearranging implements Operator {
     int axis = Shapes.axis(call.attributes.integer("axis", 0), x.rank());
     int length = x.shape()[axis];
     int[] indices = call.integers(1);
-    for (int i = 0; i < indices.length; i++) {
-      if (indices[i] < -length || indices[i] >= length) {
-        throw new Refusal("index " + indices[i] + " is outside an axis of length " + length);
-      }
-      indices[i] += indices[i] < 0 ? length : 0;
-    }
+    Arrays.setAll(indices, i -> Shapes.index(indices[i], length));
     int[] inserted = call.value(1).shape();
     int[] shape = Arrays.copyOf(x.shape(), x.rank() - 1 + inserted.length);
     System.arraycopy(inserted, 0, shape, axis, inserted.length);

@@ -1,24 +1,28 @@
 package org.hexagondiff.onnx.operator.linear;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Set;
+import java.util.List;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Indexing;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
-import org.jspecify.annotations.Nullable;
 
 /** A convolution over one or two spatial axes. */
 public final class Conv implements Operator {
   @Override
   public Value lower(NodeCall call) {
     Computed x = call.real(0);
-    Constant kernels = call.constant(1);
+    Value kernels = call.value(1);
     int[] shape = kernels.shape();
     if (shape.length != x.rank() || shape.length < 2 || kernels.size() == 0) {
       throw Shapes.mismatch(x.shape(), shape);
@@ -33,26 +37,48 @@ public final class Conv implements Operator {
     if (groups < 1 || (long) groups * shape[1] != x.shape()[1] || channels % groups != 0) {
       throw Shapes.mismatch(x.shape(), shape);
     }
-    if (x.shape()[0] != 1) {
-      throw new Refusal("a batch of " + x.shape()[0] + " is not supported: export with 1");
-    }
-    Value flat = kernels.reshaped(channels, shape[1], Shapes.size(kernel));
-    Constant weights = (Constant) call.transposed(flat, 2, 1, 0);
-    Constant bias = call.has(2) ? call.constant(2) : Constant.scalar(0);
-    if (bias.size() != channels && !bias.is(0)) {
+    Value bias = call.has(2) ? call.value(2) : Constant.scalar(0);
+    if (bias.size() != channels && !(bias instanceof Constant none && none.is(0))) {
       throw new Refusal("it has " + bias.size() + " biases for " + channels + " channels");
     }
-    bias = bias.broadcast(call.budget, new int[] {channels});
     int[] output = sliding.outputShape(x.shape(), channels);
     Shapes.size(output);
     Window window = new Window(x.shape()[1], channels, groups, sliding.rows(), sliding.columns());
-    Layer layer = new Layer.Convolution(x.tensor(), window, weights.values(), bias.values());
-    return x.next(call.graph.add(call.name, layer, Constant.recipe(weights, bias)))
-        .reshaped(output);
+    Value flat = kernels.reshaped(channels, shape[1], Shapes.size(kernel));
+    if (!(kernels instanceof Constant && bias instanceof Constant stored)) {
+      Value products = unfolded(call, x, flat, window);
+      return Binary.of(call, Folding.ADD, products, bias.reshaped(bias.size(), 1)).reshaped(output);
+    }
+    Constant weights = (Constant) call.transposed(flat, 2, 1, 0);
+    Constant shifts = stored.broadcast(call.budget, new int[] {channels});
+    List<Value> images = new ArrayList<>();
+    for (int n = 0; n < output[0]; n++) {
+      Value image =
+          output[0] == 1
+              ? x
+              : call.rearranged(x, new Indexing(call.budget, x.shape()).walk(0, n, 1, 1));
+      Layer layer =
+          new Layer.Convolution(
+              call.real(image).tensor(), window, weights.values(), shifts.values());
+      int tensor = call.graph.add(call.name, layer, Constant.recipe(weights, shifts));
+      images.add(x.next(tensor).reshaped(Shapes.with(output, 0, 1)));
+    }
+    return Concat.of(call, images, 0);
   }
 
-  @Override
-  public @Nullable String objection(Set<Integer> varying) {
-    return varying.contains(1) ? "with computed weights" : null;
+  /** For computed weights: a product with a copy of each window, as [image, channel, position]. */
+  private static Value unfolded(NodeCall call, Computed x, Value kernels, Window window) {
+    int positions = window.outputPositions();
+    int inner = window.inputsPerGroup() * window.taps();
+    int[] shape = {x.shape()[0], window.groups(), inner, positions};
+    int[] sources = call.budget.ints(Shapes.size(shape));
+    for (int j = 0; j < sources.length; j++) {
+      int position = window.source(j % positions, j / positions % window.taps());
+      int plane = j / positions / window.taps();
+      sources[j] = position == Window.OUTSIDE ? -1 : plane * window.inputPositions() + position;
+    }
+    Value rows = kernels.reshaped(window.groups(), window.outputsPerGroup(), inner);
+    return MatMul.product(call, rows, call.selected(x, shape, sources))
+        .reshaped(shape[0], window.outputChannels(), positions);
   }
 }

@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.quantised;
 
-import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
@@ -22,7 +21,6 @@ import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Grid;
 import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
-import org.jspecify.annotations.Nullable;
 
 /** The QOperator forms: dequantise the inputs, apply the real operator, quantise the result. */
 enum QLinear implements Operator {
@@ -53,11 +51,6 @@ enum QLinear implements Operator {
       case SIGMOID -> unary(call, new Activate(Activations.SIGMOID));
       case SOFTMAX -> softmax(call);
     };
-  }
-
-  @Override
-  public @Nullable String objection(Set<Integer> varying) {
-    return this == CONV && varying.contains(3) ? "with computed weights" : null;
   }
 
   /** Dequantises the input that its scale and zero point follow. */

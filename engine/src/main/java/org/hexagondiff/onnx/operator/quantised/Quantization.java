@@ -12,6 +12,7 @@ import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Grid;
 import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.onnx.tensor.Settling;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
@@ -28,7 +29,9 @@ final class Quantization {
   static Grid grid(NodeCall call, int scale, ElementType codes, int[] shape, int axis, int block) {
     Constant steps = call.exact(scale);
     Constant zeros = call.has(scale + 1) ? call.exact(scale + 1) : Constant.scalar(codes, 0);
-    if (codes.isFloating() || codes == ElementType.BOOL || codes == ElementType.INT64) {
+    if ((codes.isFloating() && codes.bits() > Byte.SIZE)
+        || codes == ElementType.BOOL
+        || codes.bits() == Long.SIZE) {
       throw new Refusal("quantisation to " + codes + " is not supported");
     }
     if (zeros.type() != codes || !steps.type().isFloating()) {
@@ -73,7 +76,10 @@ final class Quantization {
       throw new Refusal("quantisation to " + codes + " is not supported");
     }
     if (value instanceof Constant constant) {
-      return quantized(call.budget, constant, grid);
+      return quantized(call.budget, constant, grid, call.attributes.flag("saturate", true));
+    }
+    if (codes.isFloating()) {
+      throw new Refusal("only weights can be quantised to " + codes);
     }
     Computed x = call.real(value);
     int tensor = x.tensor();
@@ -89,14 +95,20 @@ final class Quantization {
   }
 
   /** Divides in float32 as runtimes do, so that a weight near a tie gets their code. */
-  private static Constant quantized(MemoryBudget budget, Constant weights, Grid grid) {
+  private static Constant quantized(
+      MemoryBudget budget, Constant weights, Grid grid, boolean saturate) {
     ElementType codes = grid.codes();
-    double[] values = budget.doubles(weights.size());
-    for (int j = 0; j < values.length; j++) {
-      double code = Math.rint((float) weights.at(j) / (float) grid.steps().at(j));
-      values[j] = Math.max(codes.least, Math.min(codes.greatest, code + grid.zeros().at(j)));
-    }
-    return new Constant(codes, weights.shape(), values);
+    return Settling.apply(
+        budget,
+        weights,
+        codes,
+        (j, weight) -> {
+          double quotient = (float) weight / (float) grid.steps().at(j);
+          double zero = grid.zeros().at(j);
+          return codes.isFloating()
+              ? codes.format().round(quotient + zero, saturate)
+              : Math.max(codes.least, Math.min(codes.greatest, Math.rint(quotient) + zero));
+        });
   }
 
   static Value dequantized(NodeCall call, Value value, Grid grid, ElementType type) {
@@ -104,9 +116,9 @@ final class Quantization {
       Constant real = codes.typed(ElementType.FLOAT64);
       Constant centred = Folding.SUBTRACT.apply(call.budget, real, grid.zeros());
       Constant weights = Folding.MULTIPLY.apply(call.budget, centred, grid.steps());
-      return type == ElementType.FLOAT16
-          ? Cast.converted(call.budget, weights, type)
-          : weights.typed(type);
+      return type.isWide()
+          ? weights.typed(type)
+          : Cast.converted(call.budget, weights, type, false);
     }
     return call.regridded((Computed) value, grid).typed(type);
   }

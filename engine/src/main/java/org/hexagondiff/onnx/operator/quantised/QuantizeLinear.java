@@ -22,16 +22,31 @@ enum QuantizeLinear implements Operator {
     if (block < 0) {
       throw Attributes.unsupported("block_size", Integer.toString(block));
     }
+    int asked = call.attributes.integer("output_dtype", 0);
     if (this == BACK) {
       Grid grid = Quantization.grid(call, 1, x.type(), x.shape(), axis, block);
-      return Quantization.dequantized(call, x, grid, call.value(1).type());
+      ElementType type = asked == 0 ? call.value(1).type() : ElementType.of(asked);
+      if (!type.isFloating()) {
+        throw Attributes.unsupported("output_dtype", type.toString());
+      }
+      return Quantization.dequantized(call, x, grid, type);
     }
-    call.attributes.irrelevant("saturate"); // It concerns float8 alone.
-    int asked = call.attributes.integer("output_dtype", 0);
+    call.attributes.irrelevant("saturate"); // It concerns float8 weights alone.
+    int precision = call.attributes.integer("precision", 0);
+    if (precision != 0
+        && !ElementType.of(precision).isWide()
+        && precision != call.value(1).type().code()) {
+      throw Attributes.unsupported("precision", ElementType.of(precision).toString());
+    }
     ElementType implied = call.has(2) ? call.value(2).type() : ElementType.UINT8;
     ElementType codes = asked == 0 ? implied : ElementType.of(asked);
     return Quantization.quantized(
         call, x, Quantization.grid(call, 1, codes, x.shape(), axis, block));
+  }
+
+  @Override
+  public boolean tracksDrift() {
+    return this == FORWARD;
   }
 
   @Override

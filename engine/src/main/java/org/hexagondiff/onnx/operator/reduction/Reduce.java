@@ -1,9 +1,11 @@
 package org.hexagondiff.onnx.operator.reduction;
 
 import java.util.Arrays;
+import org.hexagondiff.graph.Recipe;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Indexing;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
@@ -68,6 +70,29 @@ public final class Reduce implements Operator {
     }
     int[] members = new Indexing(call.budget, x.shape(), order).sources();
     int[] shape = keep ? kept : Shapes.without(kept, reduced);
+    if (x instanceof Constant constant
+        && (aggregate == Aggregate.MAX || aggregate == Aggregate.MIN)) {
+      return extremes(call, constant, aggregate == Aggregate.MAX ? 1 : -1, shape, members);
+    }
     return aggregate.of(call, x, shape, starts, members, counts);
+  }
+
+  /** Picking is exact, which the graph's {@code a + relu(b - a)} need not be. */
+  private static Constant extremes(
+      NodeCall call, Constant x, int sign, int[] shape, int[] members) {
+    int[] winners = call.budget.ints(Shapes.size(shape));
+    int length = members.length / winners.length;
+    for (int k = 0; k < members.length; k++) {
+      if (k % length == 0 || sign * x.at(members[k]) > sign * x.at(winners[k / length])) {
+        winners[k / length] = members[k];
+      }
+    }
+    Constant picked = x.selected(call.budget, shape, winners);
+    // The rounded winner need not be the real one, so the recipe names all that took part.
+    String recipe =
+        x.isExact()
+            ? ""
+            : new Recipe("extremes").with(x.recipe()).with(members).with(sign, length).finish();
+    return new Constant(x.type(), shape, picked.values(), x.roundings(), recipe, x.drift());
   }
 }

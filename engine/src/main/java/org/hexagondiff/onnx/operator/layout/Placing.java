@@ -1,0 +1,174 @@
+package org.hexagondiff.onnx.operator.layout;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.operator.arithmetic.Variadic;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Operators that take or place elements where constant indices or conditions say. */
+enum Placing implements Operator {
+  WHERE,
+  GATHER_ELEMENTS,
+  GATHER_ND,
+  SCATTER_ELEMENTS,
+  SCATTER_ND;
+
+  @Override
+  public Value lower(NodeCall call) {
+    if (this == WHERE) {
+      return where(call);
+    }
+    Value data = call.value(0);
+    int[] shape = call.value(1).shape();
+    int[] places;
+    if (this == GATHER_ELEMENTS || this == SCATTER_ELEMENTS) {
+      places = alongAxis(call, data.shape(), shape);
+    } else {
+      int batch = this == GATHER_ND ? call.attributes.integer("batch_dims", 0) : 0;
+      int depth = shape[Shapes.axis(-1, shape.length)];
+      if (batch < 0
+          || batch >= shape.length
+          || depth < 1
+          || batch + depth > data.rank()
+          || !Arrays.equals(shape, 0, batch, data.shape(), 0, batch)) {
+        throw Shapes.mismatch(data.shape(), shape);
+      }
+      places = slices(call, data.shape(), batch, depth);
+      int[] inner = Arrays.copyOfRange(data.shape(), batch + depth, data.rank());
+      shape =
+          IntStream.concat(Arrays.stream(shape, 0, shape.length - 1), Arrays.stream(inner))
+              .toArray();
+    }
+    if (this == GATHER_ELEMENTS || this == GATHER_ND) {
+      return call.selected(data, shape, places);
+    }
+    if (!Arrays.equals(shape, call.value(2).shape())) {
+      throw Shapes.mismatch(shape, call.value(2).shape());
+    }
+    return scattered(call, data, call.value(2), places);
+  }
+
+  @Override
+  public @Nullable String objection(Set<Integer> varying) {
+    if (this == WHERE) {
+      return varying.contains(0) ? "on a computed condition" : null;
+    }
+    return varying.contains(1) ? "at computed positions" : null;
+  }
+
+  private static Value where(NodeCall call) {
+    Value yes = call.value(1);
+    Value no = call.value(2);
+    int[] shape =
+        Shapes.broadcast(Shapes.broadcast(yes.shape(), no.shape()), call.value(0).shape());
+    Constant condition = call.constant(0).spread(call.budget, shape);
+    int[] first = Indexing.broadcast(call.budget, yes.shape(), shape);
+    int[] second = Indexing.broadcast(call.budget, no.shape(), shape);
+    for (int j = 0; j < first.length; j++) {
+      (condition.at(j) != 0 ? second : first)[j] = -1;
+    }
+    return overlaid(call, shape, yes, first, no, second);
+  }
+
+  /** Each element comes from the one of two tensors whose source for it is not -1. */
+  private static Value overlaid(
+      NodeCall call, int[] shape, Value a, int[] first, Value b, int[] second) {
+    Binary.requireOneType(a, b);
+    if (Arrays.stream(first).allMatch(source -> source < 0)) {
+      return call.selected(b, shape, second);
+    }
+    if (Arrays.stream(second).allMatch(source -> source < 0)) {
+      return call.selected(a, shape, first);
+    }
+    return Concat.disjoint(
+        call, a, b, (part, side) -> call.selected(part, shape, side == 0 ? first : second));
+  }
+
+  private static Value scattered(NodeCall call, Value data, Value updates, int[] places) {
+    String reduction = call.attributes.text("reduction", "none");
+    if (!List.of("none", "add", "mul", "max", "min").contains(reduction)) {
+      throw Attributes.unsupported("reduction", reduction);
+    }
+    Value result = data;
+    int[] shape = data.shape();
+    int[] waiting = Shapes.range(places.length);
+    // Each round gives an element at most one update.
+    while (waiting.length > 0) {
+      int[] taken = call.budget.ints(data.size());
+      int[] kept = call.budget.ints(data.size());
+      Arrays.fill(taken, -1);
+      int left = 0;
+      for (int update : waiting) {
+        if (taken[places[update]] < 0) {
+          taken[places[update]] = update;
+        } else if (reduction.equals("none")) {
+          throw Attributes.disputed("an index that repeats");
+        } else {
+          waiting[left++] = update;
+        }
+      }
+      waiting = Arrays.copyOf(waiting, left);
+      Arrays.setAll(kept, j -> taken[j] < 0 ? j : -1);
+      Value fresh = call.selected(updates, shape, taken);
+      Value combined =
+          switch (reduction) {
+            case "add" -> Binary.of(call, Folding.ADD, result, fresh);
+            case "mul" -> Binary.of(call, Folding.MULTIPLY, result, fresh);
+            case "max" -> Variadic.MAX.pick(call, result, fresh);
+            case "min" -> Variadic.MIN.pick(call, result, fresh);
+            default -> fresh;
+          };
+      Arrays.setAll(taken, j -> kept[j] < 0 ? j : -1);
+      result = overlaid(call, shape, result, kept, combined, taken);
+    }
+    return result;
+  }
+
+  /** For each index, the flat place that has its own coordinates but for one axis. */
+  private static int[] alongAxis(NodeCall call, int[] data, int[] shape) {
+    int axis = Shapes.axis(call.attributes.integer("axis", 0), data.length);
+    Indexing indexing = new Indexing(call.budget, data);
+    for (int a = 0; a < data.length; a++) {
+      if (shape.length != data.length || (a != axis && shape[a] > data[a])) {
+        throw Shapes.mismatch(data, shape);
+      }
+      indexing.walk(a, 0, a == axis ? 0 : 1, shape[a]);
+    }
+    int[] indices = call.integers(1);
+    int[] places = indexing.sources();
+    int stride = Shapes.size(data, axis + 1, data.length);
+    for (int j = 0; j < places.length; j++) {
+      places[j] += Shapes.index(indices[j], data[axis]) * stride;
+    }
+    return places;
+  }
+
+  /** The flat places of the slices that tuples of {@code depth} indices name. */
+  private static int[] slices(NodeCall call, int[] data, int batch, int depth) {
+    int[] indices = call.integers(1);
+    int tuples = indices.length / depth;
+    int length = Shapes.size(data, batch + depth, data.length);
+    int[] places = call.budget.ints((long) tuples * length);
+    for (int t = 0; t < tuples; t++) {
+      int slice = t / (tuples / Shapes.size(data, 0, batch));
+      for (int a = 0; a < depth; a++) {
+        slice = slice * data[batch + a] + Shapes.index(indices[t * depth + a], data[batch + a]);
+      }
+      for (int i = 0; i < length; i++) {
+        places[t * length + i] = slice * length + i;
+      }
+    }
+    return places;
+  }
+}
