@@ -3,7 +3,7 @@ package org.hexagondiff.onnx;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.integer.DynamicQuantiser;
 import org.hexagondiff.onnx.operator.integer.IntegerProduct;
 import org.hexagondiff.onnx.tensor.ElementType;
@@ -92,7 +92,7 @@ final class DynamicSteps {
 
   /** The scaled product with numbers for each factor that is a quantiser's; null if none is. */
   private @Nullable Step product(
-      Step step, Operator operator, List<String> given, List<String> outputs) {
+      Step step, OnnxOperator operator, List<String> given, List<String> outputs) {
     List<String> inputs = new ArrayList<>(given);
     for (int factor = 0; factor < 2 && 4 + factor < inputs.size(); factor++) {
       String numbers = numbers(given.get(factor), given.get(2 + factor), given.get(4 + factor));

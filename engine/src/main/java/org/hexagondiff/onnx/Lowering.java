@@ -85,7 +85,7 @@ final class Lowering {
       }
     }
     List<Step> needed = Schedule.of(respelt, outputs);
-    Survey.requireSupported(needed, varying);
+    SupportCheck.requireSupported(needed, varying);
     if (deferred != null) {
       throw deferred;
     }

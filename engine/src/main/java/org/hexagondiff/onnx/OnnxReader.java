@@ -5,7 +5,7 @@ import java.util.List;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.operator.Operators;
+import org.hexagondiff.onnx.operator.OnnxOperators;
 
 /** Turns an ONNX file into a graph. */
 public final class OnnxReader {
@@ -45,7 +45,7 @@ public final class OnnxReader {
   }
 
   public static List<String> operators() {
-    return Operators.names();
+    return OnnxOperators.names();
   }
 
   private static int opset(Wire.Model model) {

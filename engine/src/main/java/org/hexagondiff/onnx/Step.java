@@ -2,8 +2,8 @@ package org.hexagondiff.onnx;
 
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.call.Operator;
-import org.hexagondiff.onnx.operator.Operators;
+import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.onnx.operator.OnnxOperators;
 import org.hexagondiff.onnx.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 record Step(
     String name,
     String kind,
-    @Nullable Operator operator,
+    @Nullable OnnxOperator operator,
     List<String> inputs,
     List<String> outputs,
     List<Wire.Attribute> attributes) {
@@ -29,7 +29,7 @@ record Step(
     return new Step(
         Names.clean(name),
         kind,
-        kind.equals("If") ? Branches.IF : Operators.find(kind),
+        kind.equals("If") ? Branches.IF : OnnxOperators.find(kind),
         kind.equals("If") ? Branches.inputs(node) : node.getInputList(),
         outputs,
         node.getAttributeList());
@@ -40,7 +40,7 @@ record Step(
   }
 
   /** A step that computes this one's outputs from a single tensor. */
-  Step replacedBy(Operator replacement, String input) {
+  Step replacedBy(OnnxOperator replacement, String input) {
     return new Step(name, kind, replacement, List.of(input), outputs, List.of());
   }
 

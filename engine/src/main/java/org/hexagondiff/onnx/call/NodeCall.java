@@ -76,7 +76,7 @@ public final class NodeCall {
    * @param stored the file's tensors behind its constants
    * @return the outputs, of which one that the operator does not give is null
    */
-  public List<@Nullable Value> run(Operator operator, List<String> stored) {
+  public List<@Nullable Value> run(OnnxOperator operator, List<String> stored) {
     double drift = 0;
     for (int i = 0; i < inputs.size(); i++) {
       if (inputs.get(i) instanceof Constant constant && operator.readsValuesOf(i)) {
@@ -107,7 +107,7 @@ public final class NodeCall {
   }
 
   /** Turns what was computed from constants into a constant, and passes on the inputs' drift. */
-  private Value settled(Value output, double drift, Operator operator) {
+  private Value settled(Value output, double drift, OnnxOperator operator) {
     Value value = output instanceof Computed x && isConstant() ? folded(x) : output;
     if (value instanceof Constant constant) {
       boolean rounds = constant.type() == ElementType.FLOAT32 && !constant.fitsFloat32();
@@ -169,7 +169,7 @@ public final class NodeCall {
   }
 
   /** Lowers this node as another operator on other inputs, of which a null one is omitted. */
-  public Value apply(Operator operator, @Nullable Value... others) {
+  public Value apply(OnnxOperator operator, @Nullable Value... others) {
     return operator.lower(new NodeCall(graph, name, opset, attributes, Arrays.asList(others), 1));
   }
 

@@ -11,27 +11,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Operators by name. Those outside ONNX's own domain are named {@code domain.Operator}. */
 public final class OperatorTable {
-  private final Map<String, Operator> operators = new HashMap<>();
+  private final Map<String, OnnxOperator> operators = new HashMap<>();
 
   /** A second operator of one name takes the nodes to which the first objects. */
-  public void put(String name, Operator operator) {
-    Operator first = operators.get(name);
+  public void put(String name, OnnxOperator operator) {
+    OnnxOperator first = operators.get(name);
     operators.put(name, first == null ? operator : new Either(first, operator));
   }
 
   /** Adds an operator of onnxruntime's domain. */
-  public void putRuntime(String name, Operator operator) {
+  public void putRuntime(String name, OnnxOperator operator) {
     put("com.microsoft." + name, operator);
   }
 
-  public @Nullable Operator find(String name) {
+  public @Nullable OnnxOperator find(String name) {
     return operators.get(name);
   }
 
   /** The sorted names, without those that only compute constants. */
   public List<String> names() {
     List<String> names = new ArrayList<>();
-    for (Map.Entry<String, Operator> entry : operators.entrySet()) {
+    for (Map.Entry<String, OnnxOperator> entry : operators.entrySet()) {
       if (!entry.getValue().isForConstants()) {
         names.add(entry.getKey());
       }
@@ -40,7 +40,7 @@ public final class OperatorTable {
     return List.copyOf(names);
   }
 
-  private record Either(Operator first, Operator second) implements Operator {
+  private record Either(OnnxOperator first, OnnxOperator second) implements OnnxOperator {
     @Override
     public boolean tracksDrift() {
       return first.tracksDrift() || second.tracksDrift();

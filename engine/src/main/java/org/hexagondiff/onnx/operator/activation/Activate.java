@@ -3,12 +3,12 @@ package org.hexagondiff.onnx.operator.activation;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** An activation with no attributes. */
-public record Activate(Activation activation) implements Operator {
+public record Activate(Activation activation) implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Computed x = call.real(0);

@@ -3,7 +3,7 @@ package org.hexagondiff.onnx.operator.activation;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.arithmetic.Variadic;
 import org.hexagondiff.onnx.tensor.Computed;
@@ -13,7 +13,7 @@ import org.hexagondiff.onnx.tensor.Grid;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** {@code min(max(x, lower), upper)}. */
-public final class Clip implements Operator {
+public final class Clip implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Value input = call.value(0);

@@ -2,13 +2,13 @@ package org.hexagondiff.onnx.operator.activation;
 
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** {@code outer * f(inner * x)}: what is left of an activation that several nodes spell out. */
-public record Gated(Constant outer, Activation activation, Constant inner) implements Operator {
+public record Gated(Constant outer, Activation activation, Constant inner) implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     return of(call, call.real(0));

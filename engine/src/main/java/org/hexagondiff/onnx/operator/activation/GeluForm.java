@@ -3,12 +3,12 @@ package org.hexagondiff.onnx.operator.activation;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
 
 /** Gelu, in the form that its attribute names. */
-final class GeluForm implements Operator {
+final class GeluForm implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     String approximation = call.attributes.text("approximate", "none");

@@ -3,7 +3,7 @@ package org.hexagondiff.onnx.operator.activation;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Shapes;
@@ -11,7 +11,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
 
 /** 1 at the first of the largest values along an axis, and 0 elsewhere. */
-final class Hardmax implements Operator {
+final class Hardmax implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Computed x = call.real(0);

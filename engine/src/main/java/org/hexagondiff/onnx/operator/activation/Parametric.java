@@ -4,7 +4,7 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Folding;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The activations that take up to two numbers, with ONNX's defaults. Fused operators and recurrent
  * layers name them too, and give the numbers in their own way.
  */
-public enum Parametric implements Operator {
+public enum Parametric implements OnnxOperator {
   RELU("Relu"),
   TANH("Tanh"),
   SIGMOID("Sigmoid"),

@@ -2,7 +2,7 @@ package org.hexagondiff.onnx.operator.activation;
 
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
@@ -11,7 +11,7 @@ import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** PRelu: a leak for each neuron. */
-final class SlopedRelu implements Operator {
+final class SlopedRelu implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Computed x = call.real(0);

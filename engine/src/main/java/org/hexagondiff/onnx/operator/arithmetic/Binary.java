@@ -2,7 +2,7 @@ package org.hexagondiff.onnx.operator.arithmetic;
 
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Folding;
@@ -10,7 +10,7 @@ import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Add, Sub, Mul and Div, with broadcasting. */
-public record Binary(Folding operation) implements Operator {
+public record Binary(Folding operation) implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Value a = call.value(0);

@@ -1,14 +1,14 @@
 package org.hexagondiff.onnx.operator.arithmetic;
 
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Negation, which is exact in every type. */
-final class Neg implements Operator {
+final class Neg implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Constant minus = Constant.scalar(-1);

@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator.arithmetic;
 
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Folding;
@@ -10,7 +10,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
 
 /** Pow, and the operators that stand for one exponent. */
-enum Pow implements Operator {
+enum Pow implements OnnxOperator {
   GIVEN,
   SQRT,
   RECIPROCAL;

@@ -5,7 +5,7 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Recipe;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.ElementType;
@@ -14,7 +14,7 @@ import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Elementwise operators on any number of tensors. */
-public enum Variadic implements Operator {
+public enum Variadic implements OnnxOperator {
   SUM,
   MEAN,
   MAX,

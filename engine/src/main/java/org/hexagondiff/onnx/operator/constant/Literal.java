@@ -4,13 +4,13 @@ import java.util.Arrays;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Operators whose result is a constant whatever they read. */
-enum Literal implements Operator {
+enum Literal implements OnnxOperator {
   CONSTANT,
   SHAPE,
   SIZE,

@@ -3,7 +3,7 @@ package org.hexagondiff.onnx.operator.constant;
 import java.util.Arrays;
 import java.util.Set;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Settling;
 import org.hexagondiff.onnx.tensor.Value;
@@ -11,7 +11,7 @@ import org.hexagondiff.relax.Activations;
 import org.jspecify.annotations.Nullable;
 
 /** Log of a constant. That of zeros and ones is how some models make a mask. */
-final class MaskLogarithm implements Operator {
+final class MaskLogarithm implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     if (call.value(0) instanceof Constant x

@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.ElementType;
@@ -14,7 +14,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Roundings, comparisons and logic on constants. */
-enum Stairs implements Operator {
+enum Stairs implements OnnxOperator {
   FLOOR,
   CEIL,
   ROUND,

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.activation.Clip;
 import org.hexagondiff.onnx.operator.activation.Parametric;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
@@ -18,7 +18,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
 
 /** The operators that onnxruntime's optimiser writes in place of several. */
-enum FusedForm implements Operator {
+enum FusedForm implements OnnxOperator {
   CONV,
   GEMM,
   MAT_MUL,

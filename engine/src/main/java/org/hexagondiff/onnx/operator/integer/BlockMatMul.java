@@ -5,7 +5,7 @@ import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.linear.MatMul;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
@@ -16,7 +16,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** MatMulNBits: each column's weights are packed codes, with a scale for each block of them. */
-final class BlockMatMul implements Operator {
+final class BlockMatMul implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Computed x = call.real(0);

@@ -5,7 +5,7 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
@@ -17,7 +17,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
 
 /** Rounding to 256 codes whose step is set by the tensor's own range, with zero inside it. */
-public enum DynamicQuantiser implements Operator {
+public enum DynamicQuantiser implements OnnxOperator {
   /** DynamicQuantizeLinear: the codes, their step and their zero point. */
   CODES,
 

@@ -2,7 +2,7 @@ package org.hexagondiff.onnx.operator.integer;
 
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.linear.Conv;
 import org.hexagondiff.onnx.operator.linear.MatMul;
@@ -15,7 +15,7 @@ import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Matrix products and convolutions of codes, each less its zero point. */
-public enum IntegerProduct implements Operator {
+public enum IntegerProduct implements OnnxOperator {
   /** MatMulInteger: two factors and their zero points. */
   MAT_MUL,
 

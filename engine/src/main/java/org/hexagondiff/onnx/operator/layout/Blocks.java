@@ -4,12 +4,12 @@ import java.util.Arrays;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Moves square blocks of an image between its channels and its positions. */
-enum Blocks implements Operator {
+enum Blocks implements OnnxOperator {
   DEPTH_TO_SPACE,
   SPACE_TO_DEPTH;
 

@@ -4,7 +4,7 @@ import java.util.List;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
@@ -14,7 +14,7 @@ import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Padding in each of its modes. A negative amount crops. */
-final class Pad implements Operator {
+final class Pad implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     // Integers are padded with a code, so they must be held as codes.

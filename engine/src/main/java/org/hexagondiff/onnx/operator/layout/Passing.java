@@ -2,11 +2,11 @@ package org.hexagondiff.onnx.operator.layout;
 
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Operators that return their input. */
-enum Passing implements Operator {
+enum Passing implements OnnxOperator {
   IDENTITY,
   DROPOUT,
   /** It only labels the scores, which stay in their order. */

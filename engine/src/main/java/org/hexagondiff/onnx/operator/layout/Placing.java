@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.arithmetic.Variadic;
 import org.hexagondiff.onnx.tensor.Constant;
@@ -17,7 +17,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Operators that take or place elements where constant indices or conditions say. */
-enum Placing implements Operator {
+enum Placing implements OnnxOperator {
   WHERE,
   GATHER_ELEMENTS,
   GATHER_ND,

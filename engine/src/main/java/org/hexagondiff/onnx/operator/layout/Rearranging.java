@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Indexing;
 import org.hexagondiff.onnx.tensor.Shapes;
@@ -12,7 +12,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Operators that copy elements of one tensor. */
-enum Rearranging implements Operator {
+enum Rearranging implements OnnxOperator {
   TRANSPOSE,
   EXPAND,
   GATHER,

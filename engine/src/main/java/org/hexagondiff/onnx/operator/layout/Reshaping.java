@@ -2,12 +2,12 @@ package org.hexagondiff.onnx.operator.layout;
 
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** Operators that change the shape and leave the elements in their order. */
-enum Reshaping implements Operator {
+enum Reshaping implements OnnxOperator {
   RESHAPE,
   FLATTEN,
   SQUEEZE,

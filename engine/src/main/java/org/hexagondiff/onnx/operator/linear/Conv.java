@@ -7,7 +7,7 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.onnx.tensor.Computed;
@@ -18,7 +18,7 @@ import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** A convolution over one or two spatial axes. */
-public final class Conv implements Operator {
+public final class Conv implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Computed x = call.real(0);

@@ -2,7 +2,7 @@ package org.hexagondiff.onnx.operator.linear;
 
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.ElementType;
@@ -11,7 +11,7 @@ import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** {@code alpha * A * B + beta * C}, with either factor transposed. */
-public final class Gemm implements Operator {
+public final class Gemm implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Value a = matrix(call, 0, "transA");

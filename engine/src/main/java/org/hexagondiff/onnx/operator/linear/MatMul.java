@@ -3,14 +3,14 @@ package org.hexagondiff.onnx.operator.linear;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** A matrix product, with NumPy's broadcasting. */
-public final class MatMul implements Operator {
+public final class MatMul implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     return product(call, call.value(0), call.value(1));

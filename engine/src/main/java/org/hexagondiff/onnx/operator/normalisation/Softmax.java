@@ -3,7 +3,7 @@ package org.hexagondiff.onnx.operator.normalisation;
 import java.util.Arrays;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.reduction.Aggregate;
 import org.hexagondiff.onnx.operator.reduction.Reduce;
@@ -14,7 +14,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
 
 /** Softmax and LogSoftmax. */
-public enum Softmax implements Operator {
+public enum Softmax implements OnnxOperator {
   PLAIN,
   LOGARITHMIC;
 

@@ -3,7 +3,7 @@ package org.hexagondiff.onnx.operator.normalisation;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.arithmetic.Powers;
 import org.hexagondiff.onnx.operator.reduction.Aggregate;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The normalisations by a tensor's own statistics. They are built from the steps in which exporters
  * spell them out, so that both forms become the same layers.
  */
-public enum Standardise implements Operator {
+public enum Standardise implements OnnxOperator {
   LAYER,
   RMS,
   INSTANCE,

@@ -3,7 +3,7 @@ package org.hexagondiff.onnx.operator.quantised;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.activation.Activate;
 import org.hexagondiff.onnx.operator.activation.Parametric;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
@@ -23,7 +23,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.relax.Activations;
 
 /** The QOperator forms: dequantise the inputs, apply the real operator, quantise the result. */
-enum QLinear implements Operator {
+enum QLinear implements OnnxOperator {
   CONV,
   MAT_MUL,
   GEMM,
@@ -98,11 +98,11 @@ enum QLinear implements Operator {
     return call.apply(new Gemm(), input(call, 0), weights, bias);
   }
 
-  private static Value binary(NodeCall call, Operator operator) {
+  private static Value binary(NodeCall call, OnnxOperator operator) {
     return output(call, call.apply(operator, input(call, 0), input(call, 3)), 6);
   }
 
-  private static Value unary(NodeCall call, Operator operator) {
+  private static Value unary(NodeCall call, OnnxOperator operator) {
     return output(call, call.apply(operator, input(call, 0)), 3);
   }
 
@@ -114,7 +114,7 @@ enum QLinear implements Operator {
     return pooled(call, new Pool(Aggregate.MEAN));
   }
 
-  private static Value pooled(NodeCall call, Operator operator) {
+  private static Value pooled(NodeCall call, OnnxOperator operator) {
     call.attributes.require("channels_last", 0);
     return unary(call, operator);
   }

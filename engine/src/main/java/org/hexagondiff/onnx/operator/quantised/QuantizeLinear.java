@@ -3,14 +3,14 @@ package org.hexagondiff.onnx.operator.quantised;
 import java.util.Set;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.onnx.tensor.Grid;
 import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** QuantizeLinear and DequantizeLinear: per tensor, per axis or in blocks. */
-enum QuantizeLinear implements Operator {
+enum QuantizeLinear implements OnnxOperator {
   FORWARD,
   BACK;
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.onnx.tensor.Folding;
@@ -15,7 +15,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** A recurrent layer: its inputs and attributes, read into a cell for each direction. */
-enum Recurrent implements Operator {
+enum Recurrent implements OnnxOperator {
   RNN(1, "Tanh"),
   GRU(3, "Sigmoid Tanh"),
   LSTM(4, "Sigmoid Tanh Tanh"),

@@ -1,12 +1,12 @@
 package org.hexagondiff.onnx.operator.reduction;
 
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** CumSum: each element is a group of those before it on an axis. */
-final class Cumulative implements Operator {
+final class Cumulative implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Value x = call.value(0);

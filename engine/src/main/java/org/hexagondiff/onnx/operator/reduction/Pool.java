@@ -4,13 +4,13 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** MaxPool and AveragePool over one or two spatial axes. */
-public record Pool(Aggregate aggregate) implements Operator {
+public record Pool(Aggregate aggregate) implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     Value x = call.value(0);

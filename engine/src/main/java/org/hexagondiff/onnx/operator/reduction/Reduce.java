@@ -4,14 +4,14 @@ import java.util.Arrays;
 import org.hexagondiff.graph.Recipe;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Indexing;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
 /** A reduction over listed axes, or a global pooling over the spatial ones. */
-public final class Reduce implements Operator {
+public final class Reduce implements OnnxOperator {
   private final Aggregate aggregate;
   private final boolean spatial;
 

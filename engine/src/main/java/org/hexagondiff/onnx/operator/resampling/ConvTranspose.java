@@ -9,7 +9,7 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.onnx.tensor.Computed;
@@ -20,7 +20,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** A transposed convolution: a plain one with mirrored kernels, over an input spaced by zeros. */
-final class ConvTranspose implements Operator {
+final class ConvTranspose implements OnnxOperator {
   @Override
   public @Nullable String objection(Set<Integer> varying) {
     return Set.of(0).containsAll(varying) ? null : "with computed weights";

@@ -6,7 +6,7 @@ import java.util.Set;
 import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.resampling.Interpolation.Taps;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Indexing;
@@ -15,7 +15,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Resize, and Upsample, which it replaced. Each axis that changes is one sparse layer. */
-final class Resize implements Operator {
+final class Resize implements OnnxOperator {
   @Override
   public @Nullable String objection(Set<Integer> varying) {
     return Set.of(0).containsAll(varying) ? null : "to a computed size";

@@ -5,7 +5,7 @@ import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** The meaning of an ONNX operator. Each family lists its own in an {@link OperatorTable}. */
-public interface Operator {
+public interface OnnxOperator {
   /** Adds the node's layers, or folds it, and returns its first output. */
   Value lower(NodeCall call);
 

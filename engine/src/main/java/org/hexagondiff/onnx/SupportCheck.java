@@ -7,21 +7,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Names;
 
 /** Finds every node that cannot be lowered, so that one message names them all. */
-final class Survey {
+final class SupportCheck {
   private static final int NODES_SHOWN = 3;
   private static final int KINDS_SHOWN = 100;
 
-  private Survey() {}
+  private SupportCheck() {}
 
   static void requireSupported(List<Step> steps, Set<String> inputs) {
     Map<String, List<String>> refused = new LinkedHashMap<>();
     Set<String> varying = new HashSet<>(inputs);
     for (Step step : steps) {
-      Operator operator = step.operator();
+      OnnxOperator operator = step.operator();
       Set<Integer> operands = new HashSet<>();
       for (int i = 0; i < step.inputs().size(); i++) {
         if (varying.contains(step.inputs().get(i))

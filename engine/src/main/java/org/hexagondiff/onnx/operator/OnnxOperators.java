@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator;
 
 import java.util.List;
-import org.hexagondiff.onnx.call.Operator;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.call.OperatorTable;
 import org.hexagondiff.onnx.operator.activation.ActivationOperators;
 import org.hexagondiff.onnx.operator.arithmetic.ArithmeticOperators;
@@ -18,7 +18,7 @@ import org.hexagondiff.onnx.operator.resampling.ResamplingOperators;
 import org.jspecify.annotations.Nullable;
 
 /** The operators of all families. */
-public final class Operators {
+public final class OnnxOperators {
   private static final OperatorTable TABLE = new OperatorTable();
 
   static {
@@ -38,9 +38,9 @@ public final class Operators {
     IntegerOperators.addTo(TABLE);
   }
 
-  private Operators() {}
+  private OnnxOperators() {}
 
-  public static @Nullable Operator find(String name) {
+  public static @Nullable OnnxOperator find(String name) {
     return TABLE.find(name);
   }
 
