@@ -49,7 +49,7 @@ final class Interpreter {
     if (property.rtol() > 0) {
       remarks =
           remarks.with(
-              ("Each difference is what is left after " + property.rtol())
+              ("Each difference is what is left after " + (float) property.rtol())
                   + " times the size of the first network's output is taken off.");
     }
     Violation violation = new Violation.Distance(metric, limit, property.rtol());

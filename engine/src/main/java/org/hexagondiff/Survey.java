@@ -2,6 +2,7 @@ package org.hexagondiff;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,8 @@ public final class Survey {
   private final List<Brief> briefs = new ArrayList<>();
   private Tally answered = Tally.EMPTY;
   private final Map<String, Integer> kernels = new TreeMap<>();
+  private final Map<String, Integer> notes = new LinkedHashMap<>();
+  private int vacuous;
   private double bound;
   private OptionalDouble found = OptionalDouble.empty();
   private long subproblems;
@@ -103,6 +106,10 @@ public final class Survey {
       found = result.found();
     }
     subproblems += result.subproblems();
+    vacuous += result.vacuous() ? 1 : 0;
+    for (String note : result.notes()) {
+      notes.merge(note, 1, Integer::sum);
+    }
     kernels.merge(result.kernels(), 1, Integer::sum);
     if (reason == null) {
       reason = result.reason().orElse(null);
@@ -150,6 +157,16 @@ public final class Survey {
   /** Returns the largest difference seen, if any input was tried. */
   public OptionalDouble found() {
     return found;
+  }
+
+  /** Returns in how many regions the question's premise is never met. */
+  public int vacuous() {
+    return vacuous;
+  }
+
+  /** Returns each of the results' {@link Result#notes}, with how many regions it is about. */
+  public Map<String, Integer> notes() {
+    return Collections.unmodifiableMap(notes);
   }
 
   /** Returns how many subproblems were bounded in all. */

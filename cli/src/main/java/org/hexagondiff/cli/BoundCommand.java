@@ -17,7 +17,7 @@ final class BoundCommand extends PairCommand {
         "G",
         "Stop once the bound is at most 1 + G times the difference found. Default: "
             + (Question.HowFar.DEFAULT_GAP + "."));
-    QuestionOptions.declareNorm(spec);
+    QuestionOptions.declareDistance(spec);
     QuestionOptions.declareModels(spec);
     QuestionOptions.declareRegion(spec);
     declareRest(spec);

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
+import org.hexagondiff.Port;
 import org.hexagondiff.ask.ModelFlags;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
@@ -16,6 +17,7 @@ import org.hexagondiff.cli.shell.Terminal;
 import org.hexagondiff.report.Failures;
 import org.hexagondiff.report.Models;
 import org.hexagondiff.report.Words;
+import org.hexagondiff.report.text.TextTable;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code inspect}: shows one or two models as they were read, and how their neurons match. */
@@ -32,6 +34,8 @@ final class InspectCommand implements Subcommand {
   public int run(Arguments arguments, Terminal terminal) {
     ModelArguments.requireOrder(arguments, "MODEL.onnx [SECOND.onnx]");
     List<Network> networks = new ArrayList<>();
+    // A malformed flag is one error, not one for each model.
+    ModelFlags.options(arguments);
     int code = ExitCode.OK;
     for (int index = 0; arguments.hasFile(index); index++) {
       try {
@@ -60,13 +64,32 @@ final class InspectCommand implements Subcommand {
   }
 
   private static void print(PrintStream out, String file, Network network) {
-    out.println(
-        Words.printable(file)
-            + (": input " + network.inputType() + " " + network.inputShape())
-            + (", output " + network.outputType() + " " + network.outputShape()));
+    out.println(Words.printable(file) + ":");
+    TextTable ports = new TextTable(4);
+    for (Port port : network.inputs()) {
+      ports.row(cells("input", port));
+    }
+    for (Port port : network.outputs()) {
+      ports.row(cells("output", port));
+    }
+    ports.print(out);
     for (String layer : network.layers()) {
       out.println("  " + Words.printable(layer));
     }
     out.flush();
+  }
+
+  private static String[] cells(String side, Port port) {
+    String role =
+        switch (port.role()) {
+          case FREE, COMPARED -> "";
+          case FIXED -> "held by --fix";
+          case UNUSED -> "nothing reads it";
+          case LABEL -> "a label, which only --top-1 compares";
+          case LEFT_OUT -> "left out";
+        };
+    // An output that is left out is not computed, so its shape is not known.
+    String shape = port.role() == Port.Role.LEFT_OUT ? "" : " " + port.shape();
+    return new String[] {side, Words.printable(port.name()), port.type() + shape, role};
   }
 }

@@ -34,9 +34,7 @@ abstract class PairCommand implements Subcommand {
     Job job = job(arguments, terminal);
     Optional<ReportFile> report = ReportFile.of(arguments);
     Models models = ModelFlags.prepare(arguments, terminal);
-    if (terminal.isVerbose()) {
-      models.describeMatching().forEach(terminal::detail);
-    }
+
     Reply reply;
     if (arguments.has("--json")) {
       try (JsonPrinter printer = new JsonPrinter(terminal.out())) {
@@ -44,6 +42,9 @@ abstract class PairCommand implements Subcommand {
       }
     } else {
       reply = print(job, models, new TextPrinter(terminal.out()));
+    }
+    if (terminal.isVerbose() && models.pair().isMatched()) {
+      models.describeMatching().forEach(terminal::detail);
     }
     if (report.isPresent()) {
       terminal.out().flush();

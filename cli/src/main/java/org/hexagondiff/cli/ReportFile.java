@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.ask.ModelFlags;
 import org.hexagondiff.cli.shell.Arguments;
 
 /** The option {@code --report}: the file that the page goes to. */
@@ -30,6 +31,9 @@ record ReportFile(Path file) {
     List<Path> inputs = new ArrayList<>();
     for (String flag : List.of("--around", "--along", "--radii", "--ranges")) {
       arguments.path(flag).ifPresent(inputs::add);
+    }
+    for (String fixed : ModelFlags.byInput(arguments, "--fix", "FILE").values()) {
+      inputs.add(Path.of(fixed));
     }
     for (int index = 0; arguments.hasFile(index); index++) {
       inputs.add(arguments.file(index));

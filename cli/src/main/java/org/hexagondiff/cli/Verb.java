@@ -17,6 +17,8 @@ import picocli.CommandLine.Model.OptionSpec;
 enum Verb {
   CHECK("check", "Prove two networks equivalent on a region, or find a counterexample."),
   BOUND("bound", "Find how far apart two networks can be on a region."),
+  RADIUS("radius", "Find how far around each sample a property holds."),
+  BLAME("blame", "Rank the second model's weights and quantisers by the difference they cause."),
   INSPECT("inspect", "Show models' layers as read, their matching, and what is unsupported."),
   BATCH("batch", "Run a CSV list of instances, and write a CSV file of results."),
   MERGE("merge", "Join the results files of a batch's shards."),
@@ -40,6 +42,8 @@ enum Verb {
     return switch (this) {
       case CHECK -> new CheckCommand();
       case BOUND -> new BoundCommand();
+      case RADIUS -> new RadiusCommand();
+      case BLAME -> new BlameCommand();
       case INSPECT -> new InspectCommand();
       case BATCH -> new BatchCommand();
       case MERGE -> new MergeCommand();

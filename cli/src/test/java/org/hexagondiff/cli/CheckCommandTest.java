@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class CheckCommandTest {
   private static final String FP16 = "mlp_relu_fp16w";
   private static final String INT8 = "mlp_weight_int8";
+  private static final Path RANDOM = Cli.TESTDATA.resolve("random.onnx");
 
   @TempDir Path folder;
 
@@ -131,8 +132,8 @@ class CheckCommandTest {
     for (Path first : bad) {
       Cli.run("check", first, onBox(FP16).subList(1, 3), "--top-1").isRefused(first + ": ");
     }
-    Cli.run("check", onBox("mlp_dynamic_quant"), "--top-1")
-        .isRefused("second.onnx: ", "DynamicQuantizeLinear");
+    Cli.run("check", file(FP16, "first.onnx"), RANDOM, file(FP16, "box.vnnlib"), "--top-1")
+        .isRefused("random.onnx: ", "Bernoulli");
     Cli.run("check", onBox(FP16), "--top-1 --output absent").isRefused("first.onnx: ", "absent");
     Cli.run("check", onBox(FP16), "--top-1 --second-output absent").isRefused("second.onnx: ");
   }
@@ -160,9 +161,9 @@ class CheckCommandTest {
   @Test
   void inspectShowsLayersMatchingAndEveryRefusal() {
     Cli.run("inspect", models(FP16)).exits(0).prints("float32 [1, 64]", "Dense", "64 paired");
-    Cli.run("inspect", file("mlp_dynamic_quant", "second.onnx"), file(FP16, "first.onnx"))
+    Cli.run("inspect", RANDOM, file(FP16, "first.onnx"))
         .exits(2)
-        .remarks("DynamicQuantizeLinear", "MatMulInteger")
+        .remarks("RandomNormalLike", "Bernoulli")
         .prints("Dense");
   }
 

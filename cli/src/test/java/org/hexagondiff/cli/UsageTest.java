@@ -62,6 +62,18 @@ class UsageTest {
           check a b --top-1 --around s --radius 1 --clip -1,-2     | LO is above HI
           check a b c --top-1 --report absent/report.html          | folder does not exist
           check a b c --top-1 --report .                           | this is a folder
+          check a b c --top-1 --rtol 0.1                           | --rtol needs --epsilon
+          check a b c --epsilon 1 --rtol 0.1 --norm l2             | takes no --norm
+          check a b c --top-1 --scores logits                      | --scores needs --confidence
+          check a b c --top-1 --shift 1                            | --shift needs --around
+          check a b c --top-1 --ranges r                           | file or --ranges, not both
+          check a b --top-1 --around s --scale -1                  | must not be negative
+          check a b c --top-1 --fix mask                           | takes NAME=FILE
+          check a b c --top-1 --shape x=1by16                      | such as 1x16
+          check a b c --top-1 --shape x=1x2 --shape x=1x3          | twice for x
+          radius a b --top-1                                       | no samples
+          radius a b --around s                                    | no property
+          radius a b --around s --top-1 --of shift --shift 1       | leave out --shift
           bound a b c --gap -0.1                                   | must not be negative
           bound a b c --epsilon 1                                  | Unknown option
           inspect                                                  | MODEL

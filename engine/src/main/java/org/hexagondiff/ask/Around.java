@@ -1,7 +1,6 @@
 package org.hexagondiff.ask;
 
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
 import org.hexagondiff.InvalidInputException;
@@ -76,7 +75,7 @@ public final class Around {
 
   /** Returns each sample's region. They are made on demand, but none fails after this. */
   public List<Region> regions(Network network, Audience audience) {
-    return regions(neighbourhood(network, audience), samples("--around", network, audience));
+    return regions(neighbourhood(network, audience), flags.samples("--around", network, audience));
   }
 
   List<Region> regions(Neighbourhood neighbourhood, Samples samples) {
@@ -98,7 +97,7 @@ public final class Around {
   Neighbourhood neighbourhood(Network network, Audience audience) {
     Neighbourhood neighbourhood = sized;
     if (flags.has("--along")) {
-      double[][] directions = samples("--along", network, audience).toArray();
+      double[][] directions = flags.samples("--along", network, audience).toArray();
       try {
         neighbourhood = neighbourhood.withDirections(directions);
       } catch (InvalidInputException e) {
@@ -107,18 +106,15 @@ public final class Around {
       }
     }
     if (flags.has("--radii")) {
-      Path file = flags.path("--radii").orElseThrow();
-      neighbourhood = neighbourhood.withRadii(Samples.readRadii(file, network));
+      neighbourhood = neighbourhood.withRadii(flags.radii("--radii", network));
     }
     return neighbourhood;
   }
 
-  Samples samples(String name, Network network, Audience audience) {
-    Samples samples = Samples.read(flags.path(name).orElseThrow(), network);
-    for (String note : samples.notes()) {
-      audience.note(note);
-    }
-    return samples;
+  Region region(Neighbourhood neighbourhood, Samples samples, int sample) {
+    return flags.has("--between")
+        ? neighbourhood.between(samples.get(sample), samples.get(sample + 1))
+        : neighbourhood.around(samples.get(sample));
   }
 
   private String name() {

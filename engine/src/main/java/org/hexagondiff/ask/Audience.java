@@ -17,6 +17,11 @@ public interface Audience {
   /** Takes the state of a search, on any thread. The prefix says which of several it is. */
   void progress(String prefix, Progress progress);
 
+  /** Writes a command as this audience would type it: by default, for a shell. */
+  default String spell(String command, Flags flags) {
+    return ShellCommand.spell(command, flags);
+  }
+
   /** Returns the token that stops the request. */
   Cancellation cancellation();
 }

@@ -7,7 +7,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.LoadOptions;
+import org.hexagondiff.Network;
+import org.hexagondiff.Region;
+import org.hexagondiff.Samples;
+import org.hexagondiff.Specification;
 import org.hexagondiff.report.Numbers;
 import org.hexagondiff.report.Words;
 
@@ -18,7 +24,7 @@ import org.hexagondiff.report.Words;
 public class Flags {
   private final Map<String, List<String>> texts = new LinkedHashMap<>();
 
-  /** Adds a value; that of a switch is not read. */
+  /** Adds a value; that of a switch is empty. */
   public final Flags add(String name, String text) {
     List<String> values = texts.get(name);
     if (values == null) {
@@ -27,6 +33,30 @@ public class Flags {
     }
     values.add(text);
     return this;
+  }
+
+  /** Replaces a flag's values. */
+  final void set(String name, String text) {
+    texts.put(name, List.of(text));
+  }
+
+  final void remove(String... names) {
+    for (String name : names) {
+      texts.remove(name);
+    }
+  }
+
+  /** Returns a copy of the texts, less some flags. */
+  final Flags without(String... names) {
+    Flags copy = new Flags();
+    copy.texts.putAll(texts);
+    copy.remove(names);
+    return copy;
+  }
+
+  /** Returns the flags that were given, in order. */
+  final Set<String> names() {
+    return texts.keySet();
   }
 
   /** Returns whether the flag was given. */
@@ -93,6 +123,39 @@ public class Flags {
     }
     throw new InvalidInputException(
         name + " must be one of " + String.join(", ", Words.of(choices)) + ", not '" + text + "'");
+  }
+
+  // What a flag stands for is read from the file that it names, unless a subclass holds it.
+
+  Network network(String name, LoadOptions options) {
+    return Network.load(path(name).orElseThrow(), options);
+  }
+
+  Specification specification() {
+    return Specification.read(path("SPEC").orElseThrow());
+  }
+
+  Samples samples(String name, Network network, Audience audience) {
+    return noted(Samples.read(path(name).orElseThrow(), network), audience);
+  }
+
+  double[] radii(String name, Network network) {
+    return Samples.readRadii(path(name).orElseThrow(), network);
+  }
+
+  Region ranges(Network network) {
+    return Samples.readRanges(path("--ranges").orElseThrow(), network);
+  }
+
+  double[] fixed(String input, String file) {
+    return Samples.readValues(Path.of(file));
+  }
+
+  static Samples noted(Samples samples, Audience audience) {
+    for (String note : samples.notes()) {
+      audience.note(note);
+    }
+    return samples;
   }
 
   /** Refuses a flag that was given without the one that it modifies. */

@@ -19,6 +19,16 @@ public interface Job {
     return new QuestionJob(flags, QuestionFlags.bound(flags), audience);
   }
 
+  /** Finds how far around each sample a property holds. */
+  static Job radius(Flags flags, Audience audience) {
+    return new RadiusJob(flags, audience);
+  }
+
+  /** Ranks the second network's weights and roundings by their share of the difference. */
+  static Job blame(Flags flags, Audience audience) {
+    return new BlameJob(flags, audience);
+  }
+
   /** Runs it. The printer gets each sample's line as it is known, but not the reply. */
   Reply run(Models models, Printer printer);
 }

@@ -16,6 +16,11 @@ public enum Place {
     this.words = words;
   }
 
+  /** Returns the name of the file that states the region. */
+  String file(Flags flags) {
+    return flags.text(flag).orElseThrow();
+  }
+
   /** Refuses flags that state no region, or more than one. */
   public static Place of(Flags flags) {
     boolean moves = false;

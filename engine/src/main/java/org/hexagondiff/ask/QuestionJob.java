@@ -1,7 +1,8 @@
 package org.hexagondiff.ask;
 
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Inquiry;
 import org.hexagondiff.InvalidInputException;
@@ -9,10 +10,9 @@ import org.hexagondiff.Options;
 import org.hexagondiff.Progress;
 import org.hexagondiff.Question;
 import org.hexagondiff.Region;
-import org.hexagondiff.Samples;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Survey;
-import org.hexagondiff.report.Claims;
+import org.hexagondiff.report.Advice;
 import org.hexagondiff.report.Models;
 import org.hexagondiff.report.Numbers;
 import org.hexagondiff.report.Topic;
@@ -24,10 +24,12 @@ import org.hexagondiff.report.reply.VerdictLine;
 
 /** {@code check} and {@code bound}: one question about a file's region, or about each sample's. */
 final class QuestionJob implements Job {
+  private final long started = System.nanoTime();
   private final Flags flags;
   private final Question question;
   private final Audience audience;
   private final Options options;
+  private final Optional<Duration> timeout;
   private final Place place;
   private final Around around;
 
@@ -35,40 +37,52 @@ final class QuestionJob implements Job {
     this.flags = flags;
     this.question = question;
     this.audience = audience;
-    Options given = SearchFlags.options(flags, audience.cancellation());
+    options = SearchFlags.options(flags, audience.cancellation());
     boolean endless = question instanceof Question.HowFar && !flags.has("--timeout");
-    options = endless ? given.withTimeout(Question.HowFar.DEFAULT_TIMEOUT) : given;
+    timeout = endless ? Optional.of(Question.HowFar.DEFAULT_TIMEOUT) : SearchFlags.timeout(flags);
     place = Place.of(flags);
     around = new Around(flags);
     if (place != Place.SPEC && question instanceof Question.AsWritten) {
-      throw new InvalidInputException("no property: give --epsilon E or --top-1");
+      throw QuestionFlags.noProperty();
     }
   }
 
   @Override
   public Reply run(Models models, Printer printer) {
-    if (Claims.isAboutClasses(question) && models.first().outputSize() == 1) {
-      audience.warning("top-1 is vacuous for networks with one output; use --epsilon");
-    }
+
     return switch (place) {
-      case SPEC -> inquire(models, flags.path("SPEC").orElseThrow());
-      case RANGES -> inquireRanges(models, flags.path("--ranges").orElseThrow());
+      case SPEC -> inquire(models, place.file(flags));
+      case RANGES -> inquireRanges(models, place.file(flags));
       case AROUND -> survey(models, printer);
     };
   }
 
-  private Reply inquireRanges(Models models, Path file) {
-    Region box = Samples.readRanges(file, models.first());
+  private Reply inquireRanges(Models models, String file) {
+    Region box = flags.ranges(models.first());
     Topic topic = new Topic(models, question, file + ": 1 box", SearchFlags.arithmetic(flags));
-    return new RegionReply(topic, Inquiry.run(models.pair(), question, box, reporting()));
+    return reply(topic, Inquiry.run(models.pair(), question, box, reporting()));
+  }
+
+  private Reply reply(Topic topic, Inquiry inquiry) {
+    return new RegionReply(
+        topic, inquiry, NextStep.after(flags, question, inquiry.result(), "the region", audience));
   }
 
   private Options reporting() {
-    return options.withListener(progress -> audience.progress("", progress));
+    return limited(1).withListener(progress -> audience.progress("", progress));
   }
 
-  private Reply inquire(Models models, Path file) {
-    Specification specification = Specification.read(file);
+  /** Each of several regions has the whole time limit; a single one shares it with loading. */
+  private Options limited(int regions) {
+    if (timeout.isEmpty()) {
+      return options;
+    }
+    Duration left = timeout.get().minusNanos(regions > 1 ? 0 : System.nanoTime() - started);
+    return options.withTimeout(left.isNegative() ? Duration.ZERO : left);
+  }
+
+  private Reply inquire(Models models, String file) {
+    Specification specification = flags.specification();
     Arithmetic arithmetic = SearchFlags.arithmetic(flags);
     if (question instanceof Question.AsWritten) {
       requireProperty(specification, file);
@@ -76,17 +90,17 @@ final class QuestionJob implements Job {
         arithmetic = Arithmetic.FLOAT32;
       }
     } else {
-      requireRegion(specification, file, models);
+      regionOf(specification, flags, models, audience);
     }
     Inquiry inquiry = Inquiry.run(models.pair(), question, specification, reporting());
     String boxes =
         inquiry.region().isPresent()
             ? ": " + Numbers.count(inquiry.region().get().boxCount(), "box", "boxes")
             : "";
-    return new RegionReply(new Topic(models, question, file + boxes, arithmetic), inquiry);
+    return reply(new Topic(models, question, file + boxes, arithmetic), inquiry);
   }
 
-  private void requireProperty(Specification specification, Path file) {
+  private void requireProperty(Specification specification, String file) {
     boolean onlyRegion =
         !specification.assertsMoreThanRegion() && specification.warnings().isEmpty();
     if (specification.networkCount() != 2 || onlyRegion) {
@@ -98,8 +112,12 @@ final class QuestionJob implements Job {
     }
   }
 
-  private void requireRegion(Specification specification, Path file, Models models) {
-    int inputs = specification.region().inputSize();
+  /** Refuses a file whose region does not fit, and notes what else it asserts. */
+  static Region regionOf(
+      Specification specification, Flags flags, Models models, Audience audience) {
+    String file = Place.SPEC.file(flags);
+    Region region = specification.region();
+    int inputs = region.inputSize();
     if (inputs != models.first().inputSize()) {
       throw new InvalidInputException(
           (file + " has " + inputs + " inputs, but ")
@@ -108,6 +126,7 @@ final class QuestionJob implements Job {
     if (specification.assertsMoreThanRegion()) {
       audience.note(file + ": only the input region is used; the output assertions are left aside");
     }
+    return region;
   }
 
   private Reply survey(Models models, Printer printer) {
@@ -126,6 +145,13 @@ final class QuestionJob implements Job {
           }
         };
     Topic topic = new Topic(models, question, around.describe(), SearchFlags.arithmetic(flags));
-    return new SurveyReply(topic, Survey.run(models.pair(), question, regions, options, listener));
+    Survey survey = Survey.run(models.pair(), question, regions, limited(regions.size()), listener);
+    Optional<Advice> advice = Optional.empty();
+    if (survey.worst().isPresent()) {
+      Survey.Entry worst = survey.worst().get();
+      String subject = "the region of sample " + worst.index();
+      advice = NextStep.after(flags, question, worst.inquiry().result(), subject, audience);
+    }
+    return new SurveyReply(topic, survey, advice);
   }
 }

@@ -7,12 +7,13 @@ package org.hexagondiff.report;
  * @param statement what exactly was established, as a clause
  */
 public record Answer(Kind kind, String statement) {
-  /** A verdict, or figures that enclose what was asked for. */
+  /** A verdict, figures that enclose what was asked for, or a ranking. */
   public enum Kind {
     EQUIVALENT,
     DIFFERENT,
     UNKNOWN,
-    BOUNDED
+    BOUNDED,
+    RANKED
   }
 
   /** Returns the first word. */

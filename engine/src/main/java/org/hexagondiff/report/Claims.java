@@ -41,15 +41,13 @@ public final class Claims {
   /** Returns the answer about one region. */
   public static Answer answer(Question question, Result result) {
     if (question instanceof Question.HowFar) {
-      return interval(question.norm(), result.found(), result.bound(), result.reason());
+      return interval(question, result.found(), result.bound(), result.reason());
     }
     return switch (result.verdict()) {
       case EQUIVALENT -> new Answer(Answer.Kind.EQUIVALENT, "proved that " + claim(question));
       case DIFFERENT ->
           new Answer(
-              Answer.Kind.DIFFERENT,
-              violation(question, result.counterexample().orElseThrow())
-                  + Words.place(result.counterexample().orElseThrow()));
+              Answer.Kind.DIFFERENT, finding(question, result.counterexample().orElseThrow()));
       case UNKNOWN ->
           new Answer(
               Answer.Kind.UNKNOWN,
@@ -60,7 +58,7 @@ public final class Claims {
   /** Returns the answer about the regions of all samples. */
   public static Answer answer(Question question, Survey survey) {
     if (question instanceof Question.HowFar) {
-      return interval(question.norm(), survey.found(), survey.bound(), survey.reason());
+      return interval(question, survey.found(), survey.bound(), survey.reason());
     }
     Tally tally = survey.tally();
     int leftOut = survey.leftOut();
@@ -88,10 +86,34 @@ public final class Claims {
         : OptionalDouble.empty();
   }
 
+  /** Returns the share of the first network's output by which the second's may differ freely. */
+  public static double rtol(Question question) {
+    if (question instanceof Question.HowFar howFar) {
+      return howFar.rtol();
+    }
+    return question instanceof Question.Holds holds
+            && holds.property() instanceof Property.Epsilon close
+        ? close.rtol()
+        : 0;
+  }
+
+  /** Says how differences are measured, in brackets after a space; nothing if plainly. */
+  public static String measure(Question question) {
+    if (rtol(question) > 0) {
+      return " (beyond " + relative(rtol(question)) + ")";
+    }
+    return question.norm() == Norm.LINF ? "" : " (" + question.norm() + ")";
+  }
+
   /** Returns whether the question is about the class that each network picks. */
   public static boolean isAboutClasses(Question question) {
     return question instanceof Question.Holds holds
         && !(holds.property() instanceof Property.Epsilon);
+  }
+
+  /** Says how a counterexample breaks the property, and where in the region it lies. */
+  public static String finding(Question question, Witness witness) {
+    return violation(question, witness) + Words.place(witness);
   }
 
   private static String violation(Question question, Witness witness) {
@@ -100,7 +122,10 @@ public final class Claims {
     }
     if (holds.property() instanceof Property.Epsilon close) {
       return close.norm() == Norm.LINF
-          ? "output " + Outputs.furthest(witness) + " differs by more than " + allowance(close)
+          ? "output "
+              + Outputs.furthest(witness, close.rtol())
+              + " differs by more than "
+              + allowance(close)
           : "the outputs are more than " + apart(close);
     }
     return ("the first network picks class " + witness.firstLabel().orElseThrow())
@@ -108,7 +133,12 @@ public final class Claims {
   }
 
   private static String allowance(Property.Epsilon close) {
-    return Numbers.typed(close.epsilon());
+    return Numbers.typed(close.epsilon())
+        + (close.rtol() > 0 ? " + " + relative(close.rtol()) : "");
+  }
+
+  private static String relative(double rtol) {
+    return Numbers.typed(rtol) + " * |first|";
   }
 
   private static String apart(Property.Epsilon close) {
@@ -116,8 +146,11 @@ public final class Claims {
   }
 
   private static Answer interval(
-      Norm norm, OptionalDouble found, OptionalDouble bound, Optional<Reason> reason) {
-    String subject = norm == Norm.LINF ? "difference of any output" : norm + " distance";
+      Question question, OptionalDouble found, OptionalDouble bound, Optional<Reason> reason) {
+    String subject =
+        question.norm() == Norm.LINF
+            ? "difference of any output" + measure(question)
+            : question.norm() + " distance";
     if (bound.isEmpty()) {
       return new Answer(
           Answer.Kind.UNKNOWN, "no limit of the " + subject + " was proved" + why(reason));

@@ -73,6 +73,17 @@ public final class Numbers {
     return round(value, digits, RoundingMode.HALF_EVEN);
   }
 
+  /** Writes a share from 0 to 1 in per cent, rounded downward. */
+  public static String percent(double share) {
+    BigDecimal percent = new BigDecimal(share).movePointRight(2).setScale(2, RoundingMode.FLOOR);
+    return percent.stripTrailingZeros().toPlainString() + "%";
+  }
+
+  /** Writes a radius that was tried, which is a short decimal; "none" if there is none. */
+  public static String size(OptionalDouble size) {
+    return size.isPresent() ? nearest(size.getAsDouble(), 15) : "none";
+  }
+
   /** Writes a duration, with its unit. */
   public static String seconds(double seconds) {
     return new BigDecimal(seconds).setScale(seconds < 1 ? 3 : 1, RoundingMode.HALF_EVEN) + " s";

@@ -23,17 +23,23 @@ public final class Outputs {
     return best;
   }
 
-  /** Returns the output at which the networks are furthest apart. */
-  public static int furthest(Witness witness) {
-    return argmax(distances(witness));
+  /** Returns the output at which the networks are furthest apart, beyond a relative tolerance. */
+  public static int furthest(Witness witness, double rtol) {
+    double[] excess = distances(witness);
+    double[] first = witness.first();
+    for (int i = 0; i < excess.length; i++) {
+      excess[i] -= rtol * Math.abs(first[i]);
+    }
+    return argmax(excess);
   }
 
   /**
    * Returns, in order, the outputs that are furthest apart and the class that each network picks.
    */
-  public static List<Integer> telling(Witness witness, int count) {
+  public static List<Integer> telling(Witness witness, double rtol, int count) {
     SortedSet<Integer> chosen = largest(distances(witness), count);
-    Collections.addAll(chosen, argmax(witness.first()), argmax(witness.second()));
+    Collections.addAll(
+        chosen, argmax(witness.first()), argmax(witness.second()), furthest(witness, rtol));
     return new ArrayList<>(chosen);
   }
 

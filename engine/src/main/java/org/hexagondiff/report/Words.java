@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.hexagondiff.Matching;
+import org.hexagondiff.Survey;
 import org.hexagondiff.Witness;
 
 /** Names and constants as they are printed. */
@@ -39,6 +40,17 @@ public final class Words {
       place.add(parameter.getKey() + " " + Numbers.nearest(parameter.getValue(), 9));
     }
     return place.toString();
+  }
+
+  /** Returns a survey's notes; one that is not about all samples says about how many. */
+  public static List<String> notes(Survey survey) {
+    int total = survey.tally().total();
+    List<String> notes = new ArrayList<>();
+    for (Map.Entry<String, Integer> note : survey.notes().entrySet()) {
+      String share = " (" + note.getValue() + " of " + total + " samples)";
+      notes.add(note.getKey() + (note.getValue() < total ? share : ""));
+    }
+    return notes;
   }
 
   /** Counts the neurons by how they were matched. */

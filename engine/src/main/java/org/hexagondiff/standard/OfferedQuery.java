@@ -40,7 +40,8 @@ public record OfferedQuery(Path query, List<OfferedModel> models) {
       audience.warning(query + ": the query only bounds the inputs, so it is sat for any network");
     }
     List<Network> networks = load(specification, flags);
-    NetworkPair pair = NetworkPair.prepare(networks.get(0), networks.get(networks.size() - 1));
+    NetworkPair pair =
+        NetworkPair.prepareOnDemand(networks.get(0), networks.get(networks.size() - 1));
     if (limit.isPresent()) {
       Duration left = limit.get().minusNanos(System.nanoTime() - start);
       options = options.withTimeout(left.isNegative() ? Duration.ZERO : left);

@@ -67,7 +67,8 @@ public final class SplitCommand implements Subcommand {
                   + (", after "
                       + Words.effort(result.subproblems(), result.seconds(), result.kernels())));
     } else {
-      new RegionReply(written.topic(), new Inquiry(Optional.empty(), result, List.of()))
+      new RegionReply(
+              written.topic(), new Inquiry(Optional.empty(), result, List.of()), Optional.empty())
           .print(terminal.out());
       String cause =
           result.verdict() == Verdict.UNKNOWN

@@ -31,7 +31,7 @@ public final class ExitCode {
   /** Returns the code that stands for an answer. */
   public static int of(Answer answer) {
     return switch (answer.kind()) {
-      case EQUIVALENT, BOUNDED -> OK;
+      case EQUIVALENT, BOUNDED, RANKED -> OK;
       case DIFFERENT -> DIFFERENT;
       case UNKNOWN -> UNKNOWN;
     };

@@ -1,6 +1,7 @@
 package org.hexagondiff.cli.shell;
 
 import org.hexagondiff.Norm;
+import org.hexagondiff.Scores;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Declares the parameters and options that say what is asked, and about which region. */
@@ -9,13 +10,24 @@ public final class QuestionOptions {
 
   public static void declareProperty(CommandSpec spec) {
     Arguments.addValue(spec, "--epsilon", "E", "Prove that the outputs are at most E apart.");
-    declareNorm(spec);
+    declareDistance(spec);
     Arguments.addFlag(spec, "--top-1", "Prove that both networks pick the same class.");
     Arguments.addValue(
         spec,
         "--confidence",
         "D",
-        "With --top-1: only where the first network's softmax gives a class at least D.");
+        "With --top-1: only where the first network gives a class a probability of at least D.");
+    Arguments.addChoice(
+        spec,
+        "--scores",
+        new Scores[] {Scores.LOGITS, Scores.PROBABILITIES},
+        "With --confidence: what the first network's outputs are. Default: told from the model.");
+  }
+
+  public static void declareDistance(CommandSpec spec) {
+    Arguments.addValue(
+        spec, "--rtol", "R", "Count only what an output differs by beyond R * |first|.");
+    declareNorm(spec);
   }
 
   public static void declareModels(CommandSpec spec) {

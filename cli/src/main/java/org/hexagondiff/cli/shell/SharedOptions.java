@@ -19,7 +19,8 @@ public final class SharedOptions {
 
   /** Declares them all. */
   public static void declare(CommandSpec spec) {
-    Arguments.addValue(spec, "--timeout", "SECONDS", "Give up a search after this long.");
+    Arguments.addValue(
+        spec, "--timeout", "SECONDS", "Give up after this long, for each sample or row.");
     Arguments.addValue(spec, "--threads", "N", "Use N threads. Default: all cores.");
     Arguments.addValue(spec, "--max-subproblems", "N", "Give up after bounding N subproblems.");
     Arguments.addFlag(spec, "--no-attack", "Do not search for counterexamples.");
@@ -33,10 +34,13 @@ public final class SharedOptions {
     declareLoading(spec);
   }
 
-  /** Declares only {@code --output} and {@code -v}. */
+  /** Declares only those that say how a model is read, and {@code -v}. */
   public static void declareLoading(CommandSpec spec) {
     Arguments.addValue(
-        spec, "--output", "NAME", "Compare this output of models that have several.");
+        spec, "--output", "NAME", "Compare only this output of models that have several.");
+    Arguments.addValues(
+        spec, "--fix", "NAME=FILE", "Hold an input at the values of a .npy or CSV file.");
+    Arguments.addValues(spec, "--shape", "NAME=1x16", "Give an input's dynamic axes their sizes.");
     spec.addOption(
         OptionSpec.builder("-v", "--verbose")
             .arity("0")

@@ -14,10 +14,14 @@ import org.hexagondiff.Difference;
 import org.hexagondiff.Inquiry;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Norm;
+import org.hexagondiff.Question;
+import org.hexagondiff.Reach;
 import org.hexagondiff.Region;
 import org.hexagondiff.Result;
 import org.hexagondiff.Witness;
+import org.hexagondiff.report.Advice;
 import org.hexagondiff.report.Answer;
+import org.hexagondiff.report.Claims;
 import org.hexagondiff.report.Numbers;
 import org.hexagondiff.report.Release;
 import org.hexagondiff.report.Topic;
@@ -36,7 +40,7 @@ public final class Page {
       <title>{}: {}</title>
       <style>{}</style>
       <header class='{}'>
-      <div><p class=hint>{} {}</p><h1>{}</h1><p>{}.</p><div class=figures>{}</div></div>
+      <div><p class=hint>{} {}</p><h1>{}</h1><p>{}.</p>{}<div class=figures>{}</div></div>
       <dl>{}</dl>
       </header>
       <main>{}</main>
@@ -44,6 +48,7 @@ public final class Page {
 
   private final Answer answer;
   private final OptionalDouble limit;
+  private final Html remarks = new Html();
   private final Html figures = new Html();
   private final Html facts = new Html();
   private final Html sections = new Html();
@@ -55,9 +60,20 @@ public final class Page {
   }
 
   /** Adds the interval of the difference to the headline. */
-  public void interval(OptionalDouble found, OptionalDouble bound) {
-    figure("found", "Largest difference found", Numbers.down(found));
-    figure("bound", "Proven bound", Numbers.up(bound));
+  public void interval(Question question, OptionalDouble found, OptionalDouble bound) {
+    figure("found", "Largest difference found" + Claims.measure(question), Numbers.down(found));
+    figure("bound", "Proven bound" + Claims.measure(question), Numbers.up(bound));
+    epsilon();
+  }
+
+  /** Adds the sizes up to which a property holds, and at which it fails, to the headline. */
+  public void sizes(String of, String proved, String refuted) {
+    figure("proved", "Largest " + of + " proved", proved);
+    figure("refuted", "Smallest " + of + " refuted", refuted);
+    epsilon();
+  }
+
+  private void epsilon() {
     if (limit.isPresent()) {
       figure("limit", "Epsilon", Numbers.typed(limit.getAsDouble()));
     }
@@ -73,7 +89,53 @@ public final class Page {
         topic.arithmetic() == Arithmetic.REAL
             ? "real, with only the rounding that the models spell out"
             : "real, and float32 in any order of summation");
-    fact("Matching", Words.census(topic.models().pair().matching()));
+    if (topic.models().pair().isMatched()) {
+      fact("Matching", Words.census(topic.models().pair().matching()));
+    }
+  }
+
+  /** Adds what is needed to read the headline correctly. */
+  public void notes(List<String> notes) {
+    for (String note : notes) {
+      remarks.add("<p><b>Note:</b> {}</p>", note);
+    }
+  }
+
+  /** Says what can be done about an open question. */
+  public void advice(Advice advice) {
+    for (Advice.Line line : advice.lines()) {
+      remarks.add("<p><b>{}:</b> {}</p>", capitalised(line.name()), line.text());
+    }
+    remarks.add("<p><code>{}</code></p>", advice.command());
+  }
+
+  /** Adds a table across the page. */
+  public void table(String title, String hint, List<String> heading, List<List<String>> rows) {
+    sections.add(
+        "<section class=wide><h2>{}</h2><p class=hint>{}</p>{}</section>",
+        title,
+        hint,
+        PlainTable.of(heading, rows));
+  }
+
+  /** Adds the plot of one sample's radius search. */
+  public void reach(String title, String of, Reach reach) {
+    Html hint =
+        new Html()
+            .add("<i class='key bound'></i>The proven bound and")
+            .add("<i class='key found'></i>the difference found, against the {}.", of);
+    section(title, hint, IntervalChart.overSize(reach, limit));
+  }
+
+  /** Adds an input, and both networks' outputs there. */
+  public void witness(String title, Topic topic, Witness witness, Optional<Region> region)
+      throws IOException {
+    section(
+        title,
+        "It lies in the region" + Words.place(witness) + ", and was replayed on both models.",
+        WitnessView.input(witness, region, topic.models().first().inputShape()));
+    section(
+        "Outputs at that input", "", WitnessView.outputs(witness, Claims.rtol(topic.question())));
   }
 
   /** Adds a line to what the headline is about. */
@@ -81,11 +143,12 @@ public final class Page {
     facts.add("<dt>{}<dd>{}", name, value);
   }
 
-  /** Adds the interval of each sample. */
-  public void samples(List<Difference> samples) {
+  /** Adds intervals across the page; the subject says what each row is. */
+  public void intervals(String title, String subject, List<Difference> rows) {
     sections.add(
-        "<section class=wide><h2>Samples</h2>{}</section>",
-        IntervalTable.of("Sample", samples, limit));
+        "<section class=wide><h2>{}</h2>{}</section>",
+        title,
+        IntervalTable.of(subject, rows, limit));
   }
 
   /** Says which sample the following sections are about. */
@@ -100,7 +163,7 @@ public final class Page {
   /** Adds the sections on one search. */
   public void inquiry(Topic topic, Inquiry run) throws IOException {
     NetworkPair pair = topic.models().pair();
-    List<Integer> inputShape = topic.models().first().inputShape();
+
     Norm norm = topic.question().norm();
     Result result = run.result();
     section(
@@ -109,7 +172,7 @@ public final class Page {
         IntervalTable.of(
             "Output", result.outputs(), norm == Norm.LINF ? limit : OptionalDouble.empty()));
     Optional<Witness> worst = result.worst();
-    if (run.region().isPresent()) {
+    if (run.region().isPresent() && pair.isMatched()) {
       Region region = run.region().get();
       double[] input = worst.map(Witness::input).orElseGet(() -> centre(region));
       section(
@@ -122,13 +185,11 @@ public final class Page {
     section(
         "The bound over time",
         "Splitting and optimising lower the bound; the search raises the difference found.",
-        HistoryChart.of(run.history(), limit));
+        IntervalChart.overTime(run.history(), limit));
     if (worst.isPresent()) {
-      section(
-          result.counterexample().isPresent() ? "Counterexample" : "The worst input found",
-          "It lies in the region" + Words.place(worst.get()) + ", and was replayed on both models.",
-          WitnessView.input(worst.get(), run.region(), inputShape));
-      section("Outputs at that input", "", WitnessView.outputs(worst.get()));
+      String title =
+          result.counterexample().isPresent() ? "Counterexample" : "The worst input found";
+      witness(title, topic, worst.get(), run.region());
     }
   }
 
@@ -146,6 +207,7 @@ public final class Page {
             Release.VERSION,
             capitalised(word),
             capitalised(answer.statement()),
+            remarks,
             figures,
             facts,
             sections)
@@ -156,7 +218,7 @@ public final class Page {
     figures.add("<p><b>{}</b><i class='key {}'></i>{}</p>", value, style, name);
   }
 
-  private void section(String title, String hint, Html body) {
+  private void section(String title, Object hint, Html body) {
     sections.add("<section><h2>{}</h2><p class=hint>{}</p>{}</section>", title, hint, body);
   }
 

@@ -36,17 +36,17 @@ final class WitnessView {
             Arrays.toString(input));
   }
 
-  static Html outputs(Witness witness) {
+  static Html outputs(Witness witness, double rtol) {
     double[] first = witness.first();
     double[] second = witness.second();
-    List<Integer> shown = Outputs.telling(witness, MAX_ROWS);
+    List<Integer> shown = Outputs.telling(witness, rtol, MAX_ROWS);
     Html html = new Html().add("<table><tr><th>Output<th class=number>First");
     html.add("<th class=number>Second<th class=number>Difference");
     for (int i : shown) {
       html.add("<tr><td>{}", i);
       cell(html, Numbers.nearest(first[i], DIGITS), i == Outputs.argmax(first));
       cell(html, Numbers.nearest(second[i], DIGITS), i == Outputs.argmax(second));
-      cell(html, Numbers.nearest(second[i] - first[i], 6), i == Outputs.furthest(witness));
+      cell(html, Numbers.nearest(second[i] - first[i], 6), i == Outputs.furthest(witness, 0));
     }
     return html.add(
         "</table><p class=hint>{} of {} outputs. The largest of each column is marked.</p>",

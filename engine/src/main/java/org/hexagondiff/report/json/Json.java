@@ -4,11 +4,13 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
 import org.hexagondiff.Matching;
+import org.hexagondiff.Outlook;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
@@ -19,11 +21,13 @@ import org.hexagondiff.report.Words;
 
 /** Writes one JSON object on one line. Numbers keep every bit; one that is not finite is null. */
 public final class Json implements AutoCloseable {
+  private static final JsonFactory FACTORY = new JsonFactory();
+
   private final JsonGenerator generator;
 
   /** Starts the object. Closing ends it and leaves the stream open. */
   public Json(OutputStream out) throws IOException {
-    generator = new JsonFactory().createGenerator(out);
+    generator = FACTORY.createGenerator(out);
     generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
     generator.writeStartObject();
   }
@@ -45,6 +49,12 @@ public final class Json implements AutoCloseable {
     if (reason.isPresent()) {
       generator.writeStringField("reason", Words.of(reason.get()));
     }
+    if (result.outlook().isPresent()) {
+      outlook(result.outlook().get());
+    }
+    generator.writeBooleanField("vacuous", result.vacuous());
+    texts("left_out", result.leftOut());
+    texts("notes", result.notes());
     generator.writeArrayFieldStart("outputs");
     for (Difference output : result.outputs()) {
       generator.writeStartObject();
@@ -70,11 +80,18 @@ public final class Json implements AutoCloseable {
     if (survey.reason().isPresent()) {
       generator.writeStringField("reason", Words.of(survey.reason().get()));
     }
+    Optional<Result> worst = survey.worst().map(entry -> entry.inquiry().result());
+    if (worst.isPresent() && worst.get().outlook().isPresent()) {
+      outlook(worst.get().outlook().get());
+    }
+    generator.writeBooleanField("vacuous", survey.vacuous() == survey.tally().total());
+    texts("left_out", worst.isPresent() ? worst.get().leftOut() : List.of());
+    texts("notes", Words.notes(survey));
     if (survey.verdict() == Verdict.DIFFERENT) {
-      Result worst = survey.worst().orElseThrow().inquiry().result();
-      witness("counterexample", worst.counterexample().orElseThrow());
+      witness("counterexample", worst.orElseThrow().counterexample().orElseThrow());
     }
     generator.writeObjectFieldStart("summary");
+    generator.writeNumberField("vacuous", survey.vacuous());
     generator.writeNumberField("samples", survey.tally().total());
     for (Verdict verdict : Verdict.values()) {
       generator.writeNumberField(Words.of(verdict), survey.tally().count(verdict));
@@ -82,10 +99,31 @@ public final class Json implements AutoCloseable {
     generator.writeEndObject();
   }
 
+  private void outlook(Outlook outlook) throws IOException {
+    generator.writeObjectFieldStart("outlook");
+    generator.writeBooleanField("more_time_helps", outlook.moreTimeHelps());
+    number("proved_share", outlook.provedShare());
+    generator.writeStringField("overflowing", outlook.overflowing().orElse(null));
+    generator.writeEndObject();
+  }
+
+  /** Writes a field that holds an array of strings. */
+  public void texts(String name, List<String> texts) throws IOException {
+    generator.writeArrayFieldStart(name);
+    for (String text : texts) {
+      generator.writeString(text);
+    }
+    generator.writeEndArray();
+  }
+
   /** Writes the fields that say what a result is about. */
   public void topic(Topic topic) throws IOException {
     generator.writeStringField("norm", Words.of(topic.question().norm()));
     generator.writeStringField("arithmetic", Words.of(topic.arithmetic()));
+    if (!topic.models().pair().isMatched()) {
+      generator.writeNullField("matching");
+      return;
+    }
     Matching matching = topic.models().pair().matching();
     generator.writeObjectFieldStart("matching");
     generator.writeNumberField("shared", matching.shared());
@@ -106,6 +144,9 @@ public final class Json implements AutoCloseable {
     numbers("input", witness.input());
     numbers("first", witness.first());
     numbers("second", witness.second());
+    if (witness.firstLabel().isPresent()) {
+      texts("labels", List.of(witness.firstLabel().get(), witness.secondLabel().orElseThrow()));
+    }
     if (!witness.parameters().isEmpty()) {
       generator.writeObjectFieldStart("parameters");
       for (Map.Entry<String, Double> parameter : witness.parameters().entrySet()) {

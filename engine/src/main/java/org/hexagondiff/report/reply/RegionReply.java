@@ -2,9 +2,11 @@ package org.hexagondiff.report.reply;
 
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.Optional;
 import org.hexagondiff.Inquiry;
 import org.hexagondiff.Question;
 import org.hexagondiff.Result;
+import org.hexagondiff.report.Advice;
 import org.hexagondiff.report.Answer;
 import org.hexagondiff.report.Claims;
 import org.hexagondiff.report.Topic;
@@ -18,8 +20,9 @@ import org.hexagondiff.report.text.ResultText;
  *
  * @param topic what was asked
  * @param inquiry what came of it
+ * @param advice what to do next, if the question is open
  */
-public record RegionReply(Topic topic, Inquiry inquiry) implements Reply {
+public record RegionReply(Topic topic, Inquiry inquiry, Optional<Advice> advice) implements Reply {
   @Override
   public Answer answer() {
     return Claims.answer(topic.question(), inquiry.result());
@@ -29,13 +32,16 @@ public record RegionReply(Topic topic, Inquiry inquiry) implements Reply {
   public void print(PrintStream out) {
     Result result = inquiry.result();
     ResultText text = new ResultText(out, topic);
-    out.println(answer().line());
+    text.headline(answer(), result.notes());
     text.totals(result.bound(), result.found(), effort());
     if (topic.question() instanceof Question.HowFar) {
       text.intervals(result.outputs());
     }
     if (result.counterexample().isPresent()) {
-      text.counterexample(result.counterexample().get());
+      text.counterexample("", result.counterexample().get());
+    }
+    if (advice.isPresent()) {
+      text.advice(advice.get());
     }
   }
 
@@ -46,13 +52,18 @@ public record RegionReply(Topic topic, Inquiry inquiry) implements Reply {
     if (topic.question() instanceof Question.HowFar && result.worst().isPresent()) {
       json.witness("worst", result.worst().get());
     }
+    if (advice.isPresent()) {
+      json.generator().writeStringField("next", advice.get().command());
+    }
     json.topic(topic);
   }
 
   @Override
   public String html() throws IOException {
     Page page = new Page(answer(), Claims.limit(topic.question()));
-    page.interval(inquiry.result().found(), inquiry.result().bound());
+    page.notes(inquiry.result().notes());
+    advice.ifPresent(page::advice);
+    page.interval(topic.question(), inquiry.result().found(), inquiry.result().bound());
     page.topic(topic);
     page.fact("Search", effort());
     page.inquiry(topic, inquiry);

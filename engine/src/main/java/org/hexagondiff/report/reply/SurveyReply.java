@@ -4,8 +4,12 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.hexagondiff.Difference;
 import org.hexagondiff.Survey;
+import org.hexagondiff.Verdict;
+import org.hexagondiff.Witness;
+import org.hexagondiff.report.Advice;
 import org.hexagondiff.report.Answer;
 import org.hexagondiff.report.Claims;
 import org.hexagondiff.report.Topic;
@@ -19,8 +23,9 @@ import org.hexagondiff.report.text.ResultText;
  *
  * @param topic what was asked
  * @param survey what came of it
+ * @param advice what to do next, if the question is open
  */
-public record SurveyReply(Topic topic, Survey survey) implements Reply {
+public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) implements Reply {
   @Override
   public Answer answer() {
     return Claims.answer(topic.question(), survey);
@@ -28,23 +33,37 @@ public record SurveyReply(Topic topic, Survey survey) implements Reply {
 
   @Override
   public void print(PrintStream out) {
-    out.println(answer().line());
-    new ResultText(out, topic).totals(survey.bound(), survey.found(), effort());
+    ResultText text = new ResultText(out, topic);
+    text.headline(answer(), Words.notes(survey));
+    text.totals(survey.bound(), survey.found(), effort());
+    if (survey.verdict() == Verdict.DIFFERENT) {
+      Survey.Entry worst = survey.worst().orElseThrow();
+      Witness witness = worst.inquiry().result().counterexample().orElseThrow();
+      text.counterexample(" for sample " + worst.index(), witness);
+    }
+    if (advice.isPresent()) {
+      text.advice(advice.get());
+    }
   }
 
   @Override
   public void write(Json json) throws IOException {
     json.survey(survey);
+    if (advice.isPresent()) {
+      json.generator().writeStringField("next", advice.get().command());
+    }
     json.topic(topic);
   }
 
   @Override
   public String html() throws IOException {
     Page page = new Page(answer(), Claims.limit(topic.question()));
-    page.interval(survey.found(), survey.bound());
+    page.notes(Words.notes(survey));
+    advice.ifPresent(page::advice);
+    page.interval(topic.question(), survey.found(), survey.bound());
     page.topic(topic);
     page.fact("Search", effort());
-    page.samples(intervals());
+    page.intervals("Samples", "Sample", intervals());
     if (survey.worst().isPresent()) {
       Survey.Entry worst = survey.worst().get();
       page.worstSample(worst.index(), Claims.answer(topic.question(), worst.inquiry().result()));

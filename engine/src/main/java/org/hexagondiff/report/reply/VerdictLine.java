@@ -27,7 +27,7 @@ public record VerdictLine(int sample, Question question, Result result) implemen
     Answer answer = Claims.answer(question, result);
     String remark =
         switch (result.verdict()) {
-          case EQUIVALENT -> "";
+          case EQUIVALENT -> result.vacuous() ? "the premise is never met" : "";
           case DIFFERENT -> answer.statement();
           case UNKNOWN -> result.reason().orElseThrow().description();
         };

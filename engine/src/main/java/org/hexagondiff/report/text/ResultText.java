@@ -2,10 +2,12 @@ package org.hexagondiff.report.text;
 
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
-import org.hexagondiff.Norm;
 import org.hexagondiff.Witness;
+import org.hexagondiff.report.Advice;
+import org.hexagondiff.report.Answer;
 import org.hexagondiff.report.Claims;
 import org.hexagondiff.report.Numbers;
 import org.hexagondiff.report.Outputs;
@@ -28,9 +30,28 @@ public final class ResultText {
     this.topic = topic;
   }
 
+  /** Prints the answer, and what is needed to read it correctly. */
+  public void headline(Answer answer, List<String> notes) {
+    out.println(answer.line());
+    for (String note : notes) {
+      out.println("note: " + Words.printable(note));
+    }
+  }
+
+  /** Prints what can be done about an open question. */
+  public void advice(Advice advice) {
+    TextTable table = new TextTable(2);
+    for (Advice.Line line : advice.lines()) {
+      table.row(line.name(), Words.printable(line.text()));
+    }
+    out.println();
+    table.print(out);
+    out.println("    " + Words.printable(advice.command()));
+  }
+
   /** Prints the interval of the difference, and what it took. */
   public void totals(OptionalDouble bound, OptionalDouble found, String effort) {
-    String norm = topic.question().norm() == Norm.LINF ? "" : " (" + topic.question().norm() + ")";
+    String norm = Claims.measure(topic.question());
     new TextTable(2)
         .row("proven bound" + norm, Numbers.up(bound))
         .row("largest difference found" + norm, Numbers.down(found))
@@ -53,10 +74,10 @@ public final class ResultText {
   }
 
   /** Prints an input, and both networks' outputs there. */
-  public void counterexample(Witness witness) {
+  public void counterexample(String whose, Witness witness) {
     double[] first = witness.first();
     double[] second = witness.second();
-    List<Integer> shown = Outputs.telling(witness, MAX_OUTPUTS);
+    List<Integer> shown = Outputs.telling(witness, Claims.rtol(topic.question()), MAX_OUTPUTS);
     TextTable table = new TextTable(5).row("output", "first", "second", "difference");
     for (int i : shown) {
       table.row(
@@ -67,19 +88,26 @@ public final class ResultText {
           remark(witness, i));
     }
     out.println();
-    out.println("counterexample: " + input(witness.input()));
+    out.println("counterexample" + whose + Words.place(witness) + ": " + input(witness.input()));
     table.print(out);
     leftOut(first.length - shown.size());
   }
 
   private String remark(Witness witness, int output) {
     if (!Claims.isAboutClasses(topic.question())) {
-      return output == Outputs.furthest(witness) ? "<- furthest apart" : "";
+      return output == Outputs.furthest(witness, Claims.rtol(topic.question()))
+          ? "<- furthest apart"
+          : "";
     }
-    if (output == Outputs.argmax(witness.first())) {
-      return "<- the first's class";
+    boolean first = output == Outputs.argmax(witness.first());
+    boolean second = output == Outputs.argmax(witness.second());
+    if (first == second) {
+      return first ? "<- the largest of both" : "";
     }
-    return output == Outputs.argmax(witness.second()) ? "<- the second's class" : "";
+    // A label need not be the index of the largest score.
+    Optional<String> label = first ? witness.firstLabel() : witness.secondLabel();
+    String what = label.equals(Optional.of(Integer.toString(output))) ? "class" : "largest";
+    return "<- the " + (first ? "first" : "second") + "'s " + what;
   }
 
   private void leftOut(int outputs) {

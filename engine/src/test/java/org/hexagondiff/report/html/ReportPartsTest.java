@@ -25,10 +25,12 @@ class ReportPartsTest {
     String name = "<script>'{}\"&";
     Page report = new Page(new Answer(Answer.Kind.UNKNOWN, name), NONE);
     report.fact(name, name);
-    report.samples(List.of(new Difference(name, NONE, NONE)));
+    report.notes(List.of(name));
+    report.table("Title", "Hint", List.of("Name"), List.of(List.of(name)));
+    report.intervals("Samples", "Sample", List.of(new Difference(name, NONE, NONE)));
     String page = report.html();
     assertFalse(page.contains("<script"));
-    assertEquals(5, page.split("&lt;script&gt;&#39;\\{}&quot;&amp;", -1).length);
+    assertEquals(7, page.split("&lt;script&gt;&#39;\\{}&quot;&amp;", -1).length);
   }
 
   @Test
@@ -46,7 +48,7 @@ class ReportPartsTest {
         List.of(
             new Progress(0, 1, 1, OptionalDouble.of(Double.POSITIVE_INFINITY), NONE),
             new Progress(0, 1, 0, OptionalDouble.of(0), OptionalDouble.of(0)));
-    String svg = HistoryChart.of(points, OptionalDouble.of(0)).toString();
+    String svg = IntervalChart.overTime(points, OptionalDouble.of(0)).toString();
     assertFalse(svg.contains("NaN") || svg.contains("Infinity"), svg);
   }
 

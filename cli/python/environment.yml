@@ -1,0 +1,14 @@
+# What ./check needs to build, check and test the package.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - hatchling
+  - jpype1
+  - mypy
+  - numpy
+  - onnx
+  - onnxruntime
+  - pip
+  - pytest
+  - ruff

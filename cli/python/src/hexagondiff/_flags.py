@@ -1,0 +1,189 @@
+"""The command line's flags as keywords, and their way into Java."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._jvm import java_class, translated
+
+
+class ModelProto(Protocol):
+    def SerializeToString(self) -> bytes: ...
+
+
+File: TypeAlias = str | os.PathLike[str]
+Model: TypeAlias = File | bytes | ModelProto
+Values: TypeAlias = File | ArrayLike | Mapping[str, ArrayLike]
+
+
+class Spec:
+    """A VNN-LIB file that is read once, for any number of calls."""
+
+    def __init__(self, file: File) -> None:
+        self.file = os.fspath(file)
+        try:
+            self._java = java_class("ask.Exchange").read(self.file)
+        except Exception as failure:
+            raise translated(failure) from None
+
+
+class LoadFlags(TypedDict, total=False):
+    output: str | None
+    second_output: str | None
+    fix: Mapping[str, File | ArrayLike] | None
+    shape: Mapping[str, Sequence[int]] | None
+
+
+class SearchFlags(TypedDict, total=False):
+    timeout: float | None
+    threads: int | None
+    max_subproblems: int | None
+    arithmetic: Literal["real", "float32"] | None
+    no_attack: bool
+    no_optimise: bool
+    no_neuron_splits: bool
+
+
+class AroundFlags(TypedDict, total=False):
+    around: Values | None
+    radius: float | None
+    shift: float | None
+    scale: float | None
+    along: Values | None
+    between: bool
+    radii: Values | None
+    clip: tuple[float, float] | None
+
+
+class RegionFlags(AroundFlags, total=False):
+    ranges: File | tuple[ArrayLike, ArrayLike] | None
+
+
+class DistanceFlags(TypedDict, total=False):
+    norm: Literal["linf", "l2", "l1"] | None
+    rtol: float | None
+
+
+class PropertyFlags(DistanceFlags, total=False):
+    epsilon: float | None
+    top1: bool
+    confidence: float | None
+    scores: Literal["logits", "probabilities"] | None
+
+
+class CheckFlags(PropertyFlags, RegionFlags, SearchFlags, total=False):
+    pass
+
+
+class BoundFlags(DistanceFlags, RegionFlags, SearchFlags, total=False):
+    gap: float | None
+
+
+class RadiusFlags(PropertyFlags, AroundFlags, SearchFlags, total=False):
+    of: Literal["radius", "shift", "scale"] | None
+
+
+class BlameFlags(RegionFlags, SearchFlags, total=False):
+    norm: Literal["linf", "l2", "l1"] | None
+
+
+class AssertFlags(CheckFlags, LoadFlags, total=False):
+    pass
+
+
+_POSITIONAL = {"first": "FIRST", "second": "SECOND", "spec": "SPEC"}
+_SWITCHES = frozenset({"top1", "between", "no_attack", "no_optimise", "no_neuron_splits"})
+_IN_MEMORY = frozenset({*_POSITIONAL, "around", "along", "radii", "ranges"})
+_NAMES = {
+    keyword: "--" + keyword.replace("_", "-")
+    for flags in (AssertFlags, BoundFlags, RadiusFlags)
+    for keyword in flags.__annotations__
+} | {"top1": "--top-1", **_POSITIONAL}
+
+
+def require_known(function: str, given: Mapping[str, object], known: Mapping[str, object]) -> None:
+    if not given.keys() <= known.keys():
+        unknown = min(given.keys() - known.keys())
+        raise TypeError(f"{function}() got an unexpected keyword argument '{unknown}'")
+
+
+def exchange_for(keywords: Mapping[str, Any]) -> Any:
+    """Returns a Java Exchange that holds the keywords as flags."""
+    words: list[str] = []
+    attached: list[tuple[str, Any]] = []
+    for keyword, value in keywords.items():
+        name = _NAMES[keyword]
+        if value is None:
+            continue
+        if keyword in _SWITCHES:
+            words += (name, "") if value else ()
+        elif keyword == "clip":
+            words += (name, value if isinstance(value, str) else ",".join(map(_text, value)))
+        elif keyword == "shape":
+            for port, sizes in value.items():
+                words += (name, f"{port}={'x'.join(map(str, sizes))}")
+        elif keyword == "fix":
+            for port, values in value.items():
+                words += (name, f"{port}={os.fspath(values) if _is_file(values) else 'an array'}")
+                attached += [] if _is_file(values) else [(keyword, {port: values})]
+        elif keyword in _IN_MEMORY and not _is_file(value):
+            words += (name, value.file if isinstance(value, Spec) else keyword)
+            attached.append((keyword, value))
+        else:
+            words += (name, _text(value))
+    exchange = java_class("ask.Exchange")("\0".join(words))
+    for keyword, value in attached:
+        _attach(exchange, keyword, value)
+    return exchange
+
+
+def _is_file(value: object) -> bool:
+    return isinstance(value, str) or hasattr(value, "__fspath__")
+
+
+def _text(value: Any) -> str:
+    # A NumPy float32 prints as the shortest decimal that rounds to it, which is another number.
+    text = repr(float(value)) if isinstance(value, np.floating) else str(value)
+    text = os.fspath(value) if hasattr(value, "__fspath__") else text
+    if "\0" in text:
+        raise ValueError(f"{text!r} holds a null character")
+    return text
+
+
+def _attach(exchange: Any, keyword: str, value: Any) -> None:
+    name = _NAMES[keyword]
+    if keyword == "spec":
+        if not isinstance(value, Spec):
+            raise TypeError("spec must be a path or a Spec; give samples as around=")
+        exchange.attachSpecification(value._java)
+    elif keyword in _POSITIONAL:
+        exchange.attachModel(name, _serialised(keyword, value))
+    elif keyword == "ranges":
+        if not (isinstance(value, tuple) and len(value) == 2):
+            raise TypeError("ranges must be a path, or a tuple of two arrays: (low, high)")
+        _attach_arrays(exchange, keyword, {"low": value[0], "high": value[1]})
+    else:
+        _attach_arrays(exchange, keyword, value if isinstance(value, Mapping) else {"": value})
+
+
+def _serialised(keyword: str, model: Any) -> bytes:
+    if isinstance(model, bytes | bytearray | memoryview):
+        return bytes(model)
+    if not hasattr(model, "SerializeToString"):
+        kind = type(model).__name__
+        raise TypeError(f"{keyword} must be a path, bytes or an onnx.ModelProto, not {kind}")
+    return bytes(model.SerializeToString())
+
+
+def _attach_arrays(exchange: Any, keyword: str, arrays: Mapping[str, ArrayLike]) -> None:
+    for key, values in arrays.items():
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise ValueError(f"{keyword}: the values are complex, not real")
+        flat = array.astype(np.float64, copy=False).ravel()
+        exchange.attachArray(_NAMES[keyword], key, flat, " ".join(map(str, array.shape)))

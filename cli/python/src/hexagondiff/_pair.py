@@ -1,0 +1,89 @@
+"""Two prepared models, and the commands on them."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ._flags import (
+    AssertFlags,
+    BlameFlags,
+    BoundFlags,
+    CheckFlags,
+    File,
+    LoadFlags,
+    Model,
+    RadiusFlags,
+    Spec,
+    exchange_for,
+    require_known,
+)
+from ._interrupt import run_interruptibly
+from ._jvm import translated
+from ._results import Blame, Layout, Radii, Result
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Pair:
+    """Two ONNX models, loaded and matched once. Any thread may ask it any number of questions.
+
+    The keywords are the command line's flags. Bad input raises ValueError.
+    """
+
+    def __init__(self, first: Model, second: Model, **flags: Unpack[LoadFlags]) -> None:
+        require_known("Pair", flags, LoadFlags.__annotations__)
+        try:
+            exchange = exchange_for({"first": first, "second": second, **flags})
+            self._models = exchange.prepare()
+        except Exception as failure:
+            raise translated(failure) from None
+        self._layout = Layout(self._models.first())
+        for remark in str(exchange.remarks()).splitlines():
+            warnings.warn(remark, stacklevel=2)
+
+    def check(self, spec: File | Spec | None = None, **flags: Unpack[CheckFlags]) -> Result:
+        """Proves a property on a region, or finds a counterexample."""
+        require_known("check", flags, CheckFlags.__annotations__)
+        return Result(*self._run("check", {"spec": spec, **flags}))
+
+    def bound(self, spec: File | Spec | None = None, **flags: Unpack[BoundFlags]) -> Result:
+        """Encloses the largest difference on a region between `found` and `bound`."""
+        require_known("bound", flags, BoundFlags.__annotations__)
+        return Result(*self._run("bound", {"spec": spec, **flags}))
+
+    def radius(self, **flags: Unpack[RadiusFlags]) -> Radii:
+        """Finds how far around each sample a property holds."""
+        require_known("radius", flags, RadiusFlags.__annotations__)
+        return Radii(*self._run("radius", flags))
+
+    def blame(self, spec: File | Spec | None = None, **flags: Unpack[BlameFlags]) -> Blame:
+        """Ranks the second model's weights and quantisers by their share of the difference."""
+        require_known("blame", flags, BlameFlags.__annotations__)
+        return Blame(*self._run("blame", {"spec": spec, **flags}))
+
+    def _run(self, command: str, keywords: Mapping[str, Any]) -> tuple[Any, str, Layout]:
+        try:
+            exchange = exchange_for(keywords)
+            word, *remarks = str(run_interruptibly(exchange, command, self._models)).splitlines()
+        except Exception as failure:
+            raise translated(failure) from None
+        for remark in remarks:
+            warnings.warn(remark, stacklevel=3)
+        return exchange, word, self._layout
+
+
+def assert_equivalent(
+    first: Model, second: Model, spec: File | Spec | None = None, **flags: Unpack[AssertFlags]
+) -> Result:
+    """Raises AssertionError unless the property is proved, so also if the verdict is unknown."""
+    __tracebackhide__ = True
+    require_known("assert_equivalent", flags, AssertFlags.__annotations__)
+    asking: dict[str, Any] = dict(flags)
+    loading = {key: asking.pop(key) for key in flags if key in LoadFlags.__annotations__}
+    result = Pair(first, second, **loading).check(spec, **asking)
+    if result.verdict != "equivalent":
+        raise AssertionError(str(result))
+    return result
