@@ -2,6 +2,7 @@ package org.hexagondiff;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
@@ -14,9 +15,14 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.query.Box;
+import org.hexagondiff.query.Case;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.attack.Attack;
+import org.hexagondiff.search.attack.Findings;
 import org.junit.jupiter.api.Test;
 
-/** Quantised networks along one parameter. */
+/** Quantised networks: the sweep along one parameter, and the attack on a box. */
 class SweepTest {
   private static final Options OPTIONS = Options.defaults().withThreads(1).withMaxSubproblems(3000);
   private static final Neighbourhood NONE = Neighbourhood.none();
@@ -110,6 +116,34 @@ class SweepTest {
         }
       }
     }
+  }
+
+  @Test
+  void onABoxTheAttackOutdoesRandomInputs() {
+    String name = "cnn_qdq_channel";
+    Graph first = Testdata.graph(name, "first");
+    Graph second = Testdata.graph(name, "second");
+    Box box = Testdata.region(name, "box").boxes.get(0);
+    Evaluator x = new Evaluator(first);
+    Evaluator y = new Evaluator(second);
+    double sampled = 0;
+    double[] input = new double[box.size()];
+    for (int trial = 0; trial < 8000; trial++) {
+      Arrays.setAll(
+          input, i -> box.lower()[i] + random.nextDouble() * (box.upper()[i] - box.lower()[i]));
+      double[] xs = x.evaluate(input);
+      double[] ys = y.evaluate(input);
+      for (int j = 0; j < xs.length; j++) {
+        sampled = Math.max(sampled, Math.abs(xs[j] - ys[j]));
+      }
+    }
+    Attack attack = new Attack(first, second);
+    Findings findings = new Findings(first.outputSize());
+    Violation violation = new Violation.Distance(Violation.Metric.LINF, 1.2 * sampled);
+    attack.begin(new Case(box, violation), findings, 0, () -> false);
+    attack.search(4000);
+    attack.settle();
+    assertNotNull(findings.counterexample());
   }
 
   @Test

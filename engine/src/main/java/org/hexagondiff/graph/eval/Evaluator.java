@@ -67,7 +67,8 @@ public final class Evaluator {
 
   /**
    * A gradient that feels kinks from a distance: each rectifier's slope changes along a ramp, whose
-   * half-width is about {@code softness} times the mean size of its layer's inputs.
+   * half-width is about {@code softness} times the mean size of its layer's inputs. A jump is
+   * spread over the same width.
    */
   public double[] gradient(int tensor, double[] form, double softness) {
     if (gradients.length == 0) {

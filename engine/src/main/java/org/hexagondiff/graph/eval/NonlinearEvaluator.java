@@ -47,6 +47,8 @@ final class NonlinearEvaluator implements LayerEvaluator {
         double share = Math.max(0, Math.min(1, 0.5 + steepness * at[j]));
         in[j] += out[j] * (leak + (1 - leak) * share);
       }
+    } else if (softness > 0 && jumps()) {
+      feelJumps(at, out, in, 0.5 / rampSteepness(at, softness));
     } else if (relu) {
       for (int j = 0; j < out.length; j++) {
         in[j] += out[j] * Elementwise.countIfNonZero(Math.max(at[j], 0));
@@ -57,6 +59,14 @@ final class NonlinearEvaluator implements LayerEvaluator {
         double slope = activation.derivative(at[j]);
         in[j] += Double.isFinite(slope) ? out[j] * slope : 0;
       }
+    }
+  }
+
+  /** A chord sees a jump within its reach, which no derivative does. */
+  private void feelJumps(double[] at, double[] out, double[] in, double reach) {
+    for (int j = 0; j < out.length; j++) {
+      double rise = activation.value(at[j] + reach) - activation.value(at[j] - reach);
+      in[j] += Double.isFinite(rise) ? out[j] * rise / (2 * reach) : 0;
     }
   }
 

@@ -12,6 +12,7 @@ final class Domain {
   /** How far a coordinate may be from its interval: zero unless that holds no double at all. */
   private final double[] slack;
 
+  private final int[] free;
   private int freeInputs;
 
   Domain(int size) {
@@ -19,6 +20,7 @@ final class Domain {
     upper = new double[size];
     single = new boolean[size];
     slack = new double[size];
+    free = new int[size];
   }
 
   void reset(Box box) {
@@ -32,7 +34,9 @@ final class Domain {
       lower[i] = single[i] ? above : from;
       upper[i] = single[i] ? below : Math.max(from, to);
       slack[i] = from <= to ? 0 : Math.nextUp(box.upper()[i] - box.lower()[i]);
-      freeInputs += lower[i] < upper[i] ? 1 : 0;
+      if (lower[i] < upper[i]) {
+        free[freeInputs++] = i;
+      }
     }
   }
 
@@ -42,6 +46,11 @@ final class Domain {
 
   int freeInputs() {
     return freeInputs;
+  }
+
+  /** The free input of this rank. */
+  int freeInput(int rank) {
+    return free[rank];
   }
 
   double width(int i) {

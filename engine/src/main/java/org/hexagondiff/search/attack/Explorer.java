@@ -6,7 +6,8 @@ import java.util.SplittableRandom;
 /**
  * Decides what to evaluate next. It first climbs each aim from the centre, the most promising
  * first. Later climbs start from the best of a few random points, drawn from the whole box or
- * around a record, or from a point that the prover suggested.
+ * around a record, or from a point that the prover suggested. Where a network has steps, walks take
+ * turns with the climbs.
  */
 final class Explorer {
   /** Up to this many free inputs, sampling covers a box well enough to be worth its cost. */
@@ -15,10 +16,15 @@ final class Explorer {
   /** So many aims are climbed from the centre before other starts get every second turn. */
   private static final int OPENING = 4;
 
+  private static final int LONGEST_WALK = 4096;
+  private static final int REFINING_WALK = 64;
+
   private final Domain domain;
   private final Landscape landscape;
   private final Climb climb;
   private final Bisection bisection;
+  private final Walk walk;
+  private final boolean stepped;
   private final double[] point;
   private final double[] origin;
   private final Best scouted;
@@ -27,16 +33,20 @@ final class Explorer {
   private SplittableRandom random = new SplittableRandom(0);
   private int suggestedAim;
   private long climbs;
+  private long walked;
   private int aim;
   private int scouts;
   private double reach;
   private boolean local;
+  private boolean refining;
 
   Explorer(Domain domain, Landscape landscape) {
     this.domain = domain;
     this.landscape = landscape;
     climb = new Climb(domain);
     bisection = new Bisection(domain);
+    walk = new Walk(domain, landscape.grid());
+    stepped = landscape.jumps();
     point = new double[domain.size()];
     origin = new double[point.length];
     scouted = new Best(point.length);
@@ -46,6 +56,8 @@ final class Explorer {
   void reset(long seed) {
     random = new SplittableRandom(seed);
     climb.abandon();
+    walk.abandon();
+    walked = 0;
     bisection.reset();
     suggested.clear();
     opened.clear();
@@ -53,9 +65,9 @@ final class Explorer {
     scouts = 0;
   }
 
-  /** Whether a climb or a bisection is under way. */
+  /** Whether a climb, a bisection or a refining walk is under way. */
   boolean isBusy() {
-    return climb.isRunning() || bisection.isRunning();
+    return climb.isRunning() || bisection.isRunning() || (walk.isRunning() && refining);
   }
 
   /** Tries the usable point nearest to a suggestion, and keeps the best one as a start. */
@@ -75,6 +87,10 @@ final class Explorer {
     System.arraycopy(from, 0, point, 0, point.length);
     visit(point);
     scouts = 0;
+    if (stepped) {
+      refining = true;
+      walk.start(point, landscape.highestAim(), REFINING_WALK);
+    }
     climb.start(point, landscape.highestAim(), logUniform(0x1p-8, 0.5), 0, 6);
     climb.advance(landscape);
   }
@@ -88,6 +104,11 @@ final class Explorer {
       climb.advance(landscape);
     } else if (scouts > 0) {
       scout();
+    } else if (walk.isRunning()) {
+      walked++;
+      bisection.notice(walk.step(landscape, random), landscape);
+    } else if (isTimeToWalk()) {
+      startWalk();
     } else {
       plan();
     }
@@ -96,6 +117,27 @@ final class Explorer {
   private void visit(double[] at) {
     landscape.visit(at);
     bisection.notice(at, landscape);
+  }
+
+  /** Where a network has steps, walks get half of the evaluations. */
+  private boolean isTimeToWalk() {
+    return stepped
+        && climbs >= 2
+        && domain.freeInputs() > 0
+        && 2 * walked < landscape.evaluations();
+  }
+
+  /** Walks grow longer as the search goes on. Most take up a record, and some start afresh. */
+  private void startWalk() {
+    refining = false;
+    int chosen = chooseAim();
+    Best record = landscape.records.best(chosen);
+    for (int i = 0; i < point.length; i++) {
+      point[i] = domain.snap(i, domain.lower[i] + random.nextDouble() * domain.width(i));
+    }
+    boolean afresh = !record.isPresent() || random.nextInt(4) == 0;
+    walk.start(
+        afresh ? point : record.point, chosen, (int) Math.min(32 + walked / 4, LONGEST_WALK));
   }
 
   private void plan() {

@@ -3,6 +3,7 @@ package org.hexagondiff.search.attack;
 import java.util.Arrays;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.graph.eval.InputGrid;
 
 /** A goal's values and slopes over the input, with the best points that any evaluation has met. */
 final class Landscape {
@@ -10,6 +11,8 @@ final class Landscape {
   private final Graph secondGraph;
   private final Evaluator first;
   private final Evaluator second;
+  private final InputGrid firstGrid;
+  private final InputGrid secondGrid;
   private final ConditionSlopes form;
   private AttackGoal goal;
   private Findings findings;
@@ -29,6 +32,8 @@ final class Landscape {
     second = new Evaluator(secondGraph);
     int read = Math.max(firstGraph.outputSize(), firstGraph.layer(firstGraph.logits()).size());
     form = new ConditionSlopes(firstGraph.inputSize(), read);
+    firstGrid = new InputGrid(firstGraph);
+    secondGrid = new InputGrid(secondGraph);
     records = new Records(firstGraph.inputSize());
     suspect = new Best(firstGraph.inputSize());
     this.goal = goal;
@@ -118,6 +123,24 @@ final class Landscape {
     System.arraycopy(form.input, 0, gradient, 0, gradient.length);
     add(first, goal.tensor(firstGraph), form.first, softness, gradient);
     add(second, goal.tensor(secondGraph), form.second, softness, gradient);
+  }
+
+  /**
+   * The same for moves that keep the quantised inputs, and so the networks that read only those.
+   */
+  void gradientWithinCells(double[] gradient) {
+    evaluations++;
+    System.arraycopy(form.input, 0, gradient, 0, gradient.length);
+    if (!firstGrid.isPresent()) {
+      add(first, goal.tensor(firstGraph), form.first, 0, gradient);
+    }
+    if (!secondGrid.isPresent()) {
+      add(second, goal.tensor(secondGraph), form.second, 0, gradient);
+    }
+  }
+
+  InputGrid grid() {
+    return secondGrid.isPresent() ? secondGrid : firstGrid;
   }
 
   private static void add(

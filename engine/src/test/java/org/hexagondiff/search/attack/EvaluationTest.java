@@ -16,6 +16,7 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.graph.eval.QuantisedEvaluator;
+import org.hexagondiff.relax.Activations;
 import org.junit.jupiter.api.Test;
 
 /** The evaluator and the replay against exact arithmetic. */
@@ -127,6 +128,10 @@ class EvaluationTest {
     Evaluator relu = new Evaluator(Graphs.of(3, new Layer.Nonlinear(0, 3, Rectifier.RELU)));
     relu.evaluate(new double[] {-2, -0.5, 2});
     assertArrayEquals(new double[] {0, 0.25, 1}, relu.gradient(1, new double[] {1, 1, 1}, 1));
+
+    Evaluator step = new Evaluator(Graphs.of(3, new Layer.Nonlinear(0, 3, Activations.STEP_ABOVE)));
+    step.evaluate(new double[] {-2, -0.5, 2});
+    assertArrayEquals(new double[] {0, 0.5, 0}, step.gradient(1, new double[] {1, 1, 1}, 1));
   }
 
   @Test
