@@ -17,11 +17,11 @@ final class Premise {
 
   private Premise() {}
 
-  /** Whether the claim has a premise, and the call is about the whole region. */
+  /** Whether the claim has a premise, and the call is about the whole region or stands for it. */
   static boolean isWanted(Claim claim, Options options) {
     return claim.violation() instanceof Violation.TopOne top
         && top.confidence() > 0
-        && options.part == null
+        && (options.part == null || options.part.routes.isEmpty())
         && options.onlyEvaluations == 0;
   }
 
@@ -32,8 +32,9 @@ final class Premise {
       double allowed = options.timeout.getSeconds() + options.timeout.getNano() / 1e9;
       seconds = Math.max(0, Math.min(seconds, allowed - proof.seconds()));
     }
-    return options
-        .withListener(progress -> {})
+    Options whole = options.withListener(progress -> {});
+    whole.part = null;
+    return whole
         .withTimeout(Duration.ofNanos((long) (seconds * 1e9)))
         .withMaxSubproblems(Math.max(LEAST_SUBPROBLEMS, proof.subproblems()));
   }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.Refusal;
@@ -145,7 +146,13 @@ public final class Samples {
   }
 
   private static Map<String, List<Integer>> inputs(Network network) {
-    return Map.of("input", network.inputShape());
+    Map<String, List<Integer>> inputs = new LinkedHashMap<>();
+    for (Port port : network.inputs()) {
+      if (port.role() == Port.Role.FREE) {
+        inputs.put(port.name(), port.shape());
+      }
+    }
+    return inputs;
   }
 
   private static <T> T reading(Path file, Reading<T> reading) {

@@ -151,11 +151,7 @@ public final class Batch {
     public Optional<RowAnswer> trial(int row, int threads, Cancellation cancellation) {
       Options options = settings.options().withThreads(threads).withCancellation(cancellation);
       Optional<RowAnswer> answer = runner.run(pending.get(row), options);
-      boolean starved =
-          answer.isPresent()
-              && (answer.get().crash().isPresent()
-                  || (cancellation.isCancelled()
-                      && answer.get().row().verdict() == RowVerdict.UNKNOWN));
+      boolean starved = cancellation.isCancelled() || answer.flatMap(RowAnswer::crash).isPresent();
       return starved ? Optional.empty() : answer;
     }
 

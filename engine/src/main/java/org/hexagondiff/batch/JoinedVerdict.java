@@ -22,6 +22,8 @@ import org.hexagondiff.report.text.ResultText;
  * @param parts how many there are, without those that were split again
  * @param open the ids of those that are not proved
  * @param rows the results, in the list's order
+ * @param notes what the verdict does and does not cover
+ * @param vacuous whether the property's premise is never met
  */
 public record JoinedVerdict(
     Topic topic,
@@ -29,12 +31,15 @@ public record JoinedVerdict(
     OptionalDouble bound,
     int parts,
     List<String> open,
-    List<ResultRow> rows) {
+    List<ResultRow> rows,
+    List<String> notes,
+    boolean vacuous) {
   private static final int MAX_NAMED = 10;
 
   /** Prints it for a person. */
   public void print(PrintStream out) {
     out.println(Words.of(verdict) + ": " + Words.printable(statement()));
+    notes.forEach(note -> out.println("note: " + Words.printable(note)));
     String effort =
         Numbers.count(subproblems(), "subproblem", "subproblems")
             + " in "
@@ -70,8 +75,9 @@ public record JoinedVerdict(
     json.generator().writeNumberField("seconds", seconds());
     json.generator().writeStringField("arithmetic", Words.of(topic.arithmetic()));
     json.generator().writeNumberField("parts", parts);
-    json.generator().writeFieldName("open");
-    json.generator().writeArray(open.toArray(new String[0]), 0, open.size());
+    json.texts("open", open);
+    json.generator().writeBooleanField("vacuous", vacuous);
+    json.texts("notes", notes);
     if (different().isPresent()) {
       json.generator().writeStringField("different", different().get().id());
     }

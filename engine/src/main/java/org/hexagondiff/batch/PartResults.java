@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Options;
 import org.hexagondiff.Part;
+import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.ask.Audience;
 import org.hexagondiff.batch.list.Column;
@@ -74,7 +76,12 @@ public final class PartResults {
     }
     Topic topic =
         new Topic(posed.models(), posed.question(), list.file().toString(), posed.arithmetic());
-    return new JoinedVerdict(topic, verdict(rows), bound(), count, open, rows);
+    Verdict verdict = verdict(rows);
+    // No part can tell whether a premise is met in some other.
+    Result onWhole =
+        posed.ask(Options.defaults().withArithmetic(posed.arithmetic()).withPart(Part.none()));
+    return new JoinedVerdict(
+        topic, verdict, bound(), count, open, rows, onWhole.notes(), onWhole.vacuous());
   }
 
   private Verdict verdict(List<ResultRow> rows) {

@@ -15,6 +15,10 @@ record RowAnswer(
     Optional<CounterexampleFolder.Entry> counterexample,
     Remarks remarks,
     Optional<Throwable> crash) {
+  RowAnswer with(String column, String cell) {
+    return new RowAnswer(row.with(column, cell), counterexample, remarks, crash);
+  }
+
   static RowAnswer failed(ResultRow row, Throwable failure) {
     Optional<Throwable> crash =
         Failures.isBadInput(failure) ? Optional.empty() : Optional.of(failure);

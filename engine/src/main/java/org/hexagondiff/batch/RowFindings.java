@@ -1,45 +1,47 @@
 package org.hexagondiff.batch;
 
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import org.hexagondiff.Inquiry;
 import org.hexagondiff.Options;
+import org.hexagondiff.Outlook;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Tally;
+import org.hexagondiff.batch.list.CellText;
+import org.hexagondiff.batch.list.Column;
+import org.hexagondiff.batch.list.Instance;
 import org.hexagondiff.batch.results.CounterexampleFolder;
 import org.hexagondiff.batch.results.ResultRow;
 import org.hexagondiff.report.Numbers;
+import org.hexagondiff.report.Words;
 
 /** Gathers what a row's searches found: one search, or one for each sample. */
 final class RowFindings implements Survey.Listener {
-  private final Set<String> sentences = new LinkedHashSet<>();
+  private final List<String> sentences = new ArrayList<>();
+  private List<String> leftOut = List.of();
   private Optional<CounterexampleFolder.Entry> counterexample = Optional.empty();
+  private boolean vacuous = true;
   private boolean cancelled;
 
-  /** Returns the row's figures, or nothing if a cancellation cut a search short. */
-  Optional<ResultRow.Figures> search(PosedRow posed, boolean samples, Options options) {
-    if (!samples) {
-      Result result = posed.ask(options);
-      result.reason().ifPresent(reason -> sentences.add(reason.description()));
-      add(result, OptionalInt.empty());
-      return cancelled ? Optional.empty() : Optional.of(ResultRow.Figures.of(result));
+  /** Returns the row, or nothing if a cancellation cut a search short. */
+  Optional<RowAnswer> search(Instance instance, PosedRow posed, Options options, Remarks remarks) {
+    ResultRow.Figures figures =
+        instance.has(Column.AROUND) ? survey(posed, options) : ask(posed, options);
+    if (cancelled) {
+      return Optional.empty();
     }
-    Survey survey =
-        Survey.run(posed.models().pair(), posed.question(), posed.regions(), options, this);
-    List<String> details = List.copyOf(sentences);
-    sentences.clear();
-    sentences.add(count(survey.tally(), posed.question()));
-    survey.reason().ifPresent(reason -> sentences.add(reason.description()));
-    sentences.addAll(details);
-    return cancelled || survey.leftOut() > 0
-        ? Optional.empty()
-        : Optional.of(ResultRow.Figures.of(survey));
+    sentences.addAll(remarks.warnings);
+    sentences.replaceAll(sentence -> sentence.replaceFirst("\\.$", ""));
+    ResultRow row =
+        ResultRow.of(instance, figures, posed.arithmetic(), String.join("; ", sentences))
+            .with("vacuous", Boolean.toString(vacuous))
+            .with("left_out", CellText.oneLine(String.join("; ", leftOut)));
+    return Optional.of(new RowAnswer(row, counterexample, remarks, Optional.empty()));
   }
 
   @Override
@@ -47,22 +49,53 @@ final class RowFindings implements Survey.Listener {
     add(inquiry.result(), OptionalInt.of(index));
   }
 
-  /** Returns that of the first sample that has one. */
-  Optional<CounterexampleFolder.Entry> counterexample() {
-    return counterexample;
+  private ResultRow.Figures ask(PosedRow posed, Options options) {
+    Result result = posed.ask(options);
+    add(result, OptionalInt.empty());
+    explain(result);
+    sentences.addAll(result.notes());
+    return ResultRow.Figures.of(result);
   }
 
-  /** Returns what explains or qualifies the verdict. */
-  List<String> sentences() {
-    return List.copyOf(sentences);
+  private ResultRow.Figures survey(PosedRow posed, Options options) {
+    Survey survey =
+        Survey.run(posed.models().pair(), posed.question(), posed.regions(), options, this);
+    cancelled |= survey.leftOut() > 0;
+    sentences.add(count(survey.tally(), posed.question()));
+    if (counterexample.isPresent()) {
+      sentences.add(
+          "sample " + counterexample.get().sample().orElseThrow() + " is the first that differs");
+    }
+    survey.worst().ifPresent(worst -> explain(worst.inquiry().result()));
+    sentences.addAll(Words.notes(survey));
+    return ResultRow.Figures.of(survey);
   }
 
   private void add(Result result, OptionalInt sample) {
     cancelled |= result.reason().equals(Optional.of(Reason.CANCELLED));
-    if (counterexample.isEmpty() && result.counterexample().isPresent()) {
+    vacuous &= result.vacuous();
+    leftOut = result.leftOut();
+    if (counterexample.isEmpty()) {
       counterexample =
-          Optional.of(new CounterexampleFolder.Entry(result.counterexample().get(), sample));
-      sample.ifPresent(index -> sentences.add("sample " + index + " is the first that differs"));
+          result.counterexample().map(witness -> new CounterexampleFolder.Entry(witness, sample));
+    }
+  }
+
+  /** Says why a verdict is unknown, and what may help. */
+  private void explain(Result result) {
+    result.reason().ifPresent(reason -> sentences.add(reason.description()));
+    if (result.outlook().isPresent()) {
+      Outlook outlook = result.outlook().get();
+      outlook
+          .overflowing()
+          .ifPresent(tensor -> sentences.add("the tensor " + tensor + " may overflow"));
+      if (outlook.provedShare().orElse(0) >= 0.01) {
+        sentences.add(
+            (int) (100 * outlook.provedShare().getAsDouble()) + "% of the region is proved");
+      }
+      sentences.add(
+          "more time is " + (outlook.moreTimeHelps() ? "likely" : "unlikely") + " to help");
+      sentences.add("next, " + outlook.remedy().description());
     }
   }
 

@@ -1,8 +1,6 @@
 package org.hexagondiff.batch;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
@@ -44,22 +42,8 @@ final class RowRunner {
     if (!provenance.of(instance).toString().equals(fingerprint)) {
       throw new InvalidInputException("one of the row's files changed while it was read");
     }
-    RowFindings findings = new RowFindings();
-    Optional<ResultRow.Figures> figures =
-        findings.search(
-            posed, instance.has(Column.AROUND), options.withArithmetic(posed.arithmetic()));
-    if (figures.isEmpty()) {
-      return Optional.empty();
-    }
-    List<String> message = new ArrayList<>(findings.sentences());
-    message.addAll(remarks.warnings);
-    ResultRow row =
-        ResultRow.of(instance, figures.get(), posed.arithmetic(), String.join("; ", message));
-    return Optional.of(
-        new RowAnswer(
-            row.with("fingerprint", fingerprint),
-            findings.counterexample(),
-            remarks,
-            Optional.empty()));
+    return new RowFindings()
+        .search(instance, posed, options.withArithmetic(posed.arithmetic()), remarks)
+        .map(answer -> answer.with("fingerprint", fingerprint));
   }
 }

@@ -46,13 +46,15 @@ final class Reporter implements BatchLog {
     Arguments.addFlag(spec, "--fail-on-unknown", "Count an unknown verdict as a failure.");
   }
 
-  /** Prints a row if it makes the command fail, and any row with {@code -v}. */
+  /** Prints a row if it makes the command fail or holds emptily, and any row with {@code -v}. */
   @Override
   public void finished(ResultRow row) {
     if (row.verdict() == RowVerdict.ERROR) {
       terminal.error(row.id() + ": " + row.message());
     } else if (row.contradicts() || (failOnUnknown && row.verdict() == RowVerdict.UNKNOWN)) {
       terminal.error(row.id() + ": " + row.describe());
+    } else if (row.cell("vacuous").equalsIgnoreCase("true")) {
+      terminal.warning(row.id() + ": " + row.describe());
     } else if (terminal.isVerbose()) {
       terminal.detail(row.id() + " (" + row.cell("seconds") + " s): " + row.describe());
     }

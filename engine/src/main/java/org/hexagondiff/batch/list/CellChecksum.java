@@ -46,8 +46,7 @@ public final class CellChecksum {
   /** Returns whether the row uses only columns that the checksum covers. */
   public static boolean suffices(Instance instance) {
     for (Column column : Column.values()) {
-      boolean idle = column.movesSamples() || !column.serves(instance.property());
-      if (instance.has(column) && !idle && !COLUMNS.contains(column.title())) {
+      if (instance.uses(column) && !COLUMNS.contains(column.title())) {
         return false;
       }
     }

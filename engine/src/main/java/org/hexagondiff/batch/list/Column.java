@@ -14,7 +14,7 @@ public enum Column {
   RTOL(Kind.NUMBER, "0", "epsilon", "bound"),
   NORM(Kind.WORD, "linf", "epsilon", "bound"),
   CONFIDENCE(Kind.NUMBER, "", "top1"),
-  SCORES(Kind.WORD, "", "top1"),
+  SCORES(Kind.WORD, "inferred", "top1"),
   GAP(Kind.NUMBER, "0.05", "bound"),
   ARITHMETIC(Kind.WORD, "real"),
   OUTPUT(Kind.NAME),

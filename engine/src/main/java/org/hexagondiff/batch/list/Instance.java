@@ -140,6 +140,14 @@ public final class Instance {
     return isOverridden(column) || !cell(column.title()).isEmpty();
   }
 
+  /** Returns whether it is filled in and has a bearing on the row's property and region. */
+  public boolean uses(Column column) {
+    return has(column)
+        && column.serves(property())
+        && (!column.movesSamples() || has(Column.AROUND))
+        && (column != Column.SCORES || has(Column.CONFIDENCE));
+  }
+
   public boolean isOverridden(Column column) {
     return overrides.has(column.flag());
   }
@@ -153,9 +161,7 @@ public final class Instance {
 
   /** Returns the values of the column's flag; none if the row has no use for it. */
   public List<String> values(Column column) {
-    if (!has(column)
-        || !column.serves(property())
-        || (column.movesSamples() && !has(Column.AROUND))) {
+    if (!uses(column)) {
       return List.of();
     }
     if (isOverridden(column)) {

@@ -36,6 +36,8 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
           "arithmetic",
           "kernels",
           "question",
+          "vacuous",
+          "left_out",
           "fingerprint");
 
   /** The figures of a search, or of one for each sample. */
