@@ -88,7 +88,7 @@
           <outputDirectory>${project.build.directory}/lib</outputDirectory>
           <archive>
             <manifest>
-              <mainClass>org.hexagondiff.bench.track.Tracker</mainClass>
+              <mainClass>org.hexagondiff.bench.track.BenchMain</mainClass>
               <addClasspath>true</addClasspath>
             </manifest>
           </archive>

@@ -58,7 +58,7 @@
     <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>
       <artifactId>onnxruntime</artifactId>
-      <version>1.22.0</version>
+      <version>1.26.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

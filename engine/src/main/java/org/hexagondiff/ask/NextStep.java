@@ -12,7 +12,7 @@ import org.hexagondiff.report.Claims;
 import org.hexagondiff.report.Numbers;
 import org.hexagondiff.report.Words;
 
-/** Turns a search's outlook into a command that can be run as it stands. */
+/** Turns a search's outlook into the command to try next. */
 final class NextStep {
   private static final BigDecimal MORE = BigDecimal.TEN;
   private static final long MORE_SUBPROBLEMS = 100;
@@ -79,8 +79,14 @@ final class NextStep {
       }
       return "find the " + Words.of(extent) + " up to which the property holds";
     }
-    String smaller = "a smaller region, or samples with --shift or --scale, is easier; or ";
-    return smaller + (question instanceof Question.HowFar ? moreTime() : bound());
+    if (!(question instanceof Question.HowFar)) {
+      return bound() + "; a smaller region is easier to prove";
+    }
+    // A file's region cannot be shrunk by a flag, so this one command has a blank to fill in.
+    next.remove("SPEC", "--ranges", "--along", "--between", "--radii", "--max-subproblems");
+    next.set("--around", next.text("--around").orElse("SAMPLES"));
+    next.set("--scale", "0.01");
+    return "ask about a smaller region, or about one of few parameters around your samples";
   }
 
   private String measure() {

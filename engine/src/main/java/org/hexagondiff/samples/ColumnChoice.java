@@ -51,7 +51,7 @@ record ColumnChoice(List<Integer> kept, int width, List<String> leftOut, List<In
     List<String> leftOut = new ArrayList<>(all.leftOut);
     for (int column : all.kept) {
       if (NO_INPUT.contains(header.get(column).toLowerCase(Locale.ROOT))) {
-        leftOut.add("the column " + Cells.quoted(header.get(column)));
+        leftOut.add("the column " + CellText.quoted(header.get(column)));
       } else {
         kept.add(column);
       }
@@ -65,9 +65,9 @@ record ColumnChoice(List<Integer> kept, int width, List<String> leftOut, List<In
     List<Integer> words = new ArrayList<>();
     List<String> names = new ArrayList<>(leftOut);
     for (int column : kept) {
-      if (column < row.size() && Cells.isText(row.get(column))) {
+      if (column < row.size() && CellText.isText(row.get(column))) {
         words.add(column);
-        names.add("the column " + Cells.quoted(header.get(column)));
+        names.add("the column " + CellText.quoted(header.get(column)));
       } else {
         numeric.add(column);
       }
@@ -79,7 +79,7 @@ record ColumnChoice(List<Integer> kept, int width, List<String> leftOut, List<In
   void check(NumberLines.Row row) {
     List<String> cells = row.cells();
     for (int column : text) {
-      if (column < cells.size() && Cells.isNumber(cells.get(column))) {
+      if (column < cells.size() && CellText.isNumber(cells.get(column))) {
         throw new Refusal(
             row
                 + ", column "
@@ -91,7 +91,7 @@ record ColumnChoice(List<Integer> kept, int width, List<String> leftOut, List<In
       throw new Refusal(
           row
               + " looks like a summary, "
-              + Cells.quoted(cells.get(0))
+              + CellText.quoted(cells.get(0))
               + "; delete it, or rename it if it is a sample");
     }
   }

@@ -26,18 +26,18 @@ record NamedArrays(List<NpyArray> arrays) implements SampleRows {
       if (!unused.remove(name)) {
         throw new Refusal(
             "no array is named after the input "
-                + Cells.quoted(name)
+                + CellText.quoted(name)
                 + "; there are "
-                + Cells.quoted(names));
+                + CellText.quoted(names));
       }
       try {
         arrays.add(sameCount(source.samples(name, input.getValue()), arrays));
       } catch (Refusal e) {
-        throw new Refusal(Cells.quoted(name) + ": " + e.getMessage(), e);
+        throw new Refusal(CellText.quoted(name) + ": " + e.getMessage(), e);
       }
     }
     if (!unused.isEmpty()) {
-      notes.accept("leaving out " + Cells.quoted(unused) + ": no free input has that name");
+      notes.accept("leaving out " + CellText.quoted(unused) + ": no free input has that name");
     }
     return new NamedArrays(arrays);
   }

@@ -19,7 +19,7 @@ final class NumberCells {
   /** Rounds to the nearest double, unless the mode is FLOOR or CEILING. */
   double value(Row row, int column, RoundingMode mode) {
     String cell = column < row.cells().size() ? row.cells().get(column) : "";
-    if (!Cells.isNumber(cell)) {
+    if (!CellText.isNumber(cell)) {
       if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
         return cell.equalsIgnoreCase("true") ? 1 : 0;
       }
@@ -78,6 +78,6 @@ final class NumberCells {
   }
 
   private static String at(Row row, int column) {
-    return row + ", column " + (column + 1) + ": " + Cells.quoted(row.cells().get(column));
+    return row + ", column " + (column + 1) + ": " + CellText.quoted(row.cells().get(column));
   }
 }

@@ -151,11 +151,11 @@ final class NumberLines implements Closeable {
     if (SPREADSHEET_ERROR.matcher(cells[0].strip()).matches()) {
       return false;
     }
-    if (word.isEmpty() || word.startsWith(" ") || Cells.isNumber(word) || cells.length < width) {
+    if (word.isEmpty() || word.startsWith(" ") || CellText.isNumber(word) || cells.length < width) {
       return true;
     }
     for (int i = 1; i < cells.length; i++) {
-      if (!Cells.isNumber(cells[i].strip()) && !cells[i].startsWith("#")) {
+      if (!CellText.isNumber(cells[i].strip()) && !cells[i].startsWith("#")) {
         return true;
       }
     }

@@ -92,15 +92,15 @@ final class NumberTable {
     List<String> cells = row.cells();
     int margin = ColumnChoice.margin(cells);
     List<String> rest = cells.subList(margin, cells.size());
-    boolean numbered = Cells.countFrom(0, rest) && wanted > 0;
-    if (Cells.areNames(rest) || (margin > 0 && (numbered || Cells.countFrom(1, rest)))) {
+    boolean numbered = CellText.countFrom(0, rest) && wanted > 0;
+    if (CellText.areNames(rest) || (margin > 0 && (numbered || CellText.countFrom(1, rest)))) {
       header = row;
       columns = ColumnChoice.of(cells, wanted);
     } else if (numbered && rest.size() >= LIKELY_HEADER) {
       header = row;
       columns = ColumnChoice.after(0, cells.size());
       bareHeader = true;
-    } else if (rest.size() < wanted && !rest.isEmpty() && Cells.isName(rest.get(0))) {
+    } else if (rest.size() < wanted && !rest.isEmpty() && CellText.isName(rest.get(0))) {
       throw title(row);
     } else {
       // A table that starts further right in its sheet has empty cells before every row.
@@ -118,7 +118,8 @@ final class NumberTable {
       // R's write.table gives the row names no cell in the header.
       columns = ColumnChoice.after(1, cells.size());
       first = row;
-    } else if (Cells.areNames(cells) || (names < cells.size() && (names < wanted || names == 1))) {
+    } else if (CellText.areNames(cells)
+        || (names < cells.size() && (names < wanted || names == 1))) {
       throw title(header);
     } else if (wanted > 0 && columns.kept().size() > wanted) {
       columns = columns.withoutText(header.cells(), cells, wanted);
@@ -130,7 +131,7 @@ final class NumberTable {
 
   private void add(Row row) {
     List<String> cells = row.cells();
-    if (Cells.areNames(cells)) {
+    if (CellText.areNames(cells)) {
       throw new Refusal(
           row
               + " is text among the numbers, such as a second header; delete it or start it with #");
@@ -177,7 +178,7 @@ final class NumberTable {
     boolean atTop = header == null && rows.isEmpty();
     return cells.size() == wanted
         && (atTop || cells.size() >= LIKELY_HEADER)
-        && (Cells.countFrom(0, cells) || (cells.size() > 1 && Cells.countFrom(1, cells)));
+        && (CellText.countFrom(0, cells) || (cells.size() > 1 && CellText.countFrom(1, cells)));
   }
 
   private void finish() {
@@ -212,7 +213,7 @@ final class NumberTable {
 
   static Refusal title(Row row) {
     return new Refusal(
-        (row + " looks like a title, " + Cells.quoted(String.join(" ", row.cells()).strip()))
+        (row + " looks like a title, " + CellText.quoted(String.join(" ", row.cells()).strip()))
             + "; delete it or start it with #");
   }
 

@@ -23,7 +23,7 @@ public final class RangeTable {
     List<String> header = List.of("low", "high");
     int width = 2;
     int shift = 0;
-    if (!rows.isEmpty() && Cells.areNames(rows.get(0).cells())) {
+    if (!rows.isEmpty() && CellText.areNames(rows.get(0).cells())) {
       Row first = rows.remove(0);
       header = first.cells();
       if (header.size() == 1) {

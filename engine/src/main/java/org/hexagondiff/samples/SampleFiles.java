@@ -68,7 +68,7 @@ public final class SampleFiles {
     if (!columns.equals(inputs) && columns.size() == inputs.size() && columns.containsAll(inputs)) {
       throw new Refusal(
           "the columns are named after the inputs, but must be in their order: "
-              + Cells.quoted(inputs));
+              + CellText.quoted(inputs));
     }
   }
 

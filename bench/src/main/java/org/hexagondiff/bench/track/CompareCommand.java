@@ -49,7 +49,7 @@ final class CompareCommand implements Callable<Integer> {
     boolean files = Files.isRegularFile(Path.of(before)) || Files.isRegularFile(Path.of(after));
     Comparison comparison = files ? new Comparison(read(before), read(after)) : measureCommits();
     return comparison.print(only, threshold / 100, spec.commandLine().getOut()) > 0
-        ? Tracker.SLOWER
+        ? BenchMain.SLOWER
         : 0;
   }
 

@@ -114,7 +114,7 @@ class CompareCommandTest {
                 Stream.of("compare", BASELINE.toString(), after.toString()), Stream.of(options))
             .toArray(String[]::new);
     assertEquals(
-        exit, Tracker.commandLine().setOut(out).setErr(out).execute(args), printed::toString);
+        exit, BenchMain.commandLine().setOut(out).setErr(out).execute(args), printed::toString);
     assertTrue(printed.toString().contains(text), printed::toString);
   }
 }

@@ -16,7 +16,7 @@ record Interpolation(boolean cubic, float bend, boolean widens, boolean excludes
   @SuppressWarnings("ArrayRecordComponent") // Taps are never compared.
   record Taps(int first, double[] weights) {}
 
-  Taps taps(Stretch axis, int index, MemoryBudget budget) {
+  Taps taps(ResizeAxis axis, int index, MemoryBudget budget) {
     float squeeze = widens ? Math.min(axis.scale(), 1) : 1;
     float x = axis.coordinate(index);
     if (!cubic && !widens) {

@@ -40,13 +40,13 @@ final class Resize implements OnnxOperator {
     double outside = attributes.number("extrapolation_value", 0);
 
     Value x = call.value(0);
-    Stretch[] axes = Stretches.read(call, x.shape());
+    ResizeAxis[] axes = ResizeAxes.read(call, x.shape());
     for (int a = 0; a < axes.length; a++) {
-      Stretch axis = axes[a];
+      ResizeAxis axis = axes[a];
       if (axis.isIdle()) {
         continue;
       }
-      if (mode.equals("nearest") && !axis.mapping().equals(Stretch.CROP)) {
+      if (mode.equals("nearest") && !axis.mapping().equals(ResizeAxis.CROP)) {
         int[] visited = call.budget.ints(axis.output());
         Arrays.setAll(visited, i -> axis.nearest(i, rounding));
         x = call.rearranged(x, new Indexing(call.budget, x.shape()).visit(a, visited));

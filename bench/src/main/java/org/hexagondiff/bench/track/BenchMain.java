@@ -10,18 +10,18 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
     subcommands = {RecordCommand.class, CompareCommand.class})
-public final class Tracker {
+public final class BenchMain {
   static final int SLOWER = 1;
   static final int FAILED = 2;
 
-  private Tracker() {}
+  private BenchMain() {}
 
   public static void main(String[] args) {
     System.exit(commandLine().execute(args));
   }
 
   static CommandLine commandLine() {
-    return new CommandLine(new Tracker())
+    return new CommandLine(new BenchMain())
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
               String message = failure.getMessage();

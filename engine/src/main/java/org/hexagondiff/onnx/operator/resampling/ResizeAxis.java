@@ -10,7 +10,7 @@ import org.hexagondiff.onnx.call.Attributes;
  * @param from where the crop starts, as a share of the axis
  * @param to where it ends
  */
-record Stretch(int input, int output, float scale, String mapping, float from, float to) {
+record ResizeAxis(int input, int output, float scale, String mapping, float from, float to) {
   static final String CROP = "tf_crop_and_resize";
 
   /** Where in the input an element of the output lies. */

@@ -9,11 +9,11 @@ import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Shapes;
 
 /** Reads the scales or sizes of a Resize, wherever its opset keeps them. */
-final class Stretches {
-  private Stretches() {}
+final class ResizeAxes {
+  private ResizeAxes() {}
 
   /** One stretch for each axis of the input. */
-  static Stretch[] read(NodeCall call, int[] shape) {
+  static ResizeAxis[] read(NodeCall call, int[] shape) {
     boolean modern = call.opset >= 11;
     String mapping =
         modern
@@ -28,7 +28,7 @@ final class Stretches {
             : floats(call, modern ? 2 : 1);
     int[] sizes = modern && call.has(3) && call.value(3).size() > 0 ? call.integers(3) : new int[0];
     float[] crop = modern ? floats(call, 1) : new float[0];
-    boolean crops = mapping.equals(Stretch.CROP);
+    boolean crops = mapping.equals(ResizeAxis.CROP);
     if (Math.min(scales.length, sizes.length) > 0 || scales.length + sizes.length != axes.length) {
       throw new Refusal("it needs either " + axes.length + " scales or as many sizes");
     }
@@ -37,8 +37,8 @@ final class Stretches {
     }
     float common = commonScale(call, shape, axes, sizes);
 
-    Stretch[] stretches = new Stretch[shape.length];
-    Arrays.setAll(stretches, a -> new Stretch(shape[a], shape[a], 1, mapping, 0, 1));
+    ResizeAxis[] stretches = new ResizeAxis[shape.length];
+    Arrays.setAll(stretches, a -> new ResizeAxis(shape[a], shape[a], 1, mapping, 0, 1));
     boolean resized = false;
     boolean scaled = false;
     for (int k = 0; k < axes.length; k++) {
@@ -52,7 +52,7 @@ final class Stretches {
         throw new Refusal("axis " + axes[k] + " is left with no element");
       }
       stretches[axes[k]] =
-          new Stretch(
+          new ResizeAxis(
               input,
               Shapes.dimension(output),
               scale,

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Tells numbers from names, and both from what programs write for a missing value. */
-final class Cells {
+final class CellText {
   private static final int MAX_QUOTED = 40;
   private static final Pattern NUMBER =
       Pattern.compile("[-+\u2212]?+(\\d++[.,]?+\\d*+|[.,]\\d++)([eE][-+\u2212]?+\\d++)?+");
@@ -14,7 +14,7 @@ final class Cells {
 
   private static final Pattern DATE = Pattern.compile("\\d{1,4}([-/.])\\d\\d?\\1\\d");
 
-  private Cells() {}
+  private CellText() {}
 
   static boolean isNumber(String cell) {
     return NUMBER.matcher(cell).matches();
@@ -54,7 +54,9 @@ final class Cells {
   }
 
   static String quoted(List<String> names) {
-    return names.isEmpty() ? "none" : String.join(", ", names.stream().map(Cells::quoted).toList());
+    return names.isEmpty()
+        ? "none"
+        : String.join(", ", names.stream().map(CellText::quoted).toList());
   }
 
   static String quoted(String cell) {
