@@ -31,6 +31,8 @@ public final class BatchCommand implements Subcommand {
     Arguments.addPath(
         spec, "--counterexamples", "DIR", "Write each counterexample to DIR/ID.json.");
     SharedOptions.declare(spec);
+    QuestionOptions.declareDistance(spec);
+    QuestionOptions.declareScores(spec);
     QuestionOptions.declareSecondOutput(spec);
     QuestionOptions.declareRegionFlags(spec);
     spec.usageMessage().footer("%nAn option with the name of a column replaces it in every row.");

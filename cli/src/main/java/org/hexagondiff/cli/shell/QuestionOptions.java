@@ -17,6 +17,10 @@ public final class QuestionOptions {
         "--confidence",
         "D",
         "With --top-1: only where the first network gives a class a probability of at least D.");
+    declareScores(spec);
+  }
+
+  public static void declareScores(CommandSpec spec) {
     Arguments.addChoice(
         spec,
         "--scores",
