@@ -16,7 +16,7 @@ final class LoadedInputs {
   private static final List<Column> LOADING =
       List.of(Column.OUTPUT, Column.SECOND_OUTPUT, Column.FIX, Column.SHAPE);
 
-  private record Matched(Models models, Remarks remarks) {}
+  private record Matched(Models models, RowRemarks remarks) {}
 
   private final Cache<List<String>, Network> networks = new Cache<>();
   private final Cache<List<String>, Matched> pairs = new Cache<>();
@@ -57,7 +57,7 @@ final class LoadedInputs {
   }
 
   private Matched match(Instance instance) {
-    Remarks remarks = new Remarks();
+    RowRemarks remarks = new RowRemarks();
     Models models =
         ModelFlags.match(
             instance.text(Column.FIRST),

@@ -13,7 +13,7 @@ import org.hexagondiff.report.Failures;
 record RowAnswer(
     ResultRow row,
     Optional<CounterexampleFolder.Entry> counterexample,
-    Remarks remarks,
+    RowRemarks remarks,
     Optional<Throwable> crash) {
   RowAnswer with(String column, String cell) {
     return new RowAnswer(row.with(column, cell), counterexample, remarks, crash);
@@ -22,6 +22,6 @@ record RowAnswer(
   static RowAnswer failed(ResultRow row, Throwable failure) {
     Optional<Throwable> crash =
         Failures.isBadInput(failure) ? Optional.empty() : Optional.of(failure);
-    return new RowAnswer(row, Optional.empty(), new Remarks(), crash);
+    return new RowAnswer(row, Optional.empty(), new RowRemarks(), crash);
   }
 }

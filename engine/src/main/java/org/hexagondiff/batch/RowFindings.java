@@ -29,7 +29,8 @@ final class RowFindings implements Survey.Listener {
   private boolean cancelled;
 
   /** Returns the row, or nothing if a cancellation cut a search short. */
-  Optional<RowAnswer> search(Instance instance, PosedRow posed, Options options, Remarks remarks) {
+  Optional<RowAnswer> search(
+      Instance instance, PosedRow posed, Options options, RowRemarks remarks) {
     ResultRow.Figures figures =
         instance.has(Column.AROUND) ? survey(posed, options) : ask(posed, options);
     if (cancelled) {

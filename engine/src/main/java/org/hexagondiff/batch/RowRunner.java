@@ -32,7 +32,7 @@ final class RowRunner {
   }
 
   private Optional<RowAnswer> answer(Instance instance, String fingerprint, Options shared) {
-    Remarks remarks = new Remarks();
+    RowRemarks remarks = new RowRemarks();
     PosedRow posed = PosedRow.of(instance, inputs, remarks);
     Optional<Duration> timeout = instance.timeout();
     Options options = timeout.isPresent() ? shared.withTimeout(timeout.get()) : shared;

@@ -33,7 +33,8 @@ class QuestionColumnsTest {
     write("ab.csv", "0,0,2,6");
     write("a.csv", "0,0");
     write("b.csv", "4,8");
-    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(folder.resolve("x.npz")))) {
+    try (ZipOutputStream zip =
+        new ZipOutputStream(Files.newOutputStream(folder.resolve("x.npz")))) {
       addArray(zip, "b", 2, 10);
       addArray(zip, "a", 100, 100);
     }

@@ -7,7 +7,7 @@ import org.hexagondiff.Progress;
 import org.hexagondiff.ask.Audience;
 
 /** Keeps what is said about a row until the row's turn comes. */
-final class Remarks implements Audience {
+final class RowRemarks implements Audience {
   final List<String> warnings = new ArrayList<>();
   final List<String> notes = new ArrayList<>();
 
