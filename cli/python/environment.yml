@@ -12,3 +12,5 @@ dependencies:
   - pip
   - pytest
   - ruff
+  # onnxruntime.quantization imports it.
+  - sympy

@@ -70,6 +70,13 @@ def test_bound_encloses_the_difference(pair, folder):
     assert len(result.outputs) == 10
 
 
+def test_bound_gives_the_worst_input_of_all_samples(pair, samples):
+    result = pair.bound(around=samples[:3], shift=0.1)
+    assert result.found == max(each.found for each in result.samples)
+    assert np.abs(result.worst.first - result.worst.second).max() == pytest.approx(result.found)
+    assert abs(result.worst.parameters["shift"]) <= 0.1 + 1e-15
+
+
 def test_radius_agrees_with_check(pair, samples):
     found = pair.radius(around=samples[0], of="shift", epsilon=0.004, max_subproblems=4)
     assert 0 < found.proved < found.refuted

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from hexagondiff import _flags
+from hexagondiff import _flags, _install
 
 COMMAND = Path(sysconfig.get_path("scripts")) / "hexagondiff"
 
@@ -62,3 +62,22 @@ def test_old_java_says_what_to_install(models, tmp_path):
     assert "needs JDK 17 or later. Install one" in library.stderr
     assert "needs JDK 17 or later. Install one" in command.stderr
     assert command.returncode == 4
+
+
+def test_no_java_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    with pytest.raises(RuntimeError, match=r"apt install openjdk-17.*None was found"):
+        _install.java_home()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell script")
+def test_a_java_that_only_forwards_is_followed(tmp_path, monkeypatch):
+    home = _install.java_home()
+    shim = tmp_path / "java"
+    shim.write_text(f'#!/bin/sh\nexec "{home}/bin/java" "$@"\n')
+    shim.chmod(0o755)
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert _install.java_home().samefile(home)

@@ -3,7 +3,9 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 HOME = Path(__file__).parent
@@ -21,8 +23,7 @@ _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm
 def java_home() -> Path:
     """Returns JAVA_HOME, or else the home of the first Java found that is new enough."""
     stated = os.environ.get("JAVA_HOME")
-    homes = [Path(stated)] if stated else _usual_homes()
-    for home in homes:
+    for home in [Path(stated)] if stated else _usual_homes():
         if _version(home) >= _OLDEST_JAVA:
             return home
     cause = f"JAVA_HOME is {stated}, which is not one." if stated else "None was found."
@@ -37,12 +38,15 @@ def jvm_library() -> Path:
     raise RuntimeError(f"{_ADVICE} {home} has no server JVM.")
 
 
-def _usual_homes() -> list[Path]:
+def _usual_homes() -> Iterator[Path]:
     java = shutil.which("java")
-    on_path = [Path(java).resolve().parent.parent] if java else []
-    # On macOS the java on PATH only forwards to one of these.
-    on_macos = sorted(Path("/Library/Java/JavaVirtualMachines").glob("*/Contents/Home"))
-    return [*on_path, Path(sys.prefix) / "lib" / "jvm", *on_macos]
+    if java:
+        yield Path(java).resolve().parent.parent
+        # On macOS, and under version managers, that java only forwards to the real one.
+        command = [java, "-XshowSettings:properties", "-version"]
+        settings = subprocess.run(command, capture_output=True, text=True, errors="replace").stderr
+        yield from map(Path, re.findall(r"(?m)^\s*java\.home = (.+)$", settings))
+    yield Path(sys.prefix) / "lib" / "jvm"
 
 
 def _version(home: Path) -> int:

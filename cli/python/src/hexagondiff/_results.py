@@ -150,11 +150,6 @@ class _Findings(_View):
     def counterexample(self) -> Witness | None:
         return self._witness("counterexample")
 
-    @cached_property
-    def worst(self) -> Witness | None:
-        """For bound: the input with the largest difference found."""
-        return self._witness("worst")
-
 
 class SampleResult(_Sample, _Findings):
     """What check or bound established around one sample."""
@@ -174,6 +169,11 @@ class Result(_Reply, _Findings):
     def verdict(self) -> Verdict:
         """For bound, equivalent means that the gap was reached."""
         return cast(Verdict, self.json["verdict"] if self._word == "bounded" else self._word)
+
+    @cached_property
+    def worst(self) -> Witness | None:
+        """For bound: the input with the largest difference found."""
+        return self._witness("worst")
 
     @cached_property
     def samples(self) -> list[SampleResult]:

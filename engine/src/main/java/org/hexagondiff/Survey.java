@@ -47,6 +47,7 @@ public final class Survey {
   private int vacuous;
   private double bound;
   private OptionalDouble found = OptionalDouble.empty();
+  private Optional<Witness> furthest = Optional.empty();
   private long subproblems;
   private double seconds;
   private @Nullable Reason reason;
@@ -104,6 +105,7 @@ public final class Survey {
     bound = Math.max(bound, boundOf(result));
     if (result.found().orElse(-1) > found.orElse(-1)) {
       found = result.found();
+      furthest = result.worst();
     }
     subproblems += result.subproblems();
     vacuous += result.vacuous() ? 1 : 0;
@@ -157,6 +159,11 @@ public final class Survey {
   /** Returns the largest difference seen, if any input was tried. */
   public OptionalDouble found() {
     return found;
+  }
+
+  /** Returns the {@link Result#worst} input of the region with that difference. */
+  public Optional<Witness> furthest() {
+    return furthest;
   }
 
   /** Returns in how many regions the question's premise is never met. */

@@ -1,6 +1,7 @@
 package org.hexagondiff.ask;
 
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.Optional;
 import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Outlook;
@@ -16,6 +17,7 @@ import org.hexagondiff.report.Words;
 final class NextStep {
   private static final BigDecimal MORE = BigDecimal.TEN;
   private static final long MORE_SUBPROBLEMS = 100;
+  private static final String[] UNSIZED = {"SPEC", "--ranges", "--along", "--between", "--radii"};
 
   private final Question question;
   private final Result result;
@@ -82,8 +84,12 @@ final class NextStep {
     if (!(question instanceof Question.HowFar)) {
       return bound() + "; a smaller region is easier to prove";
     }
-    // A file's region cannot be shrunk by a flag, so this one command has a blank to fill in.
-    next.remove("SPEC", "--ranges", "--along", "--between", "--radii", "--max-subproblems");
+    if (Arrays.stream(UNSIZED).noneMatch(next::has)) {
+      return moreTime();
+    }
+    // A file's region cannot be shrunk by a flag, so this one command may have a blank to fill in.
+    next.remove(UNSIZED);
+    next.remove("--max-subproblems");
     next.set("--around", next.text("--around").orElse("SAMPLES"));
     next.set("--scale", "0.01");
     return "ask about a smaller region, or about one of few parameters around your samples";

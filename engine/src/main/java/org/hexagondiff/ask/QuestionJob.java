@@ -49,7 +49,6 @@ final class QuestionJob implements Job {
 
   @Override
   public Reply run(Models models, Printer printer) {
-
     return switch (place) {
       case SPEC -> inquire(models, place.file(flags));
       case RANGES -> inquireRanges(models, place.file(flags));

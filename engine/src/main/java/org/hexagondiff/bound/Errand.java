@@ -2,7 +2,9 @@ package org.hexagondiff.bound;
 
 /** What a pass is for. */
 enum Errand {
-  /** A box that has no parent. On a large network, the first bound counts for more than the best. */
+  /**
+   * A box that has no parent. On a large network, the first bound counts for more than the best.
+   */
   QUICK_ROOT,
   /** The same, with all the rows that help. */
   ROOT,

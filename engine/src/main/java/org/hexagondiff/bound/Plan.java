@@ -1,8 +1,7 @@
 package org.hexagondiff.bound;
 
-import org.hexagondiff.bound.forward.CostModel;
-
 import java.util.Arrays;
+import org.hexagondiff.bound.forward.CostModel;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;

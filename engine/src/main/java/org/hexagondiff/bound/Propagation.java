@@ -1,7 +1,6 @@
 package org.hexagondiff.bound;
 
 import org.hexagondiff.bound.forward.ForwardPass;
-
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.Stage;

@@ -25,7 +25,9 @@ public record Window(int inputChannels, int outputChannels, int groups, Axis row
     return inside ? row * columns.input() + column : OUTSIDE;
   }
 
-  /** Lists the taps of an output position that read the input, with what each reads; counts them. */
+  /**
+   * Lists the taps of an output position that read the input, with what each reads; counts them.
+   */
   public int listTaps(int position, int[] taps, int[] sources) {
     int top = rows.source(position / columns.output(), 0);
     int left = columns.source(position % columns.output(), 0);

@@ -1,6 +1,5 @@
 package org.hexagondiff.kernel;
 
-import org.hexagondiff.kernel.symbol.Symbols;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -17,6 +16,7 @@ import org.hexagondiff.kernel.matvec.Matvec;
 import org.hexagondiff.kernel.product.Intervals;
 import org.hexagondiff.kernel.product.Products;
 import org.hexagondiff.kernel.simd.Width;
+import org.hexagondiff.kernel.symbol.Symbols;
 
 /**
  * Runs every method of one kernel on small made-up data, without allocating. It takes every branch,

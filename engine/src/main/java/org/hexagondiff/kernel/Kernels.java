@@ -1,7 +1,5 @@
 package org.hexagondiff.kernel;
 
-import org.hexagondiff.kernel.symbol.Symbols;
-import org.hexagondiff.kernel.symbol.SymbolsScalar;
 import java.util.List;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.hexagondiff.kernel.hexagon.HexagonsScalar;
@@ -15,6 +13,8 @@ import org.hexagondiff.kernel.matvec.Matvec;
 import org.hexagondiff.kernel.matvec.MatvecScalar;
 import org.hexagondiff.kernel.product.Products;
 import org.hexagondiff.kernel.product.ProductsScalar;
+import org.hexagondiff.kernel.symbol.Symbols;
+import org.hexagondiff.kernel.symbol.SymbolsScalar;
 
 /**
  * The version of each kernel to run now. Ask at every use, since the answer changes from scalar to

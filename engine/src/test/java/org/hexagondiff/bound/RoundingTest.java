@@ -1,13 +1,5 @@
 package org.hexagondiff.bound;
 
-import org.hexagondiff.bound.stage.ActivationBounds;
-
-import org.hexagondiff.graph.Node;
-
-import org.hexagondiff.relax.Activations;
-
-import org.hexagondiff.relax.Gbounds;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -20,10 +12,14 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import org.hexagondiff.bound.RandomPair.Family;
 import org.hexagondiff.bound.op.Pass;
+import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.relax.Activations;
+import org.hexagondiff.relax.Gbounds;
 import org.hexagondiff.search.attack.RationalGraph;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,6 +1,5 @@
 package org.hexagondiff.cli.shell;
 
-import java.time.Duration;
 import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Options;
 import org.hexagondiff.ask.SearchFlags;
@@ -9,12 +8,6 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The options of every command that runs the engine. */
 public final class SharedOptions {
-  /** The gap at which a bound stops narrowing, unless one is given. */
-  public static final double BOUND_GAP = 0.05;
-
-  /** A bound's default limit: many pairs never reach the gap, and any interval is useful. */
-  public static final Duration BOUND_TIMEOUT = Duration.ofSeconds(60);
-
   private SharedOptions() {}
 
   /** Declares them all. */

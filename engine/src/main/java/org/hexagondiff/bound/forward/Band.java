@@ -29,7 +29,8 @@ final class Band {
     double slope =
         bounds.activation instanceof Rectifier rectifier
             ? aroundKink(rectifier.leak(), lower, upper)
-            : aroundLines(second ? bounds.dbounds.second() : bounds.dbounds.first(), slot, lower, upper);
+            : aroundLines(
+                second ? bounds.dbounds.second() : bounds.dbounds.first(), slot, lower, upper);
     onX = second ? 0 : slope;
     onY = second ? slope : 0;
   }

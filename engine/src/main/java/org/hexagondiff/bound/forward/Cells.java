@@ -50,7 +50,8 @@ final class Cells {
 
   /** One cell for each position and group of a convolution's outputs. */
   static Cells outputs(Window window, int groups) {
-    return image(window.outputChannels(), groups, window.rows().output(), window.columns().output());
+    return image(
+        window.outputChannels(), groups, window.rows().output(), window.columns().output());
   }
 
   static Cells inputs(Window window) {

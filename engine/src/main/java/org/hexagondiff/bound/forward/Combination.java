@@ -13,8 +13,8 @@ import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
  * Writes down, cell by cell, how one tensor's coefficients follow from earlier ones. That gives the
  * room they need before any is computed, and lets threads take a cell each.
  *
- * <p>A <em>run</em> is some terms that read one cell. It <em>visits</em> each tile of that cell, and
- * each tile of the new tensor has a linked list of its visits.
+ * <p>A <em>run</em> is some terms that read one cell. It <em>visits</em> each tile of that cell,
+ * and each tile of the new tensor has a linked list of its visits.
  */
 final class Combination {
   static final int END = -1;

@@ -89,5 +89,4 @@ public final class CostModel {
     }
     return best;
   }
-
 }

@@ -7,7 +7,6 @@ import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.pair.Twin;
-import org.jspecify.annotations.Nullable;
 
 /**
  * When the forward pass carries each tensor, and where it keeps it. A tensor waits for the first

@@ -1,10 +1,9 @@
 package org.hexagondiff.bound.forward;
 
-import org.hexagondiff.bound.rows.Range;
-
 import static org.hexagondiff.kernel.symbol.Symbols.BATCH;
 
 import java.util.Arrays;
+import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;

@@ -73,7 +73,8 @@ final class TileFiller {
     }
   }
 
-  private void multiply(Symbols kernel, int head, double[] matrix, double[] to, int at, int length) {
+  private void multiply(
+      Symbols kernel, int head, double[] matrix, double[] to, int at, int length) {
     int[] visits = combination.visits;
     int[] reads = combination.reads;
     int[] writes = combination.writes;

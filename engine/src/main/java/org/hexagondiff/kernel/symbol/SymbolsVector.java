@@ -10,7 +10,15 @@ import jdk.incubator.vector.DoubleVector;
 public final class SymbolsVector implements Symbols {
   @Override
   public void multiply(
-      double[] weights, int[] outer, int outers, int[] inner, int[] sources, int inners, double[] from, double[] to, int target) {
+      double[] weights,
+      int[] outer,
+      int outers,
+      int[] inner,
+      int[] sources,
+      int inners,
+      double[] from,
+      double[] to,
+      int target) {
     for (int n = 0; n < outers; n += 4) {
       for (int lane = 0; lane < BATCH; lane += 2 * LANES) {
         tile(weights, outer, n, outers - 1, inner, sources, inners, from, to, target, lane);
@@ -20,7 +28,17 @@ public final class SymbolsVector implements Symbols {
 
   /** Past the last strip, it computes that one again. */
   private static void tile(
-      double[] weights, int[] outer, int n, int last, int[] inner, int[] sources, int inners, double[] from, double[] to, int target, int lane) {
+      double[] weights,
+      int[] outer,
+      int n,
+      int last,
+      int[] inner,
+      int[] sources,
+      int inners,
+      double[] from,
+      double[] to,
+      int target,
+      int lane) {
     int first = outer[n];
     int second = outer[Math.min(n + 1, last)];
     int third = outer[Math.min(n + 2, last)];
@@ -67,7 +85,15 @@ public final class SymbolsVector implements Symbols {
 
   @Override
   public void scatter(
-      double[] weights, int[] reads, int[] writes, int first, int end, double[] from, int source, double[] to, int target) {
+      double[] weights,
+      int[] reads,
+      int[] writes,
+      int first,
+      int end,
+      double[] from,
+      int source,
+      double[] to,
+      int target) {
     for (int k = first; k < end; k++) {
       DoubleVector w = DoubleVector.broadcast(SPECIES, weights[k]);
       int read = source + reads[k];

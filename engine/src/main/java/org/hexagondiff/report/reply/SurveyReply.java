@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.Difference;
+import org.hexagondiff.Question;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.Witness;
@@ -49,6 +50,9 @@ public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) i
   @Override
   public void write(Json json) throws IOException {
     json.survey(survey);
+    if (topic.question() instanceof Question.HowFar && survey.furthest().isPresent()) {
+      json.witness("worst", survey.furthest().get());
+    }
     if (advice.isPresent()) {
       json.generator().writeStringField("next", advice.get().command());
     }
