@@ -372,6 +372,11 @@ public final class GraphBuilder {
     return sum(name, input, negate(name, select(name, total, budget.ints(size(input)))));
   }
 
+  /** Whether a tensor is known to be one softmax. */
+  public boolean sumsToOne(int tensor) {
+    return tensor == probabilities;
+  }
+
   /** Returns the graph of the layers that feed {@code output}. */
   public Graph build(int output) {
     return build(output, output == probabilities ? logits : output);

@@ -42,6 +42,7 @@ final class DynamicSteps {
       }
       case "com.microsoft.MatMulIntegerToFloat" ->
           product(step, IntegerProduct.SCALED_MAT_MUL, step.inputs(), step.outputs());
+      case "com.microsoft.QAttention" -> attention(step);
       default -> null;
     };
   }
@@ -52,6 +53,19 @@ final class DynamicSteps {
     return plain && numbers != null && step.inputs().size() == 3
         ? step.replacedBy(call -> call.value(0), numbers)
         : null;
+  }
+
+  private @Nullable Step attention(Step step) {
+    String numbers = numbers(input(step, 0), input(step, 3), input(step, 6));
+    if (numbers == null) {
+      return null;
+    }
+    List<String> inputs = new ArrayList<>(step.inputs());
+    inputs.set(0, numbers);
+    inputs.set(3, "");
+    inputs.set(6, "");
+    return new Step(
+        step.name(), step.kind(), step.operator(), inputs, step.outputs(), step.attributes());
   }
 
   /** Matches {@code Cast(product of codes) * (one scale * the other)}. */

@@ -14,6 +14,7 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.activation.Gated;
+import org.hexagondiff.onnx.operator.normalisation.Softmax;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Names;
 import org.hexagondiff.onnx.tensor.Value;
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  * Lowers the nodes that some outputs need: constants first, then all that the input flows through.
  */
 final class Lowering {
+  /** The operators that make a softmax before them an inner one. */
+  private static final Set<String> LAYERS =
+      Set.of("MatMul", "Gemm", "Conv", "Einsum", "Mul", "com.microsoft.FusedMatMul");
+
   private final Map<String, Wire.Tensor> initializers = new HashMap<>();
   private final Map<String, Step> producers = new HashMap<>();
   private final Map<String, Value> values = new HashMap<>();
@@ -77,13 +82,14 @@ final class Lowering {
     List<Step> steps = Schedule.of(producers, outputs);
     Refusal deferred = foldConstants(graph, steps);
     Map<String, Step> respelt = new HashMap<>(producers);
-    Spellings spellings = new Spellings(producers, values, tensors, graph.budget());
+    Spellings spellings = new Spellings(producers, values, tensors);
     for (Step step : steps) {
       Step activation = spellings.recognise(step);
       if (activation != null) {
         respelt.put(step.outputs().get(0), activation);
       }
     }
+    markInnerSoftmaxes(steps, respelt);
     List<Step> needed = Schedule.of(respelt, outputs);
     SupportCheck.requireSupported(needed, varying);
     if (deferred != null) {
@@ -96,6 +102,31 @@ final class Lowering {
       value(output);
     }
     graph.drawOn(List.of(), 0);
+  }
+
+  /**
+   * A softmax that later layers read gives no class probabilities, and is lowered as in attention.
+   */
+  private void markInnerSoftmaxes(List<Step> steps, Map<String, Step> respelt) {
+    Set<String> inner = new HashSet<>();
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      Step step = steps.get(i);
+      boolean read = !Collections.disjoint(step.outputs(), inner);
+      if (read || LAYERS.contains(step.kind())) {
+        inner.addAll(step.inputs());
+      }
+      if (read && step.operator() == Softmax.PLAIN && !done.contains(step)) {
+        respelt.put(
+            step.outputs().get(0),
+            new Step(
+                step.name(),
+                step.kind(),
+                Softmax.INNER,
+                step.inputs(),
+                step.outputs(),
+                step.attributes()));
+      }
+    }
   }
 
   /** The value of an initializer or of a tensor that was lowered; null for any other name. */

@@ -151,6 +151,13 @@ public final class Activations {
     return tanhForm(outer, cubic, outer, cubic);
   }
 
+  /** The same with {@code linear * x + cubic * x^3} inside the tanh. */
+  public static Activation geluTanhExpanded(double linear, double cubic) {
+    require("a GELU whose factor inside Tanh", linear, 0.75, 0.85);
+    require("a GELU whose cubic coefficient", cubic / linear, 0.04, 0.05);
+    return tanhForm(linear, cubic / linear, linear, 0, cubic);
+  }
+
   /** The third derivative stays below 0.9 for all the constants that are accepted. */
   private static Activation tanhForm(double outer, double cubic, double... constants) {
     return new SelfGated("GeluTanh", 2 * outer, cubic, 1, constants);

@@ -22,6 +22,7 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.onnx.catalogue.Spelling;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -93,6 +94,22 @@ class LoweringTest {
         "HardSwish",
         layers(
             new Sketch(13, 3).then("Add", 3).then("Clip", 0, 6).then("Mul", "x").then("Div", 6)));
+  }
+
+  @Test
+  void otherSpellingsAreOneLayerToo() {
+    for (Spelling spelling : Spelling.values()) {
+      String layers = layers(spelling.on(new Sketch(13, 3)));
+      assertEquals(spelling.layer, layers.replace("Sparse", "").strip(), spelling.name());
+    }
+  }
+
+  @Test
+  void termsThatCancelAreNoSpelling() {
+    Sketch inside = new Sketch(13, 3).then("Add", 900).then("Sub", 900).then("Sigmoid");
+    Sketch outside = new Sketch(13, 3).then("Sigmoid").then("Add", 900).then("Sub", 900);
+    assertEquals("Sparse Sparse Sigmoid Product", layers(inside.then("Mul", "x")));
+    assertEquals("Sigmoid Sparse Sparse Product", layers(outside.then("Mul", "x")));
   }
 
   @Test

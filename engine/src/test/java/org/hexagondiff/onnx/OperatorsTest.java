@@ -7,10 +7,16 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
+import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtSession;
+import java.io.IOException;
 import java.nio.FloatBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -26,6 +32,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Every operator against onnxruntime. */
 class OperatorsTest {
+  private static final int SAMPLES_OF_A_DEFAULT = 2;
+
   @TempDir Path folder;
 
   @TestFactory
@@ -36,6 +44,39 @@ class OperatorsTest {
                 DynamicTest.dynamicTest(sketch.toString(), () -> compare(sketch.save(folder))));
   }
 
+  /**
+   * Leaves out each attribute of each operator in turn. Unless one of the two then refuses the
+   * model, the default must be onnxruntime's.
+   */
+  @TestFactory
+  Stream<DynamicTest> defaultsAreOnnxruntimes() {
+    Map<String, Integer> seen = new HashMap<>();
+    List<DynamicTest> tests = new ArrayList<>();
+    for (Sketch sketch : Sketches.all()) {
+      for (int n = 0; n < sketch.graph.getNodeCount(); n++) {
+        Wire.Node node = sketch.graph.getNode(n);
+        for (int a = 0; a < node.getAttributeCount(); a++) {
+          String what = Step.of(node).kind() + " without " + node.getAttribute(a).getName();
+          if (seen.merge(what, 1, Integer::sum) <= SAMPLES_OF_A_DEFAULT) {
+            sketch.graph.setNode(n, node.toBuilder().removeAttribute(a));
+            byte[] bytes = Sketch.bytes(sketch.model());
+            sketch.graph.setNode(n, node);
+            tests.add(DynamicTest.dynamicTest(what + " in " + sketch, () -> compareIfValid(bytes)));
+          }
+        }
+      }
+    }
+    return tests.stream();
+  }
+
+  private void compareIfValid(byte[] model) throws IOException {
+    try {
+      compare(Files.write(folder.resolve("model.onnx"), model));
+    } catch (InvalidInputException | OrtException refused) {
+      // The attribute is required, or the shapes depend on it.
+    }
+  }
+
   static void compare(Path file) throws OrtException {
     Network network = Network.load(file);
     OrtEnvironment runtime = OrtEnvironment.getEnvironment();
@@ -44,6 +85,7 @@ class OperatorsTest {
     try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
       options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.NO_OPT);
       options.setIntraOpNumThreads(1);
+      options.setSessionLogLevel(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
       try (OrtSession session = runtime.createSession(file.toString(), options)) {
         for (int trial = 0; trial < 4; trial++) {
           float[] single = new float[network.inputSize()];
@@ -80,9 +122,34 @@ class OperatorsTest {
     for (Sketch sketch : Sketches.all()) {
       sketch.graph.getNodeList().forEach(node -> untried.remove(Step.of(node).kind()));
     }
-    assertEquals(
-        Set.of("RMSNormalization", "ai.onnx.ml.ZipMap"),
-        untried); // Its result is no tensor: see ModelFileTest.
+    // Its result is no tensor: see ModelFileTest.
+    assertEquals(Set.of("ai.onnx.ml.ZipMap"), untried);
+  }
+
+  /** Each of onnxruntime's own operators also has a sample with no attribute that has a default. */
+  @Test
+  void everyRuntimeOperatorHasABareSample() {
+    Set<String> required =
+        Set.of(
+            "num_heads",
+            "kv_num_heads",
+            "opset",
+            "kernel_shape",
+            "K",
+            "N",
+            "block_size",
+            "hidden_size");
+    Set<String> untried = new TreeSet<>(Network.supportedOperators());
+    untried.removeIf(kind -> !kind.startsWith("com.microsoft."));
+    for (Sketch sketch : Sketches.all()) {
+      for (Wire.Node node : sketch.graph.getNodeList()) {
+        if (node.getAttributeList().stream().allMatch(a -> required.contains(a.getName()))) {
+          untried.remove(Step.of(node).kind());
+        }
+      }
+    }
+    // The first must have its axis, and the second its activation.
+    assertEquals(Set.of("com.microsoft.QLinearConcat", "com.microsoft.FusedGemm"), untried);
   }
 
   @Test

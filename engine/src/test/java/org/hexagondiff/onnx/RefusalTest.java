@@ -96,6 +96,12 @@ class RefusalTest {
         new Sketch(13, 1, 2)
             .then("QuantizeLinear", 1)
             .then("ms:QGemm", 1, zero, Sketch.codes(Sketch.UINT8, 2, 2), 1, zero, "", 1));
+    refused(
+        "softcap with a mask",
+        new Sketch(23, 1, 1, 2, 2)
+            .then("Attention", "x", "x", with("softcap", 2.0), with("is_causal", 1)));
+    refused(
+        "a scale of 0", new Sketch(23, 1, 1, 2, 2).then("Attention", "x", "x", with("scale", 0.0)));
     refused("too short", new Sketch(19, 2).then("Pad", Sketch.longs(3, 0), with("mode", "wrap")));
     refused("1 biases for 2", new Sketch(17, 1, 1, 5).then("Conv", weights(2, 1, 2), floats(1)));
   }

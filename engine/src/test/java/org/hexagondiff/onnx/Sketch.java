@@ -35,6 +35,9 @@ public final class Sketch {
   /** The result of the node before, or the input. */
   public static final Object LAST = new Object();
 
+  /** An argument that adds neither an input nor an attribute. */
+  public static final Object NOTHING = new Object();
+
   /** Random float32 weights between two limits. */
   public record Weights(double least, double greatest, int... shape) {}
 
@@ -117,6 +120,13 @@ public final class Sketch {
     return tensor.setRaw(ByteString.copyFrom(bytes)).build();
   }
 
+  /** The same elements in another shape. */
+  public static Wire.Tensor shaped(Wire.Tensor tensor, int... shape) {
+    Wire.Tensor.Builder shaped = tensor.toBuilder().clearDims();
+    Arrays.stream(shape).forEach(shaped::addDims);
+    return shaped.build();
+  }
+
   /** A tensor of one integer throughout. */
   public static Wire.Tensor filled(int type, int value, int... shape) {
     Wire.Tensor.Builder tensor = Wire.Tensor.newBuilder().setType(type);
@@ -129,16 +139,19 @@ public final class Sketch {
     return node(kind, Stream.concat(Stream.of(LAST), Arrays.stream(arguments)).toArray());
   }
 
-  /** Appends a node. A kind with a colon is onnxruntime's own, and a number is a float32 scalar. */
+  /**
+   * Appends a node. A kind may start with ms: or ml: for its domain. A number is a float32 scalar.
+   */
   public Sketch node(String kind, Object... arguments) {
     String result = "t" + graph.getNodeCount();
     Wire.Node.Builder node = Wire.Node.newBuilder().setName("n" + graph.getNodeCount());
-    node.setOperator(kind.replace("ms:", "")).addOutput(result);
-    node.setDomain(kind.startsWith("ms:") ? "com.microsoft" : "");
+    node.setOperator(kind.substring(kind.indexOf(':') + 1)).addOutput(result);
+    node.setDomain(
+        kind.startsWith("ms:") ? "com.microsoft" : kind.startsWith("ml:") ? "ai.onnx.ml" : "");
     for (Object argument : arguments) {
       if (argument instanceof Setting setting) {
         node.addAttribute(attribute(setting));
-      } else {
+      } else if (argument != NOTHING) {
         node.addInput(operand(argument));
       }
     }
@@ -212,6 +225,7 @@ public final class Sketch {
         .setGraph(whole)
         .addOpset(Wire.Opset.newBuilder().setVersion(opset))
         .addOpset(Wire.Opset.newBuilder().setDomain("com.microsoft").setVersion(1))
+        .addOpset(Wire.Opset.newBuilder().setDomain("ai.onnx.ml").setVersion(1))
         .build();
   }
 

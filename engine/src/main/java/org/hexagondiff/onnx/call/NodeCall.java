@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Folded;
@@ -206,6 +205,10 @@ public final class NodeCall {
     return value;
   }
 
+  public @Nullable Value optional(int index) {
+    return has(index) ? value(index) : null;
+  }
+
   public Constant constant(int index) {
     if (value(index) instanceof Constant constant) {
       return constant;
@@ -287,7 +290,10 @@ public final class NodeCall {
 
   /** The same codes, standing for the numbers of another grid. */
   public Computed regridded(Computed x, Grid to) {
-    Grid from = Objects.requireNonNull(x.grid());
+    Grid from = x.grid();
+    if (from == null) {
+      throw new Refusal("a tensor of real numbers is given the type " + x.type());
+    }
     if (from.matches(to)) {
       return x;
     }

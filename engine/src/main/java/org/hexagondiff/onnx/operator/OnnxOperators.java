@@ -5,10 +5,12 @@ import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.call.OperatorTable;
 import org.hexagondiff.onnx.operator.activation.ActivationOperators;
 import org.hexagondiff.onnx.operator.arithmetic.ArithmeticOperators;
+import org.hexagondiff.onnx.operator.attention.AttentionOperators;
 import org.hexagondiff.onnx.operator.constant.ConstantOperators;
 import org.hexagondiff.onnx.operator.fused.FusedOperators;
 import org.hexagondiff.onnx.operator.integer.IntegerOperators;
 import org.hexagondiff.onnx.operator.layout.LayoutOperators;
+import org.hexagondiff.onnx.operator.learned.LearnedOperators;
 import org.hexagondiff.onnx.operator.linear.LinearOperators;
 import org.hexagondiff.onnx.operator.normalisation.NormalisationOperators;
 import org.hexagondiff.onnx.operator.quantised.QuantisedOperators;
@@ -33,6 +35,8 @@ public final class OnnxOperators {
 
     QuantisedOperators.addTo(TABLE);
     FusedOperators.addTo(TABLE);
+    AttentionOperators.addTo(TABLE);
+    LearnedOperators.addTo(TABLE);
     ResamplingOperators.addTo(TABLE);
     RecurrentOperators.addTo(TABLE);
     IntegerOperators.addTo(TABLE);

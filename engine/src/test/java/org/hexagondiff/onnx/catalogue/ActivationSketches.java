@@ -85,6 +85,13 @@ final class ActivationSketches extends Sketches {
   }
 
   private void spellings() {
+    for (Spelling spelling : Spelling.values()) {
+      spelling.on(on(13, 9));
+    }
+    // Terms that cancel round in float32, so this is no SiLU.
+    on(13, 9).then("Add", 30).then("Sub", 30).then("Sigmoid").then("Mul", "x");
+    on(13, 9).then("Sigmoid").then("Add", 50).then("Sub", 50).then("Mul", "x");
+
     on(13, 9).then("Sigmoid").then("Mul", "x");
     on(13, 9).then("Mul", 1.702).then("Sigmoid").node("Mul", "x", LAST).then("Mul", weights(9));
     on(13, 9).then("HardSigmoid", with("alpha", 1.0 / 6)).then("Mul", "x");

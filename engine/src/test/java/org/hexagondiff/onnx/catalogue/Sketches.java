@@ -25,6 +25,10 @@ public abstract class Sketches {
     families.add(new IntegerSketches());
     families.add(new RecurrentSketches());
     families.add(new ProductSketches());
+    families.add(new AttentionSketches());
+    families.add(new LearnedSketches());
+    families.add(new RandomSketches());
+    families.add(new DefaultSketches());
     List<Sketch> all = new ArrayList<>();
     for (Sketches family : families) {
       family.write();

@@ -12,9 +12,7 @@ public final class ActivationOperators {
 
   public static void addTo(OperatorTable table) {
     for (Parametric activation : Parametric.values()) {
-      if (activation != Parametric.SWISH) {
-        table.put(activation.title, activation);
-      }
+      table.put(activation.title, activation);
     }
     for (Activation plain :
         List.of(

@@ -2,6 +2,7 @@ package org.hexagondiff.onnx.operator.fused;
 
 import java.util.Arrays;
 import java.util.List;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -84,16 +85,24 @@ enum FusedForm implements OnnxOperator {
   }
 
   private static Value matMul(NodeCall call) {
-    call.attributes.require("transBatchA", 0);
-    call.attributes.require("transBatchB", 0);
-    Value product = MatMul.product(call, factor(call, 0, "transA"), factor(call, 1, "transB"));
+
+    Value product = MatMul.product(call, factor(call, 0, "A"), factor(call, 1, "B"));
     return Gemm.times(call, product, call.attributes.number("alpha", 1));
   }
 
-  private static Value factor(NodeCall call, int index, String transposed) {
+  /** A transposed batch moves the first axis behind the other batch axes. */
+  private static Value factor(NodeCall call, int index, String letter) {
     Value x = call.value(index);
     int rank = x.rank();
-    if (!call.attributes.flag(transposed, false) || rank < 2) {
+    if (call.attributes.flag("transBatch" + letter, false)) {
+      if (rank < 3) {
+        throw new Refusal("transBatch" + letter + " needs at least 3 dimensions");
+      }
+      int[] rotated = Shapes.range(rank);
+      Arrays.setAll(rotated, axis -> axis == rank - 1 ? axis : (axis + 1) % (rank - 1));
+      x = call.transposed(x, rotated);
+    }
+    if (!call.attributes.flag("trans" + letter, false) || rank < 2) {
       return x;
     }
     int[] order = Shapes.range(rank);

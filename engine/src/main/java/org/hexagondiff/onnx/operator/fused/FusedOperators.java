@@ -10,6 +10,9 @@ public final class FusedOperators {
     table.putRuntime("FusedConv", FusedForm.CONV);
     table.putRuntime("FusedGemm", FusedForm.GEMM);
     table.putRuntime("FusedMatMul", FusedForm.MAT_MUL);
+    table.putRuntime("TransposeMatMul", FusedForm.MAT_MUL);
+    table.putRuntime("SkipLayerNormalization", SkipNorm.LAYER);
+    table.putRuntime("SkipSimplifiedLayerNormalization", SkipNorm.RMS);
     table.putRuntime("BiasGelu", FusedForm.BIAS_GELU);
     table.putRuntime("FastGelu", FusedForm.FAST_GELU);
     table.putRuntime("QuickGelu", FusedForm.QUICK_GELU);

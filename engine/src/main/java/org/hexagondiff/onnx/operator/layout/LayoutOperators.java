@@ -26,6 +26,7 @@ public final class LayoutOperators {
     table.put("GatherND", Placing.GATHER_ND);
     table.put("ScatterElements", Placing.SCATTER_ELEMENTS);
     table.put("ScatterND", Placing.SCATTER_ND);
+    table.put("TensorScatter", new TensorScatter());
     table.put("DepthToSpace", Blocks.DEPTH_TO_SPACE);
     table.put("SpaceToDepth", Blocks.SPACE_TO_DEPTH);
     table.put("Concat", new Concat());

@@ -56,7 +56,7 @@ enum Placing implements OnnxOperator {
     if (!Arrays.equals(shape, call.value(2).shape())) {
       throw Shapes.mismatch(shape, call.value(2).shape());
     }
-    return scattered(call, data, call.value(2), places);
+    return scattered(call, data, call.value(2), places, call.attributes.text("reduction", "none"));
   }
 
   @Override
@@ -95,8 +95,7 @@ enum Placing implements OnnxOperator {
         call, a, b, (part, side) -> call.selected(part, shape, side == 0 ? first : second));
   }
 
-  private static Value scattered(NodeCall call, Value data, Value updates, int[] places) {
-    String reduction = call.attributes.text("reduction", "none");
+  static Value scattered(NodeCall call, Value data, Value updates, int[] places, String reduction) {
     if (!List.of("none", "add", "mul", "max", "min").contains(reduction)) {
       throw Attributes.unsupported("reduction", reduction);
     }

@@ -2,6 +2,7 @@ package org.hexagondiff.onnx.operator.normalisation;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
@@ -16,6 +17,8 @@ import org.hexagondiff.relax.Activations;
 /** Softmax and LogSoftmax. */
 public enum Softmax implements OnnxOperator {
   PLAIN,
+  /** One that does not give the model's class probabilities. */
+  INNER,
   LOGARITHMIC;
 
   @Override
@@ -30,7 +33,10 @@ public enum Softmax implements OnnxOperator {
     int outer = Shapes.size(x.shape(), 0, first);
     int length = Shapes.size(x.shape(), first, opset < 13 ? x.rank() : first + 1);
     GraphBuilder graph = call.graph;
-    if (length == x.size() && !graph.isMasked(x.tensor())) {
+    if (x.size() == 0) {
+      throw new Refusal("its input is empty");
+    }
+    if (this != INNER && length == x.size() && !graph.isMasked(x.tensor()) && !call.isConstant()) {
       return x.next(
           this == PLAIN
               ? graph.softmax(call.name, x.tensor(), Activations.SOFTPLUS, Activations.SIGMOID)
@@ -50,6 +56,6 @@ public enum Softmax implements OnnxOperator {
 
   /** The softmax along one axis. */
   public static Computed along(NodeCall call, Computed x, int axis) {
-    return PLAIN.of(call, x, axis, 13);
+    return INNER.of(call, x, axis, 13);
   }
 }

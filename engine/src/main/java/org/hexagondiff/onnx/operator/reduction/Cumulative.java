@@ -1,18 +1,54 @@
 package org.hexagondiff.onnx.operator.reduction;
 
+import java.util.Arrays;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Indexing;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
-/** CumSum: each element is a group of those before it on an axis. */
-final class Cumulative implements OnnxOperator {
+/** CumSum and CumProd. */
+enum Cumulative implements OnnxOperator {
+  SUM,
+  PRODUCT;
+
   @Override
   public Value lower(NodeCall call) {
     Value x = call.value(0);
     int axis = Shapes.axis((int) call.scalar(1), x.rank());
     int own = call.attributes.flag("exclusive", false) ? 0 : 1;
     boolean reverse = call.attributes.flag("reverse", false);
+    return this == SUM ? sums(call, x, axis, own, reverse) : products(call, x, axis, own, reverse);
+  }
+
+  /** Each round doubles the run that an element covers. */
+  private static Value products(NodeCall call, Value x, int axis, int own, boolean reverse) {
+    int sign = reverse ? -1 : 1;
+    Value products = own == 1 ? x : shifted(call, x, axis, sign);
+    for (int run = 1; run < x.shape()[axis]; run *= 2) {
+      products =
+          Binary.of(call, Folding.MULTIPLY, products, shifted(call, products, axis, sign * run));
+    }
+    return products;
+  }
+
+  /** Moves a tensor along an axis, and fills the places left behind with ones. */
+  private static Value shifted(NodeCall call, Value x, int axis, int distance) {
+    int length = x.shape()[axis];
+    int[] visited = call.budget.ints(length);
+    double[] ones = call.budget.doubles(length);
+    Arrays.setAll(visited, i -> i - distance < length ? Math.max(-1, i - distance) : -1);
+    Arrays.setAll(ones, i -> visited[i] < 0 ? 1 : 0);
+    Value moved = call.rearranged(x, new Indexing(call.budget, x.shape()).visit(axis, visited));
+    int[] column = Shapes.with(Shapes.filled(x.rank(), 1), axis, length);
+    return Binary.of(call, Folding.ADD, moved, new Constant(x.type(), column, ones));
+  }
+
+  /** Each element is a group of those before it. */
+  private static Value sums(NodeCall call, Value x, int axis, int own, boolean reverse) {
     int length = x.shape()[axis];
     int stride = Shapes.size(x.shape(), axis + 1, x.rank());
     int[] counts = call.budget.ints(x.size());

@@ -19,7 +19,9 @@ public final class ReductionOperators {
     table.put("ReduceLogSum", Reduce.listed(Aggregate.LOG_SUM));
     table.put("ReduceLogSumExp", Reduce.listed(Aggregate.LOG_SUM_EXP));
     table.put("ReduceProd", Reduce.listed(Aggregate.PRODUCT));
-    table.put("CumSum", new Cumulative());
+    table.put("CumSum", Cumulative.SUM);
+    table.put("CumProd", Cumulative.PRODUCT);
+    table.put("Einsum", new Einsum());
     table.put("ReduceMean", Reduce.listed(Aggregate.MEAN));
     table.put("ReduceSum", Reduce.listed(Aggregate.SUM));
   }

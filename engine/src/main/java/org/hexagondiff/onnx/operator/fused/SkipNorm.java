@@ -1,0 +1,39 @@
+package org.hexagondiff.onnx.operator.fused;
+
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.operator.normalisation.Standardise;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** A residual sum with the LayerNorm or RMSNorm after it. The sum is its fourth output. */
+enum SkipNorm implements OnnxOperator {
+  LAYER,
+  RMS;
+
+  @Override
+  public Value lower(NodeCall call) {
+    Value sum = call.real(0);
+    int bias = this == LAYER ? 4 : 3;
+    if (call.has(bias)) {
+      sum = plus(call, sum, bias);
+    }
+    Computed total = call.real(plus(call, sum, 1));
+    call.addOutput(null);
+    call.addOutput(null);
+    call.addOutput(call.outputCount > 3 ? total : null);
+    double epsilon = call.attributes.number("epsilon", 1e-12f);
+    Computed normal =
+        Standardise.of(call, total, Shapes.axis(-1, total.rank()), this == LAYER, epsilon);
+    return Standardise.rescaled(
+        call, normal, call.value(2), this == LAYER && call.has(3) ? call.value(3) : null);
+  }
+
+  private static Value plus(NodeCall call, Value x, int index) {
+    Shapes.requireBroadcast(call.value(index).shape(), x.shape());
+    return Binary.of(call, Folding.ADD, x, call.value(index));
+  }
+}
