@@ -28,6 +28,14 @@ except KeyboardInterrupt:
 print(pair.check(ranges=box, epsilon=1e6).verdict)
 """
 
+AS_PYTEST_ENDS = """
+import faulthandler, sys
+import hexagondiff as hd
+hd.Pair(*sys.argv[1:])
+faulthandler.disable()
+print(open("/proc/self/status").read())
+"""
+
 
 def finished(*command, **variables):
     environment = {**os.environ, **variables}
@@ -38,6 +46,13 @@ def finished(*command, **variables):
 def test_ctrl_c_stops_a_search_and_leaves_the_pair_usable(models):
     process = finished(sys.executable, "-c", ENDLESS, *models)
     assert process.stdout.split() == ["interrupted", "equivalent"], process.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the signal handlers from /proc")
+def test_the_jvm_keeps_its_signal_handler_when_pytest_ends(models):
+    status = finished(sys.executable, "-X", "faulthandler", "-c", AS_PYTEST_ENDS, *models).stdout
+    caught = int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16)
+    assert caught >> (signal.SIGSEGV - 1) & 1
 
 
 def test_command_gives_the_verdicts_exit_code(models, folder):

@@ -1,5 +1,6 @@
 """Starts the JVM in this process, and turns its exceptions into Python's."""
 
+import faulthandler
 import functools
 import os
 import threading
@@ -28,6 +29,9 @@ def java_class(name: str) -> Any:
         if jpype.isJVMStarted():
             jpype.addClassPath(JAR)
         else:
+            # The JVM handles SIGSEGV as a matter of course. A later faulthandler.disable(), which
+            # pytest calls as it ends, would remove that handler and crash the process.
+            faulthandler.disable()
             jpype.startJVM(
                 str(jvm_library()),
                 *_FLAGS,
