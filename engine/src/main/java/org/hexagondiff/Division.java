@@ -14,9 +14,6 @@ import org.hexagondiff.search.Route;
  * @param parts none if nothing was left open, and fewer than were asked for if a limit came first
  */
 public record Division(Result result, List<Part> parts) {
-  /** No bound tells how hard a subproblem is, so each part gets many, and they even out. */
-  private static final int SUBPROBLEMS_PER_PART = 32;
-
   private static final int MOST_PARTS = 10_000;
 
   /**
@@ -44,7 +41,7 @@ public record Division(Result result, List<Part> parts) {
       throw new InvalidInputException("the number of parts must be from 1 to " + MOST_PARTS);
     }
     Part divided = options.part == null ? whole : options.part;
-    int open = count * SUBPROBLEMS_PER_PART + divided.routes.size();
+    int open = count + divided.routes.size() - 1;
     Result result = search.apply(options.withPart(divided).untilOpen(open));
     if (result.verdict() != Verdict.UNKNOWN || result.open.isEmpty()) {
       return new Division(result, List.of());

@@ -102,7 +102,7 @@ public final class Options {
     return copy;
   }
 
-  /** Stops once this many subproblems are open, and keeps them in the result. */
+  /** Stops when enough subproblems are open for this many parts, and keeps them in the result. */
   Options untilOpen(int subproblems) {
     Options copy = copy();
     copy.mostOpen = subproblems;

@@ -12,8 +12,8 @@ import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Tally;
-import org.hexagondiff.batch.list.CellText;
 import org.hexagondiff.batch.list.Column;
+import org.hexagondiff.batch.list.InertText;
 import org.hexagondiff.batch.list.Instance;
 import org.hexagondiff.batch.results.CounterexampleFolder;
 import org.hexagondiff.batch.results.ResultRow;
@@ -41,7 +41,7 @@ final class RowFindings implements Survey.Listener {
     ResultRow row =
         ResultRow.of(instance, figures, posed.arithmetic(), String.join("; ", sentences))
             .with("vacuous", Boolean.toString(vacuous))
-            .with("left_out", CellText.oneLine(String.join("; ", leftOut)));
+            .with("left_out", InertText.oneLine(String.join("; ", leftOut)));
     return Optional.of(new RowAnswer(row, counterexample, remarks, Optional.empty()));
   }
 

@@ -2,13 +2,21 @@ package org.hexagondiff.samples;
 
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Tells numbers from names, and both from what programs write for a missing value. */
 final class CellText {
   private static final int MAX_QUOTED = 40;
   private static final Pattern NUMBER =
       Pattern.compile("[-+\u2212]?+(\\d++[.,]?+\\d*+|[.,]\\d++)([eE][-+\u2212]?+\\d++)?+");
+
+  /** With its decimal mark beside them, marks for thousands have one reading. */
+  private static final Pattern GROUPED =
+      Pattern.compile(
+          "[-+\u2212]?+[1-9]\\d{0,2}+([,. '\u2019\u202f])\\d{3}(?:\\1\\d{3})*+(?!\\1)[.,]\\d++");
+
   private static final Pattern VALUE_WORD =
       Pattern.compile("(?i)nan?|n/a|null|none|missing|inf(inity)?|err:\\d+|true|false");
 
@@ -17,7 +25,16 @@ final class CellText {
   private CellText() {}
 
   static boolean isNumber(String cell) {
-    return NUMBER.matcher(cell).matches();
+    return plainNumber(cell) != null;
+  }
+
+  /** Returns the cell without any marks for thousands, or null if it is no number. */
+  static @Nullable String plainNumber(String cell) {
+    if (NUMBER.matcher(cell).matches()) {
+      return cell;
+    }
+    Matcher grouped = GROUPED.matcher(cell);
+    return grouped.matches() ? cell.replace(grouped.group(1), "") : null;
   }
 
   static boolean isName(String cell) {

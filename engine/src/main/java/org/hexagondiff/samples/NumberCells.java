@@ -19,7 +19,8 @@ final class NumberCells {
   /** Rounds to the nearest double, unless the mode is FLOOR or CEILING. */
   double value(Row row, int column, RoundingMode mode) {
     String cell = column < row.cells().size() ? row.cells().get(column) : "";
-    if (!CellText.isNumber(cell)) {
+    String plain = CellText.plainNumber(cell);
+    if (plain == null) {
       if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
         return cell.equalsIgnoreCase("true") ? 1 : 0;
       }
@@ -28,8 +29,8 @@ final class NumberCells {
               ? row + ", column " + (column + 1) + " is empty"
               : at(row, column) + " is not a number such as 0.25 or -1e-3");
     }
-    noteMark(row, column, cell);
-    String text = cell.replace(',', '.').replace('\u2212', '-');
+    noteMark(row, column, plain);
+    String text = plain.replace(',', '.').replace('\u2212', '-');
     double nearest = Double.parseDouble(text);
     if (Double.isInfinite(nearest)) {
       throw new Refusal(at(row, column) + " is too large");

@@ -64,6 +64,9 @@ class SavedTablesTest {
           0.5,0.25/#N÷A                 | line 2, column 1
           0,5;0,25/#WERT!;0,75          | line 2, column 1
           0.5,0.25/####,0.75            | line 2, column 1
+          1,234.5;2/1,234;2             | line 2, column 1: '1,234' has a comma
+          1.234,5;2/1.234;2             | but line 2, column 1: '1.234' has a point
+          1.234.5;2/1;2                 | '1.234.5' is not a number
           1,2/0.5,0.25                  | line 1 counts up from 1
           a,b/0.5,0.25/c,d/0.5,0.75     | line 3 is text
           My samples/a,b/0.5,0.25       | line 1 looks like a title
@@ -75,6 +78,19 @@ class SavedTablesTest {
           """)
   void whatMayLoseOrGainASampleIsRefused(String text, String cause) {
     assertRefused(cause, () -> Samples.read(write(text), TWO_INPUTS));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\"-1,234,567.5\",0.25",
+        "-1.234.567,5;0,25",
+        "-1\u00a0234\u00a0567,5;0,25",
+        "-1'234'567.5;0.25"
+      })
+  void thousandsBesideADecimalMarkHaveOneReading(String text) throws IOException {
+    assertArrayEquals(
+        new double[][] {{-1234567.5, 0.25}}, Samples.read(write(text), TWO_INPUTS).toArray());
   }
 
   @Test

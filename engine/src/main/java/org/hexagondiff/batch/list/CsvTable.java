@@ -58,7 +58,7 @@ public record CsvTable(Path file, char delimiter, List<String> header, List<CsvF
     for (CsvFile.Line line : CsvFile.lines(text, delimiter)) {
       List<String> cells = new ArrayList<>();
       for (String cell : line.cells()) {
-        cells.add(CellText.oneLine(cell));
+        cells.add(InertText.oneLine(cell));
       }
       if (lines.isEmpty() || !CsvFile.repeats(cells, lines.get(0).cells())) {
         lines.add(new CsvFile.Line(line.number(), cells));

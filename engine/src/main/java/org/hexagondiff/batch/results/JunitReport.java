@@ -10,8 +10,8 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.batch.list.CellText;
 import org.hexagondiff.batch.list.FileErrors;
+import org.hexagondiff.batch.list.InertText;
 import org.hexagondiff.batch.list.Instance;
 
 /** Rows as JUnit XML: one test case each, which fails exactly when it makes the command fail. */
@@ -23,7 +23,7 @@ public final class JunitReport {
   private final boolean failOnUnknown;
 
   public JunitReport(String suite, boolean failOnUnknown) {
-    this.suite = CellText.oneLine(suite);
+    this.suite = InertText.oneLine(suite);
     this.failOnUnknown = failOnUnknown;
   }
 

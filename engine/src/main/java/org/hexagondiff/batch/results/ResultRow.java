@@ -11,7 +11,7 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.batch.list.CellChecksum;
-import org.hexagondiff.batch.list.CellText;
+import org.hexagondiff.batch.list.InertText;
 import org.hexagondiff.batch.list.Instance;
 import org.hexagondiff.report.Words;
 
@@ -127,7 +127,8 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
   /** Returns a column's number, if there is one to read. */
   public OptionalDouble figure(String column) {
     try {
-      return OptionalDouble.of(Double.parseDouble(cell(column).replace(',', '.')));
+      double figure = Double.parseDouble(cell(column).replace(',', '.'));
+      return Double.isFinite(figure) ? OptionalDouble.of(figure) : OptionalDouble.empty();
     } catch (NumberFormatException e) {
       return OptionalDouble.empty();
     }
@@ -151,7 +152,7 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
     cells.put("id", instance.id());
     cells.put("verdict", verdict.word());
     cells.put("expected", instance.expected());
-    cells.put("message", CellText.oneLine(message));
+    cells.put("message", InertText.oneLine(message));
     cells.put("question", CellChecksum.of(instance));
     return new ResultRow(verdict, cells);
   }

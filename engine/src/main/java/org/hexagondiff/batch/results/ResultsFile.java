@@ -21,8 +21,8 @@ import java.util.List;
 import java.util.UUID;
 import org.apache.commons.csv.CSVFormat;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.batch.list.CellText;
 import org.hexagondiff.batch.list.FileErrors;
+import org.hexagondiff.batch.list.InertText;
 
 /** A results file that this process alone adds rows to, each with one unbuffered write. */
 public final class ResultsFile implements Closeable {
@@ -134,7 +134,7 @@ public final class ResultsFile implements Closeable {
   private void write(List<String> cells) throws IOException {
     StringBuilder line = new StringBuilder();
     for (int i = 0; i < cells.size(); i++) {
-      format.print(CellText.mark(cells.get(i)), line, i == 0);
+      format.print(InertText.mark(cells.get(i)), line, i == 0);
     }
     format.println(line);
     ByteBuffer bytes = ByteBuffer.wrap(line.toString().getBytes(StandardCharsets.UTF_8));

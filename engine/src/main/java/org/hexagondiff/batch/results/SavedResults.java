@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.batch.list.CellText;
 import org.hexagondiff.batch.list.CsvTable;
 import org.hexagondiff.batch.list.FileErrors;
+import org.hexagondiff.batch.list.InertText;
 import org.hexagondiff.samples.CsvFile;
 
 /**
@@ -87,7 +87,7 @@ public record SavedResults(
   private static ResultRow row(CsvTable table, CsvFile.Line line) {
     Map<String, String> cells = new HashMap<>();
     for (String column : table.header()) {
-      cells.put(column, CellText.unmark(table.cell(line, column)));
+      cells.put(column, InertText.unmark(table.cell(line, column)));
     }
     RowVerdict verdict = RowVerdict.parse(table.cell(line, "verdict")).orElse(null);
     if (verdict == null || line.cells().size() != table.header().size()) {

@@ -51,7 +51,7 @@ public final class Crew<T extends Frontier.Job> {
         T next = frontier.take(hand);
         if (next != null) {
           frontier.finish(hand, member.solve(next));
-          if (frontier.size() >= supervisor.quota().open()) {
+          if (supervisor.quota().isRipe(frontier.size(), supervisor.jobs())) {
             return;
           }
           if (supervisor.isCaller()) {

@@ -1,11 +1,11 @@
 package org.hexagondiff.batch.list;
 
 /** Keeps users' text inert in CSV, XML and terminals. */
-public final class CellText {
+public final class InertText {
   /** What starts a formula in a spreadsheet, and the mark itself so that it can be undone. */
   private static final String NEEDS_MARK = "=+-@'";
 
-  private CellText() {}
+  private InertText() {}
 
   /** Turns into spaces whatever would break a line, drive a terminal or be illegal in XML. */
   public static String oneLine(String text) {
