@@ -143,7 +143,7 @@ public final class GraphBuilder {
     Selection before = layer instanceof Layer.Unary unary ? selections.get(unary.input()) : null;
     Layer folded = before == null ? layer : before.foldedInto(layer, budget);
     if (before != null && !folded.equals(layer)) {
-      return add(name, folded, rearranged(recipe, "columns", before));
+      return add(name, folded, Recipe.moved(recipe, "columns", before.sources));
     }
     if (!(layer instanceof Layer.Sparse sparse)) {
       return append(new Node(name, layer, recipe), null);
@@ -156,7 +156,7 @@ public final class GraphBuilder {
       }
       Node source = nodes.get(input);
       if (source.layer() instanceof Layer.Sparse rows && Selection.isElementwise(rows)) {
-        String moved = rearranged(source.recipe(), "rows", selection);
+        String moved = Recipe.moved(source.recipe(), "rows", selection.sources);
         int tensor = addAs(source, selection.rowsOf(rows, budget), moved);
         uniform.set(tensor, uniform.get(input));
         return tensor;
@@ -426,10 +426,6 @@ public final class GraphBuilder {
         }
       }
     }
-  }
-
-  private static String rearranged(String recipe, String how, Selection selection) {
-    return recipe.isEmpty() ? "" : new Recipe(how).with(recipe).with(selection.sources).finish();
   }
 
   private double[] differences(double[] from, double[] less) {

@@ -8,6 +8,12 @@ import java.util.HexFormat;
 
 /** Writes a {@link Node#recipe}: a digest of a formula and everything that goes into it. */
 public final class Recipe {
+  /**
+   * Each weight is zero or the rounded reciprocal of a float32, and the bias is exact. Such a
+   * weight tells which real number it stands for, so one recipe serves them all, in any order.
+   */
+  public static final String RECIPROCALS = "reciprocals";
+
   private final MessageDigest digest;
   private final ByteBuffer word = ByteBuffer.allocate(Long.BYTES);
 
@@ -18,6 +24,13 @@ public final class Recipe {
       throw new AssertionError("every Java platform has SHA-256", e);
     }
     feed(formula);
+  }
+
+  /** The recipe of numbers that were only moved, to the places of these sources. */
+  public static String moved(String recipe, String how, int[] sources) {
+    return recipe.isEmpty() || recipe.equals(RECIPROCALS)
+        ? recipe
+        : new Recipe(how).with(recipe).with(sources).finish();
   }
 
   public Recipe with(String text) {

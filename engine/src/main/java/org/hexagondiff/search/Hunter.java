@@ -14,6 +14,11 @@ final class Hunter {
 
   private static final double MEASURING_SHARE = 0.2;
 
+  /** Across quantisers gradients mislead and splits gain little, so the attack starts with more. */
+  private static final double QUANTISED_SHARE = 0.5;
+
+  private static final int QUANTISED_EVALUATIONS = 20_000;
+
   /** Evaluations for a root that the cheap pass leaves open, before anything dearer is tried. */
   private static final int OPENING = 8;
 
@@ -33,6 +38,7 @@ final class Hunter {
   private int current = NO_CASE;
   private long seed;
   private long paidUpTo;
+  private long spent;
   private boolean resorted;
 
   Hunter(Toolkit toolkit, Ledger ledger, boolean enabled, double evaluationWork, int worker) {
@@ -79,10 +85,12 @@ final class Hunter {
   /** Searches for as long as the prover's work since the last time has paid for. */
   void keepUp(Piece piece) {
     long work = toolkit.workspace.work();
-    double share = ledger.measures() ? MEASURING_SHARE : SHARE;
+    boolean early = attack.crossesQuantisers() && spent < QUANTISED_EVALUATIONS;
+    double share = early ? QUANTISED_SHARE : ledger.measures() ? MEASURING_SHARE : SHARE;
     long evaluations = (long) ((work - paidUpTo) * share / evaluationWork);
     if (evaluations >= OPENING && turnTo(piece)) {
       paidUpTo = work;
+      spent += evaluations;
       attack.search(evaluations);
     }
   }

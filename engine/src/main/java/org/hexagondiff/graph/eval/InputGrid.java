@@ -2,6 +2,7 @@ package org.hexagondiff.graph.eval;
 
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cells in which an input can move before a quantiser that reads it alone changes its level. It
@@ -17,8 +18,12 @@ public final class InputGrid {
     origins = new double[widths.length];
     for (int t = 1; t < graph.nodes().size(); t++) {
       if (graph.layer(t) instanceof Layer.Quantize quantize) {
+        @Nullable WeightedSums[] sums = new WeightedSums[t];
+        for (int before = 1; before < t; before++) {
+          sums[before] = WeightedSums.of(graph, before);
+        }
         for (int j = 0; j < quantize.size(); j++) {
-          trace(graph, quantize, j);
+          trace(graph, sums, quantize, j);
         }
         return;
       }
@@ -26,16 +31,16 @@ public final class InputGrid {
   }
 
   /** Follows a neuron back through scalings and clips, and notes its grid if it meets an input. */
-  private void trace(Graph graph, Layer.Quantize quantize, int neuron) {
+  private void trace(
+      Graph graph, @Nullable WeightedSums[] sums, Layer.Quantize quantize, int neuron) {
     double width = quantize.steps()[neuron];
     double origin = 0;
     for (int t = quantize.input(); t > 0; t = graph.layer(t).inputs()[0]) {
-      if (graph.layer(t) instanceof Layer.Sparse row
-          && row.starts()[neuron + 1] == row.starts()[neuron] + 1) {
-        double weight = row.weights()[row.starts()[neuron]];
-        width /= Math.abs(weight);
-        origin = (origin - row.bias()[neuron]) / weight;
-        neuron = row.columns()[row.starts()[neuron]];
+      WeightedSums row = sums[t];
+      if (row != null && row.turnTo(neuron) == 1) {
+        width /= Math.abs(row.weight(0));
+        origin = (origin - row.bias()) / row.weight(0);
+        neuron = row.column(0);
       } else if (!NonlinearEvaluator.isRelu(graph.layer(t))) {
         return;
       }

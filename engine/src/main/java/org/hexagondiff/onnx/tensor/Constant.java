@@ -62,6 +62,14 @@ public record Constant(
     return least <= drift ? this : new Constant(type, shape, values, roundings, recipe, least);
   }
 
+  /** The weights that divide by these values. */
+  public Constant reciprocals(MemoryBudget budget) {
+    Constant r = Folding.DIVIDE.apply(budget, scalar(1), this);
+    return isExact() && fitsFloat32() && !r.isExact()
+        ? new Constant(r.type, r.shape, r.values, r.roundings, Recipe.RECIPROCALS, r.drift)
+        : r;
+  }
+
   /** Whether every value is a float32 number. */
   public boolean fitsFloat32() {
     for (double value : values) {
@@ -117,7 +125,7 @@ public record Constant(
     for (int j = 0; j < moved.length; j++) {
       moved[j] = sources[j] < 0 ? 0 : values[sources[j]];
     }
-    String how = isExact() ? "" : new Recipe("select").with(recipe).with(sources).finish();
+    String how = isExact() ? "" : Recipe.moved(recipe, "select", sources);
     return new Constant(type, newShape, moved, roundings, how, drift);
   }
 
@@ -141,6 +149,9 @@ public record Constant(
 
   /** The recipe of a layer that holds these weights and this bias. */
   public static String recipe(Constant weights, Constant bias) {
+    if (weights.recipe.equals(Recipe.RECIPROCALS) && bias.isExact()) {
+      return Recipe.RECIPROCALS;
+    }
     return weights.isExact() && bias.isExact()
         ? ""
         : new Recipe("layer").with(weights.recipe).with(bias.recipe).finish();

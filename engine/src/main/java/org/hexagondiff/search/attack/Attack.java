@@ -25,6 +25,7 @@ public final class Attack {
 
   private final Graph first;
   private final int polish;
+  private final boolean quantised;
   private final Domain domain;
   private final Landscape landscape;
   private final Explorer explorer;
@@ -43,6 +44,7 @@ public final class Attack {
 
   public Attack(Graph first, Graph second) {
     this.first = first;
+    quantised = first.quantises() || second.quantises();
     int outputs = first.outputSize();
     domain = new Domain(first.inputSize());
     AttackGoal idle = new DistanceGoal(new Violation.Distance(Violation.Metric.LINF, 0), outputs);
@@ -50,6 +52,11 @@ public final class Attack {
     explorer = new Explorer(domain, landscape);
     judge = landscape.judge();
     polish = landscape.jumps() ? ROUNDED_POLISH : POLISH;
+  }
+
+  /** Whether a network has a quantiser. */
+  public boolean crossesQuantisers() {
+    return quantised;
   }
 
   /** Turns to a new case, forgetting the last. It evaluates nothing. */

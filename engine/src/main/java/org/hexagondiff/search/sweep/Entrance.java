@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Recipe;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.eval.WeightedSums;
 import org.hexagondiff.query.Box;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,7 @@ record Entrance(List<Gate> gates, BitSet behind) {
     if (!graph.quantises()) {
       return null;
     }
-    Tracer tracer = new Tracer(box);
+    Tracer tracer = new Tracer(graph, box);
     BitSet behind = new BitSet();
     for (int t = 0; t < graph.nodes().size(); t++) {
       int[] inputs = graph.layer(t).inputs();
@@ -37,9 +39,7 @@ record Entrance(List<Gate> gates, BitSet behind) {
       tracer.tensor = t;
       if (t > 0 && moving == 0) {
         behind.set(t);
-      } else if (moving < inputs.length
-          || !graph.nodes().get(t).recipe().isEmpty()
-          || !graph.layer(t).accept(tracer)) {
+      } else if (moving < inputs.length || !graph.layer(t).accept(tracer)) {
         return null;
       }
     }
@@ -50,16 +50,22 @@ record Entrance(List<Gate> gates, BitSet behind) {
 
   /** Follows the parameter through one layer, or answers false. */
   private static final class Tracer implements Layer.Visitor<Boolean> {
+    /** Exact arithmetic is slow, so a long way to the quantisers is left to the search. */
+    private static final int MOST_TERMS = 1 << 21;
+
     final Map<Integer, Ramp[]> ramps = new HashMap<>();
     final List<Gate> gates = new ArrayList<>();
+    private final Graph graph;
     private final Box box;
+    private int terms;
     int tensor;
 
     private interface Neuron {
       @Nullable Ramp at(int j);
     }
 
-    Tracer(Box box) {
+    Tracer(Graph graph, Box box) {
+      this.graph = graph;
       this.box = box;
     }
 
@@ -80,6 +86,29 @@ record Entrance(List<Gate> gates, BitSet behind) {
       return true;
     }
 
+    private boolean isExact() {
+      return graph.nodes().get(tensor).recipe().isEmpty();
+    }
+
+    private boolean affine(Layer.Unary layer) {
+      boolean divides = graph.nodes().get(tensor).recipe().equals(Recipe.RECIPROCALS);
+      WeightedSums sums = Objects.requireNonNull(WeightedSums.of(graph, tensor));
+      Ramp[] in = read(layer.input());
+      return (divides || isExact()) && trace(layer.size(), j -> sumOf(sums, j, in, divides));
+    }
+
+    private @Nullable Ramp sumOf(WeightedSums sums, int neuron, Ramp[] in, boolean divides) {
+      int count = sums.turnTo(neuron);
+      terms += count;
+      Ramp sum = terms <= MOST_TERMS ? Ramp.constant(sums.bias()) : null;
+      for (int k = 0; sum != null && k < count; k++) {
+        Ramp term = in[sums.column(k)];
+        double weight = sums.weight(k);
+        sum = sum.plus(divides ? term.dividedBy((float) (1 / weight)) : term.times(weight));
+      }
+      return sum;
+    }
+
     @Override
     public Boolean input(Layer.Input layer) {
       return trace(
@@ -89,44 +118,37 @@ record Entrance(List<Gate> gates, BitSet behind) {
 
     @Override
     public Boolean sparse(Layer.Sparse layer) {
-      Ramp[] in = read(layer.input());
-      return trace(
-          layer.size(),
-          j -> {
-            Ramp sum = Ramp.constant(layer.bias()[j]);
-            for (int k = layer.starts()[j]; sum != null && k < layer.starts()[j + 1]; k++) {
-              sum = sum.plus(in[layer.columns()[k]].times(layer.weights()[k]));
-            }
-            return sum;
-          });
+      return affine(layer);
     }
 
     @Override
     public Boolean sum(Layer.Sum layer) {
-      return trace(layer.size(), j -> read(layer.left())[j].plus(read(layer.right())[j]));
+      return isExact()
+          && trace(layer.size(), j -> read(layer.left())[j].plus(read(layer.right())[j]));
     }
 
     @Override
     public Boolean nonlinear(Layer.Nonlinear layer) {
       Ramp[] in = read(layer.input());
-      return layer.activation().equals(Rectifier.RELU)
+      return isExact()
+          && layer.activation().equals(Rectifier.RELU)
           && trace(layer.size(), j -> in[j].rectified());
     }
 
     @Override
     public Boolean quantize(Layer.Quantize layer) {
       gates.add(new Gate(tensor, read(layer.input()), layer.steps()));
-      return true;
+      return isExact();
     }
 
     @Override
     public Boolean dense(Layer.Dense layer) {
-      return false;
+      return affine(layer);
     }
 
     @Override
     public Boolean convolution(Layer.Convolution layer) {
-      return false;
+      return affine(layer);
     }
 
     @Override

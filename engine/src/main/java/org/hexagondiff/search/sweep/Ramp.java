@@ -4,44 +4,61 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The exact function {@code slope * t + offset} of the parameter, clamped to a floor and a ceiling
- * where they are not null. An operation whose result has no such form returns null.
+ * An exact function of the parameter: {@code slope * t + offset}, clamped to a floor and a ceiling
+ * where they are not null, and then divided by a positive divisor. An operation whose result has no
+ * such form returns null.
  */
 record Ramp(
-    BigDecimal slope, BigDecimal offset, @Nullable BigDecimal floor, @Nullable BigDecimal ceiling) {
-  static final Ramp PARAMETER = new Ramp(BigDecimal.ONE, BigDecimal.ZERO, null, null);
+    BigDecimal slope,
+    BigDecimal offset,
+    @Nullable BigDecimal floor,
+    @Nullable BigDecimal ceiling,
+    BigDecimal divisor) {
+  static final Ramp PARAMETER =
+      new Ramp(BigDecimal.ONE, BigDecimal.ZERO, null, null, BigDecimal.ONE);
 
   static Ramp constant(double value) {
-    return new Ramp(BigDecimal.ZERO, new BigDecimal(value), null, null);
+    return new Ramp(BigDecimal.ZERO, new BigDecimal(value), null, null, BigDecimal.ONE);
   }
 
-  BigDecimal at(BigDecimal t) {
+  /** The value before the division. */
+  BigDecimal numerator(BigDecimal t) {
     BigDecimal value = slope.multiply(t).add(offset);
     value = floor == null ? value : value.max(floor);
     return ceiling == null ? value : value.min(ceiling);
   }
 
   Ramp times(double weight) {
-    if (weight == 1) {
-      return this;
-    }
-    BigDecimal factor = new BigDecimal(weight);
+    return weight == 1 ? this : scaled(new BigDecimal(weight), BigDecimal.ONE);
+  }
+
+  Ramp dividedBy(double number) {
+    BigDecimal exact = new BigDecimal(number);
+    return scaled(BigDecimal.valueOf(exact.signum()), exact.abs());
+  }
+
+  private Ramp scaled(BigDecimal factor, BigDecimal below) {
     BigDecimal low = floor == null ? null : floor.multiply(factor);
     BigDecimal high = ceiling == null ? null : ceiling.multiply(factor);
+    boolean flipped = factor.signum() < 0;
     return new Ramp(
         slope.multiply(factor),
         offset.multiply(factor),
-        weight < 0 ? high : low,
-        weight < 0 ? low : high);
+        flipped ? high : low,
+        flipped ? low : high,
+        divisor.multiply(below));
   }
 
   @Nullable Ramp plus(Ramp other) {
+    if (divisor.compareTo(other.divisor) != 0) {
+      return scaled(other.divisor, other.divisor).plus(other.scaled(divisor, divisor));
+    }
     if (isLine() && other.isLine()) {
-      return new Ramp(slope.add(other.slope), offset.add(other.offset), null, null);
+      return new Ramp(slope.add(other.slope), offset.add(other.offset), null, null, divisor);
     }
     return other.slope.signum() == 0
-        ? raised(other.at(BigDecimal.ZERO))
-        : slope.signum() == 0 ? other.raised(at(BigDecimal.ZERO)) : null;
+        ? raised(other.numerator(BigDecimal.ZERO))
+        : slope.signum() == 0 ? other.raised(numerator(BigDecimal.ZERO)) : null;
   }
 
   private boolean isLine() {
@@ -53,7 +70,8 @@ record Ramp(
         slope,
         offset.add(by),
         floor == null ? null : floor.add(by),
-        ceiling == null ? null : ceiling.add(by));
+        ceiling == null ? null : ceiling.add(by),
+        divisor);
   }
 
   Ramp rectified() {
@@ -61,6 +79,7 @@ record Ramp(
         slope,
         offset,
         floor == null ? BigDecimal.ZERO : floor.max(BigDecimal.ZERO),
-        ceiling == null ? null : ceiling.max(BigDecimal.ZERO));
+        ceiling == null ? null : ceiling.max(BigDecimal.ZERO),
+        divisor);
   }
 }

@@ -102,9 +102,10 @@ final class Staircase {
   /** Lists a reading's risers. A ramp is monotonic, so it passes each level between its ends. */
   private @Nullable Flight climb(Reading reading, List<Riser> risers) {
     Ramp ramp = reading.ramp();
-    BigDecimal step = new BigDecimal(reading.step());
-    BigDecimal first = ramp.at(new BigDecimal(lower)).divide(step, 0, RoundingMode.HALF_EVEN);
-    BigDecimal last = ramp.at(new BigDecimal(upper)).divide(step, 0, RoundingMode.HALF_EVEN);
+    BigDecimal step = new BigDecimal(reading.step()).multiply(ramp.divisor());
+    BigDecimal first =
+        ramp.numerator(new BigDecimal(lower)).divide(step, 0, RoundingMode.HALF_EVEN);
+    BigDecimal last = ramp.numerator(new BigDecimal(upper)).divide(step, 0, RoundingMode.HALF_EVEN);
     if ((float) reading.step() != reading.step()
         || first.abs().max(last.abs()).compareTo(HIGHEST_LEVEL) > 0
         || Math.abs(last.intValue() - first.intValue()) > MOST_RISERS - risers.size()) {

@@ -47,7 +47,7 @@ public record Binary(Folding operation) implements OnnxOperator {
         case ADD -> call.affine(x, one, constant);
         case SUBTRACT -> call.affine(x, one, Folding.MULTIPLY.apply(call.budget, sign, constant));
         case MULTIPLY -> call.scaled(x, constant);
-        default -> call.scaled(x, operation.apply(call.budget, one, constant));
+        default -> call.scaled(x, constant.reciprocals(call.budget));
       };
     }
     if (operation == Folding.DIVIDE) {
