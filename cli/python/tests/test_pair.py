@@ -111,6 +111,8 @@ def test_assert_equivalent_shows_the_counterexample_or_the_next_step(models, sam
         ({"top1": False}, "no property"),
         ({"top1": True, "around": np.zeros(63)}, "around: .*64"),
         ({"top1": True, "around": np.full(64, np.nan)}, "around: .*NaN"),
+        ({"top1": True, "around": {}}, "around: there are no arrays"),
+        ({"top1": True, "clip": 1}, "--clip must be LO,HI"),
         ({"top1": True, "around": "absent.npy"}, "absent.npy: no such file"),
     ],
 )

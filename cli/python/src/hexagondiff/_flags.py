@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Protocol, TypeAlias, TypedDict
 
 import numpy as np
@@ -123,10 +123,10 @@ def exchange_for(keywords: Mapping[str, Any]) -> Any:
         if keyword in _SWITCHES:
             words += (name, "") if value else ()
         elif keyword == "clip":
-            words += (name, value if isinstance(value, str) else ",".join(map(_text, value)))
+            words += (name, _joined(",", value))
         elif keyword == "shape":
             for port, sizes in value.items():
-                words += (name, f"{port}={'x'.join(map(str, sizes))}")
+                words += (name, f"{port}={_joined('x', sizes)}")
         elif keyword == "fix":
             for port, values in value.items():
                 words += (name, f"{port}={os.fspath(values) if _is_file(values) else 'an array'}")
@@ -144,6 +144,11 @@ def exchange_for(keywords: Mapping[str, Any]) -> Any:
 
 def _is_file(value: object) -> bool:
     return isinstance(value, str) or hasattr(value, "__fspath__")
+
+
+def _joined(separator: str, value: Any) -> str:
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    return separator.join(map(_text, value)) if several else _text(value)
 
 
 def _text(value: Any) -> str:
@@ -181,6 +186,8 @@ def _serialised(keyword: str, model: Any) -> bytes:
 
 
 def _attach_arrays(exchange: Any, keyword: str, arrays: Mapping[str, ArrayLike]) -> None:
+    if not arrays:
+        raise ValueError(f"{keyword}: there are no arrays")
     for key, values in arrays.items():
         array = np.asarray(values)
         if array.dtype.kind == "c":

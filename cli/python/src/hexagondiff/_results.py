@@ -130,14 +130,17 @@ class _Reply(_View):
         return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:720px;border:0"></iframe>'
 
 
-class _Findings(_View):
+class _Remarks(_View):
+    vacuous = _Key[bool]()
+    left_out = _Key[list[str]]()
+    notes = _Key[list[str]]()
+
+
+class _Findings(_Remarks):
     bound = _Key[float | None]()
     found = _Key[float | None]()
     reason = _Key[str | None]()
     outlook = _Key[dict[str, Any] | None]()
-    vacuous = _Key[bool]()
-    left_out = _Key[list[str]]()
-    notes = _Key[list[str]]()
     subproblems = _Key[int]()
     seconds = _Key[float]()
     kernels = _Key[str]()
@@ -180,7 +183,7 @@ class Result(_Reply, _Findings):
         return [SampleResult(fields, self._layout) for fields in self.json.get("samples", ())]
 
 
-class Reach(_Sample):
+class Reach(_Sample, _Remarks):
     """The largest size proved around one sample, and the smallest with a counterexample."""
 
     proved = _Key[float | None]()
@@ -195,11 +198,12 @@ class Reach(_Sample):
         return f"<sample {self.sample}: proved {self.proved}, refuted {self.refuted}>"
 
 
-class Radii(_Reply):
+class Radii(_Reply, _Remarks):
     """What radius established: `proved` holds around every sample, and `refuted` fails for one."""
 
     proved = _Key[float | None]()
     refuted = _Key[float | None]()
+    next = _Key[str | None]()
 
     @cached_property
     def samples(self) -> list[Reach]:
@@ -228,6 +232,7 @@ class Blame(_Reply):
     found = _Key[float | None]()
     unexplained = _Key[float | None]()
     unmatched = _Key[list[str]]()
+    left_out = _Key[list[str]]()
     notes = _Key[list[str]]()
 
     @cached_property

@@ -60,11 +60,18 @@ final class RadiusTrials {
   }
 
   Reach reach(double seconds) {
+    Result widest = trials.get(0).result;
+    for (Trial trial : trials) {
+      if (trial.radius == proved && trial.result.verdict() == Verdict.EQUIVALENT) {
+        widest = trial.result;
+      }
+    }
     return new Reach(
         Call.ifFinite(proved),
         Call.ifFinite(refuted),
         counterexample,
         trials.stream().mapToDouble(Trial::radius).sorted().distinct().mapToObj(this::at).toList(),
+        widest,
         subproblems,
         seconds);
   }

@@ -11,6 +11,7 @@ import java.util.OptionalDouble;
  * @param refuted the smallest radius with a counterexample, if one was found
  * @param counterexample the one at that radius
  * @param points every radius that was tried, in rising order
+ * @param widest the proof at the largest radius, or else the call at the sample itself
  * @param subproblems how many were bounded in all
  * @param seconds how long the search took
  */
@@ -19,6 +20,7 @@ public record Reach(
     OptionalDouble refuted,
     Optional<Witness> counterexample,
     List<Point> points,
+    Result widest,
     long subproblems,
     double seconds) {
   /**

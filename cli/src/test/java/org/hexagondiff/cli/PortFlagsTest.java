@@ -1,6 +1,7 @@
 package org.hexagondiff.cli;
 
 import static org.hexagondiff.cli.Cli.models;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
@@ -37,6 +38,14 @@ class PortFlagsTest {
     assertEquals(3, bound("0,0,2,6"), 1e-6);
     assertEquals(4, bound("0,0", "--fix", fix("b")), 1e-6);
     assertEquals(0, bound("0,0,2,6", "--output positive"), 1e-6);
+  }
+
+  @Test
+  void archiveOfArraysNamesTheInputsInAnyOrder() throws IOException {
+    Path arrays = Cli.file("two_inputs", "samples.npz");
+    Cli.Node json = Cli.run("bound", PAIR, "--radius 0 --json --around", arrays).exits(0).json();
+    assertEquals(2, json.get("summary").number("samples"));
+    assertArrayEquals(new double[] {5, 7, 4, 8}, json.get("worst").numbers("input"));
   }
 
   @Test

@@ -66,6 +66,41 @@ class RadiusCommandTest {
   }
 
   @Test
+  void premiseThatIsNeverMetIsSaid() throws IOException {
+    Path report = folder.resolve("report.html");
+    Path sample = Files.writeString(folder.resolve("x.csv"), "1");
+    // Read as logits, two probabilities never give a class 0.9.
+    List<Object> radius =
+        List.of(
+            "radius",
+            models("faults/confidence_binary"),
+            "--top-1 --confidence 0.9 --scores logits --max-subproblems 1 --around",
+            sample);
+    Cli.run(radius, "--report", report).exits(0).prints("note: The premise is never met");
+    assertTrue(Files.readString(report).contains("The premise is never met"));
+    Cli.Node json = Cli.run(radius, "--json").json();
+    assertEquals("true", json.text("vacuous"));
+    assertEquals("true", json.get("samples").items().get(0).text("vacuous"));
+  }
+
+  @Test
+  void outputThatIsLeftOutIsNamed() throws IOException {
+    Path sample = Files.writeString(folder.resolve("x.csv"), "1");
+    List<Object> radius =
+        List.of("radius", models("faults/label_table"), "--epsilon 1 --around", sample);
+    String label = Cli.run(radius, "--json").json().get("left_out").items().get(0).text();
+    Cli.run(radius).exits(0).prints("note: ", label);
+  }
+
+  @Test
+  void undecidedSampleGetsACommandThatDecidesIt() throws IOException {
+    String flags = "--epsilon 0.003 --arithmetic float32 --no-attack --max-subproblems 1";
+    String next = Cli.run("radius", around, flags, "--json").exits(3).json().text("next");
+    Cli.run("radius", around, flags).prints("more time", next);
+    Cli.run(next.substring("hexagondiff ".length())).exits(0);
+  }
+
+  @Test
   void cancelledSearchClaimsNothing() throws IOException {
     assertEquals(
         "null", Cli.cancelled("radius", around, "--top-1 --json").exits(3).json().text("proved"));

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each flag's counterexample must be the input that its parameters lead to. */
 @Timeout(120)
@@ -86,6 +88,45 @@ class RegionFlagsTest {
             .exits(0)
             .json()
             .number("bound"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--shift 0.1, shifted by up to 0.1",
+    "--scale 0.1 --rtol 0.001, scaled by 1 ± 0.1",
+    "--between, from each sample to the next",
+    "--along, along the directions in",
+    "--radii, with the radii in"
+  })
+  void boundEnclosesItsWorstInputAndReportsTheRegion(String flags, String words)
+      throws IOException {
+    Path report = folder.resolve("report.html");
+    List<Path> file = flags.matches("--along|--radii") ? List.of(csv("rows.csv", next)) : List.of();
+    Cli.Node json =
+        Cli.run(
+                "bound",
+                models(PAIR),
+                "--around",
+                csv("two.csv", sample, next),
+                flags,
+                file,
+                "--threads 1 --max-subproblems 2 --json --report",
+                report)
+            .exits(0)
+            .json();
+    double rtol = flags.contains("--rtol") ? 0.001 : 0;
+    double[] first = json.get("worst").numbers("first");
+    double[] second = json.get("worst").numbers("second");
+    double largest =
+        IntStream.range(0, first.length)
+            .mapToDouble(i -> Math.abs(second[i] - first[i]) - rtol * Math.abs(first[i]))
+            .max()
+            .orElseThrow();
+    // The input that is given has been rounded to float32.
+    assertEquals(largest, json.number("found"), 1e-6);
+    assertTrue(largest <= json.number("bound"));
+    String page = Files.readString(report);
+    assertTrue(page.contains(words) && page.contains("The worst input found"), flags);
   }
 
   private Cli.Node counterexample(Object... region) throws IOException {

@@ -2,6 +2,7 @@ package org.hexagondiff.ask;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleFunction;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Neighbourhood;
@@ -9,8 +10,10 @@ import org.hexagondiff.Options;
 import org.hexagondiff.Property;
 import org.hexagondiff.Question;
 import org.hexagondiff.RadiusSearch;
+import org.hexagondiff.Reach;
 import org.hexagondiff.Region;
 import org.hexagondiff.Samples;
+import org.hexagondiff.report.Advice;
 import org.hexagondiff.report.Models;
 import org.hexagondiff.report.Topic;
 import org.hexagondiff.report.Words;
@@ -66,9 +69,17 @@ final class RadiusJob implements Job {
         options.withListener(progress -> audience.progress("", progress)),
         (reach, sample) -> {
           ReachLine line = new ReachLine(sample, question, reach);
-          reply.add(line);
+          reply.add(line, advice(question, reach, sample));
           printer.sample(line);
         });
     return reply;
+  }
+
+  /** Where not even the size 0 is decided, the way on is that of a check at that size. */
+  private Optional<Advice> advice(Question question, Reach reach, int sample) {
+    Flags atZero = flags.without("--of");
+    atZero.set(extent.flag(), "0");
+    return NextStep.after(
+        atZero, question, reach.widest(), "the region of sample " + sample, audience);
   }
 }

@@ -44,9 +44,13 @@ public final class Words {
 
   /** Returns a survey's notes; one that is not about all samples says about how many. */
   public static List<String> notes(Survey survey) {
-    int total = survey.tally().total();
+    return notes(survey.notes(), survey.tally().total());
+  }
+
+  /** The same, given how many of all samples each note is about. */
+  public static List<String> notes(Map<String, Integer> counts, int total) {
     List<String> notes = new ArrayList<>();
-    for (Map.Entry<String, Integer> note : survey.notes().entrySet()) {
+    for (Map.Entry<String, Integer> note : counts.entrySet()) {
       String share = " (" + note.getValue() + " of " + total + " samples)";
       notes.add(note.getKey() + (note.getValue() < total ? share : ""));
     }

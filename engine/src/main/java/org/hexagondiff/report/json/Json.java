@@ -52,9 +52,7 @@ public final class Json implements AutoCloseable {
     if (result.outlook().isPresent()) {
       outlook(result.outlook().get());
     }
-    generator.writeBooleanField("vacuous", result.vacuous());
-    texts("left_out", result.leftOut());
-    texts("notes", result.notes());
+    remarks(result.vacuous(), result.leftOut(), result.notes());
     generator.writeArrayFieldStart("outputs");
     for (Difference output : result.outputs()) {
       generator.writeStartObject();
@@ -84,9 +82,10 @@ public final class Json implements AutoCloseable {
     if (worst.isPresent() && worst.get().outlook().isPresent()) {
       outlook(worst.get().outlook().get());
     }
-    generator.writeBooleanField("vacuous", survey.vacuous() == survey.tally().total());
-    texts("left_out", worst.isPresent() ? worst.get().leftOut() : List.of());
-    texts("notes", Words.notes(survey));
+    remarks(
+        survey.vacuous() == survey.tally().total(),
+        worst.isPresent() ? worst.get().leftOut() : List.of(),
+        Words.notes(survey));
     if (survey.verdict() == Verdict.DIFFERENT) {
       witness("counterexample", worst.orElseThrow().counterexample().orElseThrow());
     }
@@ -99,7 +98,16 @@ public final class Json implements AutoCloseable {
     generator.writeEndObject();
   }
 
-  private void outlook(Outlook outlook) throws IOException {
+  /** Writes the fields that say what a verdict does not cover. */
+  public void remarks(boolean vacuous, List<String> leftOut, List<String> notes)
+      throws IOException {
+    generator.writeBooleanField("vacuous", vacuous);
+    texts("left_out", leftOut);
+    texts("notes", notes);
+  }
+
+  /** Writes the field that says how an open search stood. */
+  public void outlook(Outlook outlook) throws IOException {
     generator.writeObjectFieldStart("outlook");
     generator.writeBooleanField("more_time_helps", outlook.moreTimeHelps());
     number("proved_share", outlook.provedShare());

@@ -84,6 +84,7 @@ public record BlameReply(Topic topic, Blame blame) implements Reply {
     json.texts("unmatched", blame.unmatched());
     json.texts("proved", List.of("bound"));
     json.texts("estimates", List.of("share", "found", "unexplained"));
+    json.texts("left_out", blame.total().leftOut());
     json.texts("notes", notes());
     json.topic(topic);
   }

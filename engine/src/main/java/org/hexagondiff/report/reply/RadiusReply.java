@@ -4,17 +4,22 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.StringJoiner;
 import org.hexagondiff.Reach;
+import org.hexagondiff.report.Advice;
 import org.hexagondiff.report.Answer;
 import org.hexagondiff.report.Claims;
 import org.hexagondiff.report.Numbers;
 import org.hexagondiff.report.Topic;
+import org.hexagondiff.report.Words;
 import org.hexagondiff.report.html.Page;
 import org.hexagondiff.report.json.Json;
+import org.hexagondiff.report.text.ResultText;
 import org.jspecify.annotations.Nullable;
 
 /** The reply of {@code radius} about all samples together, gathered as their lines come. */
@@ -29,7 +34,11 @@ public final class RadiusReply implements Reply {
   /** Those with the smallest proved sizes, in rising order. */
   private final List<ReachLine> weakest = new ArrayList<>();
 
+  private final Map<String, Integer> notes = new LinkedHashMap<>();
+  private List<String> leftOut = List.of();
+  private Optional<Advice> advice = Optional.empty();
   private @Nullable ReachLine firstRefuted;
+  private int vacuous;
   private int proved;
   private int refutedOutright;
   private long subproblems;
@@ -41,9 +50,15 @@ public final class RadiusReply implements Reply {
     this.total = total;
   }
 
-  /** Takes the next sample's answer. */
-  public void add(ReachLine line) {
+  /** Takes the next sample's answer, with the advice on it if nothing is known of the sample. */
+  public void add(ReachLine line, Optional<Advice> itsAdvice) {
     Reach reach = line.reach();
+    advice = advice.or(() -> itsAdvice);
+    leftOut = reach.widest().leftOut();
+    vacuous += reach.widest().vacuous() ? 1 : 0;
+    for (String note : reach.widest().notes()) {
+      notes.merge(note, 1, Integer::sum);
+    }
     rows.add(line.cells());
     subproblems += reach.subproblems();
     proved += reach.proved().isPresent() ? 1 : 0;
@@ -92,7 +107,9 @@ public final class RadiusReply implements Reply {
 
   @Override
   public void print(PrintStream out) {
-    out.println(answer().line());
+    ResultText text = new ResultText(out, topic);
+    text.headline(answer(), Words.notes(notes, total));
+    advice.ifPresent(text::advice);
   }
 
   @Override
@@ -101,18 +118,25 @@ public final class RadiusReply implements Reply {
     json.number("proved", proved());
     json.number("refuted", refuted());
     json.generator().writeNumberField("subproblems", subproblems);
+    json.remarks(vacuous == total, leftOut, Words.notes(notes, total));
+    if (advice.isPresent()) {
+      json.outlook(advice.get().outlook());
+      json.generator().writeStringField("next", advice.get().command());
+    }
     json.topic(topic);
   }
 
   @Override
   public String html() throws IOException {
     Page page = new Page(answer(), Claims.limit(topic.question()));
+    page.notes(Words.notes(notes, total));
+    advice.ifPresent(page::advice);
     page.sizes(of, Numbers.size(proved()), Numbers.size(refuted()));
     page.topic(topic);
     page.table(
         "Samples",
         "The largest " + of + " proved, and the smallest with a counterexample.",
-        List.of("Sample", "Proved", "Refuted", "Counterexample"),
+        List.of("Sample", "Proved", "Refuted", "Remark"),
         rows);
     for (ReachLine line : weakest) {
       page.reach("Sample " + line.sample(), of, line.reach());

@@ -3,6 +3,7 @@ package org.hexagondiff.report.reply;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.List;
+import java.util.StringJoiner;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reach;
 import org.hexagondiff.report.Claims;
@@ -29,7 +30,16 @@ public record ReachLine(int sample, Question question, Reach reach) implements S
         Integer.toString(sample),
         Numbers.size(reach.proved()),
         Numbers.size(reach.refuted()),
-        reach.counterexample().map(witness -> Claims.finding(question, witness)).orElse(""));
+        remark());
+  }
+
+  private String remark() {
+    StringJoiner remark = new StringJoiner("; ");
+    if (reach.widest().vacuous()) {
+      remark.add("the premise is never met where it is proved");
+    }
+    reach.counterexample().ifPresent(witness -> remark.add(Claims.finding(question, witness)));
+    return remark.toString();
   }
 
   @Override
@@ -46,6 +56,7 @@ public record ReachLine(int sample, Question question, Reach reach) implements S
     if (reach.counterexample().isPresent()) {
       json.witness("counterexample", reach.counterexample().get());
     }
+    json.remarks(reach.widest().vacuous(), reach.widest().leftOut(), reach.widest().notes());
     generator.writeArrayFieldStart("points");
     for (Reach.Point point : reach.points()) {
       generator.writeStartObject();
