@@ -1,6 +1,7 @@
 package org.hexagondiff.batch;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -77,11 +78,18 @@ public final class PartResults {
     Topic topic =
         new Topic(posed.models(), posed.question(), list.file().toString(), posed.arithmetic());
     Verdict verdict = verdict(rows);
-    // No part can tell whether a premise is met in some other.
-    Result onWhole =
-        posed.ask(Options.defaults().withArithmetic(posed.arithmetic()).withPart(Part.none()));
+    Result onWhole = remarksOn(verdict);
     return new JoinedVerdict(
         topic, verdict, bound(), count, open, rows, onWhole.notes(), onWhole.vacuous());
+  }
+
+  /** No part can tell whether a premise is met in some other, which matters only for a proof. */
+  private Result remarksOn(Verdict verdict) {
+    Options options = Options.defaults().withArithmetic(posed.arithmetic());
+    return posed.ask(
+        verdict == Verdict.EQUIVALENT
+            ? options.withPart(Part.none())
+            : options.withPart(whole).withTimeout(Duration.ZERO));
   }
 
   private Verdict verdict(List<ResultRow> rows) {

@@ -27,18 +27,15 @@ class RouteTest {
     for (RandomPair.Family family : RandomPair.Family.values()) {
       for (long seed = 0; seed < 6; seed++) {
         RandomPair random = RandomPair.of(seed, family);
-        double found =
-            solve(random, Double.POSITIVE_INFINITY, WHOLE, true, Integer.MAX_VALUE)
-                .findings()
-                .found();
-        List<Route> routes = new ArrayList<>(solve(random, found / 2, WHOLE, false, 6).routes());
+        double found = solve(random, Double.POSITIVE_INFINITY, WHOLE, true, 20).findings().found();
+        List<Route> routes = new ArrayList<>(solve(random, found / 2, WHOLE, false, 5).routes());
         routes.addAll(Cover.gaps(WHOLE, routes));
         assertEquals(List.of(), Cover.gaps(WHOLE, routes));
         double bound = 0;
         for (Route route : routes) {
           assertEquals(route, Route.read(route.write()));
           route.decisions().forEach(decision -> kinds.add(decision.getClass()));
-          Outcome part = solve(random, found / 2, List.of(route), false, 3);
+          Outcome part = solve(random, found / 2, List.of(route), false, 2);
           bound = Math.max(bound, part.bound());
         }
         assertTrue(bound >= found, family + " " + seed);
@@ -73,7 +70,7 @@ class RouteTest {
   }
 
   private static Outcome solve(
-      RandomPair random, double epsilon, List<Route> routes, boolean attack, int open) {
+      RandomPair random, double epsilon, List<Route> routes, boolean attack, int jobs) {
     Case sought = new Case(random.box(), new Violation.Distance(Violation.Metric.LINF, epsilon));
     return new Prover(
             random.first(), random.second(), Matcher.match(random.first(), random.second()), false)
@@ -82,7 +79,7 @@ class RouteTest {
                 List.of(sought),
                 routes,
                 0.05,
-                new Quota(System.nanoTime(), Long.MAX_VALUE, 1, 20, open, () -> false),
+                new Quota(System.nanoTime(), Long.MAX_VALUE, 1, jobs, jobs, () -> false),
                 new Request.Techniques(attack, true, true, 0),
                 null,
                 null));

@@ -131,6 +131,19 @@ class BatchCommandTest {
   }
 
   @Test
+  void rowsSideBySideKeepTheirOrderAndResume() throws IOException {
+    write(ROWS);
+    assertEquals(0, Invocation.of("batch", list, "--out", out, "--threads=3").code());
+    assertEquals(VERDICTS, column(out, "verdict"));
+    List<String> kept = Files.readAllLines(out).subList(0, 2);
+    Files.write(out, kept);
+    assertEquals(0, Invocation.of("batch", list, "--out", out, "--threads=3", "--resume").code());
+    assertEquals(kept, Files.readAllLines(out).subList(0, 2));
+    assertEquals(List.of("loose", "tight", "class", "query"), column(out, "id"));
+    assertEquals(VERDICTS, column(out, "verdict"));
+  }
+
+  @Test
   void interruptedRunSavesNoHalfAnswer() throws IOException {
     write(ROWS);
     ByteArrayOutputStream err = new ByteArrayOutputStream();

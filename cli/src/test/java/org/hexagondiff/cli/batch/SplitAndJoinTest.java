@@ -32,9 +32,7 @@ class SplitAndJoinTest {
     for (String name : List.of("first.onnx", "second.onnx")) {
       Files.copy(Path.of("..", "testdata", "mlp_distilled", name), folder.resolve(name));
     }
-    String still = "0.5,0.5\n";
-    Files.writeString(
-        folder.resolve("ranges.csv"), still.repeat(18) + "-4,4\n".repeat(8) + still.repeat(38));
+    writeRanges("-4,4");
     parts = folder.resolve("parts");
     list = parts.resolve("instances.csv");
     out = folder.resolve("out.csv");
@@ -97,6 +95,16 @@ class SplitAndJoinTest {
   }
 
   @Test
+  void onlyAProofIsAskedWhetherItsPremiseIsMet() throws IOException {
+    writeRanges("-0.3,0.3");
+    run(0, split(List.of("--top-1", "--confidence=0.999", "--max-subproblems=3")));
+    run(0, "batch", list, "--out", out, "--shard=1/3", QUICK);
+    assertFalse(join(3, out).contains("premise"));
+    run(0, "batch", list, "--out", out, "--resume", QUICK);
+    assertTrue(join(0, out).contains("note: The premise "));
+  }
+
+  @Test
   void aQuestionThatIsDecidedLeavesNoParts() {
     assertTrue(run(0, split(1000)).contains("no parts are written"));
     List<Object> attacking = new ArrayList<>(split(1));
@@ -105,15 +113,25 @@ class SplitAndJoinTest {
     assertFalse(Files.exists(parts));
   }
 
+  private void writeRanges(String free) throws IOException {
+    String still = "0.5,0.5\n";
+    Files.writeString(
+        folder.resolve("ranges.csv"),
+        still.repeat(18) + (free + "\n").repeat(8) + still.repeat(38));
+  }
+
   private List<Object> split(int epsilon) {
+    return split(List.of("--epsilon", epsilon));
+  }
+
+  private List<Object> split(List<Object> property) {
     return List.of(
         "split",
         folder.resolve("first.onnx"),
         folder.resolve("second.onnx"),
         "--ranges",
         folder.resolve("ranges.csv"),
-        "--epsilon",
-        epsilon,
+        property,
         "--parts=3",
         "--out",
         parts,
