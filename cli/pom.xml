@@ -11,6 +11,10 @@
   <artifactId>hexagondiff-cli</artifactId>
   <name>HexagonDiff cli</name>
 
+  <properties>
+    <picocli.version>4.7.7</picocli.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.hexagondiff</groupId>
@@ -20,7 +24,7 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <version>${picocli.version}</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -35,6 +39,70 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <excludeGroupIds>org.eclipse.collections,info.picocli</excludeGroupIds>
+        </configuration>
+        <executions>
+          <execution>
+            <id>picocli-sources</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>info.picocli</groupId>
+                  <artifactId>picocli</artifactId>
+                  <version>${picocli.version}</version>
+                  <classifier>sources</classifier>
+                  <includes>picocli/*.java</includes>
+                  <outputDirectory>${project.build.directory}/picocli</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <!-- At every start a JVM checks a signed jar, and verifies classes as old as picocli's,
+                 which it cannot cache. Each takes longer than a small proof. -->
+            <id>repack</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <macrodef name="unsign">
+                  <attribute name="jar"/>
+                  <sequential>
+                    <local name="copy"/>
+                    <basename property="copy" file="@{jar}"/>
+                    <zip destfile="${project.build.directory}/repacked/${copy}" level="1">
+                      <zipfileset src="@{jar}" excludes="META-INF/*.MF META-INF/*.SF META-INF/*.RSA"/>
+                    </zip>
+                  </sequential>
+                </macrodef>
+                <unsign jar="${org.eclipse.collections:eclipse-collections:jar}"/>
+                <unsign jar="${org.eclipse.collections:eclipse-collections-api:jar}"/>
+                <javac srcdir="${project.build.directory}/picocli" release="17" encoding="UTF-8"
+                       debug="true" nowarn="true" includeantruntime="false" createMissingPackageInfoClass="false">
+                  <compilerarg line="-proc:none -XDstringConcat=inline -Xlint:none"/>
+                </javac>
+                <zip destfile="${project.build.directory}/repacked/picocli-${picocli.version}.jar"
+                     basedir="${project.build.directory}/picocli" includes="**/*.class"/>
+                <copy todir="${project.build.directory}/lib">
+                  <fileset dir="${project.build.directory}/repacked"/>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -47,6 +115,10 @@
               <mainClass>org.hexagondiff.cli.Main</mainClass>
               <addClasspath>true</addClasspath>
             </manifest>
+            <manifestEntries>
+              <!-- Lets the engine add the Vector API once it needs it, without the JVM's warning. -->
+              <Add-Exports>java.base/jdk.internal.module</Add-Exports>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>
@@ -65,7 +137,6 @@
         <plugins>
           <plugin>
             <artifactId>maven-antrun-plugin</artifactId>
-            <version>3.2.0</version>
             <executions>
               <execution>
                 <id>completion</id>

@@ -48,11 +48,19 @@
         <exclude>testdata/faults/**</exclude>
       </excludes>
     </fileSet>
+    <fileSet>
+      <directory>target/repacked</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>org.eclipse.collections:*</exclude>
+        <exclude>info.picocli:*</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

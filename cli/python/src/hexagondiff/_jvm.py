@@ -9,7 +9,8 @@ from typing import Any
 from ._install import JAR, jvm_library
 
 _FLAGS = (
-    "--add-modules=jdk.incubator.vector",
+    # Lets the engine add the Vector API itself, without the JVM's warning.
+    "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED",
     "-Dsun.misc.unsafe.memory.access=allow",
     "-XX:-UsePerfData",
     "-XX:MaxRAMPercentage=50",

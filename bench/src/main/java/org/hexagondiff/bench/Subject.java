@@ -4,30 +4,28 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import org.hexagondiff.Region;
 import org.hexagondiff.Specification;
 import org.hexagondiff.graph.Float16;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.GraphBuilder;
-import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.graph.Window;
 import org.hexagondiff.onnx.Choices;
 import org.hexagondiff.onnx.OnnxReader;
 
 /** Two networks and a box: from a folder, or seeded ones in the shapes of well-known pairs. */
 record Subject(Graph first, Graph second, Region region) {
   /**
-   * Takes {@code mnist}, {@code cifar}, {@code cifar10x}, or a folder with {@code first.onnx},
-   * {@code second.onnx} and {@code box.vnnlib}.
+   * Takes the name of a seeded pair, or a folder with {@code first.onnx}, {@code second.onnx} and
+   * {@code box.vnnlib}.
    */
   static Subject named(String name) {
-    DoubleUnaryOperator exact = DoubleUnaryOperator.identity();
     return switch (name) {
-      case "mnist" -> around(dense(exact), dense(Float16::round), 0.002);
-      case "cifar" -> around(convolutional(32, exact), convolutional(32, Float16::round), 0.002);
-      case "cifar10x" ->
-          around(convolutional(102, exact), convolutional(102, Float16::round), 0.002);
+      case "mnist" -> seeded(Subject::dense, 0.002);
+      case "cifar" -> seeded(rounding -> convolutional(32, rounding), 0.002);
+      case "cifar10x" -> seeded(rounding -> convolutional(102, rounding), 0.002);
+      case "resnet-shift" -> seeded(Subject::shiftedResidual, 0.0002);
+      case "keywords" -> seeded(Subject::separable, 0.0001);
+      case "attention" -> seeded(Subject::attentive, 0.002);
       default -> {
         Path folder = Checkout.root().resolve(name);
         yield new Subject(
@@ -38,10 +36,12 @@ record Subject(Graph first, Graph second, Region region) {
     };
   }
 
-  private static Subject around(Graph first, Graph second, double radius) {
+  /** A network against its copy with float16 weights. */
+  private static Subject seeded(Function<DoubleUnaryOperator, Graph> network, double radius) {
+    Graph first = network.apply(DoubleUnaryOperator.identity());
     double[] lower = new SplittableRandom(2).doubles(first.inputSize()).toArray();
     double[] upper = Arrays.stream(lower).map(x -> x + 2 * radius).toArray();
-    return new Subject(first, second, Region.box(lower, upper));
+    return new Subject(first, network.apply(Float16::round), Region.box(lower, upper));
   }
 
   /** 784 inputs and three layers of 100. */
@@ -57,57 +57,33 @@ record Subject(Graph first, Graph second, Region region) {
    * Four convolutions of 8 channels and a layer of 100. The neurons grow with the side's square.
    */
   private static Graph convolutional(int side, DoubleUnaryOperator rounding) {
-    Layers layers = new Layers(3 * side * side, rounding);
-    layers.convolution(3, side, 4, 2).relu();
-    layers.convolution(8, side / 2, 3, 1).relu();
-    layers.convolution(8, side / 2, 3, 1).relu();
-    layers.convolution(8, side / 2, 4, 2).relu();
+    Layers layers = new Layers(3 * side * side, rounding).channels(3);
+    layers.convolution(8, 4, 2).relu();
+    layers.convolution(8, 3, 1).relu();
+    layers.convolution(8, 3, 1).relu();
+    layers.convolution(8, 4, 2).relu();
     return layers.dense(100).relu().dense(10).build();
   }
 
-  private static final class Layers {
-    private static final int CHANNELS = 8;
+  /** ResNet-8, whose one input is added to every pixel. */
+  private static Graph shiftedResidual(DoubleUnaryOperator rounding) {
+    Layers layers = new Layers(1, rounding).shift(3 * 32 * 32).channels(3);
+    layers.convolution(16, 3, 1).relu();
+    return layers.residual(16, 1).residual(32, 2).residual(64, 2).pool().dense(10).build();
+  }
 
-    private final SplittableRandom random = new SplittableRandom(1);
-    private final GraphBuilder builder;
-    private final DoubleUnaryOperator rounding;
-    private int last = GraphBuilder.INPUT;
-
-    Layers(int inputs, DoubleUnaryOperator rounding) {
-      builder = new GraphBuilder(inputs);
-      this.rounding = rounding;
+  /** A DS-CNN: a convolution to 64 channels, four separable ones and a mean. */
+  private static Graph separable(DoubleUnaryOperator rounding) {
+    Layers layers = new Layers(22 * 22, rounding).channels(1).convolution(64, 6, 2).relu();
+    for (int block = 0; block < 4; block++) {
+      layers.separable();
     }
+    return layers.pool().dense(12).build();
+  }
 
-    Layers dense(int size) {
-      int fanIn = builder.size(last);
-      last = builder.dense("dense", last, weights(size * fanIn, fanIn), weights(size, fanIn));
-      return this;
-    }
-
-    Layers convolution(int channels, int side, int taps, int stride) {
-      Window.Axis axis = new Window.Axis(side, (side + 2 - taps) / stride + 1, taps, stride, 1, 1);
-      Window window = new Window(channels, CHANNELS, 1, axis, axis);
-      int fanIn = channels * window.taps();
-      last =
-          builder.add(
-              "convolution",
-              new Layer.Convolution(
-                  last, window, weights(CHANNELS * fanIn, fanIn), weights(CHANNELS, fanIn)));
-      return this;
-    }
-
-    Layers relu() {
-      last = builder.activate("relu", last, Rectifier.RELU);
-      return this;
-    }
-
-    Graph build() {
-      return builder.build(last);
-    }
-
-    private double[] weights(int count, int fanIn) {
-      double limit = Math.sqrt(6.0 / fanIn);
-      return random.doubles(count, -limit, limit).map(rounding).toArray();
-    }
+  /** Sixteen patches, as tokens of 16 features. */
+  private static Graph attentive(DoubleUnaryOperator rounding) {
+    Layers layers = new Layers(8 * 8, rounding).channels(1).convolution(16, 2, 2);
+    return layers.attention().dense(10).build();
   }
 }

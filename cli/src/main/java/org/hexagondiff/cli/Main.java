@@ -3,6 +3,7 @@ package org.hexagondiff.cli;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.Arrays;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.cli.shell.Arguments;
@@ -25,13 +26,14 @@ public final class Main {
   private Main() {}
 
   /** Runs a command line and exits. */
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     // Otherwise picocli looks for Groovy, and loads java.sql and java.time by reflection.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     Terminal terminal = Terminal.system();
     Shutdown shutdown = Shutdown.install(terminal);
-    shutdown.exit(run(terminal, args));
+    String examples = System.getProperty(Training.PROPERTY);
+    shutdown.exit(examples == null ? run(terminal, args) : Training.run(Path.of(examples)));
   }
 
   /** Runs a command line and returns its exit code. */

@@ -23,13 +23,17 @@ import org.hexagondiff.kernel.symbol.SymbolsScalar;
 public final class Kernels {
   private static final Rectifiers ANY_LEAK = new RectifiersScalar();
 
-  private static final Tier<Products> PRODUCTS = new Tier<>(Products.class, new ProductsScalar());
-  private static final Tier<Symbols> SYMBOLS = new Tier<>(Symbols.class, new SymbolsScalar());
-  private static final Tier<Hexagons> HEXAGONS = new Tier<>(Hexagons.class, new HexagonsScalar());
-  private static final Tier<Matvec> MATVEC = new Tier<>(Matvec.class, new MatvecScalar());
-  private static final Tier<Rectifiers> RECTIFIERS = new Tier<>(Rectifiers.class, ANY_LEAK);
-  private static final Tier<Sigmoids> SIGMOIDS = new Tier<>(Sigmoids.class, new SigmoidsScalar());
-  private static final Tier<Planes> PLANES = new Tier<>(Planes.class, new PlanesScalar());
+  private static final Tier<Products> PRODUCTS =
+      new Tier<>(Products.class, new ProductsScalar(), "Vector");
+  private static final Tier<Symbols> SYMBOLS =
+      new Tier<>(Symbols.class, new SymbolsScalar(), "Vector");
+  private static final Tier<Hexagons> HEXAGONS =
+      new Tier<>(Hexagons.class, new HexagonsScalar(), "Signed");
+  private static final Tier<Matvec> MATVEC = new Tier<>(Matvec.class, new MatvecScalar(), "Vector");
+  private static final Tier<Rectifiers> RECTIFIERS = new Tier<>(Rectifiers.class, ANY_LEAK, null);
+  private static final Tier<Sigmoids> SIGMOIDS =
+      new Tier<>(Sigmoids.class, new SigmoidsScalar(), null);
+  private static final Tier<Planes> PLANES = new Tier<>(Planes.class, new PlanesScalar(), null);
 
   /** In order of what the vector version gains. */
   static final List<Tier<?>> TIERS =

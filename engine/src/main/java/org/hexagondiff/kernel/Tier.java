@@ -2,6 +2,7 @@ package org.hexagondiff.kernel;
 
 import org.hexagondiff.kernel.simd.Simd;
 import org.hexagondiff.kernel.simd.Width;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One kernel interface's way from scalar to vector. Until C2 has compiled it, vector code is about
@@ -10,11 +11,14 @@ import org.hexagondiff.kernel.simd.Width;
  */
 final class Tier<T> {
   private final Class<T> kind;
+  private final @Nullable String maskless;
   private volatile T current;
   private volatile boolean wanted = !Width.VECTOR;
   private volatile boolean settled = !Width.VECTOR;
 
-  Tier(Class<T> kind, T scalar) {
+  /** See {@link Width#load} for the last parameter. */
+  Tier(Class<T> kind, T scalar, @Nullable String maskless) {
+    this.maskless = maskless;
     this.kind = kind;
     current = scalar;
   }
@@ -48,8 +52,10 @@ final class Tier<T> {
   synchronized void promote() {
     if (!settled) {
       try {
-        T vector = Width.load(kind, kind.getSimpleName() + "Vector");
-        // A kernel that C2 cannot compile, such as masks of two lanes on x86, stays scalar.
+        T vector = Width.load(kind, maskless);
+        if (vector == null) {
+          return;
+        }
         boolean compiled = Simd.NATIVE && WarmUp.compile(Drill.of(vector));
         if (compiled || Width.FORCED) {
           current = vector;

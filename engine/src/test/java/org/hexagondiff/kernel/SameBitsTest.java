@@ -2,10 +2,13 @@ package org.hexagondiff.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.hexagondiff.kernel.hexagon.HexagonsScalar;
+import org.hexagondiff.kernel.hexagon.HexagonsSigned;
 import org.hexagondiff.kernel.hexagon.HexagonsVector;
 import org.hexagondiff.kernel.linearize.PlanesScalar;
 import org.hexagondiff.kernel.linearize.PlanesVector;
@@ -26,6 +29,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A run is repeatable only if it cannot tell when the vector kernels took over. */
 class SameBitsTest {
+  private static final int SPOILT_SIZE = 43;
+
   static List<Arguments> kernels() {
     return List.of(
         Arguments.of(new ProductsScalar(), new ProductsVector(), false),
@@ -55,6 +60,54 @@ class SameBitsTest {
             "array " + k + " at size " + size);
       }
     }
+  }
+
+  /** A wrong proof would follow if one version turned what is not finite into a number. */
+  @ParameterizedTest
+  @MethodSource("kernels")
+  void theyAgreeOnNaNAndInfinity(Object scalar, Object vector, boolean padded) {
+    for (int seed = 0; seed < 12; seed++) {
+      Drill expected = spoilt(scalar, seed);
+      Drill actual = spoilt(vector, seed);
+      for (int k = 0; k < expected.arrays.size(); k++) {
+        int compared = padded ? SPOILT_SIZE : expected.arrays.get(k).length;
+        assertArrayEquals(
+            Arrays.copyOf(expected.arrays.get(k), compared),
+            Arrays.copyOf(actual.arrays.get(k), compared),
+            "array " + k + " with seed " + seed);
+      }
+    }
+  }
+
+  @Test
+  void theHexagonStepWithoutMasksGivesTheSameNumbersOrNone() {
+    for (int seed = -1; seed < 12; seed++) {
+      Drill expected = spoilt(new HexagonsScalar(), seed);
+      Drill actual = spoilt(new HexagonsSigned(), seed);
+      for (int k = 0; k < expected.arrays.size(); k++) {
+        for (int i = 0; i < expected.arrays.get(k).length; i++) {
+          double got = actual.arrays.get(k)[i];
+          assertTrue(
+              got == expected.arrays.get(k)[i] || (seed >= 0 && Double.isNaN(got)), "seed " + seed);
+        }
+      }
+    }
+  }
+
+  /** Runs a drill with a few of its numbers spoilt, or none for a negative seed. */
+  private static Drill spoilt(Object kernel, int seed) {
+    Drill drill = new Drill(kernel, SPOILT_SIZE);
+    Random random = new Random(seed);
+    double[] values = {Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
+    for (double[] array : drill.arrays) {
+      for (int i = 0; i < array.length && seed >= 0; i++) {
+        if (random.nextInt(seed < 6 ? 200 : 20) == 0) {
+          array[i] = values[seed % 2 == 0 ? seed / 2 % 3 : random.nextInt(3)];
+        }
+      }
+    }
+    drill.run();
+    return drill;
   }
 
   @Test

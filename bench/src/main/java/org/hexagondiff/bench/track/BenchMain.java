@@ -13,6 +13,7 @@ import picocli.CommandLine.ScopeType;
 public final class BenchMain {
   static final int SLOWER = 1;
   static final int FAILED = 2;
+  static final int UNDECIDED = 3;
 
   private BenchMain() {}
 

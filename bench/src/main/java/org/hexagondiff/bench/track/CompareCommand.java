@@ -4,10 +4,14 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.hexagondiff.bench.Checkout;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -16,11 +20,14 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "compare",
-    description = "Compares two recordings or two commits, and exits 1 on a real slowdown.")
+    description = "Compares two recordings or two builds, and exits 1 on a real slowdown.")
 final class CompareCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Parameters(index = "0", paramLabel = "BEFORE", description = "A JSON file or a commit.")
+  @Parameters(
+      index = "0",
+      paramLabel = "BEFORE",
+      description = "A JSON file; or a commit, or a built hexagondiff-bench.jar.")
   private String before;
 
   @Parameters(index = "1", paramLabel = "AFTER", description = "Another of the same kind.")
@@ -29,8 +36,23 @@ final class CompareCommand implements Callable<Integer> {
   @Option(names = "--only", paramLabel = "REGEX", description = "Compare only matching benchmarks.")
   private Pattern only = Pattern.compile(".*");
 
-  @Option(names = "--forks", paramLabel = "N", description = "JVMs per commit (default: 5).")
+  @Option(
+      names = "--forks",
+      paramLabel = "N",
+      description = "Pairs of JVMs that every benchmark gets (default: 5).")
   private int forks = 5;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "SECONDS",
+      description = "Time for more pairs of the undecided ones (default: 900).")
+  private double budget = 900;
+
+  @Option(
+      names = "--iteration",
+      paramLabel = "MILLISECONDS",
+      description = "Length of an iteration (default: each benchmark's own).")
+  private @Nullable Integer iteration;
 
   @Option(
       names = "--threshold",
@@ -38,37 +60,64 @@ final class CompareCommand implements Callable<Integer> {
       description = "Slowdown let pass (default: 5).")
   private double threshold = 5;
 
+  @Option(names = "--fail-undecided", description = "Exit 3 if a benchmark stays undecided.")
+  private boolean failUndecided;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (!(threshold >= 0)) {
-      throw new Failure("--threshold must not be negative");
+    require(threshold >= 0, "--threshold must not be negative");
+    require(budget >= 0, "--budget must not be negative");
+    require(forks >= 2, "--forks must be at least 2");
+    require(iteration == null || iteration > 0, "--iteration must be positive");
+    Comparison comparison =
+        isRecording(before) || isRecording(after)
+            ? Comparison.of(read(before), read(after), only)
+            : measure();
+    double share = threshold / 100;
+    comparison.print(share, spec.commandLine().getOut());
+    if (comparison.count(Finding.SLOWER, share) > 0) {
+      return BenchMain.SLOWER;
     }
-    if (forks < 2) {
-      throw new Failure("--forks must be at least 2");
-    }
-    boolean files = Files.isRegularFile(Path.of(before)) || Files.isRegularFile(Path.of(after));
-    Comparison comparison = files ? new Comparison(read(before), read(after)) : measureCommits();
-    return comparison.print(only, threshold / 100, spec.commandLine().getOut()) > 0
-        ? BenchMain.SLOWER
+    return failUndecided && comparison.count(Finding.UNDECIDED, share) > 0
+        ? BenchMain.UNDECIDED
         : 0;
   }
 
-  private static Recording read(String file) throws IOException {
-    if (!Files.isRegularFile(Path.of(file))) {
-      throw new Failure(file + ": no such file; give two files or two commits");
+  private static void require(boolean holds, String complaint) {
+    if (!holds) {
+      throw new Failure(complaint);
     }
+  }
+
+  private static boolean isJar(String side) {
+    return side.endsWith(".jar") && Files.isRegularFile(Path.of(side));
+  }
+
+  private static boolean isRecording(String side) {
+    return Files.isRegularFile(Path.of(side)) && !isJar(side);
+  }
+
+  private static Recording read(String file) throws IOException {
+    require(!isJar(file), file + ": a build cannot be compared with a recording");
+    require(isRecording(file), file + ": no such file; give two files or two commits");
     return Recording.read(Path.of(file));
   }
 
-  private Comparison measureCommits() throws IOException, InterruptedException {
-    String beforeHash = Revision.resolve(before);
-    String afterHash = Revision.resolve(after);
+  private Comparison measure() throws IOException, InterruptedException {
+    String first = isJar(before) ? before : Revision.resolve(before);
+    String second = isJar(after) ? after : Revision.resolve(after);
     Path scratch = Files.createTempDirectory("hexagondiff-bench");
     try {
-      spec.commandLine().getErr().println("building " + before + " and " + after);
-      return alternate(
-          Revision.build(beforeHash, scratch.resolve("before")),
-          Revision.build(afterHash, scratch.resolve("after")));
+      BenchmarkJar earlier = build(first, scratch.resolve("before"));
+      BenchmarkJar later = build(second, scratch.resolve("after"));
+      List<String> notes = new ArrayList<>();
+      List<Duel> duels =
+          Comparison.common(earlier.names(), later.names(), only, notes).stream()
+              .map(name -> new Duel(name, announced(earlier), later))
+              .toList();
+      List<Change> changes = Duel.decide(duels, forks, threshold / 100, budget, System::nanoTime);
+      String machine = " (" + Machine.current() + ")";
+      return new Comparison(first + machine, second + machine, changes, notes);
     } finally {
       try (Stream<Path> paths = Files.walk(scratch)) {
         paths.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
@@ -76,21 +125,21 @@ final class CompareCommand implements Callable<Integer> {
     }
   }
 
-  /** The commits take turns, so that a drift in the machine's speed falls on both. */
-  private Comparison alternate(Revision first, Revision second)
-      throws IOException, InterruptedException {
-    Comparison total = round(1, first, second);
-    for (int fork = 2; fork <= forks; fork++) {
-      Comparison next = round(fork, first, second);
-      total = new Comparison(total.before().plus(next.before()), total.after().plus(next.after()));
+  private BenchmarkJar build(String side, Path clone) throws IOException, InterruptedException {
+    Path report = clone.resolveSibling("fork.json");
+    List<String> options =
+        iteration == null ? List.of() : List.of("-w", iteration + "ms", "-r", iteration + "ms");
+    if (isJar(side)) {
+      return new BenchmarkJar(Path.of(side), Checkout.root(), report, options);
     }
-    return total;
+    spec.commandLine().getErr().println("building " + side);
+    return new BenchmarkJar(Revision.build(side, clone), clone, report, options);
   }
 
-  private Comparison round(int fork, Revision first, Revision second)
-      throws IOException, InterruptedException {
-    spec.commandLine().getErr().println("fork " + fork + " of " + forks);
-    return new Comparison(
-        first.recordOneFork(only.pattern()), second.recordOneFork(only.pattern()));
+  private Duel.Side announced(Duel.Side side) {
+    return benchmark -> {
+      spec.commandLine().getErr().println("measuring " + benchmark);
+      return side.fork(benchmark);
+    };
   }
 }

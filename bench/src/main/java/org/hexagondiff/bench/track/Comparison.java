@@ -1,52 +1,73 @@
 package org.hexagondiff.bench.track;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Two recordings side by side. */
-record Comparison(Recording before, Recording after) {
-  /** Prints the matching benchmarks, and returns how many are surely slower by over the share. */
-  int print(Pattern only, double share, PrintWriter out) {
-    Map<String, Score> earlier = matching(before, only);
-    List<String> rows = new ArrayList<>();
+/**
+ * Two sides' benchmarks next to each other.
+ *
+ * @param before what the first side is
+ */
+record Comparison(String before, String after, List<Change> changes, List<String> notes) {
+  static Comparison of(Recording before, Recording after, Pattern only) {
+    Map<String, Score> earlier = before.byName();
+    Map<String, Score> later = after.byName();
     List<String> notes = new ArrayList<>();
-    int slower = 0;
-    for (Score score : matching(after, only).values()) {
-      Score baseline = earlier.remove(score.name());
-      if (baseline == null) {
-        notes.add("only after: " + score.name());
-        continue;
-      }
-      Ratio ratio = Ratio.of(baseline, score);
-      String finding = ratio.fasterBy(share) ? "faster" : "";
-      if (ratio.slowerBy(share)) {
-        finding = "SLOWER";
-        slower++;
-      }
-      rows.add(Table.comparisonRow(baseline, score, ratio, finding));
-    }
-    if (rows.isEmpty()) {
-      throw new Failure("the two sides have no benchmark in common");
-    }
-    earlier.keySet().forEach(name -> notes.add("only before: " + name));
+    List<Change> changes =
+        common(earlier.keySet(), later.keySet(), only, notes).stream()
+            .map(
+                name ->
+                    Change.unpaired(
+                        requireNonNull(earlier.get(name)), requireNonNull(later.get(name))))
+            .toList();
     if (!before.machine().equals(after.machine())) {
       notes.add("warning: the machines differ, so the ratios are not due to the code alone");
     }
-    out.println("before: " + before.commit() + " (" + before.machine() + ")");
-    out.println("after:  " + after.commit() + " (" + after.machine() + ")");
-    out.println(Table.comparisonHeader());
-    rows.forEach(out::println);
-    notes.forEach(out::println);
-    out.println(slower + " of " + rows.size() + " slower");
-    return slower;
+    return new Comparison(
+        before.commit() + " (" + before.machine() + ")",
+        after.commit() + " (" + after.machine() + ")",
+        changes,
+        notes);
   }
 
-  private static Map<String, Score> matching(Recording recording, Pattern only) {
-    Map<String, Score> scores = recording.byName();
-    scores.keySet().removeIf(name -> !only.matcher(name).find());
-    return scores;
+  /** Returns the matching names that both sides have, and adds a note for each of the rest. */
+  static List<String> common(
+      Set<String> before, Set<String> after, Pattern only, List<String> notes) {
+    List<String> common = new ArrayList<>();
+    for (String name : after.stream().filter(only.asPredicate()).toList()) {
+      if (before.contains(name)) {
+        common.add(name);
+      } else {
+        notes.add("only after: " + name);
+      }
+    }
+    if (common.isEmpty()) {
+      throw new Failure("the two sides have no benchmark in common");
+    }
+    before.stream()
+        .filter(only.asPredicate().and(name -> !after.contains(name)))
+        .forEach(name -> notes.add("only before: " + name));
+    return common;
+  }
+
+  long count(Finding finding, double share) {
+    return changes.stream().filter(change -> change.ratio().finding(share) == finding).count();
+  }
+
+  void print(double share, PrintWriter out) {
+    out.println("before: " + before);
+    out.println("after:  " + after);
+    out.println(Table.comparisonHeader());
+    changes.forEach(change -> out.println(Table.comparisonRow(change, share)));
+    notes.forEach(out::println);
+    out.println(
+        (count(Finding.SLOWER, share) + " of " + changes.size() + " slower, ")
+            + (count(Finding.UNDECIDED, share) + " undecided"));
   }
 }

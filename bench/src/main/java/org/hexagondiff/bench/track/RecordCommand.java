@@ -31,7 +31,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "record", description = "Runs the benchmarks and writes their results as JSON.")
 final class RecordCommand implements Callable<Integer> {
-  private static final String BYTES = "gc.alloc.rate.norm";
+  static final String BYTES = "gc.alloc.rate.norm";
 
   @Option(names = "--out", required = true, paramLabel = "FILE", description = "The file to write.")
   private Path out;
@@ -101,14 +101,8 @@ final class RecordCommand implements Callable<Integer> {
 
   private static Score score(RunResult result) {
     BenchmarkParams params = result.getParams();
-    StringBuilder name =
-        new StringBuilder(params.getBenchmark().replace(Checkout.class.getPackageName() + ".", ""));
-    for (String key : params.getParamsKeys()) {
-      name.append(' ').append(key).append('=').append(params.getParam(key));
-    }
-    if (params.getMode() != Mode.AverageTime) {
-      name.append(" mode=").append(params.getMode().shortLabel());
-    }
+    Map<String, String> values = new TreeMap<>();
+    params.getParamsKeys().forEach(key -> values.put(key, params.getParam(key)));
     List<Score.Fork> forks = new ArrayList<>();
     for (BenchmarkResult fork : result.getBenchmarkResults()) {
       double primary = fork.getPrimaryResult().getScore();
@@ -120,6 +114,6 @@ final class RecordCommand implements Callable<Integer> {
       double nanoseconds = params.getMode() == Mode.Throughput ? 1 / primary : primary;
       forks.add(new Score.Fork(nanoseconds, bytes, others));
     }
-    return new Score(name.toString(), forks);
+    return new Score(new Setting(params.getBenchmark(), params.getMode(), values).name(), forks);
   }
 }

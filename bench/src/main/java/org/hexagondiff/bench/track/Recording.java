@@ -43,13 +43,6 @@ record Recording(int version, String commit, String time, Machine machine, List<
     JSON.writeValue(file.toFile(), this);
   }
 
-  /** Adds the forks of a later run of the same code. */
-  Recording plus(Recording later) {
-    Map<String, Score> merged = byName();
-    later.scores.forEach(score -> merged.merge(score.name(), score, Score::plus));
-    return new Recording(version, commit, time, machine, List.copyOf(merged.values()));
-  }
-
   Map<String, Score> byName() {
     Map<String, Score> byName = new LinkedHashMap<>();
     scores.forEach(score -> byName.merge(score.name(), score, Score::plus));

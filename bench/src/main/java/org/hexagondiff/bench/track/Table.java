@@ -14,28 +14,31 @@ final class Table {
   static String comparisonHeader() {
     return String.format(
         Locale.ROOT,
-        "%12s %12s %6s %-16s %-6s %9s %9s  %s",
+        "%12s %12s %6s %-16s %-9s %5s %9s %9s  %s",
         "before us",
         "after us",
         "ratio",
         Math.round(100 * Ratio.CONFIDENCE) + "% interval",
         "",
+        "forks",
         "before B",
         "after B",
         "benchmark");
   }
 
-  static String comparisonRow(Score before, Score after, Ratio ratio, String finding) {
+  static String comparisonRow(Change change, double share) {
+    Ratio ratio = change.ratio();
     return String.format(
         Locale.ROOT,
-        "%12.3f %12.3f %6.2f %-16s %-6s %9.0f %9.0f  %s",
-        before.microseconds(),
-        after.microseconds(),
+        "%12.3f %12.3f %6.2f %-16s %-9s %5d %9.0f %9.0f  %s",
+        change.before().microseconds(),
+        change.after().microseconds(),
         ratio.estimate(),
         String.format(Locale.ROOT, "%.2f to %.2f", ratio.low(), ratio.high()),
-        finding,
-        before.bytes(),
-        after.bytes(),
-        after.name());
+        ratio.finding(share).word,
+        change.after().forks().size(),
+        change.before().bytes(),
+        change.after().bytes(),
+        change.after().name());
   }
 }

@@ -1,8 +1,11 @@
 package org.hexagondiff.bench.track;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.openjdk.jmh.util.Optional.none;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -12,8 +15,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.util.Optional;
 
 class CompareCommandTest {
   private static final Path BASELINE =
@@ -48,9 +56,16 @@ class CompareCommandTest {
   }
 
   @Test
-  void noiseAndSmallSlowdownsPass() throws IOException {
-    assertOutcome(0, "0 of 1 slower", recording(MACHINE, STEADY, 900, 1300, 1700));
-    assertOutcome(0, "0 of 1 slower", recording(MACHINE, STEADY, 1039, 1040, 1041));
+  void smallSlowdownsPass() throws IOException {
+    Path slightly = recording(MACHINE, STEADY, 1005, 1010, 1015);
+    assertOutcome(0, "0 of 1 slower, 0 undecided", slightly, "--fail-undecided");
+  }
+
+  @Test
+  void noiseIsUndecidedAndFailsOnRequest() throws IOException {
+    Path noisy = recording(MACHINE, STEADY, 900, 1300, 1700);
+    assertOutcome(0, "0 of 1 slower, 1 undecided", noisy);
+    assertOutcome(3, "0 of 1 slower, 1 undecided", noisy, "--fail-undecided");
   }
 
   @Test
@@ -87,9 +102,74 @@ class CompareCommandTest {
   }
 
   @Test
-  void forksOfLaterRunsAreAdded() throws IOException {
-    Recording both = Recording.read(BASELINE).plus(Recording.read(recording(MACHINE, STEADY, 7)));
-    assertEquals(List.of(4, 2), both.scores().stream().map(score -> score.forks().size()).toList());
+  void aFileOfTheFirstReleaseOpensWholeAndCompares() throws IOException {
+    Path released = BASELINE.resolveSibling("release-0.1.0.json");
+    Recording.read(released).write(folder.resolve("copy.json"));
+    ObjectMapper json = new ObjectMapper();
+    assertEquals(
+        json.readTree(released.toFile()), json.readTree(folder.resolve("copy.json").toFile()));
+    assertOutcome(0, "0 of 2 slower", released, folder.resolve("copy.json"));
+  }
+
+  @Test
+  void aJarListsItsBenchmarksByTheirRecordedNames() throws IOException {
+    Path jar = jar("META-INF/BenchmarkList", benchmarkList());
+    assertEquals(
+        List.of(
+            "Some.run kernels=scalar size=1",
+            "Some.run kernels=scalar size=2",
+            "Some.run kernels=vector size=1",
+            "Some.run kernels=vector size=2"),
+        List.copyOf(new BenchmarkJar(jar, folder, folder, List.of()).names()));
+    assertOutcome(2, "no benchmark in common", jar, jar, "--only=absent");
+    assertOutcome(2, "cannot be compared with a recording", jar);
+  }
+
+  @Test
+  void otherJarsAreRefusedByName() throws IOException {
+    Path jar = jar("other", "");
+    assertOutcome(2, "some.jar: holds no benchmarks", jar, jar);
+    Files.writeString(jar, "text");
+    assertOutcome(2, "some.jar: not a jar", jar, jar);
+  }
+
+  private static String benchmarkList() {
+    Map<String, String[]> parameters =
+        Map.of("size", new String[] {"1", "2"}, "kernels", new String[] {"vector", "scalar"});
+    return new BenchmarkListEntry(
+            "org.hexagondiff.bench.Some",
+            "Generated",
+            "run",
+            Mode.AverageTime,
+            none(),
+            new int[] {1},
+            none(),
+            none(),
+            none(),
+            none(),
+            none(),
+            none(),
+            none(),
+            none(),
+            none(),
+            none(),
+            none(),
+            none(),
+            none(),
+            Optional.of(parameters),
+            none(),
+            none(),
+            none())
+        .toLine();
+  }
+
+  private Path jar(String entry, String text) throws IOException {
+    Path jar = folder.resolve("some.jar");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+      zip.putNextEntry(new ZipEntry(entry));
+      zip.write(text.getBytes(UTF_8));
+    }
+    return jar;
   }
 
   private Path edited(String from, String to) throws IOException {
@@ -107,11 +187,14 @@ class CompareCommandTest {
   }
 
   private void assertOutcome(int exit, String text, Path after, String... options) {
+    assertOutcome(exit, text, BASELINE, after, options);
+  }
+
+  private void assertOutcome(int exit, String text, Path before, Path after, String... options) {
     printed.getBuffer().setLength(0);
     PrintWriter out = new PrintWriter(printed);
     String[] args =
-        Stream.concat(
-                Stream.of("compare", BASELINE.toString(), after.toString()), Stream.of(options))
+        Stream.concat(Stream.of("compare", before.toString(), after.toString()), Stream.of(options))
             .toArray(String[]::new);
     assertEquals(
         exit, BenchMain.commandLine().setOut(out).setErr(out).execute(args), printed::toString);

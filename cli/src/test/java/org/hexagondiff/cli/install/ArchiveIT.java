@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.hexagondiff.report.Release;
 import org.junit.jupiter.api.BeforeAll;
@@ -45,6 +46,14 @@ class ArchiveIT {
   }
 
   @Test
+  void theVectorKernelsRunWithoutAWarning() throws Exception {
+    Finished run =
+        shell(Map.of("HEXAGONDIFF_OPTS", "-Dhexagondiff.kernels=vector"), CHECK + "0.05").expect(0);
+    assertTrue(run.out().contains("\"vector-"), run.out());
+    assertEquals("", run.err());
+  }
+
+  @Test
   void theFirstExampleOfItsReadmeRuns() throws Exception {
     String readme = Files.readString(home.resolve("README.md"));
     String example = readme.split("```sh\n", 2)[1].split("```", 2)[0];
@@ -60,7 +69,9 @@ class ArchiveIT {
     Map<String, String> settings =
         Map.of("HEXAGONDIFF_OPTS", "-Xlog:class+load", "COPY", folder.resolve("plain").toString());
     String out = shell(settings, plain + CHECK + "0.05").expect(0).out();
-    assertTrue(out.contains("org.hexagondiff.NetworkPair source: shared objects file"));
+    for (String name : List.of("org.hexagondiff.NetworkPair", "picocli.CommandLine")) {
+      assertTrue(out.contains(name + " source: shared objects file"), name);
+    }
   }
 
   @ParameterizedTest

@@ -1,6 +1,8 @@
 package org.hexagondiff.kernel.hexagon;
 
 import static jdk.incubator.vector.DoubleVector.broadcast;
+import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LT;
 import static org.hexagondiff.kernel.simd.Simd.LANES;
 import static org.hexagondiff.kernel.simd.Simd.SPECIES;
 
@@ -9,6 +11,8 @@ import jdk.incubator.vector.VectorMask;
 
 /** {@link Hexagons} on the Vector API: the six sign cases are compares and blends. */
 public final class HexagonsVector implements Hexagons {
+  private static final DoubleVector ZERO = DoubleVector.zero(SPECIES);
+
   @Override
   public void lines(
       double[] strips,
@@ -18,13 +22,12 @@ public final class HexagonsVector implements Hexagons {
       double[] table,
       double[] constants,
       int lanes) {
-    DoubleVector zero = DoubleVector.zero(SPECIES);
     for (int lane = 0; lane < lanes; lane += LANES) {
       DoubleVector sum = DoubleVector.fromArray(SPECIES, constants, lane);
       for (int k = 0; k < count; k++) {
         int line = lines[k];
         DoubleVector a = DoubleVector.fromArray(SPECIES, strips, at[k] + lane);
-        VectorMask<Double> above = zero.lt(a);
+        VectorMask<Double> above = a.compare(GT, ZERO);
         DoubleVector slope =
             broadcast(SPECIES, table[line]).blend(broadcast(SPECIES, table[line + 2]), above);
         DoubleVector intercept =
@@ -60,7 +63,6 @@ public final class HexagonsVector implements Hexagons {
       double[] table,
       double[] constants,
       int lane) {
-    DoubleVector zero = DoubleVector.zero(SPECIES);
     DoubleVector sum = DoubleVector.fromArray(SPECIES, constants, lane);
     for (int k = 0; k < count; k++) {
       int record = records[k];
@@ -68,19 +70,21 @@ public final class HexagonsVector implements Hexagons {
       DoubleVector b = DoubleVector.fromArray(SPECIES, strips, onY[k] + lane);
       DoubleVector cancelling = a.mul(broadcast(SPECIES, table[record + MINUS_INVERSE_ALPHA]));
       DoubleVector t =
-          zero.blend(b.blend(cancelling, cancelling.abs().lt(b.abs())), zero.lt(cancelling.mul(b)));
+          ZERO.blend(
+              b.blend(cancelling, cancelling.abs().compare(LT, b.abs())),
+              cancelling.mul(b).compare(GT, ZERO));
       a = a.add(t.mul(broadcast(SPECIES, table[record + ALPHA])));
       b = b.sub(t);
 
       int x = record + X_LINES;
-      VectorMask<Double> xAbove = zero.lt(a);
+      VectorMask<Double> xAbove = a.compare(GT, ZERO);
       DoubleVector xSlope =
           broadcast(SPECIES, table[x]).blend(broadcast(SPECIES, table[x + 2]), xAbove);
       DoubleVector xIntercept =
           broadcast(SPECIES, table[x + 1]).blend(broadcast(SPECIES, table[x + 3]), xAbove);
 
       int y = record + Y_LINES;
-      VectorMask<Double> yAbove = zero.lt(b);
+      VectorMask<Double> yAbove = b.compare(GT, ZERO);
       DoubleVector ySlope =
           broadcast(SPECIES, table[y]).blend(broadcast(SPECIES, table[y + 2]), yAbove);
       DoubleVector yIntercept =
@@ -88,7 +92,7 @@ public final class HexagonsVector implements Hexagons {
 
       int low = record + LOWER_PLANE;
       int high = record + UPPER_PLANE;
-      VectorMask<Double> above = zero.lt(t);
+      VectorMask<Double> above = t.compare(GT, ZERO);
       DoubleVector planeX =
           broadcast(SPECIES, table[low]).blend(broadcast(SPECIES, table[high]), above);
       DoubleVector planeY =

@@ -1,8 +1,5 @@
 package org.hexagondiff.kernel.simd;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
-
 /** The multiply-add that scalar and vector kernels agree on. */
 public final class MultiplyAdd {
   /** Without the instruction, a fused multiply-add is emulated thousands of times slower. */
@@ -15,13 +12,12 @@ public final class MultiplyAdd {
     return FMA ? Math.fma(a, b, c) : a * b + c;
   }
 
+  /**
+   * The instruction hands on a NaN's payload, and the JDK's emulation does not. Asking the JVM for
+   * its flag instead would load its management classes, which a short run has no time for.
+   */
   private static boolean hasInstruction() {
-    try {
-      HotSpotDiagnosticMXBean bean =
-          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-      return bean != null && bean.getVMOption("UseFMA").getValue().equals("true");
-    } catch (IllegalArgumentException | LinkageError absent) {
-      return false;
-    }
+    long marked = Double.doubleToRawLongBits(Double.NaN) | 1;
+    return Double.doubleToRawLongBits(Math.fma(Double.longBitsToDouble(marked), 1, 1)) == marked;
   }
 }

@@ -10,11 +10,11 @@ public final class Simd {
 
   private static final int PREFERRED = DoubleVector.SPECIES_PREFERRED.length();
 
-  /**
-   * False for a forced width at which vectors stay objects: one that the CPU lacks, or x86's
-   * narrowest.
-   */
-  public static final boolean NATIVE = LANES == PREFERRED || (LANES > 2 && LANES < PREFERRED);
+  /** False for a forced width that the CPU lacks, at which vectors stay objects. */
+  public static final boolean NATIVE = LANES <= PREFERRED;
+
+  /** Whether C2 compiles masks at this width. On x86 it has none of two lanes. */
+  public static final boolean MASKS = LANES > 2 || "aarch64".equals(System.getProperty("os.arch"));
 
   private Simd() {}
 

@@ -1,5 +1,7 @@
 package org.hexagondiff.kernel.simd;
 
+import org.jspecify.annotations.Nullable;
+
 /** Decides once which kernels this JVM runs. */
 public final class Width {
   /** Set to {@code scalar}, {@code vector}, or 128, 256 or 512 bits, to force the choice. */
@@ -11,7 +13,7 @@ public final class Width {
   /** Whether the Vector API is present, wanted and compiled to SIMD instructions. */
   public static final boolean VECTOR =
       !"scalar".equals(System.getProperty(PROPERTY))
-          && ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
+          && VectorModule.isAvailable()
           && hasOptimisingCompiler();
 
   /** Whether to wait for the vector kernels, in place of starting on the scalar ones. */
@@ -23,13 +25,25 @@ public final class Width {
     return (length + PADDING - 1) & -PADDING;
   }
 
-  /** The vector version of a kernel interface, loaded by name so that it links only if it can. */
-  public static <T> T load(Class<T> kernels, String simpleName) {
+  /**
+   * The vector version of a kernel interface, loaded by name so that it links only if it can; null
+   * if the runtime turns out to lack the module, or the kernel has no version for it.
+   *
+   * @param maskless what ends the name of the version that needs no mask, if there is one
+   */
+  public static <T> @Nullable T load(Class<T> kernels, @Nullable String maskless) {
+    if (!VectorModule.load()) {
+      return null;
+    }
+    String ending = Simd.MASKS ? "Vector" : maskless;
+    if (ending == null) {
+      return null;
+    }
+    String name = kernels.getName() + ending;
     try {
-      String name = kernels.getPackageName() + "." + simpleName;
       return Class.forName(name).asSubclass(kernels).getDeclaredConstructor().newInstance();
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot load " + simpleName, e);
+      throw new LinkageError("cannot load " + name, e);
     }
   }
 
