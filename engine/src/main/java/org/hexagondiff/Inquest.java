@@ -86,11 +86,12 @@ final class Inquest {
       inputs.clear();
       draw(inputs);
     }
-    return new Blame(
-        total,
-        culprits(restoration, effects),
-        OptionalDouble.of(unexplained),
-        restoration.unmatched());
+    List<Culprit> culprits = culprits(restoration, effects);
+    if (total.bound().isEmpty() && !isPast(1)) {
+      Result again = measure(pair, seconds - elapsed(), options).worst();
+      total = again.bound().isPresent() ? again : total;
+    }
+    return new Blame(total, culprits, OptionalDouble.of(unexplained), restoration.unmatched());
   }
 
   private List<Culprit> culprits(Restoration restoration, List<Effect> effects) {

@@ -113,6 +113,23 @@ class BlameTest {
   }
 
   @Test
+  void aTensorThatServesTwoLayersIsRestoredInBoth() {
+    // Restoring one layer alone would flip the output's sign.
+    NetworkPair pair = NetworkPair.prepare(twice(1), twice(-1.125));
+    Blame blame = Blame.of(pair, Region.box(new double[] {1}, new double[] {2}), Norm.L1, OPTIONS);
+    assertBlames(blame, Blame.Kind.WEIGHTS, "w");
+  }
+
+  private static Network twice(double weight) {
+    List<Node> nodes = new ArrayList<>(List.of(new Node("x", new Layer.Input(1))));
+    for (int t = 0; t < 2; t++) {
+      Layer layer = new Layer.Dense(t, new double[] {weight}, new double[1]);
+      nodes.add(new Node("step" + t, layer, "", new int[] {1}, List.of("w"), 0));
+    }
+    return network(new Graph(nodes, 2, 2));
+  }
+
+  @Test
   void weightsWithoutCounterpartsAreLeftUnexplained() {
     for (String name : List.of("mlp_distilled", "mlp_permuted")) {
       Blame blame = blame(name, Testdata.network(name, "second"));

@@ -2,7 +2,10 @@ package org.hexagondiff.blame;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.hexagondiff.blame.Repair.Edit;
@@ -21,43 +24,51 @@ public final class Restoration {
 
   private final Graph second;
   private final Lineup lineup;
-  private final List<Repair> made;
+  private List<Repair> made;
 
   /** Keeps the repairs that bring the networks nearer at these inputs, trying each in turn. */
   public Restoration(Graph first, Graph second, List<double[]> inputs, BooleanSupplier stop) {
     this.second = second;
     lineup = new Lineup(first, second);
-    made = new ArrayList<>(lineup.repairs.stream().filter(Repair::likely).toList());
+    made = lineup.repairs.stream().filter(Repair::likely).toList();
     List<double[]> wanted = outputs(first, inputs);
     double floor = 1e-24 * wanted.stream().flatMapToDouble(Arrays::stream).map(x -> x * x).sum();
     double misfit = misfit(inputs, wanted);
     boolean improved = true;
     for (int round = 0; improved && round < ROUNDS; round++) {
       improved = false;
-      for (Repair repair : lineup.repairs) {
-        boolean wasMade = made.contains(repair);
+      for (List<Repair> trial : trials()) {
+        List<Repair> before = made;
+        boolean wasMade = before.containsAll(trial);
         if (stop.getAsBoolean() || (wasMade && misfit <= floor)) {
           continue;
         }
-        toggle(repair);
+        made = new ArrayList<>(before);
+        made.removeAll(trial);
+        made.addAll(wasMade ? List.of() : trial);
         double tried = misfit(inputs, wanted);
         boolean better = tried < misfit * (wasMade ? 0.5 : 1 - NOISE) - floor;
         // A clip that makes no difference here still belongs to its quantiser.
         boolean harmless = !wasMade && tried <= misfit * (1 + NOISE) + floor;
-        if (better || (harmless && repair.edit() == Edit.UNCLIP)) {
+        if (better || (harmless && trial.get(0).edit() == Edit.UNCLIP)) {
           misfit = tried;
           improved |= better;
         } else {
-          toggle(repair);
+          made = before;
         }
       }
     }
   }
 
-  private void toggle(Repair repair) {
-    if (!made.remove(repair)) {
-      made.add(repair);
+  /** A stored tensor that serves many layers, as in a recurrence, may only help in all at once. */
+  private Collection<List<Repair>> trials() {
+    Map<List<?>, List<Repair>> trials = new LinkedHashMap<>();
+    for (Repair repair : lineup.repairs) {
+      boolean stored = repair.suspect().cause() == Suspect.Cause.WEIGHTS;
+      List<?> key = List.of(repair.edit(), stored ? repair.suspect() : repair.tensor());
+      trials.computeIfAbsent(key, first -> new ArrayList<>()).add(repair);
     }
+    return trials.values();
   }
 
   private double misfit(List<double[]> inputs, List<double[]> wanted) {
