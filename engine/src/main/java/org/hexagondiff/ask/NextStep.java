@@ -14,7 +14,7 @@ import org.hexagondiff.report.Numbers;
 import org.hexagondiff.report.Words;
 
 /** Turns a search's outlook into the command to try next. */
-final class NextStep {
+public final class NextStep {
   private static final BigDecimal MORE = BigDecimal.TEN;
   private static final long MORE_SUBPROBLEMS = 100;
   private static final String[] UNSIZED = {"SPEC", "--ranges", "--along", "--between", "--radii"};
@@ -32,7 +32,7 @@ final class NextStep {
   }
 
   /** Returns the advice, if the result is open. The subject names the result's region. */
-  static Optional<Advice> after(
+  public static Optional<Advice> after(
       Flags flags, Question question, Result result, String subject, Audience audience) {
     if (result.outlook().isEmpty()) {
       return Optional.empty();

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.hexagondiff.Inquiry;
 import org.hexagondiff.Options;
-import org.hexagondiff.Outlook;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
@@ -22,21 +21,27 @@ import org.hexagondiff.report.Words;
 
 /** Gathers what a row's searches found: one search, or one for each sample. */
 final class RowFindings implements Survey.Listener {
-  private final List<String> sentences = new ArrayList<>();
+  private final Instance instance;
+  private final RowRemarks remarks;
+  private final List<String> sentences;
   private List<String> leftOut = List.of();
   private Optional<CounterexampleFolder.Entry> counterexample = Optional.empty();
   private boolean vacuous = true;
   private boolean cancelled;
 
+  RowFindings(Instance instance, RowRemarks remarks) {
+    this.instance = instance;
+    this.remarks = remarks;
+    sentences = new ArrayList<>(remarks.warnings);
+  }
+
   /** Returns the row, or nothing if a cancellation cut a search short. */
-  Optional<RowAnswer> search(
-      Instance instance, PosedRow posed, Options options, RowRemarks remarks) {
+  Optional<RowAnswer> search(PosedRow posed, Options options) {
     ResultRow.Figures figures =
         instance.has(Column.AROUND) ? survey(posed, options) : ask(posed, options);
     if (cancelled) {
       return Optional.empty();
     }
-    sentences.addAll(remarks.warnings);
     sentences.replaceAll(sentence -> sentence.replaceFirst("\\.$", ""));
     ResultRow row =
         ResultRow.of(instance, figures, posed.arithmetic(), String.join("; ", sentences))
@@ -53,8 +58,8 @@ final class RowFindings implements Survey.Listener {
   private ResultRow.Figures ask(PosedRow posed, Options options) {
     Result result = posed.ask(options);
     add(result, OptionalInt.empty());
-    explain(result);
     sentences.addAll(result.notes());
+    explain(result, "the region");
     return ResultRow.Figures.of(result);
   }
 
@@ -67,8 +72,11 @@ final class RowFindings implements Survey.Listener {
       sentences.add(
           "sample " + counterexample.get().sample().orElseThrow() + " is the first that differs");
     }
-    survey.worst().ifPresent(worst -> explain(worst.inquiry().result()));
     sentences.addAll(Words.notes(survey));
+    survey
+        .worst()
+        .ifPresent(
+            worst -> explain(worst.inquiry().result(), "the region of sample " + worst.index()));
     return ResultRow.Figures.of(survey);
   }
 
@@ -83,21 +91,9 @@ final class RowFindings implements Survey.Listener {
   }
 
   /** Says why a verdict is unknown, and what may help. */
-  private void explain(Result result) {
+  private void explain(Result result, String subject) {
     result.reason().ifPresent(reason -> sentences.add(reason.description()));
-    if (result.outlook().isPresent()) {
-      Outlook outlook = result.outlook().get();
-      outlook
-          .overflowing()
-          .ifPresent(tensor -> sentences.add("the tensor " + tensor + " may overflow"));
-      if (outlook.provedShare().orElse(0) >= 0.01) {
-        sentences.add(
-            (int) (100 * outlook.provedShare().getAsDouble()) + "% of the region is proved");
-      }
-      sentences.add(
-          "more time is " + (outlook.moreTimeHelps() ? "likely" : "unlikely") + " to help");
-      sentences.add("next, " + outlook.remedy().description());
-    }
+    sentences.addAll(RowAdvice.on(instance, result, subject, remarks));
   }
 
   private static String count(Tally tally, Question question) {

@@ -42,8 +42,8 @@ final class RowRunner {
     if (!provenance.of(instance).toString().equals(fingerprint)) {
       throw new InvalidInputException("one of the row's files changed while it was read");
     }
-    return new RowFindings()
-        .search(instance, posed, options.withArithmetic(posed.arithmetic()), remarks)
+    return new RowFindings(instance, remarks)
+        .search(posed, options.withArithmetic(posed.arithmetic()))
         .map(answer -> answer.with("fingerprint", fingerprint));
   }
 }

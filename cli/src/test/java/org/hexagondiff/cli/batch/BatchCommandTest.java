@@ -109,6 +109,11 @@ class BatchCommandTest {
     batch(0, "--no-attack", "--max-subproblems", 1);
     assertEquals(List.of("unknown"), column(out, "verdict"));
     batch(3, "--resume", "--fail-on-unknown");
+    String message = column(out, "message").get(0);
+    assertTrue(message.contains("; more time is "), message);
+    String command = message.substring(message.indexOf(": hexagondiff ") + 14);
+    Invocation next = Invocation.of((Object[]) (command + " --threads=1").split(" "));
+    assertTrue(next.out().contains("largest difference found"), command + next.err());
   }
 
   /** A kill leaves some prefix of the file. */
