@@ -71,6 +71,18 @@ class OutlookTest {
   }
 
   @Test
+  void anOverflowIsNamedEvenIfALimitEndsItsHalving() {
+    Region huge = Neighbourhood.none().withRadius(1e300).around(new double[64]);
+    Result result =
+        Testdata.pair("mlp_relu_fp16w")
+            .verify(huge, Property.epsilon(1), DEFAULTS.withAttack(false).withMaxSubproblems(3));
+    Outlook outlook = result.outlook().orElseThrow();
+    assertFalse(outlook.moreTimeHelps());
+    assertEquals(Remedy.SMALLER_REGION, outlook.remedy());
+    assertFalse(outlook.overflowing().orElseThrow().isEmpty());
+  }
+
+  @Test
   void theTimeoutCoversPairingOnDemand() {
     NetworkPair pair =
         NetworkPair.prepareOnDemand(

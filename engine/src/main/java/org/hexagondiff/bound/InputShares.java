@@ -57,12 +57,26 @@ public final class InputShares {
     return largest;
   }
 
+  /** Every input's part of all shares, in a new array. */
+  public double[] toArray() {
+    double[] parts = new double[shares.length];
+    double total = total();
+    for (int input = 0; input < parts.length; input++) {
+      parts[input] = shares[input] / total;
+    }
+    return parts;
+  }
+
   /** One input's part of all shares. */
   public double share(int input) {
+    return shares[input] / total();
+  }
+
+  private double total() {
     double total = 0;
     for (double share : shares) {
       total += share;
     }
-    return shares[input] / total;
+    return total;
   }
 }

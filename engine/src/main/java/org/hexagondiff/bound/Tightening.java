@@ -1,7 +1,5 @@
 package org.hexagondiff.bound;
 
-import org.hexagondiff.bound.stage.Stage;
-
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Pass;
@@ -28,7 +26,13 @@ final class Tightening implements Tightener {
   private boolean scoring;
   private boolean cuttable;
 
-  Tightening(PassState state, Rows rows, Propagation propagation, Screening screening, InputShares shares, BooleanSupplier stop) {
+  Tightening(
+      PassState state,
+      Rows rows,
+      Propagation propagation,
+      Screening screening,
+      InputShares shares,
+      BooleanSupplier stop) {
     this.screening = screening;
     this.shares = shares;
     this.state = state;
@@ -62,6 +66,7 @@ final class Tightening implements Tightener {
   @Override
   public Pass gbounds(StageBounds bounds) {
     int stage = bounds.stage.index;
+    bounds.halved = errand == Errand.CHILD && scoring && splits == null;
     if ((isCut() && !cut(stage)) || !bounds.intersect(state.ranges)) {
       return Pass.EMPTY;
     }
@@ -95,7 +100,8 @@ final class Tightening implements Tightener {
       case LOOSE ->
           !screening.affords(stage, propagation.markLoose(bounds, screening.forward()))
               || propagation.loose(bounds);
-      case UNSTABLE -> errand.isRoot() ? propagation.first(bounds, false) : propagation.again(bounds);
+      case UNSTABLE ->
+          errand.isRoot() ? propagation.first(bounds, false) : propagation.again(bounds);
       case UNSCREENED -> {
         if (screening.covers(stage) && !screening.affords(stage, 4 * bounds.countUnstable())) {
           yield true;

@@ -25,6 +25,9 @@ final class Hunter {
   /** Evaluations for the moment when it turns out that there will be no proof. */
   private static final int LAST_RESORT = 2000;
 
+  /** A large pair gets fewer, which take some seconds. */
+  private static final double LAST_RESORT_WORK = 5e10;
+
   /** The work of evaluating a pair of about 400,000 weights in all. */
   private static final double LARGE = 2.5e6;
 
@@ -98,7 +101,7 @@ final class Hunter {
   void lastResort(Piece piece) {
     if (!resorted && turnTo(piece)) {
       resorted = true;
-      attack.search(LAST_RESORT);
+      attack.search((long) Math.min(LAST_RESORT, OPENING + LAST_RESORT_WORK / evaluationWork));
     }
   }
 

@@ -93,10 +93,9 @@ final class Ledger {
     floor = Math.max(floor, Math.nextUp(bound));
   }
 
-  /** Gives up, since a tensor may overflow. */
+  /** Notes the tensor that has left a root without a bound. */
   void overflowed(String tensor) {
     overflowing = tensor;
-    giveUp(Double.MAX_VALUE, Ending.OVERFLOW);
   }
 
   @Nullable String overflowing() {

@@ -1,5 +1,8 @@
 package org.hexagondiff.search;
 
+import org.eclipse.collections.api.list.primitive.IntList;
+import org.eclipse.collections.api.list.primitive.MutableIntList;
+import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
 import org.hexagondiff.bound.Workspace;
 
 /** Picks the way to treat a subproblem that the cheap pass leaves open. */
@@ -20,6 +23,11 @@ final class Picker {
   /** Halving a box around a few kinks never ends. */
   private static final int FEW_KINKS = 32;
 
+  /** A bound seldom falls faster than this power of the neurons' widths. */
+  private static final double ORDER = 7;
+
+  private static final int MOST_HALVINGS = 3;
+
   private final Workspace workspace;
   private final boolean neuronSplits;
 
@@ -29,7 +37,7 @@ final class Picker {
   }
 
   Move pick(Piece piece) {
-    int input = input();
+    int input = workspace.shares().largest();
     boolean dominant =
         input >= 0
             && piece.canHalve(input)
@@ -40,8 +48,25 @@ final class Picker {
     return neuronSplits && workspace.isNearlyLinear(FEW_KINKS) ? Move.CUT : Move.HALVE;
   }
 
-  /** The input for {@link Move#HALVE}. */
-  int input() {
-    return workspace.shares().largest();
+  /**
+   * The inputs for {@link Move#HALVE}, in turn. Halves that have no chance to close are halved
+   * again before anything is spent on bounding them.
+   *
+   * @param excess how many times too large the bound is
+   */
+  IntList inputs(double excess) {
+    double[] shares = workspace.shares().toArray();
+    MutableIntList inputs = new IntArrayList(MOST_HALVINGS);
+    double width = 1;
+    do {
+      int largest = 0;
+      for (int input = 1; input < shares.length; input++) {
+        largest = shares[input] > shares[largest] ? input : largest;
+      }
+      inputs.add(largest);
+      shares[largest] /= 2;
+      width -= shares[largest];
+    } while (inputs.size() < MOST_HALVINGS && excess * Math.pow(width, ORDER) > 1);
+    return inputs;
   }
 }

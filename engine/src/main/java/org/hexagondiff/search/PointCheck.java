@@ -13,7 +13,7 @@ final class PointCheck {
   private static final int FIRST = 32;
 
   /** Neuron splits in a region that is one point get this many subproblems to show their use. */
-  private static final int POINT_PATIENCE = 128;
+  private static final int POINT_PATIENCE = 64;
 
   /** The rest of the region is bounded only to within this factor of the point's bound. */
   private static final double LEAST_ROOM = 0.01;
@@ -39,11 +39,14 @@ final class PointCheck {
    * of reach. It leaves the workspace and the atoms in any state.
    */
   boolean findsObstacle(Subproblem subproblem, ParentBounds parent) {
+    Piece piece = subproblem.piece();
+    if (seen == 0 && piece.widest() < 0) {
+      due = 1;
+    }
     if (++seen < due) {
       return false;
     }
     due *= 4;
-    Piece piece = subproblem.piece();
     double[] centre = piece.centre();
     hunter.probe(piece, centre);
     double bound;

@@ -72,9 +72,16 @@ final class Run {
   }
 
   private Prospects prospects(List<Subproblem> open) {
-    if (open.isEmpty() || ledger.givenUp() != null) {
+    // Only an overflow halves a root, and a half that waits has no bound yet.
+    boolean overflows =
+        ledger.givenUp() == Ending.OVERFLOW
+            || open.stream().anyMatch(half -> half.isRoot() && half.piece().depth() > 0);
+    if (open.isEmpty() || ledger.givenUp() != null || overflows) {
       return new Prospects(
-          false, ledger.givenUp() == Ending.PRECISION, Double.NaN, ledger.overflowing());
+          false,
+          ledger.givenUp() == Ending.PRECISION && !overflows,
+          Double.NaN,
+          overflows ? ledger.overflowing() : null);
     }
     boolean oneBox = request.routes().equals(Route.roots(1)) && !ledger.measures();
     return new Prospects(

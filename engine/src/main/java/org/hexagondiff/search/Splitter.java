@@ -1,6 +1,7 @@
 package org.hexagondiff.search;
 
 import java.util.List;
+import org.eclipse.collections.api.list.primitive.IntList;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.optimise.Tuning;
 import org.hexagondiff.bound.stage.Snapshot;
@@ -38,9 +39,19 @@ final class Splitter {
     atoms = bounder.atoms;
   }
 
-  /** Halves the box for all open atoms together. */
-  void halve(Subproblem subproblem, int input) {
-    halve(subproblem.piece(), input, atoms.saveOpen(bounder.snapshot(subproblem)), atoms.bound());
+  /** Halves the box along each of these inputs in turn, for all open atoms together. */
+  void halve(Subproblem subproblem, IntList inputs) {
+    halve(
+        subproblem.piece(), inputs, 0, atoms.saveOpen(bounder.snapshot(subproblem)), atoms.bound());
+  }
+
+  private void halve(Piece piece, IntList inputs, int done, ParentBounds known, double bound) {
+    if (done == inputs.size() || !piece.canHalve(inputs.get(done))) {
+      parts.add(Subproblem.child(piece, known, Change.BOX, bound));
+    } else {
+      halve(piece.half(inputs.get(done), false), inputs, done + 1, known, bound);
+      halve(piece.half(inputs.get(done), true), inputs, done + 1, known, bound);
+    }
   }
 
   private void halve(Piece piece, int input, ParentBounds known, double bound) {

@@ -138,10 +138,11 @@ final class Worker implements Crew.Member<Subproblem> {
   private void overflow(Subproblem subproblem) {
     Piece piece = subproblem.piece();
     int input = piece.widest();
+    ledger.overflowed(workspace.overflowing());
     if (!subproblem.isRoot() || piece.depth() >= OVERFLOW_DEPTH || input < 0) {
       bounder.closeUnbounded();
       hunter.lastResort(piece);
-      ledger.overflowed(workspace.overflowing());
+      ledger.giveUp(Double.MAX_VALUE, Ending.OVERFLOW);
     } else {
       Resumer.halveRoot(subproblem, input, rest);
       ledger.addRoots(rest.size() - 1);
@@ -177,13 +178,21 @@ final class Worker implements Crew.Member<Subproblem> {
     if (!subproblem.routes().isEmpty()) {
       Resumer.follow(subproblem, target, bounder, rest);
     } else if (move == Picker.Move.HALVE) {
-      splitter.halve(subproblem, picker.input());
+      splitter.halve(subproblem, picker.inputs(excess()));
     } else if (move == Picker.Move.CUT || workspace.isCut()) {
       splitter.splitNeurons(subproblem, CUT_STEPS);
     } else {
       boolean warm = subproblem.piece().splits() != null;
       splitter.splitNeurons(subproblem, warm ? CHILD_STEPS : ROOT_STEPS);
     }
+  }
+
+  /** How many times too large the bound is, or 0 if no fixed limit says so. */
+  private double excess() {
+    double threshold = ledger.threshold();
+    return ledger.distance == null || ledger.measures() || threshold <= 0
+        ? 0
+        : atoms.bound() / threshold;
   }
 
   /** Repeats a rough root's pass in full, and returns whether it is still open. */

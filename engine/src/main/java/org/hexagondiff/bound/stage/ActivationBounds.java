@@ -7,6 +7,7 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.hexagondiff.relax.Dbounds;
 import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.relax.Lines;
 import org.hexagondiff.relax.Relaxation;
 import org.hexagondiff.relax.Relaxations;
 
@@ -22,6 +23,9 @@ public final class ActivationBounds extends StageBounds {
   static final byte BENT = 2;
 
   private static final int NO_RECORD = -1;
+
+  /** In a halved box, a lower line rises only if so many times more of the range is on than off. */
+  private static final double MOSTLY_ON = 2;
 
   public final Activation activation;
 
@@ -83,6 +87,10 @@ public final class ActivationBounds extends StageBounds {
       relaxation.lines(gbounds.lx, gbounds.ux, dbounds.first());
     }
     for (int k = 0; k < bentCount; k++) {
+      if (isWary()) {
+        flatten(dbounds.first(), bent[k], gbounds.lx, gbounds.ux);
+        flatten(dbounds.second(), bent[k], gbounds.ly, gbounds.uy);
+      }
       records.write(bent[k], k * Hexagons.RECORD);
     }
     narrow(ranges);
@@ -94,6 +102,18 @@ public final class ActivationBounds extends StageBounds {
       ranges[yTensor].upper[neuron] = dbounds.second().most[slot];
     }
     return true;
+  }
+
+  /** Whether rows take the lines and planes of a {@link #halved} box, which only a ReLU has. */
+  boolean isWary() {
+    return halved && dropsNegatives();
+  }
+
+  /** Zero is a lower line of any ReLU, and passes on nothing of what a row has lost before. */
+  private static void flatten(Lines lines, int slot, double[] lower, double[] upper) {
+    if (upper[slot] < -MOSTLY_ON * lower[slot]) {
+      lines.lowerSlope[slot] = 0;
+    }
   }
 
   private boolean classify() {

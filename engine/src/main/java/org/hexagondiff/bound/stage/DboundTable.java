@@ -130,7 +130,7 @@ public final class DboundTable {
     }
     double size = reach(slot, table, at, Math.abs(plane.intercept[slot]));
     double start = 0;
-    if (leak < 1 && bounds.xUnstable(slot) && bounds.yUnstable(slot)) {
+    if (leak < 1 && !bounds.isWary() && bounds.xUnstable(slot) && bounds.yUnstable(slot)) {
       LeaningPlanes.write(g, slot, leak, above, table, at, at + 6);
       size +=
           LeaningPlanes.scale(g, slot, leak) + Math.abs(table[at + 2]) + Math.abs(table[at + 8]);

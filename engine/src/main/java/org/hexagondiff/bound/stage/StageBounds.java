@@ -20,6 +20,12 @@ public class StageBounds {
 
   public int bentCount;
 
+  /**
+   * Whether the box is a half of one with few inputs. Most of such a pass's width comes from
+   * earlier gaps, so relaxations that pass little of it on beat those of least area.
+   */
+  public boolean halved;
+
   public StageBounds(Stage stage) {
     this.stage = stage;
     gbounds = new Gbounds(stage.slots);
