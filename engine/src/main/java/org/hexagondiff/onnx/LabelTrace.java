@@ -25,8 +25,7 @@ final class LabelTrace {
   private static final Set<String> RESHAPES =
       Set.of("Identity", "Reshape", "Squeeze", "Unsqueeze", "Flatten");
   private static final Set<String> LOOKUPS = Set.of("Gather", "ai.onnx.ml.ArrayFeatureExtractor");
-  private static final Set<String> RENAMINGS =
-      Set.of("Cast", "Add", "Sub", "ai.onnx.ml.LabelEncoder");
+  private static final Set<String> RENAMINGS = Set.of("Cast", "ai.onnx.ml.LabelEncoder");
 
   private final Wire.Graph graph;
   private final Map<String, Step> producers;
@@ -51,13 +50,23 @@ final class LabelTrace {
         return;
       }
       String kind = step.kind();
-      if (!RESHAPES.contains(kind) && !LOOKUPS.contains(kind) && !RENAMINGS.contains(kind)) {
+      if (!RESHAPES.contains(kind) && !renames(step)) {
         obstacle = "it comes from " + Names.clean(kind) + " node '" + step.name() + "'";
         return;
       }
       chain.push(step);
       name = input(step, LOOKUPS.contains(kind) ? 1 : 0);
     }
+  }
+
+  /** An index that picks among computed values or rows gives numbers, not a label. */
+  private boolean renames(Step step) {
+    String kind = step.kind();
+    if (LOOKUPS.contains(kind) || kind.equals("Add") || kind.equals("Sub")) {
+      Wire.Tensor table = stored(input(step, LOOKUPS.contains(kind) ? 0 : 1));
+      return table != null && table.getDimsCount() <= 1;
+    }
+    return RENAMINGS.contains(kind);
   }
 
   private static boolean picks(Step step, String name) {
@@ -216,8 +225,8 @@ final class LabelTrace {
   /** The entries of a stored vector, which may be strings. */
   private List<String> table(String name) {
     Wire.Tensor stored = stored(name);
-    if (stored.getDimsCount() > 1) {
-      throw new Refusal("its table " + Names.quoted(name) + " has several axes");
+    if (stored == null) {
+      throw new Refusal(Names.quoted(name) + " is not a stored tensor");
     }
     List<String> entries = new ArrayList<>();
     if (stored.getType() == STRING) {
@@ -234,7 +243,7 @@ final class LabelTrace {
     return entries;
   }
 
-  private Wire.Tensor stored(String name) {
+  private Wire.@Nullable Tensor stored(String name) {
     for (Wire.Tensor tensor : graph.getInitializerList()) {
       if (tensor.getName().equals(name)) {
         return tensor;
@@ -247,6 +256,6 @@ final class LabelTrace {
         return value.getTensor();
       }
     }
-    throw new Refusal(Names.quoted(name) + " is not a stored tensor");
+    return null;
   }
 }

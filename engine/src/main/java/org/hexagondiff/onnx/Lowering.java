@@ -13,11 +13,15 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.activation.Gated;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
 import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.onnx.tensor.Names;
 import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.onnx.token.TokenFlow;
+import org.hexagondiff.onnx.token.TokenStep;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +36,7 @@ final class Lowering {
   private final Map<String, Step> producers = new HashMap<>();
   private final Map<String, Value> values = new HashMap<>();
   private final Set<Step> done = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final TokenFlow tokens = new TokenFlow();
   private final Origins origins;
   private final int opset;
   private final TensorReader tensors;
@@ -158,7 +163,7 @@ final class Lowering {
     if (!done.add(step)) {
       return;
     }
-    if (step.operator() instanceof Gated && !value(step.inputs().get(0)).type().isWide()) {
+    if (step.operator() instanceof Gated && !type(step.inputs().get(0)).isWide()) {
       // Each node of the spelling rounds its result, so they are no single activation.
       spellOut(graph, step.outputs().get(0));
       return;
@@ -183,13 +188,28 @@ final class Lowering {
 
   private void spellOut(GraphBuilder graph, String name) {
     Step step = producers.get(name);
-    if (step != null && !values.containsKey(name)) {
+    if (step != null && !values.containsKey(name) && !tokens.holds(name)) {
       step.inputs().forEach(input -> spellOut(graph, input));
       lower(graph, step);
     }
   }
 
   private List<@Nullable Value> run(GraphBuilder graph, Step step, List<String> stored) {
+    OnnxOperator operator = Objects.requireNonNull(step.operator());
+    if (tokens.takes(step.kind(), step.inputs())) {
+      return tokens.lower(
+          new TokenStep(
+              graph,
+              step.name(),
+              step.kind(),
+              opset,
+              operator,
+              () -> tensors.attributes(step.attributes()),
+              step.inputs(),
+              step.outputs(),
+              stored),
+          this::value);
+    }
     List<@Nullable Value> inputs = new ArrayList<>();
     for (String name : step.inputs()) {
       inputs.add(name.isEmpty() ? null : value(name));
@@ -197,7 +217,7 @@ final class Lowering {
     Attributes attributes = tensors.attributes(step.attributes());
     NodeCall call =
         new NodeCall(graph, step.name(), opset, attributes, inputs, step.outputs().size());
-    return call.run(Objects.requireNonNull(step.operator()), stored);
+    return call.run(operator, stored);
   }
 
   /** Lowers the branch of an If that its condition takes. */
@@ -215,7 +235,14 @@ final class Lowering {
     return outputs;
   }
 
+  private ElementType type(String name) {
+    return tokens.holds(name) ? tokens.type(name) : value(name).type();
+  }
+
   private Value value(String name) {
+    if (tokens.holds(name)) {
+      return values.computeIfAbsent(name, tokens::ordered);
+    }
     Value value = values.get(name);
     if (value != null) {
       return value;

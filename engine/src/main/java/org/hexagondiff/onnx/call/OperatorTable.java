@@ -5,7 +5,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.hexagondiff.onnx.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,11 @@ public final class OperatorTable {
   public void put(String name, OnnxOperator operator) {
     OnnxOperator first = operators.get(name);
     operators.put(name, first == null ? operator : new Either(first, operator));
+  }
+
+  /** Replaces an operator by one that extends it. */
+  public void wrap(String name, UnaryOperator<OnnxOperator> extension) {
+    operators.put(name, extension.apply(Objects.requireNonNull(operators.get(name))));
   }
 
   /** Adds an operator of onnxruntime's domain. */

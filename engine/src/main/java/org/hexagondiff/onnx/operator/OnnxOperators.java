@@ -6,6 +6,7 @@ import org.hexagondiff.onnx.call.OperatorTable;
 import org.hexagondiff.onnx.operator.activation.ActivationOperators;
 import org.hexagondiff.onnx.operator.arithmetic.ArithmeticOperators;
 import org.hexagondiff.onnx.operator.attention.AttentionOperators;
+import org.hexagondiff.onnx.operator.choice.ChoiceOperators;
 import org.hexagondiff.onnx.operator.constant.ConstantOperators;
 import org.hexagondiff.onnx.operator.fused.FusedOperators;
 import org.hexagondiff.onnx.operator.integer.IntegerOperators;
@@ -40,6 +41,7 @@ public final class OnnxOperators {
     ResamplingOperators.addTo(TABLE);
     RecurrentOperators.addTo(TABLE);
     IntegerOperators.addTo(TABLE);
+    ChoiceOperators.addTo(TABLE);
   }
 
   private OnnxOperators() {}

@@ -25,6 +25,8 @@ public abstract class Sketches {
     families.add(new IntegerSketches());
     families.add(new RecurrentSketches());
     families.add(new ProductSketches());
+    families.add(new ChoiceSketches());
+    families.add(new TokenSketches());
     families.add(new AttentionSketches());
     families.add(new LearnedSketches());
     families.add(new RandomSketches());

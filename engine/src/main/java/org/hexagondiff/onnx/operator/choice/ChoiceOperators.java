@@ -1,0 +1,34 @@
+package org.hexagondiff.onnx.operator.choice;
+
+import org.hexagondiff.onnx.call.OperatorTable;
+import org.hexagondiff.onnx.tensor.Folding;
+
+/** The table of this family. Most take the nodes to which an earlier operator objects. */
+public final class ChoiceOperators {
+  private ChoiceOperators() {}
+
+  public static void addTo(OperatorTable table) {
+    table.put("TopK", new TopK());
+    table.put("ArgMax", Winner.LARGEST);
+    table.put("ArgMin", Winner.SMALLEST);
+    table.put("Equal", Relating.EQUAL);
+    table.put("Less", Relating.LESS);
+    table.put("LessOrEqual", Relating.LESS_OR_EQUAL);
+    table.put("Greater", Relating.GREATER);
+    table.put("GreaterOrEqual", Relating.GREATER_OR_EQUAL);
+    table.put("And", Relating.AND);
+    table.put("Or", Relating.OR);
+    table.put("Xor", Relating.XOR);
+    table.put("Not", Relating.NOT);
+    table.put("Where", Choosing.WHERE);
+    table.put("Gather", Choosing.GATHER);
+    table.put("GatherElements", Choosing.GATHER_ELEMENTS);
+    table.put("GatherND", Choosing.GATHER_ND);
+    table.put("ScatterElements", Choosing.SCATTER_ELEMENTS);
+    table.put("ScatterND", Choosing.SCATTER_ND);
+    table.wrap("Add", general -> new WholeArithmetic(Folding.ADD, general));
+    table.wrap("Sub", general -> new WholeArithmetic(Folding.SUBTRACT, general));
+    table.wrap("Mul", general -> new WholeArithmetic(Folding.MULTIPLY, general));
+    table.wrap("Cast", WholeCast::new);
+  }
+}

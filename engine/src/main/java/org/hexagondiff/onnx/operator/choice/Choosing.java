@@ -1,0 +1,163 @@
+package org.hexagondiff.onnx.operator.choice;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** Operators that take or place elements where computed indices or conditions say. */
+enum Choosing implements OnnxOperator {
+  WHERE,
+  GATHER,
+  GATHER_ELEMENTS,
+  GATHER_ND,
+  SCATTER_ELEMENTS,
+  SCATTER_ND;
+
+  @Override
+  public Value lower(NodeCall call) {
+    Reals reals = new Reals(call);
+    Value data = call.value(0);
+    Value indices = call.value(1);
+    return switch (this) {
+      case WHERE -> where(reals, data, indices, call.value(2));
+      case GATHER -> gather(reals, data, indices, axis(call));
+      case GATHER_ELEMENTS -> gatherElements(reals, data, indices, axis(call));
+      case GATHER_ND -> gatherSlices(reals, data, indices);
+      case SCATTER_ELEMENTS -> scatterElements(reals, data, indices, axis(call));
+      case SCATTER_ND -> scatterSlices(reals, data, indices);
+    };
+  }
+
+  private static int axis(NodeCall call) {
+    return Shapes.axis(call.attributes.integer("axis", 0), call.value(0).rank());
+  }
+
+  private static Value where(Reals reals, Value condition, Value yes, Value no) {
+    Binary.requireOneType(yes, no);
+    if (condition.type() != ElementType.BOOL) {
+      throw new Refusal("its condition must be bool, not " + condition.type());
+    }
+    Value a = reals.of(yes);
+    Value b = reals.of(no);
+    return reals.among(yes.type(), reals.where(reals.of(condition), a, b), a, b);
+  }
+
+  private static Value gather(Reals reals, Value data, Value indices, int axis) {
+    int[] from = data.shape();
+    int[] shape = spliced(from, axis, indices.shape(), axis + 1);
+    int[] column = Shapes.with(Shapes.filled(from.length, 1), axis, indices.size());
+    return picked(reals, data, indices.reshaped(column), axis).reshaped(shape);
+  }
+
+  private static Value gatherElements(Reals reals, Value data, Value indices, int axis) {
+    NodeCall call = reals.call();
+    Indexing reached = new Indexing(call.budget, data.shape());
+    for (int a = 0; a < data.rank(); a++) {
+      if (indices.rank() != data.rank() || (a != axis && indices.shape()[a] > data.shape()[a])) {
+        throw Shapes.mismatch(data.shape(), indices.shape());
+      }
+      reached.walk(a, 0, 1, (a == axis ? data : indices).shape()[a]);
+    }
+    return picked(reals, call.rearranged(data, reached), indices, axis);
+  }
+
+  private static Value gatherSlices(Reals reals, Value data, Value indices) {
+    int batch = reals.call().attributes.integer("batch_dims", 0);
+    Value flat = flattened(reals, data.shape(), indices, batch);
+    int end = batch + indices.shape()[indices.rank() - 1];
+    int[] tuples = Arrays.copyOf(indices.shape(), indices.rank() - 1);
+    return picked(reals, boxed(data, batch, end), flat, 1)
+        .reshaped(spliced(data.shape(), 0, tuples, end));
+  }
+
+  private static Value picked(Reals reals, Value data, Value indices, int axis) {
+    Value numbers = reals.of(data);
+    Lookup lookup = Lookup.of(reals, indices, axis, data.shape()[axis]);
+    return reals.among(data.type(), lookup.gather(numbers), numbers);
+  }
+
+  private static Value scatterElements(Reals reals, Value data, Value indices, int axis) {
+    Value updates = reals.call().value(2);
+    if (indices.rank() != data.rank()
+        || !Arrays.equals(indices.shape(), updates.shape())
+        || !Arrays.equals(data.shape(), Shapes.with(indices.shape(), axis, data.shape()[axis]))) {
+      throw Shapes.mismatch(data.shape(), indices.shape());
+    }
+    return placed(reals, data, indices, updates, axis);
+  }
+
+  private static Value scatterSlices(Reals reals, Value data, Value indices) {
+    Value flat = flattened(reals, data.shape(), indices, 0);
+    int end = indices.shape()[indices.rank() - 1];
+    int[] tuples = Arrays.copyOf(indices.shape(), indices.rank() - 1);
+    Value updates = reals.call().value(2);
+    if (!Arrays.equals(updates.shape(), spliced(data.shape(), 0, tuples, end))) {
+      throw Shapes.mismatch(indices.shape(), updates.shape());
+    }
+    return placed(reals, boxed(data, 0, end), flat, boxed(updates, 0, tuples.length), 1)
+        .reshaped(data.shape());
+  }
+
+  private static Value placed(Reals reals, Value data, Value indices, Value updates, int axis) {
+    Binary.requireOneType(data, updates);
+    String reduction = reals.call().attributes.text("reduction", "none");
+    boolean rounds = reduction.equals("add") || reduction.equals("mul");
+    if (rounds && !data.type().isWide()) {
+      throw new Refusal("reduction = " + reduction + " is not supported on " + data.type());
+    }
+    Value old = reals.of(data);
+    Value fresh = reals.of(updates);
+    Lookup lookup = Lookup.of(reals, indices, axis, data.shape()[axis]);
+    return reals.among(data.type(), lookup.scatter(old, fresh, reduction), old, fresh);
+  }
+
+  /** Each tuple of indices as one number, in the shape (batch, tuples, 1). */
+  private static Value flattened(Reals reals, int[] data, Value indices, int batch) {
+    NodeCall call = reals.call();
+    int[] shape = indices.shape();
+    int depth = shape[Shapes.axis(-1, shape.length)];
+    if (batch < 0
+        || batch >= shape.length
+        || depth < 1
+        || batch + depth > data.length
+        || !Arrays.equals(shape, 0, batch, data, 0, batch)) {
+      throw Shapes.mismatch(data, shape);
+    }
+    Value tuples = boxed(indices, batch, shape.length - 1);
+    Value flat = Constant.scalar(0);
+    for (int a = 0; a < depth; a++) {
+      Value part =
+          call.rearranged(tuples, new Indexing(call.budget, tuples.shape()).walk(2, a, 1, 1));
+      int length = data[batch + a];
+      Value index = reals.of(part);
+      if (Lookup.requireInside(reals, part, -length, length).least() < 0) {
+        Value wrapped = reals.times(reals.below(index, -0.5), Constant.scalar(length));
+        index = reals.clipped(reals.plus(index, wrapped), new Hull(0, length - 1));
+      }
+      flat = reals.plus(reals.times(flat, Constant.scalar(length)), index);
+    }
+    return reals.exactly(ElementType.INT64, flat);
+  }
+
+  private static Value boxed(Value x, int from, int to) {
+    int[] shape = x.shape();
+    return x.reshaped(
+        Shapes.size(shape, 0, from),
+        Shapes.size(shape, from, to),
+        Shapes.size(shape, to, x.rank()));
+  }
+
+  /** The shape with other axes in place of those from {@code from} up to {@code to}. */
+  private static int[] spliced(int[] shape, int from, int[] others, int to) {
+    IntStream head = IntStream.concat(Arrays.stream(shape, 0, from), Arrays.stream(others));
+    return IntStream.concat(head, Arrays.stream(shape, to, shape.length)).toArray();
+  }
+}

@@ -1,0 +1,120 @@
+package org.hexagondiff.onnx.operator.choice;
+
+import java.util.Arrays;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.operator.arithmetic.Variadic;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+
+/**
+ * Computed indices along one axis, as matrices of ones and zeros that multiply the data.
+ *
+ * @param hits for each slice, index and position: whether the index names that position
+ * @param apart whether the indices vary along the later axes, so that each has its own slices
+ */
+public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
+  /** The indices have the rank of the data, whose axis has this length. */
+  public static Lookup of(Reals reals, Value indices, int axis, int length) {
+    NodeCall call = reals.call();
+    Hull hull = requireInside(reals, indices, -length, length);
+    Value box = boxed(reals.of(indices), axis);
+    boolean apart = !repeats(call, call.real(box), box.shape()[2]);
+    Value column =
+        apart
+            ? sliced(call, box, true)
+            : call.rearranged(box, new Indexing(call.budget, box.shape()).walk(2, 0, 1, 1));
+    Value hits = reals.same(column, reals.counting(0, length));
+    if (hull.least() < 0) {
+      hits = reals.plus(hits, reals.same(column, reals.counting(-length, length)));
+    }
+    return new Lookup(reals, hits, axis, apart);
+  }
+
+  /** A runtime stops at an index outside, so no verdict may pass over one. */
+  static Hull requireInside(Reals reals, Value indices, int least, int length) {
+    if (indices.type().isFloating() || indices.size() == 0) {
+      throw new Refusal("its indices must be integers, and at least one");
+    }
+    Hull hull = Hull.of(reals.call().graph, reals.of(indices));
+    if (!hull.isWithin(least, length - 1)) {
+      throw new Refusal("a computed index may lie outside " + least + " to " + (length - 1));
+    }
+    return hull;
+  }
+
+  /** The data at the indices. The other axes stay as they are. */
+  public Value gather(Value data) {
+    Value picked = reals.product(hits, sliced(reals.call(), boxed(data, axis), apart));
+    return restored(picked, Shapes.with(data.shape(), axis, hits.shape()[1]));
+  }
+
+  /** The data with the updates put in one after another, so that the last of two stays. */
+  public Value scatter(Value data, Value updates, String reduction) {
+    NodeCall call = reals.call();
+    Value result = sliced(call, boxed(data, axis), apart);
+    Value fresh = sliced(call, boxed(updates, axis), apart);
+    Value targets = call.transposed(hits, 0, 2, 1);
+    if (reduction.equals("add")) {
+      return restored(reals.plus(result, reals.product(targets, fresh)), data.shape());
+    }
+    for (int k = 0; k < hits.shape()[1]; k++) {
+      Value hit =
+          call.rearranged(targets, new Indexing(call.budget, targets.shape()).walk(2, k, 1, 1));
+      Value update =
+          call.rearranged(fresh, new Indexing(call.budget, fresh.shape()).walk(1, k, 1, 1));
+      Value combined =
+          switch (reduction) {
+            case "none" -> update;
+            case "mul" -> reals.times(result, update);
+            case "max" -> Variadic.MAX.pick(call, result, update);
+            case "min" -> Variadic.MIN.pick(call, result, update);
+            default -> throw Attributes.unsupported("reduction", reduction);
+          };
+      result = reals.where(hit, combined, result);
+    }
+    return restored(result, data.shape());
+  }
+
+  private static Value boxed(Value x, int axis) {
+    int[] shape = x.shape();
+    return x.reshaped(
+        Shapes.size(shape, 0, axis), shape[axis], Shapes.size(shape, axis + 1, shape.length));
+  }
+
+  private static Value sliced(NodeCall call, Value box, boolean apart) {
+    int[] shape = box.shape();
+    return apart ? call.transposed(box, 0, 2, 1).reshaped(shape[0] * shape[2], shape[1], 1) : box;
+  }
+
+  private Value restored(Value slices, int[] shape) {
+    if (!apart) {
+      return slices.reshaped(shape);
+    }
+    int inner = Shapes.size(shape, axis + 1, shape.length);
+    Value box = slices.reshaped(Shapes.size(shape, 0, axis), inner, shape[axis]);
+    return reals.call().transposed(box, 0, 2, 1).reshaped(shape);
+  }
+
+  /** Whether each run of neurons holds copies of one, as after Expand. */
+  private static boolean repeats(NodeCall call, Computed x, int run) {
+    if (!(call.graph.layer(x.tensor()) instanceof Layer.Sparse layer)) {
+      return run == 1;
+    }
+    int[] at = layer.starts();
+    for (int j = 1; j < x.size(); j++) {
+      if (j % run > 0
+          && !(layer.bias()[j] == layer.bias()[j - 1]
+              && Arrays.equals(layer.columns(), at[j - 1], at[j], layer.columns(), at[j], at[j + 1])
+              && Arrays.equals(
+                  layer.weights(), at[j - 1], at[j], layer.weights(), at[j], at[j + 1]))) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,33 @@
+package org.hexagondiff.onnx.operator.choice;
+
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** Add, Sub or Mul, also on computed indices and counts, where these cannot overflow. */
+record WholeArithmetic(Folding operation, OnnxOperator general) implements OnnxOperator {
+  @Override
+  public Value lower(NodeCall call) {
+    ElementType type = call.value(0).type();
+    if (type.isFloating() || call.isConstant()) {
+      return general.lower(call);
+    }
+    Binary.requireOneType(call.value(0), call.value(1));
+    Reals reals = new Reals(call);
+    Value result = Binary.of(call, operation, reals.of(call.value(0)), reals.of(call.value(1)));
+    Hull hull = Hull.of(call.graph, result);
+    if (!hull.isSmall() || !hull.isWithin(type.least, type.greatest)) {
+      throw new Refusal("arithmetic on a tensor of " + type + " may overflow");
+    }
+    return reals.exactly(type, result);
+  }
+
+  @Override
+  public boolean tracksDrift() {
+    return general.tracksDrift();
+  }
+}

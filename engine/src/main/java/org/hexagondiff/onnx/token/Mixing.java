@@ -1,0 +1,116 @@
+package org.hexagondiff.onnx.token;
+
+import static org.hexagondiff.onnx.token.TokenCall.require;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.operator.choice.Reals;
+import org.hexagondiff.onnx.operator.reduction.Aggregate;
+import org.hexagondiff.onnx.operator.reduction.Reduce;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Sums and extremes that may run over the tokens, where only those that are there count. */
+final class Mixing {
+  private Mixing() {}
+
+  static List<@Nullable Pruned> product(TokenCall node) {
+    Pruned left = node.operand(0);
+    Pruned right = node.operand(1);
+    require(left.rank() >= 2 && right.rank() >= 2 && node.operands().size() == 2);
+    // The axis that is summed over comes after the result's.
+    int inner = Math.max(left.rank(), right.rank());
+    Frame frame =
+        new Frame(
+            node,
+            (i, axis) ->
+                axis == node.operand(i).rank() - 1 - i
+                    ? inner
+                    : axis + inner - node.operand(i).rank(),
+            true);
+    Roster summed = frame.rosters.get(inner);
+    if (summed == null) {
+      return frame.run(IntUnaryOperator.identity());
+    }
+    node.settings().attributes.requireAllRead();
+    require(left.type().isFloating() && left.type() == right.type());
+    require(frame.operand(0).has(left.rank() - 1) && frame.operand(1).has(right.rank() - 2));
+    return List.of(
+        Frame.collect(
+            new TreeMap<>(Pruned.without(frame.rosters, inner)),
+            IntUnaryOperator.identity(),
+            cell -> {
+              Reals reals = node.reals();
+              Value sum = Constant.scalar(0);
+              for (int block = 0; block < summed.blocks().size(); block++) {
+                Map<Integer, Integer> at = Pruned.with(cell, inner, block);
+                Value a = frame.operand(0).masked(reals, frame.cellOf(0, at), left.rank() - 1);
+                Value b = reals.of(frame.operand(1).block(frame.cellOf(1, at)));
+                sum = reals.plus(sum, reals.product(a, b));
+              }
+              return node.finished(reals.rounded(left.type(), sum));
+            }));
+  }
+
+  static List<@Nullable Pruned> reduction(TokenCall node) {
+    Pruned x = node.operand(0);
+    NodeCall settings = node.settings();
+    String kind = node.step().kind();
+    int[] listed =
+        kind.startsWith("Arg")
+            ? new int[] {settings.attributes.integer("axis", 0)}
+            : settings.integers("axes", 1, kind.equals("ReduceSum") ? 13 : 18, new int[0]);
+    require(!settings.attributes.flag("noop_with_empty_axes", false) || listed.length > 0);
+    int[] axes = listed.length == 0 ? Shapes.range(x.rank()) : listed;
+    boolean[] reduced = Shapes.marked(axes, x.rank());
+    boolean keep = settings.attributes.flag("keepdims", true);
+    IntUnaryOperator placed =
+        axis -> keep ? axis : (int) IntStream.range(0, axis).filter(a -> !reduced[a]).count();
+    List<Integer> across = x.rosters().keySet().stream().filter(axis -> reduced[axis]).toList();
+    if (across.isEmpty()) {
+      return Tokenwise.ofFirst(node, placed);
+    }
+    settings.attributes.requireAllRead();
+    require(across.size() == 1 && x.type().isFloating());
+    require(List.of("ReduceSum", "ReduceMean", "ReduceMax", "ReduceMin").contains(kind));
+    int axis = across.get(0);
+    int count = 1;
+    for (int a = 0; a < reduced.length; a++) {
+      count *= reduced[a] ? x.shape()[a] : 1;
+    }
+    Constant divisor = Constant.scalar(kind.equals("ReduceMean") ? count : 1);
+    Aggregate aggregate =
+        kind.equals("ReduceMax")
+            ? Aggregate.MAX
+            : kind.equals("ReduceMin") ? Aggregate.MIN : Aggregate.SUM;
+    return List.of(
+        Frame.collect(
+            new TreeMap<>(Pruned.without(x.rosters(), axis)),
+            placed,
+            cell -> {
+              Reals reals = node.reals();
+              Value terms = neutralised(reals, x, cell, axis, aggregate == Aggregate.SUM);
+              Value result = Reduce.over(reals.call(), aggregate, terms, axes, keep);
+              return node.finished(reals.rounded(x.type(), reals.over(result, divisor)));
+            }));
+  }
+
+  /** A seat that is not there gets 0 for a sum, and the others' mean for an extreme. */
+  private static Value neutralised(
+      Reals reals, Pruned x, Map<Integer, Integer> cell, int axis, boolean summed) {
+    Value all = reals.of(x.whole(reals.call(), cell, axis));
+    Value present = x.presence(reals, axis, x.roster(axis).seats());
+    Value kept = reals.times(all, present);
+    if (summed) {
+      return kept;
+    }
+    Value mean = reals.over(reals.total(kept, axis), Constant.scalar(x.shape()[axis]));
+    return reals.where(present, all, mean);
+  }
+}

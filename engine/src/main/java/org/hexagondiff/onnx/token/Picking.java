@@ -1,0 +1,143 @@
+package org.hexagondiff.onnx.token;
+
+import static org.hexagondiff.onnx.token.TokenCall.require;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.operator.choice.Ranks;
+import org.hexagondiff.onnx.operator.choice.Reals;
+import org.hexagondiff.onnx.operator.choice.TopK;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** TopK, which gives each score a seat, and the operators that read its indices seat by seat. */
+final class Picking {
+  private Picking() {}
+
+  /** For one row of scores. Each seat's index is a constant: its own. */
+  static List<@Nullable Pruned> topK(TokenCall node) {
+    Pruned x = node.operand(0);
+    NodeCall settings = node.settings();
+    TopK.Order order = TopK.Order.of(settings);
+    settings.attributes.requireAllRead();
+    int axis = order.axis();
+    require(order.count() > 1 && Shapes.size(x.shape()) == x.shape()[axis]);
+    require(!(x.isPlain() && x.value() instanceof Constant));
+    Reals reals = node.reals();
+    Roster before = x.roster(axis);
+    List<Seat> seats = before.seats();
+    Value scores = x.whole(reals.call(), Map.of(), axis).reshaped(seats.size());
+    Ranks ranks = new Ranks(reals, scores, order.largest());
+    Value ranked =
+        x.isPlain()
+            ? ranks.ofAll(true)
+            : ranks.ofSome(Roster.presence(reals, seats), Roster.places(reals, seats));
+    Seat.Ranking ranking =
+        new Seat.Ranking(
+            reals.call().real(ranked).tensor(),
+            (x.isPlain() ? 1 : 2) * seats.size(),
+            order.sorted());
+    List<List<Seat>> blocks = new ArrayList<>();
+    for (int block = 0; block < before.blocks().size(); block++) {
+      blocks.add(
+          Arrays.stream(Shapes.range(before.start(block), before.start(block + 1)))
+              .mapToObj(member -> new Seat(ranking, member, 0, order.count(), 0))
+              .toList());
+    }
+    Map<Integer, Roster> after = Map.of(axis, new Roster(blocks, order.count()));
+    int[] shape = Shapes.with(x.shape(), axis, order.count());
+    Pruned indices =
+        Pruned.of(
+            shape,
+            after,
+            cell -> {
+              Value block = x.block(cell);
+              Constant own = reals.counting(before.start(Pruned.number(cell, axis)), block.size());
+              return own.typed(ElementType.INT64).reshaped(block.shape());
+            });
+    return List.of(
+        Pruned.of(shape, after, x::block), indices.pointingAt(x.isPlain() ? List.of() : seats));
+  }
+
+  /** Gather, GatherElements or GatherND, with pruned indices. */
+  static List<@Nullable Pruned> gather(TokenCall node) {
+    Pruned data = node.operand(0);
+    Pruned indices = node.operand(1);
+    String kind = node.step().kind();
+    require(indices.rosters().size() == 1 && node.operands().size() == 2);
+    int pruned = indices.rosters().firstKey();
+    NodeCall settings = node.settings();
+    int axis = Shapes.axis(settings.attributes.integer("axis", 0), data.rank());
+    boolean tuples = kind.equals("GatherND");
+    require(
+        tuples
+            ? pruned >= settings.attributes.integer("batch_dims", 0) && pruned < indices.rank() - 1
+            : kind.equals("Gather") || pruned == axis);
+    int placed = kind.equals("Gather") ? axis + pruned : pruned;
+    int[] seats = Roster.find(indices.targets(), data.roster(axis).seats());
+    if (!tuples
+        && seats.length > 0
+        && data.rosters().keySet().equals(Set.of(axis))
+        && Arrays.stream(seats).allMatch(seat -> seat >= 0)) {
+      Pruned numbers = data.numbered(node.scratch());
+      return List.of(
+          Frame.collect(
+              indices.rosters(),
+              unused -> placed,
+              cell -> fromSeats(node, numbers, axis, (Constant) indices.block(cell), seats)));
+    }
+    Value ordered = node.ordered(data);
+    Pruned places = indices.numbered(node.scratch());
+    return List.of(
+        Frame.collect(
+            places.rosters(), unused -> placed, cell -> node.first(ordered, places.block(cell))));
+  }
+
+  /** Gathers from a tensor that was pruned before, out of one block if that has all. */
+  private static Value fromSeats(
+      TokenCall node, Pruned data, int axis, Constant targets, int[] seats) {
+    int[] wanted = Arrays.stream(Pruned.integers(targets)).map(target -> seats[target]).toArray();
+    boolean originals = Arrays.stream(wanted).allMatch(seat -> seat < data.roster(axis).start(1));
+    Value source =
+        originals ? data.block(Map.of(axis, 0)) : data.whole(node.scratch(), Map.of(), axis);
+    double[] indices = Arrays.stream(wanted).asDoubleStream().toArray();
+    return node.first(source, new Constant(targets.type(), targets.shape(), indices));
+  }
+
+  /** ScatterElements along the pruned axis of its indices. The result is an ordinary tensor. */
+  static List<@Nullable Pruned> scatter(TokenCall node) {
+    NodeCall settings = node.settings();
+    int axis = Shapes.axis(settings.attributes.integer("axis", 0), node.operand(0).rank());
+    String reduction = settings.attributes.text("reduction", "none");
+    require(node.operands().size() == 3 && node.operand(1).has(axis));
+    Value data = node.ordered(node.operand(0));
+    TokenCall rest = new TokenCall(node.step(), List.of(node.operand(1), node.operand(2)));
+    Frame frame = new Frame(rest, (i, a) -> a, false);
+    require(frame.rosters.size() == 1);
+    Reals reals = node.reals();
+    Value indices = frame.operand(0).whole(reals.call(), Map.of(), axis);
+    Value updates = frame.operand(1).whole(reals.call(), Map.of(), axis);
+    Value present = frame.operand(0).presence(reals, axis, frame.operand(0).roster(axis).seats());
+    if (reduction.equals("add")) {
+      Value masked = reals.exactly(updates.type(), reals.times(reals.of(updates), present));
+      return List.of(Pruned.plain(node.first(data, indices, masked)));
+    }
+    // The operator refuses constant indices that repeat, so no two seats meet.
+    require(reduction.equals("none") && indices instanceof Constant);
+    Value zeros = reals.call().broadcast(Constant.scalar(0), data.shape());
+    Value hit = node.first(zeros, indices, reals.call().broadcast(present, indices.shape()));
+    Value all = node.first(data, indices, updates);
+    reals = node.reals();
+    Value yes = reals.of(all);
+    Value no = reals.of(data);
+    return List.of(
+        Pruned.plain(node.finished(reals.among(data.type(), reals.where(hit, yes, no), yes, no))));
+  }
+}

@@ -1,0 +1,213 @@
+package org.hexagondiff.onnx.token;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.operator.choice.Reals;
+import org.hexagondiff.onnx.operator.layout.Concat;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+
+/**
+ * An ONNX tensor of which some axes run over seats instead of places. A seat that is not there
+ * holds what its token would have been. Without such axes it is an ordinary tensor.
+ *
+ * @param shape the model's own shape
+ * @param rosters those axes
+ * @param blocks the values, by the number of their block on each of those axes
+ * @param targets if not empty, the values are constants that each stand for the place of one of
+ *     these
+ * @param cleared an axis on which seats that are not there hold 0, or -1
+ */
+record Pruned(
+    int[] shape,
+    SortedMap<Integer, Roster> rosters,
+    Map<Map<Integer, Integer>, Value> blocks,
+    List<Seat> targets,
+    int cleared) {
+
+  static Pruned plain(Value value) {
+    return of(value.shape(), Map.of(), cell -> value);
+  }
+
+  /** Makes each block from its numbers on the axes. */
+  static Pruned of(
+      int[] shape, Map<Integer, Roster> rosters, Function<Map<Integer, Integer>, Value> block) {
+    SortedMap<Integer, Roster> sorted = new TreeMap<>(rosters);
+    Map<Map<Integer, Integer>, Value> blocks = new HashMap<>();
+    cells(sorted).forEach(cell -> blocks.put(cell, block.apply(cell)));
+    return new Pruned(shape, sorted, blocks, List.of(), -1);
+  }
+
+  /** Every choice of one block on each axis, the first blocks first. */
+  static List<Map<Integer, Integer>> cells(SortedMap<Integer, Roster> rosters) {
+    List<Map<Integer, Integer>> cells = List.of(Map.of());
+    for (Map.Entry<Integer, Roster> axis : rosters.entrySet()) {
+      List<Map<Integer, Integer>> longer = new ArrayList<>();
+      for (Map<Integer, Integer> cell : cells) {
+        for (int block = 0; block < axis.getValue().blocks().size(); block++) {
+          longer.add(with(cell, axis.getKey(), block));
+        }
+      }
+      cells = longer;
+    }
+    return cells;
+  }
+
+  static <T> Map<Integer, T> with(Map<Integer, T> known, int axis, T value) {
+    Map<Integer, T> all = new TreeMap<>(known);
+    all.put(axis, value);
+    return all;
+  }
+
+  static <T> Map<Integer, T> without(Map<Integer, T> known, int axis) {
+    Map<Integer, T> rest = new TreeMap<>(known);
+    rest.remove(axis);
+    return rest;
+  }
+
+  boolean isPlain() {
+    return rosters.isEmpty();
+  }
+
+  boolean has(int axis) {
+    return rosters.containsKey(axis);
+  }
+
+  int rank() {
+    return shape.length;
+  }
+
+  ElementType type() {
+    return blocks.values().iterator().next().type();
+  }
+
+  Roster roster(int axis) {
+    Roster roster = rosters.get(axis);
+    return roster == null ? Roster.plain(shape[axis]) : roster;
+  }
+
+  /** The cell may name other axes too. */
+  Value block(Map<Integer, Integer> cell) {
+    Map<Integer, Integer> own = new TreeMap<>(cell);
+    own.keySet().retainAll(rosters.keySet());
+    return Objects.requireNonNull(blocks.get(own));
+  }
+
+  Value value() {
+    return block(Map.of());
+  }
+
+  Pruned pointingAt(List<Seat> seats) {
+    return new Pruned(shape, rosters, blocks, seats, cleared);
+  }
+
+  Pruned clearedOn(int axis) {
+    return new Pruned(shape, rosters, blocks, targets, axis);
+  }
+
+  /** All blocks along one axis, joined. */
+  Value whole(NodeCall call, Map<Integer, Integer> cell, int axis) {
+    List<Value> parts = new ArrayList<>();
+    for (int block = 0; block < roster(axis).blocks().size(); block++) {
+      parts.add(block(with(cell, axis, block)));
+    }
+    return Concat.of(call, parts, axis);
+  }
+
+  /** The same with an axis in another arrangement of its seats. */
+  Pruned arranged(NodeCall call, int axis, Roster like) {
+    if (like.equals(roster(axis))) {
+      return this;
+    }
+    List<Seat> own = roster(axis).seats();
+    return of(
+        shape,
+        with(rosters, axis, like),
+        cell -> {
+          int[] order = Roster.find(like.blocks().get(number(cell, axis)), own);
+          return along(call, whole(call, cell, axis), axis, order);
+        });
+  }
+
+  /** The same with numbers in place of its {@link #targets}. */
+  Pruned numbered(NodeCall call) {
+    if (targets.isEmpty()) {
+      return this;
+    }
+    Reals reals = new Reals(call);
+    Value places = Roster.places(reals, targets);
+    return of(
+        shape,
+        rosters,
+        cell -> {
+          Constant block = (Constant) block(cell);
+          return reals.exactly(type(), call.selected(places, block.shape(), integers(block)));
+        });
+  }
+
+  /** The same with an axis in the model's own order, which then depends on all the ranks. */
+  Pruned ordered(NodeCall call, int axis) {
+    Pruned x = numbered(call);
+    Roster roster = roster(axis);
+    Reals reals = new Reals(call);
+    if (roster.isFixed()) {
+      int[] order = Roster.find(Roster.plain(shape[axis]).seats(), roster.seats());
+      return of(
+          shape,
+          without(rosters, axis),
+          cell -> along(call, x.whole(call, cell, axis), axis, order));
+    }
+    Value occupancy = roster.occupancy(reals);
+    return of(
+        shape,
+        without(rosters, axis),
+        cell -> {
+          Value all = reals.of(x.whole(call, cell, axis));
+          int[] own = all.shape();
+          Value box =
+              all.reshaped(
+                  Shapes.size(own, 0, axis), own[axis], Shapes.size(own, axis + 1, own.length));
+          Value placed = reals.among(type(), reals.product(occupancy, box), all);
+          return placed.reshaped(Shapes.with(own, axis, shape[axis]));
+        });
+  }
+
+  /** For each seat of a block, whether it is there, shaped to broadcast over a tensor's axis. */
+  Value presence(Reals reals, int axis, List<Seat> seats) {
+    return Roster.presence(reals, seats)
+        .reshaped(Shapes.with(Shapes.filled(rank(), 1), axis, seats.size()));
+  }
+
+  /** A block's numbers, with 0 for the seats on an axis that are not there. */
+  Value masked(Reals reals, Map<Integer, Integer> cell, int axis) {
+    List<Seat> seats = roster(axis).blocks().get(number(cell, axis));
+    Value numbers = reals.of(block(cell));
+    return cleared == axis ? numbers : reals.times(numbers, presence(reals, axis, seats));
+  }
+
+  static int number(Map<Integer, Integer> cell, int axis) {
+    return cell.getOrDefault(axis, 0);
+  }
+
+  static Value along(NodeCall call, Value x, int axis, int[] visited) {
+    if (Arrays.equals(visited, Shapes.range(x.shape()[axis]))) {
+      return x;
+    }
+    return call.rearranged(x, new Indexing(call.budget, x.shape()).visit(axis, visited));
+  }
+
+  static int[] integers(Constant constant) {
+    return Arrays.stream(constant.values()).mapToInt(value -> (int) value).toArray();
+  }
+}

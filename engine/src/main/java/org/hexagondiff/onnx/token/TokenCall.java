@@ -1,0 +1,133 @@
+package org.hexagondiff.onnx.token;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.operator.choice.Reals;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** One node with its operands, of which an omitted one is null. */
+record TokenCall(TokenStep step, List<@Nullable Pruned> operands) {
+  /** Gives up on a rule, so that the node gets its inputs in order. */
+  static void require(boolean fits) {
+    if (!fits) {
+      throw new Refusal("the node does not treat each token alike");
+    }
+  }
+
+  Pruned operand(int index) {
+    require(index < operands.size() && operands.get(index) != null);
+    return Objects.requireNonNull(operands.get(index));
+  }
+
+  TokenCall mapped(UnaryOperator<Pruned> change) {
+    List<@Nullable Pruned> changed = new ArrayList<>();
+    operands.forEach(x -> changed.add(x == null ? null : change.apply(x)));
+    return new TokenCall(step, changed);
+  }
+
+  /** Whether all operands but one are ordinary tensors. */
+  boolean prunesOnly(int index) {
+    for (int i = 0; i < operands.size(); i++) {
+      Pruned x = operands.get(i);
+      if (i != index && x != null && !x.isPlain()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Ordinary operands as they are, and for the others stand-ins with only a type and a shape. */
+  List<@Nullable Value> outlines() {
+    List<@Nullable Value> values = new ArrayList<>();
+    for (Pruned x : operands) {
+      values.add(
+          x == null
+              ? null
+              : x.isPlain() ? x.value() : new Computed(x.type(), x.shape(), GraphBuilder.INPUT));
+    }
+    return values;
+  }
+
+  /** A call from which to read the node's attributes and constant inputs. */
+  NodeCall settings() {
+    return call(step.attributes().get(), outlines());
+  }
+
+  /** Lowers the node's operator on other inputs. */
+  List<@Nullable Value> run(List<@Nullable Value> inputs) {
+    return call(step.attributes().get(), inputs).run(step.operator(), step.stored());
+  }
+
+  Value first(Value... inputs) {
+    return Objects.requireNonNull(run(new ArrayList<@Nullable Value>(List.of(inputs))).get(0));
+  }
+
+  /** A call for layers of a rule's own. They carry the drift of the operands' constants. */
+  NodeCall scratch() {
+    double drift = 0;
+    for (Constant constant : drifting()) {
+      drift = drift == 0 ? constant.drift() : Constant.compounded(drift, constant.drift());
+    }
+    step.graph().drawOn(step.stored(), drift);
+    return call(new Attributes(), List.of());
+  }
+
+  Reals reals() {
+    return new Reals(scratch());
+  }
+
+  /** Rounds the result of such layers to its type, as that of any node is. */
+  Value finished(Value result) {
+    if (result instanceof Constant) {
+      return result;
+    }
+    List<@Nullable Value> inputs = new ArrayList<>(List.of(result));
+    inputs.addAll(drifting());
+    List<@Nullable Value> outputs =
+        call(new Attributes(), inputs)
+            .run(
+                call -> {
+                  for (int i = 1; i < inputs.size(); i++) {
+                    call.value(i);
+                  }
+                  return call.value(0);
+                },
+                step.stored());
+    return Objects.requireNonNull(outputs.get(0));
+  }
+
+  /** An operand as the model holds it. */
+  Value ordered(Pruned operand) {
+    Pruned x = operand;
+    for (int axis : operand.rosters().keySet()) {
+      x = x.ordered(scratch(), axis);
+    }
+    return operand.isPlain() ? x.value() : finished(x.value());
+  }
+
+  private List<Constant> drifting() {
+    List<Constant> found = new ArrayList<>();
+    for (Pruned x : operands) {
+      for (Value block : x == null ? List.<Value>of() : x.blocks().values()) {
+        if (block instanceof Constant constant && constant.drift() > 0) {
+          found.add(constant);
+        }
+      }
+    }
+    return found;
+  }
+
+  private NodeCall call(Attributes attributes, List<@Nullable Value> inputs) {
+    return new NodeCall(
+        step.graph(), step.name(), step.opset(), attributes, inputs, step.outputs().size());
+  }
+}

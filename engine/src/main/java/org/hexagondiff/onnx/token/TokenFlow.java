@@ -1,0 +1,154 @@
+package org.hexagondiff.onnx.token;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.operator.OnnxOperators;
+import org.hexagondiff.onnx.operator.activation.Gated;
+import org.hexagondiff.onnx.operator.normalisation.Softmax;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** A graph's pruned tensors by name, and the rule that lowers each node that reads one. */
+public final class TokenFlow {
+  private static final Set<String> ELEMENTWISE =
+      names(
+          "Abs And Cast Celu Clip Cos Div Dropout Elu Equal Erf Exp Gelu Greater GreaterOrEqual"
+              + " HardSigmoid HardSwish LeakyRelu Less LessOrEqual Log Max Mean Min Mish Mul Neg"
+              + " Not Or Pow PRelu Reciprocal Relu Selu Sigmoid Sign Sin Softplus Softsign Sqrt Sub"
+              + " Sum Swish Tanh Where Xor com.microsoft.BiasGelu com.microsoft.FastGelu"
+              + " com.microsoft.Gelu com.microsoft.QuickGelu");
+
+  private static final Set<String> NORMALISATIONS =
+      names(
+          "LayerNormalization LpNormalization RMSNormalization SimplifiedLayerNormalization"
+              + " com.microsoft.SkipLayerNormalization"
+              + " com.microsoft.SkipSimplifiedLayerNormalization");
+
+  private static final Set<String> MOVES =
+      names("Expand Flatten Gather Identity Reshape Slice Split Squeeze Tile Transpose Unsqueeze");
+
+  private record Held(Pruned tensor, TokenStep producer) {}
+
+  private final Map<String, Held> held = new HashMap<>();
+  private final Seating seating = new Seating();
+
+  private static Set<String> names(String spaced) {
+    return Set.of(spaced.split(" "));
+  }
+
+  /** Whether a node is to be lowered here. */
+  public boolean takes(String kind, List<String> inputs) {
+    return kind.equals("TopK")
+        || kind.equals("ScatterElements")
+        || inputs.stream().anyMatch(this::holds);
+  }
+
+  public boolean holds(String name) {
+    return held.containsKey(name);
+  }
+
+  public ElementType type(String name) {
+    return Objects.requireNonNull(held.get(name)).tensor.type();
+  }
+
+  /** A tensor that this {@link #holds}, in the model's own order and length. */
+  public Value ordered(String name) {
+    Held found = Objects.requireNonNull(held.get(name));
+    return new TokenCall(found.producer, List.of(found.tensor)).ordered(found.tensor);
+  }
+
+  /**
+   * Lowers a node.
+   *
+   * @param values gives any tensor by name, as the model holds it
+   * @return the outputs, of which a pruned one is null
+   */
+  public List<@Nullable Value> lower(TokenStep step, Function<String, Value> values) {
+    List<@Nullable Pruned> operands = new ArrayList<>();
+    for (String name : step.inputs()) {
+      Held found = held.get(name);
+      operands.add(
+          found != null ? found.tensor : name.isEmpty() ? null : Pruned.plain(values.apply(name)));
+    }
+    TokenCall node = new TokenCall(step, operands);
+    List<@Nullable Value> outputs = new ArrayList<>();
+    try {
+      List<@Nullable Pruned> results = new ArrayList<>();
+      byRule(node).forEach(result -> results.add(result == null ? null : settled(node, result)));
+      for (int i = 0; i < Math.min(results.size(), step.outputs().size()); i++) {
+        Pruned result = results.get(i);
+        outputs.add(result != null && result.isPlain() ? result.value() : null);
+        if (result != null && !result.isPlain() && !step.outputs().get(i).isEmpty()) {
+          held.put(step.outputs().get(i), new Held(result, step));
+        }
+      }
+    } catch (Refusal unfit) {
+      // The ordinary lowering is always right, and names whatever is wrong with the node.
+      List<@Nullable Value> inputs = node.outlines();
+      for (int i = 0; i < inputs.size(); i++) {
+        if (holds(step.inputs().get(i)) && step.operator().readsValuesOf(i)) {
+          inputs.set(i, values.apply(step.inputs().get(i)));
+        }
+      }
+      outputs = node.run(inputs);
+    }
+    if (step.kind().equals("ScatterElements") && node.operand(0).isPlain()) {
+      seating.noteScatter(node.operand(0).value(), Objects.requireNonNull(outputs.get(0)));
+    }
+    return outputs;
+  }
+
+  private List<@Nullable Pruned> byRule(TokenCall given) {
+    TokenStep step = given.step();
+    String kind = step.operator() instanceof Gated ? "Gelu" : step.kind();
+    TokenCall.require(
+        step.operator() instanceof Gated
+            || step.operator() instanceof Softmax
+            || step.operator().equals(OnnxOperators.find(kind)));
+    if (kind.startsWith("Gather") && !given.operand(1).isPlain()) {
+      return Picking.gather(given);
+    }
+    if (MOVES.contains(kind)) {
+      return Relayout.lower(given);
+    }
+    if (kind.equals("Add")) {
+      return Tokenwise.sum(given);
+    }
+    TokenCall node = given.mapped(x -> x.numbered(given.scratch()));
+    if (ELEMENTWISE.contains(kind)) {
+      return Tokenwise.elementwise(node);
+    }
+    if (NORMALISATIONS.contains(kind)) {
+      return Tokenwise.normalisation(node);
+    }
+    if (kind.startsWith("Reduce") || kind.startsWith("Arg")) {
+      return Mixing.reduction(node);
+    }
+    return switch (kind) {
+      case "TopK" -> Picking.topK(node);
+      case "ScatterElements" -> Picking.scatter(node);
+      case "Concat" -> seating.concat(node);
+      case "MatMul" -> Mixing.product(node);
+      case "Softmax" -> MaskedSoftmax.lower(node);
+      case "Gemm", "com.microsoft.MatMulNBits" -> Tokenwise.rows(node);
+      case "QuantizeLinear", "DequantizeLinear" -> Tokenwise.quantiser(node);
+      default -> throw new Refusal("no rule covers " + kind);
+    };
+  }
+
+  /** An axis on which nothing is left to choose is an ordinary one. */
+  private static Pruned settled(TokenCall node, Pruned result) {
+    Pruned x = result;
+    for (int axis : result.rosters().keySet()) {
+      x = x.roster(axis).isFixed() ? x.ordered(node.scratch(), axis) : x;
+    }
+    return x;
+  }
+}
