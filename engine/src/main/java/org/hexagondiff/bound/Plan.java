@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What every pass over one pair has in common. Immutable, and shared between threads. */
 public final class Plan {
-  /** For tests: the forward pass takes every stage, within so many bytes, and then these rows. */
+  /**
+   * For tests: the forward pass takes every stage, within so many bytes, and then these rows.
+   * Threads share even the smallest steps.
+   */
   record Forced(long bytes, Screening.Rest rest) {}
 
   final Layout layout;

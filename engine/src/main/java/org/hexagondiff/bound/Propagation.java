@@ -2,6 +2,7 @@ package org.hexagondiff.bound;
 
 import org.hexagondiff.bound.forward.ForwardPass;
 import org.hexagondiff.bound.op.Layout;
+import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
@@ -173,6 +174,11 @@ final class Propagation {
       queue.neuron(tensor, neurons[k], true, range.lower, range.upper, neurons[k]);
     }
     queue.flush();
+  }
+
+  /** Sets the ranges of the first {@code count} of some forms. */
+  void ranges(Form[] forms, int count, double[] lower, double[] upper) {
+    queue.ranges(forms, count, lower, upper);
   }
 
   private void startRanges(StageBounds bounds) {

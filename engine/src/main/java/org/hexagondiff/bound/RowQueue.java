@@ -1,29 +1,40 @@
 package org.hexagondiff.bound;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
-import org.hexagondiff.bound.op.Rows;
-import org.hexagondiff.bound.optimise.Optimiser;
-import org.hexagondiff.bound.optimise.Tuning;
+import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.rows.Form;
-import org.hexagondiff.bound.rows.Objective;
+import org.hexagondiff.bound.rows.Team;
 import org.hexagondiff.bound.stage.Stage;
 
-/** Gathers requests for one side of a range into blocks, bounds them, and tightens the ranges. */
-final class RowQueue {
-  private final Rows rows;
-  private final Supplier<Optimiser> optimiser;
+/**
+ * Gathers requests for one side of a range into blocks, bounds them, and tightens the ranges. The
+ * blocks are the same on any number of threads, and so are their bounds.
+ */
+final class RowQueue implements Team.Job {
+  /** So many blocks wait for each thread, so that all threads end at about the same time. */
+  private static final int BLOCKS_EACH = 32;
+
+  /** The share of the heap for the strips of other threads. */
+  private static final double HEAP_SHARE = 0.25;
+
+  private final int height;
+  private final int mostThreads;
+  private final Sweeper own;
+  private final Team team;
   private final InputShares shares;
   private final BooleanSupplier stop;
-  private final Objective[] objectives;
-  private final double[][] lowers;
-  private final double[][] uppers;
-  private final int[] indices;
-  private final boolean[] above;
-  private final double[] best;
+  private final List<Sweeper> sweepers = new ArrayList<>();
+  private final List<RowBlock> blocks = new ArrayList<>();
   private final double[] weights;
-  private int count;
+
+  /** The block that takes the next request. Those before it are full. */
+  private int open;
+
+  /** The multiplications of a recent block, as a guess at those of the next. */
+  private long recentWork;
 
   /** The gradient steps that each row gets; with none, it takes the cheap pass. */
   int steps;
@@ -34,100 +45,124 @@ final class RowQueue {
   /** Whether a range must straddle zero to count. */
   boolean kinked;
 
-  RowQueue(
-      int block,
-      Rows rows,
-      Supplier<Optimiser> optimiser,
-      InputShares shares,
-      BooleanSupplier stop) {
-    this.rows = rows;
-    this.optimiser = optimiser;
+  RowQueue(Layout layout, Sweeper own, Team team, InputShares shares, BooleanSupplier stop) {
+    this.own = own;
+    this.team = team;
     this.shares = shares;
     this.stop = stop;
-    objectives = new Objective[block];
-    for (int row = 0; row < block; row++) {
-      objectives[row] = new Objective(new Form(2, 0));
+    height = layout.block;
+    // An optimised block has a coefficient and a value for each neuron, in arrays with room to
+    // grow.
+    double bytes = 3.0 * Double.BYTES * height * Arrays.stream(layout.sizes).asLongStream().sum();
+    mostThreads = (int) (1 + HEAP_SHARE * Runtime.getRuntime().maxMemory() / bytes);
+    sweepers.add(own);
+    blocks.add(new RowBlock(height));
+    weights = new double[height];
+  }
+
+  /** Roughly the multiplications of all rows so far, on all threads. */
+  long work() {
+    long work = 0;
+    for (int member = 0; member < sweepers.size(); member++) {
+      work += sweepers.get(member).work();
     }
-    lowers = new double[block][];
-    uppers = new double[block][];
-    indices = new int[block];
-    above = new boolean[block];
-    best = new double[block];
-    weights = new double[block];
+    return work;
   }
 
   /** Asks for one side of a neuron's range, which is kept at {@code index} of two arrays. */
   void neuron(
       int tensor, int neuron, boolean upper, double[] lowerSides, double[] upperSides, int index) {
-    objectives[count].lead().cleared().plus(upper ? 1 : -1, tensor, neuron);
-    push(upper, lowerSides, upperSides, index);
+    Form form = blocks.get(open).blank().plus(upper ? 1 : -1, tensor, neuron);
+    push(1, form, upper, lowerSides, upperSides, index);
   }
 
   /** Asks for one side of {@code y - beta * x}. */
   void difference(
       Stage stage, int slot, double beta, boolean upper, double[] lowerSides, double[] upperSides) {
     double sign = upper ? 1 : -1;
-    objectives[count]
-        .lead()
-        .cleared()
-        .plus(sign, stage.yInput, stage.yNeuron[slot])
-        .plus(-sign * beta, stage.xInput, slot);
-    push(upper, lowerSides, upperSides, slot);
+    Form form = blocks.get(open).blank();
+    form.plus(sign, stage.yInput, stage.yNeuron[slot]).plus(-sign * beta, stage.xInput, slot);
+    push(1, form, upper, lowerSides, upperSides, slot);
   }
 
-  private void push(boolean upper, double[] lowerSides, double[] upperSides, int index) {
-    lowers[count] = lowerSides;
-    uppers[count] = upperSides;
-    indices[count] = index;
-    above[count++] = upper;
-    if (count == objectives.length) {
-      flush();
+  /** Sets the ranges of some forms by the cheap pass. After a stop they are infinite. */
+  void ranges(Form[] forms, int count, double[] lower, double[] upper) {
+    int usualSteps = steps;
+    steps = 0;
+    scoring = false;
+    Arrays.fill(lower, 0, count, Double.NEGATIVE_INFINITY);
+    Arrays.fill(upper, 0, count, Double.POSITIVE_INFINITY);
+    for (int k = 0; k < count; k++) {
+      push(-1, forms[k], false, lower, upper, k);
+      push(1, forms[k], true, lower, upper, k);
     }
+    flush();
+    steps = usualSteps;
+  }
+
+  private void push(
+      double factor,
+      Form form,
+      boolean upper,
+      double[] lowerSides,
+      double[] upperSides,
+      int index) {
+    RowBlock block = blocks.get(open);
+    block.add(factor, form, upper, lowerSides, upperSides, index);
+    if (!block.isFull()) {
+      return;
+    }
+    int threads = threads();
+    if (threads == 1 || open + 1 >= BLOCKS_EACH * threads) {
+      flush();
+    } else if (++open == blocks.size()) {
+      blocks.add(new RowBlock(height));
+    }
+  }
+
+  /** Only the pass's own thread has its cuts, and adds up the inputs' shares. */
+  private int threads() {
+    boolean alone = scoring || !own.rows.cuts.isEmpty();
+    return alone ? 1 : Math.min(team.membersFor(recentWork), mostThreads);
   }
 
   /** Answers the waiting requests. After a stop it drops them, which leaves the ranges true. */
   void flush() {
-    if (count > 0 && !stop.getAsBoolean()) {
-      bound();
-      for (int row = 0; row < count; row++) {
-        int index = indices[row];
-        if (above[row] && best[row] < uppers[row][index]) {
-          uppers[row][index] = best[row];
-        } else if (!above[row] && -best[row] > lowers[row][index]) {
-          lowers[row][index] = -best[row];
-        }
-      }
-      if (scoring) {
-        score();
-      }
-    }
-    count = 0;
-  }
-
-  private void bound() {
-    if (steps > 0) {
-      Arrays.fill(best, Double.POSITIVE_INFINITY);
-      optimiser
-          .get()
-          .run(objectives, count, null, Tuning.COLD, steps, Double.NEGATIVE_INFINITY, best);
+    int count = blocks.get(open).count > 0 ? open + 1 : open;
+    if (count == 0) {
       return;
     }
-    rows.clear(count);
-    for (int row = 0; row < count; row++) {
-      rows.add(row, 1, objectives[row].lead());
+    int threads = Math.min(threads(), count);
+    while (sweepers.size() < threads) {
+      sweepers.add(own.helper());
     }
-    rows.sweep();
-    for (int row = 0; row < count; row++) {
-      best[row] = rows.bound(row);
+    long before = work();
+    team.run(this, count, threads);
+    recentWork = (work() - before) / count;
+    for (int k = 0; k < count; k++) {
+      RowBlock block = blocks.get(k);
+      block.answer();
+      if (scoring && !stop.getAsBoolean()) {
+        score(block);
+      }
+      block.count = 0;
+    }
+    open = 0;
+  }
+
+  @Override
+  public void run(int member, int item) {
+    RowBlock block = blocks.get(item);
+    Arrays.fill(block.best, Double.POSITIVE_INFINITY);
+    if (!stop.getAsBoolean()) {
+      sweepers.get(member).bound(block, steps);
     }
   }
 
-  private void score() {
-    for (int row = 0; row < count; row++) {
-      double lower = lowers[row][indices[row]];
-      double upper = uppers[row][indices[row]];
-      weights[row] = (kinked ? lower < 0 && upper > 0 : lower < upper) ? 1 / (upper - lower) : 0;
+  private void score(RowBlock block) {
+    for (int row = 0; row < block.count; row++) {
+      weights[row] = block.weight(row, kinked);
     }
-    shares.add(rows.strips, weights, count);
+    shares.add(own.rows.strips, weights, block.count);
   }
 }

@@ -47,6 +47,8 @@ final class Screening {
   private boolean halves;
   private boolean hurried;
   private boolean rough;
+  private boolean finishes;
+  private boolean cutShort;
   private long workBefore;
   private double spent;
 
@@ -63,13 +65,28 @@ final class Screening {
 
   /** Whether the last pass left out rows that would have tightened it, to be done sooner. */
   boolean isRough() {
-    return rough;
+    return rough || cutShort;
+  }
+
+  boolean wasCutShort() {
+    return cutShort;
+  }
+
+  /**
+   * Whether a stop ends the pass here. A first pass rather goes on by intervals, for some bound.
+   */
+  boolean mustStop() {
+    boolean stopped = stop.getAsBoolean();
+    cutShort = stopped && finishes;
+    return stopped && !finishes;
   }
 
   /** Starts a pass whose input has its range. */
   void start(Errand errand, boolean cut) {
     stages = 0;
     rough = false;
+    cutShort = false;
+    finishes = errand == Errand.QUICK_ROOT && plan.costs.sweepsQuickly();
     Plan.Forced forced = plan.forced;
     if (errand == Errand.OPTIMISED || (forced == null && plan.costs.isSmall())) {
       return;

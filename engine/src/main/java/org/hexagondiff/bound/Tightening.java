@@ -1,7 +1,5 @@
 package org.hexagondiff.bound;
 
-import java.util.Arrays;
-import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.op.Rows;
@@ -19,7 +17,7 @@ final class Tightening implements Tightener {
   private final Propagation propagation;
   private final Screening screening;
   private final InputShares shares;
-  private final BooleanSupplier stop;
+
   private @Nullable Split splits;
   private int firstStage;
   private Errand errand = Errand.QUICK_ROOT;
@@ -31,14 +29,12 @@ final class Tightening implements Tightener {
       Rows rows,
       Propagation propagation,
       Screening screening,
-      InputShares shares,
-      BooleanSupplier stop) {
+      InputShares shares) {
     this.screening = screening;
     this.shares = shares;
     this.state = state;
     this.rows = rows;
     this.propagation = propagation;
-    this.stop = stop;
   }
 
   /** Starts a pass whose input has its range. The stages before {@code firstStage} get no rows. */
@@ -74,7 +70,7 @@ final class Tightening implements Tightener {
     boolean screened = screening.covers(bounds.stage);
     if (screened) {
       rest = screening.narrow(bounds, errand.isRoot(), isCut());
-      if (stop.getAsBoolean()) {
+      if (screening.mustStop()) {
         return Pass.STOPPED;
       }
       if (!bounds.tighten()) {
@@ -87,10 +83,10 @@ final class Tightening implements Tightener {
     propagation.scoring = scoring && !screened;
     // A cut also narrows the split neuron's neighbours.
     boolean withRows = stage >= firstStage - (isCut() ? 1 : 0);
-    if (withRows && !propagate(bounds, rest)) {
+    if (withRows && !screening.wasCutShort() && !propagate(bounds, rest)) {
       return Pass.EMPTY;
     }
-    return stop.getAsBoolean() ? Pass.STOPPED : Pass.LINEARIZED;
+    return screening.mustStop() ? Pass.STOPPED : Pass.LINEARIZED;
   }
 
   private boolean propagate(StageBounds bounds, Screening.Rest rest) {
@@ -129,21 +125,7 @@ final class Tightening implements Tightener {
 
   @Override
   public void ranges(Form[] forms, int count, double[] lower, double[] upper) {
-    if (stop.getAsBoolean()) {
-      Arrays.fill(lower, Double.NEGATIVE_INFINITY);
-      Arrays.fill(upper, Double.POSITIVE_INFINITY);
-      return;
-    }
-    rows.clear(2 * count);
-    for (int k = 0; k < count; k++) {
-      rows.add(2 * k, -1, forms[k]);
-      rows.add(2 * k + 1, 1, forms[k]);
-    }
-    rows.sweep();
-    for (int k = 0; k < count; k++) {
-      lower[k] = -rows.bound(2 * k);
-      upper[k] = rows.bound(2 * k + 1);
-    }
+    propagation.ranges(forms, count, lower, upper);
   }
 
   /** Turns a stage's splits into cuts, and returns false if no input meets them. */

@@ -1,17 +1,15 @@
 package org.hexagondiff.bound;
 
-import org.hexagondiff.bound.rows.Team;
-
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.op.Operator;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.op.Rows;
-import org.hexagondiff.bound.optimise.Optimiser;
 import org.hexagondiff.bound.optimise.Tuning;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.rows.Rounding;
+import org.hexagondiff.bound.rows.Team;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitChoice;
@@ -30,16 +28,16 @@ public final class Workspace {
   private final BooleanSupplier stop;
   final PassState state;
   private final StageBounds[] stages;
+  private final Sweeper sweeper;
   private final Rows rows;
   private final InputShares shares;
   private final RowQueue queue;
-  private final Team team = new Team();
+  private final Team team;
   private final Screening screening;
   private final Tightening tightening;
   private final SplitChoice choice = new SplitChoice();
   private final double[] slopes;
   private final double[] peak;
-  private @Nullable Optimiser optimiser;
 
   /** The tensor at which the last pass ended. */
   private int last;
@@ -50,13 +48,15 @@ public final class Workspace {
   public Workspace(Plan plan, BooleanSupplier stop) {
     this.stop = stop;
     layout = plan.layout;
+    team = new Team(plan.forced == null ? Team.SHARED_WORK : 0);
     state = new PassState(layout);
     stages = state.stages;
-    rows = new Rows(state);
+    sweeper = new Sweeper(state, stop);
+    rows = sweeper.rows;
     shares = new InputShares(state.ranges[0]);
-    queue = new RowQueue(layout.block, rows, this::optimiser, shares, stop);
+    queue = new RowQueue(layout, sweeper, team, shares, stop);
     screening = new Screening(plan, state, team, stop);
-    tightening = new Tightening(state, rows, new Propagation(layout, queue), screening, shares, stop);
+    tightening = new Tightening(state, rows, new Propagation(layout, queue), screening, shares);
     slopes = new double[layout.pair.nodes().get(0).layer().size()];
     peak = new double[slopes.length];
   }
@@ -80,7 +80,7 @@ public final class Workspace {
 
   /** Roughly the multiplications made so far, as a clock that is the same in every run. */
   public long work() {
-    return screening.work() + rows.work() + (optimiser == null ? 0 : optimiser.work());
+    return screening.work() + queue.work();
   }
 
   /** Lets the long steps of later passes use so many threads. No result depends on that. */
@@ -93,7 +93,10 @@ public final class Workspace {
     return root(lower, upper, Errand.ROOT);
   }
 
-  /** The same, but it leaves out rows that would take far longer than the rest of it. */
+  /**
+   * The same, but it leaves out rows that would take far longer than the rest of it. After a stop
+   * it ends by intervals if that is quick, so that there is still a bound.
+   */
   public Pass quickRoot(double[] lower, double[] upper) {
     return root(lower, upper, Errand.QUICK_ROOT);
   }
@@ -101,6 +104,11 @@ public final class Workspace {
   /** Whether the last pass was a {@link #quickRoot} that did leave out some. */
   public boolean isRough() {
     return screening.isRough();
+  }
+
+  /** Whether that was because of a stop. */
+  public boolean wasCutShort() {
+    return screening.wasCutShort();
   }
 
   private Pass root(double[] lower, double[] upper, Errand errand) {
@@ -221,7 +229,8 @@ public final class Workspace {
       int steps,
       double target,
       double[] bounds) {
-    optimiser()
+    sweeper
+        .optimiser()
         .run(objectives, count, splits, warm == null ? Tuning.COLD : warm, steps, target, bounds);
   }
 
@@ -246,29 +255,22 @@ public final class Workspace {
 
   /** The best neuron to split for a row that {@link #optimise} left open. The object is reused. */
   public SplitChoice splitChoice(int row) {
-    optimiser().scoreSplits(row, choice);
+    sweeper.optimiser().scoreSplits(row, choice);
     return choice;
   }
 
   /** Whether such a row attains its bound at a point that meets its sides and splits. */
   public boolean attainedWithinConstraints(int row) {
-    return optimiser().attainedWithinConstraints(row);
+    return sweeper.optimiser().attainedWithinConstraints(row);
   }
 
   /** Where {@link #optimise} left a row. */
   public Tuning tuning(int row) {
-    return optimiser().save(row);
+    return sweeper.optimiser().save(row);
   }
 
   /** Saves the gbounds of the last pass, which started from {@code parent} or was a root. */
   public Snapshot snapshot(@Nullable Snapshot parent) {
     return new Snapshot(layout.slots(), stages, parent);
-  }
-
-  private Optimiser optimiser() {
-    if (optimiser == null) {
-      optimiser = new Optimiser(state, rows, stop);
-    }
-    return optimiser;
   }
 }

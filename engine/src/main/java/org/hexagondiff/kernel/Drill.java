@@ -78,8 +78,13 @@ final class Drill {
       for (int lanes = Width.PADDING; lanes <= MOST_LANES; lanes += Width.PADDING) {
         kernel.multiply(
             weights, indices, 7, indices, sources, 2 % (size + 1), strips, target, lanes);
+        kernel.multiply(weights, indices, 2, indices, sources, 0, strips, target, lanes);
+        kernel.multiply(weights, indices, 2, indices, sources, 1, strips, target, lanes);
         kernel.multiply(weights, indices, 1, indices, sources, 0, strips, target, lanes);
         kernel.multiply(weights, indices, 1, indices, sources, 1, strips, target, lanes);
+        kernel.multiply(
+            weights, indices, 1, indices, sources, Math.min(9, size), strips, target, lanes);
+        kernel.multiply(weights, indices, 1, indices, sources, size, strips, target, lanes);
         kernel.multiply(weights, indices, 8, indices, sources, size, strips, target, lanes);
         kernel.maximise(strips, sources, indices, size, in.centre, in.radius, constants, lanes);
         kernel.maximise(strips, sources, indices, 0, in.centre, in.radius, constants, lanes);

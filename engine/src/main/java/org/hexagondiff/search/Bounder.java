@@ -60,6 +60,9 @@ final class Bounder {
   private Pass firstRoot(Piece root) {
     if (ledger.seeksMaximumNorm()) {
       Pass pass = workspace.quickRoot(root.lower(), root.upper());
+      if (workspace.wasCutShort()) {
+        ledger.noteCutShort();
+      }
       if (pass != Pass.OVERFLOW || !workspace.isRough()) {
         return pass;
       }

@@ -44,6 +44,7 @@ final class Ledger {
   private int rootsLeft;
   private volatile @Nullable Ending givenUp;
   private volatile @Nullable String overflowing;
+  private volatile boolean cutShort;
   private volatile double floor = Double.NEGATIVE_INFINITY;
 
   Ledger(Target target, Request request) {
@@ -100,6 +101,15 @@ final class Ledger {
 
   @Nullable String overflowing() {
     return overflowing;
+  }
+
+  /** Notes a root whose bound is mostly from intervals, and so says nothing of what is to come. */
+  void noteCutShort() {
+    cutShort = true;
+  }
+
+  boolean wasCutShort() {
+    return cutShort;
   }
 
   @Nullable Ending givenUp() {

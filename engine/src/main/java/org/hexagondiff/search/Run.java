@@ -85,7 +85,8 @@ final class Run {
     }
     boolean oneBox = request.routes().equals(Route.roots(1)) && !ledger.measures();
     return new Prospects(
-        forecast.converges(supervisor.jobs(), open, frontier.bound(), ledger.threshold()),
+        ledger.wasCutShort()
+            || forecast.converges(supervisor.jobs(), open, frontier.bound(), ledger.threshold()),
         false,
         oneBox ? Forecast.provedShare(open) : Double.NaN,
         null);

@@ -1,6 +1,7 @@
 package org.hexagondiff.bound;
 
 import java.util.Arrays;
+import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.stage.Split;
@@ -21,11 +22,16 @@ final class Differences {
   }
 
   Differences(Graph first, Graph second, boolean float32, Plan.Forced forced) {
+    this(first, second, float32, forced, () -> false);
+  }
+
+  Differences(
+      Graph first, Graph second, boolean float32, Plan.Forced forced, BooleanSupplier stop) {
     pair = float32 ? Matcher.matchUnshared(first, second) : Matcher.match(first, second);
     int x = pair.first().output();
     int y = pair.second().output();
     plan = new Plan(pair, new int[] {x, y}, pair.nodes().size(), float32);
-    workspace = new Workspace(forced == null ? plan : new Plan(plan, forced), () -> false);
+    workspace = new Workspace(forced == null ? plan : new Plan(plan, forced), stop);
     rows = new Objective[2 * first.outputSize()];
     Arrays.setAll(
         rows, r -> new Objective(new Form(2, 0).plus(sign(r), y, r / 2).plus(-sign(r), x, r / 2)));

@@ -13,6 +13,8 @@ import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.query.Box;
 import org.junit.jupiter.api.Test;
@@ -23,6 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ForwardPassTest {
   private static final int PAIRS = Integer.getInteger("pairs", 60);
   private static final long ROOMY = 1 << 24;
+  private static final double DRIFT = 1e-3;
 
   /** The last two have no room for their larger tensors, and start afresh after each. */
   private static final List<Plan.Forced> WAYS =
@@ -85,6 +88,41 @@ class ForwardPassTest {
     }
   }
 
+  /** A runtime's weights are off by all of their drift, which no remainder could absorb by luck. */
+  @ParameterizedTest
+  @EnumSource(names = {"RECTIFIERS", "SMOOTH"})
+  void inFloat32WhereWeightsDrift(Family family) {
+    for (long seed = 0; seed < PAIRS; seed++) {
+      RandomPair random = RandomPair.of(seed, family);
+      Differences rows =
+          new Differences(drifting(random.first()), drifting(random.second()), true, WAYS.get(0));
+      SplittableRandom choices = new SplittableRandom(seed);
+      double[] point = random.sample(choices);
+      assertEquals(Pass.LINEARIZED, rows.workspace.root(point, point));
+      List<Node> runtime = rows.pair.nodes().stream().map(node -> drifted(node, choices)).toList();
+      assertNull(rows.workspace.excludes(values(runtime, point)), "seed " + seed);
+    }
+  }
+
+  private static Graph drifting(Graph graph) {
+    List<Node> nodes =
+        graph.nodes().stream()
+            .map(n -> new Node(n.name(), n.layer(), n.recipe(), n.shape(), n.stored(), DRIFT))
+            .toList();
+    return new Graph(nodes, graph.output(), graph.logits());
+  }
+
+  private static Node drifted(Node node, SplittableRandom signs) {
+    if (!(node.layer() instanceof Layer.Dense dense)) {
+      return node;
+    }
+    double[] weights =
+        Arrays.stream(dense.weights())
+            .map(w -> w + w * (signs.nextBoolean() ? DRIFT : -DRIFT))
+            .toArray();
+    return new Node(node.name(), new Layer.Dense(dense.input(), weights, dense.bias()));
+  }
+
   @Test
   void itIsNearlyAsTightAsRows() {
     double logRatio = 0;
@@ -102,9 +140,13 @@ class ForwardPassTest {
   }
 
   static double[][] values(Differences rows, double[] point) {
-    Evaluator evaluator = new Evaluator(new Graph(rows.pair.nodes(), 0, 0));
+    return values(rows.pair.nodes(), point);
+  }
+
+  private static double[][] values(List<Node> nodes, double[] point) {
+    Evaluator evaluator = new Evaluator(new Graph(nodes, 0, 0));
     evaluator.evaluate(point);
-    double[][] values = new double[rows.pair.nodes().size()][];
+    double[][] values = new double[nodes.size()][];
     Arrays.setAll(values, evaluator::values);
     return values;
   }

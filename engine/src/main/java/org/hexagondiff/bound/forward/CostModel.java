@@ -1,5 +1,6 @@
 package org.hexagondiff.bound.forward;
 
+import java.util.Arrays;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.kernel.symbol.Symbols;
@@ -15,6 +16,9 @@ public final class CostModel {
   /** Below this, rows also follow the forward pass for every neuron that it leaves unstable. */
   private static final double MEDIUM = 5e9;
 
+  /** A block of rows through all layers takes under half a second below this. */
+  private static final double QUICK_SWEEP = 2e9;
+
   /** The share of kinks that are unstable, in a region whose bound is of any use. */
   private static final double UNSTABLE = 0.05;
 
@@ -25,9 +29,10 @@ public final class CostModel {
   private final double[] fixed;
   private final boolean[] screens;
   private final double allRows;
+  private final double sweep;
 
   public CostModel(Layout layout) {
-    Fields fields = new Fields(layout);
+    ReceptiveFields fields = new ReceptiveFields(layout);
     int count = 0;
     while (count < layout.stages.size() && last(layout.stages.get(count)) < fields.end) {
       count++;
@@ -56,6 +61,7 @@ public final class CostModel {
       }
     }
     allRows = sum;
+    sweep = layout.block * Arrays.stream(fields.terms).sum();
   }
 
   private static int last(Stage stage) {
@@ -64,6 +70,11 @@ public final class CostModel {
 
   public boolean isSmall() {
     return allRows < SMALL;
+  }
+
+  /** Whether the outputs can get a bound without delaying a stop for long. */
+  public boolean sweepsQuickly() {
+    return sweep < QUICK_SWEEP;
   }
 
   public boolean isLarge() {

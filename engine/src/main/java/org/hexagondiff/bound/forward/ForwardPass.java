@@ -14,8 +14,6 @@ import org.hexagondiff.relax.Gbounds;
  * share that work, where rows would each repeat it.
  */
 public final class ForwardPass implements Team.Job {
-  /** A tensor with fewer multiplications is not worth a second thread. */
-  private static final long SHARED_WORK = 1 << 21;
 
   private final PassState state;
   private final Itinerary itinerary;
@@ -155,7 +153,7 @@ public final class ForwardPass implements Team.Job {
     } else if (combination.length() > 0) {
       out.makeRoom(combination.length());
       hire();
-      team.run(this, out.cells.count, combination.work() - before > SHARED_WORK);
+      team.run(this, out.cells.count, team.membersFor(combination.work() - before));
     }
   }
 

@@ -49,9 +49,10 @@ final class ConvolutionOperator extends AffineOperator {
     Window window = layer.window();
     int positions = window.outputPositions();
     int channels = window.outputsPerGroup();
-    for (int group = 0; group < window.groups(); group++) {
-      for (int position = 0; position < positions; position++) {
-        int count = loadField(state, group, position);
+    for (int position = 0; position < positions; position++) {
+      int inside = window.listTaps(position, state.taps, state.reads);
+      for (int group = 0; group < window.groups(); group++) {
+        int count = loadField(state, group, inside);
         Kernels.products()
             .enclose(layer.weights(), state.starts, state.in, count, state.out, channels);
         for (int c = 0; c < channels; c++) {
@@ -64,22 +65,21 @@ final class ConvolutionOperator extends AffineOperator {
     }
   }
 
-  private int loadField(PassState state, int group, int position) {
+  /** Loads what a group reads through the listed taps. */
+  private int loadField(PassState state, int group, int inside) {
     Window window = layer.window();
     Range source = state.ranges[layer.input()];
     int channels = window.inputsPerGroup();
     int positions = window.inputPositions();
     int stride = window.outputChannels();
+    int firstOutput = group * window.outputsPerGroup();
     int count = 0;
-    for (int tap = 0; tap < window.taps(); tap++) {
-      int read = window.source(position, tap);
-      if (read != Window.OUTSIDE) {
-        int neuron = group * channels * positions + read;
-        int weight = window.weightIndex(tap, 0, group * window.outputsPerGroup());
-        for (int c = 0; c < channels; c++, neuron += positions, weight += stride) {
-          if (!source.isZero(neuron)) {
-            state.load(count++, weight, source.lower[neuron], source.upper[neuron]);
-          }
+    for (int t = 0; t < inside; t++) {
+      int neuron = group * channels * positions + state.reads[t];
+      int weight = state.taps[t] * channels * stride + firstOutput;
+      for (int c = 0; c < channels; c++, neuron += positions, weight += stride) {
+        if (!source.isZero(neuron)) {
+          state.load(count++, weight, source.lower[neuron], source.upper[neuron]);
         }
       }
     }

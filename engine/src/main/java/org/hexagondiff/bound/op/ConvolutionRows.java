@@ -12,6 +12,7 @@ import org.hexagondiff.graph.Window;
 final class ConvolutionRows {
   private final Readers rows = new Readers();
   private final Readers columns = new Readers();
+  private final DepthwiseRows depthwise;
 
   /** The rectangle of outputs that have strips. */
   private int top;
@@ -34,6 +35,7 @@ final class ConvolutionRows {
   private final int[] sources;
 
   ConvolutionRows(int widest) {
+    depthwise = new DepthwiseRows(widest);
     offsets = new int[widest + 1];
     strip = new int[widest + 1];
     weight = new int[widest + 1];
@@ -48,6 +50,11 @@ final class ConvolutionRows {
     Window window = layer.window();
     enclose(strips, tensor, window);
     rows.list(window.rows(), top, bottom, false);
+    if (DepthwiseRows.takes(window)) {
+      columns.list(window.columns(), left, right, false);
+      depthwise.list(window, rows, top, columns, left);
+      return depthwise.backward(strips, tensor, layer, source);
+    }
     columns.list(window.columns(), left, right, window.columns().dilation() == 1);
     long work = 0;
     for (int group = 0; group < window.groups(); group++) {

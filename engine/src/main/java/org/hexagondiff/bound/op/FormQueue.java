@@ -5,14 +5,18 @@ import org.hexagondiff.bound.rows.Form;
 
 /** Gathers requests for the ranges of long forms into blocks of rows. */
 final class FormQueue {
+  /** Enough blocks for a few threads to share. */
+  private static final int BLOCKS = 16;
+
   private final Form[] forms;
   private final int[] indices;
   private final double[] least;
   private final double[] most;
   private int count;
 
-  FormQueue(int block, int terms) {
-    forms = new Form[block / 2];
+  /** Makes one for forms of so many terms, of which at most {@code asked} wait at once. */
+  FormQueue(int block, int terms, int asked) {
+    forms = new Form[Math.min(asked, BLOCKS * block / 2)];
     Arrays.setAll(forms, k -> new Form(terms, 0));
     indices = new int[forms.length];
     least = new double[forms.length];

@@ -6,7 +6,8 @@ import org.hexagondiff.kernel.Kernels;
 
 /** Takes strips between a product and one of its factors, with fixed numbers for the other. */
 final class MatrixWalk {
-  private final Layer.Product layer;
+  final Layer.Product layer;
+
   private final int[] takers;
   private final int[] outer;
   private final int[] inner;

@@ -37,6 +37,11 @@ public final class PassState {
   final Intervals out;
   final double[] fixedMagnitude;
 
+  /** The taps of a convolution's position that do not read the padding, and what they read. */
+  final int[] taps;
+
+  final int[] reads;
+
   private final double largest;
   private boolean fits;
 
@@ -55,8 +60,39 @@ public final class PassState {
     in = new Intervals(layout.widest);
     out = new Intervals(layout.widest);
     fixedMagnitude = new double[layout.widest];
+    taps = new int[layout.widest];
+    reads = new int[layout.widest];
     for (Operator operator : layout.operators) {
       operator.prepare(this);
+    }
+  }
+
+  /** A view of another's passes, through which a second thread can sweep rows at the same time. */
+  public PassState(PassState owner) {
+    layout = owner.layout;
+    gamma = owner.gamma;
+    largest = owner.largest;
+    ranges = owner.ranges;
+    stages = owner.stages;
+    activations.addAll(owner.activations);
+    activationAt = owner.activationAt;
+    softmaxAt = owner.softmaxAt;
+    starts = owner.starts;
+    in = owner.in;
+    out = owner.out;
+    fixedMagnitude = owner.fixedMagnitude;
+    taps = owner.taps;
+    reads = owner.reads;
+    // Of all that a sweep reads, only these hold scratch that it writes.
+    remaindersAt = new Remainders[ranges.length];
+    productAt = new ProductState[ranges.length];
+    for (int tensor = 0; tensor < ranges.length; tensor++) {
+      if (owner.remaindersAt[tensor] != null) {
+        remaindersAt[tensor] = new Remainders(owner.remaindersAt[tensor]);
+      }
+      if (owner.productAt[tensor] != null) {
+        productAt[tensor] = new ProductState(owner.productAt[tensor]);
+      }
     }
   }
 

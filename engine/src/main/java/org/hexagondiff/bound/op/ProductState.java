@@ -47,4 +47,20 @@ final class ProductState {
     leftGain = new double[leftGap.length];
     rightGain = new double[rightGap.length];
   }
+
+  /** Shares another's tangent, with its own scratch for rows. */
+  ProductState(ProductState owner) {
+    left = owner.left;
+    right = owner.right;
+    leftAnchor = owner.leftAnchor;
+    rightAnchor = owner.rightAnchor;
+    leanError = owner.leanError;
+    leftGap = owner.leftGap;
+    rightGap = owner.rightGap;
+    leftGain = owner.leftGain;
+    rightGain = owner.rightGain;
+    walk = new MatrixWalk(owner.walk.layer);
+    leftLean = owner.leftLean.clone();
+    rightLean = owner.rightLean.clone();
+  }
 }

@@ -62,6 +62,22 @@ final class Remainders {
     records = new int[xSize];
   }
 
+  /** Shares another's hexagons, with scratch of its own. */
+  Remainders(Remainders owner) {
+    tensor = owner.tensor;
+    partners = owner.partners;
+    gamma = owner.gamma;
+    lines = owner.lines;
+    table = owner.table;
+    firsts = owner.firsts;
+    uncancelled = new int[][] {new int[partners.length], new int[firsts.length]};
+    alone = owner.alone.clone();
+    aloneLines = owner.aloneLines.clone();
+    onX = owner.onX.clone();
+    onY = owner.onY.clone();
+    records = owner.records.clone();
+  }
+
   /** Sets the range of a remainder. The sides may be a few roundings too narrow. */
   void set(int side, int neuron, double lower, double upper) {
     int at = lines[side][neuron];

@@ -56,7 +56,7 @@ final class SoftmaxOperator extends TangentOperator {
     state.softmaxAt[tensor] =
         new State(
             tangents,
-            new FormQueue(state.layout.block, 2 * (longest + 1)),
+            new FormQueue(state.layout.block, 2 * (longest + 1), partners.length),
             new double[partners.length],
             new double[partners.length]);
   }

@@ -19,6 +19,6 @@ public interface Tightener {
   /** Narrows the range of every neuron of a tensor. */
   void range(int tensor);
 
-  /** Finds the ranges of up to half a block of forms. After a stop they are infinite. */
+  /** Finds the ranges of the first {@code count} of some forms. After a stop they are infinite. */
   void ranges(Form[] forms, int count, double[] lower, double[] upper);
 }

@@ -11,7 +11,20 @@ public final class Team {
     void run(int member, int item);
   }
 
+  /** Fewer multiplications are not worth waking a thread. */
+  public static final long SHARED_WORK = 1 << 20;
+
+  private final long sharedWork;
   private int size = 1;
+
+  public Team(long sharedWork) {
+    this.sharedWork = sharedWork;
+  }
+
+  /** How many members should share a step of so many multiplications. */
+  public int membersFor(long work) {
+    return work < sharedWork ? 1 : size;
+  }
 
   public int size() {
     return size;
@@ -21,9 +34,9 @@ public final class Team {
     size = Math.max(1, Math.min(threads, ForkJoinPool.getCommonPoolParallelism() + 1));
   }
 
-  /** Returns once all items are done. The caller is member 0, and alone unless {@code shared}. */
-  public void run(Job job, int items, boolean shared) {
-    int helpers = shared ? Math.min(size, items) - 1 : 0;
+  /** Returns once all items are done, by at most so many members. The caller is member 0. */
+  public void run(Job job, int items, int members) {
+    int helpers = Math.min(Math.min(size, members), items) - 1;
     if (helpers <= 0) {
       for (int item = 0; item < items; item++) {
         job.run(0, item);

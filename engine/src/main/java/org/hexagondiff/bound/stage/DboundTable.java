@@ -94,8 +94,8 @@ public final class DboundTable {
     return (above ? bounds.dbounds.upper() : bounds.dbounds.lower()).weight[slot] > 0;
   }
 
-  /** Writes all that an optimiser may choose from in a slot. */
-  public void choices(int slot, double[] table, int at) {
+  /** Writes all that an optimiser may choose from in a slot. Threads share one relaxation. */
+  public synchronized void choices(int slot, double[] table, int at) {
     for (int side = 0; side < 2; side++) {
       boolean above = side == 1;
       int line = at + side * LINE_CHOICES;

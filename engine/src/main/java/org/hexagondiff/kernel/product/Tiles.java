@@ -15,6 +15,9 @@ final class Tiles {
   /** Sixteen sums need the 32 registers that come with 512 bits. */
   private static final int WIDEST = LANES == 8 ? 4 : 3;
 
+  /** So short a sum ends before the next vector of rows has to wait for it. */
+  private static final int SHORT_SUM = 25;
+
   private Tiles() {}
 
   static void multiply(
@@ -27,6 +30,10 @@ final class Tiles {
       double[] strips,
       int target,
       int lanes) {
+    if (outers == 1 && inners <= SHORT_SUM) {
+      single(weights, outer[0], inner, sources, inners, strips, target, lanes);
+      return;
+    }
     int lane = 0;
     while (lane < lanes) {
       int left = (lanes - lane) / LANES;
@@ -43,6 +50,27 @@ final class Tiles {
             tile4(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
       }
       lane += vectors * LANES;
+    }
+  }
+
+  /** One strip, as a depthwise convolution asks for. A tile would compute it four times. */
+  private static void single(
+      double[] weights,
+      int outer,
+      int[] inner,
+      int[] sources,
+      int inners,
+      double[] strips,
+      int target,
+      int lanes) {
+    for (int lane = 0; lane < lanes; lane += LANES) {
+      DoubleVector sum = DoubleVector.zero(SPECIES);
+      for (int k = 0; k < inners; k++) {
+        DoubleVector strip = DoubleVector.fromArray(SPECIES, strips, sources[k] + lane);
+        DoubleVector weight = DoubleVector.broadcast(SPECIES, weights[outer + inner[k]]);
+        sum = FMA ? strip.fma(weight, sum) : strip.mul(weight).add(sum);
+      }
+      sum.intoArray(strips, target + lane);
     }
   }
 

@@ -5,7 +5,7 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
 
 /** Each tensor's terms, and how the share of the image that one neuron sees has grown by then. */
-final class Fields implements Layer.Visitor<Double> {
+final class ReceptiveFields implements Layer.Visitor<Double> {
   final double[] terms;
 
   /** The first tensor whose forms would lose what the networks have in common. */
@@ -23,14 +23,14 @@ final class Fields implements Layer.Visitor<Double> {
 
   private int tensor;
 
-  Fields(Layout layout) {
+  ReceptiveFields(Layout layout) {
     this.layout = layout;
     end = layout.sizes.length;
     terms = new double[end];
     reach = new double[2][end];
     grain = new double[2][end];
     depth = new int[end];
-    for (tensor = 0; tensor < end; tensor++) {
+    for (tensor = 0; tensor < terms.length; tensor++) {
       Layer layer = layout.pair.layer(tensor);
       for (int input : layer.inputs()) {
         depth[tensor] = Math.max(depth[tensor], depth[input]);
@@ -120,13 +120,13 @@ final class Fields implements Layer.Visitor<Double> {
 
   @Override
   public Double product(Layer.Product layer) {
-    end = layout.twin(tensor) == null ? end : tensor;
+    end = layout.twin(tensor) == null ? end : Math.min(end, tensor);
     return 2.0 * layer.size() * layer.inner();
   }
 
   @Override
   public Double softmax(Layer.Softmax layer) {
-    end = tensor;
+    end = Math.min(end, tensor);
     return (double) layer.size();
   }
 }
