@@ -72,6 +72,17 @@ class SweepTest {
   }
 
   @Test
+  void aSweepThatIsCutShortSaysHowFarItGot() {
+    NetworkPair pair = NetworkPair.prepare(subtracting(0), subtracting(1));
+    Region region = NONE.withShift(80).around(new double[] {0.1f, 0.1f + 2.0});
+    Result result =
+        pair.verify(region, new Property.Epsilon(0.01, Norm.LINF), OPTIONS.withMaxSubproblems(9));
+    Outlook outlook = result.outlook().orElseThrow();
+    assertTrue(outlook.moreTimeHelps());
+    assertEquals(0.5, outlook.provedShare().orElseThrow(), 0.1);
+  }
+
+  @Test
   void twoQuantisedNetworksAreComparedExactly() {
     NetworkPair pair = NetworkPair.prepare(subtracting(0.5), subtracting(0.25));
     Result result =

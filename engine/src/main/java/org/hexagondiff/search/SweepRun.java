@@ -80,9 +80,9 @@ final class SweepRun {
         sweep.outputBounds(),
         opening.findings(),
         new Prospects(
-            sweep.open() > 0,
+            sweep.open() > 0 && sweep.isProved(),
             ending() == Ending.PRECISION,
-            Double.NaN,
+            sweep.provedShare(),
             opening.prospects().overflowing()),
         List.of());
   }

@@ -28,6 +28,12 @@ final class Scoreboard {
     return violation instanceof Violation.Distance sought ? sought.rtol() : 0;
   }
 
+  /** Whether the distance is only to be measured. */
+  boolean measures() {
+    return violation instanceof Violation.Distance sought
+        && sought.epsilon() == Double.POSITIVE_INFINITY;
+  }
+
   /** Whether a tread needs more work, given its limits on the distance and on what is read. */
   boolean isOpen(double distance, Span first, Span second) {
     if (violation instanceof Violation.TopOne topOne) {
@@ -37,7 +43,7 @@ final class Scoreboard {
   }
 
   private double threshold(Violation.Distance sought) {
-    if (sought.epsilon() < Double.POSITIVE_INFINITY) {
+    if (!measures()) {
       return sought.epsilon();
     }
     return findings.found() > 0 ? findings.found() * (1 + gap) : 0;

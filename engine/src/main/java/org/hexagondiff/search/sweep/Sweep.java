@@ -1,6 +1,7 @@
 package org.hexagondiff.search.sweep;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.hexagondiff.bound.Plan;
 import org.hexagondiff.search.attack.Findings;
@@ -13,7 +14,7 @@ public final class Sweep {
   /** The first stretches, unless that would make them longer than {@link #LONGEST} treads. */
   private static final int STRETCHES = 16;
 
-  private static final int LONGEST = 256;
+  static final int LONGEST = 256;
 
   private final Course course;
   private final Scoreboard board;
@@ -43,7 +44,11 @@ public final class Sweep {
   public void run(Supervisor supervisor, boolean attacks) {
     Course.Side smooth = course.smooth();
     Plan plan = smooth == null ? null : SmoothSide.plan(smooth.graph(), smooth.read());
-    new Crew<>(frontier, supervisor, hand -> new Sweeper(course, plan, board, supervisor, attacks))
+    AtomicInteger seeds = new AtomicInteger();
+    new Crew<>(
+            frontier,
+            supervisor,
+            hand -> new Sweeper(course, plan, board, supervisor, attacks, seeds.getAndIncrement()))
         .run();
   }
 
@@ -55,6 +60,17 @@ public final class Sweep {
   /** Whether everything that is not left is proved. */
   public boolean isProved() {
     return board.isProved();
+  }
+
+  /** The share of the parameter's interval on which a property is proved, or NaN. */
+  public double provedShare() {
+    if (board.measures() || !board.isProved()) {
+      return Double.NaN;
+    }
+    Staircase staircase = course.staircase;
+    double whole = staircase.end(staircase.treads() - 1) - staircase.start(0);
+    double left = frontier.remaining().stream().mapToDouble(each -> each.to() - each.from()).sum();
+    return Math.max(0, 1 - left / whole);
   }
 
   /** The limit on the distance. A stretch is closed before it leaves the frontier. */

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * other over the whole stretch, and halves what that leaves open.
  */
 final class Sweeper implements Crew.Member<Stretch> {
+  /** A sweep with full stretches may never end, so each pays for this many evaluations anywhere. */
+  private static final int ROAMING = 16;
+
   private final Course course;
   private final Scoreboard board;
   private final Supervisor supervisor;
@@ -32,7 +35,8 @@ final class Sweeper implements Crew.Member<Stretch> {
       @Nullable Plan plan,
       Scoreboard board,
       Supervisor supervisor,
-      boolean attacks) {
+      boolean attacks,
+      long seed) {
     this.course = course;
     this.board = board;
     this.supervisor = supervisor;
@@ -45,7 +49,7 @@ final class Sweeper implements Crew.Member<Stretch> {
             : new SmoothSide(side.graph(), side.read(), plan, supervisor::stopped);
     attack = attacks ? new Attack(course.first.graph(), course.second.graph()) : null;
     if (attack != null) {
-      attack.begin(course.sought, board.findings, 0, supervisor::stopped);
+      attack.begin(course.sought, board.findings, seed, supervisor::stopped);
     }
   }
 
@@ -59,6 +63,10 @@ final class Sweeper implements Crew.Member<Stretch> {
   public List<Stretch> solve(Stretch stretch) {
     if (!supervisor.admit()) {
       return List.of(stretch);
+    }
+    if (attack != null && stretch.treads().size() == Sweep.LONGEST) {
+      attack.search(ROAMING);
+      attack.settle();
     }
     Span.Ends moving =
         smooth == null
