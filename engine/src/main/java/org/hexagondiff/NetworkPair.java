@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.onnx.Model;
+import org.hexagondiff.onnx.Respelling;
 import org.hexagondiff.pair.NeuronCensus;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
@@ -55,7 +56,8 @@ public final class NetworkPair {
    * @throws InvalidInputException if their inputs or their outputs differ in size
    */
   public static NetworkPair prepareOnDemand(Network first, Network second) {
-    return new NetworkPair(first.model, second.model);
+    List<Model> models = Respelling.alike(first.model, second.model);
+    return new NetworkPair(models.get(0), models.get(1));
   }
 
   /** Returns whether the neurons have been matched, so that {@link #matching} will not do it. */

@@ -31,7 +31,7 @@ record Contests(GraphBuilder graph, String name) {
   int softmax(int input, int[] starts) {
     double[] levels = graph.masks.levels(input);
     if (levels == null) {
-      return graph.add(name, new Layer.Softmax(input, starts));
+      return new FaintMasks(graph, name).softmax(input, starts);
     }
     int[] all = graph.budget().ints(levels.length);
     Arrays.setAll(all, j -> j);
@@ -39,7 +39,7 @@ record Contests(GraphBuilder graph, String name) {
     int shares = GraphBuilder.INPUT;
     if (contest.members().length > 0) {
       int live = graph.select(name, contest.input(), contest.members());
-      shares = graph.add(name, new Layer.Softmax(live, contest.starts()));
+      shares = new FaintMasks(graph, name).softmax(live, contest.starts());
     }
     double[] even = graph.budget().doubles(levels.length);
     boolean exact = true;

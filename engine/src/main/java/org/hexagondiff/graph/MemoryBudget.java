@@ -16,6 +16,11 @@ public final class MemoryBudget {
     granted += bytes;
   }
 
+  /** Frees all that was granted for another graph. */
+  public void restart() {
+    spent = 0;
+  }
+
   public void spend(long bytes) {
     if (bytes > granted - spent) {
       throw new Refusal(

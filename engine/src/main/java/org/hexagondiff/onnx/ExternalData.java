@@ -9,6 +9,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -22,6 +23,10 @@ final class ExternalData {
   private final @Nullable Path file;
   private final MemoryBudget budget;
   private final Set<Path> seen = new HashSet<>();
+
+  /** A model may be lowered twice, and must not change if its files do meanwhile. */
+  private final IdentityHashMap<List<Wire.Entry>, ByteBuffer> kept = new IdentityHashMap<>();
+
   private long total;
 
   /** A model that was given as bytes has no file, and so no folder. */
@@ -31,6 +36,10 @@ final class ExternalData {
   }
 
   ByteBuffer read(List<Wire.Entry> entries, long bytes) {
+    return kept.computeIfAbsent(entries, unused -> fetch(entries, bytes));
+  }
+
+  private ByteBuffer fetch(List<Wire.Entry> entries, long bytes) {
     String location = "";
     long offset = 0;
     for (Wire.Entry entry : entries) {

@@ -37,15 +37,20 @@ final class Lowering {
   private final Map<String, Value> values = new HashMap<>();
   private final Set<Step> done = Collections.newSetFromMap(new IdentityHashMap<>());
   private final TokenFlow tokens = new TokenFlow();
+  private final Set<String> recognised = new HashSet<>();
+  private final boolean recognises;
   private final Origins origins;
   private final int opset;
   private final TensorReader tensors;
 
-  Lowering(Wire.Graph stored, int opset, TensorReader tensors) {
-    this(stored, opset, tensors, new Origins());
+  /** Unless it {@code recognises} them, spelt-out activations are lowered node by node. */
+  Lowering(Wire.Graph stored, int opset, TensorReader tensors, boolean recognises) {
+    this(stored, opset, tensors, recognises, new Origins());
   }
 
-  private Lowering(Wire.Graph stored, int opset, TensorReader tensors, Origins origins) {
+  private Lowering(
+      Wire.Graph stored, int opset, TensorReader tensors, boolean recognises, Origins origins) {
+    this.recognises = recognises;
     this.origins = origins;
     this.opset = opset;
     this.tensors = tensors;
@@ -69,6 +74,11 @@ final class Lowering {
     return producers;
   }
 
+  /** The names of the activations that were made of several nodes. */
+  Set<String> recognised() {
+    return recognised;
+  }
+
   /** Whether the name is that of an initializer or of a node's output. */
   boolean defines(String name) {
     return initializers.containsKey(name) || producers.containsKey(name);
@@ -89,7 +99,7 @@ final class Lowering {
     Map<String, Step> respelt = new HashMap<>(producers);
     Spellings spellings = new Spellings(producers, values, tensors);
     for (Step step : steps) {
-      Step activation = spellings.recognise(step);
+      Step activation = recognises ? spellings.recognise(step) : null;
       if (activation != null) {
         respelt.put(step.outputs().get(0), activation);
       }
@@ -168,6 +178,9 @@ final class Lowering {
       spellOut(graph, step.outputs().get(0));
       return;
     }
+    if (step.operator() instanceof Gated gated) {
+      recognised.add(gated.activation().name());
+    }
     try {
       List<String> stored = origins.of(step.inputs());
       List<@Nullable Value> outputs =
@@ -228,8 +241,9 @@ final class Lowering {
       captured.put(name, value(name));
     }
     List<String> names = body.getOutputList().stream().map(Wire.Port::getName).toList();
-    Lowering inner = new Lowering(body, opset, tensors, origins);
+    Lowering inner = new Lowering(body, opset, tensors, recognises, origins);
     inner.lower(graph, captured, names);
+    recognised.addAll(inner.recognised);
     List<@Nullable Value> outputs = new ArrayList<>();
     names.forEach(name -> outputs.add(inner.value(name)));
     return outputs;

@@ -2,14 +2,25 @@ package org.hexagondiff.onnx;
 
 import java.util.List;
 import org.hexagondiff.graph.Graph;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A graph with all the ports of its file, in their order.
  *
  * @param graph from the free inputs to the compared outputs. A model that returns only a label has
  *     the scores behind it as its output.
+ * @param respelling null unless the file spells out an activation that the graph has as one layer
  */
-public record Model(Graph graph, List<ModelPort> inputs, List<ModelPort> outputs, Head head) {
+public record Model(
+    Graph graph,
+    List<ModelPort> inputs,
+    List<ModelPort> outputs,
+    Head head,
+    @Nullable Respelling respelling) {
+  public Model(Graph graph, List<ModelPort> inputs, List<ModelPort> outputs, Head head) {
+    this(graph, inputs, outputs, head, null);
+  }
+
   /** A network of real numbers that was not read from a file. */
   public static Model of(Graph graph, Head head) {
     List<Integer> inputShape = List.of(graph.inputSize());

@@ -29,10 +29,18 @@ public final class OnnxReader {
     if (model.getGraph().getOutputCount() == 0) {
       throw new Refusal("not an ONNX model: it has no graph with an output");
     }
-    TensorReader tensors = new TensorReader(budget, external);
+    return lowered(model, new TensorReader(budget, external), choices, budget, true);
+  }
+
+  private static Model lowered(
+      Wire.Model model,
+      TensorReader tensors,
+      Choices choices,
+      MemoryBudget budget,
+      boolean recognises) {
     Wire.Graph stored = model.getGraph();
     int opset = opset(model);
-    Lowering lowering = new Lowering(stored, opset, tensors);
+    Lowering lowering = new Lowering(stored, opset, tensors, recognises);
     OutputPorts outputs = new OutputPorts(stored, lowering.producers(), tensors, choices.output());
     List<String> wanted = outputs.wanted();
     InputPorts inputs =
@@ -41,7 +49,17 @@ public final class OnnxReader {
     lowering.lower(graph, inputs.values(graph), wanted);
     HeadReader end =
         new HeadReader(graph, lowering, outputs, new ScoreTrace(lowering, tensors, opset));
-    return new Model(end.graph(), inputs.described(), outputs.described(lowering), end.head());
+    Respelling respelling =
+        lowering.recognised().isEmpty()
+            ? null
+            : new Respelling(
+                lowering.recognised(),
+                () -> {
+                  budget.restart();
+                  return lowered(model, tensors, choices, budget, false);
+                });
+    return new Model(
+        end.graph(), inputs.described(), outputs.described(lowering), end.head(), respelling);
   }
 
   public static List<String> operators() {

@@ -1,6 +1,7 @@
 package org.hexagondiff.onnx;
 
 import static org.hexagondiff.onnx.Sketch.with;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -69,6 +70,16 @@ class OperatorsTest {
     return tests.stream();
   }
 
+  /** Each model again on stored numbers, with the input only added to its result. */
+  @TestFactory
+  Stream<DynamicTest> foldsOnConstants() {
+    return Sketches.distinct().stream()
+        .map(
+            sketch ->
+                DynamicTest.dynamicTest(
+                    sketch.toString(), () -> compare(sketch.onConstants().save(folder))));
+  }
+
   private void compareIfValid(byte[] model) throws IOException {
     try {
       compare(Files.write(folder.resolve("model.onnx"), model));
@@ -116,6 +127,43 @@ class OperatorsTest {
     }
   }
 
+  /**
+   * The two departures that change whole codes. If onnxruntime mends one, the manual should say so.
+   */
+  @Test
+  void theStandardWinsWhereOnnxruntimeDeparts() {
+    Object zero = Sketch.ints(Sketch.INT8, 0);
+    Object lowest = Sketch.ints(Sketch.INT8, -128);
+    Sketch wraps =
+        new Sketch(13, 1, 2)
+            .then("Mul", 9)
+            .then("QuantizeLinear", 0.5, zero)
+            .then("ms:QLinearSoftmax", 0.5, zero, 1.0 / 256, lowest, with("opset", 13))
+            .then("DequantizeLinear", 1.0 / 256, lowest);
+    assertDeparts(wraps, new double[] {3, -3}, 255.0 / 256, 0);
+    Object one = Sketch.ints(Sketch.HALF, 0x3c00);
+    Sketch truncates =
+        new Sketch(21, 4)
+            .then("Cast", with("to", Sketch.HALF))
+            .then("QuantizeLinear", one, zero)
+            .then("Cast", with("to", Sketch.FLOAT));
+    assertDeparts(truncates, new double[] {0.4, 0.6, -1.7, 2.5}, 0, 1, -2, 2);
+  }
+
+  private void assertDeparts(Sketch sketch, double[] input, double... standard) {
+    Path file = sketch.save(folder);
+    assertArrayEquals(standard, Network.load(file).evaluate(input), 0);
+    assertThrows(AssertionError.class, () -> compare(file));
+  }
+
+  @Test
+  void theManualNamesEveryOperator() throws IOException {
+    List<String> words = List.of(Files.readString(Path.of("../docs/models.md")).split("\\W+", -1));
+    Set<String> unnamed = new TreeSet<>(Network.supportedOperators());
+    unnamed.removeIf(kind -> words.contains(kind.substring(kind.lastIndexOf('.') + 1)));
+    assertEquals(Set.of(), unnamed);
+  }
+
   @Test
   void everyOperatorHasASample() {
     Set<String> untried = new TreeSet<>(Network.supportedOperators());
@@ -154,7 +202,7 @@ class OperatorsTest {
 
   @Test
   void noNodeIgnoresAnUnknownAttribute() {
-    for (Sketch sketch : Sketches.all()) {
+    for (Sketch sketch : Sketches.distinct()) {
       for (int n = 0; n < sketch.graph.getNodeCount(); n++) {
         Wire.Node node = sketch.graph.getNode(n);
         sketch.graph.setNode(n, node.toBuilder().addAttribute(Sketch.attribute(with("novel", 1))));

@@ -167,6 +167,23 @@ public final class Sketch {
     return this;
   }
 
+  /** Puts random weights in the input's place, and adds a new input of one number to the result. */
+  public Sketch onConstants() {
+    int[] shape =
+        graph.getInput(0).getType().getTensor().getShape().getDimensionList().stream()
+            .mapToInt(dimension -> (int) Math.max(1, dimension.getSize()))
+            .toArray();
+    String stored = operand(new Weights(-4, 4, shape));
+    for (int n = 0; n < graph.getNodeCount(); n++) {
+      Wire.Node node = graph.getNode(n);
+      List<String> inputs =
+          node.getInputList().stream().map(name -> name.equals("x") ? stored : name).toList();
+      graph.setNode(n, node.toBuilder().clearInput().addAllInput(inputs));
+    }
+    graph.setInput(0, port("x", FLOAT, 1));
+    return then("Cast", with("to", FLOAT)).then("Add", "x");
+  }
+
   private String operand(Object argument) {
     if (argument == LAST) {
       return last;
@@ -221,12 +238,15 @@ public final class Sketch {
     if (whole.getOutputCount() == 0) {
       whole.addOutput(Wire.Port.newBuilder().setName(last));
     }
-    return Wire.Model.newBuilder()
-        .setGraph(whole)
-        .addOpset(Wire.Opset.newBuilder().setVersion(opset))
-        .addOpset(Wire.Opset.newBuilder().setDomain("com.microsoft").setVersion(1))
-        .addOpset(Wire.Opset.newBuilder().setDomain("ai.onnx.ml").setVersion(1))
-        .build();
+    Wire.Model.Builder model =
+        Wire.Model.newBuilder()
+            .setGraph(whole)
+            .addOpset(Wire.Opset.newBuilder().setVersion(opset))
+            .addOpset(Wire.Opset.newBuilder().setDomain("com.microsoft").setVersion(1));
+    if (graph.getNodeList().stream().anyMatch(node -> node.getDomain().equals("ai.onnx.ml"))) {
+      model.addOpset(Wire.Opset.newBuilder().setDomain("ai.onnx.ml").setVersion(1));
+    }
+    return model.build();
   }
 
   /** The file's bytes, led by the IR version that onnxruntime asks for. */

@@ -134,6 +134,9 @@ public final class NodeCall {
 
   /** A result that is too inexact for a weight stays in the graph, where proofs cover its error. */
   private Value folded(Computed x) {
+    if (!x.type().isFloating() && x.grid() != null && !x.grid().matches(Grid.unit(x.type()))) {
+      return x; // The graph holds the numbers that its codes stand for, not the codes.
+    }
     Folded folded = graph.fold(x.tensor());
     Constant constant = folded == null ? null : Constant.of(x.type(), x.shape(), folded);
     if (x.type().isFloating()) {

@@ -131,6 +131,7 @@ final class QuantisedSketches extends Sketches {
     quantised(1, 2, 3, 3)
         .then("ms:QLinearGlobalAveragePool", 0.03, zero, 0.0137, zero, with("channels_last", 0));
     quantised(9).then("ms:QLinearLeakyRelu", 0.03, zero, 0.0137, zero, with("alpha", 0.2));
+    quantised(9).then("Identity").then("ms:QLinearLeakyRelu", 0.0313, zero, 1, zero);
     quantised(9).then("ms:QLinearSigmoid", 0.03, zero, 0.0041, ints(UINT8, 0));
     quantised(1, 4)
         .then(

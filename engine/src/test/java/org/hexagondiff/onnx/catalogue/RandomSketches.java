@@ -271,7 +271,8 @@ final class RandomSketches extends Sketches {
     on(opset, image)
         .then(
             "AveragePool", window, strides, pads, dilations, with("ceil_mode", random.nextInt(2)));
-    on(17, image).then("AveragePool", window, strides, pads, with("count_include_pad", 1));
+    on(random.nextBoolean() ? 17 : opset, image)
+        .then("AveragePool", window, strides, pads, with("count_include_pad", 1));
     on(opset, image).then(oneOf(List.of("GlobalMaxPool", "GlobalAveragePool")));
   }
 

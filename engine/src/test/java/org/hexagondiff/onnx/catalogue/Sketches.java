@@ -1,7 +1,9 @@
 package org.hexagondiff.onnx.catalogue;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.hexagondiff.onnx.Sketch;
 
 /** Valid models that between them use every operator, attribute and change of opset. */
@@ -37,6 +39,12 @@ public abstract class Sketches {
       all.addAll(family.written);
     }
     return all;
+  }
+
+  /** One model for each sequence of operators and names of attributes. */
+  public static List<Sketch> distinct() {
+    Set<String> seen = new HashSet<>();
+    return all().stream().filter(sketch -> seen.add(sketch.toString())).toList();
   }
 
   /** Writes one family's models, each begun by {@link #on}. */
