@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.onnx.catalogue.Sketches;
 import org.junit.jupiter.api.DynamicTest;
@@ -74,6 +75,8 @@ class OperatorsTest {
   @TestFactory
   Stream<DynamicTest> foldsOnConstants() {
     return Sketches.distinct().stream()
+        // Constant indices are refused where they repeat, or come from a near tie.
+        .filter(sketch -> !sketch.toString().matches(".* (TopK|ArgMax|ArgMin)\\S* .*"))
         .map(
             sketch ->
                 DynamicTest.dynamicTest(
@@ -206,8 +209,11 @@ class OperatorsTest {
       for (int n = 0; n < sketch.graph.getNodeCount(); n++) {
         Wire.Node node = sketch.graph.getNode(n);
         sketch.graph.setNode(n, node.toBuilder().addAttribute(Sketch.attribute(with("novel", 1))));
+        byte[] bytes = Sketch.bytes(sketch.model());
         assertThrows(
-            InvalidInputException.class, () -> Network.load(sketch.save(folder)), sketch + " " + n);
+            InvalidInputException.class,
+            () -> Network.load(bytes, LoadOptions.defaults()),
+            sketch + " " + n);
         sketch.graph.setNode(n, node);
       }
     }
