@@ -58,7 +58,7 @@ class SweptModelsTest {
   private static Course course(Network first, Network second, Region region) {
     Prefix prefix = region.prefix;
     Case sought = new Case(region.boxes.get(0), new Violation.Distance(Violation.Metric.LINF, 0));
-    return Course.of(prefix.before(first.graph), prefix.before(second.graph), sought);
+    return Course.of(prefix.before(first.graph), prefix.before(second.graph), sought, () -> false);
   }
 
   /** The largest excess over the relative tolerance at evenly spaced parameters. */

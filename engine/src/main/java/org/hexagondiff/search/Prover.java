@@ -85,7 +85,7 @@ public final class Prover {
         each -> new Run(target(kindFor(violation), rtol), each, memoryCap).execute();
     Course course =
         !float32 && SweepRun.suits(request)
-            ? Course.of(first, second, request.cases().get(0))
+            ? Course.of(first, second, request.cases().get(0), request.quota()::isOver)
             : null;
     return course == null
         ? search.apply(request)

@@ -30,6 +30,11 @@ public record Quota(
     return waiting >= (closing ? open : (long) WAITING_PER_PART * open);
   }
 
+  /** Whether the time is up, or the call on this thread is cancelled. */
+  public boolean isOver() {
+    return elapsed() >= nanos || cancelled.getAsBoolean() || Thread.currentThread().isInterrupted();
+  }
+
   public long elapsed() {
     return System.nanoTime() - started;
   }

@@ -2,6 +2,7 @@ package org.hexagondiff.search.sweep;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
@@ -27,8 +28,9 @@ public final class Course {
     this.parameter = parameter;
   }
 
-  /** Null if the case is not of this kind. */
-  public static @Nullable Course of(Graph firstGraph, Graph secondGraph, Case sought) {
+  /** Null if the case is not of this kind, or if told to stop. */
+  public static @Nullable Course of(
+      Graph firstGraph, Graph secondGraph, Case sought, BooleanSupplier stop) {
     Box box = sought.box();
     int parameter = 0;
     int free = 0;
@@ -41,8 +43,8 @@ public final class Course {
     if (free > 1 || sought.violation() instanceof Violation.Satisfies) {
       return null;
     }
-    Side first = side(firstGraph, sought);
-    Side second = side(secondGraph, sought);
+    Side first = side(firstGraph, sought, stop);
+    Side second = side(secondGraph, sought, stop);
     List<Entrance.Gate> gates = new ArrayList<>();
     for (Side side : List.of(first, second)) {
       gates.addAll(side.entrance() == null ? List.of() : side.entrance().gates());
@@ -50,13 +52,13 @@ public final class Course {
     Staircase staircase =
         gates.isEmpty()
             ? null
-            : Staircase.of(gates, box.lower()[parameter], box.upper()[parameter]);
+            : Staircase.of(gates, box.lower()[parameter], box.upper()[parameter], stop);
     return staircase == null ? null : new Course(sought, first, second, staircase, parameter);
   }
 
-  private static Side side(Graph graph, Case sought) {
+  private static Side side(Graph graph, Case sought, BooleanSupplier stop) {
     int read = sought.violation() instanceof Violation.TopOne ? graph.logits() : graph.output();
-    return new Side(graph, read, Entrance.of(graph, sought.box()));
+    return new Side(graph, read, Entrance.of(graph, sought.box(), stop));
   }
 
   /** The network that has no entrance, if one has none. */

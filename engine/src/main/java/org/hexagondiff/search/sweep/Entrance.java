@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Recipe;
@@ -27,7 +28,7 @@ record Entrance(List<Gate> gates, BitSet behind) {
   record Gate(int tensor, Ramp[] ramps, double[] steps) {}
 
   /** Null unless every path from the input meets a quantiser after only exact clamped lines. */
-  static @Nullable Entrance of(Graph graph, Box box) {
+  static @Nullable Entrance of(Graph graph, Box box, BooleanSupplier stop) {
     if (!graph.quantises()) {
       return null;
     }
@@ -39,7 +40,7 @@ record Entrance(List<Gate> gates, BitSet behind) {
       tracer.tensor = t;
       if (t > 0 && moving == 0) {
         behind.set(t);
-      } else if (moving < inputs.length || !graph.layer(t).accept(tracer)) {
+      } else if (moving < inputs.length || stop.getAsBoolean() || !graph.layer(t).accept(tracer)) {
         return null;
       }
     }

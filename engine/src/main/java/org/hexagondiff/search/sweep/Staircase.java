@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.eclipse.collections.impl.list.mutable.primitive.DoubleArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -76,8 +77,9 @@ final class Staircase {
     this.upper = upper;
   }
 
-  /** Null if there are too many treads, or levels that doubles cannot hold. */
-  static @Nullable Staircase of(List<Entrance.Gate> gates, double lower, double upper) {
+  /** Null if there are too many treads, or levels that doubles cannot hold, or on a stop. */
+  static @Nullable Staircase of(
+      List<Entrance.Gate> gates, double lower, double upper, BooleanSupplier stop) {
     Staircase staircase = new Staircase(lower, upper);
     Map<Reading, Flight> known = new HashMap<>();
     List<Riser> risers = new ArrayList<>();
@@ -88,7 +90,7 @@ final class Staircase {
             known.computeIfAbsent(
                 new Reading(gate.ramps()[j], gate.steps()[j]),
                 reading -> staircase.climb(reading, risers));
-        if (flight == null) {
+        if (flight == null || stop.getAsBoolean()) {
           return null;
         }
         own[j] = flight;
