@@ -29,10 +29,12 @@ public final class NetworkPair {
   /** Top-1 may read other tensors than a distance does, and then has a pairing of its own. */
   private final List<Pairing> pairings = new ArrayList<>();
 
+  // The first call of a record's equals costs a short run a tenth of its time.
+  @SuppressWarnings("ReferenceEquality")
   private NetworkPair(Model first, Model given) {
     this.first = first;
     second = PortAlignment.of(first, given);
-    reordered = !second.equals(given);
+    reordered = second != given;
     interpreter = new Interpreter(first, second);
     real = pairing(first.graph(), second.graph(), Arithmetic.REAL);
   }

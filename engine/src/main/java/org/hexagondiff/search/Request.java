@@ -22,6 +22,10 @@ public record Request(
     Techniques techniques,
     @Nullable Listener listener,
     double @Nullable [] counterexample) {
+  boolean isOneWholeCase() {
+    return routes.size() == 1 && routes.get(0).root() == 0 && routes.get(0).decisions().isEmpty();
+  }
+
   /**
    * What the search may use.
    *

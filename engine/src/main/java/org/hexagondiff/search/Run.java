@@ -83,7 +83,7 @@ final class Run {
           Double.NaN,
           overflows ? ledger.overflowing() : null);
     }
-    boolean oneBox = request.routes().equals(Route.roots(1)) && !ledger.measures();
+    boolean oneBox = request.isOneWholeCase() && !ledger.measures();
     return new Prospects(
         ledger.wasCutShort()
             || forecast.converges(supervisor.jobs(), open, frontier.bound(), ledger.threshold()),

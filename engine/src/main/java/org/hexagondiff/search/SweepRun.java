@@ -40,7 +40,7 @@ final class SweepRun {
   /** Whether a request is about all of one case, and is to be decided and not divided. */
   static boolean suits(Request request) {
     return request.cases().size() == 1
-        && request.routes().equals(Route.roots(1))
+        && request.isOneWholeCase()
         && request.quota().open() == Integer.MAX_VALUE
         && request.techniques().onlyEvaluations() == 0;
   }
