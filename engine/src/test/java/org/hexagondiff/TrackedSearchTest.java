@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import org.hexagondiff.bound.RandomPair;
 import org.hexagondiff.bound.RandomPair.Family;
 import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Formula;
+import org.hexagondiff.query.Labels;
 import org.hexagondiff.query.Violation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +79,78 @@ class TrackedSearchTest {
 
   @ParameterizedTest
   @EnumSource(Family.class)
+  void relativeTolerances(Family family) {
+    int tracked = 0;
+    for (int seed = 0; seed < PAIRS; seed++) {
+      RandomPair random = RandomPair.of(seed, family);
+      NetworkPair pair = pair(random);
+      Region region = Region.box(random.box().lower(), random.box().upper());
+      Witness worst = pair.bound(region, Norm.LINF, 0.01, ATTACK).worst().orElseThrow();
+      // Each of the two tolerances takes up half of the difference.
+      double[] x = worst.first();
+      double[] y = worst.second();
+      int j = largest(k -> Math.abs(y[k] - x[k]), x.length);
+      double half = 0.4995 * Math.abs(y[j] - x[j]);
+      if (half > 1e-6 && Math.abs(x[j]) > half) {
+        Property property = Property.allClose(half, half / Math.abs(x[j]));
+        track(worst.input(), seed, options -> pair.verify(region, property, options));
+        tracked++;
+      }
+    }
+    assertTrue(tracked > 0);
+  }
+
+  /** The tracked point is then the region's parameters. */
+  @ParameterizedTest
+  @EnumSource(Family.class)
+  void shiftsAndScales(Family family) {
+    int tracked = 0;
+    for (int seed = 0; seed < PAIRS; seed++) {
+      RandomPair random = RandomPair.of(seed, family);
+      NetworkPair pair = pair(random);
+      Region region =
+          Neighbourhood.none().withShift(0.25).withScale(0.25).around(random.box().lower());
+      Result measured = pair.bound(region, Norm.LINF, 0.01, ATTACK);
+      double[] worst =
+          measured.worst().orElseThrow().parameters().values().stream()
+              .mapToDouble(Double::doubleValue)
+              .toArray();
+      if (measured.found().orElseThrow() > 1e-4) {
+        Property property = Property.epsilon(0.99 * measured.found().orElseThrow());
+        track(worst, seed, options -> pair.verify(region, property, options));
+        tracked++;
+      }
+    }
+    assertTrue(tracked > 0);
+  }
+
+  /** Labels that repeat or that the first network lacks, and scores taken as probabilities. */
+  @ParameterizedTest
+  @EnumSource(Family.class)
+  void labels(Family family) {
+    int tracked = 0;
+    for (int seed = 0; seed < 2 * PAIRS; seed++) {
+      RandomPair random = RandomPair.of(seed, family);
+      SplittableRandom draws = new SplittableRandom(seed);
+      double[] input = random.sample(draws);
+      double[] x = new Evaluator(random.first()).evaluate(input);
+      double[] y = new Evaluator(random.second()).evaluate(input);
+      Labels labels =
+          Labels.of(
+              draws.ints(x.length, 0, 3).mapToObj(Integer::toString).toList(),
+              draws.ints(x.length, 0, 4).mapToObj(Integer::toString).toList());
+      int picked = largest(j -> x[j], x.length);
+      if (!labels.agree(picked, largest(j -> y[j], y.length))) {
+        double confidence = x[picked] > 0.501 ? Math.min(x[picked] - 0.001, 0.99) : 0;
+        track(random, new Violation.TopOne(confidence, confidence > 0, labels), input, seed);
+        tracked++;
+      }
+    }
+    assertTrue(tracked > PAIRS / 2);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Family.class)
   void formulas(Family family) {
     for (int seed = 0; seed < PAIRS; seed++) {
       RandomPair random = RandomPair.of(seed, family);
@@ -87,18 +161,7 @@ class TrackedSearchTest {
         new Evaluator(random.first()).evaluate(input),
         new Evaluator(random.second()).evaluate(input)
       };
-      List<Case> cases =
-          List.of(new Case(random.box(), new Violation.Satisfies(formula(values, 3, draws))));
-      track(
-          input,
-          seed,
-          options ->
-              new Call(options)
-                  .run(
-                      new Pairing(random.first(), random.second(), options.arithmetic),
-                      prover -> prover,
-                      cases,
-                      0));
+      track(random, new Violation.Satisfies(formula(values, 3, draws)), input, seed);
     }
   }
 
@@ -111,6 +174,27 @@ class TrackedSearchTest {
             AssertionError.class,
             () -> pair.verify(box, Property.top1(), PROVER.tracking(box.lower(0))));
     assertTrue(String.valueOf(lost.getMessage()).startsWith("closing excludes"));
+  }
+
+  private static int largest(IntToDoubleFunction values, int count) {
+    int largest = 0;
+    for (int j = 1; j < count; j++) {
+      largest = values.applyAsDouble(j) > values.applyAsDouble(largest) ? j : largest;
+    }
+    return largest;
+  }
+
+  private static void track(RandomPair random, Violation violation, double[] input, int seed) {
+    track(
+        input,
+        seed,
+        options ->
+            new Call(options)
+                .run(
+                    new Pairing(random.first(), random.second(), options.arithmetic),
+                    prover -> prover,
+                    List.of(new Case(random.box(), violation)),
+                    0));
   }
 
   /** Tracks the input through one of the modes, and through every part of a division. */

@@ -98,6 +98,21 @@ final class Target {
     distance = Goal.anyOf(List.of(new Objective(sum)));
   }
 
+  /** For tests: the same question, with passes that go another way. */
+  Target(Target same, Plan plan) {
+    first = same.first;
+    second = same.second;
+    pair = same.pair;
+    float32 = same.float32;
+    bounded = same.bounded;
+    this.plan = plan;
+    differences.addAll(same.differences);
+    distance = same.distance;
+    fingerprint = same.fingerprint;
+    evaluationWork = same.evaluationWork;
+    rtol = same.rtol;
+  }
+
   private Pair measured(Activation activation) {
     int size = first.outputSize();
     int[] starts = new int[size + 1];

@@ -28,7 +28,7 @@ class ForwardPassTest {
   private static final double DRIFT = 1e-3;
 
   /** The last two have no room for their larger tensors, and start afresh after each. */
-  private static final List<Plan.Forced> WAYS =
+  static final List<Plan.Forced> WAYS =
       List.of(
           new Plan.Forced(ROOMY, Rest.NONE),
           new Plan.Forced(ROOMY, Rest.LOOSE),
@@ -50,6 +50,18 @@ class ForwardPassTest {
           assertNull(rows.workspace.excludes(values(rows, random.sample(points))), "seed " + seed);
         }
       }
+    }
+  }
+
+  /** A tensor may outgrow its room at any of its runs, the last one too. */
+  @Test
+  void inEveryAmountOfRoom() {
+    RandomPair random = RandomPair.of(39, Family.RECURRENT);
+    for (long bytes = 0; bytes < 12_000; bytes += 100) {
+      Plan.Forced way = new Plan.Forced(bytes, Rest.NONE);
+      Differences rows = new Differences(random.first(), random.second(), false, way);
+      rows.workspace.root(random.box().lower(), random.box().upper());
+      assertNull(rows.workspace.excludes(values(rows, random.box().lower())), bytes + " bytes");
     }
   }
 

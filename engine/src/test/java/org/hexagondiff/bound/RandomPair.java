@@ -20,7 +20,11 @@ public record RandomPair(Graph first, Graph second, Box box) {
     RECTIFIERS,
     ROUNDING,
     SMOOTH,
-    PRODUCTS
+    PRODUCTS,
+    /** Activations that jump, or whose slope is neither monotone nor continuous. */
+    STEPS,
+    /** A gated cell, unrolled with the same weights at every step. */
+    RECURRENT
   }
 
   private static final List<Activation> RECTIFIERS =
@@ -39,6 +43,19 @@ public record RandomPair(Graph first, Graph second, Box box) {
           Activations.GELU,
           Activations.SILU,
           Activations.HARD_SWISH);
+
+  private static final List<Activation> STEPS =
+      List.of(
+          Activations.STEP_ABOVE,
+          Activations.STEP_FROM,
+          Activations.SIGN,
+          Activations.thresholdedRelu(0.25),
+          Activations.shrink(0.25, 0.125),
+          Activations.selu(1.75, 1.0625),
+          Activations.MISH,
+          Activations.SIN,
+          Activations.SOFTSIGN,
+          Rectifier.RELU);
 
   public static RandomPair of(long seed, Family family) {
     SplittableRandom random = new SplittableRandom(seed);
@@ -86,7 +103,7 @@ public record RandomPair(Graph first, Graph second, Box box) {
     Graph graph() {
       int top = random.nextBoolean() ? convolutions() : add(new Layer.Input(random.nextInt(1, 9)));
       top = random.nextInt(6) == 0 ? add(new Layer.Nonlinear(top, size(top), Rectifier.ABS)) : top;
-      for (int block = random.nextInt(1, 4); block > 0; block--) {
+      for (int block = family == Family.RECURRENT ? 0 : random.nextInt(1, 4); block > 0; block--) {
         int hidden = activate(round(dense(top, random.nextInt(2, 14), rescaled ? 3 : 1)));
         int size = size(hidden);
         top =
@@ -98,8 +115,28 @@ public record RandomPair(Graph first, Graph second, Box box) {
         top = rescaled ? scaled(top, 1.0 / 3) : top;
         top = family == Family.PRODUCTS ? multiply(top) : top;
       }
+      top = family == Family.RECURRENT ? recur(top) : top;
       int output = round(dense(top, random.nextInt(2, 6), 1));
       return new Graph(nodes, output, output);
+    }
+
+    /** Each step reads its own mix of the input, and keeps a gated share of the state. */
+    private int recur(int input) {
+      int size = random.nextInt(2, 6);
+      int state = dense(input, size, 1);
+      double[][] weights = {numbers(size * size, 1), numbers(size * size, 1)};
+      for (int step = random.nextInt(2, 4); step > 0; step--) {
+        int[] gates = new int[2];
+        for (int k = 0; k < 2; k++) {
+          int kept = add(new Layer.Dense(state, weights[k], new double[size]));
+          int sum = add(new Layer.Sum(kept, dense(input, size, 1), size));
+          gates[k] =
+              add(new Layer.Nonlinear(sum, size, k == 0 ? Activations.SIGMOID : Activations.TANH));
+        }
+        int change = add(new Layer.Sum(gates[1], scaled(state, -1), size));
+        state = add(new Layer.Sum(state, product(gates[0], change, size, 1, 1, 1), size));
+      }
+      return state;
     }
 
     /** A gate, a square, a normalisation or attention. */
@@ -202,7 +239,11 @@ public record RandomPair(Graph first, Graph second, Box box) {
 
     private int activate(int input) {
       List<Activation> activations =
-          family == Family.SMOOTH || family == Family.PRODUCTS ? SMOOTH : RECTIFIERS;
+          switch (family) {
+            case RECTIFIERS, ROUNDING, RECURRENT -> RECTIFIERS;
+            case SMOOTH, PRODUCTS -> SMOOTH;
+            case STEPS -> STEPS;
+          };
       return add(
           new Layer.Nonlinear(
               input, size(input), activations.get(random.nextInt(activations.size()))));

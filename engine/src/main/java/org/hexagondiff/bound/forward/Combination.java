@@ -49,6 +49,7 @@ final class Combination {
   private final AffineForms[] stores;
   private AffineForms out;
   private long room;
+  private boolean outgrown;
 
   /** The tile of each batch, if it is one of the open cell's. */
   private int[] tileOf = new int[0];
@@ -81,6 +82,7 @@ final class Combination {
   void start(AffineForms forms, Cells cells) {
     out = forms;
     out.cells = cells;
+    outgrown = false;
     out.batches.clear();
     heads.clear();
     fresh.clear();
@@ -99,7 +101,9 @@ final class Combination {
 
   /** Whether the tensor has kept within its room so far. If not, nothing more is written down. */
   boolean fits() {
-    return length + visitEnd + 2L * terms <= room;
+    // Dropping a run frees room, but the tensor is then incomplete for good.
+    outgrown |= length + visitEnd + 2L * terms > room;
+    return !outgrown;
   }
 
   /** The numbers in the tensor's tiles. */
