@@ -19,6 +19,7 @@ ENDLESS = """
 import os, signal, sys, threading
 import hexagondiff as hd
 pair = hd.Pair(*sys.argv[1:])
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 box = ([0] * 64, [1] * 64)
 threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
@@ -53,6 +54,14 @@ def test_the_jvm_keeps_its_signal_handler_when_pytest_ends(models):
     status = finished(sys.executable, "-X", "faulthandler", "-c", AS_PYTEST_ENDS, *models).stdout
     caught = int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16)
     assert caught >> (signal.SIGSEGV - 1) & 1
+
+
+def test_the_vector_kernels_load_without_a_warning(models, folder):
+    check = "import sys, hexagondiff as h; print(h.Pair(*sys.argv[1:3]).check(sys.argv[3]).kernels)"
+    vectors = {"HEXAGONDIFF_OPTS": "-Dhexagondiff.kernels=vector"}
+    process = finished(sys.executable, "-c", check, *models, folder / "query.vnnlib", **vectors)
+    assert process.stdout.startswith("vector"), process.stderr
+    assert "WARNING" not in process.stderr
 
 
 def test_command_gives_the_verdicts_exit_code(models, folder):

@@ -34,6 +34,11 @@ abstract class PairCommand implements Subcommand {
     Job job = job(arguments, terminal);
     Optional<ReportFile> report = ReportFile.of(arguments);
     Models models = ModelFlags.prepare(arguments, terminal);
+    // Under a time limit the matching is left to the search, which can cut it short.
+    boolean limited = arguments.has("--timeout");
+    if (terminal.isVerbose() && !limited) {
+      models.describeMatching().forEach(terminal::detail);
+    }
 
     Reply reply;
     if (arguments.has("--json")) {
@@ -43,7 +48,7 @@ abstract class PairCommand implements Subcommand {
     } else {
       reply = print(job, models, new TextPrinter(terminal.out()));
     }
-    if (terminal.isVerbose() && models.pair().isMatched()) {
+    if (terminal.isVerbose() && limited && models.pair().isMatched()) {
       models.describeMatching().forEach(terminal::detail);
     }
     if (report.isPresent()) {

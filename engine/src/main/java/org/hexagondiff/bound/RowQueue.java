@@ -22,11 +22,11 @@ final class RowQueue implements Team.Job {
 
   private final int height;
   private final int mostThreads;
-  private final Sweeper own;
+  private final RowBounder own;
   private final Team team;
   private final InputShares shares;
   private final BooleanSupplier stop;
-  private final List<Sweeper> sweepers = new ArrayList<>();
+  private final List<RowBounder> bounders = new ArrayList<>();
   private final List<RowBlock> blocks = new ArrayList<>();
   private final double[] weights;
 
@@ -45,7 +45,7 @@ final class RowQueue implements Team.Job {
   /** Whether a range must straddle zero to count. */
   boolean kinked;
 
-  RowQueue(Layout layout, Sweeper own, Team team, InputShares shares, BooleanSupplier stop) {
+  RowQueue(Layout layout, RowBounder own, Team team, InputShares shares, BooleanSupplier stop) {
     this.own = own;
     this.team = team;
     this.shares = shares;
@@ -55,7 +55,7 @@ final class RowQueue implements Team.Job {
     // grow.
     double bytes = 3.0 * Double.BYTES * height * Arrays.stream(layout.sizes).asLongStream().sum();
     mostThreads = (int) (1 + HEAP_SHARE * Runtime.getRuntime().maxMemory() / bytes);
-    sweepers.add(own);
+    bounders.add(own);
     blocks.add(new RowBlock(height));
     weights = new double[height];
   }
@@ -63,8 +63,8 @@ final class RowQueue implements Team.Job {
   /** Roughly the multiplications of all rows so far, on all threads. */
   long work() {
     long work = 0;
-    for (int member = 0; member < sweepers.size(); member++) {
-      work += sweepers.get(member).work();
+    for (int member = 0; member < bounders.size(); member++) {
+      work += bounders.get(member).work();
     }
     return work;
   }
@@ -133,8 +133,8 @@ final class RowQueue implements Team.Job {
       return;
     }
     int threads = Math.min(threads(), count);
-    while (sweepers.size() < threads) {
-      sweepers.add(own.helper());
+    while (bounders.size() < threads) {
+      bounders.add(own.helper());
     }
     long before = work();
     team.run(this, count, threads);
@@ -155,7 +155,7 @@ final class RowQueue implements Team.Job {
     RowBlock block = blocks.get(item);
     Arrays.fill(block.best, Double.POSITIVE_INFINITY);
     if (!stop.getAsBoolean()) {
-      sweepers.get(member).bound(block, steps);
+      bounders.get(member).bound(block, steps);
     }
   }
 

@@ -28,7 +28,7 @@ public final class Workspace {
   private final BooleanSupplier stop;
   final PassState state;
   private final StageBounds[] stages;
-  private final Sweeper sweeper;
+  private final RowBounder sweeper;
   private final Rows rows;
   private final InputShares shares;
   private final RowQueue queue;
@@ -51,7 +51,7 @@ public final class Workspace {
     team = new Team(plan.forced == null ? Team.SHARED_WORK : 0);
     state = new PassState(layout);
     stages = state.stages;
-    sweeper = new Sweeper(state, stop);
+    sweeper = new RowBounder(state, stop);
     rows = sweeper.rows;
     shares = new InputShares(state.ranges[0]);
     queue = new RowQueue(layout, sweeper, team, shares, stop);

@@ -8,7 +8,7 @@ import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.operator.activation.Gated;
-import org.hexagondiff.onnx.spelling.Formula;
+import org.hexagondiff.onnx.spelling.GatedPolynomial;
 import org.hexagondiff.onnx.spelling.KnownFormulas;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Value;
@@ -61,8 +61,8 @@ final class Spellings {
     List<String> bases = bases(result);
     for (String base : bases) {
       try {
-        Map<String, Formula> known = new HashMap<>(Map.of(base, Formula.X));
-        Formula formula = formula(result, known, bases);
+        Map<String, GatedPolynomial> known = new HashMap<>(Map.of(base, GatedPolynomial.X));
+        GatedPolynomial formula = formula(result, known, bases);
         Gated activation = formula == null ? null : KnownFormulas.match(formula);
         if (activation != null) {
           return step.replacedBy(activation, base);
@@ -96,11 +96,12 @@ final class Spellings {
   }
 
   /** The tensor as a function of the one that is known as x, or null. */
-  private @Nullable Formula formula(String name, Map<String, Formula> known, List<String> reach) {
+  private @Nullable GatedPolynomial formula(
+      String name, Map<String, GatedPolynomial> known, List<String> reach) {
     if (constants.get(name) instanceof Constant c) {
       // A constant of higher rank could change the shape by broadcasting.
       boolean fits = c.isExact() && c.drift() == 0 && c.rank() <= 1 && c.size() == 1;
-      return fits && Double.isFinite(c.at(0)) ? Formula.of(c.at(0)) : null;
+      return fits && Double.isFinite(c.at(0)) ? GatedPolynomial.of(c.at(0)) : null;
     }
     Step step = producers.get(name);
     if (known.containsKey(name)
@@ -112,16 +113,16 @@ final class Spellings {
     if (!ARITHMETIC.contains(step.kind()) && !GATES.contains(step.kind())) {
       return null;
     }
-    List<Formula> operands = new ArrayList<>();
+    List<GatedPolynomial> operands = new ArrayList<>();
     for (String input : step.inputs()) {
-      Formula operand = formula(input, known, reach);
+      GatedPolynomial operand = formula(input, known, reach);
       if (operand == null) {
         return null;
       }
       operands.add(operand);
     }
     Attributes attributes = tensors.attributes(step.attributes());
-    Formula formula = applied(step.kind(), operands, attributes);
+    GatedPolynomial formula = applied(step.kind(), operands, attributes);
     attributes.requireAllRead();
     if (formula == null || !formula.isTame() || known.size() > LONGEST) {
       return null;
@@ -130,8 +131,8 @@ final class Spellings {
     return formula;
   }
 
-  private static @Nullable Formula applied(
-      String kind, List<Formula> operands, Attributes attributes) {
+  private static @Nullable GatedPolynomial applied(
+      String kind, List<GatedPolynomial> operands, Attributes attributes) {
     if (operands.size() == 1) {
       return applied(kind, operands.get(0), attributes);
     }
@@ -141,7 +142,8 @@ final class Spellings {
     return operands.size() == 2 ? applied(kind, operands.get(0), operands.get(1)) : null;
   }
 
-  private static @Nullable Formula applied(String kind, Formula x, Attributes attributes) {
+  private static @Nullable GatedPolynomial applied(
+      String kind, GatedPolynomial x, Attributes attributes) {
     return switch (kind) {
       case "Identity" -> x;
       case "Neg" -> x.negated();
@@ -153,27 +155,29 @@ final class Spellings {
       case "HardSigmoid" -> {
         double alpha = attributes.number("alpha", 0.2f);
         double beta = attributes.number("beta", 0.5f);
-        Formula scaled = Double.isFinite(alpha + beta) ? x.times(Formula.of(alpha)) : null;
-        Formula line = scaled == null ? null : scaled.plus(Formula.of(beta));
+        GatedPolynomial scaled =
+            Double.isFinite(alpha + beta) ? x.times(GatedPolynomial.of(alpha)) : null;
+        GatedPolynomial line = scaled == null ? null : scaled.plus(GatedPolynomial.of(beta));
         yield line == null ? null : line.clipped(0, 1);
       }
       default -> x.through(kind);
     };
   }
 
-  private static @Nullable Formula applied(String kind, Formula a, Formula b) {
-    Formula varying = Double.isNaN(b.number()) ? b : a;
+  private static @Nullable GatedPolynomial applied(
+      String kind, GatedPolynomial a, GatedPolynomial b) {
+    GatedPolynomial varying = Double.isNaN(b.number()) ? b : a;
     double limit = Double.isNaN(b.number()) ? a.number() : b.number();
     return switch (kind) {
       case "Add" -> a.plus(b);
       case "Sub" -> a.plus(b.negated());
       case "Mul" -> a.times(b);
       case "Div" -> {
-        Formula inverse = b.reciprocal();
+        GatedPolynomial inverse = b.reciprocal();
         yield inverse == null ? null : a.times(inverse);
       }
       case "Pow" -> {
-        Formula square = a.times(a);
+        GatedPolynomial square = a.times(a);
         yield square == null || b.number() == 2 ? square : b.number() == 3 ? square.times(a) : null;
       }
       case "Max" -> varying.clipped(limit, Double.POSITIVE_INFINITY);

@@ -15,19 +15,21 @@ public final class KnownFormulas {
    *
    * @throws Refusal if its constants are not among those that the activation takes
    */
-  public static @Nullable Gated match(Formula given) {
-    Formula formula = given.purelyGated();
-    Formula.Gate gate = formula == null ? null : formula.gate;
+  public static @Nullable Gated match(GatedPolynomial given) {
+    GatedPolynomial formula = given.purelyGated();
+    GatedPolynomial.Gate gate = formula == null ? null : formula.gate;
     if (formula == null || gate == null || gate.argument().get(1).isZero()) {
       return null;
     }
     List<Fraction> argument = gate.argument();
     Fraction slope = argument.get(1);
-    boolean linear = Formula.isMonomial(argument, 1);
-    if (gate.kind() == Formula.Kind.LOGISTIC && linear && Formula.isMonomial(formula.factor, 0)) {
+    boolean linear = GatedPolynomial.isMonomial(argument, 1);
+    if (gate.kind() == GatedPolynomial.Kind.LOGISTIC
+        && linear
+        && GatedPolynomial.isMonomial(formula.factor, 0)) {
       return new Gated(formula.factor.get(0).constant(), Activations.SIGMOID, slope.constant());
     }
-    if (!Formula.isMonomial(formula.factor, 1)) {
+    if (!GatedPolynomial.isMonomial(formula.factor, 1)) {
       return null;
     }
     Fraction outer = formula.factor.get(1);

@@ -8,22 +8,22 @@ import org.hexagondiff.bound.optimise.Tuning;
 import org.jspecify.annotations.Nullable;
 
 /** What one thread needs to bound blocks of rows: their strips, and an optimiser on demand. */
-final class Sweeper {
+final class RowBounder {
   final Rows rows;
 
   private final PassState state;
   private final BooleanSupplier stop;
   private @Nullable Optimiser optimiser;
 
-  Sweeper(PassState state, BooleanSupplier stop) {
+  RowBounder(PassState state, BooleanSupplier stop) {
     this.state = state;
     this.stop = stop;
     rows = new Rows(state);
   }
 
   /** One for another thread, which sweeps through the same pass but knows none of its cuts. */
-  Sweeper helper() {
-    return new Sweeper(new PassState(state), stop);
+  RowBounder helper() {
+    return new RowBounder(new PassState(state), stop);
   }
 
   Optimiser optimiser() {

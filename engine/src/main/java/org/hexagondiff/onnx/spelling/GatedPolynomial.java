@@ -10,13 +10,14 @@ import org.jspecify.annotations.Nullable;
  * spellings of one activation have the same formula, however their terms are grouped. A method
  * returns null where its result has no such form.
  */
-public final class Formula {
+public final class GatedPolynomial {
   /** The polynomials are at most cubic. */
   private static final int TERMS = 4;
 
   private static final List<Fraction> NOTHING = Collections.nCopies(TERMS, Fraction.ZERO);
 
-  public static final Formula X = new Formula(monomial(1, Fraction.ONE), NOTHING, null);
+  public static final GatedPolynomial X =
+      new GatedPolynomial(monomial(1, Fraction.ONE), NOTHING, null);
 
   enum Kind {
     /** {@code (1 + erf) / 2}. */
@@ -42,18 +43,18 @@ public final class Formula {
   final List<Fraction> factor;
   final @Nullable Gate gate;
 
-  private Formula(List<Fraction> plain, List<Fraction> factor, @Nullable Gate gate) {
+  private GatedPolynomial(List<Fraction> plain, List<Fraction> factor, @Nullable Gate gate) {
     this.plain = plain;
     this.factor = factor;
     this.gate = gate;
   }
 
-  public static Formula of(double number) {
+  public static GatedPolynomial of(double number) {
     return of(Fraction.of(number));
   }
 
-  private static Formula of(Fraction number) {
-    return new Formula(monomial(0, number), NOTHING, null);
+  private static GatedPolynomial of(Fraction number) {
+    return new GatedPolynomial(monomial(0, number), NOTHING, null);
   }
 
   /** The exact value of a constant formula, or NaN. */
@@ -62,7 +63,7 @@ public final class Formula {
   }
 
   /** Terms that cancel are left to the graph, where their float32 rounding is covered. */
-  public @Nullable Formula plus(Formula other) {
+  public @Nullable GatedPolynomial plus(GatedPolynomial other) {
     if (gate != null && other.gate != null) {
       return null;
     }
@@ -71,7 +72,7 @@ public final class Formula {
         return null;
       }
     }
-    return new Formula(
+    return new GatedPolynomial(
         sum(plain, other.plain), sum(factor, other.factor), gate == null ? other.gate : gate);
   }
 
@@ -94,24 +95,24 @@ public final class Formula {
     return size == 0 || (size >= 0x1p-10 && size <= 0x1p10);
   }
 
-  public Formula negated() {
+  public GatedPolynomial negated() {
     return scaled(Fraction.of(-1));
   }
 
-  private Formula scaled(Fraction scale) {
-    return new Formula(scaled(plain, scale), scaled(factor, scale), gate);
+  private GatedPolynomial scaled(Fraction scale) {
+    return new GatedPolynomial(scaled(plain, scale), scaled(factor, scale), gate);
   }
 
-  public @Nullable Formula times(Formula other) {
+  public @Nullable GatedPolynomial times(GatedPolynomial other) {
     if (other.gate != null) {
       return gate == null ? other.times(this) : null;
     }
     List<Fraction> first = product(plain, other.plain);
     List<Fraction> second = product(factor, other.plain);
-    return first == null || second == null ? null : new Formula(first, second, gate);
+    return first == null || second == null ? null : new GatedPolynomial(first, second, gate);
   }
 
-  public @Nullable Formula reciprocal() {
+  public @Nullable GatedPolynomial reciprocal() {
     Fraction constant = plain.get(0);
     if (constant.isZero() || !isMonomial(plain, 0) || (gate != null && !factor.equals(plain))) {
       return null;
@@ -129,7 +130,7 @@ public final class Formula {
   }
 
   /** This formula through the ONNX operator of that name. */
-  public @Nullable Formula through(String operator) {
+  public @Nullable GatedPolynomial through(String operator) {
     Fraction zero = Fraction.ZERO;
     Fraction one = Fraction.ONE;
     if (gate != null) {
@@ -150,10 +151,10 @@ public final class Formula {
   }
 
   /** {@code min(max(this, lower), upper)}, where an infinite limit leaves that side open. */
-  public @Nullable Formula clipped(double lower, double upper) {
+  public @Nullable GatedPolynomial clipped(double lower, double upper) {
     if (gate != null) {
       return is(Kind.RELU) && lower <= 0
-          ? new Formula(gate.argument(), NOTHING, null).clipped(0, upper)
+          ? new GatedPolynomial(gate.argument(), NOTHING, null).clipped(0, upper)
           : null;
     }
     if (lower == 0 && upper == Double.POSITIVE_INFINITY) {
@@ -179,7 +180,7 @@ public final class Formula {
    * The same function with no plain part, or null. A symmetric gate is one minus itself at the
    * opposite argument, as in a GELU that is spelt with erfc.
    */
-  @Nullable Formula purelyGated() {
+  @Nullable GatedPolynomial purelyGated() {
     if (gate == null || plain.equals(NOTHING)) {
       return this;
     }
@@ -188,12 +189,13 @@ public final class Formula {
     if (!symmetric || !sum(plain, factor).equals(NOTHING)) {
       return null;
     }
-    return new Formula(
+    return new GatedPolynomial(
         NOTHING, plain, new Gate(gate.kind(), scaled(gate.argument(), Fraction.of(-1))));
   }
 
-  private static Formula gated(Fraction shift, Fraction scale, Kind kind, List<Fraction> argument) {
-    return new Formula(monomial(0, shift), monomial(0, scale), new Gate(kind, argument));
+  private static GatedPolynomial gated(
+      Fraction shift, Fraction scale, Kind kind, List<Fraction> argument) {
+    return new GatedPolynomial(monomial(0, shift), monomial(0, scale), new Gate(kind, argument));
   }
 
   static boolean isMonomial(List<Fraction> polynomial, int power) {
