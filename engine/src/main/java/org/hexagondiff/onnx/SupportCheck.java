@@ -1,6 +1,8 @@
 package org.hexagondiff.onnx;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +22,11 @@ final class SupportCheck {
   static void requireSupported(List<Step> steps, Set<String> inputs) {
     Map<String, List<String>> refused = new LinkedHashMap<>();
     Set<String> varying = new HashSet<>(inputs);
+    Map<String, List<Step>> readers = new HashMap<>();
+    for (Step step : steps) {
+      step.inputs()
+          .forEach(name -> readers.computeIfAbsent(name, unused -> new ArrayList<>()).add(step));
+    }
     for (Step step : steps) {
       OnnxOperator operator = step.operator();
       Set<Integer> operands = new HashSet<>();
@@ -34,6 +41,11 @@ final class SupportCheck {
         varying.remove("");
       }
       String why = operator == null ? hint(step.kind()) : operator.objection(operands);
+      if (step.kind().equals("IsNaN")
+          && !Collections.disjoint(step.inputs(), varying)
+          && !isGuard(step, readers)) {
+        why = "other than in Where(IsNaN(x), y, x)";
+      }
       if (why != null) {
         String what = (Names.clean(step.kind()) + " " + why).strip();
         refused.computeIfAbsent(what, unused -> new ArrayList<>()).add(step.name());
@@ -42,6 +54,20 @@ final class SupportCheck {
     if (!refused.isEmpty()) {
       throw new Refusal(message(refused));
     }
+  }
+
+  /**
+   * IsNaN is read as false. That is safe where the tensor itself is then passed on, since no proof
+   * holds if it may leave a function's domain.
+   */
+  private static boolean isGuard(Step test, Map<String, List<Step>> readers) {
+    return test.outputs().stream()
+        .flatMap(name -> readers.getOrDefault(name, List.of()).stream())
+        .allMatch(
+            reader ->
+                reader.kind().equals("Where")
+                    && reader.inputs().size() == 3
+                    && reader.inputs().get(2).equals(test.inputs().get(0)));
   }
 
   private static String hint(String kind) {

@@ -26,6 +26,7 @@ import org.hexagondiff.Region;
 import org.hexagondiff.onnx.catalogue.Sketches;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -48,17 +49,45 @@ class Float32CoverTest {
 
   @TestFactory
   Stream<DynamicTest> coversOnnxruntime() {
-    return Stream.concat(
-        Sketches.all().stream()
-            // onnxruntime leaves out this operator's epsilon, and so divides tiny inputs by zero.
-            .filter(s -> !s.toString().contains("MeanVarianceNormalization"))
-            .map(s -> DynamicTest.dynamicTest(s.toString(), () -> compare(s.save(folder)))),
-        Stream.of(
-            DynamicTest.dynamicTest(
-                "nearly all have a bound", () -> assertTrue(bounded > 0.9 * tried))));
+    return covered(Sketches.all(), s -> compare(s.save(folder), MAGNITUDES));
   }
 
-  private void compare(Path file) throws OrtException {
+  private Stream<DynamicTest> covered(List<Sketch> sketches, ThrowingConsumer<Sketch> comparison) {
+    return Stream.concat(
+        sketches.stream()
+            // onnxruntime leaves out this operator's epsilon, and so divides tiny inputs by zero.
+            .filter(s -> !s.toString().contains("MeanVarianceNormalization"))
+            .map(s -> DynamicTest.dynamicTest(s.toString(), () -> comparison.accept(s))),
+        Stream.of(
+            DynamicTest.dynamicTest(
+                "nearly all have a bound",
+                () -> assertTrue(bounded > 0.9 * tried, bounded + " of " + tried))));
+  }
+
+  /**
+   * Each model on stored numbers, less its real result: all that is left is how a runtime rounds.
+   */
+  @TestFactory
+  Stream<DynamicTest> coversFolding() {
+    return covered(Sketches.foldable(), s -> compare(residue(s), 0));
+  }
+
+  private Path residue(Sketch sketch) {
+    Network whole = Network.load(sketch.onConstants().save(folder));
+    double[] real = whole.evaluate(new double[1]);
+    float[] rounded = new float[real.length];
+    for (int j = 0; j < real.length; j++) {
+      rounded[j] = (float) real[j];
+    }
+    int[] shape = whole.outputShape().stream().mapToInt(Integer::intValue).toArray();
+    Object result = Sketch.resultOf(sketch.graph.getNodeCount() - 2);
+    return sketch
+        .node("Sub", result, Sketch.shaped(Sketch.floats(rounded), shape))
+        .then("Add", "x")
+        .save(folder);
+  }
+
+  private void compare(Path file, double... magnitudes) throws OrtException {
     Network network = Network.load(file);
     NetworkPair pair = NetworkPair.prepare(network, network);
     OrtEnvironment runtime = OrtEnvironment.getEnvironment();
@@ -69,7 +98,7 @@ class Float32CoverTest {
       options.setIntraOpNumThreads(1);
       options.setSessionLogLevel(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
       try (OrtSession session = runtime.createSession(file.toString(), options)) {
-        for (double magnitude : MAGNITUDES) {
+        for (double magnitude : magnitudes) {
           float[] single = new float[network.inputSize()];
           double[] input = new double[single.length];
           for (int i = 0; i < input.length; i++) {

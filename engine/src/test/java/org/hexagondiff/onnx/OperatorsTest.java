@@ -74,9 +74,7 @@ class OperatorsTest {
   /** Each model again on stored numbers, with the input only added to its result. */
   @TestFactory
   Stream<DynamicTest> foldsOnConstants() {
-    return Sketches.distinct().stream()
-        // Constant indices are refused where they repeat, or come from a near tie.
-        .filter(sketch -> !sketch.toString().matches(".* (TopK|ArgMax|ArgMin)\\S* .*"))
+    return Sketches.foldable().stream()
         .map(
             sketch ->
                 DynamicTest.dynamicTest(

@@ -45,6 +45,12 @@ class RefusalTest {
   }
 
   @Test
+  void aTestForNanMustPassItsTensorOn() {
+    refused(
+        "IsNaN other than in", new Sketch(16, 2).then("Log").then("IsNaN").then("Where", 0, "x"));
+  }
+
+  @Test
   void attributesThatAreNotHonoured() {
     refused(
         "Gelu node 'n0': approximate = fast",

@@ -47,6 +47,13 @@ public abstract class Sketches {
     return all().stream().filter(sketch -> seen.add(sketch.toString())).toList();
   }
 
+  /** Those of them that load on constants, where indices that repeat or nearly tie are refused. */
+  public static List<Sketch> foldable() {
+    return distinct().stream()
+        .filter(sketch -> !sketch.toString().matches(".* (TopK|ArgMax|ArgMin)\\S* .*"))
+        .toList();
+  }
+
   /** Writes one family's models, each begun by {@link #on}. */
   abstract void write();
 
