@@ -106,7 +106,7 @@ final class Lowering {
     }
     markInnerSoftmaxes(steps, respelt);
     List<Step> needed = Schedule.of(respelt, outputs);
-    SupportCheck.requireSupported(needed, varying);
+    SupportCheck.requireSupported(withUnknownsOfBranches(needed), varying);
     if (deferred != null) {
       throw deferred;
     }
@@ -117,6 +117,27 @@ final class Lowering {
       value(output);
     }
     graph.drawOn(List.of(), 0);
+  }
+
+  /** Adds the nodes with no operator in each branch that is known to be taken. */
+  private List<Step> withUnknownsOfBranches(List<Step> steps) {
+    List<Step> all = new ArrayList<>(steps);
+    for (Step step : steps) {
+      if (step.operator() == Branches.IF
+          && lowered(step.inputs().get(0)) instanceof Constant condition) {
+        try {
+          Wire.Graph body = Branches.taken(step, condition, tensors);
+          List<String> names = body.getOutputList().stream().map(Wire.Port::getName).toList();
+          Lowering inner = new Lowering(body, opset, tensors, recognises, origins);
+          Schedule.of(inner.producers, names).stream()
+              .filter(node -> node.operator() == null)
+              .forEach(all::add);
+        } catch (Refusal refusal) {
+          throw step.blame(refusal);
+        }
+      }
+    }
+    return all;
   }
 
   /**

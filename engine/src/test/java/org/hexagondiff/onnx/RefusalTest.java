@@ -45,6 +45,15 @@ class RefusalTest {
   }
 
   @Test
+  void soAreThoseInABranchThatIsTaken() {
+    Sketch sketch = new Sketch(17, 2, 2).then("Bernoulli").branch(ints(BOOL, 1), "Det", "Unique");
+    refused("unsupported operators: Bernoulli (node 'n0'); Det (node 't0Det')", sketch);
+    refused(
+        "If on a computed condition",
+        new Sketch(17, 1).then("Greater", 0).node("Neg", "x").branch(resultOf(0), "Sin", "Cos"));
+  }
+
+  @Test
   void aTestForNanMustPassItsTensorOn() {
     refused(
         "IsNaN other than in", new Sketch(16, 2).then("Log").then("IsNaN").then("Where", 0, "x"));

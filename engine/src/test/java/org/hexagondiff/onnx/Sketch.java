@@ -160,6 +160,26 @@ public final class Sketch {
     return this;
   }
 
+  /** Appends an If whose branches each apply one operator to the last result. */
+  public Sketch branch(Object condition, String yes, String no) {
+    return node("If", condition, with("then_branch", body(yes)), with("else_branch", body(no)));
+  }
+
+  private Wire.Graph body(String kind) {
+    Wire.Node.Builder node =
+        Wire.Node.newBuilder().setOperator(kind).addInput(last).addOutput(last + kind);
+    try {
+      // A name, which onnxruntime asks for and the reader has no field for.
+      return Wire.Graph.newBuilder()
+          .mergeFrom(new byte[] {0x12, 1, 'b'})
+          .addNode(node)
+          .addOutput(Wire.Port.newBuilder().setName(last + kind))
+          .build();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Gives the last node more outputs. */
   public Sketch also(String... outputs) {
     int at = graph.getNodeCount() - 1;
@@ -221,6 +241,8 @@ public final class Sketch {
       attribute.setType(3).setText(text);
     } else if (value instanceof Wire.Tensor tensor) {
       attribute.setType(4).setTensor(tensor);
+    } else if (value instanceof Wire.Graph body) {
+      attribute.setType(5).setGraph(body);
     } else if (value instanceof String[] texts) {
       attribute
           .setType(8)

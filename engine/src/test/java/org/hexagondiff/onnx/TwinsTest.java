@@ -133,6 +133,17 @@ class TwinsTest {
       twins("a mask of " + m, masked, masked);
       twins("is_causal and a mask of " + m, masked, s -> standard(s, 1));
     }
+    float lowest = -Float.MAX_VALUE;
+    UnaryOperator<Sketch> flags =
+        s ->
+            attended(
+                s,
+                t ->
+                    t.node("Cast", longs(1, 1, 0), with("to", FLOAT))
+                        .node("Sub", 1, LAST)
+                        .then("Mul", lowest)
+                        .then("Add", resultOf(5)));
+    twins("a mask made of flags", flags, flags);
     Object lower = shaped(ints(BOOL, 1, 0, 0, 1, 1, 0, 1, 1, 1), 3, 3);
     twins(
         "a mask by Where",

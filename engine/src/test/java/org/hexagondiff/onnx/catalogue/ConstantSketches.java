@@ -55,6 +55,19 @@ final class ConstantSketches extends Sketches {
   }
 
   private void decisions() {
+    on(16, 3).then("Neg").branch(ints(BOOL, 1), "Tanh", "Relu").branch(ints(BOOL, 0), "Exp", "Abs");
+    on(16, 2, 3)
+        .then("Size")
+        .then("Greater", index(5))
+        .node("Neg", "x")
+        .branch(resultOf(1), "Sin", "Cos");
+    // The padding mask of a text model.
+    on(16, 2, 3)
+        .node("Cast", longs(1, 1, 0), with("to", FLOAT))
+        .node("Sub", 1, LAST)
+        .then("Mul", -Float.MAX_VALUE)
+        .then("Add", "x")
+        .then("Softmax");
     for (String kind : List.of("Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual")) {
       on(16, 3).node(kind, floats(1, 2, 3), 2).node("Where", LAST, "x", 7);
     }
