@@ -60,6 +60,11 @@ final class Tightening implements Tightener {
   }
 
   @Override
+  public boolean isRoot() {
+    return errand.isRoot();
+  }
+
+  @Override
   public Pass gbounds(StageBounds bounds) {
     int stage = bounds.stage.index;
     bounds.halved = errand == Errand.CHILD && scoring && splits == null;

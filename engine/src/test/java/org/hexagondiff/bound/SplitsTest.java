@@ -2,6 +2,7 @@ package org.hexagondiff.bound;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -16,6 +17,7 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.relax.Activations;
 import org.junit.jupiter.api.Test;
 
@@ -77,6 +79,32 @@ class SplitsTest {
       Graph second = of(new Layer.Nonlinear(0, 1, step));
       assertArrayEquals(new double[] {0, 0, 1, 1}, rangesAfterSplit(second, -1, 2), 1e-9);
     }
+  }
+
+  /** A root that fails before it reaches a product must not leave the choice of beta to a child. */
+  @Test
+  void childrenKeepTheScaleThatTheirRootChoseForAFactor() {
+    Differences rows = new Differences(scaledSquare(1, 0), scaledSquare(2, 0.0625), false);
+    Workspace workspace = rows.workspace;
+    double[] lower = {2};
+    workspace.root(lower, new double[] {9});
+    Snapshot root = workspace.snapshot(null);
+    assertEquals(Pass.OVERFLOW, workspace.root(new double[] {-1}, lower));
+    double[] upper = {2.125};
+    workspace.child(lower, upper, root, null, 0);
+    assertEquals(Pass.LINEARIZED, workspace.child(lower, upper, workspace.snapshot(root), null, 0));
+    Evaluator evaluator = new Evaluator(new Graph(rows.pair.nodes(), 0, 0));
+    evaluator.evaluate(lower);
+    double[][] values = new double[rows.pair.nodes().size()][];
+    Arrays.setAll(values, evaluator::values);
+    assertNull(workspace.excludes(values));
+  }
+
+  private static Graph scaledSquare(double scale, double shift) {
+    return of(
+        new Layer.Nonlinear(0, 1, Activations.LOG),
+        new Layer.Dense(1, new double[] {scale}, new double[] {shift}),
+        new Layer.Product(2, 2, 1, 1, 1, 1, Double.POSITIVE_INFINITY));
   }
 
   @Test

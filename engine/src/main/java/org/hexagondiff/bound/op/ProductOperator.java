@@ -97,7 +97,9 @@ final class ProductOperator extends TangentOperator {
   }
 
   private static Pass settle(FactorBounds bounds, PassState state, Tightener tightener) {
-    bounds.chooseBeta(state.ranges);
+    if (tightener.isRoot()) {
+      bounds.chooseBeta(state.ranges);
+    }
     Pass pass = tightener.gbounds(bounds);
     return pass == Pass.LINEARIZED && !bounds.settle(state.ranges) ? Pass.EMPTY : pass;
   }

@@ -15,6 +15,9 @@ final class SoftmaxState {
   /** A score further below the best has a weight that could underflow. */
   private static final double FLOOR = 600;
 
+  /** Up to this deviation, the weighted sum of the exponentials is finite. */
+  private static final double CEILING = 700;
+
   final int input;
   final double[] weights;
 
@@ -116,14 +119,14 @@ final class SoftmaxState {
     for (int j = from; j < to; j++) {
       out.lower[j] = most;
       out.upper[j] = least;
-      least += weights[j] * Math.exp(lower[j]);
-      most += weights[j] * Math.exp(upper[j]) + Rounding.TINY;
+      least += leastTerm(j);
+      most += mostTerm(j);
     }
     least = 0;
     most = 0;
     for (int j = to - 1; j >= from; j--) {
-      double low = weights[j] * Math.exp(lower[j]);
-      double high = weights[j] * Math.exp(upper[j]) + Rounding.TINY;
+      double low = leastTerm(j);
+      double high = mostTerm(j);
       double below = low / Math.min(low + out.lower[j] + most, 1 + excess[group]);
       double above = high / Math.max(high + out.upper[j] + least, 1);
       below -= gamma * below + Rounding.TINY;
@@ -133,5 +136,16 @@ final class SoftmaxState {
       least += low;
       most += high;
     }
+  }
+
+  /** A lower limit on {@code w * exp(v)}. An overflow here would make the other outputs zero. */
+  private double leastTerm(int j) {
+    return weights[j] * Math.exp(Math.min(lower[j], CEILING));
+  }
+
+  private double mostTerm(int j) {
+    return upper[j] <= CEILING
+        ? weights[j] * Math.exp(upper[j]) + Rounding.TINY
+        : Double.POSITIVE_INFINITY;
   }
 }

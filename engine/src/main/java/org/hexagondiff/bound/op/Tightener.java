@@ -6,6 +6,9 @@ import org.hexagondiff.bound.stage.StageBounds;
 
 /** What an operator may ask of rows through the operators before it. */
 public interface Tightener {
+  /** Whether the pass starts from no gbounds, and so may choose betas. */
+  boolean isRoot();
+
   /** Narrows a stage's gbounds to its tensors' ranges, and then as far as rows can. */
   Pass gbounds(StageBounds bounds);
 

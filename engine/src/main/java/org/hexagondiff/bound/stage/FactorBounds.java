@@ -9,30 +9,24 @@ public final class FactorBounds extends StageBounds {
   /** Beta leaves 1 only if that leaves this share of the squared differences of the centres. */
   private static final double CLEARLY_NEARER = 0.01;
 
-  private boolean isRoot;
-
   public FactorBounds(Stage stage) {
     super(stage);
     Arrays.setAll(bent, slot -> slot);
     bentCount = stage.slots;
   }
 
-  @Override
-  public void reset() {
-    super.reset();
-    isRoot = true;
-  }
-
   public double beta() {
     return gbounds.beta[0];
   }
 
-  /** Exporters put attention's scale on either operand or after it, so a root looks for one. */
+  /**
+   * Looks for a scale, which exporters put on either operand of attention or after it. Only a root
+   * may, because snapshots keep only its betas.
+   */
   public void chooseBeta(Range[] ranges) {
-    if (!isRoot || !stage.isTwin()) {
+    if (!stage.isTwin()) {
       return;
     }
-    isRoot = false;
     double xx = 0;
     double xy = 0;
     double yy = 0;
@@ -52,7 +46,6 @@ public final class FactorBounds extends StageBounds {
     double beta = xy / xx;
     boolean scaled = beta > 0x1p-30 && beta < 0x1p30 && Math.abs(beta - 1) > 0x1p-6;
     Arrays.fill(gbounds.beta, scaled && yy - beta * xy < CLEARLY_NEARER * dd ? beta : 1);
-    Arrays.fill(measured, false);
   }
 
   /** Gives every slot a difference and narrows the ranges; returns false if a hexagon is empty. */

@@ -132,6 +132,11 @@ class GradientTest {
     }
 
     @Override
+    public boolean isRoot() {
+      return true;
+    }
+
+    @Override
     public Pass gbounds(StageBounds bounds) {
       bounds.intersect(state.ranges);
       return Pass.LINEARIZED;
