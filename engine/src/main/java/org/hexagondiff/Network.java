@@ -8,6 +8,7 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.onnx.Head;
 import org.hexagondiff.onnx.Model;
 import org.hexagondiff.onnx.ModelPort;
@@ -22,6 +23,7 @@ public final class Network {
   Network(Model model) {
     this.model = model;
     graph = model.graph();
+    Kernels.expect(graph.nodes().stream().mapToLong(node -> node.layer().size()).sum());
   }
 
   /**

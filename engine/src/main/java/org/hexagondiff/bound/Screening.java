@@ -30,16 +30,18 @@ final class Screening {
 
   private static final long PARAMETER_BYTES = 100_000_000;
 
-  /** Half the heap is for the forms of the passes that may run at once. */
   private static final long BYTES =
-      Runtime.getRuntime().maxMemory()
-          / (2L * Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors())));
+      bytes(Runtime.getRuntime().maxMemory(), Runtime.getRuntime().availableProcessors());
 
   /** A first pass spends at most this many times the forward pass's multiplications on rows. */
-  private static final double FIRST_ROWS = 24;
+  private static final double FIRST_ROWS = 8;
+
+  /** Dead neurons leave rows about this share of what the layers' shapes suggest. */
+  private static final double LIVE_SHARE = 0.2;
 
   private final Plan plan;
   private final PassState state;
+  private final RowQueue queue;
   private final Team team;
   private final BooleanSupplier stop;
   private @Nullable ForwardPass forward;
@@ -50,13 +52,22 @@ final class Screening {
   private boolean finishes;
   private boolean cutShort;
   private long workBefore;
-  private double spent;
+  private long rowsBefore;
 
-  Screening(Plan plan, PassState state, Team team, BooleanSupplier stop) {
+  Screening(Plan plan, PassState state, RowQueue queue, Team team, BooleanSupplier stop) {
     this.plan = plan;
     this.state = state;
+    this.queue = queue;
     this.team = team;
     this.stop = stop;
+  }
+
+  /**
+   * The room for one pass's forms: a core's share of half the heap. But a small heap on many cores
+   * is meant for few threads, so a pass may always take half a gigabyte, up to a fifth of the heap.
+   */
+  static long bytes(long heap, int cores) {
+    return Math.min(heap / 5, Math.max(1L << 29, heap / 2 / cores));
   }
 
   long work() {
@@ -102,7 +113,7 @@ final class Screening {
     halves = inputs > 0 && inputs <= FEW_PARAMETERS && !cut && plan.costs.isLarge();
     hurried = errand == Errand.QUICK_ROOT && plan.costs.isLarge();
     workBefore = work();
-    spent = 0;
+    rowsBefore = queue.work();
     if (stages > 0) {
       long bytes = halves ? Math.min(BYTES, PARAMETER_BYTES) : BYTES;
       forward().start(forced == null ? bytes : forced.bytes(), !halves);
@@ -131,7 +142,7 @@ final class Screening {
   /** Whether a covered stage may have so many rows for each network. If not, the pass is rough. */
   boolean affords(Stage stage, int rows) {
     if (hurried && !rough) {
-      spent += rows * plan.costs.rowCost(stage);
+      double spent = queue.work() - rowsBefore + LIVE_SHARE * rows * plan.costs.rowCost(stage);
       rough = spent > FIRST_ROWS * (work() - workBefore);
     }
     return !rough;

@@ -88,7 +88,7 @@ final class Tightening implements Tightener {
     propagation.scoring = scoring && !screened;
     // A cut also narrows the split neuron's neighbours.
     boolean withRows = stage >= firstStage - (isCut() ? 1 : 0);
-    if (withRows && !screening.wasCutShort() && !propagate(bounds, rest)) {
+    if (withRows && !screening.isRough() && !propagate(bounds, rest)) {
       return Pass.EMPTY;
     }
     return screening.mustStop() ? Pass.STOPPED : Pass.LINEARIZED;

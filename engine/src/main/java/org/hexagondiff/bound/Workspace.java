@@ -55,7 +55,7 @@ public final class Workspace {
     rows = sweeper.rows;
     shares = new InputShares(state.ranges[0]);
     queue = new RowQueue(layout, sweeper, team, shares, stop);
-    screening = new Screening(plan, state, team, stop);
+    screening = new Screening(plan, state, queue, team, stop);
     tightening = new Tightening(state, rows, new Propagation(layout, queue), screening, shares);
     slopes = new double[layout.pair.nodes().get(0).layer().size()];
     peak = new double[slopes.length];

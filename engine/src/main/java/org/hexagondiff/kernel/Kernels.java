@@ -39,6 +39,9 @@ public final class Kernels {
   static final List<Tier<?>> TIERS =
       List.of(SYMBOLS, PRODUCTS, HEXAGONS, MATVEC, RECTIFIERS, SIGMOIDS, PLANES);
 
+  /** A first pass over so many neurons lasts longer than compiling its kernels. */
+  private static final int MANY_NEURONS = 50_000;
+
   private Kernels() {}
 
   /** The name of the product kernels in results, such as {@code vector-512}. */
@@ -50,6 +53,14 @@ public final class Kernels {
   public static void warmUp() {
     for (Tier<?> tier : TIERS) {
       tier.promote();
+    }
+  }
+
+  /** Starts on the kernels of a pass over a large network, while the rest is still being read. */
+  public static void expect(long neurons) {
+    if (neurons >= MANY_NEURONS) {
+      SYMBOLS.get();
+      PRODUCTS.get();
     }
   }
 

@@ -195,10 +195,10 @@ final class Worker implements Crew.Member<Subproblem> {
         : atoms.bound() / threshold;
   }
 
-  /** Repeats a rough root's pass in full, and returns whether it is still open. */
+  /** Repeats a rough root's pass in full, as one more job, and returns whether it is still open. */
   private boolean survivesAllRows(Piece root) {
     ParentBounds known = atoms.saveOpen(workspace.snapshot(null));
-    if (bounder.fullRoot(root) != Pass.LINEARIZED) {
+    if (supervisor.stopped() || !supervisor.admit() || bounder.fullRoot(root) != Pass.LINEARIZED) {
       rest.add(Subproblem.child(root, known, Subproblem.Change.BOX, atoms.bound()));
       return false;
     }

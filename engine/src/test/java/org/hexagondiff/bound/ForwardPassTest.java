@@ -136,6 +136,13 @@ class ForwardPassTest {
   }
 
   @Test
+  void aSmallHeapGivesTheSameRoomOnAnyMachine() {
+    assertEquals(400_000_000, Screening.bytes(2_000_000_000, 2));
+    assertEquals(400_000_000, Screening.bytes(2_000_000_000, 64));
+    assertEquals(1L << 30, Screening.bytes(128L << 30, 64));
+  }
+
+  @Test
   void itIsNearlyAsTightAsRows() {
     double logRatio = 0;
     for (long seed = 0; seed < PAIRS; seed++) {

@@ -17,6 +17,8 @@ import org.hexagondiff.kernel.simd.Slack;
 final class AffineForms {
   static final int NO_STRIP = -1;
 
+  private static final double[] NONE = {};
+
   final double[] centre;
   final double[] remainder;
 
@@ -35,7 +37,7 @@ final class AffineForms {
   final int[] tileLength;
   final int[] start;
   Cells cells;
-  double[] data = new double[0];
+  double[] data = NONE;
 
   AffineForms(int size, int cellCount, Cells cells) {
     this.cells = cells;
@@ -57,10 +59,12 @@ final class AffineForms {
     return size(neuron) == 0;
   }
 
-  /** Makes {@link #data} at least this long, with any contents. */
-  void makeRoom(int length) {
+  /** Makes {@link #data} at least this long, with any contents, and spare room up to a limit. */
+  void makeRoom(int length, long limit) {
     if (data.length < length) {
-      data = new double[length + length / 4];
+      // The collector may need the old array's memory for the new one.
+      data = NONE;
+      data = new double[(int) Math.max(length, Math.min(limit, length + length / 4))];
     }
   }
 

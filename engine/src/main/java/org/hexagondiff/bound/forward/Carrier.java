@@ -17,6 +17,9 @@ final class Carrier implements Layer.Visitor<Carrier> {
   /** Whether the last tensor's forms have lost what the two networks have in common. */
   boolean parted;
 
+  /** Whether the last tensor's range comes from gbounds, and not from intervals. */
+  boolean hasNarrowRange;
+
   private final PassState state;
   private final FormWriter writer;
   private final Wanted wanted;
@@ -39,7 +42,21 @@ final class Carrier implements Layer.Visitor<Carrier> {
     tensor = next;
     matrix = null;
     parted = false;
+    hasNarrowRange = false;
     state.layout.pair.layer(tensor).accept(this);
+  }
+
+  /** Forgets a tensor's forms, and makes each neuron's range a new symbol. */
+  void renew(int renewed) {
+    matrix = null;
+    Cells cells = writer.start(renewed, 0);
+    for (int cell = 0; cell < cells.count; cell++) {
+      for (int k = cells.starts[cell]; k < cells.starts[cell + 1]; k++) {
+        writer.skip(cells.members[k]);
+        writer.promote(cells.members[k]);
+      }
+      writer.combination.nextCell(false);
+    }
   }
 
   @Override
@@ -125,6 +142,7 @@ final class Carrier implements Layer.Visitor<Carrier> {
   @Override
   public Carrier nonlinear(Layer.Nonlinear layer) {
     activations.write(tensor);
+    hasNarrowRange = true;
     return this;
   }
 
@@ -201,15 +219,7 @@ final class Carrier implements Layer.Visitor<Carrier> {
   /** Each probability is its range, as a new symbol. */
   @Override
   public Carrier softmax(Layer.Softmax layer) {
-    Cells cells = writer.start(tensor, 1);
-    for (int cell = 0; cell < cells.count; cell++) {
-      int count = wanted.list(cells, cell, writer);
-      for (int k = 0; k < count; k++) {
-        writer.skip(wanted.listed[k]);
-        writer.promote(wanted.listed[k]);
-      }
-      writer.combination.nextCell(false);
-    }
+    renew(tensor);
     parted = true;
     return this;
   }

@@ -95,6 +95,10 @@ final class Combination {
     symbols = batchCount() * BATCH;
   }
 
+  long room() {
+    return room;
+  }
+
   int batchCount() {
     return (symbols + BATCH - 1) / BATCH;
   }

@@ -136,25 +136,53 @@ public final class ForwardPass implements Team.Job {
   }
 
   private void carry(int tensor) {
-    if (hasGivenUp()) {
+    if (hasGivenUp() || write(tensor)) {
       return;
     }
-    Combination combination = writer.combination;
-    long before = combination.work();
+    parted = true;
+    if (!persists) {
+      return;
+    }
+    // An activation's range is as narrow as its stage, so starting afresh there loses the least.
+    if (carrier.hasNarrowRange) {
+      renew(tensor);
+    } else {
+      for (int input : itinerary.inputs[tensor]) {
+        renew(input);
+      }
+      write(tensor);
+    }
+  }
+
+  private boolean write(int tensor) {
+    long before = writer.combination.work();
     carrier.write(tensor);
     parted |= carrier.parted;
+    return fill(before);
+  }
+
+  private void renew(int tensor) {
+    long before = writer.combination.work();
+    carrier.renew(tensor);
+    fill(before);
+  }
+
+  /** Computes what was written down last. If that does not fit, the tensor is just its ranges. */
+  private boolean fill(long workBefore) {
+    Combination combination = writer.combination;
     AffineForms out = writer.out;
     if (!combination.fits()) {
-      // Its ranges become remainders, and the next activation makes new symbols of those.
       for (int neuron = 0; neuron < out.cells.of.length; neuron++) {
         writer.skip(neuron);
       }
-      parted = true;
-    } else if (combination.length() > 0) {
-      out.makeRoom(combination.length());
-      hire();
-      team.run(this, out.cells.count, team.membersFor(combination.work() - before));
+      return false;
     }
+    if (combination.length() > 0) {
+      out.makeRoom(combination.length(), combination.room());
+      hire();
+      team.run(this, out.cells.count, team.membersFor(combination.work() - workBefore));
+    }
+    return true;
   }
 
   private void hire() {

@@ -22,6 +22,9 @@ public final class Itinerary {
 
   final Cells[] cells;
 
+  /** Each tensor's inputs, since a layer makes that array anew. */
+  final int[][] inputs;
+
   /** For each stage, the tensors to carry before it, in order. */
   final int[][] steps;
 
@@ -39,6 +42,8 @@ public final class Itinerary {
     this.layout = layout;
     int tensors = layout.sizes.length;
     cells = Grouping.of(layout);
+    inputs = new int[tensors][];
+    Arrays.setAll(inputs, tensor -> layout.pair.layer(tensor).inputs());
     carried = new boolean[tensors];
     steps = new int[layout.stages.size()][];
     for (Stage stage : layout.stages) {
@@ -66,7 +71,7 @@ public final class Itinerary {
 
   /** A second twin also reads the inputs of the first, whose symbols it shares. */
   private int[] reads(int tensor) {
-    MutableIntList reads = IntArrayList.newListWith(layout.pair.layer(tensor).inputs());
+    MutableIntList reads = IntArrayList.newListWith(inputs[tensor].clone());
     Twin twin = layout.twin(tensor);
     if (twin != null && twin.second() == tensor) {
       reads.addAll(layout.pair.layer(twin.first()).inputs());
@@ -100,7 +105,7 @@ public final class Itinerary {
     int tensors = carried.length;
     int[] readers = new int[tensors];
     for (int tensor = 0; tensor < tensors; tensor++) {
-      for (int input : layout.pair.layer(tensor).inputs()) {
+      for (int input : inputs[tensor]) {
         readers[input] += layout.sizes[tensor] > 0 ? 1 : 0;
       }
     }

@@ -44,6 +44,6 @@ public final class Range {
   }
 
   public boolean isZero(int neuron) {
-    return lower[neuron] == 0 && upper[neuron] == 0;
+    return upper[neuron] == 0 && lower[neuron] == 0;
   }
 }

@@ -39,7 +39,11 @@ public final class ProductsVector implements Products {
       double[] radius,
       double[] constants,
       int lanes) {
-    for (int lane = 0; lane < lanes; lane += LANES) {
+    int lane = 0;
+    for (; lane + 4 * LANES <= lanes; lane += 4 * LANES) {
+      maximiseFour(strips, sources, neurons, count, centre, radius, constants, lane);
+    }
+    for (; lane < lanes; lane += LANES) {
       DoubleVector middle = DoubleVector.fromArray(SPECIES, constants, lane);
       DoubleVector reach = DoubleVector.zero(SPECIES);
       for (int k = 0; k < count; k++) {
@@ -52,6 +56,47 @@ public final class ProductsVector implements Products {
       }
       middle.add(reach).intoArray(constants, lane);
     }
+  }
+
+  /** Four vectors of rows at once, so that strips beyond the cache are fetched only once. */
+  private static void maximiseFour(
+      double[] strips,
+      int[] sources,
+      int[] neurons,
+      int count,
+      double[] centre,
+      double[] radius,
+      double[] constants,
+      int lane) {
+    DoubleVector middle0 = DoubleVector.fromArray(SPECIES, constants, lane);
+    DoubleVector middle1 = DoubleVector.fromArray(SPECIES, constants, lane + LANES);
+    DoubleVector middle2 = DoubleVector.fromArray(SPECIES, constants, lane + 2 * LANES);
+    DoubleVector middle3 = DoubleVector.fromArray(SPECIES, constants, lane + 3 * LANES);
+    DoubleVector reach0 = DoubleVector.zero(SPECIES);
+    DoubleVector reach1 = reach0;
+    DoubleVector reach2 = reach0;
+    DoubleVector reach3 = reach0;
+    for (int k = 0; k < count; k++) {
+      int at = sources[k] + lane;
+      DoubleVector c = DoubleVector.broadcast(SPECIES, centre[neurons[k]]);
+      DoubleVector r = DoubleVector.broadcast(SPECIES, radius[neurons[k]]);
+      DoubleVector strip = DoubleVector.fromArray(SPECIES, strips, at);
+      middle0 = FMA ? strip.fma(c, middle0) : strip.mul(c).add(middle0);
+      reach0 = FMA ? strip.abs().fma(r, reach0) : strip.abs().mul(r).add(reach0);
+      strip = DoubleVector.fromArray(SPECIES, strips, at + LANES);
+      middle1 = FMA ? strip.fma(c, middle1) : strip.mul(c).add(middle1);
+      reach1 = FMA ? strip.abs().fma(r, reach1) : strip.abs().mul(r).add(reach1);
+      strip = DoubleVector.fromArray(SPECIES, strips, at + 2 * LANES);
+      middle2 = FMA ? strip.fma(c, middle2) : strip.mul(c).add(middle2);
+      reach2 = FMA ? strip.abs().fma(r, reach2) : strip.abs().mul(r).add(reach2);
+      strip = DoubleVector.fromArray(SPECIES, strips, at + 3 * LANES);
+      middle3 = FMA ? strip.fma(c, middle3) : strip.mul(c).add(middle3);
+      reach3 = FMA ? strip.abs().fma(r, reach3) : strip.abs().mul(r).add(reach3);
+    }
+    middle0.add(reach0).intoArray(constants, lane);
+    middle1.add(reach1).intoArray(constants, lane + LANES);
+    middle2.add(reach2).intoArray(constants, lane + 2 * LANES);
+    middle3.add(reach3).intoArray(constants, lane + 3 * LANES);
   }
 
   @Override
