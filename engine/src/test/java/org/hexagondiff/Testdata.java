@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import org.hexagondiff.graph.Graph;
 
 /** The trained pairs in the checkout. */
-final class Testdata {
+public final class Testdata {
   private static final Path FOLDER = Path.of("..", "testdata");
 
   private Testdata() {}
@@ -17,7 +17,7 @@ final class Testdata {
     return network(pair, which).graph;
   }
 
-  static NetworkPair pair(String pair) {
+  public static NetworkPair pair(String pair) {
     return NetworkPair.prepare(network(pair, "first"), network(pair, "second"));
   }
 
@@ -25,7 +25,7 @@ final class Testdata {
     return Samples.read(FOLDER.resolve("samples.csv"), network(pair, "first"));
   }
 
-  static Region region(String pair, String which) {
+  public static Region region(String pair, String which) {
     return Specification.read(FOLDER.resolve(pair).resolve(which + ".vnnlib")).region();
   }
 }

@@ -1,5 +1,6 @@
 package org.hexagondiff.bound;
 
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.op.Operator;
@@ -36,6 +37,7 @@ public final class Workspace {
   private final Screening screening;
   private final Tightening tightening;
   private final SplitChoice choice = new SplitChoice();
+  private final OpenMasks masks;
   private final double[] slopes;
   private final double[] peak;
 
@@ -57,6 +59,7 @@ public final class Workspace {
     queue = new RowQueue(layout, sweeper, team, shares, stop);
     screening = new Screening(plan, state, queue, team, stop);
     tightening = new Tightening(state, rows, new Propagation(layout, queue), screening, shares);
+    masks = new OpenMasks(state);
     slopes = new double[layout.pair.nodes().get(0).layer().size()];
     peak = new double[slopes.length];
   }
@@ -259,7 +262,21 @@ public final class Workspace {
     return choice;
   }
 
-  /** Whether such a row attains its bound at a point that meets its sides and splits. */
+  /**
+   * The two sides of a step that leaves a mask undecided after the last pass, if few steps do.
+   *
+   * @param gain about how much such a split's multiplier may be worth
+   */
+  public List<Split> maskSplit(@Nullable Split earlier, double gain) {
+    choice.clear();
+    masks.offer(choice, gain);
+    return choice.after(earlier);
+  }
+
+  /**
+   * Whether a row that {@link #optimise} left open attains its bound at a point that meets its
+   * sides and splits.
+   */
   public boolean attainedWithinConstraints(int row) {
     return sweeper.optimiser().attainedWithinConstraints(row);
   }

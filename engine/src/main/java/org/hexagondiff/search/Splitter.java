@@ -12,6 +12,9 @@ import org.hexagondiff.search.Subproblem.Change;
 
 /** Cuts what is open of a bounded subproblem into parts, or gives it up if no cut can help. */
 final class Splitter {
+  /** A guess at how much of the threshold lies between a box and one side of a step in it. */
+  private static final double MASK_GAIN = 0.05;
+
   private final Target target;
   private final Request.Techniques techniques;
   private final Ledger ledger;
@@ -57,6 +60,22 @@ final class Splitter {
   private void halve(Piece piece, int input, ParentBounds known, double bound) {
     parts.add(Subproblem.child(piece.half(input, false), known, Change.BOX, bound));
     parts.add(Subproblem.child(piece.half(input, true), known, Change.BOX, bound));
+  }
+
+  /** Splits a step that leaves a mask undecided, and returns whether there was one. */
+  boolean splitMask(Subproblem subproblem) {
+    Piece piece = subproblem.piece();
+    double gain = MASK_GAIN * (ledger.threshold() > 0 ? ledger.threshold() : 1);
+    List<Split> sides = workspace.maskSplit(piece.splits(), gain);
+    if (!sides.isEmpty()) {
+      ParentBounds known = atoms.saveOpen(bounder.snapshot(subproblem));
+      for (Split side : sides) {
+        parts.add(
+            Subproblem.child(
+                piece.side(side, target.fingerprint), known, Change.SPLIT, atoms.bound()));
+      }
+    }
+    return !sides.isEmpty();
   }
 
   /** Optimises the critical atoms, and gives each that stays open a search of its own. */

@@ -24,6 +24,9 @@ final class TopOneClauses {
   /** Tangent weights are multiples of this, so that they add up to exactly 1. */
   private static final double GRAIN = 0x1p-20;
 
+  /** An atom weighted so much can close a clause, but is not the one that the search works on. */
+  private static final double ASIDE = 0x1p20;
+
   private final int first;
   private final int second;
   private final double[] logits;
@@ -99,6 +102,10 @@ final class TopOneClauses {
       for (Form condition : winning) {
         parts.add(builder.atom(new Objective(condition, winning, 0)));
       }
+    } else if (confident && !winning.isEmpty()) {
+      // A lack of confidence ends the matter, however far the second network's class is behind.
+      Form condition = winning.get(winning.size() - 1);
+      parts.add(builder.atom(new Objective(condition, List.of(condition), ASIDE)));
     }
     if (!agreeing.isEmpty()) {
       List<Condition> clauses = new ArrayList<>();

@@ -167,6 +167,12 @@ final class Worker implements Crew.Member<Subproblem> {
     } else if (subproblem.change() != Subproblem.Change.SPLIT) {
       hunter.probe(piece, atoms.worstPeak(atoms.critical));
     }
+    if (techniques.neuronSplits()
+        && subproblem.routes().isEmpty()
+        && splitter.splitMask(subproblem)) {
+      hunter.keepUp(piece);
+      return;
+    }
     Picker.Move move = picker.pick(piece);
     if (move != Picker.Move.OPTIMISE || !subproblem.isRoot() || survivesOptimisation(piece)) {
       split(subproblem, move);

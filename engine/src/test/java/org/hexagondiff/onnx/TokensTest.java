@@ -7,6 +7,7 @@ import static org.hexagondiff.onnx.Sketch.longs;
 import static org.hexagondiff.onnx.Sketch.weights;
 import static org.hexagondiff.onnx.Sketch.with;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -21,6 +22,7 @@ import org.hexagondiff.Options;
 import org.hexagondiff.Property;
 import org.hexagondiff.Region;
 import org.hexagondiff.Result;
+import org.hexagondiff.Testdata;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.onnx.catalogue.TinyTransformer;
 import org.hexagondiff.onnx.catalogue.TinyTransformer.Method;
@@ -59,6 +61,15 @@ class TokensTest {
     assertEquals(Verdict.EQUIVALENT, result.verdict());
   }
 
+  @Test
+  void anExportedModelIsProvedInOnePass() {
+    Options onePass = BRIEF.withMaxSubproblems(1).withOptimisation(false).withAttack(false);
+    Result result =
+        Testdata.pair("vit_pomt")
+            .verify(Testdata.region("vit_pomt", "box"), Property.epsilon(0.01), onePass);
+    assertEquals(Verdict.EQUIVALENT, result.verdict());
+  }
+
   /** Four tokens are equal at the centre, so that ties decide there, and the kept set changes. */
   @ParameterizedTest
   @EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
@@ -80,11 +91,55 @@ class TokensTest {
       double[] x = first.evaluate(trial == 0 ? centre : input);
       double[] y = second.evaluate(trial == 0 ? centre : input);
       for (int j = 0; j < x.length; j++) {
-        assertTrue(
-            Math.abs(y[j] - x[j])
-                <= result.outputs().get(j).bound().orElse(Double.POSITIVE_INFINITY));
+        assertTrue(Math.abs(y[j] - x[j]) <= result.outputs().get(j).bound().orElseThrow());
       }
     }
+  }
+
+  /** The box holds the input at which one token takes another's place. */
+  @ParameterizedTest
+  @EnumSource(names = {"TOP_K", "EVIT", "POMT", "TOME"})
+  void aFewSplitsSettleAChangeOfTheKeptSet(Method method) {
+    Network first = transformer(Method.NONE);
+    Network second = transformer(method);
+    double[] edge = jump(second);
+    Region box = Region.box(shifted(edge, -1e-5), shifted(edge, 1e-5));
+    double largest = 0;
+    for (double by : new double[] {-1e-6, 1e-6}) {
+      double[] input = shifted(edge, by);
+      for (int j = 0; j < first.outputSize(); j++) {
+        double apart = Math.abs(first.evaluate(input)[j] - second.evaluate(input)[j]);
+        largest = Math.max(largest, apart);
+      }
+    }
+    NetworkPair pair = NetworkPair.prepare(first, second);
+    Options blind = BRIEF.withAttack(false);
+    assertEquals(
+        Verdict.EQUIVALENT, pair.verify(box, Property.epsilon(1.1 * largest), blind).verdict());
+    assertNotEquals(
+        Verdict.EQUIVALENT, pair.verify(box, Property.epsilon(0.999 * largest), blind).verdict());
+  }
+
+  /** Shifts the centre to where the output changes most abruptly. */
+  private static double[] jump(Network network) {
+    double from = -1;
+    double to = 1;
+    while (to - from > 1e-9) {
+      double step = (to - from) / 256;
+      double start = from;
+      double steepest = 0;
+      double before = network.evaluate(shifted(centre(), start))[0];
+      for (int k = 1; k <= 256; k++) {
+        double after = network.evaluate(shifted(centre(), start + k * step))[0];
+        if (Math.abs(after - before) > steepest) {
+          steepest = Math.abs(after - before);
+          from = start + (k - 1) * step;
+          to = start + k * step;
+        }
+        before = after;
+      }
+    }
+    return shifted(centre(), from);
   }
 
   /** The two differ only where the second and third scores tie, on the edge of the box. */

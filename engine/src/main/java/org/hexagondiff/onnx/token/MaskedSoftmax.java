@@ -7,24 +7,34 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.choice.Reals;
+import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
 import org.hexagondiff.onnx.tensor.Constant;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.relax.elementary.Power;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The softmax over the tokens that are there, as the softmax {@code p} over all the original ones
- * times a correction. So {@code p} is shared with the unpruned network, or paired.
+ * times a correction. So {@code p} pairs with the softmax of the unpruned network.
  *
  * <p>The correction is {@code 1 + dropped / kept}. It equals {@code 1 / kept}, but hardly depends
  * on {@code kept} while little is dropped, and so does not pay for the remainders of {@code p}
  * again.
  */
 final class MaskedSoftmax {
+  /** How far a dropped token's score may be above that of one which is there. */
+  private static final double LEAD = 40;
+
+  /** The kept share is at least {@code exp(-LEAD)} over the number of seats, and so above this. */
+  private static final Activation INVERSE = Power.ofAtLeast(0x1p-90);
+
   private MaskedSoftmax() {}
 
   static List<@Nullable Pruned> lower(TokenCall node) {
@@ -59,14 +69,15 @@ final class MaskedSoftmax {
     NodeCall call = reals.call();
     Roster roster = x.roster(axis);
     List<Seat> originals = roster.blocks().get(0);
-    Value shares = softmax(reals, x.block(Pruned.with(cell, axis, 0)), axis);
+    List<Value> scores = capped(reals, x, cell, axis);
+    Value shares = softmax(reals, scores.get(0), axis);
     Value staying = reals.times(shares, x.presence(reals, axis, originals));
     Value kept = reals.total(staying, axis);
     Value dropped = reals.total(reals.minus(shares, staying), axis);
     List<Value> added = new ArrayList<>();
     if (roster.blocks().size() > 1) {
       // Among all tokens, the originals have only a part of the weight.
-      Value all = softmax(reals, x.whole(call, cell, axis), axis);
+      Value all = softmax(reals, Concat.of(call, scores, axis), axis);
       Value part = reals.total(Pruned.along(call, all, axis, Shapes.range(originals.size())), axis);
       kept = reals.times(kept, part);
       dropped = reals.times(dropped, part);
@@ -80,15 +91,44 @@ final class MaskedSoftmax {
         dropped = reals.minus(dropped, reals.total(own, axis));
       }
     }
-    Value inverse = reals.over(Constant.scalar(1), kept);
+    Value inverse = call.activated(call.real(kept), INVERSE);
     Value correction = reals.plus(reals.times(dropped, inverse), Constant.scalar(1));
     List<Value> blocks = new ArrayList<>(List.of(scaled(reals, staying, correction, axis)));
     added.forEach(own -> blocks.add(scaled(reals, own, inverse, axis)));
     return blocks;
   }
 
+  /** Each block's scores. Capping the dropped ones changes no result, but keeps it finite. */
+  private static List<Value> capped(Reals reals, Pruned x, Map<Integer, Integer> cell, int axis) {
+    NodeCall call = reals.call();
+    Roster roster = x.roster(axis);
+    List<Seat> originals = roster.blocks().get(0);
+    Seat fixed = originals.stream().filter(Seat::isFixed).findFirst().orElse(null);
+    Value anchor =
+        fixed == null
+            ? x.mean(reals, cell, axis)
+            : Pruned.along(
+                call,
+                reals.of(x.block(Pruned.with(cell, axis, 0))),
+                axis,
+                new int[] {originals.indexOf(fixed)});
+    Value cap = reals.plus(anchor, Constant.scalar(LEAD));
+    List<Value> blocks = new ArrayList<>();
+    for (int block = 0; block < roster.blocks().size(); block++) {
+      Value scores = reals.of(x.block(Pruned.with(cell, axis, block)));
+      List<Seat> seats = roster.blocks().get(block);
+      if (!seats.stream().allMatch(Seat::isAlwaysThere)) {
+        Value excess = call.activated(call.real(reals.minus(scores, cap)), Rectifier.RELU);
+        Value absent = reals.below(x.presence(reals, axis, seats), 0.5);
+        scores = reals.minus(scores, reals.times(excess, absent));
+      }
+      blocks.add(scores);
+    }
+    return blocks;
+  }
+
   private static Value softmax(Reals reals, Value scores, int axis) {
-    return Softmax.along(reals.call(), reals.call().real(reals.of(scores)), axis);
+    return Softmax.along(reals.call(), reals.call().real(scores), axis);
   }
 
   /** A product that is known to be a probability. */

@@ -106,11 +106,8 @@ final class Mixing {
       Reals reals, Pruned x, Map<Integer, Integer> cell, int axis, boolean summed) {
     Value all = reals.of(x.whole(reals.call(), cell, axis));
     Value present = x.presence(reals, axis, x.roster(axis).seats());
-    Value kept = reals.times(all, present);
-    if (summed) {
-      return kept;
-    }
-    Value mean = reals.over(reals.total(kept, axis), Constant.scalar(x.shape()[axis]));
-    return reals.where(present, all, mean);
+    return summed
+        ? reals.times(all, present)
+        : reals.where(present, all, x.mean(reals, cell, axis));
   }
 }

@@ -117,6 +117,7 @@ final class Picking {
     int axis = Shapes.axis(settings.attributes.integer("axis", 0), node.operand(0).rank());
     String reduction = settings.attributes.text("reduction", "none");
     require(node.operands().size() == 3 && node.operand(1).has(axis));
+    require(Arrays.equals(node.operand(1).shape(), node.operand(2).shape()));
     Value data = node.ordered(node.operand(0));
     TokenCall rest = new TokenCall(node.step(), List.of(node.operand(1), node.operand(2)));
     Frame frame = new Frame(rest, (i, a) -> a, false);

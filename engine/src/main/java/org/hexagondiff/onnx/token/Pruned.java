@@ -196,6 +196,13 @@ record Pruned(
     return cleared == axis ? numbers : reals.times(numbers, presence(reals, axis, seats));
   }
 
+  /** The mean along an axis of the seats that are there. */
+  Value mean(Reals reals, Map<Integer, Integer> cell, int axis) {
+    Value all = reals.of(whole(reals.call(), cell, axis));
+    Value kept = reals.times(all, presence(reals, axis, roster(axis).seats()));
+    return reals.over(reals.total(kept, axis), Constant.scalar(shape[axis]));
+  }
+
   static int number(Map<Integer, Integer> cell, int axis) {
     return cell.getOrDefault(axis, 0);
   }

@@ -23,6 +23,9 @@ final class TokenSketches extends Sketches {
       kept().then(kind);
     }
     kept().then("Softmax", with("axis", 0));
+    // The dropped rows would have all the weight.
+    kept().then("Mul", -4096).then("Softmax", with("axis", 0));
+    kept().then("QuantizeLinear", 0.5).then("DequantizeLinear", 0.5).then("ReduceSum", longs(0));
     kept().then("LogSoftmax", with("axis", 0));
     kept().then("Gemm", weights(3, 2), weights(2));
     kept().then("Gemm", weights(3, 2), weights(4, 2));

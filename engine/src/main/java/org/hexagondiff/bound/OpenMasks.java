@@ -1,0 +1,193 @@
+package org.hexagondiff.bound;
+
+import java.util.Arrays;
+import org.hexagondiff.bound.op.PassState;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Seam;
+import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.bound.stage.SplitChoice;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.relax.Gbounds;
+
+/**
+ * Finds the undecided steps that reach a factor of a product, such as those that choose tokens.
+ * Everything after such a step is loose, and neither halving nor optimising mends that. A visit
+ * passes the marks back through one layer, and says whether a mask can pass that kind.
+ */
+final class OpenMasks implements Layer.Visitor<Boolean> {
+  /** With more in one layer, the region is too large for trying every choice. */
+  private static final int FEW = 16;
+
+  private final PassState state;
+  private final boolean anyStep;
+
+  /** For each neuron, whether a factor depends on it; made at first use. */
+  private boolean[][] reaches = {};
+
+  private int tensor;
+
+  OpenMasks(PassState state) {
+    this.state = state;
+    anyStep = state.activations.stream().anyMatch(OpenMasks::jumps);
+  }
+
+  private static boolean jumps(ActivationBounds bounds) {
+    return !bounds.stage.seam.equals(Seam.CLOSED);
+  }
+
+  /** Offers those of the earliest layer that has any, since they decide the later ones. */
+  void offer(SplitChoice choice, double gain) {
+    if (!anyStep) {
+      return;
+    }
+    trace();
+    for (ActivationBounds bounds : state.activations) {
+      int count = jumps(bounds) ? offer(bounds, choice, gain) : 0;
+      if (count > FEW) {
+        choice.clear();
+      }
+      if (count > 0) {
+        return;
+      }
+    }
+  }
+
+  private int offer(ActivationBounds bounds, SplitChoice choice, double gain) {
+    Gbounds g = bounds.gbounds;
+    int count = 0;
+    for (int slot = 0; slot < bounds.stage.slots; slot++) {
+      int y = bounds.stage.yNeuron[slot];
+      boolean first =
+          slot < bounds.stage.xSize
+              && reaches[bounds.xTensor][slot]
+              && straddles(bounds, g.lx[slot], g.ux[slot]);
+      if (first
+          || (y >= 0 && reaches[bounds.yTensor][y] && straddles(bounds, g.ly[slot], g.uy[slot]))) {
+        double lower = first ? g.lx[slot] : g.ly[slot];
+        double upper = first ? g.ux[slot] : g.uy[slot];
+        // The most even contest goes first.
+        double evenness = 0.5 + Math.min(-lower, upper) / (upper - lower);
+        choice.offer(
+            bounds,
+            slot,
+            first ? Split.Axis.X : Split.Axis.Y,
+            0,
+            0,
+            gain * evenness,
+            upper - lower);
+        count++;
+      }
+    }
+    return count;
+  }
+
+  /** Whether both sides of a split at zero are narrower. */
+  private static boolean straddles(ActivationBounds bounds, double lower, double upper) {
+    Seam seam = bounds.stage.seam;
+    return lower < seam.end(0, true)
+        && upper > seam.end(0, false)
+        && upper - lower > Double.MIN_NORMAL;
+  }
+
+  private void trace() {
+    int[] sizes = state.layout.sizes;
+    if (reaches.length == 0) {
+      reaches = Arrays.stream(sizes).mapToObj(boolean[]::new).toArray(boolean[][]::new);
+    }
+    for (boolean[] neurons : reaches) {
+      Arrays.fill(neurons, false);
+    }
+    for (tensor = sizes.length - 1; tensor > 0; tensor--) {
+      if (sizes[tensor] > 0) {
+        state.layout.pair.layer(tensor).accept(this);
+      }
+    }
+  }
+
+  /** Whether the neuron reaches a factor, and may vary. */
+  private boolean matters(int neuron) {
+    Range range = state.ranges[tensor];
+    return reaches[tensor][neuron] && range.lower[neuron] < range.upper[neuron];
+  }
+
+  private boolean passOn(int input) {
+    for (int j = 0; j < reaches[input].length; j++) {
+      reaches[input][j] |= matters(j);
+    }
+    return true;
+  }
+
+  @Override
+  public Boolean product(Layer.Product layer) {
+    Range left = state.ranges[layer.left()];
+    Range right = state.ranges[layer.right()];
+    for (int term = 0; term < layer.batch() * layer.inner(); term++) {
+      int column = term / layer.inner() * layer.rows() * layer.inner() + term % layer.inner();
+      int row = term * layer.columns();
+      boolean leftCounts = false;
+      boolean rightCounts = false;
+      for (int j = 0; j < layer.columns(); j++) {
+        leftCounts |= !right.isZero(row + j);
+      }
+      for (int i = 0; i < layer.rows(); i++) {
+        rightCounts |= !left.isZero(column + i * layer.inner());
+        reaches[layer.left()][column + i * layer.inner()] |= leftCounts;
+      }
+      for (int j = 0; j < layer.columns(); j++) {
+        reaches[layer.right()][row + j] |= rightCounts;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public Boolean sparse(Layer.Sparse layer) {
+    for (int j = 0; j < layer.size(); j++) {
+      for (int k = layer.starts()[j]; k < layer.starts()[j + 1] && matters(j); k++) {
+        reaches[layer.input()][layer.columns()[k]] = true;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public Boolean sum(Layer.Sum layer) {
+    return passOn(layer.left()) && passOn(layer.right());
+  }
+
+  @Override
+  public Boolean nonlinear(Layer.Nonlinear layer) {
+    return passOn(layer.input());
+  }
+
+  @Override
+  public Boolean half(Layer.Half layer) {
+    return passOn(layer.input());
+  }
+
+  @Override
+  public Boolean input(Layer.Input layer) {
+    return false;
+  }
+
+  @Override
+  public Boolean dense(Layer.Dense layer) {
+    return false;
+  }
+
+  @Override
+  public Boolean convolution(Layer.Convolution layer) {
+    return false;
+  }
+
+  @Override
+  public Boolean quantize(Layer.Quantize layer) {
+    return false;
+  }
+
+  @Override
+  public Boolean softmax(Layer.Softmax layer) {
+    return false;
+  }
+}
