@@ -40,7 +40,9 @@ def test_each_sample_has_its_result(pair, samples):
     result = pair.check(around=samples, radius=0.01, clip=(0, 1), epsilon=0.05)
     assert [each.sample for each in result.samples] == list(range(10))
     assert result.bound == max(each.bound for each in result.samples)
+    assert result.bound == result.json["bound"]
     assert result.counterexample is None
+    assert pair.check(around=samples[0], radius=1e300, top1=True, timeout=0).bound is None
 
 
 def test_regions_in_memory_equal_those_in_files(pair, samples, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar, cast
@@ -137,7 +138,6 @@ class _Remarks(_View):
 
 
 class _Findings(_Remarks):
-    bound = _Key[float | None]()
     found = _Key[float | None]()
     reason = _Key[str | None]()
     outlook = _Key[dict[str, Any] | None]()
@@ -158,6 +158,7 @@ class SampleResult(_Sample, _Findings):
     """What check or bound established around one sample."""
 
     verdict = _Key[Verdict]()
+    bound = _Key[float | None]()
 
     def __repr__(self) -> str:
         return f"<sample {self.sample}: {self.verdict}, found {self.found}, bound {self.bound}>"
@@ -172,6 +173,12 @@ class Result(_Reply, _Findings):
     def verdict(self) -> Verdict:
         """For bound, equivalent means that the gap was reached."""
         return cast(Verdict, self.json["verdict"] if self._word == "bounded" else self._word)
+
+    @property
+    def bound(self) -> float | None:
+        """The proven limit of the difference, whatever the verdict."""
+        bound = float(self._exchange.bound())
+        return bound if math.isfinite(bound) else None
 
     @cached_property
     def worst(self) -> Witness | None:

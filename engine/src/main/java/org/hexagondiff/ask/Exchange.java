@@ -90,6 +90,11 @@ public final class Exchange implements Audience, Printer {
     return remarks.toString();
   }
 
+  /** Returns the JSON's {@code bound}, or NaN. Rendering it all can take longer than the proof. */
+  public double bound() {
+    return Objects.requireNonNull(reply).bound().orElse(Double.NaN);
+  }
+
   /** Returns what the command line would print. */
   public String text() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -3,6 +3,7 @@ package org.hexagondiff.report.reply;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.hexagondiff.Inquiry;
 import org.hexagondiff.Question;
 import org.hexagondiff.Result;
@@ -26,6 +27,11 @@ public record RegionReply(Topic topic, Inquiry inquiry, Optional<Advice> advice)
   @Override
   public Answer answer() {
     return Claims.answer(topic.question(), inquiry.result());
+  }
+
+  @Override
+  public OptionalDouble bound() {
+    return inquiry.result().bound();
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.hexagondiff.report.reply;
 
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.OptionalDouble;
 import org.hexagondiff.report.Answer;
 import org.hexagondiff.report.json.Json;
 
@@ -9,6 +10,11 @@ import org.hexagondiff.report.json.Json;
 public interface Reply {
   /** Returns the headline. */
   Answer answer();
+
+  /** Returns the limit of the difference that {@code check} or {@code bound} proved, if any. */
+  default OptionalDouble bound() {
+    return OptionalDouble.empty();
+  }
 
   /** Prints it for a person. */
   void print(PrintStream out);

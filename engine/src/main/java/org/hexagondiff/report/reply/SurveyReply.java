@@ -5,6 +5,7 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
 import org.hexagondiff.Question;
 import org.hexagondiff.Survey;
@@ -30,6 +31,11 @@ public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) i
   @Override
   public Answer answer() {
     return Claims.answer(topic.question(), survey);
+  }
+
+  @Override
+  public OptionalDouble bound() {
+    return survey.bound();
   }
 
   @Override
