@@ -11,7 +11,7 @@ import jdk.incubator.vector.DoubleVector;
  * zero. The numbers are the same, but for the sign of a zero and for NaN beside an infinity.
  */
 public final class HexagonsSigned implements Hexagons {
-  private static final DoubleVector HALF = broadcast(SPECIES, 0.5);
+  private static final DoubleVector ZERO = DoubleVector.zero(SPECIES);
 
   @Override
   public void lines(
@@ -27,7 +27,7 @@ public final class HexagonsSigned implements Hexagons {
       for (int k = 0; k < count; k++) {
         int line = lines[k];
         DoubleVector a = DoubleVector.fromArray(SPECIES, strips, at[k] + lane);
-        DoubleVector aUp = a.add(a.abs()).mul(HALF);
+        DoubleVector aUp = a.max(ZERO);
         DoubleVector aDown = a.sub(aUp);
         DoubleVector slope =
             aUp.mul(broadcast(SPECIES, table[line + 2]))
@@ -42,6 +42,10 @@ public final class HexagonsSigned implements Hexagons {
     }
   }
 
+  /**
+   * In two steps, because JDK 17 boxes the vectors of a method as long as both, and a sum that the
+   * first would carry round its loop.
+   */
   @Override
   public void hexagons(
       double[] strips,
@@ -53,11 +57,12 @@ public final class HexagonsSigned implements Hexagons {
       double[] constants,
       int lanes) {
     for (int lane = 0; lane < lanes; lane += LANES) {
-      column(strips, onX, onY, records, count, table, constants, lane);
+      addIntercepts(strips, onX, onY, records, count, table, constants, lane);
+      applySlopes(strips, onX, onY, records, count, table, lane);
     }
   }
 
-  private static void column(
+  private static void addIntercepts(
       double[] strips,
       int[] onX,
       int[] onY,
@@ -66,53 +71,71 @@ public final class HexagonsSigned implements Hexagons {
       double[] table,
       double[] constants,
       int lane) {
-    DoubleVector sum = DoubleVector.fromArray(SPECIES, constants, lane);
     for (int k = 0; k < count; k++) {
       int record = records[k];
       DoubleVector a = DoubleVector.fromArray(SPECIES, strips, onX[k] + lane);
       DoubleVector b = DoubleVector.fromArray(SPECIES, strips, onY[k] + lane);
-      DoubleVector cancel = a.mul(broadcast(SPECIES, table[record + MINUS_INVERSE_ALPHA]));
-      DoubleVector cancelUp = cancel.add(cancel.abs()).mul(HALF);
-      DoubleVector cancelDown = cancel.sub(cancelUp);
-      DoubleVector t = b.max(cancelDown).min(cancelUp);
+      DoubleVector cancelling = a.mul(broadcast(SPECIES, table[record + MINUS_INVERSE_ALPHA]));
+      DoubleVector t = b.max(cancelling.min(ZERO)).min(cancelling.max(ZERO));
       a = a.add(t.mul(broadcast(SPECIES, table[record + ALPHA])));
       b = b.sub(t);
+      DoubleVector aUp = a.max(ZERO);
+      DoubleVector aDown = a.sub(aUp);
+      DoubleVector bUp = b.max(ZERO);
+      DoubleVector bDown = b.sub(bUp);
+      DoubleVector tUp = t.max(ZERO);
+      DoubleVector tDown = t.sub(tUp);
 
       int x = record + X_LINES;
-      DoubleVector aUp = a.add(a.abs()).mul(HALF);
-      DoubleVector aDown = a.sub(aUp);
-      DoubleVector xSlope =
-          aUp.mul(broadcast(SPECIES, table[x + 2])).add(aDown.mul(broadcast(SPECIES, table[x])));
-      DoubleVector xIntercept =
-          aUp.mul(broadcast(SPECIES, table[x + 3]))
-              .add(aDown.mul(broadcast(SPECIES, table[x + 1])));
-
       int y = record + Y_LINES;
-      DoubleVector bUp = b.add(b.abs()).mul(HALF);
-      DoubleVector bDown = b.sub(bUp);
-      DoubleVector ySlope =
-          bUp.mul(broadcast(SPECIES, table[y + 2])).add(bDown.mul(broadcast(SPECIES, table[y])));
-      DoubleVector yIntercept =
-          bUp.mul(broadcast(SPECIES, table[y + 3]))
-              .add(bDown.mul(broadcast(SPECIES, table[y + 1])));
-
       int low = record + LOWER_PLANE;
       int high = record + UPPER_PLANE;
-      DoubleVector tUp = t.add(t.abs()).mul(HALF);
+      DoubleVector ofPlane =
+          tUp.mul(broadcast(SPECIES, table[high + 2]))
+              .add(tDown.mul(broadcast(SPECIES, table[low + 2])));
+      DoubleVector ofX =
+          aUp.mul(broadcast(SPECIES, table[x + 3]))
+              .add(aDown.mul(broadcast(SPECIES, table[x + 1])));
+      DoubleVector ofY =
+          bUp.mul(broadcast(SPECIES, table[y + 3]))
+              .add(bDown.mul(broadcast(SPECIES, table[y + 1])));
+      DoubleVector sum = DoubleVector.fromArray(SPECIES, constants, lane);
+      sum.add(ofPlane.add(ofX).add(ofY)).intoArray(constants, lane);
+    }
+  }
+
+  private static void applySlopes(
+      double[] strips, int[] onX, int[] onY, int[] records, int count, double[] table, int lane) {
+    for (int k = 0; k < count; k++) {
+      int record = records[k];
+      DoubleVector a = DoubleVector.fromArray(SPECIES, strips, onX[k] + lane);
+      DoubleVector b = DoubleVector.fromArray(SPECIES, strips, onY[k] + lane);
+      DoubleVector cancelling = a.mul(broadcast(SPECIES, table[record + MINUS_INVERSE_ALPHA]));
+      DoubleVector t = b.max(cancelling.min(ZERO)).min(cancelling.max(ZERO));
+      a = a.add(t.mul(broadcast(SPECIES, table[record + ALPHA])));
+      b = b.sub(t);
+      DoubleVector aUp = a.max(ZERO);
+      DoubleVector aDown = a.sub(aUp);
+      DoubleVector bUp = b.max(ZERO);
+      DoubleVector bDown = b.sub(bUp);
+      DoubleVector tUp = t.max(ZERO);
       DoubleVector tDown = t.sub(tUp);
+
+      int x = record + X_LINES;
+      int y = record + Y_LINES;
+      int low = record + LOWER_PLANE;
+      int high = record + UPPER_PLANE;
       DoubleVector planeX =
           tUp.mul(broadcast(SPECIES, table[high])).add(tDown.mul(broadcast(SPECIES, table[low])));
+      DoubleVector lineX =
+          aUp.mul(broadcast(SPECIES, table[x + 2])).add(aDown.mul(broadcast(SPECIES, table[x])));
+      planeX.add(lineX).intoArray(strips, onX[k] + lane);
       DoubleVector planeY =
           tUp.mul(broadcast(SPECIES, table[high + 1]))
               .add(tDown.mul(broadcast(SPECIES, table[low + 1])));
-      DoubleVector intercept =
-          tUp.mul(broadcast(SPECIES, table[high + 2]))
-              .add(tDown.mul(broadcast(SPECIES, table[low + 2])));
-
-      planeX.add(xSlope).intoArray(strips, onX[k] + lane);
-      planeY.add(ySlope).intoArray(strips, onY[k] + lane);
-      sum = sum.add(intercept.add(xIntercept).add(yIntercept));
+      DoubleVector lineY =
+          bUp.mul(broadcast(SPECIES, table[y + 2])).add(bDown.mul(broadcast(SPECIES, table[y])));
+      planeY.add(lineY).intoArray(strips, onY[k] + lane);
     }
-    sum.intoArray(constants, lane);
   }
 }

@@ -9,7 +9,8 @@ import jdk.incubator.vector.DoubleVector;
 /**
  * The register tiles of {@link Products#multiply}: four strips by one to four vectors of rows. They
  * are written out without helpers, because a vector that crosses a call that C2 declines to inline
- * becomes a heap object.
+ * becomes a heap object. A method holds one tile, since a loop around it leaves C2 short of
+ * registers.
  */
 final class Tiles {
   /** Sixteen sums need the 32 registers that come with 512 bits. */
@@ -39,15 +40,17 @@ final class Tiles {
       int left = (lanes - lane) / LANES;
       // A tile one vector wide waits on its loads, so the last two tiles share what is left.
       int vectors = left <= WIDEST ? left : Math.min(WIDEST, (left + 1) / 2);
-      switch (vectors) {
-        case 1 ->
-            tile1(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
-        case 2 ->
-            tile2(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
-        case 3 ->
-            tile3(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
-        default ->
-            tile4(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane);
+      for (int n = 0; n < outers; n += 4) {
+        switch (vectors) {
+          case 1 ->
+              tile1(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
+          case 2 ->
+              tile2(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
+          case 3 ->
+              tile3(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
+          default ->
+              tile4(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
+        }
       }
       lane += vectors * LANES;
     }
@@ -84,38 +87,37 @@ final class Tiles {
       double[] strips,
       int target,
       int lanes,
-      int lane) {
-    for (int n = 0; n < outers; n += 4) {
-      int first = outer[n];
-      int second = outer[Math.min(n + 1, outers - 1)];
-      int third = outer[Math.min(n + 2, outers - 1)];
-      int fourth = outer[Math.min(n + 3, outers - 1)];
-      DoubleVector a0 = DoubleVector.zero(SPECIES);
-      DoubleVector b0 = a0;
-      DoubleVector c0 = a0;
-      DoubleVector d0 = a0;
-      for (int k = 0; k < inners; k++) {
-        int from = sources[k] + lane;
-        int column = inner[k];
-        DoubleVector s0 = DoubleVector.fromArray(SPECIES, strips, from);
-        DoubleVector w = DoubleVector.broadcast(SPECIES, weights[first + column]);
-        a0 = FMA ? s0.fma(w, a0) : s0.mul(w).add(a0);
-        w = DoubleVector.broadcast(SPECIES, weights[second + column]);
-        b0 = FMA ? s0.fma(w, b0) : s0.mul(w).add(b0);
-        w = DoubleVector.broadcast(SPECIES, weights[third + column]);
-        c0 = FMA ? s0.fma(w, c0) : s0.mul(w).add(c0);
-        w = DoubleVector.broadcast(SPECIES, weights[fourth + column]);
-        d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
-      }
-      int to = target + n * lanes + lane;
-      a0.intoArray(strips, to);
-      to += lanes;
-      b0.intoArray(strips, to);
-      to += lanes;
-      c0.intoArray(strips, to);
-      to += lanes;
-      d0.intoArray(strips, to);
+      int lane,
+      int n) {
+    int first = outer[n];
+    int second = outer[Math.min(n + 1, outers - 1)];
+    int third = outer[Math.min(n + 2, outers - 1)];
+    int fourth = outer[Math.min(n + 3, outers - 1)];
+    DoubleVector a0 = DoubleVector.zero(SPECIES);
+    DoubleVector b0 = a0;
+    DoubleVector c0 = a0;
+    DoubleVector d0 = a0;
+    for (int k = 0; k < inners; k++) {
+      int from = sources[k] + lane;
+      int column = inner[k];
+      DoubleVector s0 = DoubleVector.fromArray(SPECIES, strips, from);
+      DoubleVector w = DoubleVector.broadcast(SPECIES, weights[first + column]);
+      a0 = FMA ? s0.fma(w, a0) : s0.mul(w).add(a0);
+      w = DoubleVector.broadcast(SPECIES, weights[second + column]);
+      b0 = FMA ? s0.fma(w, b0) : s0.mul(w).add(b0);
+      w = DoubleVector.broadcast(SPECIES, weights[third + column]);
+      c0 = FMA ? s0.fma(w, c0) : s0.mul(w).add(c0);
+      w = DoubleVector.broadcast(SPECIES, weights[fourth + column]);
+      d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
     }
+    int to = target + n * lanes + lane;
+    a0.intoArray(strips, to);
+    to += lanes;
+    b0.intoArray(strips, to);
+    to += lanes;
+    c0.intoArray(strips, to);
+    to += lanes;
+    d0.intoArray(strips, to);
   }
 
   private static void tile2(
@@ -128,51 +130,50 @@ final class Tiles {
       double[] strips,
       int target,
       int lanes,
-      int lane) {
-    for (int n = 0; n < outers; n += 4) {
-      int first = outer[n];
-      int second = outer[Math.min(n + 1, outers - 1)];
-      int third = outer[Math.min(n + 2, outers - 1)];
-      int fourth = outer[Math.min(n + 3, outers - 1)];
-      DoubleVector a0 = DoubleVector.zero(SPECIES);
-      DoubleVector a1 = a0;
-      DoubleVector b0 = a0;
-      DoubleVector b1 = a0;
-      DoubleVector c0 = a0;
-      DoubleVector c1 = a0;
-      DoubleVector d0 = a0;
-      DoubleVector d1 = a0;
-      for (int k = 0; k < inners; k++) {
-        int from = sources[k] + lane;
-        int column = inner[k];
-        DoubleVector s0 = DoubleVector.fromArray(SPECIES, strips, from);
-        DoubleVector s1 = DoubleVector.fromArray(SPECIES, strips, from + LANES);
-        DoubleVector w = DoubleVector.broadcast(SPECIES, weights[first + column]);
-        a0 = FMA ? s0.fma(w, a0) : s0.mul(w).add(a0);
-        a1 = FMA ? s1.fma(w, a1) : s1.mul(w).add(a1);
-        w = DoubleVector.broadcast(SPECIES, weights[second + column]);
-        b0 = FMA ? s0.fma(w, b0) : s0.mul(w).add(b0);
-        b1 = FMA ? s1.fma(w, b1) : s1.mul(w).add(b1);
-        w = DoubleVector.broadcast(SPECIES, weights[third + column]);
-        c0 = FMA ? s0.fma(w, c0) : s0.mul(w).add(c0);
-        c1 = FMA ? s1.fma(w, c1) : s1.mul(w).add(c1);
-        w = DoubleVector.broadcast(SPECIES, weights[fourth + column]);
-        d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
-        d1 = FMA ? s1.fma(w, d1) : s1.mul(w).add(d1);
-      }
-      int to = target + n * lanes + lane;
-      a0.intoArray(strips, to);
-      a1.intoArray(strips, to + LANES);
-      to += lanes;
-      b0.intoArray(strips, to);
-      b1.intoArray(strips, to + LANES);
-      to += lanes;
-      c0.intoArray(strips, to);
-      c1.intoArray(strips, to + LANES);
-      to += lanes;
-      d0.intoArray(strips, to);
-      d1.intoArray(strips, to + LANES);
+      int lane,
+      int n) {
+    int first = outer[n];
+    int second = outer[Math.min(n + 1, outers - 1)];
+    int third = outer[Math.min(n + 2, outers - 1)];
+    int fourth = outer[Math.min(n + 3, outers - 1)];
+    DoubleVector a0 = DoubleVector.zero(SPECIES);
+    DoubleVector a1 = a0;
+    DoubleVector b0 = a0;
+    DoubleVector b1 = a0;
+    DoubleVector c0 = a0;
+    DoubleVector c1 = a0;
+    DoubleVector d0 = a0;
+    DoubleVector d1 = a0;
+    for (int k = 0; k < inners; k++) {
+      int from = sources[k] + lane;
+      int column = inner[k];
+      DoubleVector s0 = DoubleVector.fromArray(SPECIES, strips, from);
+      DoubleVector s1 = DoubleVector.fromArray(SPECIES, strips, from + LANES);
+      DoubleVector w = DoubleVector.broadcast(SPECIES, weights[first + column]);
+      a0 = FMA ? s0.fma(w, a0) : s0.mul(w).add(a0);
+      a1 = FMA ? s1.fma(w, a1) : s1.mul(w).add(a1);
+      w = DoubleVector.broadcast(SPECIES, weights[second + column]);
+      b0 = FMA ? s0.fma(w, b0) : s0.mul(w).add(b0);
+      b1 = FMA ? s1.fma(w, b1) : s1.mul(w).add(b1);
+      w = DoubleVector.broadcast(SPECIES, weights[third + column]);
+      c0 = FMA ? s0.fma(w, c0) : s0.mul(w).add(c0);
+      c1 = FMA ? s1.fma(w, c1) : s1.mul(w).add(c1);
+      w = DoubleVector.broadcast(SPECIES, weights[fourth + column]);
+      d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
+      d1 = FMA ? s1.fma(w, d1) : s1.mul(w).add(d1);
     }
+    int to = target + n * lanes + lane;
+    a0.intoArray(strips, to);
+    a1.intoArray(strips, to + LANES);
+    to += lanes;
+    b0.intoArray(strips, to);
+    b1.intoArray(strips, to + LANES);
+    to += lanes;
+    c0.intoArray(strips, to);
+    c1.intoArray(strips, to + LANES);
+    to += lanes;
+    d0.intoArray(strips, to);
+    d1.intoArray(strips, to + LANES);
   }
 
   private static void tile3(
@@ -185,64 +186,63 @@ final class Tiles {
       double[] strips,
       int target,
       int lanes,
-      int lane) {
-    for (int n = 0; n < outers; n += 4) {
-      int first = outer[n];
-      int second = outer[Math.min(n + 1, outers - 1)];
-      int third = outer[Math.min(n + 2, outers - 1)];
-      int fourth = outer[Math.min(n + 3, outers - 1)];
-      DoubleVector a0 = DoubleVector.zero(SPECIES);
-      DoubleVector a1 = a0;
-      DoubleVector a2 = a0;
-      DoubleVector b0 = a0;
-      DoubleVector b1 = a0;
-      DoubleVector b2 = a0;
-      DoubleVector c0 = a0;
-      DoubleVector c1 = a0;
-      DoubleVector c2 = a0;
-      DoubleVector d0 = a0;
-      DoubleVector d1 = a0;
-      DoubleVector d2 = a0;
-      for (int k = 0; k < inners; k++) {
-        int from = sources[k] + lane;
-        int column = inner[k];
-        DoubleVector s0 = DoubleVector.fromArray(SPECIES, strips, from);
-        DoubleVector s1 = DoubleVector.fromArray(SPECIES, strips, from + LANES);
-        DoubleVector s2 = DoubleVector.fromArray(SPECIES, strips, from + 2 * LANES);
-        DoubleVector w = DoubleVector.broadcast(SPECIES, weights[first + column]);
-        a0 = FMA ? s0.fma(w, a0) : s0.mul(w).add(a0);
-        a1 = FMA ? s1.fma(w, a1) : s1.mul(w).add(a1);
-        a2 = FMA ? s2.fma(w, a2) : s2.mul(w).add(a2);
-        w = DoubleVector.broadcast(SPECIES, weights[second + column]);
-        b0 = FMA ? s0.fma(w, b0) : s0.mul(w).add(b0);
-        b1 = FMA ? s1.fma(w, b1) : s1.mul(w).add(b1);
-        b2 = FMA ? s2.fma(w, b2) : s2.mul(w).add(b2);
-        w = DoubleVector.broadcast(SPECIES, weights[third + column]);
-        c0 = FMA ? s0.fma(w, c0) : s0.mul(w).add(c0);
-        c1 = FMA ? s1.fma(w, c1) : s1.mul(w).add(c1);
-        c2 = FMA ? s2.fma(w, c2) : s2.mul(w).add(c2);
-        w = DoubleVector.broadcast(SPECIES, weights[fourth + column]);
-        d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
-        d1 = FMA ? s1.fma(w, d1) : s1.mul(w).add(d1);
-        d2 = FMA ? s2.fma(w, d2) : s2.mul(w).add(d2);
-      }
-      int to = target + n * lanes + lane;
-      a0.intoArray(strips, to);
-      a1.intoArray(strips, to + LANES);
-      a2.intoArray(strips, to + 2 * LANES);
-      to += lanes;
-      b0.intoArray(strips, to);
-      b1.intoArray(strips, to + LANES);
-      b2.intoArray(strips, to + 2 * LANES);
-      to += lanes;
-      c0.intoArray(strips, to);
-      c1.intoArray(strips, to + LANES);
-      c2.intoArray(strips, to + 2 * LANES);
-      to += lanes;
-      d0.intoArray(strips, to);
-      d1.intoArray(strips, to + LANES);
-      d2.intoArray(strips, to + 2 * LANES);
+      int lane,
+      int n) {
+    int first = outer[n];
+    int second = outer[Math.min(n + 1, outers - 1)];
+    int third = outer[Math.min(n + 2, outers - 1)];
+    int fourth = outer[Math.min(n + 3, outers - 1)];
+    DoubleVector a0 = DoubleVector.zero(SPECIES);
+    DoubleVector a1 = a0;
+    DoubleVector a2 = a0;
+    DoubleVector b0 = a0;
+    DoubleVector b1 = a0;
+    DoubleVector b2 = a0;
+    DoubleVector c0 = a0;
+    DoubleVector c1 = a0;
+    DoubleVector c2 = a0;
+    DoubleVector d0 = a0;
+    DoubleVector d1 = a0;
+    DoubleVector d2 = a0;
+    for (int k = 0; k < inners; k++) {
+      int from = sources[k] + lane;
+      int column = inner[k];
+      DoubleVector s0 = DoubleVector.fromArray(SPECIES, strips, from);
+      DoubleVector s1 = DoubleVector.fromArray(SPECIES, strips, from + LANES);
+      DoubleVector s2 = DoubleVector.fromArray(SPECIES, strips, from + 2 * LANES);
+      DoubleVector w = DoubleVector.broadcast(SPECIES, weights[first + column]);
+      a0 = FMA ? s0.fma(w, a0) : s0.mul(w).add(a0);
+      a1 = FMA ? s1.fma(w, a1) : s1.mul(w).add(a1);
+      a2 = FMA ? s2.fma(w, a2) : s2.mul(w).add(a2);
+      w = DoubleVector.broadcast(SPECIES, weights[second + column]);
+      b0 = FMA ? s0.fma(w, b0) : s0.mul(w).add(b0);
+      b1 = FMA ? s1.fma(w, b1) : s1.mul(w).add(b1);
+      b2 = FMA ? s2.fma(w, b2) : s2.mul(w).add(b2);
+      w = DoubleVector.broadcast(SPECIES, weights[third + column]);
+      c0 = FMA ? s0.fma(w, c0) : s0.mul(w).add(c0);
+      c1 = FMA ? s1.fma(w, c1) : s1.mul(w).add(c1);
+      c2 = FMA ? s2.fma(w, c2) : s2.mul(w).add(c2);
+      w = DoubleVector.broadcast(SPECIES, weights[fourth + column]);
+      d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
+      d1 = FMA ? s1.fma(w, d1) : s1.mul(w).add(d1);
+      d2 = FMA ? s2.fma(w, d2) : s2.mul(w).add(d2);
     }
+    int to = target + n * lanes + lane;
+    a0.intoArray(strips, to);
+    a1.intoArray(strips, to + LANES);
+    a2.intoArray(strips, to + 2 * LANES);
+    to += lanes;
+    b0.intoArray(strips, to);
+    b1.intoArray(strips, to + LANES);
+    b2.intoArray(strips, to + 2 * LANES);
+    to += lanes;
+    c0.intoArray(strips, to);
+    c1.intoArray(strips, to + LANES);
+    c2.intoArray(strips, to + 2 * LANES);
+    to += lanes;
+    d0.intoArray(strips, to);
+    d1.intoArray(strips, to + LANES);
+    d2.intoArray(strips, to + 2 * LANES);
   }
 
   private static void tile4(
@@ -255,76 +255,75 @@ final class Tiles {
       double[] strips,
       int target,
       int lanes,
-      int lane) {
-    for (int n = 0; n < outers; n += 4) {
-      int first = outer[n];
-      int second = outer[Math.min(n + 1, outers - 1)];
-      int third = outer[Math.min(n + 2, outers - 1)];
-      int fourth = outer[Math.min(n + 3, outers - 1)];
-      DoubleVector a0 = DoubleVector.zero(SPECIES);
-      DoubleVector a1 = a0;
-      DoubleVector a2 = a0;
-      DoubleVector a3 = a0;
-      DoubleVector b0 = a0;
-      DoubleVector b1 = a0;
-      DoubleVector b2 = a0;
-      DoubleVector b3 = a0;
-      DoubleVector c0 = a0;
-      DoubleVector c1 = a0;
-      DoubleVector c2 = a0;
-      DoubleVector c3 = a0;
-      DoubleVector d0 = a0;
-      DoubleVector d1 = a0;
-      DoubleVector d2 = a0;
-      DoubleVector d3 = a0;
-      for (int k = 0; k < inners; k++) {
-        int from = sources[k] + lane;
-        int column = inner[k];
-        DoubleVector s0 = DoubleVector.fromArray(SPECIES, strips, from);
-        DoubleVector s1 = DoubleVector.fromArray(SPECIES, strips, from + LANES);
-        DoubleVector s2 = DoubleVector.fromArray(SPECIES, strips, from + 2 * LANES);
-        DoubleVector s3 = DoubleVector.fromArray(SPECIES, strips, from + 3 * LANES);
-        DoubleVector w = DoubleVector.broadcast(SPECIES, weights[first + column]);
-        a0 = FMA ? s0.fma(w, a0) : s0.mul(w).add(a0);
-        a1 = FMA ? s1.fma(w, a1) : s1.mul(w).add(a1);
-        a2 = FMA ? s2.fma(w, a2) : s2.mul(w).add(a2);
-        a3 = FMA ? s3.fma(w, a3) : s3.mul(w).add(a3);
-        w = DoubleVector.broadcast(SPECIES, weights[second + column]);
-        b0 = FMA ? s0.fma(w, b0) : s0.mul(w).add(b0);
-        b1 = FMA ? s1.fma(w, b1) : s1.mul(w).add(b1);
-        b2 = FMA ? s2.fma(w, b2) : s2.mul(w).add(b2);
-        b3 = FMA ? s3.fma(w, b3) : s3.mul(w).add(b3);
-        w = DoubleVector.broadcast(SPECIES, weights[third + column]);
-        c0 = FMA ? s0.fma(w, c0) : s0.mul(w).add(c0);
-        c1 = FMA ? s1.fma(w, c1) : s1.mul(w).add(c1);
-        c2 = FMA ? s2.fma(w, c2) : s2.mul(w).add(c2);
-        c3 = FMA ? s3.fma(w, c3) : s3.mul(w).add(c3);
-        w = DoubleVector.broadcast(SPECIES, weights[fourth + column]);
-        d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
-        d1 = FMA ? s1.fma(w, d1) : s1.mul(w).add(d1);
-        d2 = FMA ? s2.fma(w, d2) : s2.mul(w).add(d2);
-        d3 = FMA ? s3.fma(w, d3) : s3.mul(w).add(d3);
-      }
-      int to = target + n * lanes + lane;
-      a0.intoArray(strips, to);
-      a1.intoArray(strips, to + LANES);
-      a2.intoArray(strips, to + 2 * LANES);
-      a3.intoArray(strips, to + 3 * LANES);
-      to += lanes;
-      b0.intoArray(strips, to);
-      b1.intoArray(strips, to + LANES);
-      b2.intoArray(strips, to + 2 * LANES);
-      b3.intoArray(strips, to + 3 * LANES);
-      to += lanes;
-      c0.intoArray(strips, to);
-      c1.intoArray(strips, to + LANES);
-      c2.intoArray(strips, to + 2 * LANES);
-      c3.intoArray(strips, to + 3 * LANES);
-      to += lanes;
-      d0.intoArray(strips, to);
-      d1.intoArray(strips, to + LANES);
-      d2.intoArray(strips, to + 2 * LANES);
-      d3.intoArray(strips, to + 3 * LANES);
+      int lane,
+      int n) {
+    int first = outer[n];
+    int second = outer[Math.min(n + 1, outers - 1)];
+    int third = outer[Math.min(n + 2, outers - 1)];
+    int fourth = outer[Math.min(n + 3, outers - 1)];
+    DoubleVector a0 = DoubleVector.zero(SPECIES);
+    DoubleVector a1 = a0;
+    DoubleVector a2 = a0;
+    DoubleVector a3 = a0;
+    DoubleVector b0 = a0;
+    DoubleVector b1 = a0;
+    DoubleVector b2 = a0;
+    DoubleVector b3 = a0;
+    DoubleVector c0 = a0;
+    DoubleVector c1 = a0;
+    DoubleVector c2 = a0;
+    DoubleVector c3 = a0;
+    DoubleVector d0 = a0;
+    DoubleVector d1 = a0;
+    DoubleVector d2 = a0;
+    DoubleVector d3 = a0;
+    for (int k = 0; k < inners; k++) {
+      int from = sources[k] + lane;
+      int column = inner[k];
+      DoubleVector s0 = DoubleVector.fromArray(SPECIES, strips, from);
+      DoubleVector s1 = DoubleVector.fromArray(SPECIES, strips, from + LANES);
+      DoubleVector s2 = DoubleVector.fromArray(SPECIES, strips, from + 2 * LANES);
+      DoubleVector s3 = DoubleVector.fromArray(SPECIES, strips, from + 3 * LANES);
+      DoubleVector w = DoubleVector.broadcast(SPECIES, weights[first + column]);
+      a0 = FMA ? s0.fma(w, a0) : s0.mul(w).add(a0);
+      a1 = FMA ? s1.fma(w, a1) : s1.mul(w).add(a1);
+      a2 = FMA ? s2.fma(w, a2) : s2.mul(w).add(a2);
+      a3 = FMA ? s3.fma(w, a3) : s3.mul(w).add(a3);
+      w = DoubleVector.broadcast(SPECIES, weights[second + column]);
+      b0 = FMA ? s0.fma(w, b0) : s0.mul(w).add(b0);
+      b1 = FMA ? s1.fma(w, b1) : s1.mul(w).add(b1);
+      b2 = FMA ? s2.fma(w, b2) : s2.mul(w).add(b2);
+      b3 = FMA ? s3.fma(w, b3) : s3.mul(w).add(b3);
+      w = DoubleVector.broadcast(SPECIES, weights[third + column]);
+      c0 = FMA ? s0.fma(w, c0) : s0.mul(w).add(c0);
+      c1 = FMA ? s1.fma(w, c1) : s1.mul(w).add(c1);
+      c2 = FMA ? s2.fma(w, c2) : s2.mul(w).add(c2);
+      c3 = FMA ? s3.fma(w, c3) : s3.mul(w).add(c3);
+      w = DoubleVector.broadcast(SPECIES, weights[fourth + column]);
+      d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
+      d1 = FMA ? s1.fma(w, d1) : s1.mul(w).add(d1);
+      d2 = FMA ? s2.fma(w, d2) : s2.mul(w).add(d2);
+      d3 = FMA ? s3.fma(w, d3) : s3.mul(w).add(d3);
     }
+    int to = target + n * lanes + lane;
+    a0.intoArray(strips, to);
+    a1.intoArray(strips, to + LANES);
+    a2.intoArray(strips, to + 2 * LANES);
+    a3.intoArray(strips, to + 3 * LANES);
+    to += lanes;
+    b0.intoArray(strips, to);
+    b1.intoArray(strips, to + LANES);
+    b2.intoArray(strips, to + 2 * LANES);
+    b3.intoArray(strips, to + 3 * LANES);
+    to += lanes;
+    c0.intoArray(strips, to);
+    c1.intoArray(strips, to + LANES);
+    c2.intoArray(strips, to + 2 * LANES);
+    c3.intoArray(strips, to + 3 * LANES);
+    to += lanes;
+    d0.intoArray(strips, to);
+    d1.intoArray(strips, to + LANES);
+    d2.intoArray(strips, to + 2 * LANES);
+    d3.intoArray(strips, to + 3 * LANES);
   }
 }
