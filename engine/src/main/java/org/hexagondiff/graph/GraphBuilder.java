@@ -66,6 +66,11 @@ public final class GraphBuilder {
     return masks.levels(tensor) != null;
   }
 
+  /** Whether a constant stands for minus infinity. */
+  public static boolean isBottom(double constant) {
+    return constant <= Masks.BOTTOM;
+  }
+
   /** Whether a constant can be subtracted and added back without costing a value its digits. */
   public static boolean isModerate(double... constants) {
     for (double constant : constants) {

@@ -275,8 +275,8 @@ final class Lowering {
   }
 
   private Value value(String name) {
-    if (tokens.holds(name)) {
-      return values.computeIfAbsent(name, tokens::ordered);
+    if (tokens.holds(name) && !values.containsKey(name)) {
+      values.put(name, tokens.ordered(name));
     }
     Value value = values.get(name);
     if (value != null) {

@@ -170,6 +170,21 @@ class TokensTest {
   }
 
   @Test
+  void aComputedMaskOfMinusInfinityProvesNothingWhereItCoversARow() {
+    Sketch masked =
+        new Sketch(16, 3)
+            .then("Less", 0)
+            .then("Where", Float.NEGATIVE_INFINITY, "x")
+            .then("Softmax");
+    NetworkPair pair = NetworkPair.prepare(load(new Sketch(16, 3).then("Softmax")), load(masked));
+    Region some = Region.box(new double[] {5, -0.1, -2}, new double[] {5.1, 0.1, -1});
+    assertEquals(Verdict.EQUIVALENT, pair.verify(some, Property.epsilon(0.02), BRIEF).verdict());
+    assertEquals(Verdict.DIFFERENT, pair.verify(some, Property.epsilon(0.007), BRIEF).verdict());
+    Region all = Region.box(new double[] {-1, -1, -2}, new double[] {1, -1, -1});
+    assertNotEquals(Verdict.EQUIVALENT, pair.verify(all, Property.epsilon(2), BRIEF).verdict());
+  }
+
+  @Test
   void whatARuntimeLeavesOpenIsRefused() {
     assertRefused(
         "sorted = 0", new Sketch(13, 4).then("TopK", longs(2), with("sorted", 0)).also("i"));

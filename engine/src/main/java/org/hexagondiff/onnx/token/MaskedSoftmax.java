@@ -40,10 +40,8 @@ final class MaskedSoftmax {
   static List<@Nullable Pruned> lower(TokenCall node) {
     Pruned x = node.operand(0);
     NodeCall settings = node.settings();
-    int axis =
-        Shapes.axis(settings.attributes.integer("axis", settings.opset < 13 ? 1 : -1), x.rank());
-    // Before opset 13 the operator covers every later axis too.
-    require(settings.opset >= 13 || axis == x.rank() - 1);
+    int axis = axis(settings, x.rank());
+    require(axis >= 0);
     if (!x.has(axis)) {
       return Tokenwise.ofFirst(node, IntUnaryOperator.identity());
     }
@@ -62,6 +60,32 @@ final class MaskedSoftmax {
               return node.finished(node.reals().rounded(x.type(), share));
             });
     return List.of(result.clearedOn(axis));
+  }
+
+  /**
+   * The softmax over the scores that are {@code open}, or null if it covers several axes. A row in
+   * which none is open leaves the domain of the reciprocal, as it gives NaN in a runtime.
+   */
+  static @Nullable Value ofOpen(TokenCall node, Value scores, Value open) {
+    NodeCall settings = node.settings();
+    int axis = axis(settings, scores.rank());
+    if (axis < 0) {
+      return null;
+    }
+    settings.attributes.requireAllRead();
+    Reals reals = node.reals();
+    Value shares = softmax(reals, reals.of(scores), axis);
+    Value staying = reals.times(shares, open);
+    Value dropped = reals.total(reals.minus(shares, staying), axis);
+    Value correction =
+        reals.plus(reals.over(dropped, reals.total(staying, axis)), Constant.scalar(1));
+    return node.finished(reals.rounded(scores.type(), scaled(reals, staying, correction, axis)));
+  }
+
+  /** The one axis of a Softmax, or -1: before opset 13 it covers every later axis too. */
+  private static int axis(NodeCall settings, int rank) {
+    int axis = Shapes.axis(settings.attributes.integer("axis", settings.opset < 13 ? 1 : -1), rank);
+    return settings.opset >= 13 || axis == rank - 1 ? axis : -1;
   }
 
   /** The result for each block along the axis. */

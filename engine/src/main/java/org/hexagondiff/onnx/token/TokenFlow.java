@@ -37,6 +37,7 @@ public final class TokenFlow {
   private record Held(Pruned tensor, TokenStep producer) {}
 
   private final Map<String, Held> held = new HashMap<>();
+  private final Veils veils = new Veils();
   private final Seating seating = new Seating();
 
   private static Set<String> names(String spaced) {
@@ -45,21 +46,27 @@ public final class TokenFlow {
 
   /** Whether a node is to be lowered here. */
   public boolean takes(String kind, List<String> inputs) {
-    return kind.equals("TopK")
+    return kind.equals("Where")
+        || kind.equals("TopK")
         || kind.equals("ScatterElements")
         || inputs.stream().anyMatch(this::holds);
   }
 
   public boolean holds(String name) {
-    return held.containsKey(name);
+    return held.containsKey(name) || veils.holds(name);
   }
 
   public ElementType type(String name) {
-    return Objects.requireNonNull(held.get(name)).tensor.type();
+    return veils.holds(name)
+        ? veils.type(name)
+        : Objects.requireNonNull(held.get(name)).tensor.type();
   }
 
   /** A tensor that this {@link #holds}, in the model's own order and length. */
   public Value ordered(String name) {
+    if (veils.holds(name)) {
+      return veils.whole(name);
+    }
     Held found = Objects.requireNonNull(held.get(name));
     return new TokenCall(found.producer, List.of(found.tensor)).ordered(found.tensor);
   }
@@ -71,13 +78,14 @@ public final class TokenFlow {
    * @return the outputs, of which a pruned one is null
    */
   public List<@Nullable Value> lower(TokenStep step, Function<String, Value> values) {
-    List<@Nullable Pruned> operands = new ArrayList<>();
-    for (String name : step.inputs()) {
-      Held found = held.get(name);
-      operands.add(
-          found != null ? found.tensor : name.isEmpty() ? null : Pruned.plain(values.apply(name)));
+    TokenCall outlined =
+        call(step, name -> veils.holds(name) ? veils.outline(name) : values.apply(name));
+    List<@Nullable Value> veiled = isAsWritten(step) ? veils.lower(outlined, values) : null;
+    if (veiled != null) {
+      return veiled;
     }
-    TokenCall node = new TokenCall(step, operands);
+    boolean reads = step.operator().readsValuesOf(0) || step.inputs().size() > 1;
+    TokenCall node = reads ? call(step, values) : outlined;
     List<@Nullable Value> outputs = new ArrayList<>();
     try {
       List<@Nullable Pruned> results = new ArrayList<>();
@@ -105,13 +113,26 @@ public final class TokenFlow {
     return outputs;
   }
 
+  private TokenCall call(TokenStep step, Function<String, Value> values) {
+    List<@Nullable Pruned> operands = new ArrayList<>();
+    for (String name : step.inputs()) {
+      Held found = held.get(name);
+      operands.add(
+          found != null ? found.tensor : name.isEmpty() ? null : Pruned.plain(values.apply(name)));
+    }
+    return new TokenCall(step, operands);
+  }
+
+  /** Whether the node means what its kind says, and does not stand for several. */
+  private static boolean isAsWritten(TokenStep step) {
+    return step.operator() instanceof Softmax
+        || step.operator().equals(OnnxOperators.find(step.kind()));
+  }
+
   private List<@Nullable Pruned> byRule(TokenCall given) {
     TokenStep step = given.step();
     String kind = step.operator() instanceof Gated ? "Gelu" : step.kind();
-    TokenCall.require(
-        step.operator() instanceof Gated
-            || step.operator() instanceof Softmax
-            || step.operator().equals(OnnxOperators.find(kind)));
+    TokenCall.require(step.operator() instanceof Gated || isAsWritten(step));
     if (kind.startsWith("Gather") && !given.operand(1).isPlain()) {
       return Picking.gather(given);
     }

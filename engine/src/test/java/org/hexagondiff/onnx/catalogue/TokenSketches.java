@@ -1,9 +1,11 @@
 package org.hexagondiff.onnx.catalogue;
 
 import static org.hexagondiff.onnx.Sketch.LAST;
+import static org.hexagondiff.onnx.Sketch.floats;
 import static org.hexagondiff.onnx.Sketch.index;
 import static org.hexagondiff.onnx.Sketch.list;
 import static org.hexagondiff.onnx.Sketch.longs;
+import static org.hexagondiff.onnx.Sketch.resultOf;
 import static org.hexagondiff.onnx.Sketch.weights;
 import static org.hexagondiff.onnx.Sketch.with;
 
@@ -26,6 +28,22 @@ final class TokenSketches extends Sketches {
     // The dropped rows would have all the weight.
     kept().then("Mul", -4096).then("Softmax", with("axis", 0));
     kept().then("QuantizeLinear", 0.5).then("DequantizeLinear", 0.5).then("ReduceSum", longs(0));
+    for (float bottom : new float[] {Float.NEGATIVE_INFINITY, -Float.MAX_VALUE}) {
+      // The first column is never masked.
+      on(16, 3, 4).then("Less", floats(-1e30f, 0, 0, 0)).then("Where", bottom, "x").then("Softmax");
+      on(16, 4)
+          .then("Greater", floats(-1e30f, 0, 0, 0))
+          .then("Where", 0, bottom)
+          .then("Unsqueeze", longs(0))
+          .node("Mul", "x", weights(3, 1))
+          .then("Add", resultOf(2))
+          .then("Softmax");
+    }
+    on(16, 4)
+        .then("Less", 0)
+        .then("Where", -Float.MAX_VALUE, "x")
+        .then("Unsqueeze", longs(0))
+        .then("Relu");
     kept().then("LogSoftmax", with("axis", 0));
     kept().then("Gemm", weights(3, 2), weights(2));
     kept().then("Gemm", weights(3, 2), weights(4, 2));
