@@ -24,6 +24,7 @@ public final class NetworkPair {
   private final boolean reordered;
 
   private final Interpreter interpreter;
+  private final WholeInputs whole;
   private final Pairing real;
 
   /** Top-1 may read other tensors than a distance does, and then has a pairing of its own. */
@@ -36,6 +37,7 @@ public final class NetworkPair {
     second = PortAlignment.of(first, given);
     reordered = second != given;
     interpreter = new Interpreter(first, second);
+    whole = new WholeInputs(first, second);
     real = pairing(first.graph(), second.graph(), Arithmetic.REAL);
   }
 
@@ -111,7 +113,8 @@ public final class NetworkPair {
       Graph posed = region.posedTo(pairing.prover()).first();
       remarks = Premise.examined(claim, posed, region.boxes, search);
     }
-    return new Result(result, remarks, result.worst().map(worst -> worst.of(claim)).orElse(null));
+    return new Result(
+        result, remarks, result.worst().map(worst -> whole.rounded(worst).of(claim)).orElse(null));
   }
 
   /**
@@ -129,12 +132,12 @@ public final class NetworkPair {
     Result result =
         call.run(pairing(first.graph(), second.graph(), arithmetic), prover -> prover, cases, 0);
     Remarks remarks = specification.remarks(interpreter.onNumbers());
-    return new Result(result, remarks, result.worst().orElse(null));
+    return new Result(result, remarks, result.worst().map(whole::rounded).orElse(null));
   }
 
   List<Case> cases(Specification specification) {
     requirePositions(specification);
-    return specification.cases(first, second);
+    return whole.narrowed(specification.cases(first, second));
   }
 
   private void requirePositions(Specification specification) {
@@ -210,7 +213,7 @@ public final class NetworkPair {
     for (Box box : region.boxes) {
       cases.add(new Case(box, violation));
     }
-    return cases;
+    return region.prefix == null ? whole.narrowed(cases) : cases;
   }
 
   private synchronized Pairing pairing(Graph x, Graph y, Arithmetic arithmetic) {

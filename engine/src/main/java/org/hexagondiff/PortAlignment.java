@@ -22,6 +22,8 @@ final class PortAlignment {
 
   /** The second model, with its inputs and outputs in the first's order. */
   static Model of(Model first, Model second) {
+    requireSameUse(first, second, "second");
+    requireSameUse(second, first, "first");
     List<ModelPort> inputs = matched(first.free(), second.free(), "input");
     List<ModelPort> outputs = matched(first.compared(), second.compared(), "output");
     requireSame("inputs", first.graph().inputSize(), second.graph().inputSize());
@@ -37,6 +39,24 @@ final class PortAlignment {
     List<ModelPort> all = new ArrayList<>(outputs);
     second.outputs().stream().filter(port -> !outputs.contains(port)).forEach(all::add);
     return new Model(move.apply(second.graph()), inputs, all, head);
+  }
+
+  /** An input that varies in one network must not be set against another input of the other. */
+  private static void requireSameUse(Model one, Model other, String which) {
+    for (ModelPort ours : one.free()) {
+      for (ModelPort theirs : other.inputs()) {
+        if (theirs.name().equals(ours.name()) && theirs.use() != ModelPort.Use.FREE) {
+          throw new InvalidInputException(
+              ("the input "
+                      + Names.quoted(ours.name())
+                      + " varies in one network, but the "
+                      + which)
+                  + (theirs.use() == ModelPort.Use.FIXED
+                      ? " holds it constant"
+                      : " does not read it"));
+        }
+      }
+    }
   }
 
   private static void requireSame(String what, int first, int second) {

@@ -1,5 +1,7 @@
 package org.hexagondiff;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -53,7 +55,8 @@ final class Premise {
     }
     Labels disjoint = Labels.disjoint(claim.firstLabels().size());
     String condition =
-        ("a class the probability " + top.confidence())
+        ("a class the probability "
+                + new BigDecimal(top.confidence(), new MathContext(15)).stripTrailingZeros())
             + (top.probabilities() ? " (its score)" : " (the softmax of its logits)");
     return switch (search.apply(
         new Violation.TopOne(top.confidence(), top.probabilities(), disjoint))) {

@@ -38,6 +38,8 @@ class InterpreterTest {
                   .then("DequantizeLinear", 1.0 / 256),
           x -> x.then("LogSoftmax").then("Exp"),
           x -> x.then("Exp").then("ReduceSum").node("Div", resultOf(0), LAST),
+          x -> x.then("Softmax").then("Clip", 1e-7, 0.9999),
+          x -> x.then("Softmax").then("Add", LAST).then("Div", 2),
           x -> x.then("Sigmoid"));
 
   private static Sketch scores() {
@@ -92,11 +94,31 @@ class InterpreterTest {
         List.of(
             scores().then("Div", 2.5).then("Softmax"),
             scores().then("Mul", 3).then("Add", 1).then("Tanh"),
+            scores().then("Atan").then("Erf").then("Pow", 3).then("PRelu", 0.2),
+            scores().then("Softmax").then("Pow", 0.5).then("LpNormalization"),
+            scores()
+                .then(
+                    "ml:Scaler",
+                    with("offset", new float[] {1}),
+                    with("scale", new float[] {2, 2})),
             scores().then("Softmax").then("Log"));
     for (Sketch second : seconds) {
       Result result =
           pair(scores().then("Identity"), second).verify(across, Property.top1(), OPTIONS);
       assertEquals(Verdict.EQUIVALENT, result.verdict(), second.toString());
+    }
+    for (Sketch second :
+        List.of(
+            scores().then("Pow", 2),
+            scores().then("PRelu", -1),
+            scores()
+                .then(
+                    "ml:Scaler",
+                    with("offset", new float[] {0, 1}),
+                    with("scale", new float[] {2, 2})))) {
+      Result result =
+          pair(scores().then("Identity"), second).verify(across, Property.top1(), OPTIONS);
+      assertEquals(Verdict.DIFFERENT, result.verdict(), second.toString());
     }
     NetworkPair falling = pair(scores().then("Identity"), scores().then("Mul", -3).then("Softmax"));
     assertEquals(Verdict.DIFFERENT, falling.verify(across, Property.top1(), OPTIONS).verdict());
@@ -207,5 +229,35 @@ class InterpreterTest {
     assertEquals(
         Verdict.EQUIVALENT,
         pair(first, second).verify(box, Property.epsilon(1e-9), OPTIONS).verdict());
+  }
+
+  @Test
+  void aMixtureOfProbabilitiesIsNotTakenForLogits() {
+    Sketch stacked =
+        scores()
+            .then("Softmax")
+            .then("Concat", LAST, with("axis", 1))
+            .then("MatMul", Sketch.weights(4, 2));
+    assertRefused(
+        "--scores",
+        () -> pair(stacked, scores().then("Neg")).verify(SURE, Property.top1(0.9), OPTIONS));
+  }
+
+  @Test
+  void differentInputsAreNotSetAgainstEachOther() {
+    Sketch first = scores().node("Relu", "x");
+    Sketch second = scores().node("Relu", "y");
+    first.graph.addInput(Sketch.port("y", FLOAT, 1, 2));
+    second.graph.addInput(Sketch.port("y", FLOAT, 1, 2));
+    assertRefused(
+        "'x' varies in one network, but the second does not read it", () -> pair(first, second));
+  }
+
+  @Test
+  void anInputMayBeReadInBranchesAlone() {
+    Sketch sketch = scores().branch("rate", "Neg", "Relu");
+    sketch.graph.addInput(Sketch.port("rate", Sketch.BOOL, 1));
+    Network network = load(sketch, LoadOptions.defaults().withFixed("rate", new double[] {1}));
+    assertArrayEquals(new double[] {-3, -4}, network.evaluate(new double[] {3, 4}), 0);
   }
 }

@@ -15,6 +15,7 @@ import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.StageBounds;
+import org.hexagondiff.graph.Ceiling;
 import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -183,6 +184,19 @@ public final class Workspace {
       Pass outcome = operator.enclose(state, tightening);
       if (outcome != Pass.LINEARIZED) {
         return outcome == Pass.OVERFLOW && stop.getAsBoolean() ? Pass.STOPPED : outcome;
+      }
+    }
+    return checkCeilings();
+  }
+
+  private Pass checkCeilings() {
+    for (int tensor = 0; tensor < state.ranges.length; tensor++) {
+      Ceiling ceiling = layout.pair.nodes().get(tensor).ceiling();
+      for (int j = 0; ceiling.isSet() && j < layout.pair.layer(tensor).size(); j++) {
+        if (!(state.ranges[tensor].magnitude(j) <= ceiling.size())) {
+          last = tensor;
+          return Pass.OVERFLOW;
+        }
       }
     }
     return Pass.LINEARIZED;

@@ -32,7 +32,8 @@ final class Compaction {
         Node before = kept.get(at);
         // The roundings of two inexact layers could add up to more than one layer may have.
         boolean oneIsExact = before.recipe().isEmpty() || node.recipe().isEmpty();
-        Layer biased = oneIsExact ? biased(before.layer(), shift) : before.layer();
+        boolean keepsCeiling = !before.ceiling().isSet() || GraphBuilder.isModerate(shift.bias());
+        Layer biased = oneIsExact && keepsCeiling ? biased(before.layer(), shift) : before.layer();
         if (!biased.equals(before.layer())) {
           String recipe = joined(before.recipe(), node.recipe());
           kept.set(at, before.joined(biased, recipe, node.stored(), node.drift()));

@@ -15,7 +15,7 @@ record Contests(GraphBuilder graph, String name) {
     int[] groups = contest.groups();
     int winners =
         contest.members().length == 0
-            ? GraphBuilder.INPUT
+            ? contest.input()
             : tournament.reduce(contest.input(), contest.starts(), contest.seeded(levels));
     double[] floors = graph.budget().doubles(groups.length);
     for (int g = 0; g < groups.length; g++) {
@@ -36,7 +36,7 @@ record Contests(GraphBuilder graph, String name) {
     int[] all = graph.budget().ints(levels.length);
     Arrays.setAll(all, j -> j);
     Contest contest = Contest.of(graph, input, starts, all, levels);
-    int shares = GraphBuilder.INPUT;
+    int shares = contest.input();
     if (contest.members().length > 0) {
       int live = graph.select(name, contest.input(), contest.members());
       shares = new FaintMasks(graph, name).softmax(live, contest.starts());

@@ -104,8 +104,19 @@ public final class GraphBuilder {
       Node node = nodes.get(tensor);
       nodes.set(
           tensor,
-          new Node(node.name(), node.layer(), node.recipe(), shape, node.stored(), node.drift()));
+          new Node(
+              node.name(),
+              node.layer(),
+              node.recipe(),
+              shape,
+              node.stored(),
+              node.drift(),
+              node.ceiling()));
     }
+  }
+
+  void impose(int tensor, Ceiling ceiling) {
+    nodes.set(tensor, nodes.get(tensor).under(ceiling));
   }
 
   /** Sets {@link Node#stored} and {@link Node#drift} for the layers that follow. */
@@ -220,6 +231,18 @@ public final class GraphBuilder {
       }
     }
     return add(name, new Layer.Nonlinear(input, size(input), activation));
+  }
+
+  /** The same for a function that tends to zero on the left, which minus infinity may feed. */
+  public int activateVanishing(String name, int input, Activation activation) {
+    double[] levels = masks.levels(input);
+    if (levels == null
+        || Arrays.stream(levels).noneMatch(level -> level == Double.NEGATIVE_INFINITY)) {
+      return activate(name, input, activation);
+    }
+    int[] live = budget.ints(levels.length);
+    Arrays.setAll(live, j -> levels[j] <= Masks.BOTTOM ? -1 : j);
+    return select(name, activate(name, masks.cleared(input), activation), live);
   }
 
   private static boolean isRelu(Activation activation) {

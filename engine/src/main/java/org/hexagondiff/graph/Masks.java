@@ -1,8 +1,11 @@
 package org.hexagondiff.graph;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +17,10 @@ final class Masks {
   static final double MODERATE = 0x1p20;
 
   /** From here down a constant stands for minus infinity. The lowest float32 is -3.4e38. */
-  static final double BOTTOM = -1e38;
+  static final double BOTTOM = -1e38f;
+
+  /** Values up to this size vanish when float32 adds them to a mask, and cannot outweigh one. */
+  private static final double SWALLOWED = 0x1p100;
 
   /** The most layers that are looked through between a mask and its use. */
   private static final int DEPTH = 12;
@@ -79,9 +85,67 @@ final class Masks {
     if (found == null || Arrays.stream(found).noneMatch(level -> level <= BOTTOM)) {
       return tensor;
     }
+    if (Arrays.stream(found).anyMatch(level -> level <= BOTTOM && Double.isFinite(level))) {
+      imposeCeilings(tensor, found);
+    }
     int[] live = graph.budget().ints(found.length);
     Arrays.setAll(live, j -> found[j] <= BOTTOM ? -1 : j);
     return picked(tensor, live, 0);
+  }
+
+  /**
+   * Makes it a condition of the graph that each neuron is within {@link #SWALLOWED} of its level.
+   * The ceilings go on the nearest tensors that stay in the graph whichever neurons are picked.
+   */
+  private void imposeCeilings(int tensor, double[] found) {
+    TreeMap<Integer, Double> gains = new TreeMap<>(Map.of(tensor, 1.0));
+    List<Integer> sources = new ArrayList<>();
+    Recipe masks = new Recipe("masks");
+    double total = 0;
+    while (!gains.isEmpty()) {
+      Map.Entry<Integer, Double> last = gains.pollLastEntry();
+      int at = last.getKey();
+      double gain = last.getValue();
+      Node node = graph.node(at);
+      total += gain;
+      masks.with(node.recipe()).with(at).with(node.layer().inputs());
+      if (node.layer() instanceof Layer.Sparse sparse) {
+        masks
+            .with(sparse.starts())
+            .with(sparse.columns())
+            .with(sparse.weights())
+            .with(sparse.bias());
+        if (sparse.columns().length > 0) {
+          gains.merge(sparse.input(), gain * widestRow(sparse), Double::sum);
+        }
+      } else if (levels(at) != null) {
+        for (int input : node.layer().inputs()) {
+          gains.merge(input, 2 * gain, Double::sum);
+        }
+      } else {
+        sources.add(at);
+      }
+    }
+    // Levels leave out moderate constants, for which the same room must do.
+    Ceiling ceiling = new Ceiling(SWALLOWED / total, masks.finish());
+    if (!(ceiling.size() >= 2 * MODERATE)
+        || Arrays.stream(found)
+            .anyMatch(level -> level > BOTTOM && level < BOTTOM + 4 * SWALLOWED)) {
+      throw new Refusal("the values beside a mask of -1e38 or less may be as large as the mask");
+    }
+    sources.forEach(source -> graph.impose(source, ceiling));
+  }
+
+  private static double widestRow(Layer.Sparse layer) {
+    double widest = 0;
+    for (int j = 0; j < layer.size(); j++) {
+      double sum = 0;
+      for (int k = layer.starts()[j]; k < layer.starts()[j + 1]; k++) {
+        sum += Math.abs(layer.weights()[k]);
+      }
+      widest = Math.max(widest, sum);
+    }
+    return widest;
   }
 
   /** Picks neurons, or zero for -1, without reading the layers that hold only the others' masks. */

@@ -13,10 +13,22 @@ import java.util.List;
  * @param stored the names of the file's tensors behind the layer's numbers, the largest first
  * @param drift how far those numbers may be from the ones that a float32 runtime computes for them,
  *     relative to each. It is 0 for stored numbers, and may be infinite.
+ * @param ceiling what its tensor must stay within for the graph to be the model
  */
 @SuppressWarnings("ArrayRecordComponent") // Nodes are never compared.
 public record Node(
-    String name, Layer layer, String recipe, int[] shape, List<String> stored, double drift) {
+    String name,
+    Layer layer,
+    String recipe,
+    int[] shape,
+    List<String> stored,
+    double drift,
+    Ceiling ceiling) {
+  public Node(
+      String name, Layer layer, String recipe, int[] shape, List<String> stored, double drift) {
+    this(name, layer, recipe, shape, stored, drift, Ceiling.NONE);
+  }
+
   public Node(String name, Layer layer, String recipe, int[] shape) {
     this(name, layer, recipe, shape, List.of(), 0);
   }
@@ -31,13 +43,21 @@ public record Node(
 
   /** The same node reading tensor {@code renamed[t]} wherever this one reads {@code t}. */
   public Node rewired(int[] renamed) {
-    return new Node(name, layer.rewired(renamed), recipe, shape, stored, drift);
+    return new Node(name, layer.rewired(renamed), recipe, shape, stored, drift, ceiling);
+  }
+
+  /** The same node under one more ceiling. */
+  public Node under(Ceiling other) {
+    return other.isSet()
+        ? new Node(name, layer, recipe, shape, stored, drift, ceiling.and(other))
+        : this;
   }
 
   /** This node with a layer that also holds numbers of another origin. */
   Node joined(Layer both, String bothRecipe, List<String> otherStored, double otherDrift) {
     List<String> names = new ArrayList<>(stored);
     names.addAll(otherStored);
-    return new Node(name, both, bothRecipe, shape, List.copyOf(names), Math.max(drift, otherDrift));
+    return new Node(
+        name, both, bothRecipe, shape, List.copyOf(names), Math.max(drift, otherDrift), ceiling);
   }
 }

@@ -44,6 +44,7 @@ public record Prefix(Graph graph, List<Label> labels, double lowest, double high
     int[] renamed = new int[nodes.size()];
     Arrays.setAll(renamed, tensor -> last() + tensor);
     List<Node> all = new ArrayList<>(graph.nodes());
+    all.set(last(), all.get(last()).under(nodes.get(0).ceiling()));
     nodes.stream().skip(1).forEach(node -> all.add(node.rewired(renamed)));
     return all;
   }

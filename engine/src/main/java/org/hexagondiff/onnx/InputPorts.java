@@ -26,6 +26,8 @@ import org.hexagondiff.onnx.tensor.Value;
 /** A model's inputs: some held constant, and the others joined into the graph's first tensor. */
 final class InputPorts {
   private static final int SHOWN = 8;
+  private static final Set<ElementType> CODES =
+      Set.of(ElementType.UINT8, ElementType.INT8, ElementType.UINT16, ElementType.INT16);
 
   private final Choices choices;
   private final MemoryBudget budget;
@@ -87,7 +89,7 @@ final class InputPorts {
     Set<String> read = new HashSet<>();
     needed.forEach(step -> read.addAll(step.inputs()));
     Set<String> used = new HashSet<>();
-    graph.getNodeList().forEach(node -> used.addAll(node.getInputList()));
+    graph.getNodeList().forEach(node -> used.addAll(Step.of(node).inputs()));
     graph.getOutputList().forEach(output -> used.add(output.getName()));
     used.retainAll(ports.keySet());
     List<Wire.Port> varying = new ArrayList<>();
@@ -113,9 +115,9 @@ final class InputPorts {
 
   private Computed variable(Wire.Port port) {
     ElementType type = ElementType.of(declared(port).getElement());
-    if (!type.isFloating()) {
+    if (!type.isFloating() && !CODES.contains(type)) {
       throw new Refusal(
-          ("it holds " + type + ", and only floating-point inputs can vary;")
+          ("it holds " + type + ", and only floats and integers of 8 or 16 bits can vary;")
               + " hold it constant with --fix NAME=FILE");
     }
     int[] shape = shape(port);

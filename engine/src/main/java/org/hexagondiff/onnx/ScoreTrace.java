@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Constant;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Reads the last nodes before a model's scores: which keep their order, and what the scores are.
  */
 final class ScoreTrace {
+  private static final int BLEND_DEPTH = 5;
+  private static final int BLEND_TERMS = 10;
+
   private static final Set<String> SQUASHES =
       Set.of("Softmax", "Sigmoid", "HardSigmoid", "QLinearSoftmax", "QLinearSigmoid");
   private static final Set<String> WEIGHTED =
@@ -110,7 +114,7 @@ final class ScoreTrace {
     if (!underSoftmax(name).equals(name)) {
       return Head.Scale.SOFTMAX;
     }
-    if (areProbabilities(name)) {
+    if (Math.abs(weight(name, BLEND_DEPTH) - 1) <= 1e-6) {
       return Head.Scale.PROBABILITIES;
     }
     return areLogits(name) ? Head.Scale.LOGITS : Head.Scale.UNKNOWN;
@@ -146,11 +150,21 @@ final class ScoreTrace {
     String x = step.inputs().get(0);
     String other = step.inputs().get(step.inputs().size() - 1);
     return switch (kind(step)) {
-      case "Sigmoid", "Tanh", "Exp", "Softplus", "Softsign" -> sameSize(step, x);
+      case "Sigmoid", "Tanh", "Exp", "Softplus", "Softsign", "Atan", "Erf", "Sinh", "Asinh" ->
+          sameSize(step, x);
+      case "PRelu" -> isCommon(other) && isPositive(other) ? x : null;
+      case "Pow" ->
+          common(other) > 0 && (common(other) % 2 == 1 || isPositive(x)) ? sameSize(step, x) : null;
+      case "Scaler" ->
+          listed(step, "scale") > 0 && !Double.isNaN(listed(step, "offset")) ? x : null;
+      case "LpNormalization" -> coversAll(step, -1, false) ? x : null;
       case "LeakyRelu", "Elu", "Celu", "Selu" -> risesEverywhere(step) ? x : null;
       case "Softmax", "LogSoftmax" -> coversAll(step) ? x : null;
       case "Log", "Sqrt" -> isPositive(x) ? x : null;
-      case "Normalizer" -> isPositive(x) && isOneRow(x) ? x : null;
+      case "Normalizer" ->
+          (isPositive(x) || !attributes(step).text("norm", "MAX").equals("MAX")) && isOneRow(x)
+              ? x
+              : null;
       case "Sub" -> isCommon(other) ? sameSize(step, x) : null;
       case "Div" -> isCommon(other) && isPositive(other) ? sameSize(step, x) : null;
       case "Add" -> either(step, this::isCommon);
@@ -184,12 +198,17 @@ final class ScoreTrace {
   }
 
   private boolean coversAll(Step softmax) {
-    Computed x = computed(softmax.inputs().get(0));
+    return coversAll(softmax, opset < 13 ? 1 : -1, opset < 13);
+  }
+
+  /** Whether the node's axis, or all from it {@code onwards}, hold every value. */
+  private boolean coversAll(Step step, int usualAxis, boolean onwards) {
+    Computed x = computed(step.inputs().get(0));
     if (x == null || x.size() == 1) {
       return false;
     }
-    int axis = Shapes.axis(attributes(softmax).integer("axis", opset < 13 ? 1 : -1), x.rank());
-    return Shapes.size(x.shape(), axis, opset < 13 ? x.rank() : axis + 1) == x.size();
+    int axis = Shapes.axis(attributes(step).integer("axis", usualAxis), x.rank());
+    return Shapes.size(x.shape(), axis, onwards ? x.rank() : axis + 1) == x.size();
   }
 
   private boolean isOneRow(String name) {
@@ -210,6 +229,29 @@ final class ScoreTrace {
     return x != null && x.size() == 1;
   }
 
+  /** The one number of a constant, or NaN. */
+  private double common(String name) {
+    return lowering.lowered(name) instanceof Constant constant
+            && constant.isExact()
+            && constant.isUniform()
+        ? constant.at(0)
+        : Double.NaN;
+  }
+
+  /** The one number that an attribute lists, or NaN. */
+  private double listed(Step step, String attribute) {
+    float[] numbers = attributes(step).get(attribute, float[].class);
+    return IntStream.range(0, numbers.length).allMatch(i -> numbers[i] == numbers[0])
+        ? numbers[0]
+        : Double.NaN;
+  }
+
+  /** A limit of a Clip, which is {@code open} if there is none and NaN if it varies. */
+  private double limit(Step clip, String attribute, int index, float open) {
+    boolean given = index < clip.inputs().size() && !clip.inputs().get(index).isEmpty();
+    return given ? common(clip.inputs().get(index)) : attributes(clip).number(attribute, open);
+  }
+
   private boolean isPositive(String name) {
     return always(
         name,
@@ -225,6 +267,7 @@ final class ScoreTrace {
           return switch (kind(step)) {
             case "Sigmoid", "Exp", "Softplus", "Softmax" -> done(computed(at) != null);
             case "LinearClassifier" -> done(isSquashed(step));
+            case "Clip" -> done(limit(step, "min", 1, 0) > 0 && limit(step, "max", 2, 1) > 0);
             case "ReduceSum", "Expand", "Abs", "Sqrt", "Reciprocal" -> step.inputs().subList(0, 1);
             case "Add", "Mul", "Div" -> step.inputs();
             default -> null;
@@ -237,6 +280,31 @@ final class ScoreTrace {
     return x != null
         && x.type().isFloating()
         && (kind(step).equals("Cast") || kind(step).equals("QuantizeLinear"));
+  }
+
+  /** The total weight in a blend of probabilities, as an ensemble makes; NaN for anything else. */
+  private double weight(String name, int depth) {
+    Step step = producer(unwrapped(name));
+    if (areProbabilities(name)) {
+      return 1;
+    }
+    if (step == null || depth == 0 || step.inputs().size() > BLEND_TERMS) {
+      return Double.NaN;
+    }
+    String x = step.inputs().get(0);
+    String other = step.inputs().get(step.inputs().size() - 1);
+    double weight =
+        switch (kind(step)) {
+          case "Add", "Sum" ->
+              step.inputs().stream().mapToDouble(term -> weight(term, depth - 1)).sum();
+          case "Mul" ->
+              common(x) > 0
+                  ? common(x) * weight(other, depth - 1)
+                  : common(other) * weight(x, depth - 1);
+          case "Div" -> weight(x, depth - 1) / common(other);
+          default -> Double.NaN;
+        };
+    return weight > 0 ? weight : Double.NaN;
   }
 
   private boolean areProbabilities(String name) {
@@ -257,6 +325,10 @@ final class ScoreTrace {
           String x = step.inputs().get(0);
           return switch (kind) {
             case "Concat", "Mean" -> step.inputs();
+            case "Clip" ->
+                limit(step, "min", 1, 0) < 0.5 && limit(step, "max", 2, 1) > 0.5
+                    ? List.of(x)
+                    : null;
             case "Sub" -> isOne(x) ? step.inputs().subList(1, 2) : null;
             case "Exp" -> done(comesFrom(x, "LogSoftmax"));
             case "Div" -> done(isPositive(x) && isSumOf(step.inputs().get(1), x));
@@ -279,7 +351,7 @@ final class ScoreTrace {
           String kind = kind(step);
           if (WEIGHTED.contains(kind)) {
             String activation = attributes(step).text("activation", "Relu");
-            boolean mixes = comesFrom(followed(step.inputs().get(0), this::rounded), "Softmax");
+            boolean mixes = step.inputs().stream().limit(2).anyMatch(this::areShares);
             return done(!mixes && !isSquashed(step) && PLAIN.contains(activation));
           }
           if (kind.equals("LogSoftmax") || kind.equals("Log")) {
@@ -295,8 +367,25 @@ final class ScoreTrace {
         });
   }
 
-  private @Nullable String rounded(Step step) {
-    return rounds(step) ? step.inputs().get(0) : null;
+  /** Whether all that varies in a tensor comes from softmaxes, through no weights. */
+  private boolean areShares(String name) {
+    return computed(name) != null
+        && always(
+            name,
+            at -> {
+              Step step = producer(at);
+              if (step == null || kind(step).endsWith("Softmax")) {
+                return done(step != null && !kind(step).equals("LogSoftmax"));
+              }
+              String kind = kind(step);
+              return PLAIN.contains(kind) || POOLS.contains(kind) || kind.equals("Clip")
+                  ? step.inputs().stream()
+                      .filter(
+                          input ->
+                              !input.isEmpty() && !(lowering.lowered(input) instanceof Constant))
+                      .toList()
+                  : null;
+            });
   }
 
   /** The factor that takes the integer product of a dynamic quantisation back to real numbers. */

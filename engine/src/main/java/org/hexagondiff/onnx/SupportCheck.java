@@ -46,8 +46,8 @@ final class SupportCheck {
           && !isGuard(step, readers)) {
         why = "other than in Where(IsNaN(x), y, x)";
       }
-      if (why != null) {
-        String what = (Names.clean(step.kind()) + " " + why).strip();
+      for (String words : why == null ? Settings.objections(step) : List.of(why)) {
+        String what = (Names.clean(step.kind()) + " " + words).strip();
         refused.computeIfAbsent(what, unused -> new ArrayList<>()).add(step.name());
       }
     }

@@ -32,7 +32,7 @@ final class Union {
       throw new IllegalArgumentException("the inputs differ in size");
     }
     this.sharing = sharing;
-    nodes.add(firstGraph.nodes().get(0));
+    nodes.add(firstGraph.nodes().get(0).under(secondGraph.nodes().get(0).ceiling()));
     first = add(firstGraph);
     second = add(secondGraph);
     inFirst = needed(nodes, first.ends());
@@ -51,6 +51,7 @@ final class Union {
   private int add(Node node) {
     Integer same = sharing ? known.putIfAbsent(new Sameness(node), nodes.size()) : null;
     if (same != null) {
+      nodes.set(same, nodes.get(same).under(node.ceiling()));
       return same;
     }
     nodes.add(node);

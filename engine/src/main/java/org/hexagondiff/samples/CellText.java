@@ -17,8 +17,9 @@ final class CellText {
       Pattern.compile(
           "[-+\u2212]?+[1-9]\\d{0,2}+([,. '\u2019\u202f])\\d{3}(?:\\1\\d{3})*+(?!\\1)[.,]\\d++");
 
+  /** Sodium is a column, and no missing value. */
   private static final Pattern VALUE_WORD =
-      Pattern.compile("(?i)nan?|n/a|null|none|missing|inf(inity)?|err:\\d+|true|false");
+      Pattern.compile("(?!Na$)(?i)nan?|n/a|null|none|missing|inf(inity)?|err:\\d+|true|false");
 
   private static final Pattern DATE = Pattern.compile("\\d{1,4}([-/.])\\d\\d?\\1\\d");
 

@@ -154,11 +154,15 @@ final class NumberLines implements Closeable {
     if (word.isEmpty() || word.startsWith(" ") || CellText.isNumber(word) || cells.length < width) {
       return true;
     }
+    boolean filled = false;
     for (int i = 1; i < cells.length; i++) {
-      if (!CellText.isNumber(cells[i].strip()) && !cells[i].startsWith("#")) {
+      filled |= !cells[i].isBlank();
+      if (!cells[i].isBlank()
+          && !CellText.isNumber(cells[i].strip())
+          && !cells[i].startsWith("#")) {
         return true;
       }
     }
-    return width == 0 && cells.length == 1;
+    return cells.length == 1 ? width == 0 : !filled;
   }
 }

@@ -71,12 +71,15 @@ public final class Prover {
     }
     Violation violation = request.cases().get(0).violation();
     boolean same = pair.first().output() == pair.second().output();
-    if (same && violation instanceof Violation.Distance) {
+    if (same
+        && violation instanceof Violation.Distance
+        && Ceilings.allowShortcut(first, second, pair, request)) {
       return Outcome.identical(request.cases().size(), first.outputSize());
     }
     if (violation instanceof Violation.TopOne topOne
         && topOne.labels().areAligned()
-        && pair.first().logits() == pair.second().logits()) {
+        && pair.first().logits() == pair.second().logits()
+        && Ceilings.allowShortcut(first, second, pair, request)) {
       Outcome outcome = Outcome.identical(request.cases().size(), first.outputSize());
       return same ? outcome : outcome.unbounded();
     }

@@ -18,6 +18,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
 import org.hexagondiff.graph.Graph;
@@ -110,6 +111,8 @@ class LoweringTest {
     Sketch outside = new Sketch(13, 3).then("Sigmoid").then("Add", 900).then("Sub", 900);
     assertEquals("Sparse Sparse Sigmoid Product", layers(inside.then("Mul", "x")));
     assertEquals("Sigmoid Sparse Sparse Product", layers(outside.then("Mul", "x")));
+    Sketch beside = new Sketch(13, 3).then("Abs").then("Add", 1).node("Div", "x", Sketch.LAST);
+    assertEquals("Softsign Sum Sparse Sum", layers(beside.then("Add", "x").then("Sub", "x")));
   }
 
   @Test
@@ -214,5 +217,36 @@ class LoweringTest {
     assertThrows(
         InvalidInputException.class,
         () -> builder.dense(new double[][] {{1, Double.NaN}}, new double[1]));
+  }
+
+  @Test
+  void aLargeMaxPoolStoresNothingForEachWindow() {
+    int side = 419;
+    double[] image = new Random(1).doubles(2L * side * side, -2, 1).toArray();
+    for (String before : List.of("Relu", "Identity")) {
+      Sketch sketch =
+          new Sketch(13, 1, 2, side, side)
+              .then(before)
+              .then(
+                  "MaxPool",
+                  Sketch.list("kernel_shape", 5, 5),
+                  Sketch.list("strides", 2, 1),
+                  Sketch.list("pads", 2, 1, 2, 3));
+      assertEquals(before.equals("Identity"), layers(sketch).contains("Sparse"));
+      double[] pooled = Network.load(sketch.save(folder)).evaluate(image);
+      int rows = (side + 1) / 2;
+      assertEquals(2 * rows * side, pooled.length);
+      for (int j = 0; j < pooled.length; j++) {
+        double largest = before.equals("Relu") ? 0 : Double.NEGATIVE_INFINITY;
+        for (int tap = 0; tap < 25; tap++) {
+          int row = j / side % rows * 2 - 2 + tap / 5;
+          int column = j % side - 1 + tap % 5;
+          if (Math.min(row, column) >= 0 && Math.max(row, column) < side) {
+            largest = Math.max(largest, image[(j / side / rows * side + row) * side + column]);
+          }
+        }
+        assertEquals(largest, pooled[j], 1e-12);
+      }
+    }
   }
 }

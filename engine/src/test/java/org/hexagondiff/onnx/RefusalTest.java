@@ -45,6 +45,20 @@ class RefusalTest {
   }
 
   @Test
+  void soAreAttributeValues() {
+    Sketch sketch =
+        new Sketch(17, 1, 1, 2, 2, 2)
+            .then("MaxPool", list("kernel_shape", 1, 1, 1))
+            .then("Det")
+            .then("LayerNormalization", 1, with("stash_type", 16))
+            .then("Einsum", with("equation", "aii->a"));
+    refused(
+        "unsupported operators: MaxPool over 3 spatial axes (node 'n0'); Det (node 'n1');"
+            + " LayerNormalization with stash_type = 16 (node 'n2'); Einsum with equation = aii->a (node 'n3')",
+        sketch);
+  }
+
+  @Test
   void soAreThoseInABranchThatIsTaken() {
     Sketch sketch = new Sketch(17, 2, 2).then("Bernoulli").branch(ints(BOOL, 1), "Det", "Unique");
     refused("unsupported operators: Bernoulli (node 'n0'); Det (node 't0Det')", sketch);

@@ -20,6 +20,7 @@ public final class Evaluator {
 
   private final int output;
   private final double[][] values;
+  private final double[] ceilings;
   private double[][] gradients = {};
 
   public Evaluator(Graph graph) {
@@ -34,6 +35,8 @@ public final class Evaluator {
   private Evaluator(Graph graph, int start) {
     this.start = start;
     output = graph.output();
+    ceilings = new double[graph.nodes().size()];
+    Arrays.setAll(ceilings, t -> graph.nodes().get(t).ceiling().size());
     layers = new LayerEvaluator[graph.nodes().size()];
     values = new double[layers.length][];
     values[0] = new double[graph.inputSize()];
@@ -87,7 +90,8 @@ public final class Evaluator {
   /**
    * Encloses every tensor's real values. Only roundings that really happen are charged, so an exact
    * value stays exact, and a tie at a quantiser or between two classes can be decided. Whatever
-   * depends on an overflow, or on a function outside its domain, is not finite.
+   * depends on an overflow, or on a function outside its domain, is not finite. Nor is any later
+   * tensor once one passes its ceiling.
    */
   public Enclosure[] enclose(Enclosure input) {
     Enclosure[] tensors = new Enclosure[layers.length];
@@ -95,7 +99,20 @@ public final class Evaluator {
     for (int t = start + 1; t < tensors.length; t++) {
       tensors[t] = layers[t].encloseAll(tensors, values[t].length);
     }
+    boolean fits = true;
+    for (int t = start; t < tensors.length; t++) {
+      fits &= ceilings[t] == Double.POSITIVE_INFINITY || isWithin(tensors[t], ceilings[t]);
+      if (!fits) {
+        tensors[t] = new Enclosure(tensors[t].values(), new double[tensors[t].size()]);
+        Arrays.fill(tensors[t].errors(), Double.NaN);
+      }
+    }
     return tensors;
+  }
+
+  private static boolean isWithin(Enclosure tensor, double size) {
+    Drift extent = Drift.of(tensor);
+    return extent.size() + extent.error() <= size;
   }
 
   /**

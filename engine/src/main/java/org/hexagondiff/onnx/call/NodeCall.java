@@ -11,6 +11,7 @@ import org.hexagondiff.graph.Folded;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
+import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.onnx.tensor.Computed;
@@ -19,8 +20,10 @@ import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.onnx.tensor.Folding;
 import org.hexagondiff.onnx.tensor.Grid;
 import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.onnx.tensor.Settling;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.relax.Activations;
 import org.jspecify.annotations.Nullable;
 
 /** One node being lowered: its inputs and attributes, and the graph to add to. */
@@ -54,9 +57,25 @@ public final class NodeCall {
     read = new boolean[inputs.size()];
   }
 
-  /** The network's input as nodes see it: rounded, if it is float16. */
+  /** The network's input as nodes see it: rounded, if it is float16 or holds integers. */
   public static Value entry(GraphBuilder graph, String name, Computed input) {
-    return new NodeCall(graph, name, 0, new Attributes(), List.of(), 1).finished(input);
+    NodeCall call = new NodeCall(graph, name, 0, new Attributes(), List.of(), 1);
+    ElementType type = input.type();
+    if (type.isFloating()) {
+      return call.finished(input);
+    }
+    graph.describe(input.tensor(), input.shape());
+    int clipped =
+        graph.clip(name, input.tensor(), new double[] {type.least}, new double[] {type.greatest});
+    int codes = call.rounded(input.next(clipped)).tensor();
+    return call.finished(new Computed(type, input.shape(), codes, Grid.unit(type), false));
+  }
+
+  /** The nearest integers, with ties to even. */
+  public Computed rounded(Computed x) {
+    double[] ones = budget.doubles(x.size());
+    Arrays.fill(ones, 1);
+    return x.next(graph.add(name, new Layer.Quantize(x.tensor(), ones)));
   }
 
   /** The graph's tensor that holds the numbers of the network's output. */
@@ -219,8 +238,12 @@ public final class NodeCall {
     throw new Refusal("input " + (index + 1) + " must be a constant");
   }
 
+  /** A setting such as a scale. One that is computed in float32 counts as a runtime holds it. */
   public Constant exact(int index) {
     Constant constant = constant(index);
+    if (constant.type() == ElementType.FLOAT32 && !(constant.isExact() && constant.fitsFloat32())) {
+      constant = Settling.apply(budget, constant, ElementType.FLOAT32, (j, value) -> value);
+    }
     if (!constant.isExact()) {
       throw new Refusal(
           "input " + (index + 1) + " must be a stored constant, not a rounded result");
@@ -378,6 +401,14 @@ public final class NodeCall {
   }
 
   public Computed activated(Computed x, Activation activation) {
-    return x.next(graph.activate(name, x.tensor(), activation));
+    return x.next(
+        graph.isMasked(x.tensor()) && vanishes(activation)
+            ? graph.activateVanishing(name, x.tensor(), activation)
+            : graph.activate(name, x.tensor(), activation));
+  }
+
+  private static boolean vanishes(Activation activation) {
+    return List.of(Rectifier.RELU, Activations.EXP, Activations.SIGMOID, Activations.SOFTPLUS)
+        .contains(activation);
   }
 }

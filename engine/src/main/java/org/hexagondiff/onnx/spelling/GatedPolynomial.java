@@ -78,9 +78,16 @@ public final class GatedPolynomial {
 
   /**
    * Whether a float32 run of the nodes so far stays as accurate as the activation's allowance takes
-   * it to be: no coefficient is extreme, and no large term swamps the gate.
+   * it to be: no coefficient is extreme, and no large term swamps the gate. A constant is not tame,
+   * since powers of it can multiply a rounding at will.
    */
   public boolean isTame() {
+    // Softsign's allowance does not grow with x, as the rounding of a term beside it would.
+    if (gate == null
+        ? isMonomial(plain, 0)
+        : gate.kind() == Kind.DAMPER && !plain.equals(NOTHING)) {
+      return false;
+    }
     for (int power = 0; power < TERMS; power++) {
       double alone = Math.abs(plain.get(power).near());
       double gated = Math.abs(factor.get(power).near());

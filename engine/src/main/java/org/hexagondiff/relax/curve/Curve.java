@@ -14,6 +14,15 @@ public abstract class Curve implements Activation {
   /** 32 float32 roundings: what a runtime's approximation may lose, relative to its terms. */
   protected static final double RUNTIME = 0x1p-19;
 
+  /**
+   * The allowance of {@code x} times a gate, whether it is one operator or up to 12 nodes. In
+   * float32 roundings of {@code x}, the gate's operators lose at most 64 and each node at most 4
+   * more.
+   */
+  static double gatedError(double lower, double upper) {
+    return 4 * RUNTIME * (1 + Math.max(-lower, upper));
+  }
+
   private final String name;
   private final boolean startsConvex;
   private final double[] bends;

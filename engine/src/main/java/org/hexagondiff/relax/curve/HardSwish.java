@@ -43,6 +43,6 @@ public final class HardSwish extends Curve {
 
   @Override
   public double runtimeError(double lower, double upper) {
-    return RUNTIME * (1 + Math.max(-lower, upper));
+    return gatedError(lower, upper);
   }
 }

@@ -9,6 +9,7 @@ import static org.hexagondiff.onnx.Sketch.weights;
 import static org.hexagondiff.onnx.Sketch.with;
 
 import java.util.List;
+import org.hexagondiff.onnx.Sketch;
 
 final class ActivationSketches extends Sketches {
   @Override
@@ -67,6 +68,11 @@ final class ActivationSketches extends Sketches {
     for (String kind : List.of("Tan", "Asin", "Acos", "Atanh")) {
       on(20, 12).then("Softsign").then(kind);
     }
+    on(20, 9).then("Div", 0.25).then("Round");
+    on(20, 9)
+        .node("Div", 3, 127)
+        .node("QuantizeLinear", "x", Sketch.LAST)
+        .then("DequantizeLinear", Sketch.resultOf(0));
     on(20, 9).then("Abs").then("Add", 1.5).then("Acosh").then("Log");
     for (double alpha : new double[] {0.3, 2.5, -1.5}) {
       for (String kind : List.of("ThresholdedRelu", "Elu", "Celu")) {

@@ -38,6 +38,7 @@ public final class ActivationOperators {
     table.put("Abs", new Activate(Rectifier.ABS));
     table.put("PRelu", new SlopedRelu());
     table.put("Gelu", new GeluForm());
+    table.put("Round", call -> call.rounded(call.real(0)));
     table.put("Hardmax", new Hardmax());
     table.put("Clip", new Clip());
     table.putRuntime("Gelu", new Activate(Activations.GELU));

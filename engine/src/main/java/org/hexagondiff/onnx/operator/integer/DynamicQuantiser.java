@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.integer;
 
-import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
@@ -42,7 +41,7 @@ public enum DynamicQuantiser implements OnnxOperator {
     Computed t = inSteps(call, x, call.activated(step, Activations.INVERSE_STEP));
     // The shifts cancel. They size the float32 allowance for the zero point that a runtime adds.
     Constant one = Constant.scalar(1);
-    Computed up = call.affine(rounded(call, t), one, Constant.scalar(STEPS));
+    Computed up = call.affine(call.rounded(t), one, Constant.scalar(STEPS));
     Computed down = call.affine(t, Constant.scalar(-1), Constant.scalar(-STEPS));
     int rest = call.graph.sum(call.name, up.tensor(), down.tensor());
     int noise = call.graph.product(call.name, rest, step.tensor(), 1, x.size(), 1, 1);
@@ -56,8 +55,8 @@ public enum DynamicQuantiser implements OnnxOperator {
     Computed depth = largest(call, call.scaled(x, Constant.scalar(-1)));
     Computed step = step(call, x, depth);
     Computed inverse = call.activated(step, Activations.RECIPROCAL);
-    Computed zero = rounded(call, inSteps(call, depth, inverse));
-    Value codes = Binary.of(call, Folding.ADD, rounded(call, inSteps(call, x, inverse)), zero);
+    Computed zero = call.rounded(inSteps(call, depth, inverse));
+    Value codes = Binary.of(call, Folding.ADD, call.rounded(inSteps(call, x, inverse)), zero);
     int saturated =
         call.graph.clip(call.name, call.real(codes).tensor(), null, new double[] {STEPS});
     if (call.outputCount != 3) {
@@ -84,12 +83,6 @@ public enum DynamicQuantiser implements OnnxOperator {
   private static Computed inSteps(NodeCall call, Computed x, Computed inverse) {
     Layer quotient = new Layer.Product(x.tensor(), inverse.tensor(), 1, x.size(), 1, 1, STEPS + 1);
     return x.next(call.graph.add(call.name, quotient));
-  }
-
-  private static Computed rounded(NodeCall call, Computed x) {
-    double[] ones = call.budget.doubles(x.size());
-    Arrays.fill(ones, 1);
-    return x.next(call.graph.add(call.name, new Layer.Quantize(x.tensor(), ones)));
   }
 
   private static Computed bytes(Computed x) {

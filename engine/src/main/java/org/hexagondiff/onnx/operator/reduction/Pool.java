@@ -6,6 +6,7 @@ import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.linear.Sliding;
+import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Shapes;
 import org.hexagondiff.onnx.tensor.Value;
 
@@ -31,6 +32,10 @@ public record Pool(Aggregate aggregate) implements OnnxOperator {
     }
     int[] shape = sliding.outputShape(x.shape(), x.shape()[1]);
     int size = Shapes.size(shape);
+    ImageMaximum large = new ImageMaximum(call);
+    if (aggregate == Aggregate.MAX && x instanceof Computed image && large.suits(image, sliding)) {
+      return large.of(call.ordered(image), sliding);
+    }
     int taps = Shapes.dimension((long) rows.taps() * columns.taps());
     int[] members = call.budget.ints((long) size * taps);
     int[] starts = call.budget.ints(size + 1L);
