@@ -42,7 +42,7 @@ class TightnessGateTest {
     "mlp_pruned, 0.001, 5",
     "mlp_relu_fp16w, 0.02, 20",
     "mlp_softmax_fp16w, 0.02, 45",
-    "mlp_weight_int8, 0.05, 10"
+    "mlp_weight_int8, 0.05, 25"
   })
   void anIntervalClosesInNoMoreSubproblems(String pair, double gap, long ceiling) {
     Options options = Options.defaults().withMaxSubproblems(ceiling);

@@ -9,6 +9,9 @@ public final class InputShares {
   /** With more free inputs than this, no single one has a share worth measuring at every stage. */
   private static final int FEW_INPUTS = 32;
 
+  /** A box of so few inputs is wide in each, if it needs halving at all. */
+  private static final int VERY_FEW_INPUTS = 8;
+
   final double[] shares;
   private final Range box;
 
@@ -18,7 +21,15 @@ public final class InputShares {
   }
 
   /** Whether the box's widths are mostly those of a few inputs. */
-  boolean areFew() {
+  public boolean areFew() {
+    return areAtMost(FEW_INPUTS);
+  }
+
+  boolean areVeryFew() {
+    return areAtMost(VERY_FEW_INPUTS);
+  }
+
+  private boolean areAtMost(int inputs) {
     double widest = 0;
     double total = 0;
     for (int i = 0; i < shares.length; i++) {
@@ -26,7 +37,7 @@ public final class InputShares {
       widest = width > widest ? width : widest;
       total += width;
     }
-    return total <= FEW_INPUTS * widest;
+    return total <= inputs * widest;
   }
 
   void clear() {

@@ -22,6 +22,7 @@ final class Tightening implements Tightener {
   private int firstStage;
   private Errand errand = Errand.QUICK_ROOT;
   private boolean scoring;
+  private boolean wary;
   private boolean cuttable;
 
   Tightening(
@@ -44,6 +45,7 @@ final class Tightening implements Tightener {
     this.errand = errand;
     shares.clear();
     scoring = firstStage == 0 && shares.areFew();
+    wary = errand == Errand.CHILD && splits == null && scoring && shares.areVeryFew();
     // Cuts keep this box, although an activation on the input may narrow its range later on.
     cuttable = rows.cuts.fitBox();
     screening.start(errand, isCut());
@@ -67,7 +69,6 @@ final class Tightening implements Tightener {
   @Override
   public Pass gbounds(StageBounds bounds) {
     int stage = bounds.stage.index;
-    bounds.halved = errand == Errand.CHILD && scoring && splits == null;
     if ((isCut() && !cut(stage)) || !bounds.intersect(state.ranges)) {
       return Pass.EMPTY;
     }
@@ -86,6 +87,7 @@ final class Tightening implements Tightener {
       }
     }
     propagation.scoring = scoring && !screened;
+    bounds.wary = wary && !screened;
     // A cut also narrows the split neuron's neighbours.
     boolean withRows = stage >= firstStage - (isCut() ? 1 : 0);
     if (withRows && !screening.isRough() && !propagate(bounds, rest)) {

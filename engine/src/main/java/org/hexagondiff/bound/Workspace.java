@@ -77,6 +77,15 @@ public final class Workspace {
     return count <= kinks && tightening.isCuttable();
   }
 
+  /** How many kinks the last pass left. */
+  public int kinks() {
+    int count = 0;
+    for (StageBounds bounds : stages) {
+      count += bounds.stage.kinked ? bounds.bentCount : 0;
+    }
+    return count;
+  }
+
   /** The most objectives that one call takes. */
   public int block() {
     return layout.block;

@@ -20,6 +20,9 @@ final class Picker {
   /** An input with this share of the unstable neurons' widths is a better split than any neuron. */
   private static final double CONCENTRATED = 0.15;
 
+  /** So is one of few inputs, if its share of all kinks comes to this many of them. */
+  private static final double KINKS_WORTH = 3;
+
   /** Halving a box around a few kinks never ends. */
   private static final int FEW_KINKS = 32;
 
@@ -41,11 +44,16 @@ final class Picker {
     boolean dominant =
         input >= 0
             && piece.canHalve(input)
-            && (workspace.shares().share(input) >= CONCENTRATED || !neuronSplits);
+            && (!neuronSplits || outweighsAnyNeuron(workspace.shares().share(input)));
     if (!dominant) {
       return Move.OPTIMISE;
     }
     return neuronSplits && workspace.isNearlyLinear(FEW_KINKS) ? Move.CUT : Move.HALVE;
+  }
+
+  private boolean outweighsAnyNeuron(double share) {
+    return share >= CONCENTRATED
+        || (workspace.shares().areFew() && share * workspace.kinks() >= KINKS_WORTH);
   }
 
   /**

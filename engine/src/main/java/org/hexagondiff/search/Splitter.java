@@ -15,6 +15,8 @@ final class Splitter {
   /** A guess at how much of the threshold lies between a box and one side of a step in it. */
   private static final double MASK_GAIN = 0.05;
 
+  private static final int LAST_KINKS = 8;
+
   private final Target target;
   private final Request.Techniques techniques;
   private final Ledger ledger;
@@ -118,6 +120,11 @@ final class Splitter {
     }
   }
 
+  /** The gaps are only estimates, whereas a few more cuts make the bound exact. */
+  private boolean cutsCanSettle() {
+    return workspace.isCut() && workspace.kinks() > 0 && workspace.isNearlyLinear(LAST_KINKS);
+  }
+
   private void split(Piece piece, int atom, int row, double threshold, ParentBounds known) {
     double bound = atoms.bound(atom);
     double[] slopes = workspace.slopes(row);
@@ -128,7 +135,8 @@ final class Splitter {
     boolean attained =
         choice.totalGap() <= 1e-3 * (bound - threshold)
             && workspace.attainedWithinConstraints(row)
-            && !target.plan.spellsOutRounding();
+            && !target.plan.spellsOutRounding()
+            && !cutsCanSettle();
     // An atom that holds is no violation yet if a disjunction beside it may fail.
     boolean partial = attained && atoms.besideChoice(atom);
     if (partial && !piece.expands()) {

@@ -64,6 +64,11 @@ final class DenseOperator extends AffineOperator {
     Strips strips = rows.strips;
     Range range = rows.state.ranges[tensor];
     int count = strips.counts[tensor];
+    rows.work += (long) range.liveCount * count * strips.lanes;
+    if (LoneRow.suits(strips, tensor, size)) {
+      rows.lone.moveStrips(strips, tensor, layer, range);
+      return;
+    }
     strips.giveProducts(
         layer.input(),
         range.live,
@@ -73,7 +78,6 @@ final class DenseOperator extends AffineOperator {
         strips.neurons[tensor],
         strips.starts[tensor],
         count);
-    rows.work += (long) range.liveCount * count * strips.lanes;
   }
 
   @Override
@@ -90,6 +94,10 @@ final class DenseOperator extends AffineOperator {
         inner[inners] = range.liveWeights[k];
         sources[inners++] = start;
       }
+    }
+    if (LoneRow.suits(coefficients, tensor, size)) {
+      peak.lone.findValues(peak, tensor, layer, inners);
+      return;
     }
     int[] neurons = coefficients.neurons[tensor];
     values.giveProducts(

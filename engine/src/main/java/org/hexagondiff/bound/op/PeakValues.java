@@ -16,6 +16,7 @@ public final class PeakValues {
   final Strips coefficients;
   final Strips values;
   final ConvolutionValues convolutions;
+  final LoneRow lone;
 
   /** Scratch for the operands of a product. */
   final int[] inner;
@@ -31,6 +32,7 @@ public final class PeakValues {
     this.tuner = tuner;
     coefficients = swept.strips;
     cuts = swept.cuts;
+    lone = swept.lone;
     Layout layout = state.layout;
     convolutions = new ConvolutionValues(layout.widest);
     peak = new double[layout.sizes[0]];

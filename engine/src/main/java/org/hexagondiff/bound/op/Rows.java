@@ -17,6 +17,7 @@ public final class Rows {
   final PassState state;
   final double[] constants;
   final ConvolutionRows convolutions;
+  final LoneRow lone;
 
   /** How the sweep in progress passes activations. */
   Substitution substitution;
@@ -33,6 +34,7 @@ public final class Rows {
     ranges = state.ranges;
     strips = new Strips(layout.sizes);
     convolutions = new ConvolutionRows(layout.widest);
+    lone = new LoneRow(layout.widest);
     fixed = new FixedSubstitution(layout.widest);
     substitution = fixed;
     cuts = new Cuts(ranges[0], layout.gamma);

@@ -55,10 +55,11 @@ final class Descent {
       }
       double[] data = values.data;
       double damping = stage.kinked ? damping(bounds.gbounds, slot) : 1;
+      boolean bothUnstable = bounds.xUnstable(slot) && bounds.yUnstable(slot);
       for (int row = 0; row < rows; row++, cell.start += Cell.SIZE) {
         double x = xIn == Strips.ABSENT ? 0 : data[xIn + row];
         double y = yIn == Strips.ABSENT ? 0 : data[yIn + row];
-        descend(x, y, damping);
+        descend(x, y, damping, bothUnstable);
         track(Cell.MEAN_X, x);
         track(Cell.MEAN_Y, y);
         data[xOut + row] = fx;
@@ -76,7 +77,7 @@ final class Descent {
     return ratio < 1 ? ratio : 1;
   }
 
-  private void descend(double x, double y, double damping) {
+  private void descend(double x, double y, double damping, boolean bothUnstable) {
     double a = cell.state[cell.start + Cell.A];
     double b = cell.state[cell.start + Cell.B];
     cell.choosePlane(a, b);
@@ -102,7 +103,8 @@ final class Descent {
           plane(planes + 3, x, y),
           plane(planes + 6, x, y));
     }
-    double reach = damping * (Math.abs(a) + Math.abs(b));
+    // A row of one network has nothing that cancels, so its lines take full steps.
+    double reach = (bothUnstable && (a == 0 || b == 0) ? 1 : damping) * (Math.abs(a) + Math.abs(b));
     descendLine(X_CHOICES, Cell.X_LINE, a > 0, a + cell.alpha * cell.t, x, reach);
     descendLine(Y_CHOICES, Cell.Y_LINE, b > 0, b - cell.t, y, reach);
   }

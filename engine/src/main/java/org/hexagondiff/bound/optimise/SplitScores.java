@@ -74,17 +74,24 @@ final class SplitScores {
           kinked
               && bounds.stage.paired(slot)
               && bounds.xUnstable(slot) != bounds.yUnstable(slot)
-              && Math.min(-lower, upper) < SLIVER * (upper - lower);
+              && (Math.min(-lower, upper) < SLIVER * (upper - lower)
+                  || endsAtZero(g, slot, !second));
       double weight = sliver ? SLIVER_WEIGHT : 1;
       choice.offer(
           bounds,
           slot,
           second ? Split.Axis.Y : Split.Axis.X,
           point,
-          weight * gap(bounds, slot, second, clamp(second ? y : x, lower, upper), d),
-          weight * gap(bounds, slot, second, point, d),
-          upper - lower);
+          gap(bounds, slot, second, clamp(second ? y : x, lower, upper), d),
+          gap(bounds, slot, second, point, d),
+          upper - lower,
+          weight);
     }
+  }
+
+  /** A split of one partner has also cut the other's range, which then hides how thin it is. */
+  private static boolean endsAtZero(Gbounds g, int slot, boolean second) {
+    return second ? g.ly[slot] == 0 || g.uy[slot] == 0 : g.lx[slot] == 0 || g.ux[slot] == 0;
   }
 
   /** How far the substituted terms lie above the true ones where one neuron has this value. */

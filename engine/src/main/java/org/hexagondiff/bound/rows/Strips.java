@@ -21,6 +21,7 @@ public final class Strips {
   /** The strips. It grows until it has held the largest block. */
   public double[] data = new double[1 << 10];
 
+  public int rows;
   public int lanes;
 
   /** Per tensor and neuron, where its strip starts. */
@@ -51,6 +52,7 @@ public final class Strips {
   }
 
   public void clear(int rows) {
+    this.rows = rows;
     lanes = Width.padded(rows);
     top = FIRST;
     for (int tensor = 0; tensor < counts.length; tensor++) {
@@ -164,6 +166,19 @@ public final class Strips {
       attach(tensor, neuron, own);
     } else {
       Kernels.products().addScaled(data, start, factor, own, lanes);
+    }
+  }
+
+  /** Adds a number to the first row of each of the listed neurons. */
+  public void addToFirstRow(int tensor, int[] takers, int count, double[] numbers) {
+    if (counts[tensor] == 0) {
+      int start = allocate(count);
+      Arrays.fill(data, start, start + count * lanes, 0);
+      giveAll(tensor, takers, count, start);
+    }
+    for (int k = 0; k < count; k++) {
+      int start = claim(tensor, takers[k]);
+      data[start] += numbers[k];
     }
   }
 

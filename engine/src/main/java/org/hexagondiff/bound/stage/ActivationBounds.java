@@ -24,7 +24,7 @@ public final class ActivationBounds extends StageBounds {
 
   private static final int NO_RECORD = -1;
 
-  /** In a halved box, a lower line rises only if so many times more of the range is on than off. */
+  /** A wary lower line rises only if so many times more of the range is on than off. */
   private static final double MOSTLY_ON = 2;
 
   public final Activation activation;
@@ -104,9 +104,9 @@ public final class ActivationBounds extends StageBounds {
     return true;
   }
 
-  /** Whether rows take the lines and planes of a {@link #halved} box, which only a ReLU has. */
+  /** Whether rows take {@link #wary} lines and planes, which only a ReLU has. */
   boolean isWary() {
-    return halved && dropsNegatives();
+    return wary && dropsNegatives();
   }
 
   /** Zero is a lower line of any ReLU, and passes on nothing of what a row has lost before. */

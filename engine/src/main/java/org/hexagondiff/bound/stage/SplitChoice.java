@@ -35,8 +35,23 @@ public final class SplitChoice {
       double gapAttained,
       double gapAtPoint,
       double width) {
+    offer(bounds, slot, axis, point, gapAttained, gapAtPoint, width, 1);
+  }
+
+  /** The same for a split that is worth only so much of its gaps, which still count in full. */
+  public void offer(
+      StageBounds bounds,
+      int slot,
+      Split.Axis axis,
+      double point,
+      double gapAttained,
+      double gapAtPoint,
+      double width,
+      double weight) {
     double score =
-        (gapAttained + gapAtPoint) * Math.pow(STAGE_DISCOUNT, Math.min(bounds.stage.index, 8));
+        weight
+            * (gapAttained + gapAtPoint)
+            * Math.pow(STAGE_DISCOUNT, Math.min(bounds.stage.index, 8));
     double gap = Math.max(gapAttained, gapAtPoint);
 
     totalGap += gap;
@@ -46,7 +61,7 @@ public final class SplitChoice {
       this.slot = slot;
       this.axis = axis;
       this.point = point;
-      scale = 2 * gap / width;
+      scale = 2 * weight * gap / width;
     }
   }
 

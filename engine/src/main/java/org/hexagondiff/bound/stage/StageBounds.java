@@ -21,10 +21,10 @@ public class StageBounds {
   public int bentCount;
 
   /**
-   * Whether the box is a half of one with few inputs. Most of such a pass's width comes from
-   * earlier gaps, so relaxations that pass little of it on beat those of least area.
+   * Whether the ranges of a halved box owe much of their width to earlier gaps. Relaxations that
+   * pass little of that on then beat those of least area.
    */
-  public boolean halved;
+  public boolean wary;
 
   public StageBounds(Stage stage) {
     this.stage = stage;
