@@ -34,7 +34,21 @@ import org.junit.jupiter.api.io.TempDir;
  * one way to run a network, so its bound against itself limits how far a runtime is from it.
  */
 class Float32CoverTest {
-  private static final double[] MAGNITUDES = {1e-30, 1e-4, 1, 40, 1e4, 1e12};
+  /** Normally distributed inputs. */
+  private record Inputs(double mean, double deviation) {}
+
+  /** Those far from zero show formulas that cancel, such as a variance from two moments. */
+  private static final List<Inputs> INPUTS =
+      List.of(
+          new Inputs(0, 1e-30),
+          new Inputs(0, 1e-4),
+          new Inputs(0, 1),
+          new Inputs(0, 40),
+          new Inputs(0, 1e4),
+          new Inputs(0, 1e12),
+          new Inputs(300, 1),
+          new Inputs(-1e4, 1));
+
   private static final Options ONE_PASS =
       Options.defaults()
           .withArithmetic(Arithmetic.FLOAT32)
@@ -49,7 +63,7 @@ class Float32CoverTest {
 
   @TestFactory
   Stream<DynamicTest> coversOnnxruntime() {
-    return covered(Sketches.all(), s -> compare(s.save(folder), MAGNITUDES));
+    return covered(Sketches.all(), s -> compare(s.save(folder), INPUTS));
   }
 
   private Stream<DynamicTest> covered(List<Sketch> sketches, ThrowingConsumer<Sketch> comparison) {
@@ -69,7 +83,7 @@ class Float32CoverTest {
    */
   @TestFactory
   Stream<DynamicTest> coversFolding() {
-    return covered(Sketches.foldable(), s -> compare(residue(s), 0));
+    return covered(Sketches.foldable(), s -> compare(residue(s), List.of(new Inputs(0, 0))));
   }
 
   private Path residue(Sketch sketch) {
@@ -87,7 +101,7 @@ class Float32CoverTest {
         .save(folder);
   }
 
-  private void compare(Path file, double... magnitudes) throws OrtException {
+  private void compare(Path file, List<Inputs> kinds) throws OrtException {
     Network network = Network.load(file);
     NetworkPair pair = NetworkPair.prepare(network, network);
     OrtEnvironment runtime = OrtEnvironment.getEnvironment();
@@ -98,11 +112,11 @@ class Float32CoverTest {
       options.setIntraOpNumThreads(1);
       options.setSessionLogLevel(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
       try (OrtSession session = runtime.createSession(file.toString(), options)) {
-        for (double magnitude : magnitudes) {
+        for (Inputs kind : kinds) {
           float[] single = new float[network.inputSize()];
           double[] input = new double[single.length];
           for (int i = 0; i < input.length; i++) {
-            single[i] = (float) (magnitude * random.nextGaussian());
+            single[i] = (float) (kind.mean + kind.deviation * random.nextGaussian());
             input[i] = single[i];
           }
           List<Difference> bounds =
@@ -110,7 +124,7 @@ class Float32CoverTest {
           try (OnnxTensor x = OnnxTensor.createTensor(runtime, FloatBuffer.wrap(single), shape);
               OrtSession.Result result = session.run(Map.of("x", x))) {
             if (result.get(0) instanceof OnnxTensor y && y.getInfo().type == OnnxJavaType.FLOAT) {
-              assertCovered(y.getFloatBuffer(), network.evaluate(input), bounds, magnitude);
+              assertCovered(y.getFloatBuffer(), network.evaluate(input), bounds, kind);
             }
           }
         }
@@ -119,14 +133,13 @@ class Float32CoverTest {
   }
 
   private void assertCovered(
-      FloatBuffer runtime, double[] real, List<Difference> bounds, double magnitude) {
+      FloatBuffer runtime, double[] real, List<Difference> bounds, Inputs kind) {
     for (int j = 0; j < bounds.size(); j++) {
       OptionalDouble bound = bounds.get(j).bound();
       tried++;
       if (bound.isPresent()) {
         bounded++;
-        assertEquals(
-            real[j], runtime.get(j), bound.getAsDouble(), "output " + j + " at " + magnitude);
+        assertEquals(real[j], runtime.get(j), bound.getAsDouble(), "output " + j + " at " + kind);
       }
     }
   }

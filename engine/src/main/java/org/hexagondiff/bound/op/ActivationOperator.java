@@ -11,6 +11,7 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.pair.Twin;
 import org.hexagondiff.relax.Gbounds;
+import org.jspecify.annotations.Nullable;
 
 /** An activation, or two twins: one stage of hexagons, which rows pass by the hexagon step. */
 final class ActivationOperator extends Operator {
@@ -25,6 +26,11 @@ final class ActivationOperator extends Operator {
   private final double xExtra;
 
   private final double yExtra;
+
+  /** The same for the root of a variance. */
+  private final @Nullable MomentNoise xMoments;
+
+  private final @Nullable MomentNoise yMoments;
 
   /** The second layer's own activation. It is bounded as the first's, to within {@link #gap}. */
   private final Activation second;
@@ -44,6 +50,8 @@ final class ActivationOperator extends Operator {
     noisy = inFloat32 || gap > 0;
     xExtra = layout.softmaxNoise(tensor);
     yExtra = twin == null ? 0 : layout.softmaxNoise(tensor + 1);
+    xMoments = MomentNoise.of(layout, tensor);
+    yMoments = twin == null ? null : MomentNoise.of(layout, tensor + 1);
   }
 
   @Override
@@ -113,10 +121,12 @@ final class ActivationOperator extends Operator {
   private void finishRange(PassState state, int own, int input, double extra) {
     Range range = state.ranges[own];
     Range source = state.ranges[input];
+    MomentNoise moments = own == tensor ? xMoments : yMoments;
     for (int j = 0; noisy && j < range.lower.length; j++) {
       Activation real = own == tensor ? activation : second;
       double noise = inFloat32 ? real.runtimeError(source.lower[j], source.upper[j]) + extra : 0;
       noise += own == tensor ? 0 : gap;
+      noise += moments == null ? 0 : moments.at(state.ranges, j);
       range.slack[j] = noise + state.gamma * (noise + range.magnitude(j));
       range.lower[j] -= range.slack[j];
       range.upper[j] += range.slack[j];

@@ -67,7 +67,7 @@ public final class Power extends Arc {
   @Override
   public double value(double x) {
     double base = base(x);
-    if (Math.abs(exponent) == 0.5) {
+    if (isSquareRoot()) {
       return exponent > 0 ? Math.sqrt(base) : 1 / Math.sqrt(base);
     }
     return exponent == -1 ? 1 / base : Math.pow(base, exponent);
@@ -127,6 +127,17 @@ public final class Power extends Arc {
 
   public boolean isInverseDeviation() {
     return cut == 0 && exponent < 0;
+  }
+
+  /** Whether this is the square root or its reciprocal. */
+  public boolean isSquareRoot() {
+    return Math.abs(exponent) == 0.5;
+  }
+
+  /** A limit on how far such a root moves if its base is off by so much, from {@code lower} on. */
+  public double changeOfRoot(double lower, double error) {
+    double share = error / base(lower);
+    return share < 0.5 ? share * value(lower) : Double.POSITIVE_INFINITY;
   }
 
   /** A runtime may take a subnormal base for zero. */
