@@ -49,6 +49,11 @@ public final class Plan {
     return layout.spellsOutRounding();
   }
 
+  /** Whether even one block of rows through all layers takes a noticeable time. */
+  public boolean isLarge() {
+    return costs.isLarge();
+  }
+
   private static boolean[] ancestors(Pair pair, int[] wanted) {
     @Nullable Twin[] twins = pair.twinOfEachTensor();
     boolean[] marked = new boolean[twins.length];

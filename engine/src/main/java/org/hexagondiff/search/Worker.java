@@ -215,7 +215,13 @@ final class Worker implements Crew.Member<Subproblem> {
   /** Optimises a root's last rows, then its gbounds, and returns whether it is still open. */
   private boolean survivesOptimisation(Piece root) {
     if (!techniques.optimisation()) {
-      return true;
+      // Choosing a split costs a tenth of a large root, for parts that would never be bounded.
+      boolean splits = supervisor.admitsMore() || !target.plan.isLarge();
+      if (!splits) {
+        ParentBounds known = atoms.saveOpen(workspace.snapshot(null));
+        rest.add(Subproblem.child(root, known, Subproblem.Change.BOX, atoms.bound()));
+      }
+      return splits;
     }
     bounder.optimise(root, ROOT_STEPS);
     hunter.keepUp(root);

@@ -19,21 +19,18 @@ final class Grouping implements Layer.Visitor<Cells> {
 
   private final Cells[] cells;
   private final @Nullable Cells[] asked;
-  private final Map<Window, Cells> inputs = new HashMap<>();
+
   private final Map<Window, Cells> outputs = new HashMap<>();
   private int tensor;
 
-  private Grouping(int tensors) {
-    cells = new Cells[tensors];
-    asked = new Cells[tensors];
+  private Grouping(Layout layout) {
+    cells = new Cells[layout.sizes.length];
+    asked = ReadersCells.of(layout.pair);
   }
 
   static Cells[] of(Layout layout) {
     int tensors = layout.sizes.length;
-    Grouping grouping = new Grouping(tensors);
-    for (int tensor = tensors - 1; tensor > 0; tensor--) {
-      grouping.ask(layout, tensor);
-    }
+    Grouping grouping = new Grouping(layout);
     for (int tensor = 0; tensor < tensors; tensor++) {
       grouping.tensor = tensor;
       grouping.cells[tensor] = layout.pair.layer(tensor).accept(grouping);
@@ -43,27 +40,6 @@ final class Grouping implements Layer.Visitor<Cells> {
 
   static boolean isNarrow(Window window) {
     return window.groups() > 1 && window.outputsPerGroup() < NARROW;
-  }
-
-  /** Passes a convolution's positions back to the tensors before it. This is only advice. */
-  private void ask(Layout layout, int reader) {
-    Layer layer = layout.pair.layer(reader);
-    Cells own = asked[reader];
-    if (layer instanceof Layer.Convolution convolution) {
-      asked[convolution.input()] = inputs.computeIfAbsent(convolution.window(), Cells::inputs);
-    } else if (own != null && layer instanceof Layer.Sparse sparse) {
-      int[] of = new int[layout.pair.layer(sparse.input()).size()];
-      for (int neuron = 0; neuron < sparse.size(); neuron++) {
-        for (int k = sparse.starts()[neuron]; k < sparse.starts()[neuron + 1]; k++) {
-          of[sparse.columns()[k]] = own.of[neuron];
-        }
-      }
-      asked[sparse.input()] = new Cells(of);
-    } else if (own != null && !(layer instanceof Layer.Dense)) {
-      for (int input : layer.inputs()) {
-        asked[input] = layout.pair.layer(input).size() == layer.size() ? own : asked[input];
-      }
-    }
   }
 
   private Cells like(int input) {

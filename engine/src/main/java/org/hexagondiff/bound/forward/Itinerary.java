@@ -5,7 +5,6 @@ import org.eclipse.collections.api.list.primitive.MutableIntList;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.stage.Stage;
-import org.hexagondiff.graph.Layer;
 import org.hexagondiff.pair.Twin;
 
 /**
@@ -118,8 +117,8 @@ public final class Itinerary {
       }
     }
     for (int tensor = tensors - 1; tensor > 0; tensor--) {
-      if (found[tensor] != Gate.OPEN && layout.pair.layer(tensor) instanceof Layer.Sum sum) {
-        for (int input : sum.inputs()) {
+      if (found[tensor] != Gate.OPEN && layout.addsNeuronByNeuron(tensor)) {
+        for (int input : inputs[tensor]) {
           found[input] = readers[input] == 1 ? found[tensor] : Gate.OPEN;
         }
       }

@@ -109,6 +109,11 @@ public final class Layout {
     return spreads[tensor] != Operator.Spread.LOOSE;
   }
 
+  /** Whether each neuron of a needed tensor is the sum of the same neurons of its inputs. */
+  public boolean addsNeuronByNeuron(int tensor) {
+    return operators[operatorAt[tensor]].addsNeuronByNeuron();
+  }
+
   void noteRounding() {
     spellsOutRounding = true;
   }

@@ -34,6 +34,11 @@ public abstract class Operator {
 
   abstract Spread spread(Layout layout);
 
+  /** Whether each neuron is the sum of the same neurons of its inputs. False only costs time. */
+  boolean addsNeuronByNeuron() {
+    return false;
+  }
+
   /** Makes the ranges of its tensors and the bounds of its stages. */
   abstract void prepare(PassState state);
 

@@ -24,6 +24,11 @@ final class SumOperator extends AffineOperator {
   }
 
   @Override
+  boolean addsNeuronByNeuron() {
+    return true;
+  }
+
+  @Override
   void findRanges(PassState state, Tightener tightener) {
     Range left = state.ranges[layer.left()];
     Range right = state.ranges[layer.right()];

@@ -75,6 +75,11 @@ public final class Supervisor {
     return false;
   }
 
+  /** Whether the limit on jobs leaves room for another. */
+  public boolean admitsMore() {
+    return jobs.get() < mostJobs;
+  }
+
   /** Lowers the limit on jobs. */
   public synchronized void limitJobs(long most) {
     mostJobs = Math.min(mostJobs, most);
