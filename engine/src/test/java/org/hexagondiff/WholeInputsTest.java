@@ -69,4 +69,14 @@ class WholeInputsTest {
   void bytesAreNotSetAgainstFloats() {
     assertRefused("one type", () -> verify(scaled(1), new Sketch(13, 1).then("Relu"), 0, 1, 1));
   }
+
+  @Test
+  void bytesMayBeCentredAsIntegers() {
+    Sketch centred =
+        bytes().then("Cast", with("to", Sketch.INT32)).then("Sub", Sketch.ints(Sketch.INT32, 128));
+    assertArrayEquals(
+        new double[] {-125},
+        load(centred.then("Cast", with("to", FLOAT))).evaluate(new double[] {3}),
+        0);
+  }
 }

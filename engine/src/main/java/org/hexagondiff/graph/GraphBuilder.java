@@ -115,6 +115,20 @@ public final class GraphBuilder {
     }
   }
 
+  /**
+   * Adds a product that stands for other operations, which a runtime may get wrong by this share.
+   */
+  public int add(String name, Layer.Product layer, double share) {
+    return append(new Node(name, layer, "", new int[] {layer.size()}, List.of(), share), null);
+  }
+
+  /** Makes it a condition of the graph that a mask outweighs a tensor's values, if it is finite. */
+  public void requireOutweighed(int tensor, double mask) {
+    if (Double.isFinite(mask)) {
+      masks.imposeCeilings(tensor, new double[] {mask});
+    }
+  }
+
   void impose(int tensor, Ceiling ceiling) {
     nodes.set(tensor, nodes.get(tensor).under(ceiling));
   }

@@ -97,10 +97,10 @@ final class Masks {
    * Makes it a condition of the graph that each neuron is within {@link #SWALLOWED} of its level.
    * The ceilings go on the nearest tensors that stay in the graph whichever neurons are picked.
    */
-  private void imposeCeilings(int tensor, double[] found) {
+  void imposeCeilings(int tensor, double[] found) {
     TreeMap<Integer, Double> gains = new TreeMap<>(Map.of(tensor, 1.0));
     List<Integer> sources = new ArrayList<>();
-    Recipe masks = new Recipe("masks");
+    Recipe masks = new Recipe("masks").with(found);
     double total = 0;
     while (!gains.isEmpty()) {
       Map.Entry<Integer, Double> last = gains.pollLastEntry();

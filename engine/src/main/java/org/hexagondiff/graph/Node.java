@@ -12,7 +12,8 @@ import java.util.List;
  * @param shape the dimensions of the tensor that it computes, whose product is the layer's size
  * @param stored the names of the file's tensors behind the layer's numbers, the largest first
  * @param drift how far those numbers may be from the ones that a float32 runtime computes for them,
- *     relative to each. It is 0 for stored numbers, and may be infinite.
+ *     relative to each. It is 0 for stored numbers, and may be infinite. A product has no numbers,
+ *     and its drift is that of its result.
  * @param ceiling what its tensor must stay within for the graph to be the model
  */
 @SuppressWarnings("ArrayRecordComponent") // Nodes are never compared.

@@ -3,6 +3,7 @@ package org.hexagondiff.onnx;
 import static org.hexagondiff.onnx.Sketch.floats;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import org.hexagondiff.LoadOptions;
@@ -12,6 +13,9 @@ import org.hexagondiff.Options;
 import org.hexagondiff.Property;
 import org.hexagondiff.Region;
 import org.hexagondiff.Verdict;
+import org.hexagondiff.bound.rows.Rounding;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
 import org.junit.jupiter.api.Test;
 
 /** A masked entry is dropped, and nothing is concluded where it could win. */
@@ -71,5 +75,38 @@ class MasksTest {
       Sketch masked = new Sketch(13, 2).then("Add", floats(0, Float.NEGATIVE_INFINITY)).then(kind);
       assertArrayEquals(new double[] {kept, 0}, load(masked).evaluate(input), 0, kind);
     }
+  }
+
+  /** The softmax of the last result's values below 1. */
+  private static Sketch veiled(Sketch sketch, float mask) {
+    Object scores = Sketch.resultOf(sketch.graph.getNodeCount() - 1);
+    return sketch.then("Less", 1).then("Where", scores, mask).then("Softmax");
+  }
+
+  @Test
+  void aComputedMaskIsCheckedToo() {
+    Sketch finite = veiled(new Sketch(13, 2).then("Relu"), -1e38f);
+    assertTrue(graph(finite).nodes().stream().anyMatch(node -> node.ceiling().isSet()));
+    Sketch infinite = veiled(new Sketch(13, 2).then("Relu"), Float.NEGATIVE_INFINITY);
+    assertTrue(graph(infinite).nodes().stream().noneMatch(node -> node.ceiling().isSet()));
+  }
+
+  @Test
+  void aComputedMaskMayFollowPruningAndCarriesARuntimesSoftmaxError() {
+    Sketch sketch =
+        veiled(
+            new Sketch(13, 4).then("TopK", Sketch.longs(3)).also("places"),
+            Float.NEGATIVE_INFINITY);
+    assertArrayEquals(
+        new double[] {0, 0.5, 0.5}, load(sketch).evaluate(new double[] {0, 2, -1, 0}), 1e-12);
+    assertTrue(
+        graph(sketch).nodes().stream()
+            .anyMatch(
+                node ->
+                    node.layer() instanceof Layer.Product && node.drift() > Rounding.softmax32(3)));
+  }
+
+  private static Graph graph(Sketch sketch) {
+    return OnnxReader.read(Sketch.bytes(sketch.model()), Choices.NONE).graph();
   }
 }

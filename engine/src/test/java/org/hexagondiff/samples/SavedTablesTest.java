@@ -64,6 +64,8 @@ class SavedTablesTest {
           0.5,0.25/#N÷A                 | line 2, column 1
           0,5;0,25/#WERT!;0,75          | line 2, column 1
           0.5,0.25/####,0.75            | line 2, column 1
+          0.5,0.25/#GETTING_DATA,,0.75  | line 2, column 1
+          Na,Mg/0.5,Na                  | line 2, column 2
           1,234.5;2/1,234;2             | line 2, column 1: '1,234' has a comma
           1.234,5;2/1.234;2             | but line 2, column 1: '1.234' has a point
           1.234.5;2/1;2                 | '1.234.5' is not a number

@@ -79,7 +79,9 @@ final class MaskedSoftmax {
     Value dropped = reals.total(reals.minus(shares, staying), axis);
     Value correction =
         reals.plus(reals.over(dropped, reals.total(staying, axis)), Constant.scalar(1));
-    return node.finished(reals.rounded(scores.type(), scaled(reals, staying, correction, axis)));
+    return node.finished(
+        reals.rounded(
+            scores.type(), scaled(reals, staying, correction, axis, scores.shape()[axis])));
   }
 
   /** The one axis of a Softmax, or -1: before opset 13 it covers every later axis too. */
@@ -117,8 +119,9 @@ final class MaskedSoftmax {
     }
     Value inverse = call.activated(call.real(kept), INVERSE);
     Value correction = reals.plus(reals.times(dropped, inverse), Constant.scalar(1));
-    List<Value> blocks = new ArrayList<>(List.of(scaled(reals, staying, correction, axis)));
-    added.forEach(own -> blocks.add(scaled(reals, own, inverse, axis)));
+    List<Value> blocks =
+        new ArrayList<>(List.of(scaled(reals, staying, correction, axis, roster.length())));
+    added.forEach(own -> blocks.add(scaled(reals, own, inverse, axis, roster.length())));
     return blocks;
   }
 
@@ -155,17 +158,23 @@ final class MaskedSoftmax {
     return Softmax.along(reals.call(), reals.call().real(scores), axis);
   }
 
-  /** A product that is known to be a probability. */
-  private static Value scaled(Reals reals, Value shares, Value factors, int axis) {
+  /**
+   * A product that is the model's softmax over so many {@code scores}. A runtime computes that
+   * directly, so the product carries all its error: a rounding for each score, and for the
+   * numerator and the sum each an exponential's 32 and the 104 by which a rounded exponent can move
+   * a float32.
+   */
+  private static Value scaled(Reals reals, Value shares, Value factors, int axis, int scores) {
     NodeCall call = reals.call();
     int[] shape = shares.shape();
     int outer = Shapes.size(shape, 0, axis);
     int inner = Shapes.size(shape, axis + 1, shape.length);
     int left =
         call.real(call.transposed(shares.reshaped(outer, shape[axis], inner), 0, 2, 1)).tensor();
-    Layer layer =
+    Layer.Product layer =
         new Layer.Product(left, call.real(factors).tensor(), outer * inner, shape[axis], 1, 1, 1);
-    Value rows = reals.tensor(call.graph.add(call.name, layer), outer, inner, shape[axis]);
+    double error = Math.expm1((2.0 * scores + 512) * Constant.ONE_ROUNDING);
+    Value rows = reals.tensor(call.graph.add(call.name, layer, error), outer, inner, shape[axis]);
     return call.transposed(rows, 0, 2, 1).reshaped(shape);
   }
 }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.onnx.tensor.Computed;
@@ -29,9 +30,10 @@ final class Veils {
 
   /**
    * @param open 1 where the score counts, in the scores' shape
+   * @param mask the highest constant that stands for minus infinity
    * @param whole lowers the tensor itself, for a reader that no rule covers
    */
-  private record Veil(Value scores, Value open, Supplier<Value> whole) {}
+  private record Veil(Value scores, Value open, double mask, Supplier<Value> whole) {}
 
   private final Map<String, Veil> veils = new HashMap<>();
 
@@ -54,15 +56,20 @@ final class Veils {
   }
 
   /** Lowers a node whose operands are {@link #outline outlines}; null if no rule covers it. */
-  @Nullable List<@Nullable Value> lower(TokenCall node, Function<String, Value> values) {
-    TokenStep step = node.step();
+  @Nullable List<@Nullable Value> lower(TokenCall given, Function<String, Value> values) {
+    TokenStep step = given.step();
     List<String> names = step.inputs();
-    if (names.isEmpty()
-        || names.contains("")
-        || step.outputs().size() != 1
-        || !node.prunesOnly(-1)) {
+    if (names.isEmpty() || names.contains("") || step.outputs().size() != 1) {
       return null;
     }
+    boolean masks =
+        step.kind().equals("Where")
+            && given.operands().stream()
+                .anyMatch(x -> x != null && x.isPlain() && isBottom(x.value()));
+    if (!masks && names.stream().noneMatch(this::holds)) {
+      return null;
+    }
+    TokenCall node = given.mapped(x -> Pruned.plain(given.ordered(x)));
     Supplier<Value> whole = () -> node.first(names.stream().map(values).toArray(Value[]::new));
     long count = names.stream().filter(this::holds).count();
     Veil first = veils.get(names.get(0));
@@ -75,10 +82,12 @@ final class Veils {
       made = where(node, whole);
     } else if (step.kind().equals("Add") && count == 1 && names.size() == 2) {
       Veil veil = Objects.requireNonNull(first != null ? first : veils.get(names.get(1)));
-      Value sum = node.first(veil.scores, node.operand(first != null ? 1 : 0).value());
-      made = new Veil(sum, node.scratch().broadcast(veil.open, sum.shape()), whole);
+      Value term = node.operand(first != null ? 1 : 0).value();
+      requireOutweighed(node, term, veil.mask);
+      Value sum = node.first(veil.scores, term);
+      made = new Veil(sum, node.scratch().broadcast(veil.open, sum.shape()), veil.mask, whole);
     } else if (MOVES.contains(step.kind()) && count == 1 && first != null) {
-      made = new Veil(moved(node, first.scores), moved(node, first.open), whole);
+      made = new Veil(moved(node, first.scores), moved(node, first.open), first.mask, whole);
     }
     if (made == null) {
       return null;
@@ -102,8 +111,21 @@ final class Veils {
     NodeCall call = reals.call();
     int[] shape = Shapes.broadcast(condition.shape(), Shapes.broadcast(yes.shape(), no.shape()));
     Value open = isBottom(no) ? reals.of(condition) : reals.below(reals.of(condition), 0.5);
-    return new Veil(
-        call.broadcast(isBottom(no) ? yes : no, shape), call.broadcast(open, shape), whole);
+    Value scores = isBottom(no) ? yes : no;
+    double mask = Arrays.stream(((Constant) (isBottom(no) ? no : yes)).values()).max().orElse(0);
+    requireOutweighed(node, scores, mask);
+    return new Veil(call.broadcast(scores, shape), call.broadcast(open, shape), mask, whole);
+  }
+
+  /** A finite mask hides a score only while the others are far smaller than it. */
+  private static void requireOutweighed(TokenCall node, Value x, double mask) {
+    if (x instanceof Computed computed) {
+      node.step().graph().requireOutweighed(computed.tensor(), mask);
+    } else if (Double.isFinite(mask)
+        && Arrays.stream(((Constant) x).values())
+            .anyMatch(c -> Math.abs(c) > 1e31 && !GraphBuilder.isBottom(c))) {
+      throw new Refusal("a constant is nearly as large as the mask beside it");
+    }
   }
 
   private static boolean isBottom(Value x) {

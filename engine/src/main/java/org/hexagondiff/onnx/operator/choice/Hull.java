@@ -148,7 +148,14 @@ public record Hull(double least, double greatest) {
 
     @Override
     public Hull[] quantize(Layer.Quantize layer) {
-      return unknown(layer);
+      Hull[] in = of(layer.input());
+      Hull[] out = unknown(layer);
+      for (int j = 0; j < out.length; j++) {
+        if (layer.steps()[j] == 1) {
+          out[j] = new Hull(Math.rint(in[j].least), Math.rint(in[j].greatest));
+        }
+      }
+      return out;
     }
 
     @Override
