@@ -110,7 +110,12 @@ final class Screening {
       // The children of a wide box change little, and have few neurons left to bound.
       stages = plan.costs.stages(inputs);
     }
-    halves = inputs > 0 && inputs <= FEW_PARAMETERS && !cut && plan.costs.isLarge();
+    halves =
+        inputs > 0
+            && inputs <= FEW_PARAMETERS
+            && !cut
+            && plan.costs.isLarge()
+            && plan.costs.halvingRemovesSymbols();
     hurried = errand == Errand.QUICK_ROOT && plan.costs.isLarge();
     workBefore = work();
     rowsBefore = queue.work();

@@ -19,6 +19,9 @@ public final class CostModel {
   /** A block of rows through all layers takes under half a second below this. */
   private static final double QUICK_SWEEP = 2e9;
 
+  /** So many symbols, such as those of a last sigmoid, never fill the room. */
+  private static final int FEW_SYMBOLS = 1024;
+
   /** The share of kinks that are unstable, in a region whose bound is of any use. */
   private static final double UNSTABLE = 0.05;
 
@@ -30,6 +33,9 @@ public final class CostModel {
   private final boolean[] screens;
   private final double allRows;
   private final double sweep;
+
+  /** The slots that have a symbol however small the region is. */
+  private final long lasting;
 
   public CostModel(Layout layout) {
     ReceptiveFields fields = new ReceptiveFields(layout);
@@ -61,6 +67,11 @@ public final class CostModel {
       }
     }
     allRows = sum;
+    lasting =
+        layout.stages.subList(0, count).stream()
+            .filter(stage -> !screens[stage.index])
+            .mapToLong(stage -> stage.slots)
+            .sum();
     sweep = layout.block * Arrays.stream(fields.terms).sum();
   }
 
@@ -75,6 +86,11 @@ public final class CostModel {
   /** Whether the outputs can get a bound without delaying a stop for long. */
   public boolean sweepsQuickly() {
     return sweep < QUICK_SWEEP;
+  }
+
+  /** A kink loses its symbol once it is stable, whereas curves and noise keep theirs in any box. */
+  public boolean halvingRemovesSymbols() {
+    return lasting <= FEW_SYMBOLS;
   }
 
   public boolean isLarge() {
