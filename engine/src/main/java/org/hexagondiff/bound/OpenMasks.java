@@ -33,7 +33,7 @@ final class OpenMasks implements Layer.Visitor<Boolean> {
   }
 
   private static boolean jumps(ActivationBounds bounds) {
-    return !bounds.stage.seam.equals(Seam.CLOSED);
+    return !(bounds.stage.seam instanceof Seam.Zero zero) || zero.openAbove() || zero.openBelow();
   }
 
   /** Offers those of the earliest layer that has any, since they decide the later ones. */

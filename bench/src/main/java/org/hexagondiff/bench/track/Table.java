@@ -34,7 +34,11 @@ final class Table {
         change.before().microseconds(),
         change.after().microseconds(),
         ratio.estimate(),
-        String.format(Locale.ROOT, "%.2f to %.2f", ratio.low(), ratio.high()),
+        String.format(
+            Locale.ROOT,
+            ratio.high() < 1000 ? "%.2f to %.2f" : "%.2f to %.0e",
+            ratio.low(),
+            ratio.high()),
         ratio.finding(share).word,
         change.after().forks().size(),
         change.before().bytes(),
