@@ -13,6 +13,7 @@ import java.util.Random;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.query.Box;
@@ -69,6 +70,31 @@ class SweepTest {
     Result result = pair.verify(region, new Property.Epsilon(0.5, Norm.LINF), OPTIONS);
     assertNotEquals(Verdict.EQUIVALENT, result.verdict());
     assertEquals(1, result.bound().orElseThrow(), 1e-9);
+  }
+
+  @Test
+  void aClipAtADecimalThatIsATieIsCovered() {
+    // Ten times 0.3 rounds up to 4, but ten times the double just below it rounds down to 2.
+    for (int sign : new int[] {1, -1}) {
+      NetworkPair pair = NetworkPair.prepare(catchingUp(sign, 0), catchingUp(sign, 1));
+      for (double limit : new double[] {0.3, 0.29}) {
+        Region region =
+            NONE.withShift(0.15)
+                .withClip(Math.min(sign * limit, sign), Math.max(sign * limit, sign))
+                .around(new double[] {sign * 0.35, sign * 0.57});
+        Result result = pair.verify(region, new Property.Epsilon(0.5, Norm.LINF), OPTIONS);
+        assertEquals(limit == 0.29, result.verdict() == Verdict.EQUIVALENT, sign + " " + limit);
+      }
+    }
+  }
+
+  /** Zero, unless ten times the first input rounds to the same even number as the second. */
+  private static Network catchingUp(int sign, double weight) {
+    GraphBuilder graph = new GraphBuilder(2);
+    int scaled = graph.affine("scale", 0, new double[] {10 * sign}, new double[1], "");
+    int read = graph.add("round", new Layer.Quantize(scaled, new double[] {2, 2}));
+    int lead = graph.dense("lead", read, new double[] {weight, -weight}, new double[] {weight});
+    return Networks.of(graph.build(graph.activate("relu", lead, Rectifier.RELU)));
   }
 
   @Test

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.graph.Recipe;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.eval.WeightedSums;
@@ -25,13 +27,44 @@ import org.jspecify.annotations.Nullable;
 record Entrance(List<Gate> gates, BitSet behind) {
   /** One of the quantisers. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Gate(int tensor, Ramp[] ramps, double[] steps) {}
+  record Gate(int tensor, Ramp[] ramps, double[] steps) {
+    boolean saturatesLike(Gate other) {
+      return IntStream.range(0, steps.length)
+          .allMatch(j -> ramps[j].saturatesLike(other.ramps[j], steps[j]));
+    }
+  }
 
   /** Null unless every path from the input meets a quantiser after only exact clamped lines. */
   static @Nullable Entrance of(Graph graph, Box box, BooleanSupplier stop) {
     if (!graph.quantises()) {
       return null;
     }
+    Entrance entrance = traced(graph, box, null, stop);
+    Prefix clip = graph.prefix();
+    if (entrance == null
+        || clip == null
+        || (inward(clip.lowest(), 1) == clip.lowest()
+            && inward(clip.highest(), -1) == clip.highest())) {
+      return entrance;
+    }
+    // Bounds allow for a limit that was rounded, but exact levels must not depend on its last bit.
+    Entrance inner = traced(graph, box, clip, stop);
+    return inner != null
+            && IntStream.range(0, inner.gates.size())
+                .allMatch(k -> inner.gates.get(k).saturatesLike(entrance.gates.get(k)))
+        ? entrance
+        : null;
+  }
+
+  /** A clip's limit that is no float32 may stand for a decimal up to the next double. */
+  private static double inward(double limit, int direction) {
+    return (float) limit == limit
+        ? limit
+        : Math.nextAfter(limit, direction * Double.POSITIVE_INFINITY);
+  }
+
+  private static @Nullable Entrance traced(
+      Graph graph, Box box, @Nullable Prefix narrowed, BooleanSupplier stop) {
     Tracer tracer = new Tracer(graph, box);
     BitSet behind = new BitSet();
     for (int t = 0; t < graph.nodes().size(); t++) {
@@ -42,6 +75,12 @@ record Entrance(List<Gate> gates, BitSet behind) {
         behind.set(t);
       } else if (moving < inputs.length || stop.getAsBoolean() || !graph.layer(t).accept(tracer)) {
         return null;
+      }
+      if (narrowed != null && t == narrowed.last()) {
+        Ramp[] inputRamps = tracer.read(t);
+        double lowest = inward(narrowed.lowest(), 1);
+        double highest = inward(narrowed.highest(), -1);
+        Arrays.setAll(inputRamps, j -> inputRamps[j].clampedAt(lowest, highest));
       }
     }
     boolean leaks =

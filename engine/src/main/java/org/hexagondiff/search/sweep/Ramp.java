@@ -1,6 +1,7 @@
 package org.hexagondiff.search.sweep;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,32 @@ record Ramp(
         floor == null ? null : floor.add(by),
         ceiling == null ? null : ceiling.add(by),
         divisor);
+  }
+
+  /** Moves the clamps that it has to these limits, unless it is constant. Its divisor must be 1. */
+  Ramp clampedAt(double lowest, double highest) {
+    return slope.signum() == 0
+        ? this
+        : new Ramp(
+            slope,
+            offset,
+            floor == null ? null : new BigDecimal(lowest),
+            ceiling == null ? null : new BigDecimal(highest),
+            divisor);
+  }
+
+  /** Whether the same line with other clamps rounds to the same multiples of a step. */
+  boolean saturatesLike(Ramp other, double step) {
+    return roundAlike(floor, other.floor, step) && roundAlike(ceiling, other.ceiling, step);
+  }
+
+  private boolean roundAlike(@Nullable BigDecimal own, @Nullable BigDecimal other, double step) {
+    if (own == null || other == null) {
+      return own == null && other == null;
+    }
+    BigDecimal unit = new BigDecimal(step).multiply(divisor);
+    return own.divide(unit, 0, RoundingMode.HALF_EVEN)
+        .equals(other.divide(unit, 0, RoundingMode.HALF_EVEN));
   }
 
   Ramp rectified() {
