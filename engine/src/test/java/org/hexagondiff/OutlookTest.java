@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +59,20 @@ class OutlookTest {
             .verify(
                 wide, Property.epsilon(1e-3), DEFAULTS.withAttack(false).withMaxSubproblems(16));
     assertEquals(Remedy.SMALLER_REGION, result.outlook().orElseThrow().remedy());
+  }
+
+  @Test
+  void aBoxThatGetsNoBoundStillHasItsCentreEvaluated() {
+    Region level = Region.box(new double[] {0}, new double[] {0.5});
+    Region rising = Region.box(new double[] {1}, new double[] {2});
+    Result result =
+        NetworkPair.prepare(ramp(0), ramp(1))
+            .verify(
+                Region.union(List.of(level, rising)),
+                Property.epsilon(10),
+                DEFAULTS.withMaxSubproblems(1));
+    assertEquals(Optional.of(Reason.SUBPROBLEM_LIMIT), result.reason());
+    assertEquals(0.75, result.found().orElseThrow(), 1e-12);
   }
 
   @Test

@@ -81,6 +81,13 @@ final class Hunter {
     }
   }
 
+  /** The same for a smaller pair, once its first bound has been cut short. */
+  void lastGlance(Piece root) {
+    if (evaluationWork < LARGE && root.depth() == 0) {
+      probe(root, root.centre());
+    }
+  }
+
   void open(Piece piece) {
     search(piece, OPENING);
   }

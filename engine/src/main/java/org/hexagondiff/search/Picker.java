@@ -27,7 +27,7 @@ final class Picker {
   private static final int FEW_KINKS = 32;
 
   /** A bound seldom falls faster than this power of the neurons' widths. */
-  private static final double ORDER = 7;
+  private static final double ORDER = 6;
 
   private static final int MOST_HALVINGS = 3;
 

@@ -123,9 +123,17 @@ final class Worker implements Crew.Member<Subproblem> {
     switch (supervisor.admit() ? bounder.linearize(subproblem) : Pass.STOPPED) {
       case LINEARIZED -> bound(subproblem);
       case OVERFLOW -> overflow(subproblem);
-      case STOPPED -> rest.add(subproblem);
+      case STOPPED -> putBack(subproblem);
       case EMPTY -> requireSplits(subproblem.piece());
     }
+  }
+
+  /** Even a root that gets no bound has its centre evaluated. */
+  private void putBack(Subproblem subproblem) {
+    if (subproblem.isRoot()) {
+      hunter.lastGlance(subproblem.piece());
+    }
+    rest.add(subproblem);
   }
 
   /** Only splits on neurons can leave a box without inputs, so nothing else passes as a proof. */
