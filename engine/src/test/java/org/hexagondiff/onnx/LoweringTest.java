@@ -249,4 +249,10 @@ class LoweringTest {
       }
     }
   }
+
+  @Test
+  void anEmptySliceLeavesNoLayer() {
+    Sketch rest = new Sketch(13, 3).then("Slice", Sketch.longs(3), Sketch.longs(9));
+    assertEquals("Relu", layers(rest.then("Concat", "x", Sketch.with("axis", 0)).then("Relu")));
+  }
 }

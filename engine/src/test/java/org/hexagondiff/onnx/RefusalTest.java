@@ -131,6 +131,15 @@ class RefusalTest {
             .then("Attention", "x", "x", with("softcap", 2.0), with("is_causal", 1)));
     refused(
         "a scale of 0", new Sketch(23, 1, 1, 2, 2).then("Attention", "x", "x", with("scale", 0.0)));
+    refused(
+        "runtimes disagree",
+        new Sketch(13, 2)
+            .then(
+                "Slice",
+                Sketch.longs(-1),
+                Sketch.longs(Long.MAX_VALUE),
+                Sketch.longs(0),
+                Sketch.longs(-1)));
     refused("too short", new Sketch(19, 2).then("Pad", Sketch.longs(3, 0), with("mode", "wrap")));
     refused("1 biases for 2", new Sketch(17, 1, 1, 5).then("Conv", weights(2, 1, 2), floats(1)));
   }

@@ -349,6 +349,9 @@ public final class NodeCall {
     if (value instanceof Constant constant) {
       return constant.selected(budget, shape, sources);
     }
+    if (sources.length == 0) {
+      return new Constant(value.type(), shape, new double[0]);
+    }
     Computed x = ordered(value);
     return x.picked(shape, graph.select(name, x.tensor(), sources));
   }

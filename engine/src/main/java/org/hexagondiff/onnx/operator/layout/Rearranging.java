@@ -3,6 +3,7 @@ package org.hexagondiff.onnx.operator.layout;
 import java.util.Arrays;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.tensor.Computed;
@@ -92,6 +93,9 @@ enum Rearranging implements OnnxOperator {
       long step = steps[i];
       if (step == 0) {
         throw new Refusal("a step is 0");
+      }
+      if (step < 0 && ends[i] == Integer.MAX_VALUE) {
+        throw Attributes.disputed("a negative step towards the largest integer");
       }
       int last = step > 0 ? length : length - 1;
       int start = position(starts[i], length, 0, last);
