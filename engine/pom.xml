@@ -123,8 +123,8 @@
                 </goals>
                 <configuration>
                   <argLine combine.self="override"/>
-                  <!-- These run the vector and the scalar version side by side. -->
-                  <excludes>**/kernel/**/*Test.java</excludes>
+                  <!-- The first run both versions side by side, and the others are not about kernels. -->
+                  <excludes>**/kernel/**/*Test.java,**/onnx/**/*Test.java,**/ArchitectureTest.java</excludes>
                   <reportNameSuffix>scalar</reportNameSuffix>
                 </configuration>
               </execution>

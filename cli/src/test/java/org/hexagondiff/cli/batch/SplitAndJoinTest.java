@@ -96,7 +96,7 @@ class SplitAndJoinTest {
 
   @Test
   void onlyAProofIsAskedWhetherItsPremiseIsMet() throws IOException {
-    writeRanges("-0.3,0.3");
+    writeRanges("-0.42,0.42");
     run(0, split(List.of("--top-1", "--confidence=0.999", "--max-subproblems=3")));
     run(0, "batch", list, "--out", out, "--shard=1/3", QUICK);
     assertFalse(join(3, out).contains("premise"));
