@@ -75,7 +75,9 @@ class ReleasedSurfaceTest {
     return Stream.of(Stream.of(type.toGenericString()), members, fields)
         .flatMap(lines -> lines)
         .map(
-            line -> line.replace("org.hexagondiff.", "").replaceAll("\\b(final|synchronized) ", ""))
+            line ->
+                line.replace("org.hexagondiff.", "")
+                    .replaceAll("\\b(final|sealed|synchronized) ", ""))
         .collect(Collectors.toSet());
   }
 
