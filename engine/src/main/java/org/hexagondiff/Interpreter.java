@@ -12,6 +12,7 @@ import org.hexagondiff.onnx.ModelPort;
 import org.hexagondiff.onnx.tensor.Names;
 import org.hexagondiff.query.Labels;
 import org.hexagondiff.query.Violation;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what each property means for two models, and refuses one that means nothing certain. */
 final class Interpreter {
@@ -19,6 +20,9 @@ final class Interpreter {
 
   private final Model first;
   private final Model second;
+
+  /** Kept, since checking the ports would be a twentieth of each small proof. */
+  private volatile @Nullable Remarks onDistance;
 
   Interpreter(Model first, Model second) {
     this.first = first;
@@ -42,10 +46,14 @@ final class Interpreter {
           case L2 -> Violation.Metric.L2;
           case L1 -> Violation.Metric.L1;
         };
-    requireNumbers(first, "first");
-    requireNumbers(second, "second");
-    requireSameKeys();
-    Remarks remarks = onNumbers();
+    Remarks remarks = onDistance;
+    if (remarks == null) {
+      requireNumbers(first, "first");
+      requireNumbers(second, "second");
+      requireSameKeys();
+      remarks = onNumbers();
+      onDistance = remarks;
+    }
     if (property.rtol() > 0) {
       remarks =
           remarks.with(

@@ -1,5 +1,6 @@
 package org.hexagondiff;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -29,6 +30,9 @@ public final class NetworkPair {
 
   /** Top-1 may read other tensors than a distance does, and then has a pairing of its own. */
   private final List<Pairing> pairings = new ArrayList<>();
+
+  /** The last file whose inputs were found to fit, which the next call need not check again. */
+  private volatile WeakReference<Specification> fitting = new WeakReference<>(null);
 
   // The first call of a record's equals costs a short run a tenth of its time.
   @SuppressWarnings("ReferenceEquality")
@@ -205,9 +209,10 @@ public final class NetworkPair {
 
   private List<Case> cases(Region region, Violation violation) {
     requireInputs("region", region.inputSize());
-    if (region.source != null) {
+    if (region.source != null && !fitting.refersTo(region.source)) {
       requirePositions(region.source);
       region.source.requireInputs(first, second);
+      fitting = new WeakReference<>(region.source);
     }
     List<Case> cases = new ArrayList<>();
     for (Box box : region.boxes) {

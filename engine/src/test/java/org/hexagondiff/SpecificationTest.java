@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 import org.hexagondiff.Specification.Declaration;
 import org.hexagondiff.Specification.Tensor;
+import org.hexagondiff.onnx.Sketch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -78,6 +79,43 @@ class SpecificationTest {
             new Tensor("B", "float32", List.of(1, 1)),
             new Tensor("G", "float32", List.of())),
         specification.declarations().get(1));
+  }
+
+  @Test
+  void aFileThatFitsDoesNotExcuseTheNext() throws IOException {
+    Network network =
+        Network.load(
+            Sketch.bytes(new Sketch(13, 2, 3).then("Relu").model()), LoadOptions.defaults());
+    NetworkPair pair = NetworkPair.prepare(network, network);
+    Property close = Property.epsilon(1);
+    Region fitting = box(2, 3);
+    Region transposed = box(3, 2);
+    for (int round = 0; round < 2; round++) {
+      assertEquals(Verdict.EQUIVALENT, pair.verify(fitting, close, Options.defaults()).verdict());
+      for (int call = 0; call < 2; call++) {
+        String message =
+            assertThrows(
+                    InvalidInputException.class,
+                    () -> pair.verify(transposed, close, Options.defaults()))
+                .getMessage();
+        assertTrue(message.contains("is declared [3, 2]"), message);
+      }
+    }
+  }
+
+  private Region box(int rows, int columns) throws IOException {
+    StringBuilder text =
+        new StringBuilder(
+            """
+            (vnnlib-version <2.0>)
+            (declare-network f (declare-input A real [%d,%d]) (declare-output F real [6]))
+            """
+                .formatted(rows, columns));
+    for (int i = 0; i < rows * columns; i++) {
+      String input = "A[" + i / columns + "," + i % columns + "]";
+      text.append("(assert (and (>= " + input + " 0) (<= " + input + " 1)))");
+    }
+    return Specification.read(save("rows" + rows, text.toString().getBytes(UTF_8))).region();
   }
 
   @Test
