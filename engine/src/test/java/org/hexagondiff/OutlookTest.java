@@ -76,6 +76,20 @@ class OutlookTest {
   }
 
   @Test
+  void aLargePairIsAttackedBeforeItsBoxGetsABound() {
+    // The two agree at the origin, and the only subproblem goes to that point.
+    NetworkPair pair = NetworkPair.prepare(deepOdd(1), deepOdd(2));
+    Region origin = Region.box(new double[] {0}, new double[] {0});
+    Region around = Region.box(new double[] {-1}, new double[] {1});
+    Result result =
+        pair.verify(
+            Region.union(List.of(origin, around)),
+            Property.epsilon(1e-3),
+            DEFAULTS.withMaxSubproblems(1));
+    assertEquals(Verdict.DIFFERENT, result.verdict());
+  }
+
+  @Test
   void anOverflowNamesItsTensor() {
     Region huge = Neighbourhood.none().withRadius(1e6).around(new double[64]);
     Result result =
@@ -116,6 +130,21 @@ class OutlookTest {
     double[] input = new double[network.inputSize()];
     Arrays.fill(input, value);
     return input;
+  }
+
+  private static Network deepOdd(double gain) {
+    int width = 512;
+    double[][] column = new double[width][];
+    Arrays.setAll(column, row -> new double[] {1});
+    double[][] means = new double[width][width];
+    Arrays.stream(means).forEach(row -> Arrays.fill(row, 1.0 / width));
+    Network.Builder layers = Network.builder(1).dense(column, new double[width]).tanh();
+    for (int layer = 0; layer < 10; layer++) {
+      layers.dense(means, new double[width]).tanh();
+    }
+    double[][] last = new double[1][width];
+    last[0][0] = gain;
+    return layers.dense(last, new double[1]).build();
   }
 
   private static Network ramp(double slope) {

@@ -74,10 +74,16 @@ final class Hunter {
     }
   }
 
-  /** Evaluates a root's centre, which is the sample, where the first bound will take a while. */
-  void glance(Piece root) {
+  /**
+   * Evaluates a root's centre, which is the sample, where the first bound will take a while. A slow
+   * pass may outlast the timeout, so the opening comes before it too.
+   */
+  void glance(Piece root, boolean slowPass) {
     if (evaluationWork >= LARGE && root.depth() == 0) {
       probe(root, root.centre());
+      if (slowPass) {
+        open(root);
+      }
     }
   }
 

@@ -108,7 +108,7 @@ final class Worker implements Crew.Member<Subproblem> {
   private boolean staysOpen(Subproblem subproblem) {
     ParentBounds parent = subproblem.parent();
     if (parent == null) {
-      hunter.glance(subproblem.piece());
+      hunter.glance(subproblem.piece(), target.plan.isLarge());
       return true;
     }
     if (pointCheck.findsObstacle(subproblem, parent) && !ledger.measures()) {
