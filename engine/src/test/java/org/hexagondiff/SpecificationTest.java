@@ -108,7 +108,7 @@ class SpecificationTest {
         new StringBuilder(
             """
             (vnnlib-version <2.0>)
-            (declare-network f (declare-input A real [%d,%d]) (declare-output F real [6]))
+            (declare-network f (declare-input A real [%s,%s]) (declare-output F real [6]))
             """
                 .formatted(rows, columns));
     for (int i = 0; i < rows * columns; i++) {

@@ -13,7 +13,7 @@ public record Duels(GraphBuilder graph, String name) {
       int a = firsts[k];
       int b = seconds[k];
       if (levels != null && Math.min(levels[a], levels[b]) <= Masks.BOTTOM) {
-        rows.endRow(Double.compare(levels[a], levels[b]) + handicap);
+        rows.endRow(Integer.signum(Double.compare(levels[a], levels[b])) + handicap);
       } else {
         rows.term(Math.min(a, b), a < b ? 1 : -1);
         rows.term(Math.max(a, b), a < b ? -1 : 1);
