@@ -11,6 +11,8 @@
   <description>Proves two neural networks equivalent on an input region, or finds an input on which they differ.</description>
 
   <modules>
+    <module>engine/model</module>
+    <module>engine/formats</module>
     <module>engine</module>
     <module>cli</module>
     <module>bench</module>
@@ -93,6 +95,8 @@
             <!-- Indified concatenation costs a short run tens of milliseconds. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
+          <!-- Tests look behind the modules' fences. -->
+          <useModulePath>false</useModulePath>
         </configuration>
       </plugin>
       <plugin>
@@ -100,6 +104,8 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>--add-modules=jdk.incubator.vector</argLine>
+          <useModulePath>false</useModulePath>
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
         </configuration>
       </plugin>
       <plugin>

@@ -13,29 +13,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.eclipse.collections</groupId>
-      <artifactId>eclipse-collections</artifactId>
-      <version>13.0.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.google.protobuf</groupId>
-      <artifactId>protobuf-javalite</artifactId>
-      <version>4.36.2</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>2.23.0</version>
+      <groupId>org.hexagondiff</groupId>
+      <artifactId>hexagondiff-formats</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
@@ -170,31 +150,4 @@
       </build>
     </profile>
   </profiles>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>io.github.ascopes</groupId>
-        <artifactId>protobuf-maven-plugin</artifactId>
-        <!-- The newest that runs on Maven 3.8. -->
-        <version>3.10.3</version>
-        <configuration>
-          <protocVersion>4.36.2</protocVersion>
-          <liteOnly>true</liteOnly>
-          <ignoreProjectDependencies>true</ignoreProjectDependencies>
-          <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
-          <sourceDirectories>
-            <sourceDirectory>${project.basedir}/src/main/proto</sourceDirectory>
-          </sourceDirectories>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>generate</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

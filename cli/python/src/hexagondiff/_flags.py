@@ -27,7 +27,7 @@ class Spec:
     def __init__(self, file: File) -> None:
         self.file = os.fspath(file)
         try:
-            self._java = java_class("ask.Exchange").read(self.file)
+            self._java = java_class("app.ask.Exchange").read(self.file)
         except Exception as failure:
             raise translated(failure) from None
 
@@ -136,7 +136,7 @@ def exchange_for(keywords: Mapping[str, Any]) -> Any:
             attached.append((keyword, value))
         else:
             words += (name, _text(value))
-    exchange = java_class("ask.Exchange")("\0".join(words))
+    exchange = java_class("app.ask.Exchange")("\0".join(words))
     for keyword, value in attached:
         _attach(exchange, keyword, value)
     return exchange

@@ -9,8 +9,8 @@ import java.util.SplittableRandom;
 import org.hexagondiff.Blame.Culprit;
 import org.hexagondiff.blame.Restoration;
 import org.hexagondiff.blame.Suspect;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.onnx.Model;
 import org.hexagondiff.query.Box;
 

@@ -2,18 +2,18 @@ package org.hexagondiff;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.onnx.Head;
 import org.hexagondiff.onnx.Model;
 import org.hexagondiff.onnx.ModelPort;
 import org.hexagondiff.onnx.OnnxReader;
-import org.hexagondiff.relax.Activations;
 
 /** A neural network, as a function from one flat input to one flat output. Immutable. */
 public final class Network {

@@ -14,9 +14,6 @@ class ArchitectureTest {
   /** From the top down. Packages on one level do not use each other either. */
   private static final List<List<String>> LEVELS =
       List.of(
-          List.of("org.hexagondiff.batch..", "org.hexagondiff.standard.."),
-          List.of("org.hexagondiff.ask.."),
-          List.of("org.hexagondiff.report.."),
           List.of("org.hexagondiff"),
           List.of(
               "org.hexagondiff.onnx..", "org.hexagondiff.vnnlib..", "org.hexagondiff.samples.."),
@@ -24,9 +21,9 @@ class ArchitectureTest {
           List.of("org.hexagondiff.bound.."),
           List.of("org.hexagondiff.relax.."),
           List.of("org.hexagondiff.pair.."),
-          List.of("org.hexagondiff.query.."),
-          List.of("org.hexagondiff.graph.."),
-          List.of("org.hexagondiff.kernel.."));
+          List.of("org.hexagondiff.eval.."),
+          List.of("org.hexagondiff.query..", "org.hexagondiff.activation.."),
+          List.of("org.hexagondiff.graph..", "org.hexagondiff.kernel.."));
 
   private static final JavaClasses ENGINE =
       new ClassFileImporter()

@@ -9,7 +9,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.eval.Evaluator;
 import org.junit.jupiter.api.Test;
 
 class NeighbourhoodTest {

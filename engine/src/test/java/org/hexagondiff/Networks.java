@@ -3,10 +3,10 @@ package org.hexagondiff;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
-import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.onnx.Model;
 
 /** Networks made from graphs. */

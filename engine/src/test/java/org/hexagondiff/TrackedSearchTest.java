@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import org.hexagondiff.bound.RandomPair;
 import org.hexagondiff.bound.RandomPair.Family;
-import org.hexagondiff.graph.eval.Evaluator;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Formula;
 import org.hexagondiff.query.Labels;

@@ -1,8 +1,8 @@
 package org.hexagondiff.bench;
 
 import java.util.SplittableRandom;
+import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.relax.Activations;
 import org.hexagondiff.relax.Dbounds;
 import org.hexagondiff.relax.Gbounds;
 import org.hexagondiff.relax.Relaxation;

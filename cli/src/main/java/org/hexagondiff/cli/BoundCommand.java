@@ -1,7 +1,7 @@
 package org.hexagondiff.cli;
 
 import org.hexagondiff.Question;
-import org.hexagondiff.ask.Job;
+import org.hexagondiff.app.ask.Job;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.Terminal;

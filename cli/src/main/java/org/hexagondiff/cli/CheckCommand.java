@@ -1,6 +1,6 @@
 package org.hexagondiff.cli;
 
-import org.hexagondiff.ask.Job;
+import org.hexagondiff.app.ask.Job;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.Terminal;

@@ -7,17 +7,17 @@ import java.util.List;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
 import org.hexagondiff.Port;
-import org.hexagondiff.ask.ModelFlags;
+import org.hexagondiff.app.ask.ModelFlags;
+import org.hexagondiff.app.report.Failures;
+import org.hexagondiff.app.report.Models;
+import org.hexagondiff.app.report.Words;
+import org.hexagondiff.app.report.text.TextTable;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
-import org.hexagondiff.report.Failures;
-import org.hexagondiff.report.Models;
-import org.hexagondiff.report.Words;
-import org.hexagondiff.report.text.TextTable;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code inspect}: shows one or two models as they were read, and how their neurons match. */

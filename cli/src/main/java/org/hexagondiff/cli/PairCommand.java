@@ -2,19 +2,19 @@ package org.hexagondiff.cli;
 
 import java.io.IOException;
 import java.util.Optional;
-import org.hexagondiff.ask.Job;
-import org.hexagondiff.ask.ModelFlags;
+import org.hexagondiff.app.ask.Job;
+import org.hexagondiff.app.ask.ModelFlags;
+import org.hexagondiff.app.report.Models;
+import org.hexagondiff.app.report.reply.JsonPrinter;
+import org.hexagondiff.app.report.reply.Printer;
+import org.hexagondiff.app.report.reply.Reply;
+import org.hexagondiff.app.report.reply.TextPrinter;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
-import org.hexagondiff.report.Models;
-import org.hexagondiff.report.reply.JsonPrinter;
-import org.hexagondiff.report.reply.Printer;
-import org.hexagondiff.report.reply.Reply;
-import org.hexagondiff.report.reply.TextPrinter;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** What the commands on two models and a region share: load, run the job, and print its reply. */

@@ -1,8 +1,8 @@
 package org.hexagondiff.cli;
 
 import org.hexagondiff.RadiusSearch;
-import org.hexagondiff.ask.Extent;
-import org.hexagondiff.ask.Job;
+import org.hexagondiff.app.ask.Extent;
+import org.hexagondiff.app.ask.Job;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.Terminal;

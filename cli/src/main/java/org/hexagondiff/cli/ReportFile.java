@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.ask.ModelFlags;
+import org.hexagondiff.app.ask.ModelFlags;
 import org.hexagondiff.cli.shell.Arguments;
 
 /** The option {@code --report}: the file that the page goes to. */

@@ -1,8 +1,8 @@
 package org.hexagondiff.cli;
 
+import org.hexagondiff.app.report.Failures;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Terminal;
-import org.hexagondiff.report.Failures;
 
 /**
  * Decides how the process ends. Ctrl-C and SIGTERM cancel the work, so that the command prints what

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.hexagondiff.blame.Repair.Edit;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.eval.Evaluator;
 
 /**
  * The second network with everything undone that sets it apart from the first, as far as that can

@@ -1,8 +1,8 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.activation.elementary.Arc;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.simd.Slack;
-import org.hexagondiff.relax.elementary.Arc;
 
 /** Linearizes an arc, whose slopes say little near a root's zero and nothing across a pole. */
 final class ArcRelaxation extends CurveRelaxation {

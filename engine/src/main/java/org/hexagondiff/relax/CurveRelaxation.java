@@ -1,8 +1,8 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.activation.curve.Curve;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.simd.Slack;
-import org.hexagondiff.relax.curve.Curve;
 import org.hexagondiff.relax.envelope.Envelope;
 
 /** Linearizes any {@link Curve}, finding its lines and slopes a slot at a time. */

@@ -1,13 +1,13 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.activation.curve.Curve;
+import org.hexagondiff.activation.curve.Sigmoid;
+import org.hexagondiff.activation.curve.Tanh;
+import org.hexagondiff.activation.elementary.Arc;
+import org.hexagondiff.activation.elementary.Stepped;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.relax.curve.Curve;
-import org.hexagondiff.relax.curve.Sigmoid;
-import org.hexagondiff.relax.curve.Tanh;
-import org.hexagondiff.relax.elementary.Arc;
-import org.hexagondiff.relax.elementary.Stepped;
 
 /** Finds the relaxation of an activation. */
 public final class Relaxations {

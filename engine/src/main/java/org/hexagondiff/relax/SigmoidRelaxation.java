@@ -1,11 +1,11 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.activation.curve.Curve;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.linearize.Sigmoids;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.linearize.TanhSamples;
 import org.hexagondiff.kernel.simd.Width;
-import org.hexagondiff.relax.curve.Curve;
 import org.hexagondiff.relax.envelope.Envelope;
 
 /** Linearizes tanh or the logistic function on the {@link Sigmoids} kernels, without iteration. */

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.hexagondiff.activation.Activations;
 import org.hexagondiff.bound.Plan;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
@@ -13,7 +14,6 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.pair.Pair;
-import org.hexagondiff.relax.Activations;
 
 /** A pair planned for one kind of question, with the idle toolkits that are warm for it. */
 final class Target {

@@ -3,8 +3,8 @@ package org.hexagondiff.search;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.Plan;
 import org.hexagondiff.bound.Workspace;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.eval.Evaluator;
 import org.hexagondiff.search.attack.Attack;
 import org.jspecify.annotations.Nullable;
 

@@ -7,8 +7,8 @@ import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.eval.Evaluator;
 
 /**
  * For tests: follows a known counterexample down the search, and throws at the first gbound,

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
@@ -11,7 +12,6 @@ import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.query.Box;
-import org.hexagondiff.relax.Activations;
 
 /** A seeded branching network with every kind of layer, a disturbed copy of it, and a box. */
 public record RandomPair(Graph first, Graph second, Box box) {

@@ -9,16 +9,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.hexagondiff.activation.Activations;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.graph.eval.Evaluator;
-import org.hexagondiff.relax.Activations;
 import org.junit.jupiter.api.Test;
 
 /** Splits where a function jumps, and twins whose activations are not quite equal. */

@@ -18,11 +18,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.pair.Nets.Weights;
-import org.hexagondiff.relax.Activations;
 import org.junit.jupiter.api.Test;
 
 class DensePairingTest {

@@ -10,12 +10,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Window;
-import org.hexagondiff.graph.eval.Evaluator;
 
 /** Small networks for the matcher's tests, and the checks that every pair must pass. */
 final class Nets {

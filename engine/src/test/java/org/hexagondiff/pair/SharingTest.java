@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
@@ -18,7 +19,6 @@ import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.pair.Nets.Weights;
-import org.hexagondiff.relax.Activations;
 import org.junit.jupiter.api.Test;
 
 class SharingTest {

@@ -10,6 +10,7 @@ import java.math.MathContext;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Activation;
 
 /** The definitions of the functions that have a domain or a jump, and of those built on them. */

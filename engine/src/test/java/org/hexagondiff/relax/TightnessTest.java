@@ -5,9 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Random;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.activation.elementary.Arc;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.relax.elementary.Arc;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

@@ -2,13 +2,13 @@ package org.hexagondiff.cli.batch;
 
 import java.io.File;
 import java.io.IOException;
-import org.hexagondiff.batch.JoinedVerdict;
-import org.hexagondiff.batch.PartResults;
+import org.hexagondiff.app.batch.JoinedVerdict;
+import org.hexagondiff.app.batch.PartResults;
+import org.hexagondiff.app.report.json.Json;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
-import org.hexagondiff.report.json.Json;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 

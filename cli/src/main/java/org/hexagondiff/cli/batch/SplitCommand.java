@@ -8,18 +8,18 @@ import org.hexagondiff.Inquiry;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
-import org.hexagondiff.batch.SplitFolder;
-import org.hexagondiff.batch.list.Column;
+import org.hexagondiff.app.batch.SplitFolder;
+import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.app.report.Words;
+import org.hexagondiff.app.report.json.Json;
+import org.hexagondiff.app.report.reply.RegionReply;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.QuestionOptions;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
-import org.hexagondiff.report.Numbers;
-import org.hexagondiff.report.Words;
-import org.hexagondiff.report.json.Json;
-import org.hexagondiff.report.reply.RegionReply;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code split}: cuts one question, or one of its parts, into parts that a batch runs. */

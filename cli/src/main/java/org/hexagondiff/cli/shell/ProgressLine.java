@@ -6,8 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.hexagondiff.Progress;
-import org.hexagondiff.report.Numbers;
-import org.hexagondiff.report.Words;
+import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.app.report.Words;
 
 /** One line on standard error that is redrawn in place, on a terminal only. Thread safe. */
 public final class ProgressLine implements Consumer<Progress> {

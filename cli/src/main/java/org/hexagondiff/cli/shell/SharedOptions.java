@@ -2,7 +2,7 @@ package org.hexagondiff.cli.shell;
 
 import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Options;
-import org.hexagondiff.ask.SearchFlags;
+import org.hexagondiff.app.ask.SearchFlags;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 

@@ -8,17 +8,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.ask.SearchFlags;
+import org.hexagondiff.app.ask.SearchFlags;
+import org.hexagondiff.app.report.Failures;
+import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.app.standard.CompetitionFields;
+import org.hexagondiff.app.standard.CompetitionList;
+import org.hexagondiff.app.standard.OfferedQuery;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
-import org.hexagondiff.report.Failures;
-import org.hexagondiff.report.Numbers;
-import org.hexagondiff.standard.CompetitionFields;
-import org.hexagondiff.standard.CompetitionList;
-import org.hexagondiff.standard.OfferedQuery;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code vnncomp}: answers one instance of the competition, or a list, in its result format. */

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
+import org.hexagondiff.app.report.Words;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
-import org.hexagondiff.report.Words;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code supports}: reports one capability as the VNN-LIB standard asks a solver to. */

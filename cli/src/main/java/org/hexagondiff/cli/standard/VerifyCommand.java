@@ -6,16 +6,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.hexagondiff.ask.SearchFlags;
+import org.hexagondiff.app.ask.SearchFlags;
+import org.hexagondiff.app.standard.Assignments;
+import org.hexagondiff.app.standard.OfferedModel;
+import org.hexagondiff.app.standard.OfferedQuery;
+import org.hexagondiff.app.standard.QueryAnswer;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
-import org.hexagondiff.standard.Assignments;
-import org.hexagondiff.standard.OfferedModel;
-import org.hexagondiff.standard.OfferedQuery;
-import org.hexagondiff.standard.QueryAnswer;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code verify}: answers a query as the VNN-LIB standard asks a solver to. */

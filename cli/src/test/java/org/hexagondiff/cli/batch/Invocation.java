@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.hexagondiff.batch.results.SavedResults;
+import org.hexagondiff.app.batch.results.SavedResults;
 import org.hexagondiff.cli.Main;
 import org.hexagondiff.cli.shell.Terminal;
 

@@ -11,7 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
-import org.hexagondiff.report.Release;
+import org.hexagondiff.app.report.Release;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -29,7 +29,7 @@ class CheckoutLauncherIT {
   @BeforeEach
   void layOut() throws IOException {
     checkout = folder.resolve("my checkout");
-    for (String module : List.of("engine", "cli")) {
+    for (String module : List.of("engine/model", "engine/formats", "engine", "cli")) {
       Files.createDirectories(checkout.resolve(module).resolve("src/main"));
       Files.createFile(checkout.resolve(module).resolve("pom.xml"));
     }

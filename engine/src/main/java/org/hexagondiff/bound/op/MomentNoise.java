@@ -10,13 +10,13 @@ import org.eclipse.collections.api.map.primitive.MutableIntDoubleMap;
 import org.eclipse.collections.impl.list.mutable.primitive.DoubleArrayList;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
 import org.eclipse.collections.impl.map.mutable.primitive.IntDoubleHashMap;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.activation.elementary.Power;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
+import org.hexagondiff.eval.WeightedSums;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.eval.WeightedSums;
-import org.hexagondiff.relax.Activations;
-import org.hexagondiff.relax.elementary.Power;
 import org.jspecify.annotations.Nullable;
 
 /**

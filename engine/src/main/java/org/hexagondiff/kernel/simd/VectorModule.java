@@ -23,9 +23,11 @@ final class VectorModule {
   static synchronized boolean load() {
     try {
       if (!present) {
-        Class.forName(LOADER_PACKAGE + ".Modules")
-            .getMethod("loadModule", String.class)
-            .invoke(null, NAME);
+        Object vector =
+            Class.forName(LOADER_PACKAGE + ".Modules")
+                .getMethod("loadModule", String.class)
+                .invoke(null, NAME);
+        VectorModule.class.getModule().addReads((Module) vector);
         present = true;
       }
       return true;

@@ -1,7 +1,7 @@
 package org.hexagondiff.relax.envelope;
 
+import org.hexagondiff.activation.elementary.Arc;
 import org.hexagondiff.kernel.simd.Slack;
-import org.hexagondiff.relax.elementary.Arc;
 
 /**
  * The envelope of an arc: tangents on one side and the chord on the other. A line pays only for the

@@ -1,10 +1,10 @@
 package org.hexagondiff.relax.envelope;
 
+import org.hexagondiff.activation.curve.Curve;
+import org.hexagondiff.activation.elementary.Arc;
+import org.hexagondiff.activation.elementary.Stepped;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.kernel.simd.Slack;
-import org.hexagondiff.relax.curve.Curve;
-import org.hexagondiff.relax.elementary.Arc;
-import org.hexagondiff.relax.elementary.Stepped;
 
 /** Finds lines above {@code side * f} over one range, for a side of 1 or -1. */
 public abstract class Envelope {

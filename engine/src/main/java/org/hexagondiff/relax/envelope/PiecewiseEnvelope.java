@@ -1,7 +1,7 @@
 package org.hexagondiff.relax.envelope;
 
+import org.hexagondiff.activation.curve.Curve;
 import org.hexagondiff.kernel.simd.Slack;
-import org.hexagondiff.relax.curve.Curve;
 
 /**
  * The envelope of any curve. Slopes come from iteration, but each intercept is then proved for its

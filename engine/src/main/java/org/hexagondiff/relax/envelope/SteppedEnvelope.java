@@ -1,7 +1,7 @@
 package org.hexagondiff.relax.envelope;
 
+import org.hexagondiff.activation.elementary.Stepped;
 import org.hexagondiff.kernel.simd.Slack;
-import org.hexagondiff.relax.elementary.Stepped;
 
 /** The envelope of straight parts: the hull of their ends, and exact within one part. */
 final class SteppedEnvelope extends Envelope {

@@ -1,7 +1,7 @@
 package org.hexagondiff.search.attack;
 
+import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.query.Violation;
 
 /**

@@ -1,6 +1,6 @@
 package org.hexagondiff.search.attack;
 
-import org.hexagondiff.graph.eval.Enclosure;
+import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.query.Violation.Metric;
 

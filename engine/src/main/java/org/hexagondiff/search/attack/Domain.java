@@ -1,6 +1,6 @@
 package org.hexagondiff.search.attack;
 
-import org.hexagondiff.graph.eval.Enclosure;
+import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.query.Box;
 
 /** The points of a box that a counterexample may use: float32 wherever an interval holds one. */

@@ -2,7 +2,7 @@ package org.hexagondiff.search.attack;
 
 import java.math.BigDecimal;
 import java.util.List;
-import org.hexagondiff.graph.eval.Enclosure;
+import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.query.Formula;
 import org.hexagondiff.query.Formula.Source;
 import org.hexagondiff.query.Formula.Term;

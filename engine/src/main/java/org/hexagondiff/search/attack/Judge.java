@@ -1,9 +1,9 @@
 package org.hexagondiff.search.attack;
 
+import org.hexagondiff.eval.Enclosure;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
-import org.hexagondiff.graph.eval.Enclosure;
-import org.hexagondiff.graph.eval.Evaluator;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether an apparent violation is real, and whether a float32 runtime would show it. */

@@ -1,9 +1,9 @@
 package org.hexagondiff.search.attack;
 
 import java.util.Arrays;
+import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.eval.InputGrid;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.eval.Evaluator;
-import org.hexagondiff.graph.eval.InputGrid;
 
 /** A goal's values and slopes over the input, with the best points that any evaluation has met. */
 final class Landscape {

@@ -1,8 +1,8 @@
 package org.hexagondiff.search.attack;
 
 import java.util.Arrays;
+import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.eval.Enclosure;
 import org.hexagondiff.query.Labels;
 import org.hexagondiff.query.Violation;
 

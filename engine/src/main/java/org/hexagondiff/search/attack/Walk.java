@@ -1,7 +1,7 @@
 package org.hexagondiff.search.attack;
 
 import java.util.SplittableRandom;
-import org.hexagondiff.graph.eval.InputGrid;
+import org.hexagondiff.eval.InputGrid;
 
 /**
  * A climb without gradients, for networks with steps. Their difference is a sum of many roundings,

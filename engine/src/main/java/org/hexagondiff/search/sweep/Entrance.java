@@ -9,12 +9,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.hexagondiff.eval.WeightedSums;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.graph.Recipe;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.graph.eval.WeightedSums;
 import org.hexagondiff.query.Box;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package org.hexagondiff.search.sweep;
 
 import java.util.Arrays;
-import org.hexagondiff.graph.eval.Enclosure;
+import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.query.Movement;
 
 /** Limits on the real values of a tensor. Those that are not known are infinite, never NaN. */

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.hexagondiff.bound.Plan;
-import org.hexagondiff.graph.eval.QuantisedEvaluator;
+import org.hexagondiff.eval.QuantisedEvaluator;
 import org.hexagondiff.search.attack.Attack;
 import org.hexagondiff.search.schedule.Crew;
 import org.hexagondiff.search.schedule.Supervisor;

@@ -9,14 +9,14 @@ import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.eval.Enclosure;
+import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.eval.QuantisedEvaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.graph.eval.Enclosure;
-import org.hexagondiff.graph.eval.Evaluator;
-import org.hexagondiff.graph.eval.QuantisedEvaluator;
-import org.hexagondiff.relax.Activations;
 import org.junit.jupiter.api.Test;
 
 /** The evaluator and the replay against exact arithmetic. */

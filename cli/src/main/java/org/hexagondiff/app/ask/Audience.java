@@ -1,0 +1,27 @@
+package org.hexagondiff.app.ask;
+
+import org.hexagondiff.Cancellation;
+import org.hexagondiff.Progress;
+
+/** Whoever waits for a request: hears remarks and progress, and may cancel it. */
+public interface Audience {
+  /** Takes one line about something that is probably a mistake. */
+  void warning(String message);
+
+  /** Takes one line that is needed to read the result correctly. */
+  void note(String message);
+
+  /** Takes one line for those who asked to hear more. */
+  default void detail(String message) {}
+
+  /** Takes the state of a search, on any thread. The prefix says which of several it is. */
+  void progress(String prefix, Progress progress);
+
+  /** Writes a command as this audience would type it: by default, for a shell. */
+  default String spell(String command, Flags flags) {
+    return ShellCommand.spell(command, flags);
+  }
+
+  /** Returns the token that stops the request. */
+  Cancellation cancellation();
+}

@@ -1,0 +1,166 @@
+package org.hexagondiff.app.ask;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.hexagondiff.Cancellation;
+import org.hexagondiff.Progress;
+import org.hexagondiff.Specification;
+import org.hexagondiff.app.report.Models;
+import org.hexagondiff.app.report.Words;
+import org.hexagondiff.app.report.reply.JsonPrinter;
+import org.hexagondiff.app.report.reply.Printer;
+import org.hexagondiff.app.report.reply.Reply;
+import org.hexagondiff.app.report.reply.SampleLine;
+import org.hexagondiff.app.report.reply.TextPrinter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request from the Python package, and all that came of it. Each crossing between the languages
+ * costs microseconds, so lists travel as one string and nothing is rendered until it is asked for.
+ */
+public final class Exchange implements Audience, Printer {
+  private final MemoryFlags flags = new MemoryFlags();
+  private final Cancellation cancellation = new Cancellation();
+  private final StringBuilder remarks = new StringBuilder();
+  private final List<SampleLine> lines = new ArrayList<>();
+  private @Nullable String heading;
+  private @Nullable Reply reply;
+
+  /** Takes names and their values in turn, with null characters between them. */
+  public Exchange(String words) {
+    String[] split = words.split("\0", -1);
+    for (int i = 0; i + 1 < split.length; i += 2) {
+      flags.add(split[i], split[i + 1]);
+    }
+  }
+
+  /** Reads a query for {@link #attachSpecification}. */
+  public static Specification read(String file) {
+    return Specification.read(Path.of(file));
+  }
+
+  /** Lets {@code SPEC} stand for a query that is already read. */
+  public void attachSpecification(Specification specification) {
+    flags.attach(specification);
+  }
+
+  /** Lets {@code FIRST} or {@code SECOND} stand for an ONNX file's contents. */
+  public void attachModel(String name, byte[] model) {
+    flags.attach(name, model);
+  }
+
+  /** Lets a flag stand for a row-major array, whose dimensions have spaces between them. */
+  public void attachArray(String name, String key, double[] values, String shape) {
+    List<Integer> dimensions = new ArrayList<>();
+    for (String dimension : shape.isEmpty() ? new String[0] : shape.split(" ", -1)) {
+      dimensions.add(Integer.valueOf(dimension));
+    }
+    flags.attach(name, key, values, dimensions);
+  }
+
+  /** Loads the models. They are matched in the first call, which can be cancelled. */
+  public Models prepare() {
+    return ModelFlags.prepare(flags, this);
+  }
+
+  /** Runs a command. Returns the answer's first word, and then the {@link #remarks}. */
+  public String run(String command, Models models) {
+    Job job =
+        switch (command) {
+          case "check" -> Job.check(flags, this);
+          case "bound" -> Job.bound(flags, this);
+          case "radius" -> Job.radius(flags, this);
+          case "blame" -> Job.blame(flags, this);
+          default -> throw new IllegalArgumentException("no command " + command);
+        };
+    Reply answered = job.run(models, this);
+    reply(answered);
+    return answered.answer().word() + "\n" + remarks;
+  }
+
+  /** Returns what the command line would print on standard error, a line each. */
+  public String remarks() {
+    return remarks.toString();
+  }
+
+  /** Returns the JSON's {@code bound}, or NaN. Rendering it all can take longer than the proof. */
+  public double bound() {
+    return Objects.requireNonNull(reply).bound().orElse(Double.NaN);
+  }
+
+  /** Returns what the command line would print. */
+  public String text() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    replay(new TextPrinter(new PrintStream(bytes, false, UTF_8)));
+    return bytes.toString(UTF_8);
+  }
+
+  /** Returns what it would print with {@code --json}. */
+  public String json() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonPrinter printer = new JsonPrinter(bytes)) {
+      replay(printer);
+    }
+    return bytes.toString(UTF_8);
+  }
+
+  /** Returns the page that {@code --report} would write. */
+  public String html() throws IOException {
+    return Objects.requireNonNull(reply).html();
+  }
+
+  private void replay(Printer printer) {
+    if (heading != null) {
+      printer.heading(heading);
+    }
+    for (SampleLine line : lines) {
+      printer.sample(line);
+    }
+    printer.reply(Objects.requireNonNull(reply));
+  }
+
+  @Override
+  public void heading(String heading) {
+    this.heading = heading;
+  }
+
+  @Override
+  public void sample(SampleLine line) {
+    lines.add(line);
+  }
+
+  @Override
+  public void reply(Reply reply) {
+    this.reply = reply;
+  }
+
+  @Override
+  public void warning(String message) {
+    note(message);
+  }
+
+  @Override
+  public void note(String message) {
+    remarks.append(Words.printable(message)).append('\n');
+  }
+
+  @Override
+  public void progress(String prefix, Progress progress) {}
+
+  @Override
+  public Cancellation cancellation() {
+    return cancellation;
+  }
+
+  @Override
+  public String spell(String command, Flags next) {
+    return PythonCall.spell(command, next);
+  }
+}

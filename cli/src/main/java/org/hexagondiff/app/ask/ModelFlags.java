@@ -1,0 +1,106 @@
+package org.hexagondiff.app.ask;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.LoadOptions;
+import org.hexagondiff.Network;
+import org.hexagondiff.NetworkPair;
+import org.hexagondiff.app.report.Models;
+import org.hexagondiff.samples.Layouts;
+
+/** Loads and matches the models as the flags say. */
+public final class ModelFlags {
+  private ModelFlags() {}
+
+  /** Loads {@code FIRST} and {@code SECOND}. */
+  public static Models prepare(Flags flags, Audience audience) {
+    LoadOptions options = options(flags);
+    return match(
+        flags.text("FIRST").orElseThrow(),
+        flags.network("FIRST", options),
+        flags.text("SECOND").orElseThrow(),
+        flags.network("SECOND", forSecond(flags, options)),
+        audience);
+  }
+
+  /** Loads a model. */
+  public static Network load(Flags flags, Path file) {
+    return Network.load(file, options(flags));
+  }
+
+  /** Loads the second model of a pair, whose output may have another name. */
+  public static Network loadSecond(Flags flags, Path file) {
+    return Network.load(file, forSecond(flags, options(flags)));
+  }
+
+  private static LoadOptions forSecond(Flags flags, LoadOptions options) {
+    Optional<String> output = flags.text("--second-output");
+    return output.isPresent() ? options.withOutput(output.get()) : options;
+  }
+
+  /** Reads {@code --output}, {@code --shape}, and {@code --fix} with its files. */
+  public static LoadOptions options(Flags flags) {
+    LoadOptions options = LoadOptions.defaults();
+    for (Map.Entry<String, String> shape : byInput(flags, "--shape", "1x16").entrySet()) {
+      options = options.withShape(shape.getKey(), shape(shape.getValue()));
+    }
+    for (Map.Entry<String, String> fix : byInput(flags, "--fix", "FILE").entrySet()) {
+      options = options.withFixed(fix.getKey(), flags.fixed(fix.getKey(), fix.getValue()));
+    }
+    Optional<String> output = flags.text("--output");
+    return output.isPresent() ? options.withOutput(output.get()) : options;
+  }
+
+  /** Splits each of a flag's values into an input's name and the rest. */
+  public static Map<String, String> byInput(Flags flags, String flag, String example) {
+    Map<String, String> byInput = new LinkedHashMap<>();
+    for (String text : flags.texts(flag)) {
+      String[] parts = text.split("=", 2);
+      if (parts.length < 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
+        throw new InvalidInputException(flag + " takes NAME=" + example + ", not '" + text + "'");
+      }
+      if (byInput.put(parts[0], parts[1]) != null) {
+        throw new InvalidInputException(flag + " is given twice for " + parts[0]);
+      }
+    }
+    return byInput;
+  }
+
+  private static List<Integer> shape(String text) {
+    if (!text.matches("\\d{1,9}([x,]\\d{1,9})*")) {
+      throw new InvalidInputException("--shape takes sizes such as 1x16, not '" + text + "'");
+    }
+    List<Integer> shape = new ArrayList<>();
+    for (String size : text.split("[x,]", -1)) {
+      shape.add(Integer.valueOf(size));
+    }
+    return shape;
+  }
+
+  /** Pairs two networks that fit. They are matched within the first call's time limit. */
+  public static Models match(
+      String firstName, Network first, String secondName, Network second, Audience audience) {
+    requireEqual(firstName, first.inputSize(), secondName, second.inputSize(), "inputs");
+    requireEqual(firstName, first.outputSize(), secondName, second.outputSize(), "outputs");
+    if (Layouts.conflict(first.inputShape(), second.inputShape())) {
+      audience.warning(
+          ("the inputs have shapes " + first.inputShape() + " and " + second.inputShape())
+              + "; both get the same flat values, and nothing is transposed");
+    }
+    return new Models(
+        firstName, first, secondName, second, NetworkPair.prepareOnDemand(first, second));
+  }
+
+  private static void requireEqual(
+      String first, int ofFirst, String second, int ofSecond, String kind) {
+    if (ofFirst != ofSecond) {
+      throw new InvalidInputException(
+          first + " has " + ofFirst + " " + kind + ", but " + second + " has " + ofSecond);
+    }
+  }
+}

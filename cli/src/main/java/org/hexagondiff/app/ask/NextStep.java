@@ -1,0 +1,125 @@
+package org.hexagondiff.app.ask;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Optional;
+import org.hexagondiff.Arithmetic;
+import org.hexagondiff.Outlook;
+import org.hexagondiff.Question;
+import org.hexagondiff.Reason;
+import org.hexagondiff.Result;
+import org.hexagondiff.app.report.Advice;
+import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.app.report.Words;
+
+/** Turns a search's outlook into the command to try next. */
+public final class NextStep {
+  private static final BigDecimal MORE = BigDecimal.TEN;
+  private static final long MORE_SUBPROBLEMS = 100;
+  private static final String[] UNSIZED = {"SPEC", "--ranges", "--along", "--between", "--radii"};
+
+  private final Question question;
+  private final Result result;
+  private final Flags next;
+  private String command;
+
+  private NextStep(Flags flags, Question question, Result result) {
+    this.question = question;
+    this.result = result;
+    next = flags.without("--json", "--report", "--verbose");
+    command = question instanceof Question.HowFar ? "bound" : "check";
+  }
+
+  /** Returns the advice, if the result is open. The subject names the result's region. */
+  public static Optional<Advice> after(
+      Flags flags, Question question, Result result, String subject, Audience audience) {
+    if (result.outlook().isEmpty()) {
+      return Optional.empty();
+    }
+    Outlook outlook = result.outlook().get();
+    NextStep step = new NextStep(flags, question, result);
+    String purpose =
+        switch (outlook.remedy()) {
+          case MORE_TIME -> step.moreTime();
+          case SMALLER_REGION -> step.smallerRegion();
+          case MEASURE -> step.measure();
+          case REAL_ARITHMETIC -> step.realArithmetic();
+        };
+    return Optional.of(
+        new Advice(outlook, subject, purpose, audience.spell(step.command, step.next)));
+  }
+
+  private String moreTime() {
+    next.remove("--no-attack", "--no-optimise", "--no-neuron-splits");
+    Reason reason = result.reason().orElseThrow();
+    if (reason == Reason.SUBPROBLEM_LIMIT) {
+      long limit = Math.min(next.count("--max-subproblems", 1), Long.MAX_VALUE / MORE_SUBPROBLEMS);
+      next.set("--max-subproblems", Long.toString(MORE_SUBPROBLEMS * limit));
+    } else if (reason != Reason.CANCELLED) {
+      BigDecimal usual = BigDecimal.valueOf(Question.HowFar.DEFAULT_TIMEOUT.toSeconds());
+      BigDecimal longer = next.nonNegative("--timeout").orElse(usual).multiply(MORE).max(usual);
+      next.set("--timeout", Numbers.nearest(longer.doubleValue(), 3));
+    }
+    return "search for longer";
+  }
+
+  private String smallerRegion() {
+    for (Extent extent : Extent.values()) {
+      BigDecimal size = next.nonNegative(extent.flag()).orElse(BigDecimal.ZERO);
+      if (size.signum() == 0) {
+        continue;
+      }
+      if (question instanceof Question.HowFar) {
+        next.set(extent.flag(), Numbers.nearest(size.doubleValue() / MORE.doubleValue(), 3));
+        return "ask about a smaller " + Words.of(extent) + ", where bounds are tighter";
+      }
+      command = "radius";
+      next.remove(extent.flag(), "--max-subproblems", "--timeout");
+      if (extent != Extent.RADIUS) {
+        next.set("--of", Words.of(extent));
+      }
+      return "find the " + Words.of(extent) + " up to which the property holds";
+    }
+    if (!(question instanceof Question.HowFar)) {
+      return bound() + "; a smaller region is easier to prove";
+    }
+    if (Arrays.stream(UNSIZED).noneMatch(next::has)) {
+      return moreTime();
+    }
+    // A file's region cannot be shrunk by a flag, so this one command may have a blank to fill in.
+    next.remove(UNSIZED);
+    next.remove("--max-subproblems");
+    next.set("--around", next.text("--around").orElse("SAMPLES"));
+    next.set("--scale", "0.01");
+    return "ask about a smaller region, or about one of few parameters around your samples";
+  }
+
+  private String measure() {
+    if (question instanceof Question.HowFar) {
+      double ratio = result.bound().orElse(Double.NaN) / result.found().orElse(Double.NaN);
+      if (!Double.isFinite(ratio)) {
+        return smallerRegion();
+      }
+      next.set("--gap", Numbers.nearest(ratio, 3));
+      return "accept a wider gap";
+    }
+    return bound()
+        + (Claims.limit(question).isPresent() ? ", to choose an epsilon above that" : "");
+  }
+
+  private String bound() {
+    command = "bound";
+    next.remove("--epsilon", "--top-1", "--confidence", "--scores");
+    return "find how far apart the outputs can be";
+  }
+
+  private String realArithmetic() {
+    if (SearchFlags.arithmetic(next) == Arithmetic.REAL) {
+      // The query's own types ask for float32, and a bound takes only its region.
+      return bound() + " in real arithmetic";
+    }
+    next.remove("--arithmetic");
+    return "leave a float32 runtime's rounding aside";
+  }
+}

@@ -1,0 +1,188 @@
+package org.hexagondiff.app.batch;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Predicate;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Options;
+import org.hexagondiff.Part;
+import org.hexagondiff.Result;
+import org.hexagondiff.Verdict;
+import org.hexagondiff.app.ask.Audience;
+import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.batch.list.InstanceList;
+import org.hexagondiff.app.batch.results.ResultRow;
+import org.hexagondiff.app.batch.results.RowFingerprint;
+import org.hexagondiff.app.batch.results.RowVerdict;
+import org.hexagondiff.app.batch.results.SavedResults;
+import org.hexagondiff.app.report.Topic;
+
+/**
+ * The parts of a split question with their results, all checked: the parts are unedited, belong to
+ * the files as they are now and cover the question, and each result answers its very part.
+ */
+public final class PartResults {
+  private record Saved(ResultRow row, Path file) {}
+
+  private final InstanceList list;
+  private final Provenance provenance = new Provenance();
+  private final Map<String, Part> parts = new LinkedHashMap<>();
+  private final Map<String, Saved> results = new HashMap<>();
+  private final PosedRow posed;
+  private final Part whole;
+
+  /** Refuses whatever fails a check. A part may still lack a result. */
+  public PartResults(Path folder, List<Path> resultsFiles, Audience audience) {
+    list = InstanceList.read(SplitFolder.listOf(folder));
+    readParts();
+    Instance first = list.instances().get(0);
+    posed = PosedRow.of(first, new LoadedInputs(List.of(first), provenance), audience);
+    whole = posed.whole();
+    if (!isCoveredBy(id -> !list.isReplaced(list.named(id, folder)))) {
+      throw new InvalidInputException(
+          list.file() + ": the parts do not cover the region; a row is missing");
+    }
+    for (Path file : resultsFiles) {
+      SavedResults saved = SavedResults.read(file);
+      if (saved.torn()) {
+        audience.warning(file + ": leaving out the last line, which is unfinished");
+      }
+      for (ResultRow row : saved.rows()) {
+        add(new Saved(row, file));
+      }
+    }
+  }
+
+  /** Sums them up for the whole question. */
+  public JoinedVerdict join() {
+    List<ResultRow> rows = new ArrayList<>();
+    List<String> open = new ArrayList<>();
+    int count = 0;
+    for (Instance instance : list.instances()) {
+      row(instance.id()).ifPresent(rows::add);
+      if (!list.isReplaced(instance)) {
+        count++;
+        if (!isProvedOrWithin(instance.id())) {
+          open.add(instance.id());
+        }
+      }
+    }
+    Topic topic =
+        new Topic(posed.models(), posed.question(), list.file().toString(), posed.arithmetic());
+    Verdict verdict = verdict(rows);
+    Result onWhole = remarksOn(verdict);
+    return new JoinedVerdict(
+        topic, verdict, bound(), count, open, rows, onWhole.notes(), onWhole.vacuous());
+  }
+
+  /** No part can tell whether a premise is met in some other, which matters only for a proof. */
+  private Result remarksOn(Verdict verdict) {
+    Options options = Options.defaults().withArithmetic(posed.arithmetic());
+    return posed.ask(
+        verdict == Verdict.EQUIVALENT
+            ? options.withPart(Part.none())
+            : options.withPart(whole).withTimeout(Duration.ZERO));
+  }
+
+  private Verdict verdict(List<ResultRow> rows) {
+    if (rows.stream().anyMatch(row -> row.verdict() == RowVerdict.DIFFERENT)) {
+      return Verdict.DIFFERENT;
+    }
+    return isCoveredBy(this::isProved) ? Verdict.EQUIVALENT : Verdict.UNKNOWN;
+  }
+
+  /** A part that was split again is bounded better by its own parts, once they have run. */
+  private OptionalDouble bound() {
+    Predicate<String> bounded =
+        id -> row(id).isPresent() && row(id).get().figure("bound").isPresent();
+    Predicate<String> finest =
+        bounded.and(id -> isProved(id) || !list.isReplaced(list.named(id, list.file())));
+    Predicate<String> used = isCoveredBy(finest) ? finest : bounded;
+    return isCoveredBy(used)
+        ? parts.keySet().stream()
+            .filter(used)
+            .mapToDouble(id -> row(id).orElseThrow().figure("bound").orElseThrow())
+            .max()
+        : OptionalDouble.empty();
+  }
+
+  private void readParts() {
+    String question = null;
+    for (Instance instance : list.instances()) {
+      if (!instance.has(Column.PART)) {
+        throw new InvalidInputException(
+            list.file() + ": the row '" + instance.id() + "' is no part that split has written");
+      }
+      PartFile file = PartFile.of(instance, provenance);
+      String asked = file.release() + " " + file.question();
+      if (question != null && !question.equals(asked)) {
+        throw new InvalidInputException(
+            list.file() + ": " + instance.id() + " is part of another question than the first row");
+      }
+      question = asked;
+      parts.put(instance.id(), file.part());
+    }
+  }
+
+  /** An attempt that failed may be followed by another, but two verdicts on one part are a slip. */
+  private void add(Saved saved) {
+    ResultRow row = saved.row;
+    Instance instance = list.named(row.id(), saved.file);
+    Optional<RowFingerprint> fingerprint = row.fingerprint();
+    boolean current =
+        fingerprint.isPresent() && fingerprint.get().sameQuestion(provenance.of(instance));
+    if (!current && row.verdict() != RowVerdict.ERROR) {
+      throw new InvalidInputException(
+          (saved.file
+                  + ": the result of "
+                  + row.id()
+                  + " is not about that part, its files and its property")
+              + " as they are now; run it again with --resume --rerun-changed");
+    }
+    Saved earlier = results.putIfAbsent(row.id(), saved);
+    if (earlier != null && earlier.row.verdict().isDecided() && row.verdict().isDecided()) {
+      throw new InvalidInputException(
+          saved.file
+              + ": "
+              + row.id()
+              + " is repeated from "
+              + earlier.file
+              + "; give each shard once, or merge them first");
+    }
+    if (earlier != null && row.verdict().compareTo(earlier.row.verdict()) < 0) {
+      results.put(row.id(), saved);
+    }
+  }
+
+  private boolean isCoveredBy(Predicate<String> chosen) {
+    List<Part> cover = new ArrayList<>();
+    parts.forEach(
+        (id, part) -> {
+          if (chosen.test(id)) {
+            cover.add(part);
+          }
+        });
+    return whole.isCoveredBy(cover);
+  }
+
+  private boolean isProvedOrWithin(String id) {
+    return isProved(id)
+        || (id.contains(".") && isProvedOrWithin(id.substring(0, id.lastIndexOf('.'))));
+  }
+
+  private boolean isProved(String id) {
+    return row(id).isPresent() && row(id).get().verdict() == RowVerdict.EQUIVALENT;
+  }
+
+  private Optional<ResultRow> row(String id) {
+    return Optional.ofNullable(results.get(id)).map(Saved::row);
+  }
+}

@@ -1,0 +1,56 @@
+package org.hexagondiff.app.batch;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.hexagondiff.Question;
+import org.hexagondiff.Reason;
+import org.hexagondiff.Result;
+import org.hexagondiff.app.ask.Audience;
+import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.ask.NextStep;
+import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.report.Advice;
+
+/** What may help a row that is unknown, with the command that asks about that row alone. */
+final class RowAdvice {
+  private RowAdvice() {}
+
+  /** Returns phrases for the row's message. The subject names the result's region. */
+  static List<String> on(Instance instance, Result result, String subject, Audience audience) {
+    Question question = instance.question();
+    Advice advice =
+        NextStep.after(limited(instance, result), question, result, subject, audience).orElse(null);
+    if (advice == null) {
+      return List.of();
+    }
+    List<String> phrases = new ArrayList<>();
+    for (Advice.Line line : advice.lines()) {
+      phrases.add(line.name() + " " + line.text());
+    }
+    String next = advice.purpose() + ": " + advice.command();
+    if (instance.has(Column.PART)) {
+      next = "cut it with split DIR --part " + instance.id() + " --parts N";
+    } else if (!instance.has(Column.SECOND)) {
+      // Those commands take two networks.
+      next = advice.outlook().remedy().description();
+    }
+    phrases.set(phrases.size() - 1, "next, " + next);
+    return phrases;
+  }
+
+  /** Returns the row's flags, with the limits that it met. */
+  private static Flags limited(Instance instance, Result result) {
+    Flags flags = instance.flags();
+    instance
+        .timeout()
+        .map(limit -> BigDecimal.valueOf(limit.toNanos(), 9).stripTrailingZeros())
+        .ifPresent(seconds -> flags.add("--timeout", seconds.toPlainString()));
+    if (result.reason().equals(Optional.of(Reason.SUBPROBLEM_LIMIT))) {
+      flags.add("--max-subproblems", Long.toString(Math.max(1, result.subproblems())));
+    }
+    return flags;
+  }
+}

@@ -1,0 +1,36 @@
+package org.hexagondiff.app.batch;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hexagondiff.Cancellation;
+import org.hexagondiff.Progress;
+import org.hexagondiff.app.ask.Audience;
+
+/** Keeps what is said about a row until the row's turn comes. */
+final class RowRemarks implements Audience {
+  final List<String> warnings = new ArrayList<>();
+  final List<String> notes = new ArrayList<>();
+
+  @Override
+  public void warning(String message) {
+    warnings.add(message);
+  }
+
+  @Override
+  public void note(String message) {
+    notes.add(message);
+  }
+
+  @Override
+  public void progress(String prefix, Progress progress) {}
+
+  @Override
+  public Cancellation cancellation() {
+    return new Cancellation();
+  }
+
+  void repeatTo(Audience audience) {
+    warnings.forEach(audience::warning);
+    notes.forEach(audience::note);
+  }
+}

@@ -1,0 +1,49 @@
+package org.hexagondiff.app.batch;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Options;
+import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.batch.results.ResultRow;
+import org.hexagondiff.app.report.Failures;
+
+/** Answers instances, on any thread. A failure spoils only its own row. */
+final class RowRunner {
+  private final LoadedInputs inputs;
+  private final Provenance provenance;
+
+  RowRunner(LoadedInputs inputs, Provenance provenance) {
+    this.inputs = inputs;
+    this.provenance = provenance;
+  }
+
+  /** Returns the instance's row, or nothing if the options' cancellation cut it short. */
+  Optional<RowAnswer> run(Instance instance, Options options) {
+    String fingerprint = "";
+    try {
+      fingerprint = provenance.of(instance).toString();
+      return answer(instance, fingerprint, options);
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError failure) {
+      ResultRow row = ResultRow.error(instance, Failures.describe(failure));
+      return Optional.of(RowAnswer.failed(row.with("fingerprint", fingerprint), failure));
+    }
+  }
+
+  private Optional<RowAnswer> answer(Instance instance, String fingerprint, Options shared) {
+    RowRemarks remarks = new RowRemarks();
+    PosedRow posed = PosedRow.of(instance, inputs, remarks);
+    Optional<Duration> timeout = instance.timeout();
+    Options options = timeout.isPresent() ? shared.withTimeout(timeout.get()) : shared;
+    if (instance.has(Column.PART)) {
+      options = options.withPart(PartFile.of(instance, provenance).toSearch());
+    }
+    if (!provenance.of(instance).toString().equals(fingerprint)) {
+      throw new InvalidInputException("one of the row's files changed while it was read");
+    }
+    return new RowFindings(instance, remarks)
+        .search(posed, options.withArithmetic(posed.arithmetic()))
+        .map(answer -> answer.with("fingerprint", fingerprint));
+  }
+}

@@ -1,0 +1,162 @@
+package org.hexagondiff.app.batch;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.hexagondiff.Division;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Options;
+import org.hexagondiff.Part;
+import org.hexagondiff.Question;
+import org.hexagondiff.Reason;
+import org.hexagondiff.Result;
+import org.hexagondiff.Verdict;
+import org.hexagondiff.app.ask.Audience;
+import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.ask.Place;
+import org.hexagondiff.app.ask.QuestionFlags;
+import org.hexagondiff.app.ask.SearchFlags;
+import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.batch.list.InstanceList;
+import org.hexagondiff.app.batch.list.ListWriter;
+import org.hexagondiff.app.batch.results.Folders;
+import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Release;
+import org.hexagondiff.app.report.Topic;
+
+/** Cuts one question into parts, and keeps them in a folder as a list that a batch runs. */
+public final class SplitFolder {
+  private static final String LIST = "instances.csv";
+
+  /**
+   * What came of a split.
+   *
+   * @param result what its own search established
+   * @param parts how many it wrote
+   */
+  public record Written(Topic topic, Result result, int parts) {}
+
+  private final Path folder;
+  private final Audience audience;
+  private final Provenance provenance = new Provenance();
+
+  public SplitFolder(Path folder, Audience audience) {
+    this.folder = folder;
+    this.audience = audience;
+  }
+
+  /** Returns the list of a folder, which may be named in the folder's place. */
+  public static Path listOf(Path folder) {
+    return Files.isRegularFile(folder) ? folder : folder.resolve(LIST);
+  }
+
+  /** Splits the question that the flags of {@code check} ask. Writes nothing if it is decided. */
+  public Written split(Flags flags, int parts) throws IOException {
+    Question question = QuestionFlags.check(flags);
+    String property = Claims.isAboutClasses(question) ? "top1" : "epsilon";
+    Place place = Place.of(flags);
+    if (question instanceof Question.AsWritten) {
+      if (place != Place.SPEC) {
+        throw new InvalidInputException("no property: give --epsilon E or --top-1");
+      }
+      property = "spec";
+    }
+    if (Files.exists(listOf(folder))) {
+      throw new InvalidInputException(
+          listOf(folder) + " already exists; remove it, or name another folder");
+    }
+    Instance instance = Instance.of(property, flags);
+    String hash = provenance.ofWholeQuestion(instance);
+    PosedRow posed = pose(instance);
+    Division division = posed.divide(parts, options(flags));
+    List<Part> open = isCancelled(division) ? List.of() : division.parts();
+    if (!open.isEmpty()) {
+      Folders.create(folder);
+      Map<String, String> cells = new LinkedHashMap<>(Map.of("id", ""));
+      cells.putAll(ListWriter.cells(instance, folder));
+      cells.put(Column.PART.title(), "");
+      write(
+          new ListWriter(listOf(folder), cells.keySet()),
+          column -> cells.getOrDefault(column, ""),
+          "part-",
+          open,
+          hash);
+    }
+    return written(posed, division, open.size());
+  }
+
+  /**
+   * Splits one of the folder's parts. Its own parts go at the end of the list, so that every row
+   * stays in its shard. One that turns out easy becomes a single part, which a batch then proves.
+   */
+  public Written splitAgain(String id, Flags flags, int parts) throws IOException {
+    InstanceList list = InstanceList.read(listOf(folder));
+    Instance instance = list.named(id, folder);
+    if (list.isReplaced(instance)) {
+      throw new InvalidInputException(id + " has been split already; split one of its parts");
+    }
+    PartFile parent = PartFile.of(instance, provenance);
+    PosedRow posed = pose(instance);
+    Division division = posed.divide(parts, options(flags).withPart(parent.toSearch()));
+    List<Part> open = isCancelled(division) ? List.of() : division.parts();
+    if (division.result().verdict() == Verdict.EQUIVALENT) {
+      open = List.of(parent.part());
+    }
+    if (!open.isEmpty()) {
+      // Another part may have been split in the meantime.
+      write(
+          ListWriter.extending(InstanceList.read(list.file())),
+          instance::cell,
+          id + ".",
+          open,
+          parent.question());
+    }
+    return written(posed, division, open.size());
+  }
+
+  private PosedRow pose(Instance instance) {
+    return PosedRow.of(instance, new LoadedInputs(List.of(instance), provenance), audience);
+  }
+
+  private Options options(Flags flags) {
+    return SearchFlags.options(flags, audience.cancellation())
+        .withListener(progress -> audience.progress("", progress));
+  }
+
+  /** The list comes last, so that it never names a part that is not there. */
+  private void write(
+      ListWriter list,
+      Function<String, String> cells,
+      String prefix,
+      List<Part> parts,
+      String question)
+      throws IOException {
+    String number = "%s%0" + Integer.toString(parts.size()).length() + "d";
+    for (int i = 0; i < parts.size(); i++) {
+      String id = String.format(Locale.ROOT, number, prefix, i + 1);
+      Map<String, String> own = Map.of("id", id, Column.PART.title(), id + ".txt");
+      new PartFile(id, Release.VERSION, question, parts.get(i))
+          .write(listOf(folder).resolveSibling(id + ".txt"));
+      list.add(column -> own.getOrDefault(column, cells.apply(column)));
+    }
+    list.save();
+  }
+
+  private static boolean isCancelled(Division division) {
+    return division.result().reason().equals(Optional.of(Reason.CANCELLED));
+  }
+
+  private static Written written(PosedRow posed, Division division, int parts) {
+    return new Written(
+        new Topic(posed.models(), posed.question(), "", posed.arithmetic()),
+        division.result(),
+        parts);
+  }
+}

@@ -1,0 +1,254 @@
+package org.hexagondiff.app.batch.list;
+
+import java.math.BigDecimal;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Question;
+import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.ask.QuestionFlags;
+import org.hexagondiff.app.ask.SearchFlags;
+import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.samples.CsvFile;
+
+/** One row of a list. A cell is checked when it is asked for, so a bad row spoils only itself. */
+public final class Instance {
+  private static final Pattern THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2},\\d{3}");
+  private static final Pattern BETWEEN_LIMITS = Pattern.compile(",?\\s++|\\s*+[;:]\\s*+");
+  private static final Pattern ZERO_FRACTION = Pattern.compile("[.,]0+$");
+
+  private final CsvTable table;
+  private final CsvFile.Line line;
+  private final Flags overrides;
+
+  Instance(CsvTable table, CsvFile.Line line, Flags overrides) {
+    this.table = table;
+    this.line = line;
+    this.overrides = overrides;
+  }
+
+  /** Returns a row that no list holds, and that asks what the flags say. */
+  public static Instance of(String property, Flags flags) {
+    CsvTable table = new CsvTable(Path.of(""), ',', List.of("property"), List.of());
+    return new Instance(table, new CsvFile.Line(1, List.of(property)), flags);
+  }
+
+  /** Returns the row with these flags in place of the cells of the same names. */
+  public Instance with(Flags flags) {
+    return new Instance(table, line, flags);
+  }
+
+  /** Returns the row as the list has it. */
+  public Instance asListed() {
+    return with(new Flags());
+  }
+
+  public String id() {
+    String id = cell("id");
+    return id.isEmpty() ? "line-" + line.number() : id;
+  }
+
+  public long line() {
+    return line.number();
+  }
+
+  /** Returns {@code epsilon}, {@code top1}, {@code spec} or {@code bound}, if the row is valid. */
+  public String property() {
+    return lower(cell("property")).replace("top-1", "top1");
+  }
+
+  /** Refuses cells that may have slipped into the wrong columns. */
+  public void checkLayout() {
+    if (line.cells().size() > table.header().size()) {
+      throw new InvalidInputException(
+          ("line " + line.number() + " has " + line.cells().size() + " cells")
+              + (" but the header has " + table.header().size())
+              + ("; put quotes around a cell that holds '" + table.delimiter() + "'"));
+    }
+    if (!List.of("", "equivalent", "different", "open").contains(lower(cell("expected")))) {
+      throw invalid("expected", "equivalent, different or open");
+    }
+  }
+
+  public Question question() {
+    if (!List.of("epsilon", "top1", "spec", "bound").contains(property())) {
+      throw invalid("property", "epsilon, top1, spec or bound");
+    }
+    if (property().equals("epsilon") && !has(Column.EPSILON)) {
+      throw invalid("epsilon", "a number");
+    }
+    return property().equals("bound") ? QuestionFlags.bound(flags()) : QuestionFlags.check(flags());
+  }
+
+  /** Returns the cells that the row uses as a command's flags, with paths from here. */
+  public Flags flags() {
+    Flags flags = property().equals("top1") ? new Flags().add("--top-1", "") : new Flags();
+    for (Column column : Column.values()) {
+      for (String value : values(column)) {
+        flags.add(column.flag(), value);
+      }
+    }
+    return flags;
+  }
+
+  /** Returns the expected verdict; a bound's verdict is not about equivalence, so it has none. */
+  public String expected() {
+    return property().equals("bound") ? "" : lower(cell("expected"));
+  }
+
+  public Optional<Duration> timeout() {
+    if (overrides.has("--timeout")) {
+      return SearchFlags.timeout(overrides);
+    }
+    if (!cell("timeout").isEmpty()) {
+      return Optional.of(Numbers.duration(size("timeout").doubleValue()));
+    }
+    return property().equals("bound")
+        ? Optional.of(Question.HowFar.DEFAULT_TIMEOUT)
+        : Optional.empty();
+  }
+
+  /** Returns the file of a column that must name one. */
+  public Path file(Column column) {
+    if (!has(column)) {
+      throw invalid(column.title(), "a file");
+    }
+    return files(column).get(0);
+  }
+
+  /** Returns all the files of a column that names files. */
+  public List<Path> files(Column column) {
+    List<Path> files = new ArrayList<>();
+    for (String value : values(column)) {
+      files.add(
+          Path.of(
+              column.kind() == Column.Kind.NAMED_FILES
+                  ? value.substring(value.indexOf('=') + 1)
+                  : value));
+    }
+    return files;
+  }
+
+  /** Returns whether the column is filled in, by the list or by a flag. */
+  public boolean has(Column column) {
+    return isOverridden(column) || !cell(column.title()).isEmpty();
+  }
+
+  /** Returns whether it is filled in and has a bearing on the row's property and region. */
+  public boolean uses(Column column) {
+    return has(column)
+        && column.serves(property())
+        && (!column.movesSamples() || has(Column.AROUND))
+        && (column != Column.SCORES || has(Column.CONFIDENCE));
+  }
+
+  public boolean isOverridden(Column column) {
+    return overrides.has(column.flag());
+  }
+
+  /** Returns what is typed for the column, unchecked. */
+  public String text(Column column) {
+    return isOverridden(column)
+        ? String.join(";", overrides.texts(column.flag()))
+        : cell(column.title());
+  }
+
+  /** Returns the values of the column's flag; none if the row has no use for it. */
+  public List<String> values(Column column) {
+    if (!uses(column)) {
+      return List.of();
+    }
+    if (isOverridden(column)) {
+      return overrides.texts(column.flag());
+    }
+    String cell = cell(column.title());
+    return switch (column.kind()) {
+      case MODEL, FILE -> List.of(resolve(cell));
+      case NUMBER -> List.of(size(column.title()).toString());
+      case WORD, NAME -> List.of(cell);
+      case SWITCH -> isOn(column.title()) ? List.of("") : List.of();
+      case LIMITS -> List.of(limits(column.title()));
+      case NAMED_FILES, NAMED_VALUES -> entries(column);
+    };
+  }
+
+  /** Returns the list's own cell. */
+  public String cell(String title) {
+    return table.cell(line, title);
+  }
+
+  private String resolve(String path) {
+    try {
+      return table.file().resolveSibling(path).toString();
+    } catch (InvalidPathException e) {
+      throw new InvalidInputException(path + ": not a usable path: " + e.getReason(), e);
+    }
+  }
+
+  private List<String> entries(Column column) {
+    List<String> entries = new ArrayList<>();
+    for (String entry : cell(column.title()).split(";", -1)) {
+      int equals = entry.indexOf('=');
+      if (equals >= 0) {
+        String value = entry.substring(equals + 1).strip();
+        boolean isFile = column.kind() == Column.Kind.NAMED_FILES;
+        entries.add(entry.substring(0, equals).strip() + "=" + (isFile ? resolve(value) : value));
+      } else if (!entry.isBlank()) {
+        throw invalid(column.title(), "NAME=VALUE, or several with ';' between them");
+      }
+    }
+    return entries;
+  }
+
+  /** Where some cells are empty, pandas writes the others as 1.0 and 0.0. */
+  private boolean isOn(String title) {
+    return switch (ZERO_FRACTION.matcher(lower(cell(title))).replaceFirst("")) {
+      case "true", "yes", "1" -> true;
+      case "false", "no", "0" -> false;
+      default -> throw invalid(title, "true or false");
+    };
+  }
+
+  /** A comma is a decimal mark if something else stands between the two numbers. */
+  private String limits(String title) {
+    String[] limits = BETWEEN_LIMITS.split(cell(title), -1);
+    if (limits.length == 1) {
+      limits = cell(title).split(",", -1);
+    }
+    if (limits.length != 2) {
+      throw invalid(title, "two numbers such as 0 1");
+    }
+    return number(title, limits[0]) + "," + number(title, limits[1]);
+  }
+
+  private BigDecimal size(String title) {
+    BigDecimal value = number(title, cell(title));
+    if (value.signum() < 0 || Double.isInfinite(value.doubleValue())) {
+      throw invalid(title, "finite and not negative");
+    }
+    return value;
+  }
+
+  private BigDecimal number(String title, String text) {
+    if (THOUSANDS.matcher(text).matches()) {
+      throw invalid(title, "written without a comma that could mark thousands");
+    }
+    return Meaning.decimal(text).orElseThrow(() -> invalid(title, "a number"));
+  }
+
+  private InvalidInputException invalid(String title, String wanted) {
+    String found = cell(title).isEmpty() ? "but is empty" : "not '" + cell(title) + "'";
+    return new InvalidInputException(
+        "line " + line.number() + ": " + title + " must be " + wanted + ", " + found);
+  }
+
+  private static String lower(String text) {
+    return text.toLowerCase(Locale.ROOT);
+  }
+}

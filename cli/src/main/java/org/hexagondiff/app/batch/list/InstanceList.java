@@ -1,0 +1,104 @@
+package org.hexagondiff.app.batch.list;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.samples.CsvFile;
+
+/** A list of instances. Only a fault of the whole list is refused here; a row's comes later. */
+public final class InstanceList {
+  static final int MAX_MEGABYTES = 32;
+
+  private static final List<String> REQUIRED = List.of("id", "first", "second", "property");
+  private static final List<String> REMARKS = List.of("timeout", "expected", "evidence");
+
+  private final CsvTable table;
+  private final Map<String, Instance> instances = new LinkedHashMap<>();
+  private final Set<String> replaced = new HashSet<>();
+
+  private InstanceList(CsvTable table) {
+    this.table = table;
+    for (String column : REQUIRED) {
+      if (!table.header().contains(column)) {
+        throw new InvalidInputException(
+            table.file()
+                + ": no column named '"
+                + column
+                + "'; the first line must be a header with "
+                + String.join(",", REQUIRED));
+      }
+    }
+    if (table.lines().isEmpty()) {
+      throw new InvalidInputException(table.file() + ": there are no rows below the header");
+    }
+    for (CsvFile.Line line : table.lines()) {
+      Instance instance = new Instance(table, line, new Flags());
+      Instance earlier = instances.putIfAbsent(instance.id(), instance);
+      if (instance.has(Column.PART) && instance.id().contains(".")) {
+        replaced.add(instance.id().substring(0, instance.id().lastIndexOf('.')));
+      }
+      if (earlier != null) {
+        throw new InvalidInputException(
+            table.at(line) + "the id '" + instance.id() + "' is also on line " + earlier.line());
+      }
+    }
+  }
+
+  public static InstanceList read(Path file) {
+    return new InstanceList(CsvTable.read(file, MAX_MEGABYTES));
+  }
+
+  CsvTable table() {
+    return table;
+  }
+
+  /** Returns whether the row is a part that has been split again, so that others stand for it. */
+  public boolean isReplaced(Instance instance) {
+    return instance.has(Column.PART) && replaced.contains(instance.id());
+  }
+
+  public Path file() {
+    return table.file();
+  }
+
+  /** Returns the row that a saved result is about, and refuses an id that no row has. */
+  public Instance named(String id, Path results) {
+    Instance instance = instances.get(id);
+    if (instance == null) {
+      throw new InvalidInputException(results + ": the row '" + id + "' is not in " + file());
+    }
+    return instance;
+  }
+
+  public List<Instance> instances() {
+    return List.copyOf(instances.values());
+  }
+
+  /** Refuses a list that cannot state any row's region, even with these flags. */
+  public void requireRegion(Flags overrides) {
+    for (Column column : Column.REGIONS) {
+      if (table.header().contains(column.title()) || overrides.has(column.flag())) {
+        return;
+      }
+    }
+    throw new InvalidInputException(file() + ": no column named 'spec', 'ranges' or 'around'");
+  }
+
+  /** Returns the columns that mean nothing here, so that a misspelt one can be pointed out. */
+  public List<String> ignoredColumns() {
+    List<String> ignored = new ArrayList<>(table.header());
+    ignored.removeAll(List.of(""));
+    ignored.removeAll(REQUIRED);
+    ignored.removeAll(REMARKS);
+    for (Column column : Column.values()) {
+      ignored.remove(column.title());
+    }
+    return ignored;
+  }
+}

@@ -1,0 +1,41 @@
+package org.hexagondiff.app.batch.results;
+
+import java.util.Locale;
+import java.util.Optional;
+import org.hexagondiff.Verdict;
+
+/** A row's verdict, or that it could not be run; from the most to the least informative. */
+public enum RowVerdict {
+  EQUIVALENT,
+  DIFFERENT,
+  UNKNOWN,
+  ERROR;
+
+  private final String word = name().toLowerCase(Locale.ROOT);
+
+  public static RowVerdict of(Verdict verdict) {
+    return switch (verdict) {
+      case EQUIVALENT -> EQUIVALENT;
+      case DIFFERENT -> DIFFERENT;
+      case UNKNOWN -> UNKNOWN;
+    };
+  }
+
+  public static Optional<RowVerdict> parse(String word) {
+    for (RowVerdict outcome : values()) {
+      if (outcome.word.equals(word)) {
+        return Optional.of(outcome);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the spelling in results files. */
+  public String word() {
+    return word;
+  }
+
+  public boolean isDecided() {
+    return this == EQUIVALENT || this == DIFFERENT;
+  }
+}

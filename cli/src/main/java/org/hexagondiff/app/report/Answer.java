@@ -1,0 +1,28 @@
+package org.hexagondiff.app.report;
+
+/**
+ * A result in words, the same in the terminal and in the report.
+ *
+ * @param kind the first word
+ * @param statement what exactly was established, as a clause
+ */
+public record Answer(Kind kind, String statement) {
+  /** A verdict, figures that enclose what was asked for, or a ranking. */
+  public enum Kind {
+    EQUIVALENT,
+    DIFFERENT,
+    UNKNOWN,
+    BOUNDED,
+    RANKED
+  }
+
+  /** Returns the first word. */
+  public String word() {
+    return Words.of(kind);
+  }
+
+  /** Returns the whole answer. */
+  public String line() {
+    return word() + ": " + Words.printable(statement);
+  }
+}

@@ -1,0 +1,168 @@
+package org.hexagondiff.app.report;
+
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.hexagondiff.Norm;
+import org.hexagondiff.Property;
+import org.hexagondiff.Question;
+import org.hexagondiff.Reason;
+import org.hexagondiff.Result;
+import org.hexagondiff.Survey;
+import org.hexagondiff.Tally;
+import org.hexagondiff.Verdict;
+import org.hexagondiff.Witness;
+
+/** Puts a question, and what was established about it, into words. */
+public final class Claims {
+  private Claims() {}
+
+  /** Returns what the verdict equivalent stands for, as a clause. */
+  public static String claim(Question question) {
+    if (question instanceof Question.Holds holds) {
+      return claim(holds.property());
+    }
+    return question instanceof Question.HowFar
+        ? "the bound is within the gap of the difference found"
+        : "no input satisfies the query as written";
+  }
+
+  private static String claim(Property property) {
+    if (property instanceof Property.Epsilon close) {
+      return close.norm() == Norm.LINF
+          ? "no output differs by more than " + allowance(close)
+          : "the outputs are at most " + apart(close);
+    }
+    String claim = "both networks pick the same class";
+    return property instanceof Property.ConfidentTop1 confident
+        ? claim + " wherever the first gives one at least " + Numbers.typed(confident.confidence())
+        : claim;
+  }
+
+  /** Returns the answer about one region. */
+  public static Answer answer(Question question, Result result) {
+    if (question instanceof Question.HowFar) {
+      return interval(question, result.found(), result.bound(), result.reason());
+    }
+    return switch (result.verdict()) {
+      case EQUIVALENT -> new Answer(Answer.Kind.EQUIVALENT, "proved that " + claim(question));
+      case DIFFERENT ->
+          new Answer(
+              Answer.Kind.DIFFERENT, finding(question, result.counterexample().orElseThrow()));
+      case UNKNOWN ->
+          new Answer(
+              Answer.Kind.UNKNOWN,
+              "neither proved nor refuted that " + claim(question) + why(result.reason()));
+    };
+  }
+
+  /** Returns the answer about the regions of all samples. */
+  public static Answer answer(Question question, Survey survey) {
+    if (question instanceof Question.HowFar) {
+      return interval(question, survey.found(), survey.bound(), survey.reason());
+    }
+    Tally tally = survey.tally();
+    int leftOut = survey.leftOut();
+    return new Answer(
+        kind(question, survey.verdict(), survey.bound()),
+        (tally.equivalent() + " of " + Numbers.count(tally.total(), "sample", "samples"))
+            + (" proved, " + tally.different() + " different, " + tally.unknown() + " unknown")
+            + (leftOut > 0 ? " (cancelled before " + leftOut + " of them began)" : "")
+            + ("; the property is that " + claim(question)));
+  }
+
+  /** Returns the first word of an answer. */
+  public static Answer.Kind kind(Question question, Verdict verdict, OptionalDouble bound) {
+    if (question instanceof Question.HowFar) {
+      return bound.isPresent() ? Answer.Kind.BOUNDED : Answer.Kind.UNKNOWN;
+    }
+    return Answer.Kind.valueOf(verdict.name());
+  }
+
+  /** Returns the difference that is allowed, if the question has one. */
+  public static OptionalDouble limit(Question question) {
+    return question instanceof Question.Holds holds
+            && holds.property() instanceof Property.Epsilon close
+        ? OptionalDouble.of(close.epsilon())
+        : OptionalDouble.empty();
+  }
+
+  /** Returns the share of the first network's output by which the second's may differ freely. */
+  public static double rtol(Question question) {
+    if (question instanceof Question.HowFar howFar) {
+      return howFar.rtol();
+    }
+    return question instanceof Question.Holds holds
+            && holds.property() instanceof Property.Epsilon close
+        ? close.rtol()
+        : 0;
+  }
+
+  /** Says how differences are measured, in brackets after a space; nothing if plainly. */
+  public static String measure(Question question) {
+    if (rtol(question) > 0) {
+      return " (beyond " + relative(rtol(question)) + ")";
+    }
+    return question.norm() == Norm.LINF ? "" : " (" + question.norm() + ")";
+  }
+
+  /** Returns whether the question is about the class that each network picks. */
+  public static boolean isAboutClasses(Question question) {
+    return question instanceof Question.Holds holds
+        && !(holds.property() instanceof Property.Epsilon);
+  }
+
+  /** Says how a counterexample breaks the property, and where in the region it lies. */
+  public static String finding(Question question, Witness witness) {
+    return violation(question, witness) + Words.place(witness);
+  }
+
+  private static String violation(Question question, Witness witness) {
+    if (!(question instanceof Question.Holds holds)) {
+      return "an input satisfies the query as written";
+    }
+    if (holds.property() instanceof Property.Epsilon close) {
+      return close.norm() == Norm.LINF
+          ? "output "
+              + Outputs.furthest(witness, close.rtol())
+              + " differs by more than "
+              + allowance(close)
+          : "the outputs are more than " + apart(close);
+    }
+    return ("the first network picks class " + witness.firstLabel().orElseThrow())
+        + (" and the second picks class " + witness.secondLabel().orElseThrow());
+  }
+
+  private static String allowance(Property.Epsilon close) {
+    return Numbers.typed(close.epsilon())
+        + (close.rtol() > 0 ? " + " + relative(close.rtol()) : "");
+  }
+
+  private static String relative(double rtol) {
+    return Numbers.typed(rtol) + " * |first|";
+  }
+
+  private static String apart(Property.Epsilon close) {
+    return allowance(close) + " apart in the " + close.norm() + " norm";
+  }
+
+  private static Answer interval(
+      Question question, OptionalDouble found, OptionalDouble bound, Optional<Reason> reason) {
+    String subject =
+        question.norm() == Norm.LINF
+            ? "difference of any output" + measure(question)
+            : question.norm() + " distance";
+    if (bound.isEmpty()) {
+      return new Answer(
+          Answer.Kind.UNKNOWN, "no limit of the " + subject + " was proved" + why(reason));
+    }
+    String lower = found.isPresent() ? Numbers.down(found) : "0";
+    return new Answer(
+        Answer.Kind.BOUNDED,
+        ("the largest " + subject + " is between " + lower + " and " + Numbers.up(bound))
+            + why(reason));
+  }
+
+  private static String why(Optional<Reason> reason) {
+    return reason.isPresent() ? " (" + reason.get().description() + ")" : "";
+  }
+}

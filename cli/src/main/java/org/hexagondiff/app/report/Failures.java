@@ -1,0 +1,59 @@
+package org.hexagondiff.app.report;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import org.hexagondiff.InvalidInputException;
+
+/** Gives each kind of failure its one line, and tells the user's from the program's. */
+public final class Failures {
+  private Failures() {}
+
+  /** Returns the cause in one line, without a stack trace. */
+  public static String describe(Throwable failure) {
+    Throwable cause = unwrap(failure);
+    if (cause instanceof OutOfMemoryError) {
+      return "out of memory with a heap of "
+          + (Runtime.getRuntime().maxMemory() >> 20)
+          + " MB: use fewer --threads, or a larger heap such as HEXAGONDIFF_OPTS=-Xmx8g";
+    }
+    String message = Words.printable(String.valueOf(cause.getMessage()));
+    if (cause instanceof NoSuchFileException) {
+      return message + ": no such file or folder";
+    }
+    if (cause instanceof AccessDeniedException) {
+      return message + ": permission denied";
+    }
+    if (cause instanceof FileAlreadyExistsException) {
+      return message + ": already exists";
+    }
+    if (cause instanceof IOException || isBadInput(failure)) {
+      return message;
+    }
+    return "internal error: " + Words.printable(cause.toString());
+  }
+
+  /** Returns whether the usage or the input is at fault, and not the program or the machine. */
+  public static boolean isBadInput(Throwable failure) {
+    Throwable cause = unwrap(failure);
+    return cause instanceof InvalidInputException
+        || cause instanceof InvalidPathException
+        || cause instanceof NoSuchFileException
+        || cause instanceof AccessDeniedException
+        || cause instanceof FileAlreadyExistsException;
+  }
+
+  /** Looks through the wrappers that worker threads and streams put around a failure. */
+  private static Throwable unwrap(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof OutOfMemoryError) {
+        return cause;
+      }
+    }
+    Throwable cause = failure.getCause();
+    return failure instanceof UncheckedIOException && cause != null ? cause : failure;
+  }
+}

@@ -1,0 +1,80 @@
+package org.hexagondiff.app.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.hexagondiff.Matching;
+import org.hexagondiff.Survey;
+import org.hexagondiff.Witness;
+import org.hexagondiff.kernel.simd.Width;
+
+/** Names and constants as they are printed. */
+public final class Words {
+  private Words() {}
+
+  /** Returns a constant as the command line spells it, such as {@code subproblem-limit}. */
+  public static String of(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Returns constants as the command line spells them. */
+  public static List<String> of(Enum<?>[] constants) {
+    List<String> words = new ArrayList<>();
+    for (Enum<?> constant : constants) {
+      words.add(of(constant));
+    }
+    return words;
+  }
+
+  /** Says what a search took. */
+  public static String effort(long subproblems, double seconds, String kernels) {
+    // Every process starts on scalar kernels, so these are worth a word only if it stays on them.
+    boolean tooShort = kernels.equals("scalar") && Width.VECTOR && seconds < 1;
+    return (Numbers.count(subproblems, "subproblem", "subproblems") + " in ")
+        + Numbers.seconds(seconds)
+        + (tooShort ? "" : ", " + kernels + " kernels");
+  }
+
+  /** Says where in its region a witness lies, such as " at shift 0.25"; nothing for a box. */
+  public static String place(Witness witness) {
+    StringJoiner place = new StringJoiner(", ", " at ", "").setEmptyValue("");
+    for (Map.Entry<String, Double> parameter : witness.parameters().entrySet()) {
+      place.add(parameter.getKey() + " " + Numbers.nearest(parameter.getValue(), 9));
+    }
+    return place.toString();
+  }
+
+  /** Returns a survey's notes; one that is not about all samples says about how many. */
+  public static List<String> notes(Survey survey) {
+    return notes(survey.notes(), survey.tally().total());
+  }
+
+  /** The same, given how many of all samples each note is about. */
+  public static List<String> notes(Map<String, Integer> counts, int total) {
+    List<String> notes = new ArrayList<>();
+    for (Map.Entry<String, Integer> note : counts.entrySet()) {
+      String share = " (" + note.getValue() + " of " + total + " samples)";
+      notes.add(note.getKey() + (note.getValue() < total ? share : ""));
+    }
+    return notes;
+  }
+
+  /** Counts the neurons by how they were matched. */
+  public static String census(Matching matching) {
+    return (matching.shared() + " neurons shared, " + matching.paired() + " paired, ")
+        + (matching.unpaired() + " unpaired");
+  }
+
+  /** Replaces control characters, so that a name from a file stays text on one line. */
+  public static String printable(String text) {
+    char[] characters = text.toCharArray();
+    for (int i = 0; i < characters.length; i++) {
+      if (Character.isISOControl(characters[i])) {
+        characters[i] = ' ';
+      }
+    }
+    return new String(characters);
+  }
+}

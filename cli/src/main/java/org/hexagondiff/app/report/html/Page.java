@@ -1,0 +1,242 @@
+package org.hexagondiff.app.report.html;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.hexagondiff.Arithmetic;
+import org.hexagondiff.Difference;
+import org.hexagondiff.Inquiry;
+import org.hexagondiff.NetworkPair;
+import org.hexagondiff.Norm;
+import org.hexagondiff.Question;
+import org.hexagondiff.Reach;
+import org.hexagondiff.Region;
+import org.hexagondiff.Result;
+import org.hexagondiff.Witness;
+import org.hexagondiff.app.report.Advice;
+import org.hexagondiff.app.report.Answer;
+import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.app.report.Release;
+import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Words;
+
+/** One page with no script and no outside resource. Sections appear in the order they are added. */
+public final class Page {
+  private static final String PAGE =
+      """
+      <!DOCTYPE html>
+      <html lang=en>
+      <meta charset=utf-8>
+      <meta name=viewport content="width=device-width, initial-scale=1">
+      <meta http-equiv=Content-Security-Policy
+          content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+      <title>{}: {}</title>
+      <style>{}</style>
+      <header class='{}'>
+      <div><p class=hint>{} {}</p><h1>{}</h1><p>{}.</p>{}<div class=figures>{}</div></div>
+      <dl>{}</dl>
+      </header>
+      <main>{}</main>
+      </html>""";
+
+  private final Answer answer;
+  private final OptionalDouble limit;
+  private final Html remarks = new Html();
+  private final Html figures = new Html();
+  private final Html facts = new Html();
+  private final Html sections = new Html();
+
+  /** Starts a page with its headline; the limit is epsilon, if there is one. */
+  public Page(Answer answer, OptionalDouble limit) {
+    this.answer = answer;
+    this.limit = limit;
+  }
+
+  /** Adds the interval of the difference to the headline. */
+  public void interval(Question question, OptionalDouble found, OptionalDouble bound) {
+    figure("found", "Largest difference found" + Claims.measure(question), Numbers.down(found));
+    figure("bound", "Proven bound" + Claims.measure(question), Numbers.up(bound));
+    epsilon();
+  }
+
+  /** Adds the sizes up to which a property holds, and at which it fails, to the headline. */
+  public void sizes(String of, String proved, String refuted) {
+    figure("proved", "Largest " + of + " proved", proved);
+    figure("refuted", "Smallest " + of + " refuted", refuted);
+    epsilon();
+  }
+
+  private void epsilon() {
+    if (limit.isPresent()) {
+      figure("limit", "Epsilon", Numbers.typed(limit.getAsDouble()));
+    }
+  }
+
+  /** Says what the headline is about. */
+  public void topic(Topic topic) {
+    fact("First", topic.models().firstName());
+    fact("Second", topic.models().secondName());
+    fact("Region", topic.region());
+    fact(
+        "Arithmetic",
+        topic.arithmetic() == Arithmetic.REAL
+            ? "real, with only the rounding that the models spell out"
+            : "real, and float32 in any order of summation");
+    if (topic.models().pair().isMatched()) {
+      fact("Matching", Words.census(topic.models().pair().matching()));
+    }
+  }
+
+  /** Adds what is needed to read the headline correctly. */
+  public void notes(List<String> notes) {
+    for (String note : notes) {
+      remarks.add("<p><b>Note:</b> {}</p>", note);
+    }
+  }
+
+  /** Says what can be done about an open question. */
+  public void advice(Advice advice) {
+    for (Advice.Line line : advice.lines()) {
+      remarks.add("<p><b>{}:</b> {}</p>", capitalised(line.name()), line.text());
+    }
+    remarks.add("<p><code>{}</code></p>", advice.command());
+  }
+
+  /** Adds a table across the page. */
+  public void table(String title, String hint, List<String> heading, List<List<String>> rows) {
+    sections.add(
+        "<section class=wide><h2>{}</h2><p class=hint>{}</p>{}</section>",
+        title,
+        hint,
+        PlainTable.of(heading, rows));
+  }
+
+  /** Adds the plot of one sample's radius search. */
+  public void reach(String title, String of, Reach reach) {
+    Html hint =
+        new Html()
+            .add("<i class='key bound'></i>The proven bound and")
+            .add("<i class='key found'></i>the difference found, against the {}.", of);
+    section(title, hint, IntervalChart.overSize(reach, limit));
+  }
+
+  /** Adds an input, and both networks' outputs there. */
+  public void witness(String title, Topic topic, Witness witness, Optional<Region> region)
+      throws IOException {
+    section(
+        title,
+        "It lies in the region" + Words.place(witness) + ", and was replayed on both models.",
+        WitnessView.input(witness, region, topic.models().first().inputShape()));
+    section(
+        "Outputs at that input", "", WitnessView.outputs(witness, Claims.rtol(topic.question())));
+  }
+
+  /** Adds a line to what the headline is about. */
+  public void fact(String name, String value) {
+    facts.add("<dt>{}<dd>{}", name, value);
+  }
+
+  /** Adds intervals across the page; the subject says what each row is. */
+  public void intervals(String title, String subject, List<Difference> rows) {
+    sections.add(
+        "<section class=wide><h2>{}</h2>{}</section>",
+        title,
+        IntervalTable.of(subject, rows, limit));
+  }
+
+  /** Says which sample the following sections are about. */
+  public void worstSample(int index, Answer itsAnswer) {
+    sections.add(
+        "<div class=wide><h2>The worst sample, number {}: {}</h2><p>{}.</p></div>",
+        index,
+        itsAnswer.word(),
+        capitalised(itsAnswer.statement()));
+  }
+
+  /** Adds the sections on one search. */
+  public void inquiry(Topic topic, Inquiry run) throws IOException {
+    NetworkPair pair = topic.models().pair();
+
+    Norm norm = topic.question().norm();
+    Result result = run.result();
+    section(
+        "Difference per output",
+        "The true maximum over the region lies between the two figures.",
+        IntervalTable.of(
+            "Output", result.outputs(), norm == Norm.LINF ? limit : OptionalDouble.empty()));
+    Optional<Witness> worst = result.worst();
+    if (run.region().isPresent() && pair.isMatched()) {
+      Region region = run.region().get();
+      double[] input = worst.map(Witness::input).orElseGet(() -> centre(region));
+      section(
+          "Difference layer by layer",
+          "Into each paired layer: found at "
+              + (worst.isPresent() ? "the input below" : "the centre of the first box")
+              + ", and proved without splitting, in real arithmetic.",
+          IntervalTable.of("Layer", pair.layerDifferences(region, input), OptionalDouble.empty()));
+    }
+    section(
+        "The bound over time",
+        "Splitting and optimising lower the bound; the search raises the difference found.",
+        IntervalChart.overTime(run.history(), limit));
+    if (worst.isPresent()) {
+      String title =
+          result.counterexample().isPresent() ? "Counterexample" : "The worst input found";
+      witness(title, topic, worst.get(), run.region());
+    }
+  }
+
+  /** Returns the page. */
+  public String html() throws IOException {
+    String word = answer.word();
+    return new Html()
+        .add(
+            PAGE,
+            Release.NAME,
+            word,
+            style(),
+            word,
+            Release.NAME,
+            Release.VERSION,
+            capitalised(word),
+            capitalised(answer.statement()),
+            remarks,
+            figures,
+            facts,
+            sections)
+        .toString();
+  }
+
+  private void figure(String style, String name, String value) {
+    figures.add("<p><b>{}</b><i class='key {}'></i>{}</p>", value, style, name);
+  }
+
+  private void section(String title, Object hint, Html body) {
+    sections.add("<section><h2>{}</h2><p class=hint>{}</p>{}</section>", title, hint, body);
+  }
+
+  private static double[] centre(Region region) {
+    double[] lower = region.lower(0);
+    double[] upper = region.upper(0);
+    double[] centre = new double[lower.length];
+    Arrays.setAll(centre, i -> lower[i] / 2 + upper[i] / 2);
+    return centre;
+  }
+
+  private static String capitalised(String text) {
+    return Character.toUpperCase(text.charAt(0)) + text.substring(1);
+  }
+
+  private static Html style() throws IOException {
+    try (InputStream css = Objects.requireNonNull(Page.class.getResourceAsStream("report.css"))) {
+      return new Html().add(new String(css.readAllBytes(), UTF_8));
+    }
+  }
+}

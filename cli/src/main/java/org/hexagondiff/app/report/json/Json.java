@@ -1,0 +1,199 @@
+package org.hexagondiff.app.report.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.hexagondiff.Difference;
+import org.hexagondiff.Matching;
+import org.hexagondiff.Outlook;
+import org.hexagondiff.Reason;
+import org.hexagondiff.Result;
+import org.hexagondiff.Survey;
+import org.hexagondiff.Verdict;
+import org.hexagondiff.Witness;
+import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Words;
+
+/** Writes one JSON object on one line. Numbers keep every bit; one that is not finite is null. */
+public final class Json implements AutoCloseable {
+  private static final JsonFactory FACTORY = new JsonFactory();
+
+  private final JsonGenerator generator;
+
+  /** Starts the object. Closing ends it and leaves the stream open. */
+  public Json(OutputStream out) throws IOException {
+    generator = FACTORY.createGenerator(out);
+    generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+    generator.writeStartObject();
+  }
+
+  /** Returns the generator, for fields that have no method here. */
+  public JsonGenerator generator() {
+    return generator;
+  }
+
+  /** Writes the fields of a result, its counterexample included. */
+  public void result(Result result) throws IOException {
+    generator.writeStringField("verdict", Words.of(result.verdict()));
+    number("bound", result.bound());
+    number("found", result.found());
+    generator.writeNumberField("subproblems", result.subproblems());
+    generator.writeNumberField("seconds", result.seconds());
+    generator.writeStringField("kernels", result.kernels());
+    Optional<Reason> reason = result.reason();
+    if (reason.isPresent()) {
+      generator.writeStringField("reason", Words.of(reason.get()));
+    }
+    if (result.outlook().isPresent()) {
+      outlook(result.outlook().get());
+    }
+    remarks(result.vacuous(), result.leftOut(), result.notes());
+    generator.writeArrayFieldStart("outputs");
+    for (Difference output : result.outputs()) {
+      generator.writeStartObject();
+      number("found", output.found());
+      number("bound", output.bound());
+      generator.writeEndObject();
+    }
+    generator.writeEndArray();
+    Optional<Witness> counterexample = result.counterexample();
+    if (counterexample.isPresent()) {
+      witness("counterexample", counterexample.get());
+    }
+  }
+
+  /** Writes the fields of a result for the union of a survey's regions, and its counts. */
+  public void survey(Survey survey) throws IOException {
+    generator.writeStringField("verdict", Words.of(survey.verdict()));
+    number("bound", survey.bound());
+    number("found", survey.found());
+    generator.writeNumberField("subproblems", survey.subproblems());
+    generator.writeNumberField("seconds", survey.seconds());
+    generator.writeStringField("kernels", survey.kernels());
+    if (survey.reason().isPresent()) {
+      generator.writeStringField("reason", Words.of(survey.reason().get()));
+    }
+    Optional<Result> worst = survey.worst().map(entry -> entry.inquiry().result());
+    if (worst.isPresent() && worst.get().outlook().isPresent()) {
+      outlook(worst.get().outlook().get());
+    }
+    remarks(
+        survey.vacuous() == survey.tally().total(),
+        worst.isPresent() ? worst.get().leftOut() : List.of(),
+        Words.notes(survey));
+    if (survey.verdict() == Verdict.DIFFERENT) {
+      witness("counterexample", worst.orElseThrow().counterexample().orElseThrow());
+    }
+    generator.writeObjectFieldStart("summary");
+    generator.writeNumberField("vacuous", survey.vacuous());
+    generator.writeNumberField("samples", survey.tally().total());
+    for (Verdict verdict : Verdict.values()) {
+      generator.writeNumberField(Words.of(verdict), survey.tally().count(verdict));
+    }
+    generator.writeEndObject();
+  }
+
+  /** Writes the fields that say what a verdict does not cover. */
+  public void remarks(boolean vacuous, List<String> leftOut, List<String> notes)
+      throws IOException {
+    generator.writeBooleanField("vacuous", vacuous);
+    texts("left_out", leftOut);
+    texts("notes", notes);
+  }
+
+  /** Writes the field that says how an open search stood. */
+  public void outlook(Outlook outlook) throws IOException {
+    generator.writeObjectFieldStart("outlook");
+    generator.writeBooleanField("more_time_helps", outlook.moreTimeHelps());
+    number("proved_share", outlook.provedShare());
+    generator.writeStringField("overflowing", outlook.overflowing().orElse(null));
+    generator.writeEndObject();
+  }
+
+  /** Writes a field that holds an array of strings. */
+  public void texts(String name, List<String> texts) throws IOException {
+    generator.writeArrayFieldStart(name);
+    for (String text : texts) {
+      generator.writeString(text);
+    }
+    generator.writeEndArray();
+  }
+
+  /** Writes the fields that say what a result is about. */
+  public void topic(Topic topic) throws IOException {
+    generator.writeStringField("norm", Words.of(topic.question().norm()));
+    generator.writeStringField("arithmetic", Words.of(topic.arithmetic()));
+    if (!topic.models().pair().isMatched()) {
+      generator.writeNullField("matching");
+      return;
+    }
+    Matching matching = topic.models().pair().matching();
+    generator.writeObjectFieldStart("matching");
+    generator.writeNumberField("shared", matching.shared());
+    generator.writeNumberField("paired", matching.paired());
+    generator.writeNumberField("unpaired", matching.unpaired());
+    generator.writeEndObject();
+  }
+
+  /** Writes a field that holds {@code input}, {@code first}, {@code second} and any parameters. */
+  public void witness(String name, Witness witness) throws IOException {
+    generator.writeObjectFieldStart(name);
+    witnessFields(witness);
+    generator.writeEndObject();
+  }
+
+  /** Writes those fields into the object that is open. */
+  public void witnessFields(Witness witness) throws IOException {
+    numbers("input", witness.input());
+    numbers("first", witness.first());
+    numbers("second", witness.second());
+    if (witness.firstLabel().isPresent()) {
+      texts("labels", List.of(witness.firstLabel().get(), witness.secondLabel().orElseThrow()));
+    }
+    if (!witness.parameters().isEmpty()) {
+      generator.writeObjectFieldStart("parameters");
+      for (Map.Entry<String, Double> parameter : witness.parameters().entrySet()) {
+        generator.writeNumberField(parameter.getKey(), parameter.getValue());
+      }
+      generator.writeEndObject();
+    }
+  }
+
+  /** Writes a field that holds a number or null. */
+  public void number(String name, OptionalDouble value) throws IOException {
+    generator.writeFieldName(name);
+    number(value.orElse(Double.NaN));
+  }
+
+  /** Writes a field that holds an array of numbers. */
+  public void numbers(String name, double[] values) throws IOException {
+    generator.writeArrayFieldStart(name);
+    for (double value : values) {
+      number(value);
+    }
+    generator.writeEndArray();
+  }
+
+  private void number(double value) throws IOException {
+    if (Double.isFinite(value)) {
+      generator.writeNumber(value);
+    } else {
+      generator.writeNull();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    // After a failure something inside may still be open, and the generator's close ends it.
+    if (generator.getOutputContext().getParent().inRoot()) {
+      generator.writeEndObject();
+      generator.writeRaw('\n');
+    }
+    generator.close();
+  }
+}

@@ -1,0 +1,83 @@
+package org.hexagondiff.app.report.reply;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.hexagondiff.Inquiry;
+import org.hexagondiff.Question;
+import org.hexagondiff.Result;
+import org.hexagondiff.app.report.Advice;
+import org.hexagondiff.app.report.Answer;
+import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Words;
+import org.hexagondiff.app.report.html.Page;
+import org.hexagondiff.app.report.json.Json;
+import org.hexagondiff.app.report.text.ResultText;
+
+/**
+ * The reply about one region or query.
+ *
+ * @param topic what was asked
+ * @param inquiry what came of it
+ * @param advice what to do next, if the question is open
+ */
+public record RegionReply(Topic topic, Inquiry inquiry, Optional<Advice> advice) implements Reply {
+  @Override
+  public Answer answer() {
+    return Claims.answer(topic.question(), inquiry.result());
+  }
+
+  @Override
+  public OptionalDouble bound() {
+    return inquiry.result().bound();
+  }
+
+  @Override
+  public void print(PrintStream out) {
+    Result result = inquiry.result();
+    ResultText text = new ResultText(out, topic);
+    text.headline(answer(), result.notes());
+    text.totals(result.bound(), result.found(), effort());
+    if (topic.question() instanceof Question.HowFar) {
+      text.intervals(result.outputs());
+    }
+    if (result.counterexample().isPresent()) {
+      text.counterexample("", result.counterexample().get());
+    }
+    if (advice.isPresent()) {
+      text.advice(advice.get());
+    }
+  }
+
+  @Override
+  public void write(Json json) throws IOException {
+    Result result = inquiry.result();
+    json.result(result);
+    if (topic.question() instanceof Question.HowFar && result.worst().isPresent()) {
+      json.witness("worst", result.worst().get());
+    }
+    if (advice.isPresent()) {
+      json.generator().writeStringField("next", advice.get().command());
+    }
+    json.topic(topic);
+  }
+
+  @Override
+  public String html() throws IOException {
+    Page page = new Page(answer(), Claims.limit(topic.question()));
+    page.notes(inquiry.result().notes());
+    advice.ifPresent(page::advice);
+    page.interval(topic.question(), inquiry.result().found(), inquiry.result().bound());
+    page.topic(topic);
+    page.fact("Search", effort());
+    page.inquiry(topic, inquiry);
+    return page.html();
+  }
+
+  private String effort() {
+    Result result = inquiry.result();
+    return Words.effort(result.subproblems(), result.seconds(), result.kernels());
+  }
+}

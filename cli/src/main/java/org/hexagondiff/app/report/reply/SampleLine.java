@@ -1,0 +1,13 @@
+package org.hexagondiff.app.report.reply;
+
+import java.io.IOException;
+import org.hexagondiff.app.report.json.Json;
+
+/** The answer about one sample, which is shown as soon as it is known. */
+public interface SampleLine {
+  /** Returns its row of the table. */
+  String text();
+
+  /** Writes its fields into the open object. */
+  void write(Json json) throws IOException;
+}

@@ -1,0 +1,97 @@
+package org.hexagondiff.app.report.reply;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.hexagondiff.Difference;
+import org.hexagondiff.Question;
+import org.hexagondiff.Survey;
+import org.hexagondiff.Verdict;
+import org.hexagondiff.Witness;
+import org.hexagondiff.app.report.Advice;
+import org.hexagondiff.app.report.Answer;
+import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Words;
+import org.hexagondiff.app.report.html.Page;
+import org.hexagondiff.app.report.json.Json;
+import org.hexagondiff.app.report.text.ResultText;
+
+/**
+ * The reply about the regions of all samples together.
+ *
+ * @param topic what was asked
+ * @param survey what came of it
+ * @param advice what to do next, if the question is open
+ */
+public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) implements Reply {
+  @Override
+  public Answer answer() {
+    return Claims.answer(topic.question(), survey);
+  }
+
+  @Override
+  public OptionalDouble bound() {
+    return survey.bound();
+  }
+
+  @Override
+  public void print(PrintStream out) {
+    ResultText text = new ResultText(out, topic);
+    text.headline(answer(), Words.notes(survey));
+    text.totals(survey.bound(), survey.found(), effort());
+    if (survey.verdict() == Verdict.DIFFERENT) {
+      Survey.Entry worst = survey.worst().orElseThrow();
+      Witness witness = worst.inquiry().result().counterexample().orElseThrow();
+      text.counterexample(" for sample " + worst.index(), witness);
+    }
+    if (advice.isPresent()) {
+      text.advice(advice.get());
+    }
+  }
+
+  @Override
+  public void write(Json json) throws IOException {
+    json.survey(survey);
+    if (topic.question() instanceof Question.HowFar && survey.furthest().isPresent()) {
+      json.witness("worst", survey.furthest().get());
+    }
+    if (advice.isPresent()) {
+      json.generator().writeStringField("next", advice.get().command());
+    }
+    json.topic(topic);
+  }
+
+  @Override
+  public String html() throws IOException {
+    Page page = new Page(answer(), Claims.limit(topic.question()));
+    page.notes(Words.notes(survey));
+    advice.ifPresent(page::advice);
+    page.interval(topic.question(), survey.found(), survey.bound());
+    page.topic(topic);
+    page.fact("Search", effort());
+    page.intervals("Samples", "Sample", intervals());
+    if (survey.worst().isPresent()) {
+      Survey.Entry worst = survey.worst().get();
+      page.worstSample(worst.index(), Claims.answer(topic.question(), worst.inquiry().result()));
+      page.inquiry(topic, worst.inquiry());
+    }
+    return page.html();
+  }
+
+  private List<Difference> intervals() {
+    List<Difference> intervals = new ArrayList<>();
+    for (Survey.Brief brief : survey.briefs()) {
+      String word = Words.of(Claims.kind(topic.question(), brief.verdict(), brief.bound()));
+      intervals.add(new Difference(brief.index() + ": " + word, brief.found(), brief.bound()));
+    }
+    return intervals;
+  }
+
+  private String effort() {
+    return Words.effort(survey.subproblems(), survey.seconds(), survey.kernels());
+  }
+}

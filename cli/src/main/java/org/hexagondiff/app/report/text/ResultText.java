@@ -1,0 +1,133 @@
+package org.hexagondiff.app.report.text;
+
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.hexagondiff.Difference;
+import org.hexagondiff.Witness;
+import org.hexagondiff.app.report.Advice;
+import org.hexagondiff.app.report.Answer;
+import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.app.report.Outputs;
+import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Words;
+
+/** Prints the parts of a result for a person. */
+public final class ResultText {
+  private static final int MAX_OUTPUTS = 20;
+  private static final int MAX_INPUTS = 8;
+
+  /** Enough to tell any two float32 values apart. */
+  private static final int VALUE_DIGITS = 9;
+
+  private final PrintStream out;
+  private final Topic topic;
+
+  public ResultText(PrintStream out, Topic topic) {
+    this.out = out;
+    this.topic = topic;
+  }
+
+  /** Prints the answer, and what is needed to read it correctly. */
+  public void headline(Answer answer, List<String> notes) {
+    out.println(answer.line());
+    for (String note : notes) {
+      out.println("note: " + Words.printable(note));
+    }
+  }
+
+  /** Prints what can be done about an open question. */
+  public void advice(Advice advice) {
+    TextTable table = new TextTable(2);
+    for (Advice.Line line : advice.lines()) {
+      table.row(line.name(), Words.printable(line.text()));
+    }
+    out.println();
+    table.print(out);
+    out.println("    " + Words.printable(advice.command()));
+  }
+
+  /** Prints the interval of the difference, and what it took. */
+  public void totals(OptionalDouble bound, OptionalDouble found, String effort) {
+    String norm = Claims.measure(topic.question());
+    new TextTable(2)
+        .row("proven bound" + norm, Numbers.up(bound))
+        .row("largest difference found" + norm, Numbers.down(found))
+        .row("arithmetic", Words.of(topic.arithmetic()))
+        .row("search", effort)
+        .print(out);
+  }
+
+  /** Prints the interval of each output. */
+  public void intervals(List<Difference> outputs) {
+    List<Integer> shown = Outputs.widest(outputs, MAX_OUTPUTS);
+    TextTable table = new TextTable(3).row("output", "found", "bound");
+    for (int i : shown) {
+      Difference output = outputs.get(i);
+      table.row(output.name(), Numbers.down(output.found()), Numbers.up(output.bound()));
+    }
+    out.println();
+    table.print(out);
+    leftOut(outputs.size() - shown.size());
+  }
+
+  /** Prints an input, and both networks' outputs there. */
+  public void counterexample(String whose, Witness witness) {
+    double[] first = witness.first();
+    double[] second = witness.second();
+    List<Integer> shown = Outputs.telling(witness, Claims.rtol(topic.question()), MAX_OUTPUTS);
+    TextTable table = new TextTable(5).row("output", "first", "second", "difference");
+    for (int i : shown) {
+      table.row(
+          Integer.toString(i),
+          signed(first[i], VALUE_DIGITS),
+          signed(second[i], VALUE_DIGITS),
+          signed(second[i] - first[i], 6),
+          remark(witness, i));
+    }
+    out.println();
+    out.println("counterexample" + whose + Words.place(witness) + ": " + input(witness.input()));
+    table.print(out);
+    leftOut(first.length - shown.size());
+  }
+
+  private String remark(Witness witness, int output) {
+    if (!Claims.isAboutClasses(topic.question())) {
+      return output == Outputs.furthest(witness, Claims.rtol(topic.question()))
+          ? "<- furthest apart"
+          : "";
+    }
+    boolean first = output == Outputs.argmax(witness.first());
+    boolean second = output == Outputs.argmax(witness.second());
+    if (first == second) {
+      return first ? "<- the largest of both" : "";
+    }
+    // A label need not be the index of the largest score.
+    Optional<String> label = first ? witness.firstLabel() : witness.secondLabel();
+    String what = label.equals(Optional.of(Integer.toString(output))) ? "class" : "largest";
+    return "<- the " + (first ? "first" : "second") + "'s " + what;
+  }
+
+  private void leftOut(int outputs) {
+    if (outputs > 0) {
+      out.println("  and " + outputs + " more, which --json prints");
+    }
+  }
+
+  private static String input(double[] input) {
+    StringBuilder text = new StringBuilder("input");
+    for (int i = 0; i < Math.min(input.length, MAX_INPUTS); i++) {
+      text.append(' ').append(Numbers.nearest(input[i], VALUE_DIGITS));
+    }
+    if (input.length > MAX_INPUTS) {
+      text.append(" ... (--json prints all ").append(input.length).append(')');
+    }
+    return text.toString();
+  }
+
+  private static String signed(double value, int digits) {
+    return (value < 0 ? "" : " ") + Numbers.nearest(value, digits);
+  }
+}

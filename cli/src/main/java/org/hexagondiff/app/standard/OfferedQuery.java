@@ -1,0 +1,117 @@
+package org.hexagondiff.app.standard;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Network;
+import org.hexagondiff.NetworkPair;
+import org.hexagondiff.Options;
+import org.hexagondiff.Port;
+import org.hexagondiff.Result;
+import org.hexagondiff.Specification;
+import org.hexagondiff.Specification.Declaration;
+import org.hexagondiff.Specification.Tensor;
+import org.hexagondiff.app.ask.Audience;
+import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.ask.ModelFlags;
+import org.hexagondiff.app.ask.SearchFlags;
+
+/** A query and the models that are offered for its networks. */
+public record OfferedQuery(Path query, List<OfferedModel> models) {
+  /** Loads everything and answers the query as written. Loading counts towards the limit. */
+  public QueryAnswer answer(Optional<Duration> limit, Flags flags, Audience audience)
+      throws IOException {
+    long start = System.nanoTime();
+    Options options =
+        SearchFlags.options(flags, audience.cancellation())
+            .withListener(progress -> audience.progress("", progress));
+    Specification specification = Specification.read(query);
+    for (String warning : specification.warnings()) {
+      audience.warning(warning);
+    }
+    if (specification.warnings().isEmpty() && !specification.assertsMoreThanRegion()) {
+      audience.warning(query + ": the query only bounds the inputs, so it is sat for any network");
+    }
+    List<Network> networks = load(specification, flags);
+    NetworkPair pair =
+        NetworkPair.prepareOnDemand(networks.get(0), networks.get(networks.size() - 1));
+    if (limit.isPresent()) {
+      Duration left = limit.get().minusNanos(System.nanoTime() - start);
+      options = options.withTimeout(left.isNegative() ? Duration.ZERO : left);
+    }
+    Result result = pair.verify(specification, options);
+    audience.detail(result.subproblems() + " subproblems on " + result.kernels() + " kernels");
+    result.notes().forEach(audience::note);
+    if (result.reason().isPresent()) {
+      audience.note(result.reason().get().description());
+    }
+    return new QueryAnswer(specification, result);
+  }
+
+  private List<Network> load(Specification specification, Flags flags) throws IOException {
+    Map<String, Path> files = filesByName(specification);
+    List<Network> networks = new ArrayList<>();
+    for (Declaration declared : specification.declarations()) {
+      String name = declared.name();
+      Path file = files.get(declared.equalTo().orElse(name));
+      if (file == null) {
+        throw new InvalidInputException(query + ": no model is given for the network " + name);
+      }
+      // The lists of VNN-COMP name a model for an equal-to network too.
+      if (!Files.isSameFile(file, files.getOrDefault(name, file))) {
+        throw new InvalidInputException(
+            query + ": " + name + " is equal-to another network, but is given a different model");
+      }
+      Network network =
+          declared.equalTo().isPresent() ? networks.get(0) : ModelFlags.load(flags, file);
+      for (Port port : network.inputs()) {
+        if (port.role() == Port.Role.FREE) {
+          requireType(declared.input(), port.type(), file);
+        }
+      }
+      for (Port port : network.outputs()) {
+        if (port.role() == Port.Role.COMPARED) {
+          requireType(declared.output(), port.type(), file);
+        }
+      }
+      networks.add(network);
+    }
+    return networks;
+  }
+
+  private Map<String, Path> filesByName(Specification specification) {
+    List<String> names = new ArrayList<>();
+    for (Declaration declared : specification.declarations()) {
+      names.add(declared.name());
+    }
+    Map<String, Path> files = new HashMap<>();
+    for (OfferedModel model : models) {
+      // Version 1.0 does not name its network, so any name stands for it.
+      String name =
+          model.name() == null || specification.version() == 1 ? names.get(0) : model.name();
+      if (!names.contains(name)) {
+        throw new InvalidInputException(
+            query + ": there is no network '" + name + "', only " + String.join(" and ", names));
+      }
+      if (files.put(name, model.file()) != null) {
+        throw new InvalidInputException(
+            query + ": more than one model is given for the network " + name);
+      }
+    }
+    return files;
+  }
+
+  private static void requireType(Tensor declared, String actual, Path model) {
+    if (!declared.type().equalsIgnoreCase("real") && !declared.type().equalsIgnoreCase(actual)) {
+      throw new InvalidInputException(
+          model + ": " + declared.name() + " is declared " + declared.type() + " but is " + actual);
+    }
+  }
+}

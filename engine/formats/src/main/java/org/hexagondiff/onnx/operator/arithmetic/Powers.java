@@ -1,0 +1,121 @@
+package org.hexagondiff.onnx.operator.arithmetic;
+
+import java.util.Arrays;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.activation.elementary.Power;
+import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+
+/**
+ * Powers of a computed tensor. The root of a mean of squares plus a constant, and its reciprocal,
+ * become one activation that knows that a variance is never negative, however they are spelt.
+ */
+public final class Powers {
+  private static final double LARGEST_EPSILON = 1e9;
+
+  private Powers() {}
+
+  public static Computed of(NodeCall call, Computed x, double exponent) {
+    GraphBuilder graph = call.graph;
+    if (exponent == 1) {
+      return x;
+    }
+    if (exponent == 0) {
+      return call.affine(x, Constant.scalar(0), Constant.scalar(1));
+    }
+    if (Math.abs(exponent) == 0.5) {
+      double epsilon = shift(graph, x.tensor());
+      int variance = epsilon > 0 ? graph.layer(x.tensor()).inputs()[0] : x.tensor();
+      if (squared(graph, variance) >= 0) {
+        Activation root =
+            exponent > 0 ? Activations.deviation(epsilon) : Activations.inverseDeviation(epsilon);
+        return call.activated(x.next(variance), root);
+      }
+    }
+    int source = graph.source(x.tensor());
+    if (exponent == -1
+        && graph.layer(source) instanceof Layer.Nonlinear root
+        && root.activation() instanceof Power power) {
+      Activation inverse = power.inverseDeviation();
+      int[] sources = call.budget.ints(x.size());
+      Arrays.setAll(sources, j -> graph.source(x.tensor(), j));
+      if (inverse != null && Arrays.stream(sources).allMatch(j -> j >= 0)) {
+        int inverted = graph.activate(call.name, root.input(), inverse);
+        return x.next(graph.select(call.name, inverted, sources));
+      }
+    }
+    return call.activated(x, Activations.power(exponent));
+  }
+
+  /** The positive constant that a layer adds to each neuron, if it does no more; otherwise 0. */
+  private static double shift(GraphBuilder graph, int tensor) {
+    if (!(graph.layer(tensor) instanceof Layer.Sparse layer)
+        || !graph.isExact(tensor)
+        || layer.columns().length != layer.size()
+        || graph.size(layer.input()) != layer.size()) {
+      return 0;
+    }
+    double shift = layer.bias()[0];
+    for (int j = 0; j < layer.size(); j++) {
+      if (layer.starts()[j] != j
+          || layer.columns()[j] != j
+          || layer.weights()[j] != 1
+          || layer.bias()[j] != shift) {
+        return 0;
+      }
+    }
+    return shift > 0 && shift <= LARGEST_EPSILON ? shift : 0;
+  }
+
+  /** The tensor of whose squares this one holds sums with positive weights, or -1. */
+  private static int squared(GraphBuilder graph, int tensor) {
+    return graph.layer(tensor) instanceof Layer.Sparse sums
+            && graph.layer(sums.input()) instanceof Layer.Nonlinear squares
+            && squares.activation().equals(Activations.SQUARE)
+            && Arrays.stream(sums.weights()).allMatch(weight -> weight > 0)
+            && Arrays.stream(sums.bias()).allMatch(bias -> bias == 0)
+        ? squares.input()
+        : -1;
+  }
+
+  /**
+   * A limit on {@code values[j] * scales[j / run]}. It is finite if each scale is the inverse
+   * deviation of a sum that includes {@code w * values[j]^2}: then the product is within {@code 1 /
+   * sqrt(w)}.
+   */
+  static double limit(GraphBuilder graph, int values, int scales, int run) {
+    if (!(graph.layer(graph.source(scales)) instanceof Layer.Nonlinear root
+        && root.activation() instanceof Power power
+        && power.isInverseDeviation()
+        && graph.layer(root.input()) instanceof Layer.Sparse sums)) {
+      return Double.POSITIVE_INFINITY;
+    }
+    int squared = squared(graph, root.input());
+    if (squared < 0 || graph.source(squared) != graph.source(values)) {
+      return Double.POSITIVE_INFINITY;
+    }
+    int[] sumOf = graph.budget().ints(graph.size(graph.source(values)));
+    Arrays.fill(sumOf, -1);
+    for (int g = 0; g < sums.size(); g++) {
+      for (int k = sums.starts()[g]; k < sums.starts()[g + 1]; k++) {
+        int neuron = graph.source(squared, sums.columns()[k]);
+        if (neuron >= 0) {
+          sumOf[neuron] = g;
+        }
+      }
+    }
+    for (int j = 0; j < graph.size(values); j++) {
+      int neuron = graph.source(values, j);
+      int sum = graph.source(scales, j / run);
+      if (neuron >= 0 && sum >= 0 && sumOf[neuron] != sum) {
+        return Double.POSITIVE_INFINITY;
+      }
+    }
+    // The margin covers the rounding of the weights, and of this formula.
+    return (1 + 0x1p-36) / Math.sqrt(Arrays.stream(sums.weights()).min().orElse(0));
+  }
+}

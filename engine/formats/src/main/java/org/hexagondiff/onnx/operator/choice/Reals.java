@@ -1,0 +1,138 @@
+package org.hexagondiff.onnx.operator.choice;
+
+import java.util.Arrays;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.operator.linear.MatMul;
+import org.hexagondiff.onnx.operator.reduction.Aggregate;
+import org.hexagondiff.onnx.operator.reduction.Reduce;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Grid;
+import org.hexagondiff.onnx.tensor.Value;
+
+/**
+ * Arithmetic within one operator, on real numbers whatever the tensors' types. Truth is 1 or 0.
+ * Whole numbers are compared with a margin of a half, so that no rounding allowance makes a tie.
+ */
+public record Reals(NodeCall call) {
+  /** The numbers of a tensor of any type. */
+  public Value of(Value x) {
+    return x instanceof Constant constant
+        ? constant.typed(ElementType.FLOAT64)
+        : tensor(call.computed(x).tensor(), x.shape());
+  }
+
+  public Computed tensor(int tensor, int... shape) {
+    return new Computed(ElementType.FLOAT64, shape, tensor);
+  }
+
+  /** The whole numbers from {@code first} on. */
+  public Constant counting(int first, int count) {
+    double[] values = call.budget.doubles(count);
+    Arrays.setAll(values, k -> first + k);
+    return new Constant(ElementType.FLOAT64, new int[] {count}, values);
+  }
+
+  /** Gives a type to numbers that it holds exactly. */
+  public Value exactly(ElementType type, Value x) {
+    if (x instanceof Computed computed) {
+      Grid grid = type.isFloating() ? null : Grid.unit(type);
+      return new Computed(type, x.shape(), computed.tensor(), grid, type == ElementType.FLOAT16);
+    }
+    return ((Constant) x).typed(type);
+  }
+
+  /** Gives a floating type to a result that it must still round. */
+  public Computed rounded(ElementType type, Value x) {
+    return new Computed(type, x.shape(), call.real(x).tensor());
+  }
+
+  /** Gives a type to numbers that are each one of the candidates'. */
+  public Value among(ElementType type, Value x, Value... candidates) {
+    if (type.isFloating()) {
+      return exactly(type, x);
+    }
+    Hull hull = Hull.of(call.graph, candidates[0]);
+    for (int i = 1; i < candidates.length; i++) {
+      hull = hull.with(Hull.of(call.graph, candidates[i]));
+    }
+    return exactly(type, hull.isSmall() ? clipped(x, hull) : x);
+  }
+
+  /** Whole numbers cut to a range, which their {@link Hull} then shows. */
+  public Value clipped(Value x, Hull to) {
+    if (Hull.of(call.graph, x).isWithin(to.least(), to.greatest())) {
+      return x;
+    }
+    double[] lower = {to.least()};
+    double[] upper = {to.greatest()};
+    return tensor(call.graph.clip(call.name, call.real(x).tensor(), lower, upper), x.shape());
+  }
+
+  public Value plus(Value a, Value b) {
+    return Binary.of(call, Folding.ADD, a, b);
+  }
+
+  public Value minus(Value a, Value b) {
+    return Binary.of(call, Folding.SUBTRACT, a, b);
+  }
+
+  public Value times(Value a, Value b) {
+    return Binary.of(call, Folding.MULTIPLY, a, b);
+  }
+
+  public Value over(Value a, Value b) {
+    return Binary.of(call, Folding.DIVIDE, a, b);
+  }
+
+  public Value product(Value a, Value b) {
+    return MatMul.product(call, a, b);
+  }
+
+  /** The sum along an axis, which stays with length 1. */
+  public Value total(Value x, int axis) {
+    return Reduce.over(call, Aggregate.SUM, x, new int[] {axis}, true);
+  }
+
+  public Computed above(Value x, double threshold) {
+    return call.activated(call.real(minus(x, Constant.scalar(threshold))), Activations.STEP_ABOVE);
+  }
+
+  public Computed below(Value x, double threshold) {
+    return call.activated(call.real(minus(Constant.scalar(threshold), x)), Activations.STEP_ABOVE);
+  }
+
+  public Computed size(Value x) {
+    return call.activated(call.real(x), Rectifier.ABS);
+  }
+
+  /** Whether whole numbers are equal. */
+  public Computed same(Value a, Value b) {
+    return below(size(minus(a, b)), 0.5);
+  }
+
+  /** Whether numbers of this type are not zero. */
+  public Computed nonZero(ElementType type, Value x) {
+    return above(size(x), type.isFloating() ? 0 : 0.5);
+  }
+
+  public Value where(Value condition, Value yes, Value no) {
+    if (isHuge(yes) || isHuge(no)) {
+      // A huge number would not cancel.
+      return plus(times(condition, yes), times(below(condition, 0.5), no));
+    }
+    return plus(no, times(condition, minus(yes, no)));
+  }
+
+  private boolean isHuge(Value x) {
+    return x instanceof Computed computed
+        ? call.graph.isMasked(computed.tensor())
+        : !GraphBuilder.isModerate(((Constant) x).values());
+  }
+}

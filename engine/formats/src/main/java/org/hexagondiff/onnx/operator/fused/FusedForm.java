@@ -1,0 +1,118 @@
+package org.hexagondiff.onnx.operator.fused;
+
+import java.util.Arrays;
+import java.util.List;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.onnx.operator.activation.Clip;
+import org.hexagondiff.onnx.operator.activation.Parametric;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.operator.linear.Conv;
+import org.hexagondiff.onnx.operator.linear.Gemm;
+import org.hexagondiff.onnx.operator.linear.MatMul;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** The operators that onnxruntime's optimiser writes in place of several. */
+enum FusedForm implements OnnxOperator {
+  CONV,
+  GEMM,
+  MAT_MUL,
+  BIAS_GELU,
+  FAST_GELU,
+  QUICK_GELU;
+
+  @Override
+  public Value lower(NodeCall call) {
+    return switch (this) {
+      case CONV -> conv(call);
+      case GEMM -> gemm(call);
+      case MAT_MUL -> matMul(call);
+      case BIAS_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU);
+      case FAST_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU_TANH);
+      case QUICK_GELU -> quickGelu(call);
+    };
+  }
+
+  private static Computed plus(NodeCall call, Value x, int optional) {
+    return call.real(
+        call.has(optional) ? Binary.of(call, Folding.ADD, x, call.value(optional)) : x);
+  }
+
+  private static Value conv(NodeCall call) {
+    Computed x = plus(call, new Conv().lower(call), 3);
+    boolean given = call.attributes.has("activation_params");
+    float[] parameters =
+        given ? call.attributes.get("activation_params", float[].class) : new float[0];
+    return activated(call, x, parameters);
+  }
+
+  private static Value gemm(NodeCall call) {
+    Computed x = call.real(new Gemm().lower(call));
+    boolean selu = call.attributes.text("activation", "").equals("Selu");
+    String second = selu ? "activation_gamma" : "activation_beta";
+    float[] parameters = new float[2];
+    int count = 0;
+    for (String name : List.of("activation_alpha", second)) {
+      if (!call.attributes.has(name)) {
+        break;
+      }
+      parameters[count++] = (float) call.attributes.number(name, 0);
+    }
+    return activated(call, x, Arrays.copyOf(parameters, count));
+  }
+
+  private static Value activated(NodeCall call, Computed x, float[] parameters) {
+    String name = call.attributes.text("activation", "");
+    if (name.isEmpty() && parameters.length == 0) {
+      return x;
+    }
+    if (name.equals("Clip") && parameters.length == 2) {
+      return Clip.between(call, x, parameters[0], parameters[1]);
+    }
+    Parametric activation = Parametric.named(name);
+    if (activation == null || activation.arity != parameters.length) {
+      throw Attributes.unsupported(
+          "activation", name + " with " + parameters.length + " parameters");
+    }
+    float[] both = Arrays.copyOf(parameters, 2);
+    return activation.of(call, x, both[0], both[1]);
+  }
+
+  private static Value matMul(NodeCall call) {
+
+    Value product = MatMul.product(call, factor(call, 0, "A"), factor(call, 1, "B"));
+    return Gemm.times(call, product, call.attributes.number("alpha", 1));
+  }
+
+  /** A transposed batch moves the first axis behind the other batch axes. */
+  private static Value factor(NodeCall call, int index, String letter) {
+    Value x = call.value(index);
+    int rank = x.rank();
+    if (call.attributes.flag("transBatch" + letter, false)) {
+      if (rank < 3) {
+        throw new Refusal("transBatch" + letter + " needs at least 3 dimensions");
+      }
+      int[] rotated = Shapes.range(rank);
+      Arrays.setAll(rotated, axis -> axis == rank - 1 ? axis : (axis + 1) % (rank - 1));
+      x = call.transposed(x, rotated);
+    }
+    if (!call.attributes.flag("trans" + letter, false) || rank < 2) {
+      return x;
+    }
+    int[] order = Shapes.range(rank);
+    order[rank - 2] = rank - 1;
+    order[rank - 1] = rank - 2;
+    return call.transposed(x, order);
+  }
+
+  /** {@code x * sigmoid(alpha * x)}. */
+  private static Value quickGelu(NodeCall call) {
+    return Parametric.SWISH.of(call, call.real(0), call.attributes.number("alpha", 1.702f), 0);
+  }
+}

@@ -1,0 +1,92 @@
+package org.hexagondiff.onnx.operator.integer;
+
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Grid;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+
+/** Rounding to 256 codes whose step is set by the tensor's own range, with zero inside it. */
+public enum DynamicQuantiser implements OnnxOperator {
+  /** DynamicQuantizeLinear: the codes, their step and their zero point. */
+  CODES,
+
+  /** The numbers that those codes stand for. */
+  NUMBERS;
+
+  private static final int STEPS = 255;
+
+  @Override
+  public Value lower(NodeCall call) {
+    Computed x = call.real(0);
+    return this == CODES ? codes(call, x) : numbers(call, x);
+  }
+
+  /**
+   * Adds {@code x + step * (round(t) - t)} with {@code t = x / step}, so that x keeps its partner
+   * and the rest is at most half a step. Saturation only ever decides a tie, and a bound covers
+   * both sides of one.
+   */
+  public static Computed numbers(NodeCall call, Computed x) {
+    Computed step = step(call, x, largest(call, call.scaled(x, Constant.scalar(-1))));
+    Computed t = inSteps(call, x, call.activated(step, Activations.INVERSE_STEP));
+    // The shifts cancel. They size the float32 allowance for the zero point that a runtime adds.
+    Constant one = Constant.scalar(1);
+    Computed up = call.affine(call.rounded(t), one, Constant.scalar(STEPS));
+    Computed down = call.affine(t, Constant.scalar(-1), Constant.scalar(-STEPS));
+    int rest = call.graph.sum(call.name, up.tensor(), down.tensor());
+    int noise = call.graph.product(call.name, rest, step.tensor(), 1, x.size(), 1, 1);
+    return x.next(call.graph.sum(call.name, x.tensor(), noise));
+  }
+
+  /**
+   * Runtimes disagree on the step of a tensor of zeros, which is outside this reciprocal's domain.
+   */
+  private static Computed codes(NodeCall call, Computed x) {
+    Computed depth = largest(call, call.scaled(x, Constant.scalar(-1)));
+    Computed step = step(call, x, depth);
+    Computed inverse = call.activated(step, Activations.RECIPROCAL);
+    Computed zero = call.rounded(inSteps(call, depth, inverse));
+    Value codes = Binary.of(call, Folding.ADD, call.rounded(inSteps(call, x, inverse)), zero);
+    int saturated =
+        call.graph.clip(call.name, call.real(codes).tensor(), null, new double[] {STEPS});
+    if (call.outputCount != 3) {
+      throw new Refusal("it must have three outputs");
+    }
+    call.addOutput(step);
+    call.addOutput(bytes(zero));
+    return bytes(x.next(saturated));
+  }
+
+  private static Computed step(NodeCall call, Computed x, Computed depth) {
+    Computed range = call.real(Binary.of(call, Folding.ADD, largest(call, x), depth));
+    return call.scaled(
+        range, Folding.DIVIDE.apply(call.budget, Constant.scalar(1), Constant.scalar(STEPS)));
+  }
+
+  /** The largest of a tensor's values and zero. */
+  private static Computed largest(NodeCall call, Computed x) {
+    int[] all = {0, x.size()};
+    int largest = call.graph.max(call.name, x.tensor(), all, Shapes.range(x.size()));
+    return call.activated(x.next(largest).reshaped(), Rectifier.RELU);
+  }
+
+  private static Computed inSteps(NodeCall call, Computed x, Computed inverse) {
+    Layer quotient = new Layer.Product(x.tensor(), inverse.tensor(), 1, x.size(), 1, 1, STEPS + 1);
+    return x.next(call.graph.add(call.name, quotient));
+  }
+
+  private static Computed bytes(Computed x) {
+    return new Computed(
+        ElementType.UINT8, x.shape(), x.tensor(), Grid.unit(ElementType.UINT8), false);
+  }
+}

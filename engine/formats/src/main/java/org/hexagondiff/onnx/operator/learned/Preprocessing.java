@@ -1,0 +1,106 @@
+package org.hexagondiff.onnx.operator.learned;
+
+import java.util.Arrays;
+import java.util.Set;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.onnx.operator.arithmetic.Binary;
+import org.hexagondiff.onnx.operator.reduction.Aggregate;
+import org.hexagondiff.onnx.operator.reduction.Reduce;
+import org.hexagondiff.onnx.tensor.Computed;
+import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.onnx.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/** What a pipeline does to a row of features before, or to its scores after, its model. */
+enum Preprocessing implements OnnxOperator {
+  SCALER,
+  NORMALIZER,
+  IMPUTER,
+  BINARIZER,
+  EXTRACTOR;
+
+  @Override
+  public Value lower(NodeCall call) {
+    Computed x = call.real(0);
+    if (x.rank() != 1 && x.rank() != 2) {
+      throw new Refusal("its input has " + x.rank() + " dimensions; 1 or 2 are supported");
+    }
+    Computed single = x.typed(ElementType.FLOAT32);
+    return switch (this) {
+      case SCALER -> scaled(call, single);
+      case NORMALIZER -> normalised(call, single);
+      case IMPUTER -> imputed(call, x);
+      case BINARIZER -> {
+        Constant threshold = Constant.scalar(-call.attributes.number("threshold", 0));
+        yield call.activated(call.affine(x, Constant.scalar(1), threshold), Activations.STEP_ABOVE);
+      }
+      case EXTRACTOR -> extracted(call, x);
+    };
+  }
+
+  @Override
+  public @Nullable String objection(Set<Integer> varying) {
+    return varying.contains(1) ? "at computed positions" : null;
+  }
+
+  static Constant numbers(NodeCall call, String attribute) {
+    float[] floats = call.attributes.get(attribute, float[].class);
+    double[] values = call.budget.doubles(floats.length);
+    Arrays.setAll(values, i -> floats[i]);
+    return new Constant(ElementType.FLOAT32, new int[] {values.length}, values);
+  }
+
+  private static Value scaled(NodeCall call, Computed x) {
+    Constant offsets = numbers(call, "offset");
+    Shapes.requireBroadcast(offsets.shape(), x.shape());
+    return call.scaled(
+        call.real(Binary.of(call, Folding.SUBTRACT, x, offsets)), numbers(call, "scale"));
+  }
+
+  private static Value normalised(NodeCall call, Computed x) {
+    String norm = call.attributes.text("norm", "MAX");
+    Aggregate size =
+        switch (norm) {
+          case "MAX" -> Aggregate.MAX;
+          case "L1" -> Aggregate.L1;
+          case "L2" -> Aggregate.L2;
+          default -> throw Attributes.unsupported("norm", norm);
+        };
+    if (size == Aggregate.L1
+        && x.size() == x.shape()[x.rank() - 1]
+        && call.graph.sumsToOne(x.tensor())) {
+      return x;
+    }
+    return Binary.of(call, Folding.DIVIDE, x, Reduce.over(call, size, x, new int[] {-1}, true));
+  }
+
+  /** Real inputs are never missing. */
+  private static Value imputed(NodeCall call, Computed x) {
+    call.attributes.irrelevant("imputed_value_floats");
+    call.attributes.irrelevant("replaced_value_int64");
+    String missing = "replaced_value_float";
+    if (!call.attributes.has(missing) || !call.attributes.get(missing, Float.class).isNaN()) {
+      throw new Refusal("only NaN is supported as the missing value");
+    }
+    return x;
+  }
+
+  private static Value extracted(NodeCall call, Computed x) {
+    int[] shape = Shapes.raised(x.shape(), 2);
+    int[] columns = call.integers(1);
+    for (int column : columns) {
+      if (column != Shapes.index(column, shape[1])) {
+        throw new Refusal("index " + column + " is negative");
+      }
+    }
+    return call.rearranged(x, new Indexing(call.budget, shape).visit(1, columns));
+  }
+}

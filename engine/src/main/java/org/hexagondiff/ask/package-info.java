@@ -1,5 +1,0 @@
-/** Requests under the command line's names, shared by the commands and the Python package. */
-@NullMarked
-package org.hexagondiff.ask;
-
-import org.jspecify.annotations.NullMarked;

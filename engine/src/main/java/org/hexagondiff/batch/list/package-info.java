@@ -1,5 +1,0 @@
-/** Lists of instances, as people write them in CSV. */
-@NullMarked
-package org.hexagondiff.batch.list;
-
-import org.jspecify.annotations.NullMarked;

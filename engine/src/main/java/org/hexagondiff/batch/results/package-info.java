@@ -1,5 +1,0 @@
-/** Rows of results, and the files that hold them. */
-@NullMarked
-package org.hexagondiff.batch.results;
-
-import org.jspecify.annotations.NullMarked;

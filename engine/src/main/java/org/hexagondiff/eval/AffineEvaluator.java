@@ -1,0 +1,90 @@
+package org.hexagondiff.eval;
+
+import org.hexagondiff.graph.Layer;
+
+/** A layer whose neurons are weighted sums of one tensor. */
+abstract class AffineEvaluator implements LayerEvaluator {
+  private static final double WEIGHT_ERROR = (Layer.WEIGHT_ROUNDINGS + 1) * 0x1p-53;
+
+  final int input;
+  private final int size;
+  private final double weightError;
+  private final Terms terms = new Terms();
+
+  /** The largest sum of a neuron's weights' sizes, once measured. */
+  private double gain = Double.NaN;
+
+  private double largestBias;
+  private int longest;
+
+  AffineEvaluator(Layer.Unary layer, boolean exactWeights) {
+    input = layer.input();
+    size = layer.size();
+    weightError = exactWeights ? 0 : WEIGHT_ERROR;
+  }
+
+  abstract void list(int neuron, Terms into);
+
+  @Override
+  public final void enclose(Enclosure[] tensors, Enclosure out, int neuron) {
+    list(neuron, terms);
+    double[] values = tensors[input].values();
+    double[] errors = tensors[input].errors();
+    double sum = terms.bias;
+    double magnitude = Math.abs(sum);
+    double error = 0;
+    for (int k = 0; k < terms.count; k++) {
+      double weight = terms.weights[k];
+      double value = values[terms.columns[k]];
+      double product = weight * value;
+      error +=
+          Roundoff.times(Math.abs(weight), errors[terms.columns[k]])
+              + Roundoff.ofProduct(weight, value)
+              + Roundoff.ofSum(sum, product);
+      magnitude += Roundoff.times(Math.abs(weight), Math.abs(value));
+      sum += product;
+    }
+    out.values()[neuron] = sum;
+    out.errors()[neuron] =
+        Roundoff.widen(
+            error + Roundoff.times(weightError, magnitude), terms.count + Layer.WEIGHT_ROUNDINGS);
+  }
+
+  @Override
+  public final Drift drift(double[][] values, Drift[] drifts) {
+    if (Double.isNaN(gain)) {
+      measure();
+    }
+    Drift in = drifts[input];
+    double reach = Roundoff.widen(Roundoff.times(gain, in.size()) + largestBias, longest);
+    double own = Roundoff.times(weightError + (longest + 2) * 0x1p-52, reach);
+    return new Drift(reach, Roundoff.widen(Roundoff.times(gain, in.error()) + own, longest));
+  }
+
+  private void measure() {
+    gain = 0;
+    for (int j = 0; j < size; j++) {
+      list(j, terms);
+      double sum = 0;
+      for (int k = 0; k < terms.count; k++) {
+        sum += Math.abs(terms.weights[k]);
+      }
+      gain = Math.max(gain, sum);
+      largestBias = Math.max(largestBias, Math.abs(terms.bias));
+      longest = Math.max(longest, terms.count + Layer.WEIGHT_ROUNDINGS);
+    }
+  }
+
+  @Override
+  public final void imitate(double[][] values, Float32Run run, double[] out) {
+    for (int j = 0; j < out.length; j++) {
+      list(j, terms);
+      out[j] = run.sum(terms, values[input]);
+    }
+  }
+
+  @Override
+  public final boolean jumps() {
+    return false;
+  }
+}

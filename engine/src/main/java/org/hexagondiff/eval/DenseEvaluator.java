@@ -1,0 +1,62 @@
+package org.hexagondiff.eval;
+
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.simd.Width;
+
+/** A dense layer, which skips the rows of inputs that are zero. */
+final class DenseEvaluator extends AffineEvaluator {
+  private final Layer.Dense layer;
+  private final boolean afterRelu;
+  private final int[] rows;
+  private final double[] scratch;
+  private final double[] partial = new double[Width.PADDING];
+
+  DenseEvaluator(Layer.Dense layer, boolean exactWeights, boolean afterRelu) {
+    super(layer, exactWeights);
+    this.layer = layer;
+    this.afterRelu = afterRelu;
+    rows = new int[layer.inputSize()];
+    scratch = new double[rows.length];
+  }
+
+  @Override
+  public void forward(double[][] values, double[] out) {
+    double[] in = values[input];
+    int count = 0;
+    for (int i = 0; i < in.length; i++) {
+      scratch[count] = in[i];
+      rows[count] = i * out.length;
+      count += Elementwise.countIfNonZero(in[i]);
+    }
+    Kernels.matvec().combine(layer.weights(), rows, count, out.length, scratch, out);
+    Elementwise.add(layer.bias(), out);
+  }
+
+  @Override
+  public void backward(double[][] values, double[] out, double[][] gradients, double softness) {
+    // No gradient passes a dead ReLU, so its row is left out.
+    int everyRow = softness == 0 && afterRelu ? 0 : 1;
+    double[] read = values[input];
+    double[] in = gradients[input];
+    int count = 0;
+    for (int i = 0; i < in.length; i++) {
+      rows[count] = i * out.length;
+      count += everyRow | Elementwise.countIfNonZero(read[i]);
+    }
+    Kernels.matvec().dots(layer.weights(), rows, count, out.length, out, scratch, partial);
+    for (int i = 0, k = 0; k < count; i++) {
+      int listed = everyRow | Elementwise.countIfNonZero(read[i]);
+      in[i] += listed * scratch[k];
+      k += listed;
+    }
+  }
+
+  @Override
+  void list(int neuron, Terms into) {
+    into.begin(layer.bias()[neuron]);
+    for (int i = 0; i < rows.length; i++) {
+      into.add(i, layer.weights()[i * layer.size() + neuron]);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package org.hexagondiff.eval;
+
+/** Small steps that several layers take. */
+final class Elementwise {
+  private Elementwise() {}
+
+  static void add(double[] from, double[] to) {
+    for (int j = 0; j < to.length; j++) {
+      to[j] += from[j];
+    }
+  }
+
+  /** 0 for a zero, else 1, with no branch: which neurons are dead cannot be predicted. */
+  static int countIfNonZero(double value) {
+    return (int) (-(Double.doubleToRawLongBits(value) & Long.MAX_VALUE) >>> 63);
+  }
+}

@@ -1,0 +1,169 @@
+package org.hexagondiff.eval;
+
+import java.util.Arrays;
+import org.hexagondiff.graph.Graph;
+
+/**
+ * Computes a graph at one point: its values and gradients in doubles, an enclosure of its real
+ * values, or what a float32 runtime might give. Each thread needs its own. It owns the values and
+ * gradients that it returns and overwrites them in the next call, so a warm call allocates nothing.
+ */
+public final class Evaluator {
+  /** The spread of a few float32 runs understates that of all runtimes. */
+  private static final double CAUTION = 4;
+
+  /** The input has none. */
+  private final LayerEvaluator[] layers;
+
+  /** The tensor that is given. */
+  private final int start;
+
+  private final int output;
+  private final double[][] values;
+  private final double[] ceilings;
+  private double[][] gradients = {};
+
+  public Evaluator(Graph graph) {
+    this(graph, 0);
+  }
+
+  /** An evaluator that takes the network's own input, and skips the layers of any region. */
+  public static Evaluator withoutPrefix(Graph graph) {
+    return new Evaluator(graph, graph.prefix() == null ? 0 : graph.prefix().last());
+  }
+
+  private Evaluator(Graph graph, int start) {
+    this.start = start;
+    output = graph.output();
+    ceilings = new double[graph.nodes().size()];
+    Arrays.setAll(ceilings, t -> graph.nodes().get(t).ceiling().size());
+    layers = new LayerEvaluator[graph.nodes().size()];
+    values = new double[layers.length][];
+    values[0] = new double[graph.inputSize()];
+    for (int t = 1; t < layers.length; t++) {
+      layers[t] = LayerEvaluator.of(graph, t);
+      values[t] = new double[graph.layer(t).size()];
+    }
+  }
+
+  /** Runs the graph in doubles, with no bound on their rounding, and returns its output. */
+  public double[] evaluate(double[] input) {
+    System.arraycopy(input, 0, values[start], 0, values[start].length);
+    for (int t = start + 1; t < layers.length; t++) {
+      layers[t].forward(values, values[t]);
+    }
+    return values[output];
+  }
+
+  /** A tensor's values at the input last evaluated. */
+  public double[] values(int tensor) {
+    return values[tensor];
+  }
+
+  /**
+   * The gradient of {@code form . tensor} with respect to the input last evaluated. A rounding
+   * counts as the identity, since its true derivative is zero wherever it has one.
+   */
+  public double[] gradient(int tensor, double[] form) {
+    return gradient(tensor, form, 0);
+  }
+
+  /**
+   * A gradient that feels kinks from a distance: each rectifier's slope changes along a ramp, whose
+   * half-width is about {@code softness} times the mean size of its layer's inputs. A jump is
+   * spread over the same width.
+   */
+  public double[] gradient(int tensor, double[] form, double softness) {
+    if (gradients.length == 0) {
+      gradients = tensors();
+    }
+    for (int t = 0; t < tensor; t++) {
+      Arrays.fill(gradients[t], 0);
+    }
+    System.arraycopy(form, 0, gradients[tensor], 0, gradients[tensor].length);
+    for (int t = tensor; t > start; t--) {
+      layers[t].backward(values, gradients[t], gradients, softness);
+    }
+    return gradients[start];
+  }
+
+  /**
+   * Encloses every tensor's real values. Only roundings that really happen are charged, so an exact
+   * value stays exact, and a tie at a quantiser or between two classes can be decided. Whatever
+   * depends on an overflow, or on a function outside its domain, is not finite. Nor is any later
+   * tensor once one passes its ceiling.
+   */
+  public Enclosure[] enclose(Enclosure input) {
+    Enclosure[] tensors = new Enclosure[layers.length];
+    tensors[start] = input;
+    for (int t = start + 1; t < tensors.length; t++) {
+      tensors[t] = layers[t].encloseAll(tensors, values[t].length);
+    }
+    boolean fits = true;
+    for (int t = start; t < tensors.length; t++) {
+      fits &= ceilings[t] == Double.POSITIVE_INFINITY || isWithin(tensors[t], ceilings[t]);
+      if (!fits) {
+        tensors[t] = new Enclosure(tensors[t].values(), new double[tensors[t].size()]);
+        Arrays.fill(tensors[t].errors(), Double.NaN);
+      }
+    }
+    return tensors;
+  }
+
+  private static boolean isWithin(Enclosure tensor, double size) {
+    Drift extent = Drift.of(tensor);
+    return extent.size() + extent.error() <= size;
+  }
+
+  /**
+   * A tensor as several float32 runtimes might compute it, each with the room that yet others may
+   * need. This is an estimate, and proves nothing.
+   *
+   * @param real the tensor's real values at this input
+   */
+  public Enclosure[] imitateFloat32(int tensor, double[] input, double[] real) {
+    double[] room = new double[real.length];
+    // After a jump, runs differ by whole steps, which say nothing about each other's size.
+    boolean continuous = !jumps();
+    double[][] tensors = tensors();
+    Enclosure[] runs = new Enclosure[Float32Run.COUNT];
+    for (int number = 0; number < runs.length; number++) {
+      Float32Run run = new Float32Run(number);
+      System.arraycopy(input, 0, tensors[start], 0, input.length);
+      narrow(tensors[start]);
+      for (int t = start + 1; t <= tensor; t++) {
+        layers[t].imitate(tensors, run, tensors[t]);
+        narrow(tensors[t]);
+      }
+      for (int j = 0; continuous && j < room.length; j++) {
+        room[j] = Math.max(room[j], CAUTION * Math.abs(tensors[tensor][j] - real[j]));
+      }
+      runs[number] = new Enclosure(tensors[tensor].clone(), room);
+    }
+    return runs;
+  }
+
+  /** Whether the graph has steps, such as a rounding that it spells out. */
+  public boolean jumps() {
+    for (int t = 1; t < layers.length; t++) {
+      if (layers[t].jumps()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private double[][] tensors() {
+    double[][] tensors = new double[values.length][];
+    for (int t = 0; t < tensors.length; t++) {
+      tensors[t] = new double[values[t].length];
+    }
+    return tensors;
+  }
+
+  private static void narrow(double[] tensor) {
+    for (int j = 0; j < tensor.length; j++) {
+      tensor[j] = (float) tensor[j];
+    }
+  }
+}

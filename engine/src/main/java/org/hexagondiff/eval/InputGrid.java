@@ -1,0 +1,69 @@
+package org.hexagondiff.eval;
+
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells in which an input can move before a quantiser that reads it alone changes its level. It
+ * ignores saturation and rounding, so it guides a search and proves nothing.
+ */
+public final class InputGrid {
+  private final double[] widths;
+  private final double[] origins;
+  private boolean present;
+
+  public InputGrid(Graph graph) {
+    widths = new double[graph.inputSize()];
+    origins = new double[widths.length];
+    for (int t = 1; t < graph.nodes().size(); t++) {
+      if (graph.layer(t) instanceof Layer.Quantize quantize) {
+        @Nullable WeightedSums[] sums = new WeightedSums[t];
+        for (int before = 1; before < t; before++) {
+          sums[before] = WeightedSums.of(graph, before);
+        }
+        for (int j = 0; j < quantize.size(); j++) {
+          trace(graph, sums, quantize, j);
+        }
+        return;
+      }
+    }
+  }
+
+  /** Follows a neuron back through scalings and clips, and notes its grid if it meets an input. */
+  private void trace(
+      Graph graph, @Nullable WeightedSums[] sums, Layer.Quantize quantize, int neuron) {
+    double width = quantize.steps()[neuron];
+    double origin = 0;
+    for (int t = quantize.input(); t > 0; t = graph.layer(t).inputs()[0]) {
+      WeightedSums row = sums[t];
+      if (row != null && row.turnTo(neuron) == 1) {
+        width /= Math.abs(row.weight(0));
+        origin = (origin - row.bias()) / row.weight(0);
+        neuron = row.column(0);
+      } else if (!NonlinearEvaluator.isRelu(graph.layer(t))) {
+        return;
+      }
+    }
+    if (Double.isFinite(width + origin)) {
+      widths[neuron] = width;
+      origins[neuron] = origin;
+      present = true;
+    }
+  }
+
+  /** Whether any input has cells. */
+  public boolean isPresent() {
+    return present;
+  }
+
+  /** The width of an input's cells, or 0 if it has none. */
+  public double width(int input) {
+    return widths[input];
+  }
+
+  /** The middle of the cell that holds a value, for an input that has cells. */
+  public double middle(int input, double value) {
+    return origins[input] + Math.rint((value - origins[input]) / widths[input]) * widths[input];
+  }
+}

@@ -1,0 +1,47 @@
+package org.hexagondiff.eval;
+
+import org.hexagondiff.graph.Layer;
+
+/** The sum of two tensors. */
+record SumEvaluator(Layer.Sum layer) implements LayerEvaluator {
+  @Override
+  public void forward(double[][] values, double[] out) {
+    System.arraycopy(values[layer.left()], 0, out, 0, out.length);
+    Elementwise.add(values[layer.right()], out);
+  }
+
+  @Override
+  public void backward(double[][] values, double[] out, double[][] gradients, double softness) {
+    Elementwise.add(out, gradients[layer.left()]);
+    Elementwise.add(out, gradients[layer.right()]);
+  }
+
+  @Override
+  public void enclose(Enclosure[] tensors, Enclosure out, int j) {
+    Enclosure left = tensors[layer.left()];
+    Enclosure right = tensors[layer.right()];
+    double a = left.values()[j];
+    double b = right.values()[j];
+    out.values()[j] = a + b;
+    out.errors()[j] =
+        Roundoff.widen(left.errors()[j] + right.errors()[j] + Roundoff.ofSum(a, b), 2);
+  }
+
+  @Override
+  public Drift drift(double[][] values, Drift[] drifts) {
+    Drift left = drifts[layer.left()];
+    Drift right = drifts[layer.right()];
+    double size = left.size() + right.size();
+    return new Drift(size, Roundoff.widen(left.error() + right.error() + Math.ulp(size), 2));
+  }
+
+  @Override
+  public void imitate(double[][] values, Float32Run run, double[] out) {
+    forward(values, out);
+  }
+
+  @Override
+  public boolean jumps() {
+    return false;
+  }
+}

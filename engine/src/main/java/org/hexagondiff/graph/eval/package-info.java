@@ -1,5 +1,0 @@
-/** A graph at one input: values, gradients and error enclosures, one class for each layer. */
-@NullMarked
-package org.hexagondiff.graph.eval;
-
-import org.jspecify.annotations.NullMarked;

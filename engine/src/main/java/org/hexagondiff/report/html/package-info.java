@@ -1,5 +1,0 @@
-/** The self-contained page on a result. */
-@NullMarked
-package org.hexagondiff.report.html;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Results in words and figures, which the packages below render as text, JSON or a page. */
-@NullMarked
-package org.hexagondiff.report;
-
-import org.jspecify.annotations.NullMarked;

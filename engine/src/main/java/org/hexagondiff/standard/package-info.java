@@ -1,5 +1,0 @@
-/** The protocols of the VNN-LIB standard and of VNN-COMP. */
-@NullMarked
-package org.hexagondiff.standard;
-
-import org.jspecify.annotations.NullMarked;
