@@ -73,7 +73,8 @@ final class Interpreter {
   static void requireNumbers(Model model, String which) {
     if (model.compared().isEmpty()) {
       throw new InvalidInputException(
-          "the " + which + " network's output is a label, which only --top-1 can compare");
+          "the " + which + " network's output is a label, which has no distance; compare classes",
+          Setting.TOP_1);
     }
   }
 
@@ -126,13 +127,15 @@ final class Interpreter {
 
   private static Head.Classes classes(Model model, String which) {
     if (model.head() instanceof Head.Unreadable unreadable) {
-      throw new InvalidInputException("top-1 of the " + which + " network: " + unreadable.why());
+      throw new InvalidInputException(
+          "top-1 of the " + which + " network: " + unreadable.why(), Setting.OUTPUT);
     }
     Head.Classes classes = (Head.Classes) model.head();
     if (count(classes) == 1) {
       throw new InvalidInputException(
           ("top-1 of the " + which + " network: it has a single score, so its class never changes;")
-              + " compare that score with --epsilon");
+              + " compare that score",
+          Setting.EPSILON);
     }
     return classes;
   }
@@ -152,7 +155,8 @@ final class Interpreter {
                   + which
                   + " network has no labels to set against "
                   + Names.list(other.labels(), 4))
-              + "; to compare the places of the largest scores, choose those with --output");
+              + "; to compare the places of the largest scores, choose those",
+          Setting.OUTPUT);
     }
     return indices(count(classes));
   }
@@ -172,7 +176,8 @@ final class Interpreter {
     if (scale == Head.Scale.UNKNOWN) {
       throw new InvalidInputException(
           "the first network's last layers do not tell whether its scores are logits or"
-              + " probabilities; say which with --scores logits or --scores probabilities");
+              + " probabilities; say which",
+          Setting.SCORES);
     }
     return scale;
   }

@@ -47,8 +47,13 @@ public final class Region {
       upper[i] = Math.min(highest, reach.upper()[i]);
       if (lower[i] > upper[i]) {
         throw new InvalidInputException(
-            ("input " + i + " is " + movement.sample(i) + ", outside --clip, so the box is empty")
-                + "; are the samples scaled as the model expects?");
+            ("input "
+                    + i
+                    + " is "
+                    + movement.sample(i)
+                    + ", outside the limits, so the box is empty")
+                + "; scale the samples as the model expects, or widen the limits",
+            Setting.CLIP);
       }
     }
     Region hull = box(lower, upper);

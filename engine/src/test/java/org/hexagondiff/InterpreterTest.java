@@ -79,7 +79,7 @@ class InterpreterTest {
   @Test
   void scoresOfNoKnownKindMustBeNamed() {
     NetworkPair pair = pair(scores().then("Mul", 0.2).then("Clip", 0, 1), scores().then("Neg"));
-    assertRefused("--scores", () -> pair.verify(SURE, Property.top1(0.9), OPTIONS));
+    assertRefused("say which", () -> pair.verify(SURE, Property.top1(0.9), OPTIONS));
     assertEquals(
         Verdict.DIFFERENT,
         pair.verify(SURE, Property.top1(0.9, Scores.PROBABILITIES), OPTIONS).verdict());
@@ -207,8 +207,8 @@ class InterpreterTest {
     assertArrayEquals(new double[] {0, 4, -3, -4}, load(masked(), fixed).evaluate(input), 0);
     assertArrayEquals(
         new double[] {-3, -4}, load(masked(), fixed.withOutput("t2")).evaluate(input), 0);
-    assertRefused("--shape", () -> load(masked(), LoadOptions.defaults()));
-    assertRefused("--fix", () -> load(masked(), shaped));
+    assertRefused("no fixed size", () -> load(masked(), LoadOptions.defaults()));
+    assertRefused("hold it constant", () -> load(masked(), shaped));
     assertRefused(
         "which 0.5 is not", () -> load(masked(), shaped.withFixed("mask", new double[] {0.5, 1})));
     assertRefused("no input is named", () -> load(masked(), fixed.withFixed("y", input)));
@@ -239,7 +239,7 @@ class InterpreterTest {
             .then("Concat", LAST, with("axis", 1))
             .then("MatMul", Sketch.weights(4, 2));
     assertRefused(
-        "--scores",
+        "say which",
         () -> pair(stacked, scores().then("Neg")).verify(SURE, Property.top1(0.9), OPTIONS));
   }
 

@@ -170,6 +170,6 @@ class RefusalTest {
     refused("axis 1 has no fixed size", new Sketch(13, 1, -1).then("Relu"));
     Sketch two = new Sketch(13, 2).then("Gather", "y");
     two.graph.addInput(Sketch.port("y", Sketch.INT64, 2));
-    refused("hold it constant with --fix", two);
+    refused("hold it constant", two);
   }
 }

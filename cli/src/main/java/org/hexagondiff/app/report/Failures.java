@@ -7,6 +7,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Setting;
 
 /** Gives each kind of failure its one line, and tells the user's from the program's. */
 public final class Failures {
@@ -21,6 +22,9 @@ public final class Failures {
           + " MB: use fewer --threads, or a larger heap such as HEXAGONDIFF_OPTS=-Xmx8g";
     }
     String message = Words.printable(String.valueOf(cause.getMessage()));
+    if (cause instanceof InvalidInputException refusal && refusal.remedy().isPresent()) {
+      return message + " with " + flag(refusal.remedy().get());
+    }
     if (cause instanceof NoSuchFileException) {
       return message + ": no such file or folder";
     }
@@ -34,6 +38,18 @@ public final class Failures {
       return message;
     }
     return "internal error: " + Words.printable(cause.toString());
+  }
+
+  private static String flag(Setting remedy) {
+    return switch (remedy) {
+      case OUTPUT -> "--output";
+      case SHAPE -> "--shape NAME=SIZES";
+      case FIXED_INPUT -> "--fix NAME=FILE";
+      case EPSILON -> "--epsilon";
+      case TOP_1 -> "--top-1";
+      case SCORES -> "--scores logits or --scores probabilities";
+      case CLIP -> "--clip";
+    };
   }
 
   /** Returns whether the usage or the input is at fault, and not the program or the machine. */

@@ -44,7 +44,7 @@ final class HeadReader {
     if (candidates.size() > 1) {
       return new Head.Unreadable(
           ("any of the outputs " + Names.list(candidates, SHOWN) + " could give the class;")
-              + " choose one with --output");
+              + " choose one");
     }
     String name = candidates.get(0);
     LabelTrace label = outputs.labels().get(name);
@@ -61,7 +61,7 @@ final class HeadReader {
     } catch (Refusal refusal) {
       return new Head.Unreadable(
           ("the label " + Names.quoted(name) + " is not understood: " + refusal.getMessage())
-              + "; to ask about the scores instead, choose them with --output");
+              + "; to ask about the scores instead, choose them");
     }
   }
 

@@ -118,12 +118,13 @@ final class InputPorts {
     if (!type.isFloating() && !CODES.contains(type)) {
       throw new Refusal(
           ("it holds " + type + ", and only floats and integers of 8 or 16 bits can vary;")
-              + " hold it constant with --fix NAME=FILE");
+              + " hold it constant",
+          Refusal.Needs.FIXED_INPUT);
     }
     int[] shape = shape(port);
     for (int a = 0; a < shape.length; a++) {
       if (shape[a] == 0 && a > 0) {
-        throw new Refusal("axis " + a + " has no fixed size; give it one with --shape NAME=1x16");
+        throw new Refusal("axis " + a + " has no fixed size; give it one", Refusal.Needs.SHAPE);
       }
       shape[a] = Math.max(1, shape[a]);
     }
@@ -151,7 +152,7 @@ final class InputPorts {
     for (int a = 0; a < shape.length; a++) {
       if (shape[a] == 0) {
         if (open > 0) {
-          throw new Refusal("several axes have no fixed size; give them with --shape NAME=1x16");
+          throw new Refusal("several axes have no fixed size; give them", Refusal.Needs.SHAPE);
         }
         open = a;
         shape[a] = 1;
@@ -182,7 +183,7 @@ final class InputPorts {
     List<Integer> asked = choices.shapes().get(port.getName());
     if (asked == null) {
       if (!declared(port).hasShape()) {
-        throw new Refusal("it has no declared shape; give it one with --shape NAME=1x16");
+        throw new Refusal("it has no declared shape; give it one", Refusal.Needs.SHAPE);
       }
       return shape;
     }

@@ -59,7 +59,7 @@ final class OutputPorts {
     compared.forEach(labels::remove);
     if (compared.isEmpty() && labelScores() == null) {
       String all = Names.list(List.copyOf(ports.keySet()), SHOWN);
-      throw new Refusal("it has several outputs; choose one of " + all + " with --output");
+      throw new Refusal("it has several outputs; choose one of " + all, Refusal.Needs.OUTPUT);
     }
   }
 

@@ -1,0 +1,19 @@
+package org.hexagondiff;
+
+/** The part of a question to set, so that a refusal goes away. */
+public enum Setting {
+  /** {@link LoadOptions#withOutput} */
+  OUTPUT,
+  /** {@link LoadOptions#withShape} */
+  SHAPE,
+  /** {@link LoadOptions#withFixed} */
+  FIXED_INPUT,
+  /** {@link Property#epsilon(double)} */
+  EPSILON,
+  /** {@link Property#top1()} */
+  TOP_1,
+  /** {@link Property#top1(double, Scores)} */
+  SCORES,
+  /** {@link Neighbourhood#withClip} */
+  CLIP
+}
