@@ -16,6 +16,9 @@ module org.hexagondiff.model {
       org.hexagondiff.formats,
       org.hexagondiff,
       org.hexagondiff.cli;
+  exports org.hexagondiff.model to
+      org.hexagondiff.formats,
+      org.hexagondiff;
   exports org.hexagondiff.query to
       org.hexagondiff.formats,
       org.hexagondiff;

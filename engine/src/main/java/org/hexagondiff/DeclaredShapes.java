@@ -2,7 +2,7 @@ package org.hexagondiff;
 
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.ModelPort;
+import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.onnx.tensor.Names;
 import org.hexagondiff.vnnlib.Signature;
 

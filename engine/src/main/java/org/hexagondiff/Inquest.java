@@ -11,7 +11,7 @@ import org.hexagondiff.blame.Restoration;
 import org.hexagondiff.blame.Suspect;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.onnx.Model;
+import org.hexagondiff.model.Model;
 import org.hexagondiff.query.Box;
 
 /** Works out a {@link Blame}: the whole difference, then the ranking, then a proof for each. */

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.hexagondiff.onnx.Choices;
+import org.hexagondiff.model.Choices;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a model's inputs vary, and which outputs count. Immutable, and equal if alike. */

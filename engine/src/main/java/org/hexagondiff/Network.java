@@ -10,9 +10,9 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.kernel.Kernels;
-import org.hexagondiff.onnx.Head;
-import org.hexagondiff.onnx.Model;
-import org.hexagondiff.onnx.ModelPort;
+import org.hexagondiff.model.Head;
+import org.hexagondiff.model.Model;
+import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.onnx.OnnxReader;
 
 /** A neural network, as a function from one flat input to one flat output. Immutable. */

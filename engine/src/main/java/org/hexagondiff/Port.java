@@ -1,7 +1,7 @@
 package org.hexagondiff;
 
 import java.util.List;
-import org.hexagondiff.onnx.ModelPort;
+import org.hexagondiff.model.ModelPort;
 
 /**
  * An input or output of a model.

@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
-import org.hexagondiff.onnx.Head;
-import org.hexagondiff.onnx.Model;
-import org.hexagondiff.onnx.ModelPort;
+import org.hexagondiff.model.Head;
+import org.hexagondiff.model.Model;
+import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.onnx.tensor.Names;
 
 /** Sets two models' ports against each other: by name if they have the same ones, else in order. */
@@ -22,9 +22,7 @@ final class PortAlignment {
 
   /** The second model, with its inputs and outputs in the first's order. */
   static Model of(Model first, Model second) {
-    requireSameUse(first, second, "second");
-    requireSameUse(second, first, "first");
-    List<ModelPort> inputs = matched(first.free(), second.free(), "input");
+    List<ModelPort> inputs = InputAlignment.of(first, second);
     List<ModelPort> outputs = matched(first.compared(), second.compared(), "output");
     requireSame("inputs", first.graph().inputSize(), second.graph().inputSize());
     requireSame("outputs", first.graph().outputSize(), second.graph().outputSize());
@@ -41,24 +39,6 @@ final class PortAlignment {
     return new Model(move.apply(second.graph()), inputs, all, head);
   }
 
-  /** An input that varies in one network must not be set against another input of the other. */
-  private static void requireSameUse(Model one, Model other, String which) {
-    for (ModelPort ours : one.free()) {
-      for (ModelPort theirs : other.inputs()) {
-        if (theirs.name().equals(ours.name()) && theirs.use() != ModelPort.Use.FREE) {
-          throw new InvalidInputException(
-              ("the input "
-                      + Names.quoted(ours.name())
-                      + " varies in one network, but the "
-                      + which)
-                  + (theirs.use() == ModelPort.Use.FIXED
-                      ? " holds it constant"
-                      : " does not read it"));
-        }
-      }
-    }
-  }
-
   private static void requireSame(String what, int first, int second) {
     if (first != second) {
       throw new InvalidInputException(
@@ -66,8 +46,7 @@ final class PortAlignment {
     }
   }
 
-  private static List<ModelPort> matched(
-      List<ModelPort> ours, List<ModelPort> theirs, String kind) {
+  static List<ModelPort> matched(List<ModelPort> ours, List<ModelPort> theirs, String kind) {
     if (ours.size() < 2 || theirs.size() < 2) {
       return theirs;
     }

@@ -2,8 +2,8 @@ package org.hexagondiff;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.hexagondiff.onnx.Model;
-import org.hexagondiff.onnx.ModelPort;
+import org.hexagondiff.model.Model;
+import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;

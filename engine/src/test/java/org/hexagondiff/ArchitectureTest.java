@@ -22,7 +22,8 @@ class ArchitectureTest {
           List.of("org.hexagondiff.relax.."),
           List.of("org.hexagondiff.pair.."),
           List.of("org.hexagondiff.eval.."),
-          List.of("org.hexagondiff.query..", "org.hexagondiff.activation.."),
+          List.of(
+              "org.hexagondiff.query..", "org.hexagondiff.activation..", "org.hexagondiff.model.."),
           List.of("org.hexagondiff.graph..", "org.hexagondiff.kernel.."));
 
   private static final JavaClasses ENGINE =

@@ -7,7 +7,7 @@ import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
-import org.hexagondiff.onnx.Model;
+import org.hexagondiff.model.Model;
 
 /** Networks made from graphs. */
 final class Networks {

@@ -9,7 +9,7 @@ import org.hexagondiff.Region;
 import org.hexagondiff.Specification;
 import org.hexagondiff.graph.Float16;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.onnx.Choices;
+import org.hexagondiff.model.Choices;
 import org.hexagondiff.onnx.OnnxReader;
 
 /** Two networks and a box: from a folder, or seeded ones in the shapes of well-known pairs. */

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.onnx.Choices;
+import org.hexagondiff.model.Choices;
 import org.hexagondiff.onnx.OnnxReader;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -16,6 +16,7 @@ import org.hexagondiff.Verdict;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.model.Choices;
 import org.junit.jupiter.api.Test;
 
 /** A masked entry is dropped, and nothing is concluded where it could win. */

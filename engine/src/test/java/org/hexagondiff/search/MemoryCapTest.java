@@ -8,7 +8,7 @@ import java.util.List;
 import org.hexagondiff.Region;
 import org.hexagondiff.Specification;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.onnx.Choices;
+import org.hexagondiff.model.Choices;
 import org.hexagondiff.onnx.OnnxReader;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Box;

@@ -7,6 +7,7 @@ import java.util.Map;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Head;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.tensor.Computed;
 import org.hexagondiff.onnx.tensor.Grid;

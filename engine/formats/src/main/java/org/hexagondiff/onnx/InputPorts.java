@@ -13,7 +13,9 @@ import java.util.stream.Collectors;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.ModelPort.Use;
+import org.hexagondiff.model.Choices;
+import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.model.ModelPort.Use;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.arithmetic.Cast;
 import org.hexagondiff.onnx.tensor.Computed;
@@ -255,9 +257,7 @@ final class InputPorts {
       Value value = free.containsKey(name) ? free.get(name) : fixed.get(name);
       Use use = value instanceof Constant ? Use.FIXED : Use.FREE;
       described.add(
-          value == null
-              ? ModelPort.declared(port, Use.UNUSED)
-              : ModelPort.of(name, value, use, List.of()));
+          value == null ? Ports.declared(port, Use.UNUSED) : Ports.of(name, value, use, List.of()));
     }
     return List.copyOf(described);
   }

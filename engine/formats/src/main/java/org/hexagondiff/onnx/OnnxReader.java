@@ -5,6 +5,9 @@ import java.util.List;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Choices;
+import org.hexagondiff.model.Model;
+import org.hexagondiff.model.Respelling;
 import org.hexagondiff.onnx.operator.OnnxOperators;
 
 /** Turns an ONNX file into a graph. */

@@ -8,7 +8,8 @@ import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.ModelPort.Use;
+import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.model.ModelPort.Use;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.onnx.tensor.Names;
@@ -49,7 +50,7 @@ final class OutputPorts {
       labels.put(port.getName(), trace);
       if (!trace.isLabel() && (ports.size() == 1 || isFloating(port))) {
         compared.add(port.getName());
-      } else if (!trace.isLabel() && CODES.contains(ModelPort.declared(port, Use.LABEL).type())) {
+      } else if (!trace.isLabel() && CODES.contains(Ports.declared(port, Use.LABEL).type())) {
         codes.add(port.getName());
       }
     }
@@ -71,7 +72,7 @@ final class OutputPorts {
         return type.isFloating();
       }
     }
-    return !ModelPort.declared(port, Use.LABEL).type().equals("string");
+    return !Ports.declared(port, Use.LABEL).type().equals("string");
   }
 
   List<String> compared() {
@@ -160,8 +161,8 @@ final class OutputPorts {
       described.put(
           name,
           compared.contains(name)
-              ? ModelPort.of(name, value(lowering, name), Use.COMPARED, keys(name))
-              : ModelPort.declared(port, labels.containsKey(name) ? Use.LABEL : Use.LEFT_OUT));
+              ? Ports.of(name, value(lowering, name), Use.COMPARED, keys(name))
+              : Ports.declared(port, labels.containsKey(name) ? Use.LABEL : Use.LEFT_OUT));
     }
     return List.copyOf(described.values());
   }

@@ -1,4 +1,4 @@
-package org.hexagondiff.onnx;
+package org.hexagondiff.model;
 
 import java.util.List;
 import java.util.function.UnaryOperator;

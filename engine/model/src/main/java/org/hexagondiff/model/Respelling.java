@@ -1,4 +1,4 @@
-package org.hexagondiff.onnx;
+package org.hexagondiff.model;
 
 import java.util.HashSet;
 import java.util.List;
@@ -17,7 +17,7 @@ public final class Respelling {
   private final Supplier<Model> reader;
   private @Nullable Model spelt;
 
-  Respelling(Set<String> activations, Supplier<Model> reader) {
+  public Respelling(Set<String> activations, Supplier<Model> reader) {
     this.activations = activations;
     this.reader = reader;
   }

@@ -3,26 +3,16 @@ package org.hexagondiff.onnx;
 import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.model.ModelPort.Use;
 import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.onnx.tensor.Value;
 
-/**
- * An input or output of a model.
- *
- * @param keys the classes under which a ZipMap files the values, or none
- */
-public record ModelPort(String name, String type, List<Integer> shape, Use use, List<String> keys) {
-  /** What becomes of a port. The graph's two ends are the free and the compared ones, joined. */
-  public enum Use {
-    FREE,
-    FIXED,
-    UNUSED,
-    COMPARED,
-    LABEL,
-    LEFT_OUT
-  }
-
+/** Describes the inputs and outputs of an ONNX graph. */
+final class Ports {
   private static final int STRING = 8;
+
+  private Ports() {}
 
   static ModelPort of(String name, Value value, Use use, List<String> keys) {
     List<Integer> shape = Arrays.stream(value.shape()).boxed().toList();
@@ -45,9 +35,5 @@ public record ModelPort(String name, String type, List<Integer> shape, Use use, 
     } catch (Refusal unread) {
       return "other";
     }
-  }
-
-  public int size() {
-    return shape.stream().reduce(1, Math::multiplyExact);
   }
 }

@@ -1,0 +1,36 @@
+package org.hexagondiff;
+
+import java.util.List;
+import org.hexagondiff.model.Model;
+import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.onnx.tensor.Names;
+
+/** Finds the input of the second model that each input of the first stands for. */
+final class InputAlignment {
+  private InputAlignment() {}
+
+  /** The second model's free inputs, in the first's order. */
+  static List<ModelPort> of(Model first, Model second) {
+    requireSameUse(first, second, "second");
+    requireSameUse(second, first, "first");
+    return PortAlignment.matched(first.free(), second.free(), "input");
+  }
+
+  /** An input that varies in one network must not be set against another input of the other. */
+  private static void requireSameUse(Model one, Model other, String which) {
+    for (ModelPort ours : one.free()) {
+      for (ModelPort theirs : other.inputs()) {
+        if (theirs.name().equals(ours.name()) && theirs.use() != ModelPort.Use.FREE) {
+          throw new InvalidInputException(
+              ("the input "
+                      + Names.quoted(ours.name())
+                      + " varies in one network, but the "
+                      + which)
+                  + (theirs.use() == ModelPort.Use.FIXED
+                      ? " holds it constant"
+                      : " does not read it"));
+        }
+      }
+    }
+  }
+}
