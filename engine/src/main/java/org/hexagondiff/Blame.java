@@ -49,6 +49,6 @@ public record Blame(
 
   /** Ranks the culprits on several regions together. */
   public static Blame of(NetworkPair pair, List<Region> regions, Norm norm, Options options) {
-    return new Inquest(pair, regions, norm, options).hold();
+    return new BlameRun(pair, regions, norm, options).run();
   }
 }

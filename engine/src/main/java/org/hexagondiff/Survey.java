@@ -15,7 +15,7 @@ public final class Survey {
   /** Hears of each region while a survey runs. */
   public interface Listener {
     /** Gets each region's answer on the calling thread, in the order of the regions. */
-    void answered(int index, Inquiry inquiry);
+    void answered(int index, RegionResult answer);
 
     /** Gets the state of a running search, on the thread that runs it. */
     default void progress(int index, Progress progress) {}
@@ -25,9 +25,9 @@ public final class Survey {
    * A region's answer.
    *
    * @param index the region's place in the list
-   * @param inquiry its answer
+   * @param answer its answer
    */
-  public record Entry(int index, Inquiry inquiry) {}
+  public record Entry(int index, RegionResult answer) {}
 
   /**
    * What is kept of every region's answer.
@@ -79,10 +79,10 @@ public final class Survey {
         regions.size(),
         options,
         (index, each) ->
-            Inquiry.run(pair, question, regions.get(index), reporting(each, listener, index)),
-        (inquiry, index) -> {
-          survey.add(new Entry(index, inquiry));
-          listener.answered(index, inquiry);
+            RegionResult.run(pair, question, regions.get(index), reporting(each, listener, index)),
+        (answer, index) -> {
+          survey.add(new Entry(index, answer));
+          listener.answered(index, answer);
         });
     survey.seconds = (System.nanoTime() - start) / 1e9;
     return survey;
@@ -99,7 +99,7 @@ public final class Survey {
   }
 
   private void add(Entry entry) {
-    Result result = entry.inquiry().result();
+    Result result = entry.answer().result();
     answered = answered.plus(result.verdict());
     briefs.add(new Brief(entry.index(), result.verdict(), result.found(), result.bound()));
     bound = Math.max(bound, boundOf(result));
@@ -116,7 +116,7 @@ public final class Survey {
     if (reason == null) {
       reason = result.reason().orElse(null);
     }
-    if (worst == null || isWorse(result, worst.inquiry().result())) {
+    if (worst == null || isWorse(result, worst.answer().result())) {
       worst = entry;
     }
   }

@@ -20,7 +20,7 @@ import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.onnx.Sketch;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
-import org.hexagondiff.search.sweep.Course;
+import org.hexagondiff.search.sweep.SweepPlan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,10 +55,11 @@ class SweptModelsTest {
         : sketch;
   }
 
-  private static Course course(Network first, Network second, Region region) {
+  private static SweepPlan plan(Network first, Network second, Region region) {
     Prefix prefix = region.prefix;
     Case sought = new Case(region.boxes.get(0), new Violation.Distance(Violation.Metric.LINF, 0));
-    return Course.of(prefix.before(first.graph), prefix.before(second.graph), sought, () -> false);
+    return SweepPlan.of(
+        prefix.before(first.graph), prefix.before(second.graph), sought, () -> false);
   }
 
   /** The largest excess over the relative tolerance at evenly spaced parameters. */
@@ -83,7 +84,7 @@ class SweptModelsTest {
       Network exact = network(lead, false);
       Network quantised = network(lead, true);
       Region region = Neighbourhood.none().withShift(0.0625).around(random.doubles(8).toArray());
-      assertNotNull(course(exact, quantised, region));
+      assertNotNull(plan(exact, quantised, region));
       for (double rtol : new double[] {0, 0.002}) {
         Network first = rtol == 0 ? exact : quantised;
         Network second = rtol == 0 ? quantised : exact;
@@ -144,7 +145,7 @@ class SweptModelsTest {
     Region region = Neighbourhood.none().withScale(0.1).around(sample);
     Network mean =
         Network.load(new Sketch(13, 1, 1, 256, 256).then("GlobalAveragePool").save(folder));
-    assertNotNull(course(mean, network, region));
+    assertNotNull(plan(mean, network, region));
     assertEquals(0.06, new InputGrid(network.graph).width(77), 1e-8);
   }
 }

@@ -15,7 +15,7 @@ import org.hexagondiff.graph.Recipe;
  * @param likely whether it is taken to help until a trial shows otherwise
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Repair(Suspect suspect, int tensor, Repair.Edit edit, double[] numbers, boolean likely) {
+record Repair(Change change, int tensor, Repair.Edit edit, double[] numbers, boolean likely) {
   enum Edit {
     WEIGHTS,
     BIAS,
@@ -47,7 +47,7 @@ record Repair(Suspect suspect, int tensor, Repair.Edit edit, double[] numbers, b
   }
 
   private Node applyTo(Node node) {
-    Makeup.Weighted old = (Makeup.Weighted) Makeup.of(node.layer());
+    LayerTraits.Weighted old = (LayerTraits.Weighted) LayerTraits.of(node.layer());
     Layer layer =
         edit == Edit.WEIGHTS
             ? old.with().apply(numbers, old.bias())

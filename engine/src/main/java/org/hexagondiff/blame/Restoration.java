@@ -14,7 +14,7 @@ import org.hexagondiff.graph.Graph;
 
 /**
  * The second network with everything undone that sets it apart from the first, as far as that can
- * be told. Each suspect can then be put back by itself.
+ * be told. Each change can then be put back by itself.
  */
 public final class Restoration {
   private static final int ROUNDS = 3;
@@ -23,14 +23,14 @@ public final class Restoration {
   private static final double NOISE = 1e-6;
 
   private final Graph second;
-  private final Lineup lineup;
+  private final RepairCandidates candidates;
   private List<Repair> made;
 
   /** Keeps the repairs that bring the networks nearer at these inputs, trying each in turn. */
   public Restoration(Graph first, Graph second, List<double[]> inputs, BooleanSupplier stop) {
     this.second = second;
-    lineup = new Lineup(first, second);
-    made = lineup.repairs.stream().filter(Repair::likely).toList();
+    candidates = new RepairCandidates(first, second);
+    made = candidates.repairs.stream().filter(Repair::likely).toList();
     List<double[]> wanted = outputs(first, inputs);
     double floor = 1e-24 * wanted.stream().flatMapToDouble(Arrays::stream).map(x -> x * x).sum();
     double misfit = misfit(inputs, wanted);
@@ -63,9 +63,9 @@ public final class Restoration {
   /** A stored tensor that serves many layers, as in a recurrence, may only help in all at once. */
   private Collection<List<Repair>> trials() {
     Map<List<?>, List<Repair>> trials = new LinkedHashMap<>();
-    for (Repair repair : lineup.repairs) {
-      boolean stored = repair.suspect().cause() == Suspect.Cause.WEIGHTS;
-      List<?> key = List.of(repair.edit(), stored ? repair.suspect() : repair.tensor());
+    for (Repair repair : candidates.repairs) {
+      boolean stored = repair.change().cause() == Change.Cause.WEIGHTS;
+      List<?> key = List.of(repair.edit(), stored ? repair.change() : repair.tensor());
       trials.computeIfAbsent(key, first -> new ArrayList<>()).add(repair);
     }
     return trials.values();
@@ -93,21 +93,21 @@ public final class Restoration {
     return Repair.apply(second, made);
   }
 
-  /** The restored network, but for one suspect. */
-  public Graph withOnly(Suspect suspect) {
+  /** The restored network, but for one change. */
+  public Graph withOnly(Change change) {
     return Repair.apply(
-        second, made.stream().filter(repair -> !repair.suspect().equals(suspect)).toList());
+        second, made.stream().filter(repair -> !repair.change().equals(change)).toList());
   }
 
-  public List<Suspect> suspects() {
-    return made.stream().map(Repair::suspect).distinct().toList();
+  public List<Change> changes() {
+    return made.stream().map(Repair::change).distinct().toList();
   }
 
-  /** The name of the first node that a suspect is part of. */
-  public String node(Suspect suspect) {
+  /** The name of the first node that a change is part of. */
+  public String node(Change change) {
     int tensor =
         made.stream()
-            .filter(repair -> repair.suspect().equals(suspect))
+            .filter(repair -> repair.change().equals(change))
             .mapToInt(Repair::tensor)
             .min()
             .orElseThrow();
@@ -117,9 +117,9 @@ public final class Restoration {
   /** The weights that nothing in the first network can stand in for. */
   public List<String> unmatched() {
     Stream<String> unfit =
-        lineup.repairs.stream()
+        candidates.repairs.stream()
             .filter(repair -> repair.edit() == Edit.WEIGHTS && !made.contains(repair))
-            .map(repair -> repair.suspect().name());
-    return Stream.concat(lineup.unmatched.stream(), unfit).distinct().toList();
+            .map(repair -> repair.change().name());
+    return Stream.concat(candidates.unmatched.stream(), unfit).distinct().toList();
   }
 }

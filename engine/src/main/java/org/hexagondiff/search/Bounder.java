@@ -15,23 +15,23 @@ final class Bounder {
   final Workspace workspace;
   final Atoms atoms;
   private final Target target;
-  private final Toolkit toolkit;
-  private final Ledger ledger;
-  private final Ledger.Account account;
+  private final WorkerMemory memory;
+  private final SearchState state;
+  private final SearchState.Account account;
   private final @Nullable Tracker tracker;
 
-  Bounder(Target target, Toolkit toolkit, Ledger ledger, @Nullable Tracker tracker) {
+  Bounder(Target target, WorkerMemory memory, SearchState state, @Nullable Tracker tracker) {
     this.tracker = tracker;
     this.target = target;
-    this.toolkit = toolkit;
-    this.ledger = ledger;
-    workspace = toolkit.workspace;
-    atoms = toolkit.atoms;
-    account = ledger.newAccount();
+    this.memory = memory;
+    this.state = state;
+    workspace = memory.workspace;
+    atoms = memory.atoms;
+    account = state.newAccount();
   }
 
   boolean stopped() {
-    return toolkit.stopped();
+    return memory.stopped();
   }
 
   /** Finds the subproblem's gbounds and dbounds. */
@@ -58,10 +58,10 @@ final class Bounder {
 
   /** Only in the maximum norm do later bounds replace all that the first one books. */
   private Pass firstRoot(Piece root) {
-    if (ledger.seeksMaximumNorm()) {
+    if (state.seeksMaximumNorm()) {
       Pass pass = workspace.quickRoot(root.lower(), root.upper());
       if (workspace.wasCutShort()) {
-        ledger.noteCutShort();
+        state.noteCutShort();
       }
       if (pass != Pass.OVERFLOW || !workspace.isRough()) {
         return pass;
@@ -87,20 +87,20 @@ final class Bounder {
 
   /** Makes a linearized root's goal, and gives its atoms and the outputs their first bounds. */
   void boundRoot(Piece root) {
-    if (!ledger.seeksMaximumNorm()) {
-      ledger.rootBounded(cheapBounds(target.differences));
+    if (!state.seeksMaximumNorm()) {
+      state.rootBounded(cheapBounds(target.differences));
     }
     atoms.start(goal(root));
     cheapPass();
-    if (ledger.seeksMaximumNorm()) {
-      ledger.rootBounded(atoms.bounds());
+    if (state.seeksMaximumNorm()) {
+      state.rootBounded(atoms.bounds());
     }
   }
 
   private Goal goal(Piece root) {
     Violation violation = root.sought().violation();
     if (violation instanceof Violation.TopOne topOne) {
-      TopOneClauses clauses = new TopOneClauses(target.pair, toolkit.logits(root.centre()), topOne);
+      TopOneClauses clauses = new TopOneClauses(target.pair, memory.logits(root.centre()), topOne);
       return clauses.goal(cheapBounds(clauses.challenges()));
     }
     return violation instanceof Violation.Satisfies satisfies
@@ -126,7 +126,7 @@ final class Bounder {
   /** Takes gradient steps for every critical atom. */
   void optimise(Piece piece, int steps) {
     for (int from = 0; from < atoms.critical.size() && !stopped(); from += workspace.block()) {
-      optimiseBlock(piece, from, null, steps, ledger.threshold());
+      optimiseBlock(piece, from, null, steps, state.threshold());
     }
   }
 
@@ -160,7 +160,7 @@ final class Bounder {
 
   /** Books an atom's bound as the last word on it here. */
   void close(int atom) {
-    if (ledger.distance != null) {
+    if (state.distance != null) {
       account.close(atom, atoms.bound(atom));
     }
   }

@@ -9,12 +9,12 @@ import java.util.Map;
 /** Tells what some routes leave uncovered, from their decisions alone: no bound is trusted. */
 public final class Cover {
   private static final class Fork {
-    final Trail trail;
+    final DecisionList path;
     final Map<Decision, Fork> branches = new LinkedHashMap<>();
     boolean reached;
 
-    Fork(Trail trail) {
-      this.trail = trail;
+    Fork(DecisionList path) {
+      this.path = path;
     }
   }
 
@@ -24,10 +24,10 @@ public final class Cover {
   public static List<Route> gaps(List<Route> whole, List<Route> routes) {
     Map<Integer, Fork> roots = new LinkedHashMap<>();
     for (Route route : routes) {
-      Fork fork = roots.computeIfAbsent(route.root(), root -> new Fork(Trail.EMPTY));
+      Fork fork = roots.computeIfAbsent(route.root(), root -> new Fork(DecisionList.EMPTY));
       for (Decision decision : route.decisions()) {
-        Trail trail = fork.trail;
-        fork = fork.branches.computeIfAbsent(decision, next -> new Fork(trail.then(next)));
+        DecisionList path = fork.path;
+        fork = fork.branches.computeIfAbsent(decision, next -> new Fork(path.then(next)));
       }
       fork.reached = true;
     }
@@ -56,7 +56,7 @@ public final class Cover {
       for (Map.Entry<Decision, Fork> branch : fork.branches.entrySet()) {
         Decision opposite = branch.getKey().opposite();
         if (!fork.branches.containsKey(opposite)) {
-          gaps.add(new Route(root, fork.trail.then(opposite).toList()));
+          gaps.add(new Route(root, fork.path.then(opposite).toList()));
         }
         forks.push(branch.getValue());
       }

@@ -67,10 +67,10 @@ final class Forecast {
    * from the start. A box that neurons were split in counts as open as a whole.
    */
   static double provedShare(List<Subproblem> open) {
-    Set<Trail> boxes = new HashSet<>();
+    Set<DecisionList> boxes = new HashSet<>();
     double share = 1;
     for (Subproblem subproblem : open) {
-      Trail box = subproblem.piece().trail().halvings();
+      DecisionList box = subproblem.piece().path().halvings();
       if (box.length() == 0) {
         return Double.NaN;
       }

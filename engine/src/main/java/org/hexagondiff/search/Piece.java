@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record Piece(
     int root,
     Case sought,
-    Trail trail,
+    DecisionList path,
     double[] lower,
     double[] upper,
     @Nullable Split splits,
@@ -24,30 +24,30 @@ record Piece(
 
   static Piece whole(int root, Case sought) {
     return new Piece(
-        root, sought, Trail.EMPTY, sought.box().lower(), sought.box().upper(), null, 0);
+        root, sought, DecisionList.EMPTY, sought.box().lower(), sought.box().upper(), null, 0);
   }
 
   Route route() {
-    return new Route(root, trail.toList());
+    return new Route(root, path.toList());
   }
 
   Piece half(int input, boolean above) {
     double[] cut = (above ? lower : upper).clone();
     cut[input] = middle(input);
-    Trail longer = trail.then(new Decision.HalfBox(input, above));
+    DecisionList longer = path.then(new Decision.HalfBox(input, above));
     return new Piece(
         root, sought, longer, above ? cut : lower, above ? upper : cut, splits, depth + 1);
   }
 
   /** The side that a split, made after {@link #splits} in the plan of this fingerprint, keeps. */
   Piece side(Split split, long plan) {
-    Trail longer = trail.then(new Decision.Neuron(split.choice(), plan));
+    DecisionList longer = path.then(new Decision.Neuron(split.choice(), plan));
     return new Piece(root, sought, longer, lower, upper, split, depth + 1);
   }
 
   /** The same box and splits, after a decision that changes neither. */
   Piece noting(Decision decision) {
-    return new Piece(root, sought, trail.then(decision), lower, upper, splits, depth);
+    return new Piece(root, sought, path.then(decision), lower, upper, splits, depth);
   }
 
   /** Whether conjunctions work on their last part here. */
@@ -57,8 +57,7 @@ record Piece(
 
   /** The same, counted as at the next depth that {@link #expands}. */
   Piece expanded() {
-    return new Piece(
-        root, sought, trail, lower, upper, splits, depth - depth % PATIENCE + PATIENCE);
+    return new Piece(root, sought, path, lower, upper, splits, depth - depth % PATIENCE + PATIENCE);
   }
 
   double middle(int input) {

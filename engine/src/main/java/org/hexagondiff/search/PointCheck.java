@@ -21,17 +21,17 @@ final class PointCheck {
   private static final int STEPS = 10;
 
   private final Target target;
-  private final Ledger ledger;
+  private final SearchState state;
   private final Bounder bounder;
-  private final Hunter hunter;
+  private final AttackSchedule attacks;
   private long seen;
   private long due = FIRST;
 
-  PointCheck(Target target, Ledger ledger, Bounder bounder, Hunter hunter) {
+  PointCheck(Target target, SearchState state, Bounder bounder, AttackSchedule attacks) {
     this.target = target;
-    this.ledger = ledger;
+    this.state = state;
     this.bounder = bounder;
-    this.hunter = hunter;
+    this.attacks = attacks;
   }
 
   /**
@@ -48,7 +48,7 @@ final class PointCheck {
     }
     due *= 4;
     double[] centre = piece.centre();
-    hunter.probe(piece, centre);
+    attacks.probe(piece, centre);
     double bound;
     if (seen >= POINT_PATIENCE && piece.widest() < 0) {
       bound = subproblem.bound();
@@ -58,11 +58,11 @@ final class PointCheck {
     } else {
       bound = lastingBound(parent, centre);
     }
-    if (!(bound >= ledger.threshold())) {
+    if (!(bound >= state.threshold())) {
       return false;
     }
-    hunter.lastResort(piece);
-    ledger.giveUp(bound * (1 + Math.max(LEAST_ROOM, ledger.gap)), Ending.PRECISION);
+    attacks.lastResort(piece);
+    state.giveUp(bound * (1 + Math.max(LEAST_ROOM, state.gap)), Ending.PRECISION);
     return true;
   }
 
@@ -73,7 +73,7 @@ final class PointCheck {
     if (workspace.root(point, point) != Pass.LINEARIZED) {
       return Double.NaN;
     }
-    double threshold = ledger.threshold();
+    double threshold = state.threshold();
     atoms.start(parent);
     bounder.cheapPass();
     atoms.review(threshold, false);

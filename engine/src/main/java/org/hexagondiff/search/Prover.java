@@ -10,7 +10,7 @@ import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Violation;
-import org.hexagondiff.search.sweep.Course;
+import org.hexagondiff.search.sweep.SweepPlan;
 
 /** Answers requests about one matched pair in one arithmetic, from any number of threads. */
 public final class Prover {
@@ -85,14 +85,14 @@ public final class Prover {
     }
     double rtol = violation instanceof Violation.Distance distance ? distance.rtol() : 0;
     Function<Request, Outcome> search =
-        each -> new Run(target(kindFor(violation), rtol), each, memoryCap).execute();
-    Course course =
+        each -> new SearchRun(target(kindFor(violation), rtol), each, memoryCap).execute();
+    SweepPlan plan =
         !float32 && SweepRun.suits(request)
-            ? Course.of(first, second, request.cases().get(0), request.quota()::isOver)
+            ? SweepPlan.of(first, second, request.cases().get(0), request.quota()::isOver)
             : null;
-    return course == null
+    return plan == null
         ? search.apply(request)
-        : SweepRun.execute(course, request, search, memoryCap);
+        : SweepRun.execute(plan, request, search, memoryCap);
   }
 
   /**

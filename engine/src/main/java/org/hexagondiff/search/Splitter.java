@@ -19,9 +19,9 @@ final class Splitter {
 
   private final Target target;
   private final Request.Techniques techniques;
-  private final Ledger ledger;
+  private final SearchState state;
   private final Bounder bounder;
-  private final Hunter hunter;
+  private final AttackSchedule attacks;
   private final Workspace workspace;
   private final Atoms atoms;
   private final List<Subproblem> parts;
@@ -30,15 +30,15 @@ final class Splitter {
   Splitter(
       Target target,
       Request.Techniques techniques,
-      Ledger ledger,
+      SearchState state,
       Bounder bounder,
-      Hunter hunter,
+      AttackSchedule attacks,
       List<Subproblem> parts) {
     this.target = target;
     this.techniques = techniques;
-    this.ledger = ledger;
+    this.state = state;
     this.bounder = bounder;
-    this.hunter = hunter;
+    this.attacks = attacks;
     this.parts = parts;
     workspace = bounder.workspace;
     atoms = bounder.atoms;
@@ -67,7 +67,7 @@ final class Splitter {
   /** Splits a step that leaves a mask undecided, and returns whether there was one. */
   boolean splitMask(Subproblem subproblem) {
     Piece piece = subproblem.piece();
-    double gain = MASK_GAIN * (ledger.threshold() > 0 ? ledger.threshold() : 1);
+    double gain = MASK_GAIN * (state.threshold() > 0 ? state.threshold() : 1);
     List<Split> sides = workspace.maskSplit(piece.splits(), gain);
     if (!sides.isEmpty()) {
       ParentBounds known = atoms.saveOpen(bounder.snapshot(subproblem));
@@ -85,7 +85,7 @@ final class Splitter {
     ParentBounds parent = subproblem.parent();
     Tuning warm = parent == null || !techniques.optimisation() ? null : parent.tuning();
     int steps = techniques.optimisation() ? mostSteps : 1;
-    double threshold = ledger.threshold();
+    double threshold = state.threshold();
     Snapshot gbounds = null;
     Piece others = subproblem.piece();
     // Reviewed against the same threshold, the critical atoms' alternatives cover all that is open.
@@ -128,7 +128,7 @@ final class Splitter {
   private void split(Piece piece, int atom, int row, double threshold, ParentBounds known) {
     double bound = atoms.bound(atom);
     double[] slopes = workspace.slopes(row);
-    hunter.probe(piece, workspace.peak(row));
+    attacks.probe(piece, workspace.peak(row));
     SplitChoice choice = workspace.splitChoice(row);
     // The bound is all but attained, at a point that is a violation or would be one but for
     // rounding.
@@ -155,8 +155,8 @@ final class Splitter {
         return;
       }
       bounder.close(atom);
-      hunter.lastResort(piece);
-      ledger.giveUp(bound, Ending.PRECISION);
+      attacks.lastResort(piece);
+      state.giveUp(bound, Ending.PRECISION);
     }
   }
 }

@@ -5,8 +5,8 @@ import java.util.function.Function;
 import org.hexagondiff.search.Outcome.Ending;
 import org.hexagondiff.search.schedule.Quota;
 import org.hexagondiff.search.schedule.Supervisor;
-import org.hexagondiff.search.sweep.Course;
 import org.hexagondiff.search.sweep.Sweep;
+import org.hexagondiff.search.sweep.SweepPlan;
 
 /** A request that is answered by a sweep, after one pass that gives a first bound. */
 final class SweepRun {
@@ -18,12 +18,12 @@ final class SweepRun {
   private final Sweep sweep;
   private final Supervisor supervisor;
 
-  private SweepRun(Course course, Request request, Outcome opening, long memoryCap) {
+  private SweepRun(SweepPlan plan, Request request, Outcome opening, long memoryCap) {
     this.request = request;
     this.opening = opening;
     sweep =
         new Sweep(
-            course,
+            plan,
             request.gap(),
             opening.findings(),
             opening.bound(),
@@ -46,7 +46,7 @@ final class SweepRun {
   }
 
   static Outcome execute(
-      Course course, Request request, Function<Request, Outcome> search, long memoryCap) {
+      SweepPlan plan, Request request, Function<Request, Outcome> search, long memoryCap) {
     Quota quota = request.quota();
     long nanos = quota.elapsed() + (quota.nanos() - quota.elapsed()) / OPENING_PART;
     Outcome opening =
@@ -62,7 +62,7 @@ final class SweepRun {
     if (opening.ending() == Ending.PROVED || opening.ending() == Ending.REFUTED) {
       return opening;
     }
-    return new SweepRun(course, request, opening, memoryCap).finish();
+    return new SweepRun(plan, request, opening, memoryCap).finish();
   }
 
   private static Quota limited(Quota quota, long nanos, long jobs) {

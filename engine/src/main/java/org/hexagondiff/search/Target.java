@@ -15,7 +15,7 @@ import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.pair.Pair;
 
-/** A pair planned for one kind of question, with the idle toolkits that are warm for it. */
+/** A pair planned for one kind of question, with the idle working memory that is warm for it. */
 final class Target {
   /** The last tensors that a question needs. */
   enum Kind {
@@ -54,7 +54,7 @@ final class Target {
   /** The share of that size which is taken off each difference. */
   final double rtol;
 
-  private final ArrayDeque<Toolkit> idle = new ArrayDeque<>();
+  private final ArrayDeque<WorkerMemory> idle = new ArrayDeque<>();
 
   Target(Graph first, Graph second, Pair pair, Kind kind, double rtol, boolean float32) {
     this.rtol = rtol;
@@ -135,17 +135,17 @@ final class Target {
     return new Pair(nodes, pair.twins(), pair.first(), pair.second());
   }
 
-  Toolkit borrow() {
-    Toolkit toolkit;
+  WorkerMemory borrow() {
+    WorkerMemory memory;
     synchronized (idle) {
-      toolkit = idle.pollLast();
+      memory = idle.pollLast();
     }
-    return toolkit == null ? new Toolkit(plan, first, second) : toolkit;
+    return memory == null ? new WorkerMemory(plan, first, second) : memory;
   }
 
-  void giveBack(Toolkit toolkit) {
+  void giveBack(WorkerMemory memory) {
     synchronized (idle) {
-      idle.addLast(toolkit);
+      idle.addLast(memory);
     }
   }
 }

@@ -17,12 +17,12 @@ import org.hexagondiff.graph.Graph;
 final class Tracker {
   private static final double TOLERANCE = 1e-10;
 
-  private final Ledger ledger;
+  private final SearchState state;
   private final Goal distance;
   private final double[][] values;
 
-  Tracker(Target target, Ledger ledger, double[] counterexample) {
-    this.ledger = ledger;
+  Tracker(Target target, SearchState state, double[] counterexample) {
+    this.state = state;
     distance = target.distance;
     int last = target.bounded.nodes().size() - 1;
     Evaluator evaluator = new Evaluator(new Graph(target.bounded.nodes(), last, last));
@@ -55,8 +55,8 @@ final class Tracker {
   /** Checks that what was left of a subproblem holds the counterexample, if the subproblem did. */
   void checkSplit(Subproblem subproblem, List<Subproblem> rest) {
     // The threshold may rise meanwhile, so it is read once.
-    double threshold = ledger.threshold();
-    if (ledger.givenUp() == null
+    double threshold = state.threshold();
+    if (state.givenUp() == null
         && subproblem.routes().isEmpty()
         && holds(subproblem, threshold, -TOLERANCE)
         && rest.stream().noneMatch(part -> holds(part, threshold, TOLERANCE))) {
@@ -69,7 +69,7 @@ final class Tracker {
     if (!isIn(subproblem.piece())) {
       return false;
     }
-    if (parent == null && ledger.distance == null) {
+    if (parent == null && state.distance == null) {
       return true;
     }
     Goal goal = parent == null ? distance : parent.goal();

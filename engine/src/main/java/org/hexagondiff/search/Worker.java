@@ -6,13 +6,13 @@ import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.search.Outcome.Ending;
-import org.hexagondiff.search.schedule.Crew;
 import org.hexagondiff.search.schedule.Frontier;
 import org.hexagondiff.search.schedule.Supervisor;
+import org.hexagondiff.search.schedule.WorkerPool;
 import org.jspecify.annotations.Nullable;
 
 /** Solves one subproblem at a time: bounds it in ever dearer rounds, and splits what stays open. */
-final class Worker implements Crew.Member<Subproblem> {
+final class Worker implements WorkerPool.Worker<Subproblem> {
   /** Within cuts, the multipliers need no steps. */
   private static final int CUT_STEPS = 3;
 
@@ -27,9 +27,9 @@ final class Worker implements Crew.Member<Subproblem> {
   private static final int AFTERMATH = 16;
 
   private final Target target;
-  private final Toolkit toolkit;
+  private final WorkerMemory memory;
   private final Request.Techniques techniques;
-  private final Ledger ledger;
+  private final SearchState state;
   private final Supervisor supervisor;
   private final Frontier.Hand hand;
   private final Workspace workspace;
@@ -37,7 +37,7 @@ final class Worker implements Crew.Member<Subproblem> {
   private final Bounder bounder;
   private final Picker picker;
   private final Splitter splitter;
-  private final Hunter hunter;
+  private final AttackSchedule attacks;
   private final PointCheck pointCheck;
   private final @Nullable Tracker tracker;
 
@@ -48,39 +48,39 @@ final class Worker implements Crew.Member<Subproblem> {
 
   Worker(
       Target target,
-      Toolkit toolkit,
+      WorkerMemory memory,
       Request request,
-      Ledger ledger,
+      SearchState state,
       Supervisor supervisor,
       Frontier.Hand hand,
       int number) {
     this.target = target;
-    this.toolkit = toolkit;
-    this.ledger = ledger;
+    this.memory = memory;
+    this.state = state;
     this.supervisor = supervisor;
     this.hand = hand;
     rootThreads = request.routes().size() == 1 ? request.quota().threads() : 1;
     techniques = request.techniques();
     double[] known = request.counterexample();
-    tracker = known == null ? null : new Tracker(target, ledger, known);
-    toolkit.serve(supervisor::stopped);
-    workspace = toolkit.workspace;
-    atoms = toolkit.atoms;
-    bounder = new Bounder(target, toolkit, ledger, tracker);
+    tracker = known == null ? null : new Tracker(target, state, known);
+    memory.serve(supervisor::stopped);
+    workspace = memory.workspace;
+    atoms = memory.atoms;
+    bounder = new Bounder(target, memory, state, tracker);
     picker = new Picker(workspace, techniques.neuronSplits());
-    hunter = new Hunter(toolkit, ledger, techniques.attack(), target.evaluationWork, number);
-    splitter = new Splitter(target, techniques, ledger, bounder, hunter, rest);
-    pointCheck = new PointCheck(target, ledger, bounder, hunter);
+    attacks = new AttackSchedule(memory, state, techniques.attack(), target.evaluationWork, number);
+    splitter = new Splitter(target, techniques, state, bounder, attacks, rest);
+    pointCheck = new PointCheck(target, state, bounder, attacks);
   }
 
   /** Has a violation that was seen but not yet reported judged. */
   void settle() {
-    hunter.settle();
+    attacks.settle();
   }
 
   void leave() {
-    toolkit.rest();
-    target.giveBack(toolkit);
+    memory.rest();
+    target.giveBack(memory);
   }
 
   /** Returns subproblems that cover whatever is still open in this one. */
@@ -88,7 +88,7 @@ final class Worker implements Crew.Member<Subproblem> {
   public List<Subproblem> solve(Subproblem subproblem) {
     rest.clear();
     if (techniques.onlyEvaluations() > 0) {
-      hunter.search(subproblem.piece(), techniques.onlyEvaluations());
+      attacks.search(subproblem.piece(), techniques.onlyEvaluations());
       abandon();
     } else if (staysOpen(subproblem)) {
       linearize(subproblem);
@@ -101,17 +101,17 @@ final class Worker implements Crew.Member<Subproblem> {
 
   private void abandon() {
     bounder.closeUnbounded();
-    ledger.giveUp(Double.NEGATIVE_INFINITY, Ending.PRECISION);
+    state.giveUp(Double.NEGATIVE_INFINITY, Ending.PRECISION);
   }
 
   /** Takes up a subproblem, whose cached bounds may close it now that the threshold has risen. */
   private boolean staysOpen(Subproblem subproblem) {
     ParentBounds parent = subproblem.parent();
     if (parent == null) {
-      hunter.glance(subproblem.piece(), target.plan.isLarge());
+      attacks.glance(subproblem.piece(), target.plan.isLarge());
       return true;
     }
-    if (pointCheck.findsObstacle(subproblem, parent) && !ledger.measures()) {
+    if (pointCheck.findsObstacle(subproblem, parent) && !state.measures()) {
       supervisor.limitJobs(AFTERMATH * supervisor.jobs());
     }
     atoms.start(parent);
@@ -131,7 +131,7 @@ final class Worker implements Crew.Member<Subproblem> {
   /** Even a root that gets no bound has its centre evaluated. */
   private void putBack(Subproblem subproblem) {
     if (subproblem.isRoot()) {
-      hunter.lastGlance(subproblem.piece());
+      attacks.lastGlance(subproblem.piece());
     }
     rest.add(subproblem);
   }
@@ -146,14 +146,14 @@ final class Worker implements Crew.Member<Subproblem> {
   private void overflow(Subproblem subproblem) {
     Piece piece = subproblem.piece();
     int input = piece.widest();
-    ledger.overflowed(workspace.overflowing());
+    state.overflowed(workspace.overflowing());
     if (!subproblem.isRoot() || piece.depth() >= OVERFLOW_DEPTH || input < 0) {
       bounder.closeUnbounded();
-      hunter.lastResort(piece);
-      ledger.giveUp(Double.MAX_VALUE, Ending.OVERFLOW);
+      attacks.lastResort(piece);
+      state.giveUp(Double.MAX_VALUE, Ending.OVERFLOW);
     } else {
       Resumer.halveRoot(subproblem, input, rest);
-      ledger.addRoots(rest.size() - 1);
+      state.addRoots(rest.size() - 1);
     }
   }
 
@@ -162,7 +162,7 @@ final class Worker implements Crew.Member<Subproblem> {
     if (subproblem.isRoot()) {
       bounder.boundRoot(piece);
       if (atoms.open.notEmpty()) {
-        hunter.probe(piece, atoms.worstPeak(atoms.open));
+        attacks.probe(piece, atoms.worstPeak(atoms.open));
       }
     } else {
       bounder.cheapPass();
@@ -171,21 +171,21 @@ final class Worker implements Crew.Member<Subproblem> {
       return;
     }
     if (subproblem.isRoot()) {
-      hunter.open(piece);
+      attacks.open(piece);
     } else if (subproblem.change() != Subproblem.Change.SPLIT) {
-      hunter.probe(piece, atoms.worstPeak(atoms.critical));
+      attacks.probe(piece, atoms.worstPeak(atoms.critical));
     }
     if (techniques.neuronSplits()
         && subproblem.routes().isEmpty()
         && splitter.splitMask(subproblem)) {
-      hunter.keepUp(piece);
+      attacks.keepUp(piece);
       return;
     }
     Picker.Move move = picker.pick(piece);
     if (move != Picker.Move.OPTIMISE || !subproblem.isRoot() || survivesOptimisation(piece)) {
       split(subproblem, move);
     }
-    hunter.keepUp(piece);
+    attacks.keepUp(piece);
   }
 
   private void split(Subproblem subproblem, Picker.Move move) {
@@ -203,8 +203,8 @@ final class Worker implements Crew.Member<Subproblem> {
 
   /** How many times too large the bound is, or 0 if no fixed limit says so. */
   private double excess() {
-    double threshold = ledger.threshold();
-    return ledger.distance == null || ledger.measures() || threshold <= 0
+    double threshold = state.threshold();
+    return state.distance == null || state.measures() || threshold <= 0
         ? 0
         : atoms.bound() / threshold;
   }
@@ -232,7 +232,7 @@ final class Worker implements Crew.Member<Subproblem> {
       return splits;
     }
     bounder.optimise(root, ROOT_STEPS);
-    hunter.keepUp(root);
+    attacks.keepUp(root);
     if (closes(root)) {
       return false;
     }
@@ -244,13 +244,13 @@ final class Worker implements Crew.Member<Subproblem> {
       rest.add(Subproblem.child(root, known, Subproblem.Change.BOX, atoms.bound()));
       return false;
     }
-    hunter.keepUp(root);
+    attacks.keepUp(root);
     return true;
   }
 
   /** Closes the atoms that are below the threshold, and returns whether none is left open. */
   private boolean closes(Piece piece) {
-    bounder.review(piece, ledger.threshold());
+    bounder.review(piece, state.threshold());
     hand.setBound(atoms.bound());
     supervisor.bounded();
     return atoms.open.isEmpty();

@@ -80,6 +80,6 @@ class TrackedSplitsTest {
             new Request.Techniques(known == null, true, true, 0),
             null,
             known);
-    return new Run(target, request, Long.MAX_VALUE).execute();
+    return new SearchRun(target, request, Long.MAX_VALUE).execute();
   }
 }

@@ -4,12 +4,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.Arithmetic;
-import org.hexagondiff.Inquiry;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
 import org.hexagondiff.Progress;
 import org.hexagondiff.Question;
 import org.hexagondiff.Region;
+import org.hexagondiff.RegionResult;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Survey;
 import org.hexagondiff.app.report.Advice;
@@ -59,12 +59,12 @@ final class QuestionJob implements Job {
   private Reply inquireRanges(Models models, String file) {
     Region box = flags.ranges(models.first());
     Topic topic = new Topic(models, question, file + ": 1 box", SearchFlags.arithmetic(flags));
-    return reply(topic, Inquiry.run(models.pair(), question, box, reporting()));
+    return reply(topic, RegionResult.run(models.pair(), question, box, reporting()));
   }
 
-  private Reply reply(Topic topic, Inquiry inquiry) {
+  private Reply reply(Topic topic, RegionResult asked) {
     return new RegionReply(
-        topic, inquiry, NextStep.after(flags, question, inquiry.result(), "the region", audience));
+        topic, asked, NextStep.after(flags, question, asked.result(), "the region", audience));
   }
 
   private Options reporting() {
@@ -91,12 +91,12 @@ final class QuestionJob implements Job {
     } else {
       regionOf(specification, flags, models, audience);
     }
-    Inquiry inquiry = Inquiry.run(models.pair(), question, specification, reporting());
+    RegionResult asked = RegionResult.run(models.pair(), question, specification, reporting());
     String boxes =
-        inquiry.region().isPresent()
-            ? ": " + Numbers.count(inquiry.region().get().boxCount(), "box", "boxes")
+        asked.region().isPresent()
+            ? ": " + Numbers.count(asked.region().get().boxCount(), "box", "boxes")
             : "";
-    return reply(new Topic(models, question, file + boxes, arithmetic), inquiry);
+    return reply(new Topic(models, question, file + boxes, arithmetic), asked);
   }
 
   private void requireProperty(Specification specification, String file) {
@@ -134,8 +134,8 @@ final class QuestionJob implements Job {
     Survey.Listener listener =
         new Survey.Listener() {
           @Override
-          public void answered(int index, Inquiry inquiry) {
-            printer.sample(new VerdictLine(index, question, inquiry.result()));
+          public void answered(int index, RegionResult asked) {
+            printer.sample(new VerdictLine(index, question, asked.result()));
           }
 
           @Override
@@ -149,7 +149,7 @@ final class QuestionJob implements Job {
     if (survey.worst().isPresent()) {
       Survey.Entry worst = survey.worst().get();
       String subject = "the region of sample " + worst.index();
-      advice = NextStep.after(flags, question, worst.inquiry().result(), subject, audience);
+      advice = NextStep.after(flags, question, worst.answer().result(), subject, audience);
     }
     return new SurveyReply(topic, survey, advice);
   }

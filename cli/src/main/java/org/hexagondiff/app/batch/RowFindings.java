@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.hexagondiff.Inquiry;
 import org.hexagondiff.Options;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reason;
+import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Tally;
@@ -51,8 +51,8 @@ final class RowFindings implements Survey.Listener {
   }
 
   @Override
-  public void answered(int index, Inquiry inquiry) {
-    add(inquiry.result(), OptionalInt.of(index));
+  public void answered(int index, RegionResult asked) {
+    add(asked.result(), OptionalInt.of(index));
   }
 
   private ResultRow.Figures ask(PosedRow posed, Options options) {
@@ -76,7 +76,7 @@ final class RowFindings implements Survey.Listener {
     survey
         .worst()
         .ifPresent(
-            worst -> explain(worst.inquiry().result(), "the region of sample " + worst.index()));
+            worst -> explain(worst.answer().result(), "the region of sample " + worst.index()));
     return ResultRow.Figures.of(survey);
   }
 

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.hexagondiff.Inquiry;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.batch.SplitFolder;
@@ -68,7 +68,9 @@ public final class SplitCommand implements Subcommand {
                       + Words.effort(result.subproblems(), result.seconds(), result.kernels())));
     } else {
       new RegionReply(
-              written.topic(), new Inquiry(Optional.empty(), result, List.of()), Optional.empty())
+              written.topic(),
+              new RegionResult(Optional.empty(), result, List.of()),
+              Optional.empty())
           .print(terminal.out());
       String cause =
           result.verdict() == Verdict.UNKNOWN

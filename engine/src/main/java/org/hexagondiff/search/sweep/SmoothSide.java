@@ -11,7 +11,7 @@ import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.pair.Pair;
 
-/** Bounds by itself the network that changes along a tread. For one thread. */
+/** Bounds by itself the network that changes along a segment. For one thread. */
 final class SmoothSide {
   private final Graph graph;
   private final int read;

@@ -7,119 +7,117 @@ import java.util.Objects;
 import org.hexagondiff.bound.Plan;
 import org.hexagondiff.eval.QuantisedEvaluator;
 import org.hexagondiff.search.attack.Attack;
-import org.hexagondiff.search.schedule.Crew;
 import org.hexagondiff.search.schedule.Supervisor;
+import org.hexagondiff.search.schedule.WorkerPool;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Solves stretches on one thread. It computes the quantised network once on each tread, bounds the
- * other over the whole stretch, and halves what that leaves open.
+ * Solves ranges on one thread. It computes the quantised network once on each segment, bounds the
+ * other over the whole range, and halves what that leaves open.
  */
-final class Sweeper implements Crew.Member<Stretch> {
-  /** A sweep with full stretches may never end, so each pays for this many evaluations anywhere. */
+final class Sweeper implements WorkerPool.Worker<SegmentRange> {
+  /** A sweep with full ranges may never end, so each pays for this many evaluations anywhere. */
   private static final int ROAMING = 16;
 
-  private final Course course;
-  private final Scoreboard board;
+  private final SweepPlan plan;
+  private final SweepState state;
   private final Supervisor supervisor;
   private final @Nullable QuantisedEvaluator first;
   private final @Nullable QuantisedEvaluator second;
   private final @Nullable SmoothSide smooth;
   private final @Nullable Attack attack;
 
-  /** A tread with the limits on both networks' ends, within one stretch. */
-  private record Seen(Tread tread, Span.Ends first, Span.Ends second, double distance) {}
+  /** A segment with the limits on both networks' ends, within one range. */
+  private record Seen(Segment segment, Span.Ends first, Span.Ends second, double distance) {}
 
   Sweeper(
-      Course course,
-      @Nullable Plan plan,
-      Scoreboard board,
+      SweepPlan plan,
+      @Nullable Plan smoothPlan,
+      SweepState state,
       Supervisor supervisor,
       boolean attacks,
       long seed) {
-    this.course = course;
-    this.board = board;
+    this.plan = plan;
+    this.state = state;
     this.supervisor = supervisor;
-    first = evaluator(course.first);
-    second = evaluator(course.second);
-    Course.Side side = course.smooth();
+    first = evaluator(plan.first);
+    second = evaluator(plan.second);
+    SweepPlan.Side side = plan.smooth();
     smooth =
-        side == null || plan == null
+        side == null || smoothPlan == null
             ? null
-            : new SmoothSide(side.graph(), side.read(), plan, supervisor::stopped);
-    attack = attacks ? new Attack(course.first.graph(), course.second.graph()) : null;
+            : new SmoothSide(side.graph(), side.read(), smoothPlan, supervisor::stopped);
+    attack = attacks ? new Attack(plan.first.graph(), plan.second.graph()) : null;
     if (attack != null) {
-      attack.begin(course.sought, board.findings, seed, supervisor::stopped);
+      attack.begin(plan.sought, state.findings, seed, supervisor::stopped);
     }
   }
 
-  private static @Nullable QuantisedEvaluator evaluator(Course.Side side) {
-    return side.entrance() == null
+  private static @Nullable QuantisedEvaluator evaluator(SweepPlan.Side side) {
+    return side.quantisers() == null
         ? null
-        : new QuantisedEvaluator(side.graph(), side.entrance().behind());
+        : new QuantisedEvaluator(side.graph(), side.quantisers().behind());
   }
 
   @Override
-  public List<Stretch> solve(Stretch stretch) {
+  public List<SegmentRange> solve(SegmentRange range) {
     if (!supervisor.admit()) {
-      return List.of(stretch);
+      return List.of(range);
     }
-    if (attack != null && stretch.treads().size() == Sweep.LONGEST) {
+    if (attack != null && range.segments().size() == Sweep.LONGEST) {
       attack.search(ROAMING);
       attack.settle();
     }
     Span.Ends moving =
-        smooth == null
-            ? null
-            : smooth.over(course.point(stretch.from()), course.point(stretch.to()));
+        smooth == null ? null : smooth.over(plan.point(range.from()), plan.point(range.to()));
     List<Seen> all = new ArrayList<>();
-    for (Tread tread : stretch.treads()) {
+    for (Segment segment : range.segments()) {
       if (supervisor.stopped()) {
-        return List.of(stretch);
+        return List.of(range);
       }
-      all.add(see(tread, moving, stretch));
+      all.add(see(segment, moving, range));
     }
     all.stream()
         .filter(this::isOpen)
         .max(Comparator.comparingDouble(Seen::distance))
-        .ifPresent(worst -> probe(worst.tread(), stretch));
+        .ifPresent(worst -> probe(worst.segment(), range));
     if (supervisor.stopped()) {
-      return List.of(stretch);
+      return List.of(range);
     }
     List<Seen> open = new ArrayList<>();
     for (Seen seen : all) {
       if (isOpen(seen)) {
         open.add(seen);
       } else {
-        board.close(seen.distance(), outputBounds(List.of(seen), stretch));
+        state.close(seen.distance(), outputBounds(List.of(seen), range));
       }
     }
     supervisor.bounded();
-    return open.isEmpty() ? List.of() : halves(open, moving, stretch);
+    return open.isEmpty() ? List.of() : halves(open, moving, range);
   }
 
   private boolean isOpen(Seen seen) {
-    return board.isOpen(seen.distance(), seen.first().read(), seen.second().read());
+    return state.isOpen(seen.distance(), seen.first().read(), seen.second().read());
   }
 
-  private Seen see(Tread tread, Span.@Nullable Ends moving, Stretch stretch) {
-    if (tread.first == null && tread.second == null) {
-      tread.first = compute(course.first, first, tread);
-      tread.second = compute(course.second, second, tread);
+  private Seen see(Segment segment, Span.@Nullable Ends moving, SegmentRange range) {
+    if (segment.first == null && segment.second == null) {
+      segment.first = compute(plan.first, first, segment);
+      segment.second = compute(plan.second, second, segment);
     }
-    Span.Ends x = Objects.requireNonNull(tread.first == null ? moving : tread.first);
-    Span.Ends y = Objects.requireNonNull(tread.second == null ? moving : tread.second);
-    double distance = Threat.distance(board.metric(), board.rtol(), x.outputs(), y.outputs());
-    return new Seen(tread, x, y, Math.min(distance, stretch.bound()));
+    Span.Ends x = Objects.requireNonNull(segment.first == null ? moving : segment.first);
+    Span.Ends y = Objects.requireNonNull(segment.second == null ? moving : segment.second);
+    double distance = Threat.distance(state.metric(), state.rtol(), x.outputs(), y.outputs());
+    return new Seen(segment, x, y, Math.min(distance, range.bound()));
   }
 
   private Span.@Nullable Ends compute(
-      Course.Side side, @Nullable QuantisedEvaluator evaluator, Tread tread) {
-    if (evaluator == null || side.entrance() == null) {
+      SweepPlan.Side side, @Nullable QuantisedEvaluator evaluator, Segment segment) {
+    if (evaluator == null || side.quantisers() == null) {
       return null;
     }
-    for (Entrance.Gate gate : side.entrance().gates()) {
-      evaluator.give(gate.tensor(), course.staircase.values(gate, tread.number));
+    for (InputQuantisers.Quantiser quantiser : side.quantisers().members()) {
+      evaluator.give(quantiser.tensor(), plan.segments.values(quantiser, segment.number));
     }
     evaluator.run();
     Span outputs = Span.of(evaluator.enclosure(side.graph().output()));
@@ -127,62 +125,62 @@ final class Sweeper implements Crew.Member<Stretch> {
     return new Span.Ends(outputs, same ? outputs : Span.of(evaluator.enclosure(side.read())));
   }
 
-  private void probe(Tread tread, Stretch stretch) {
+  private void probe(Segment segment, SegmentRange range) {
     if (attack != null) {
-      attack.probe(course.point(0.5 * start(tread, stretch) + 0.5 * end(tread, stretch)));
+      attack.probe(plan.point(0.5 * start(segment, range) + 0.5 * end(segment, range)));
       attack.settle();
     }
   }
 
-  private List<Stretch> halves(List<Seen> open, Span.@Nullable Ends moving, Stretch stretch) {
+  private List<SegmentRange> halves(
+      List<Seen> open, Span.@Nullable Ends moving, SegmentRange range) {
     if (open.size() > 1) {
       int half = open.size() / 2;
       return List.of(
-          narrowed(open.subList(0, half), stretch),
-          narrowed(open.subList(half, open.size()), stretch));
+          narrowed(open.subList(0, half), range), narrowed(open.subList(half, open.size()), range));
     }
-    Stretch rest = narrowed(open, stretch);
-    Tread tread = open.get(0).tread();
+    SegmentRange rest = narrowed(open, range);
+    Segment segment = open.get(0).segment();
     double middle = (float) (0.5 * rest.from() + 0.5 * rest.to());
     boolean halvable = rest.from() < middle && middle < rest.to();
-    if (moving != null && !halvable && stretch.treads().size() > 1) {
+    if (moving != null && !halvable && range.segments().size() > 1) {
       return List.of(rest);
     }
-    if (moving == null || !halvable || tread.abandoned || moving.read().isTight()) {
-      tread.abandoned = true;
-      board.abandon(rest.bound(), rest.outputBounds());
+    if (moving == null || !halvable || segment.abandoned || moving.read().isTight()) {
+      segment.abandoned = true;
+      state.abandon(rest.bound(), rest.outputBounds());
       return List.of();
     }
     return List.of(
-        new Stretch(rest.treads(), rest.from(), middle, rest.bound(), rest.outputBounds()),
-        new Stretch(rest.treads(), middle, rest.to(), rest.bound(), rest.outputBounds()));
+        new SegmentRange(rest.segments(), rest.from(), middle, rest.bound(), rest.outputBounds()),
+        new SegmentRange(rest.segments(), middle, rest.to(), rest.bound(), rest.outputBounds()));
   }
 
-  private Stretch narrowed(List<Seen> open, Stretch stretch) {
-    return new Stretch(
-        open.stream().map(Seen::tread).toList(),
-        start(open.get(0).tread(), stretch),
-        end(open.get(open.size() - 1).tread(), stretch),
+  private SegmentRange narrowed(List<Seen> open, SegmentRange range) {
+    return new SegmentRange(
+        open.stream().map(Seen::segment).toList(),
+        start(open.get(0).segment(), range),
+        end(open.get(open.size() - 1).segment(), range),
         open.stream().mapToDouble(Seen::distance).max().orElseThrow(),
-        outputBounds(open, stretch));
+        outputBounds(open, range));
   }
 
-  private double[] outputBounds(List<Seen> treads, Stretch stretch) {
-    double[] bounds = new double[stretch.outputBounds().length];
-    for (Seen seen : treads) {
+  private double[] outputBounds(List<Seen> segments, SegmentRange range) {
+    double[] bounds = new double[range.outputBounds().length];
+    for (Seen seen : segments) {
       for (int j = 0; j < bounds.length; j++) {
-        double apart = seen.first().outputs().apart(seen.second().outputs(), j, board.rtol());
-        bounds[j] = Math.max(bounds[j], Math.min(apart, stretch.outputBounds()[j]));
+        double apart = seen.first().outputs().apart(seen.second().outputs(), j, state.rtol());
+        bounds[j] = Math.max(bounds[j], Math.min(apart, range.outputBounds()[j]));
       }
     }
     return bounds;
   }
 
-  private double start(Tread tread, Stretch stretch) {
-    return Math.max(stretch.from(), course.staircase.start(tread.number));
+  private double start(Segment segment, SegmentRange range) {
+    return Math.max(range.from(), plan.segments.start(segment.number));
   }
 
-  private double end(Tread tread, Stretch stretch) {
-    return Math.min(stretch.to(), course.staircase.end(tread.number));
+  private double end(Segment segment, SegmentRange range) {
+    return Math.min(range.to(), plan.segments.end(segment.number));
   }
 }

@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Difference;
-import org.hexagondiff.Inquiry;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Norm;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reach;
 import org.hexagondiff.Region;
+import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Witness;
 import org.hexagondiff.app.report.Advice;
@@ -161,7 +161,7 @@ public final class Page {
   }
 
   /** Adds the sections on one search. */
-  public void inquiry(Topic topic, Inquiry run) throws IOException {
+  public void regionResult(Topic topic, RegionResult run) throws IOException {
     NetworkPair pair = topic.models().pair();
 
     Norm norm = topic.question().norm();

@@ -78,7 +78,7 @@ public final class Json implements AutoCloseable {
     if (survey.reason().isPresent()) {
       generator.writeStringField("reason", Words.of(survey.reason().get()));
     }
-    Optional<Result> worst = survey.worst().map(entry -> entry.inquiry().result());
+    Optional<Result> worst = survey.worst().map(entry -> entry.answer().result());
     if (worst.isPresent() && worst.get().outlook().isPresent()) {
       outlook(worst.get().outlook().get());
     }

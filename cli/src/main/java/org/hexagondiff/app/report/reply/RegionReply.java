@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import org.hexagondiff.Inquiry;
 import org.hexagondiff.Question;
+import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Answer;
@@ -20,23 +20,24 @@ import org.hexagondiff.app.report.text.ResultText;
  * The reply about one region or query.
  *
  * @param topic what was asked
- * @param inquiry what came of it
+ * @param asked what came of it
  * @param advice what to do next, if the question is open
  */
-public record RegionReply(Topic topic, Inquiry inquiry, Optional<Advice> advice) implements Reply {
+public record RegionReply(Topic topic, RegionResult asked, Optional<Advice> advice)
+    implements Reply {
   @Override
   public Answer answer() {
-    return Claims.answer(topic.question(), inquiry.result());
+    return Claims.answer(topic.question(), asked.result());
   }
 
   @Override
   public OptionalDouble bound() {
-    return inquiry.result().bound();
+    return asked.result().bound();
   }
 
   @Override
   public void print(PrintStream out) {
-    Result result = inquiry.result();
+    Result result = asked.result();
     ResultText text = new ResultText(out, topic);
     text.headline(answer(), result.notes());
     text.totals(result.bound(), result.found(), effort());
@@ -53,7 +54,7 @@ public record RegionReply(Topic topic, Inquiry inquiry, Optional<Advice> advice)
 
   @Override
   public void write(Json json) throws IOException {
-    Result result = inquiry.result();
+    Result result = asked.result();
     json.result(result);
     if (topic.question() instanceof Question.HowFar && result.worst().isPresent()) {
       json.witness("worst", result.worst().get());
@@ -67,17 +68,17 @@ public record RegionReply(Topic topic, Inquiry inquiry, Optional<Advice> advice)
   @Override
   public String html() throws IOException {
     Page page = new Page(answer(), Claims.limit(topic.question()));
-    page.notes(inquiry.result().notes());
+    page.notes(asked.result().notes());
     advice.ifPresent(page::advice);
-    page.interval(topic.question(), inquiry.result().found(), inquiry.result().bound());
+    page.interval(topic.question(), asked.result().found(), asked.result().bound());
     page.topic(topic);
     page.fact("Search", effort());
-    page.inquiry(topic, inquiry);
+    page.regionResult(topic, asked);
     return page.html();
   }
 
   private String effort() {
-    Result result = inquiry.result();
+    Result result = asked.result();
     return Words.effort(result.subproblems(), result.seconds(), result.kernels());
   }
 }

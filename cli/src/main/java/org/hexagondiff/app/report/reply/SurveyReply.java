@@ -45,7 +45,7 @@ public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) i
     text.totals(survey.bound(), survey.found(), effort());
     if (survey.verdict() == Verdict.DIFFERENT) {
       Survey.Entry worst = survey.worst().orElseThrow();
-      Witness witness = worst.inquiry().result().counterexample().orElseThrow();
+      Witness witness = worst.answer().result().counterexample().orElseThrow();
       text.counterexample(" for sample " + worst.index(), witness);
     }
     if (advice.isPresent()) {
@@ -76,8 +76,8 @@ public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) i
     page.intervals("Samples", "Sample", intervals());
     if (survey.worst().isPresent()) {
       Survey.Entry worst = survey.worst().get();
-      page.worstSample(worst.index(), Claims.answer(topic.question(), worst.inquiry().result()));
-      page.inquiry(topic, worst.inquiry());
+      page.worstSample(worst.index(), Claims.answer(topic.question(), worst.answer().result()));
+      page.regionResult(topic, worst.answer());
     }
     return page.html();
   }

@@ -5,7 +5,7 @@ package org.hexagondiff.blame;
  *
  * @param name that of the stored tensor, or for a rounding that of its node
  */
-public record Suspect(Suspect.Cause cause, String name) {
+public record Change(Change.Cause cause, String name) {
   /** How it differs. */
   public enum Cause {
     WEIGHTS,

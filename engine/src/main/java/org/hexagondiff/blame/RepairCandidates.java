@@ -6,14 +6,14 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import org.hexagondiff.blame.Makeup.Weighted;
+import org.hexagondiff.blame.Change.Cause;
+import org.hexagondiff.blame.LayerTraits.Weighted;
 import org.hexagondiff.blame.Repair.Edit;
-import org.hexagondiff.blame.Suspect.Cause;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Node;
 
 /** Lists the repairs that might turn the second network into the first. */
-final class Lineup {
+final class RepairCandidates {
   /** Numbers this far apart, relative to their size, may not be the same tensor at all. */
   private static final double UNLIKE = 0.2;
 
@@ -30,10 +30,10 @@ final class Lineup {
 
   private final Graph second;
 
-  Lineup(Graph first, Graph second) {
+  RepairCandidates(Graph first, Graph second) {
     this.second = second;
-    List<Makeup> xs = makeups(first);
-    List<Makeup> ys = makeups(second);
+    List<LayerTraits> xs = traitsOf(first);
+    List<LayerTraits> ys = traitsOf(second);
     listRoundings(first, xs, ys);
     List<Numbers> originals = new ArrayList<>();
     for (Numbers numbers : stored(first, xs)) {
@@ -42,21 +42,22 @@ final class Lineup {
     listWeights(originals, stored(second, ys), ys);
   }
 
-  private static List<Makeup> makeups(Graph graph) {
-    return graph.nodes().stream().map(node -> Makeup.of(node.layer())).toList();
+  private static List<LayerTraits> traitsOf(Graph graph) {
+    return graph.nodes().stream().map(node -> LayerTraits.of(node.layer())).toList();
   }
 
-  private void listRoundings(Graph first, List<Makeup> xs, List<Makeup> ys) {
+  private void listRoundings(Graph first, List<LayerTraits> xs, List<LayerTraits> ys) {
     BitSet taken = new BitSet();
     for (int t = 0; t < ys.size(); t++) {
-      if (ys.get(t) instanceof Makeup.Rounds rounds && !takeEqual(first, xs, t, rounds, taken)) {
+      if (ys.get(t) instanceof LayerTraits.Rounds rounds
+          && !takeEqual(first, xs, t, rounds, taken)) {
         Cause cause = rounds.steps().length == 0 ? Cause.FLOAT16 : Cause.QUANTISER;
-        Suspect suspect = new Suspect(cause, second.nodes().get(t).name());
-        repairs.add(new Repair(suspect, t, Edit.UNROUND, new double[0], true));
+        Change change = new Change(cause, second.nodes().get(t).name());
+        repairs.add(new Repair(change, t, Edit.UNROUND, new double[0], true));
         for (int clip : cause == Cause.QUANTISER ? clipping(second, ys, t) : List.<Integer>of()) {
-          if (ys.get(clip) instanceof Makeup.Plain) {
+          if (ys.get(clip) instanceof LayerTraits.Plain) {
             // Exporters drop a ReLU that a quantiser's range implies, so a clip may be the model's.
-            repairs.add(new Repair(suspect, clip, Edit.UNCLIP, new double[0], false));
+            repairs.add(new Repair(change, clip, Edit.UNCLIP, new double[0], false));
           }
         }
       }
@@ -65,9 +66,9 @@ final class Lineup {
 
   /** Whether the first network has the same rounding, which no other has claimed. */
   private boolean takeEqual(
-      Graph first, List<Makeup> xs, int tensor, Makeup.Rounds rounds, BitSet taken) {
+      Graph first, List<LayerTraits> xs, int tensor, LayerTraits.Rounds rounds, BitSet taken) {
     for (int t = taken.nextClearBit(0); t < xs.size(); t = taken.nextClearBit(t + 1)) {
-      if (xs.get(t) instanceof Makeup.Rounds other
+      if (xs.get(t) instanceof LayerTraits.Rounds other
           && first.layer(t).size() == second.layer(tensor).size()
           && Arrays.equals(other.steps(), rounds.steps())) {
         taken.set(t);
@@ -78,13 +79,13 @@ final class Lineup {
   }
 
   /** The layers before a quantiser's rounding that the same node spells out. */
-  private static List<Integer> clipping(Graph graph, List<Makeup> makeups, int rounding) {
+  private static List<Integer> clipping(Graph graph, List<LayerTraits> layers, int rounding) {
     List<Integer> chain = new ArrayList<>();
     String name = graph.nodes().get(rounding).name();
     for (int t = graph.layer(rounding).inputs()[0];
         graph.nodes().get(t).name().equals(name)
-            && (makeups.get(t).equals(new Makeup.Plain(true))
-                || (makeups.get(t) instanceof Weighted weighted && weighted.sparse()));
+            && (layers.get(t).equals(new LayerTraits.Plain(true))
+                || (layers.get(t) instanceof Weighted weighted && weighted.sparse()));
         t = graph.layer(t).inputs()[0]) {
       chain.add(t);
     }
@@ -92,16 +93,16 @@ final class Lineup {
   }
 
   /** The layers whose numbers are weights from the file, and not a quantiser's limits. */
-  private static List<Numbers> stored(Graph graph, List<Makeup> makeups) {
+  private static List<Numbers> stored(Graph graph, List<LayerTraits> layers) {
     BitSet limits = new BitSet();
-    for (int t = 0; t < makeups.size(); t++) {
-      if (makeups.get(t) instanceof Makeup.Rounds rounds && rounds.steps().length > 0) {
-        clipping(graph, makeups, t).forEach(limits::set);
+    for (int t = 0; t < layers.size(); t++) {
+      if (layers.get(t) instanceof LayerTraits.Rounds rounds && rounds.steps().length > 0) {
+        clipping(graph, layers, t).forEach(limits::set);
       }
     }
     List<Numbers> stored = new ArrayList<>();
-    for (int t = 0; t < makeups.size(); t++) {
-      if (makeups.get(t) instanceof Weighted layer
+    for (int t = 0; t < layers.size(); t++) {
+      if (layers.get(t) instanceof Weighted layer
           && !limits.get(t)
           && !(layer.sparse() && graph.nodes().get(t).stored().isEmpty())) {
         stored.add(new Numbers(t, layer.geometry(), layer.weights(), layer.bias()));
@@ -112,13 +113,13 @@ final class Lineup {
 
   /** The second network may have folded a normalisation into the layer before it. */
   private static void addWithFolds(
-      Numbers numbers, Graph graph, List<Makeup> makeups, List<Numbers> into) {
+      Numbers numbers, Graph graph, List<LayerTraits> layers, List<Numbers> into) {
     into.add(numbers);
-    Weighted own = (Weighted) makeups.get(numbers.tensor());
+    Weighted own = (Weighted) layers.get(numbers.tensor());
     int positions = graph.layer(numbers.tensor()).size() / own.bias().length;
     for (int t = numbers.tensor() + 1;
-        t < makeups.size()
-            && makeups.get(t) instanceof Weighted next
+        t < layers.size()
+            && layers.get(t) instanceof Weighted next
             && next.scales()
             && graph.layer(t).inputs()[0] == t - 1
             && graph.layer(t).size() == graph.layer(t - 1).size();
@@ -135,7 +136,7 @@ final class Lineup {
   }
 
   /** Pairs layers of one geometry, the most alike first, and those that are not alike in order. */
-  private void listWeights(List<Numbers> originals, List<Numbers> changed, List<Makeup> ys) {
+  private void listWeights(List<Numbers> originals, List<Numbers> changed, List<LayerTraits> ys) {
     List<Likeness> candidates = new ArrayList<>();
     for (Numbers y : changed) {
       for (Numbers x : originals) {
@@ -171,7 +172,7 @@ final class Lineup {
       Node node = second.nodes().get(tensor);
       String name = edit == Edit.WEIGHTS ? weightName(node) : biasName(node);
       repairs.add(
-          new Repair(new Suspect(Cause.WEIGHTS, name), tensor, edit, original, distance < UNLIKE));
+          new Repair(new Change(Cause.WEIGHTS, name), tensor, edit, original, distance < UNLIKE));
     }
   }
 

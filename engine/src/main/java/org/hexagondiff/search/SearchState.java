@@ -9,7 +9,7 @@ import org.hexagondiff.search.attack.Findings;
 import org.jspecify.annotations.Nullable;
 
 /** What the threads of one run have established together, and the threshold that follows. */
-final class Ledger {
+final class SearchState {
   /** The worst bounds at which one thread has closed the atoms of a distance. */
   static final class Account {
     private final double[] atoms;
@@ -47,7 +47,7 @@ final class Ledger {
   private volatile boolean cutShort;
   private volatile double floor = Double.NEGATIVE_INFINITY;
 
-  Ledger(Target target, Request request) {
+  SearchState(Target target, Request request) {
     this.target = target;
     gap = request.gap();
     findings = new Findings(target.first.outputSize());

@@ -10,20 +10,21 @@ import java.util.Optional;
  * @param result what it established
  * @param history the search's progress, evenly thinned and ending in the result
  */
-public record Inquiry(Optional<Region> region, Result result, List<Progress> history) {
+public record RegionResult(Optional<Region> region, Result result, List<Progress> history) {
   /** Asks about a region. */
-  public static Inquiry run(NetworkPair pair, Question question, Region region, Options options) {
+  public static RegionResult run(
+      NetworkPair pair, Question question, Region region, Options options) {
     ProgressHistory history = new ProgressHistory(options.listener);
     Result result = question.ask(pair, region, options.withListener(history));
-    return new Inquiry(Optional.of(region), result, history.endingIn(result));
+    return new RegionResult(Optional.of(region), result, history.endingIn(result));
   }
 
   /** Asks about a VNN-LIB file. */
-  public static Inquiry run(
+  public static RegionResult run(
       NetworkPair pair, Question question, Specification specification, Options options) {
     ProgressHistory history = new ProgressHistory(options.listener);
     Result result = question.ask(pair, specification, options.withListener(history));
-    return new Inquiry(regionOf(specification), result, history.endingIn(result));
+    return new RegionResult(regionOf(specification), result, history.endingIn(result));
   }
 
   /** A query can be answered even if it allows no input, or inputs that do not form boxes. */

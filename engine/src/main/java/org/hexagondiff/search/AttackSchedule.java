@@ -6,7 +6,7 @@ import org.hexagondiff.search.attack.Attack;
  * Spends on counterexamples in proportion to the proof's effort, so an easy proof pays almost
  * nothing.
  */
-final class Hunter {
+final class AttackSchedule {
   /**
    * The attack's work beside the prover's; more where the difference found is half of the answer.
    */
@@ -33,9 +33,9 @@ final class Hunter {
 
   private static final int NO_CASE = -1;
 
-  private final Toolkit toolkit;
+  private final WorkerMemory memory;
   private final Attack attack;
-  private final Ledger ledger;
+  private final SearchState state;
   private final boolean enabled;
   private final double evaluationWork;
   private int current = NO_CASE;
@@ -44,20 +44,21 @@ final class Hunter {
   private long spent;
   private boolean resorted;
 
-  Hunter(Toolkit toolkit, Ledger ledger, boolean enabled, double evaluationWork, int worker) {
-    this.toolkit = toolkit;
-    this.ledger = ledger;
+  AttackSchedule(
+      WorkerMemory memory, SearchState state, boolean enabled, double evaluationWork, int worker) {
+    this.memory = memory;
+    this.state = state;
     this.enabled = enabled;
     this.evaluationWork = evaluationWork;
-    attack = toolkit.attack;
+    attack = memory.attack;
     seed = (long) worker << Integer.SIZE;
-    paidUpTo = toolkit.workspace.work();
+    paidUpTo = memory.workspace.work();
   }
 
   private boolean turnTo(Piece piece) {
     if (enabled && piece.root() != current) {
       current = piece.root();
-      attack.begin(piece.sought(), ledger.findings, seed++, toolkit::stopped);
+      attack.begin(piece.sought(), state.findings, seed++, memory::stopped);
     }
     return enabled;
   }
@@ -100,9 +101,9 @@ final class Hunter {
 
   /** Searches for as long as the prover's work since the last time has paid for. */
   void keepUp(Piece piece) {
-    long work = toolkit.workspace.work();
+    long work = memory.workspace.work();
     boolean early = attack.crossesQuantisers() && spent < QUANTISED_EVALUATIONS;
-    double share = early ? QUANTISED_SHARE : ledger.measures() ? MEASURING_SHARE : SHARE;
+    double share = early ? QUANTISED_SHARE : state.measures() ? MEASURING_SHARE : SHARE;
     long evaluations = (long) ((work - paidUpTo) * share / evaluationWork);
     if (evaluations >= OPENING && turnTo(piece)) {
       paidUpTo = work;

@@ -24,35 +24,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param behind the tensors that are computed from them
  */
-record Entrance(List<Gate> gates, BitSet behind) {
+record InputQuantisers(List<Quantiser> members, BitSet behind) {
   /** One of the quantisers. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Gate(int tensor, Ramp[] ramps, double[] steps) {
-    boolean saturatesLike(Gate other) {
+  record Quantiser(int tensor, ClampedLine[] lines, double[] steps) {
+    boolean saturatesLike(Quantiser other) {
       return IntStream.range(0, steps.length)
-          .allMatch(j -> ramps[j].saturatesLike(other.ramps[j], steps[j]));
+          .allMatch(j -> lines[j].saturatesLike(other.lines[j], steps[j]));
     }
   }
 
   /** Null unless every path from the input meets a quantiser after only exact clamped lines. */
-  static @Nullable Entrance of(Graph graph, Box box, BooleanSupplier stop) {
+  static @Nullable InputQuantisers of(Graph graph, Box box, BooleanSupplier stop) {
     if (!graph.quantises()) {
       return null;
     }
-    Entrance entrance = traced(graph, box, null, stop);
+    InputQuantisers quantisers = traced(graph, box, null, stop);
     Prefix clip = graph.prefix();
-    if (entrance == null
+    if (quantisers == null
         || clip == null
         || (inward(clip.lowest(), 1) == clip.lowest()
             && inward(clip.highest(), -1) == clip.highest())) {
-      return entrance;
+      return quantisers;
     }
     // Bounds allow for a limit that was rounded, but exact levels must not depend on its last bit.
-    Entrance inner = traced(graph, box, clip, stop);
+    InputQuantisers inner = traced(graph, box, clip, stop);
     return inner != null
-            && IntStream.range(0, inner.gates.size())
-                .allMatch(k -> inner.gates.get(k).saturatesLike(entrance.gates.get(k)))
-        ? entrance
+            && IntStream.range(0, inner.members.size())
+                .allMatch(k -> inner.members.get(k).saturatesLike(quantisers.members.get(k)))
+        ? quantisers
         : null;
   }
 
@@ -63,13 +63,13 @@ record Entrance(List<Gate> gates, BitSet behind) {
         : Math.nextAfter(limit, direction * Double.POSITIVE_INFINITY);
   }
 
-  private static @Nullable Entrance traced(
+  private static @Nullable InputQuantisers traced(
       Graph graph, Box box, @Nullable Prefix narrowed, BooleanSupplier stop) {
     Tracer tracer = new Tracer(graph, box);
     BitSet behind = new BitSet();
     for (int t = 0; t < graph.nodes().size(); t++) {
       int[] inputs = graph.layer(t).inputs();
-      long moving = Arrays.stream(inputs).filter(tracer.ramps::containsKey).count();
+      long moving = Arrays.stream(inputs).filter(tracer.lines::containsKey).count();
       tracer.tensor = t;
       if (t > 0 && moving == 0) {
         behind.set(t);
@@ -77,15 +77,15 @@ record Entrance(List<Gate> gates, BitSet behind) {
         return null;
       }
       if (narrowed != null && t == narrowed.last()) {
-        Ramp[] inputRamps = tracer.read(t);
+        ClampedLine[] inputLines = tracer.read(t);
         double lowest = inward(narrowed.lowest(), 1);
         double highest = inward(narrowed.highest(), -1);
-        Arrays.setAll(inputRamps, j -> inputRamps[j].clampedAt(lowest, highest));
+        Arrays.setAll(inputLines, j -> inputLines[j].clampedAt(lowest, highest));
       }
     }
     boolean leaks =
-        tracer.ramps.containsKey(graph.output()) || tracer.ramps.containsKey(graph.logits());
-    return leaks ? null : new Entrance(tracer.gates, behind);
+        tracer.lines.containsKey(graph.output()) || tracer.lines.containsKey(graph.logits());
+    return leaks ? null : new InputQuantisers(tracer.members, behind);
   }
 
   /** Follows the parameter through one layer, or answers false. */
@@ -93,15 +93,15 @@ record Entrance(List<Gate> gates, BitSet behind) {
     /** Exact arithmetic is slow, so a long way to the quantisers is left to the search. */
     private static final int MOST_TERMS = 1 << 21;
 
-    final Map<Integer, Ramp[]> ramps = new HashMap<>();
-    final List<Gate> gates = new ArrayList<>();
+    final Map<Integer, ClampedLine[]> lines = new HashMap<>();
+    final List<Quantiser> members = new ArrayList<>();
     private final Graph graph;
     private final Box box;
     private int terms;
     int tensor;
 
     private interface Neuron {
-      @Nullable Ramp at(int j);
+      @Nullable ClampedLine at(int j);
     }
 
     Tracer(Graph graph, Box box) {
@@ -109,20 +109,20 @@ record Entrance(List<Gate> gates, BitSet behind) {
       this.box = box;
     }
 
-    private Ramp[] read(int input) {
-      return Objects.requireNonNull(ramps.get(input));
+    private ClampedLine[] read(int input) {
+      return Objects.requireNonNull(lines.get(input));
     }
 
     private boolean trace(int size, Neuron neuron) {
-      Ramp[] out = new Ramp[size];
+      ClampedLine[] out = new ClampedLine[size];
       for (int j = 0; j < size; j++) {
-        Ramp ramp = neuron.at(j);
-        if (ramp == null) {
+        ClampedLine line = neuron.at(j);
+        if (line == null) {
           return false;
         }
-        out[j] = ramp;
+        out[j] = line;
       }
-      ramps.put(tensor, out);
+      lines.put(tensor, out);
       return true;
     }
 
@@ -133,16 +133,17 @@ record Entrance(List<Gate> gates, BitSet behind) {
     private boolean affine(Layer.Unary layer) {
       boolean divides = graph.nodes().get(tensor).recipe().equals(Recipe.RECIPROCALS);
       WeightedSums sums = Objects.requireNonNull(WeightedSums.of(graph, tensor));
-      Ramp[] in = read(layer.input());
+      ClampedLine[] in = read(layer.input());
       return (divides || isExact()) && trace(layer.size(), j -> sumOf(sums, j, in, divides));
     }
 
-    private @Nullable Ramp sumOf(WeightedSums sums, int neuron, Ramp[] in, boolean divides) {
+    private @Nullable ClampedLine sumOf(
+        WeightedSums sums, int neuron, ClampedLine[] in, boolean divides) {
       int count = sums.turnTo(neuron);
       terms += count;
-      Ramp sum = terms <= MOST_TERMS ? Ramp.constant(sums.bias()) : null;
+      ClampedLine sum = terms <= MOST_TERMS ? ClampedLine.constant(sums.bias()) : null;
       for (int k = 0; sum != null && k < count; k++) {
-        Ramp term = in[sums.column(k)];
+        ClampedLine term = in[sums.column(k)];
         double weight = sums.weight(k);
         sum = sum.plus(divides ? term.dividedBy((float) (1 / weight)) : term.times(weight));
       }
@@ -153,7 +154,10 @@ record Entrance(List<Gate> gates, BitSet behind) {
     public Boolean input(Layer.Input layer) {
       return trace(
           layer.size(),
-          j -> box.lower()[j] < box.upper()[j] ? Ramp.PARAMETER : Ramp.constant(box.lower()[j]));
+          j ->
+              box.lower()[j] < box.upper()[j]
+                  ? ClampedLine.PARAMETER
+                  : ClampedLine.constant(box.lower()[j]));
     }
 
     @Override
@@ -169,7 +173,7 @@ record Entrance(List<Gate> gates, BitSet behind) {
 
     @Override
     public Boolean nonlinear(Layer.Nonlinear layer) {
-      Ramp[] in = read(layer.input());
+      ClampedLine[] in = read(layer.input());
       return isExact()
           && layer.activation().equals(Rectifier.RELU)
           && trace(layer.size(), j -> in[j].rectified());
@@ -177,7 +181,7 @@ record Entrance(List<Gate> gates, BitSet behind) {
 
     @Override
     public Boolean quantize(Layer.Quantize layer) {
-      gates.add(new Gate(tensor, read(layer.input()), layer.steps()));
+      members.add(new Quantiser(tensor, read(layer.input()), layer.steps()));
       return isExact();
     }
 

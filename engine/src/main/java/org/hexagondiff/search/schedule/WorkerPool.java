@@ -6,9 +6,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The threads that empty a frontier: the caller, and more as soon as they are worth starting. */
-public final class Crew<T extends Frontier.Job> {
+public final class WorkerPool<T extends Frontier.Job> {
   /** Does jobs on one thread. */
-  public interface Member<T> {
+  public interface Worker<T> {
     /** Returns the jobs that are left of this one, in a list that it may reuse. */
     List<T> solve(T job);
   }
@@ -20,16 +20,16 @@ public final class Crew<T extends Frontier.Job> {
 
   private final Frontier<T> frontier;
   private final Supervisor supervisor;
-  private final Function<Frontier.Hand, Member<T>> hire;
+  private final Function<Frontier.Hand, Worker<T>> newWorker;
   private final List<Thread> threads = new ArrayList<>();
   private volatile @Nullable Throwable failure;
 
-  /** Each thread calls {@code hire} once. */
-  public Crew(
-      Frontier<T> frontier, Supervisor supervisor, Function<Frontier.Hand, Member<T>> hire) {
+  /** Each thread calls {@code newWorker} once. */
+  public WorkerPool(
+      Frontier<T> frontier, Supervisor supervisor, Function<Frontier.Hand, Worker<T>> newWorker) {
     this.frontier = frontier;
     this.supervisor = supervisor;
-    this.hire = hire;
+    this.newWorker = newWorker;
   }
 
   /** Works until no job or no quota is left, and throws what any thread threw. */
@@ -46,11 +46,11 @@ public final class Crew<T extends Frontier.Job> {
   private void work() {
     try {
       Frontier.Hand hand = frontier.newHand();
-      Member<T> member = hire.apply(hand);
+      Worker<T> worker = newWorker.apply(hand);
       while (!supervisor.stopped() && !supervisor.isExhausted()) {
         T next = frontier.take(hand);
         if (next != null) {
-          frontier.finish(hand, member.solve(next));
+          frontier.finish(hand, worker.solve(next));
           if (supervisor.quota().isRipe(frontier.size(), supervisor.jobs())) {
             return;
           }

@@ -10,7 +10,7 @@ import org.hexagondiff.graph.Rectifier;
 
 /** What blame needs to know of a layer. */
 @SuppressWarnings("ArrayRecordComponent")
-sealed interface Makeup {
+sealed interface LayerTraits {
   /**
    * A layer with weights.
    *
@@ -27,19 +27,19 @@ sealed interface Makeup {
       BiFunction<double[], double[], Layer> with,
       boolean scales,
       boolean sparse)
-      implements Makeup {}
+      implements LayerTraits {}
 
   /** A rounding to the multiples of these steps, or with none to float16. */
-  record Rounds(double[] steps) implements Makeup {}
+  record Rounds(double[] steps) implements LayerTraits {}
 
   /** Any other layer. */
-  record Plain(boolean relu) implements Makeup {}
+  record Plain(boolean relu) implements LayerTraits {}
 
-  static Makeup of(Layer layer) {
+  static LayerTraits of(Layer layer) {
     return layer.accept(
-        new Layer.Visitor<Makeup>() {
+        new Layer.Visitor<LayerTraits>() {
           @Override
-          public Makeup dense(Layer.Dense dense) {
+          public LayerTraits dense(Layer.Dense dense) {
             return new Weighted(
                 List.of(dense.inputSize(), dense.size()),
                 dense.weights(),
@@ -51,7 +51,7 @@ sealed interface Makeup {
           }
 
           @Override
-          public Makeup convolution(Layer.Convolution conv) {
+          public LayerTraits convolution(Layer.Convolution conv) {
             return new Weighted(
                 conv.window(),
                 conv.weights(),
@@ -64,7 +64,7 @@ sealed interface Makeup {
           }
 
           @Override
-          public Makeup sparse(Layer.Sparse sparse) {
+          public LayerTraits sparse(Layer.Sparse sparse) {
             int[] starts = sparse.starts();
             int[] columns = sparse.columns();
             int[] rows = new int[columns.length];
@@ -84,37 +84,37 @@ sealed interface Makeup {
           }
 
           @Override
-          public Makeup quantize(Layer.Quantize quantize) {
+          public LayerTraits quantize(Layer.Quantize quantize) {
             return new Rounds(quantize.steps());
           }
 
           @Override
-          public Makeup half(Layer.Half half) {
+          public LayerTraits half(Layer.Half half) {
             return new Rounds(new double[0]);
           }
 
           @Override
-          public Makeup nonlinear(Layer.Nonlinear nonlinear) {
+          public LayerTraits nonlinear(Layer.Nonlinear nonlinear) {
             return new Plain(nonlinear.activation().equals(Rectifier.RELU));
           }
 
           @Override
-          public Makeup input(Layer.Input input) {
+          public LayerTraits input(Layer.Input input) {
             return new Plain(false);
           }
 
           @Override
-          public Makeup sum(Layer.Sum sum) {
+          public LayerTraits sum(Layer.Sum sum) {
             return new Plain(false);
           }
 
           @Override
-          public Makeup product(Layer.Product product) {
+          public LayerTraits product(Layer.Product product) {
             return new Plain(false);
           }
 
           @Override
-          public Makeup softmax(Layer.Softmax softmax) {
+          public LayerTraits softmax(Layer.Softmax softmax) {
             return new Plain(false);
           }
         });

@@ -6,15 +6,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decisions from the newest back, so that subproblems share those that they have in common. */
-final class Trail {
-  static final Trail EMPTY = new Trail(null, null);
+final class DecisionList {
+  static final DecisionList EMPTY = new DecisionList(null, null);
 
   private final @Nullable Decision newest;
-  private final @Nullable Trail earlier;
-  private final Trail halvings;
+  private final @Nullable DecisionList earlier;
+  private final DecisionList halvings;
   private final int length;
 
-  private Trail(@Nullable Decision newest, @Nullable Trail earlier) {
+  private DecisionList(@Nullable Decision newest, @Nullable DecisionList earlier) {
     this.newest = newest;
     this.earlier = earlier;
     length = earlier == null ? 0 : earlier.length + 1;
@@ -25,8 +25,8 @@ final class Trail {
             : earlier.halvings;
   }
 
-  Trail then(Decision decision) {
-    return new Trail(decision, this);
+  DecisionList then(Decision decision) {
+    return new DecisionList(decision, this);
   }
 
   int length() {
@@ -34,15 +34,15 @@ final class Trail {
   }
 
   /** Its longest beginning that only halves the box. */
-  Trail halvings() {
+  DecisionList halvings() {
     return halvings;
   }
 
   /** The decisions from the oldest on. */
   List<Decision> toList() {
     List<Decision> decisions = new ArrayList<>();
-    for (Trail trail = this; trail != null && trail.newest != null; trail = trail.earlier) {
-      decisions.add(trail.newest);
+    for (DecisionList path = this; path != null && path.newest != null; path = path.earlier) {
+      decisions.add(path.newest);
     }
     Collections.reverse(decisions);
     return decisions;

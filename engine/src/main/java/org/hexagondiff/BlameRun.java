@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import org.hexagondiff.Blame.Culprit;
+import org.hexagondiff.blame.Change;
 import org.hexagondiff.blame.Restoration;
-import org.hexagondiff.blame.Suspect;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.query.Box;
 
 /** Works out a {@link Blame}: the whole difference, then the ranking, then a proof for each. */
-final class Inquest {
+final class BlameRun {
   /** Inputs are tried so many at a time; the first lot also decides what is restored. */
   private static final int LOT = 4;
 
@@ -36,21 +36,21 @@ final class Inquest {
   private final SplittableRandom random = new SplittableRandom(0);
   private int drawn;
 
-  /** What one suspect was seen to cause alone. */
+  /** What one change was seen to cause alone. */
   private static final class Effect {
-    final Suspect suspect;
+    final Change change;
     double sum;
     double largest;
 
-    Effect(Suspect suspect) {
-      this.suspect = suspect;
+    Effect(Change change) {
+      this.change = change;
     }
   }
 
   /** A question on all the regions, with the answer for the worst. */
   private record Measure(Survey survey, Result worst) {}
 
-  Inquest(NetworkPair pair, List<Region> regions, Norm norm, Options options) {
+  BlameRun(NetworkPair pair, List<Region> regions, Norm norm, Options options) {
     this.pair = pair;
     this.regions = regions;
     this.norm = norm;
@@ -59,7 +59,7 @@ final class Inquest {
     seconds = timeout.getSeconds() + timeout.getNano() / 1e9;
   }
 
-  Blame hold() {
+  Blame run() {
     Result total = measure(pair, seconds / PROOF_PART, options).worst();
     List<double[]> inputs = new ArrayList<>();
     total.worst().ifPresent(worst -> inputs.add(worst.input()));
@@ -67,7 +67,7 @@ final class Inquest {
     Graph first = pair.firstGraph();
     Restoration restoration = new Restoration(first, pair.secondGraph(), inputs, () -> isPast(0.7));
     Graph restored = restoration.restored();
-    List<Effect> effects = restoration.suspects().stream().map(Effect::new).toList();
+    List<Effect> effects = restoration.changes().stream().map(Effect::new).toList();
     double unexplained = 0;
     for (int lot = 0; lot == 0 || (lot < LOTS && !isPast(0.5)); lot++) {
       List<double[]> reference = Restoration.outputs(restored, inputs);
@@ -78,7 +78,7 @@ final class Inquest {
         if (isPast(1)) {
           return new Blame(total, List.of(), OptionalDouble.empty(), List.of());
         }
-        for (double distance : distances(restoration.withOnly(effect.suspect), inputs, reference)) {
+        for (double distance : distances(restoration.withOnly(effect.change), inputs, reference)) {
           effect.sum += distance;
           effect.largest = Math.max(effect.largest, distance);
         }
@@ -102,12 +102,12 @@ final class Inquest {
     Options quiet = options.withListener(progress -> {}).withArithmetic(Arithmetic.REAL);
     List<Culprit> culprits = new ArrayList<>();
     for (Effect effect : ranked) {
-      Suspect suspect = effect.suspect;
+      Change change = effect.change;
       double found = effect.largest;
       OptionalDouble bound = OptionalDouble.empty();
       if (!isPast(1)) {
         NetworkPair alone =
-            NetworkPair.prepareOnDemand(restored, network(restoration.withOnly(suspect)));
+            NetworkPair.prepareOnDemand(restored, network(restoration.withOnly(change)));
         int part = Math.min(PROOF_PART, ranked.size() - culprits.size());
         Survey survey = measure(alone, (seconds - elapsed()) / part, quiet).survey();
         found = Math.max(found, survey.found().orElse(0));
@@ -115,9 +115,9 @@ final class Inquest {
       }
       culprits.add(
           new Culprit(
-              Blame.Kind.valueOf(suspect.cause().name()),
-              suspect.name(),
-              restoration.node(suspect),
+              Blame.Kind.valueOf(change.cause().name()),
+              change.name(),
+              restoration.node(change),
               sum > 0 ? effect.sum / sum : 0,
               found,
               bound));
@@ -135,12 +135,12 @@ final class Inquest {
         base.withTimeout(Duration.ofNanos((long) (1e9 * each)))
             .withMaxSubproblems(Math.min(base.maxSubproblems, SUBPROBLEMS));
     Question question = new Question.HowFar(norm, Question.HowFar.DEFAULT_GAP);
-    Survey survey = Survey.run(networks, question, regions, limited, (index, inquiry) -> {});
+    Survey survey = Survey.run(networks, question, regions, limited, (index, answer) -> {});
     return new Measure(
         survey,
         survey
             .worst()
-            .map(entry -> entry.inquiry().result())
+            .map(entry -> entry.answer().result())
             .orElseGet(() -> question.ask(networks, regions.get(0), limited)));
   }
 

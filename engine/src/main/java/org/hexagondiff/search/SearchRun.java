@@ -5,26 +5,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.hexagondiff.search.Outcome.Ending;
-import org.hexagondiff.search.schedule.Crew;
 import org.hexagondiff.search.schedule.Frontier;
 import org.hexagondiff.search.schedule.Supervisor;
+import org.hexagondiff.search.schedule.WorkerPool;
 
-/** One branch-and-bound search: it puts the roots on a frontier, and sums up what the crew did. */
-final class Run {
+/** One branch-and-bound search: it puts the roots on a frontier, and sums up what the pool did. */
+final class SearchRun {
   private final Target target;
   private final Request request;
-  private final Ledger ledger;
+  private final SearchState state;
   private final Frontier<Subproblem> frontier;
   private final Supervisor supervisor;
   private final Forecast forecast = new Forecast();
   private final List<Worker> workers = new ArrayList<>();
 
-  Run(Target target, Request request, long memoryCap) {
+  SearchRun(Target target, Request request, long memoryCap) {
     this.target = target;
     this.request = request;
-    ledger = new Ledger(target, request);
+    state = new SearchState(target, request);
     frontier = new Frontier<>(memoryCap);
-    supervisor = new Supervisor(request.quota(), ledger::isRefuted, this::report);
+    supervisor = new Supervisor(request.quota(), state::isRefuted, this::report);
     Map<Integer, List<Route>> roots = new TreeMap<>();
     for (Route route : request.routes()) {
       Resumer.require(route.root() >= 0 && route.root() < request.cases().size());
@@ -33,38 +33,37 @@ final class Run {
     roots.forEach(
         (root, routes) ->
             frontier.add(Resumer.root(Piece.whole(root, request.cases().get(root)), routes)));
-    ledger.addRoots(roots.size());
+    state.addRoots(roots.size());
   }
 
   Outcome execute() {
-    new Crew<>(frontier, supervisor, this::hire).run();
+    new WorkerPool<>(frontier, supervisor, this::newWorker).run();
     List<Subproblem> open = frontier.remaining();
-    if (!open.isEmpty() || ledger.givenUp() != null) {
+    if (!open.isEmpty() || state.givenUp() != null) {
       workers.forEach(Worker::settle);
     }
     workers.forEach(Worker::leave);
-    double bound = ledger.bound(frontier.bound());
+    double bound = state.bound(frontier.bound());
     Ending ending = ending(bound);
     return new Outcome(
         ending,
         supervisor.jobs(),
         open.size(),
         bound,
-        ledger.outputBounds(bound, open),
-        ledger.findings,
+        state.outputBounds(bound, open),
+        state.findings,
         ending == Ending.PROVED || ending == Ending.REFUTED ? Prospects.NONE : prospects(open),
         request.quota().open() < Integer.MAX_VALUE ? routes(open) : List.of());
   }
 
-  private Crew.Member<Subproblem> hire(Frontier.Hand hand) {
-    Toolkit toolkit = target.borrow();
+  private WorkerPool.Worker<Subproblem> newWorker(Frontier.Hand hand) {
+    WorkerMemory memory = target.borrow();
     synchronized (workers) {
-      Worker worker =
-          new Worker(target, toolkit, request, ledger, supervisor, hand, workers.size());
+      Worker worker = new Worker(target, memory, request, state, supervisor, hand, workers.size());
       workers.add(worker);
       return subproblem -> {
         if (forecast.isDue(supervisor.jobs())) {
-          forecast.note(supervisor.jobs(), frontier.size(), frontier.bound(), ledger.threshold());
+          forecast.note(supervisor.jobs(), frontier.size(), frontier.bound(), state.threshold());
         }
         return worker.solve(subproblem);
       };
@@ -74,19 +73,19 @@ final class Run {
   private Prospects prospects(List<Subproblem> open) {
     // Only an overflow halves a root, and a half that waits has no bound yet.
     boolean overflows =
-        ledger.givenUp() == Ending.OVERFLOW
+        state.givenUp() == Ending.OVERFLOW
             || open.stream().anyMatch(half -> half.isRoot() && half.piece().depth() > 0);
-    if (open.isEmpty() || ledger.givenUp() != null || overflows) {
+    if (open.isEmpty() || state.givenUp() != null || overflows) {
       return new Prospects(
           false,
-          ledger.givenUp() == Ending.PRECISION && !overflows,
+          state.givenUp() == Ending.PRECISION && !overflows,
           Double.NaN,
-          overflows ? ledger.overflowing() : null);
+          overflows ? state.overflowing() : null);
     }
-    boolean oneBox = request.isOneWholeCase() && !ledger.measures();
+    boolean oneBox = request.isOneWholeCase() && !state.measures();
     return new Prospects(
-        ledger.wasCutShort()
-            || forecast.converges(supervisor.jobs(), open, frontier.bound(), ledger.threshold()),
+        state.wasCutShort()
+            || forecast.converges(supervisor.jobs(), open, frontier.bound(), state.threshold()),
         false,
         oneBox ? Forecast.provedShare(open) : Double.NaN,
         null);
@@ -99,22 +98,22 @@ final class Run {
           .progress(
               supervisor.jobs(),
               frontier.size(),
-              ledger.bound(frontier.bound()),
-              ledger.findings.found());
+              state.bound(frontier.bound()),
+              state.findings.found());
     }
   }
 
   private Ending ending(double bound) {
-    if (ledger.isRefuted()) {
+    if (state.isRefuted()) {
       return Ending.REFUTED;
     }
     Supervisor.Halt halt = supervisor.halt();
     Ending halted = halt == Supervisor.Halt.TIMEOUT ? Ending.TIMEOUT : Ending.CANCELLED;
-    Ending givenUp = ledger.givenUp();
+    Ending givenUp = state.givenUp();
     if (givenUp == null && frontier.size() > 0) {
       return halt != null ? halted : Ending.SUBPROBLEM_LIMIT;
     }
-    if (givenUp == null || (frontier.size() == 0 && ledger.isWithinGap(bound))) {
+    if (givenUp == null || (frontier.size() == 0 && state.isWithinGap(bound))) {
       return Ending.PROVED;
     }
     if (halt != null && givenUp != Ending.OVERFLOW) {

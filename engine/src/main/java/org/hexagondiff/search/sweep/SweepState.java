@@ -4,7 +4,7 @@ import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.attack.Findings;
 
 /** What the threads of a sweep have closed, and what it takes to close more. Thread-safe. */
-final class Scoreboard {
+final class SweepState {
   final Findings findings;
 
   private final Violation violation;
@@ -13,7 +13,7 @@ final class Scoreboard {
   private double bound;
   private boolean abandoned;
 
-  Scoreboard(Violation violation, double gap, Findings findings, int outputs) {
+  SweepState(Violation violation, double gap, Findings findings, int outputs) {
     this.violation = violation;
     this.gap = gap;
     this.findings = findings;
@@ -34,7 +34,7 @@ final class Scoreboard {
         && sought.epsilon() == Double.POSITIVE_INFINITY;
   }
 
-  /** Whether a tread needs more work, given its limits on the distance and on what is read. */
+  /** Whether a segment needs more work, given its limits on the distance and on what is read. */
   boolean isOpen(double distance, Span first, Span second) {
     if (violation instanceof Violation.TopOne topOne) {
       return Threat.mayDisagree(topOne, first, second);

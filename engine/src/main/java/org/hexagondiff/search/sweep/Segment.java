@@ -3,11 +3,12 @@ package org.hexagondiff.search.sweep;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of the parameter's interval on which the quantised input is constant. */
-final class Tread {
+final class Segment {
   final int number;
 
   /**
-   * What each network with an entrance gives here, once that is worked out and while it is open.
+   * What each network with input quantisers gives here, once that is worked out and while it is
+   * open.
    */
   Span.@Nullable Ends first;
 
@@ -16,7 +17,7 @@ final class Tread {
   /** Set once a part of it could be neither proved nor refuted, so that the rest is let be. */
   volatile boolean abandoned;
 
-  Tread(int number) {
+  Segment(int number) {
     this.number = number;
   }
 }

@@ -10,26 +10,26 @@ import org.hexagondiff.query.Violation;
 import org.jspecify.annotations.Nullable;
 
 /** A case that can be swept: at most one input is free, and a network only sees it quantised. */
-public final class Course {
-  /** A network, the tensor that the violation reads, and its entrance if it has one. */
-  record Side(Graph graph, int read, @Nullable Entrance entrance) {}
+public final class SweepPlan {
+  /** A network, the tensor that the violation reads, and its input quantisers if it has any. */
+  record Side(Graph graph, int read, @Nullable InputQuantisers quantisers) {}
 
   final Case sought;
   final Side first;
   final Side second;
-  final Staircase staircase;
+  final Segments segments;
   private final int parameter;
 
-  private Course(Case sought, Side first, Side second, Staircase staircase, int parameter) {
+  private SweepPlan(Case sought, Side first, Side second, Segments segments, int parameter) {
     this.sought = sought;
     this.first = first;
     this.second = second;
-    this.staircase = staircase;
+    this.segments = segments;
     this.parameter = parameter;
   }
 
   /** Null if the case is not of this kind, or if told to stop. */
-  public static @Nullable Course of(
+  public static @Nullable SweepPlan of(
       Graph firstGraph, Graph secondGraph, Case sought, BooleanSupplier stop) {
     Box box = sought.box();
     int parameter = 0;
@@ -45,25 +45,25 @@ public final class Course {
     }
     Side first = side(firstGraph, sought, stop);
     Side second = side(secondGraph, sought, stop);
-    List<Entrance.Gate> gates = new ArrayList<>();
+    List<InputQuantisers.Quantiser> members = new ArrayList<>();
     for (Side side : List.of(first, second)) {
-      gates.addAll(side.entrance() == null ? List.of() : side.entrance().gates());
+      members.addAll(side.quantisers() == null ? List.of() : side.quantisers().members());
     }
-    Staircase staircase =
-        gates.isEmpty()
+    Segments segments =
+        members.isEmpty()
             ? null
-            : Staircase.of(gates, box.lower()[parameter], box.upper()[parameter], stop);
-    return staircase == null ? null : new Course(sought, first, second, staircase, parameter);
+            : Segments.of(members, box.lower()[parameter], box.upper()[parameter], stop);
+    return segments == null ? null : new SweepPlan(sought, first, second, segments, parameter);
   }
 
   private static Side side(Graph graph, Case sought, BooleanSupplier stop) {
     int read = sought.violation() instanceof Violation.TopOne ? graph.logits() : graph.output();
-    return new Side(graph, read, Entrance.of(graph, sought.box(), stop));
+    return new Side(graph, read, InputQuantisers.of(graph, sought.box(), stop));
   }
 
-  /** The network that has no entrance, if one has none. */
+  /** The network that has no input quantisers, if one has none. */
   @Nullable Side smooth() {
-    return first.entrance() == null ? first : second.entrance() == null ? second : null;
+    return first.quantisers() == null ? first : second.quantisers() == null ? second : null;
   }
 
   /** The point of the box at which the parameter has this value. */

@@ -9,7 +9,7 @@ import org.hexagondiff.search.attack.Attack;
 import org.jspecify.annotations.Nullable;
 
 /** The working memory of one thread, which stays warm from run to run. */
-final class Toolkit {
+final class WorkerMemory {
   private static final BooleanSupplier IDLE = () -> true;
 
   final Workspace workspace;
@@ -19,7 +19,7 @@ final class Toolkit {
   private @Nullable Evaluator evaluator;
   private BooleanSupplier stop = IDLE;
 
-  Toolkit(Plan plan, Graph first, Graph second) {
+  WorkerMemory(Plan plan, Graph first, Graph second) {
     this.first = first;
     workspace = new Workspace(plan, this::stopped);
     atoms = new Atoms(workspace);

@@ -9,17 +9,17 @@ import org.jspecify.annotations.Nullable;
  * where they are not null, and then divided by a positive divisor. An operation whose result has no
  * such form returns null.
  */
-record Ramp(
+record ClampedLine(
     BigDecimal slope,
     BigDecimal offset,
     @Nullable BigDecimal floor,
     @Nullable BigDecimal ceiling,
     BigDecimal divisor) {
-  static final Ramp PARAMETER =
-      new Ramp(BigDecimal.ONE, BigDecimal.ZERO, null, null, BigDecimal.ONE);
+  static final ClampedLine PARAMETER =
+      new ClampedLine(BigDecimal.ONE, BigDecimal.ZERO, null, null, BigDecimal.ONE);
 
-  static Ramp constant(double value) {
-    return new Ramp(BigDecimal.ZERO, new BigDecimal(value), null, null, BigDecimal.ONE);
+  static ClampedLine constant(double value) {
+    return new ClampedLine(BigDecimal.ZERO, new BigDecimal(value), null, null, BigDecimal.ONE);
   }
 
   /** The value before the division. */
@@ -29,20 +29,20 @@ record Ramp(
     return ceiling == null ? value : value.min(ceiling);
   }
 
-  Ramp times(double weight) {
+  ClampedLine times(double weight) {
     return weight == 1 ? this : scaled(new BigDecimal(weight), BigDecimal.ONE);
   }
 
-  Ramp dividedBy(double number) {
+  ClampedLine dividedBy(double number) {
     BigDecimal exact = new BigDecimal(number);
     return scaled(BigDecimal.valueOf(exact.signum()), exact.abs());
   }
 
-  private Ramp scaled(BigDecimal factor, BigDecimal below) {
+  private ClampedLine scaled(BigDecimal factor, BigDecimal below) {
     BigDecimal low = floor == null ? null : floor.multiply(factor);
     BigDecimal high = ceiling == null ? null : ceiling.multiply(factor);
     boolean flipped = factor.signum() < 0;
-    return new Ramp(
+    return new ClampedLine(
         slope.multiply(factor),
         offset.multiply(factor),
         flipped ? high : low,
@@ -50,12 +50,12 @@ record Ramp(
         divisor.multiply(below));
   }
 
-  @Nullable Ramp plus(Ramp other) {
+  @Nullable ClampedLine plus(ClampedLine other) {
     if (divisor.compareTo(other.divisor) != 0) {
       return scaled(other.divisor, other.divisor).plus(other.scaled(divisor, divisor));
     }
     if (isLine() && other.isLine()) {
-      return new Ramp(slope.add(other.slope), offset.add(other.offset), null, null, divisor);
+      return new ClampedLine(slope.add(other.slope), offset.add(other.offset), null, null, divisor);
     }
     return other.slope.signum() == 0
         ? raised(other.numerator(BigDecimal.ZERO))
@@ -66,8 +66,8 @@ record Ramp(
     return floor == null && ceiling == null;
   }
 
-  private Ramp raised(BigDecimal by) {
-    return new Ramp(
+  private ClampedLine raised(BigDecimal by) {
+    return new ClampedLine(
         slope,
         offset.add(by),
         floor == null ? null : floor.add(by),
@@ -76,10 +76,10 @@ record Ramp(
   }
 
   /** Moves the clamps that it has to these limits, unless it is constant. Its divisor must be 1. */
-  Ramp clampedAt(double lowest, double highest) {
+  ClampedLine clampedAt(double lowest, double highest) {
     return slope.signum() == 0
         ? this
-        : new Ramp(
+        : new ClampedLine(
             slope,
             offset,
             floor == null ? null : new BigDecimal(lowest),
@@ -88,7 +88,7 @@ record Ramp(
   }
 
   /** Whether the same line with other clamps rounds to the same multiples of a step. */
-  boolean saturatesLike(Ramp other, double step) {
+  boolean saturatesLike(ClampedLine other, double step) {
     return roundAlike(floor, other.floor, step) && roundAlike(ceiling, other.ceiling, step);
   }
 
@@ -101,8 +101,8 @@ record Ramp(
         .equals(other.divide(unit, 0, RoundingMode.HALF_EVEN));
   }
 
-  Ramp rectified() {
-    return new Ramp(
+  ClampedLine rectified() {
+    return new ClampedLine(
         slope,
         offset,
         floor == null ? BigDecimal.ZERO : floor.max(BigDecimal.ZERO),
