@@ -30,16 +30,16 @@ final class Exclusions {
       }
     }
     for (StageBounds bounds : state.stages) {
-      for (int k = 0; k < bounds.bentCount; k++) {
-        if (breaksDifference(bounds, bounds.bent[k], values)) {
-          return "the gbound of slot " + bounds.bent[k] + " of stage " + bounds.stage.index;
+      for (int k = 0; k < bounds.relaxedCount; k++) {
+        if (breaksDifference(bounds, bounds.relaxed[k], values)) {
+          return "the gbound of slot " + bounds.relaxed[k] + " of stage " + bounds.stage.index;
         }
       }
     }
     for (ActivationBounds bounds : state.activations) {
-      for (int k = 0; k < bounds.bentCount; k++) {
-        if (breaksDbounds(bounds, bounds.bent[k], values)) {
-          return "a dbound of slot " + bounds.bent[k] + " of stage " + bounds.stage.index;
+      for (int k = 0; k < bounds.relaxedCount; k++) {
+        if (breaksDbounds(bounds, bounds.relaxed[k], values)) {
+          return "a dbound of slot " + bounds.relaxed[k] + " of stage " + bounds.stage.index;
         }
       }
     }

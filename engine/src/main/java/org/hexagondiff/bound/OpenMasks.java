@@ -4,8 +4,8 @@ import java.util.Arrays;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.ActivationBounds;
-import org.hexagondiff.bound.stage.Seam;
 import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.relax.Gbounds;
@@ -33,7 +33,9 @@ final class OpenMasks implements Layer.Visitor<Boolean> {
   }
 
   private static boolean jumps(ActivationBounds bounds) {
-    return !(bounds.stage.seam instanceof Seam.Zero zero) || zero.openAbove() || zero.openBelow();
+    return !(bounds.stage.boundary instanceof SplitBoundary.Zero zero)
+        || zero.openAbove()
+        || zero.openBelow();
   }
 
   /** Offers those of the earliest layer that has any, since they decide the later ones. */
@@ -84,9 +86,9 @@ final class OpenMasks implements Layer.Visitor<Boolean> {
 
   /** Whether both sides of a split at zero are narrower. */
   private static boolean straddles(ActivationBounds bounds, double lower, double upper) {
-    Seam seam = bounds.stage.seam;
-    return lower < seam.end(0, true)
-        && upper > seam.end(0, false)
+    SplitBoundary boundary = bounds.stage.boundary;
+    return lower < boundary.end(0, true)
+        && upper > boundary.end(0, false)
         && upper - lower > Double.MIN_NORMAL;
   }
 

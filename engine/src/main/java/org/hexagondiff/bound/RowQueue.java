@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.rows.Form;
-import org.hexagondiff.bound.rows.Team;
+import org.hexagondiff.bound.rows.Workers;
 import org.hexagondiff.bound.stage.Stage;
 
 /**
  * Gathers requests for one side of a range into blocks, bounds them, and tightens the ranges. The
  * blocks are the same on any number of threads, and so are their bounds.
  */
-final class RowQueue implements Team.Job {
+final class RowQueue implements Workers.Job {
   /** So many blocks wait for each thread, so that all threads end at about the same time. */
   private static final int BLOCKS_EACH = 32;
 
@@ -23,7 +23,7 @@ final class RowQueue implements Team.Job {
   private final int height;
   private final int mostThreads;
   private final RowBounder own;
-  private final Team team;
+  private final Workers workers;
   private final InputShares shares;
   private final BooleanSupplier stop;
   private final List<RowBounder> bounders = new ArrayList<>();
@@ -45,9 +45,10 @@ final class RowQueue implements Team.Job {
   /** Whether a range must straddle zero to count. */
   boolean kinked;
 
-  RowQueue(Layout layout, RowBounder own, Team team, InputShares shares, BooleanSupplier stop) {
+  RowQueue(
+      Layout layout, RowBounder own, Workers workers, InputShares shares, BooleanSupplier stop) {
     this.own = own;
-    this.team = team;
+    this.workers = workers;
     this.shares = shares;
     this.stop = stop;
     height = layout.block;
@@ -123,7 +124,7 @@ final class RowQueue implements Team.Job {
   /** Only the pass's own thread has its cuts, and adds up the inputs' shares. */
   private int threads() {
     boolean alone = scoring || !own.rows.cuts.isEmpty();
-    return alone ? 1 : Math.min(team.membersFor(recentWork), mostThreads);
+    return alone ? 1 : Math.min(workers.membersFor(recentWork), mostThreads);
   }
 
   /** Answers the waiting requests. After a stop it drops them, which leaves the ranges true. */
@@ -137,7 +138,7 @@ final class RowQueue implements Team.Job {
       bounders.add(own.helper());
     }
     long before = work();
-    team.run(this, count, threads);
+    workers.run(this, count, threads);
     recentWork = (work() - before) / count;
     for (int k = 0; k < count; k++) {
       RowBlock block = blocks.get(k);

@@ -3,11 +3,11 @@ package org.hexagondiff.bound;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.forward.ForwardPass;
 import org.hexagondiff.bound.forward.InputSymbols;
-import org.hexagondiff.bound.forward.Itinerary;
+import org.hexagondiff.bound.forward.Schedule;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.rows.Cuts;
 import org.hexagondiff.bound.rows.Range;
-import org.hexagondiff.bound.rows.Team;
+import org.hexagondiff.bound.rows.Workers;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ final class Screening {
   private final Plan plan;
   private final PassState state;
   private final RowQueue queue;
-  private final Team team;
+  private final Workers workers;
   private final BooleanSupplier stop;
   private @Nullable ForwardPass forward;
   private int stages;
@@ -54,11 +54,11 @@ final class Screening {
   private long workBefore;
   private long rowsBefore;
 
-  Screening(Plan plan, PassState state, RowQueue queue, Team team, BooleanSupplier stop) {
+  Screening(Plan plan, PassState state, RowQueue queue, Workers workers, BooleanSupplier stop) {
     this.plan = plan;
     this.state = state;
     this.queue = queue;
-    this.team = team;
+    this.workers = workers;
     this.stop = stop;
   }
 
@@ -93,20 +93,20 @@ final class Screening {
   }
 
   /** Starts a pass whose input has its range. */
-  void start(Errand errand, boolean cut) {
+  void start(PassKind kind, boolean cut) {
     stages = 0;
     rough = false;
     cutShort = false;
-    finishes = errand == Errand.QUICK_ROOT && plan.costs.sweepsQuickly();
+    finishes = kind == PassKind.QUICK_ROOT && plan.costs.sweepsQuickly();
     Plan.Forced forced = plan.forced;
-    if (errand == Errand.OPTIMISED || (forced == null && plan.costs.isSmall())) {
+    if (kind == PassKind.OPTIMISED || (forced == null && plan.costs.isSmall())) {
       return;
     }
     Range box = state.ranges[0];
     int inputs = InputSymbols.count(box);
     if (forced != null) {
       stages = state.stages.length;
-    } else if (errand != Errand.CHILD || inputs <= Cuts.MOST_INPUTS) {
+    } else if (kind != PassKind.CHILD || inputs <= Cuts.MOST_INPUTS) {
       // The children of a wide box change little, and have few neurons left to bound.
       stages = plan.costs.stages(inputs);
     }
@@ -116,7 +116,7 @@ final class Screening {
             && !cut
             && plan.costs.isLarge()
             && plan.costs.halvingRemovesSymbols();
-    hurried = errand == Errand.QUICK_ROOT && plan.costs.isLarge();
+    hurried = kind == PassKind.QUICK_ROOT && plan.costs.isLarge();
     workBefore = work();
     rowsBefore = queue.work();
     if (stages > 0) {
@@ -155,7 +155,7 @@ final class Screening {
 
   ForwardPass forward() {
     if (forward == null) {
-      forward = new ForwardPass(state, new Itinerary(state.layout), team, stop);
+      forward = new ForwardPass(state, new Schedule(state.layout), workers, stop);
     }
     return forward;
   }

@@ -20,7 +20,7 @@ final class Tightening implements Tightener {
 
   private @Nullable Split splits;
   private int firstStage;
-  private Errand errand = Errand.QUICK_ROOT;
+  private PassKind kind = PassKind.QUICK_ROOT;
   private boolean scoring;
   private boolean wary;
   private boolean cuttable;
@@ -39,16 +39,16 @@ final class Tightening implements Tightener {
   }
 
   /** Starts a pass whose input has its range. The stages before {@code firstStage} get no rows. */
-  void start(@Nullable Split splits, int firstStage, Errand errand) {
+  void start(@Nullable Split splits, int firstStage, PassKind kind) {
     this.splits = splits;
     this.firstStage = firstStage;
-    this.errand = errand;
+    this.kind = kind;
     shares.clear();
     scoring = firstStage == 0 && shares.areFew();
-    wary = errand == Errand.CHILD && splits == null && scoring && shares.areVeryFew();
+    wary = kind == PassKind.CHILD && splits == null && scoring && shares.areVeryFew();
     // Cuts keep this box, although an activation on the input may narrow its range later on.
     cuttable = rows.cuts.fitBox();
-    screening.start(errand, isCut());
+    screening.start(kind, isCut());
   }
 
   /** Whether the box has few enough free inputs for cuts. */
@@ -63,7 +63,7 @@ final class Tightening implements Tightener {
 
   @Override
   public boolean isRoot() {
-    return errand.isRoot();
+    return kind.isRoot();
   }
 
   @Override
@@ -75,7 +75,7 @@ final class Tightening implements Tightener {
     Screening.Rest rest = Screening.Rest.UNSCREENED;
     boolean screened = screening.covers(bounds.stage);
     if (screened) {
-      rest = screening.narrow(bounds, errand.isRoot(), isCut());
+      rest = screening.narrow(bounds, kind.isRoot(), isCut());
       if (screening.mustStop()) {
         return Pass.STOPPED;
       }
@@ -103,13 +103,12 @@ final class Tightening implements Tightener {
       case LOOSE ->
           !screening.affords(stage, propagation.markLoose(bounds, screening.forward()))
               || propagation.loose(bounds);
-      case UNSTABLE ->
-          errand.isRoot() ? propagation.first(bounds, false) : propagation.again(bounds);
+      case UNSTABLE -> kind.isRoot() ? propagation.first(bounds, false) : propagation.again(bounds);
       case UNSCREENED -> {
         if (screening.covers(stage) && !screening.affords(stage, 4 * bounds.countUnstable())) {
           yield true;
         }
-        yield errand.isRoot() ? propagation.first(bounds, true) : propagation.again(bounds);
+        yield kind.isRoot() ? propagation.first(bounds, true) : propagation.again(bounds);
       }
     };
   }

@@ -10,7 +10,7 @@ import org.hexagondiff.bound.op.Rows;
 import org.hexagondiff.bound.optimise.Tuning;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.rows.Rounding;
-import org.hexagondiff.bound.rows.Team;
+import org.hexagondiff.bound.rows.Workers;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitChoice;
@@ -34,7 +34,7 @@ public final class Workspace {
   private final Rows rows;
   private final InputShares shares;
   private final RowQueue queue;
-  private final Team team;
+  private final Workers workers;
   private final Screening screening;
   private final Tightening tightening;
   private final SplitChoice choice = new SplitChoice();
@@ -51,14 +51,14 @@ public final class Workspace {
   public Workspace(Plan plan, BooleanSupplier stop) {
     this.stop = stop;
     layout = plan.layout;
-    team = new Team(plan.forced == null ? Team.SHARED_WORK : 0);
+    workers = new Workers(plan.forced == null ? Workers.SHARED_WORK : 0);
     state = new PassState(layout);
     stages = state.stages;
     sweeper = new RowBounder(state, stop);
     rows = sweeper.rows;
     shares = new InputShares(state.ranges[0]);
-    queue = new RowQueue(layout, sweeper, team, shares, stop);
-    screening = new Screening(plan, state, queue, team, stop);
+    queue = new RowQueue(layout, sweeper, workers, shares, stop);
+    screening = new Screening(plan, state, queue, workers, stop);
     tightening = new Tightening(state, rows, new Propagation(layout, queue), screening, shares);
     masks = new OpenMasks(state);
     slopes = new double[layout.pair.nodes().get(0).layer().size()];
@@ -69,10 +69,10 @@ public final class Workspace {
   public boolean isNearlyLinear(int kinks) {
     int count = 0;
     for (StageBounds bounds : stages) {
-      if (bounds.bentCount > 0 && !bounds.stage.kinked) {
+      if (bounds.relaxedCount > 0 && !bounds.stage.kinked) {
         return false;
       }
-      count += bounds.bentCount;
+      count += bounds.relaxedCount;
     }
     return count <= kinks && tightening.isCuttable();
   }
@@ -81,7 +81,7 @@ public final class Workspace {
   public int kinks() {
     int count = 0;
     for (StageBounds bounds : stages) {
-      count += bounds.stage.kinked ? bounds.bentCount : 0;
+      count += bounds.stage.kinked ? bounds.relaxedCount : 0;
     }
     return count;
   }
@@ -98,12 +98,12 @@ public final class Workspace {
 
   /** Lets the long steps of later passes use so many threads. No result depends on that. */
   public void useThreads(int threads) {
-    team.resize(threads);
+    workers.resize(threads);
   }
 
   /** The pass over a box that has no parent. */
   public Pass root(double[] lower, double[] upper) {
-    return root(lower, upper, Errand.ROOT);
+    return root(lower, upper, PassKind.ROOT);
   }
 
   /**
@@ -111,7 +111,7 @@ public final class Workspace {
    * it ends by intervals if that is quick, so that there is still a bound.
    */
   public Pass quickRoot(double[] lower, double[] upper) {
-    return root(lower, upper, Errand.QUICK_ROOT);
+    return root(lower, upper, PassKind.QUICK_ROOT);
   }
 
   /** Whether the last pass was a {@link #quickRoot} that did leave out some. */
@@ -124,11 +124,11 @@ public final class Workspace {
     return screening.wasCutShort();
   }
 
-  private Pass root(double[] lower, double[] upper, Errand errand) {
+  private Pass root(double[] lower, double[] upper, PassKind kind) {
     for (StageBounds bounds : stages) {
       bounds.reset();
     }
-    return pass(lower, upper, null, 0, 0, errand);
+    return pass(lower, upper, null, 0, 0, kind);
   }
 
   /**
@@ -143,7 +143,7 @@ public final class Workspace {
     if (split != null) {
       split.apply(stages[split.stage].gbounds);
     }
-    return pass(lower, upper, split, firstStage, 0, Errand.CHILD);
+    return pass(lower, upper, split, firstStage, 0, PassKind.CHILD);
   }
 
   /** The pass over part of a root's region, from nothing but the root's gbounds and the splits. */
@@ -152,7 +152,7 @@ public final class Workspace {
     for (Split split = splits; split != null; split = split.earlier) {
       split.apply(stages[split.stage].gbounds);
     }
-    return pass(lower, upper, splits, 0, 0, Errand.CHILD);
+    return pass(lower, upper, splits, 0, 0, PassKind.CHILD);
   }
 
   /**
@@ -165,7 +165,7 @@ public final class Workspace {
         || choice.stage() >= stages.length
         || !stages[choice.stage()].stage.has(
             choice.slot(), choice.axis() != Split.Axis.Y, choice.axis() != Split.Axis.X)
-        || !stages[choice.stage()].stage.seam.covers(choice.slot(), choice.point())
+        || !stages[choice.stage()].stage.boundary.covers(choice.slot(), choice.point())
         || !Double.isFinite(choice.point() + choice.beta() + choice.scale())
         || (earlier != null && earlier.index >= Rounding.MAX_ATOMS / 2)) {
       throw new Refusal("a split does not fit these networks");
@@ -175,7 +175,7 @@ public final class Workspace {
 
   /** Repeats the last pass, with this many gradient steps for the rows of every gbound. */
   public Pass optimiseGbounds(double[] lower, double[] upper, int steps) {
-    return pass(lower, upper, null, 0, steps, Errand.OPTIMISED);
+    return pass(lower, upper, null, 0, steps, PassKind.OPTIMISED);
   }
 
   private Pass pass(
@@ -184,9 +184,9 @@ public final class Workspace {
       @Nullable Split splits,
       int firstStage,
       int steps,
-      Errand errand) {
+      PassKind kind) {
     state.start(lower, upper);
-    tightening.start(splits, firstStage, errand);
+    tightening.start(splits, firstStage, kind);
     queue.steps = steps;
     for (Operator operator : layout.operators) {
       last = operator.tensor;

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One kernel interface's way from scalar to vector. Until C2 has compiled it, vector code is about
- * a hundred times slower than scalar code, so it takes over only after a {@link Drill} has got it
- * there.
+ * a hundred times slower than scalar code, so it takes over only after an {@link Exercise} has got
+ * it there.
  */
 final class Tier<T> {
   private final Class<T> kind;
@@ -56,7 +56,7 @@ final class Tier<T> {
         if (vector == null) {
           return;
         }
-        boolean compiled = Simd.NATIVE && WarmUp.compile(Drill.of(vector));
+        boolean compiled = Simd.NATIVE && WarmUp.compile(Exercise.of(vector));
         if (compiled || Width.FORCED) {
           current = vector;
         }

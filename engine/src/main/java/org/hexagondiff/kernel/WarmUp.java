@@ -10,7 +10,7 @@ final class WarmUp extends Thread {
   /** A process that ends sooner than this would only be slowed down. */
   private static final long DELAY_NANOS = 40_000_000;
 
-  /** Rounds of a drill that make its loops hot. Later ones mostly wait for the compiler. */
+  /** Rounds of an exercise that make its loops hot. Later ones mostly wait for the compiler. */
   private static final int BUSY_ROUNDS = 200;
 
   private static final long PAUSE_NANOS = 3_000_000;
@@ -53,13 +53,13 @@ final class WarmUp extends Thread {
   }
 
   /**
-   * Repeats a drill until it allocates nothing, which only C2's code achieves, and returns whether
-   * it got there.
+   * Repeats an exercise until it allocates nothing, which only C2's code achieves, and returns
+   * whether it got there.
    */
-  static boolean compile(Drill drill) {
+  static boolean compile(Exercise exercise) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
       long before = allocated();
-      drill.run();
+      exercise.run();
       if (allocated() == before && (before >= 0 || round > 2 * BUSY_ROUNDS)) {
         return true;
       }

@@ -50,7 +50,7 @@ final class LayerPairing {
   /** A non-linear layer that belongs to one network. */
   private record Site(int tensor, Layer layer, Channels channels) {
     boolean isJoint() {
-      return Anatomy.of(layer).role() == Anatomy.Role.JOINT;
+      return LayerParts.of(layer).role() == LayerParts.Role.JOINT;
     }
 
     Site takenApart() {
@@ -157,7 +157,7 @@ final class LayerPairing {
                     Objects.requireNonNull(signatures.get(first.tensor)),
                     Objects.requireNonNull(signatures.get(second.tensor)));
         int[] neurons = first.channels.neuronPartners(partners, second.channels);
-        if (Anatomy.of(first.layer).commutes() && areCrossed(first, second, neurons)) {
+        if (LayerParts.of(first.layer).commutes() && areCrossed(first, second, neurons)) {
           union.exchangeOperands(second.tensor);
         }
         order.join(first.tensor, second.tensor, neurons);

@@ -42,8 +42,8 @@ public final class Matcher {
 
   private static Pair pair(Union union, Graph first, Graph second, BooleanSupplier stop) {
     TwinOrder order = new TwinOrder(union);
-    if (Lookalikes.are(first, second)) {
-      Lookalikes.pairInPlace(union, order);
+    if (NearCopies.are(first, second)) {
+      NearCopies.pairInPlace(union, order);
     } else {
       LayerPairing.pair(union, order, stop);
     }

@@ -25,7 +25,7 @@ public record NeuronCensus(int shared, int paired, int unpaired, List<String> la
     List<String> lines = new ArrayList<>();
     for (int t = 0; t < twins.length; t++) {
       Layer layer = pair.layer(t);
-      if (!Anatomy.of(layer).needsTwin()) {
+      if (!LayerParts.of(layer).needsTwin()) {
         continue;
       }
       Twin twin = twins[t];

@@ -21,14 +21,14 @@ final class Sameness {
   private static final double NEAR = 1e-3;
 
   private final Node node;
-  private final Anatomy anatomy;
+  private final LayerParts parts;
   private final int[] operands;
 
   Sameness(Node node) {
     this.node = node;
-    anatomy = Anatomy.of(node.layer());
+    parts = LayerParts.of(node.layer());
     operands = node.layer().inputs();
-    if (anatomy.commutes()) {
+    if (parts.commutes()) {
       Arrays.sort(operands);
     }
   }
@@ -39,18 +39,18 @@ final class Sameness {
         && node.recipe().equals(that.node.recipe())
         && Arrays.equals(operands, that.operands)
         && sameShape(node.layer(), that.node.layer())
-        && sameActivation(anatomy.activation(), that.anatomy.activation())
-        && Arrays.equals(anatomy.weights(), that.anatomy.weights())
-        && Arrays.equals(anatomy.bias(), that.anatomy.bias());
+        && sameActivation(parts.activation(), that.parts.activation())
+        && Arrays.equals(parts.weights(), that.parts.weights())
+        && Arrays.equals(parts.bias(), that.parts.bias());
   }
 
   @Override
   public int hashCode() {
     int hash = 31 * Arrays.hashCode(operands) + node.layer().size();
-    for (int[] part : anatomy.wiring()) {
+    for (int[] part : parts.wiring()) {
       hash = 31 * hash + (part.length > 0 ? part[0] : 0);
     }
-    double[] weights = anatomy.weights();
+    double[] weights = parts.weights();
     for (int i = 0; i < weights.length; i += 1 + weights.length / HASHED_NUMBERS) {
       hash = 31 * hash + Double.hashCode(weights[i]);
     }
@@ -67,8 +67,8 @@ final class Sameness {
 
   /** The same, but the layers may have other numbers of neurons where their wiring allows it. */
   static boolean sameKind(Layer first, Layer second) {
-    Anatomy a = Anatomy.of(first);
-    Anatomy b = Anatomy.of(second);
+    LayerParts a = LayerParts.of(first);
+    LayerParts b = LayerParts.of(second);
     Activation f = a.activation();
     Activation g = b.activation();
     return first.getClass() == second.getClass()

@@ -42,7 +42,7 @@ final class Sampler {
       for (Map.Entry<Integer, Signatures> layer : wanted.entrySet()) {
         // An activation may flatten what it reads, and no one factor tells a product.
         Layer own = union.layer(layer.getKey());
-        int read = Anatomy.of(own).activation() == null ? layer.getKey() : own.inputs()[0];
+        int read = LayerParts.of(own).activation() == null ? layer.getKey() : own.inputs()[0];
         layer.getValue().record(sample, evaluator.values(renamed[read]));
       }
     }
@@ -60,12 +60,12 @@ final class Sampler {
     List<Node> nodes = new ArrayList<>();
     for (int t = 0; t < renamed.length; t++) {
       Layer layer = union.layer(t).rewired(renamed);
-      Anatomy anatomy = Anatomy.of(layer);
-      if (anatomy.role() == Anatomy.Role.ROUNDING) {
+      LayerParts parts = LayerParts.of(layer);
+      if (parts.role() == LayerParts.Role.ROUNDING) {
         renamed[t] = layer.inputs()[0];
         continue;
       }
-      if (Sameness.sameActivation(anatomy.activation(), Rectifier.RELU)) {
+      if (Sameness.sameActivation(parts.activation(), Rectifier.RELU)) {
         layer = new Layer.Nonlinear(layer.inputs()[0], layer.size(), LEAKING);
       }
       renamed[t] = nodes.size();
@@ -79,11 +79,11 @@ final class Sampler {
     boolean[] mixed = new boolean[union.size()];
     for (int t = 1; t < mixed.length; t++) {
       Layer layer = union.layer(t);
-      mixed[t] = Anatomy.of(layer).role() == Anatomy.Role.MIXING;
+      mixed[t] = LayerParts.of(layer).role() == LayerParts.Role.MIXING;
       for (int input : layer.inputs()) {
         mixed[t] |= mixed[input];
       }
-      if (!mixed[t] && Anatomy.of(layer).activation() != null) {
+      if (!mixed[t] && LayerParts.of(layer).activation() != null) {
         return true;
       }
     }

@@ -104,11 +104,11 @@ final class Union {
 
   /** Whether a tensor is a non-linear layer of the first network alone. */
   boolean pairableInFirst(int tensor) {
-    return !inSecond[tensor] && Anatomy.of(layer(tensor)).needsTwin();
+    return !inSecond[tensor] && LayerParts.of(layer(tensor)).needsTwin();
   }
 
   /** Whether a tensor is a non-linear layer of the second network alone. */
   boolean pairableInSecond(int tensor) {
-    return !inFirst[tensor] && Anatomy.of(layer(tensor)).needsTwin();
+    return !inFirst[tensor] && LayerParts.of(layer(tensor)).needsTwin();
   }
 }

@@ -46,8 +46,8 @@ class SameBitsTest {
   @MethodSource("kernels")
   void vectorAndScalarAgreeAtAwkwardLengths(Object scalar, Object vector, boolean padded) {
     for (int size : new int[] {1, 2, 3, 7, 8, 9, 17, 50, 131}) {
-      Drill expected = new Drill(scalar, size);
-      Drill actual = new Drill(vector, size);
+      Exercise expected = new Exercise(scalar, size);
+      Exercise actual = new Exercise(vector, size);
       expected.run();
       actual.run();
       for (int k = 0; k < expected.arrays.size(); k++) {
@@ -67,8 +67,8 @@ class SameBitsTest {
   @MethodSource("kernels")
   void theyAgreeOnNaNAndInfinity(Object scalar, Object vector, boolean padded) {
     for (int seed = 0; seed < 12; seed++) {
-      Drill expected = spoilt(scalar, seed);
-      Drill actual = spoilt(vector, seed);
+      Exercise expected = spoilt(scalar, seed);
+      Exercise actual = spoilt(vector, seed);
       for (int k = 0; k < expected.arrays.size(); k++) {
         int compared = padded ? SPOILT_SIZE : expected.arrays.get(k).length;
         assertArrayEquals(
@@ -82,8 +82,8 @@ class SameBitsTest {
   @Test
   void theHexagonStepWithoutMasksGivesTheSameNumbersOrNone() {
     for (int seed = -1; seed < 12; seed++) {
-      Drill expected = spoilt(new HexagonsScalar(), seed);
-      Drill actual = spoilt(new HexagonsSigned(), seed);
+      Exercise expected = spoilt(new HexagonsScalar(), seed);
+      Exercise actual = spoilt(new HexagonsSigned(), seed);
       for (int k = 0; k < expected.arrays.size(); k++) {
         for (int i = 0; i < expected.arrays.get(k).length; i++) {
           double got = actual.arrays.get(k)[i];
@@ -94,20 +94,20 @@ class SameBitsTest {
     }
   }
 
-  /** Runs a drill with a few of its numbers spoilt, or none for a negative seed. */
-  private static Drill spoilt(Object kernel, int seed) {
-    Drill drill = new Drill(kernel, SPOILT_SIZE);
+  /** Runs an exercise with a few of its numbers spoilt, or none for a negative seed. */
+  private static Exercise spoilt(Object kernel, int seed) {
+    Exercise exercise = new Exercise(kernel, SPOILT_SIZE);
     Random random = new Random(seed);
     double[] values = {Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
-    for (double[] array : drill.arrays) {
+    for (double[] array : exercise.arrays) {
       for (int i = 0; i < array.length && seed >= 0; i++) {
         if (random.nextInt(seed < 6 ? 200 : 20) == 0) {
           array[i] = values[seed % 2 == 0 ? seed / 2 % 3 : random.nextInt(3)];
         }
       }
     }
-    drill.run();
-    return drill;
+    exercise.run();
+    return exercise;
   }
 
   @Test

@@ -31,11 +31,11 @@ class DensePairingTest {
   @Test
   void closeWeightsNeedNoSamplesButOneSwapDoes() {
     Weights[] w = layers(random, 20, 300, 3);
-    assertTrue(Lookalikes.are(perceptron(w), perceptron(w[0].noisy(random, 0.05), w[1])));
+    assertTrue(NearCopies.are(perceptron(w), perceptron(w[0].noisy(random, 0.05), w[1])));
     int[] order = range(300);
     order[7] = 200;
     order[200] = 7;
-    assertFalse(Lookalikes.are(perceptron(w), reordered(w, order)));
+    assertFalse(NearCopies.are(perceptron(w), reordered(w, order)));
     assertFinds(w, order);
   }
 
@@ -49,11 +49,11 @@ class DensePairingTest {
       kept[30 * i] = 0;
     }
     Weights[] pruned = {new Weights(20, kept, bias), w[1]};
-    assertTrue(Lookalikes.are(perceptron(w), perceptron(pruned)));
-    assertTrue(Lookalikes.are(perceptron(pruned), perceptron(w)));
+    assertTrue(NearCopies.are(perceptron(w), perceptron(pruned)));
+    assertTrue(NearCopies.are(perceptron(pruned), perceptron(w)));
     Graph permuted = reordered(pruned, shuffled(random, 30));
-    assertFalse(Lookalikes.are(perceptron(w), permuted));
-    assertFalse(Lookalikes.are(perceptron(pruned), permuted));
+    assertFalse(NearCopies.are(perceptron(w), permuted));
+    assertFalse(NearCopies.are(perceptron(pruned), permuted));
   }
 
   @Test

@@ -157,8 +157,8 @@ public final class GraphBuilder {
   }
 
   /** The values of a tensor that is computed from constants alone; null if the input reaches it. */
-  public @Nullable Folded fold(int tensor) {
-    return new Folder(this).of(tensor);
+  public @Nullable FoldedConstant fold(int tensor) {
+    return new ConstantFolding(this).of(tensor);
   }
 
   /** Adds a layer whose numbers are exact. */

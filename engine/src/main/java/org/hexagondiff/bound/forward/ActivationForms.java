@@ -89,7 +89,7 @@ final class ActivationForms {
         writer.begin(neuron, 0, 0);
         writer.add(neuron, 1, input, neuron);
       } else {
-        symbol = writeBent(bounds, second, neuron);
+        symbol = writeRelaxed(bounds, second, neuron);
       }
       if (!second) {
         symbols[neuron] = symbol;
@@ -103,7 +103,7 @@ final class ActivationForms {
     }
   }
 
-  private int writeBent(ActivationBounds bounds, boolean second, int neuron) {
+  private int writeRelaxed(ActivationBounds bounds, boolean second, int neuron) {
     Stage stage = bounds.stage;
     int slot = second ? stage.ySlot[neuron] : neuron;
     own.aroundOne(bounds, slot, second);

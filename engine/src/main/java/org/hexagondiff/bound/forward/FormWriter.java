@@ -30,12 +30,12 @@ final class FormWriter {
   boolean noisy;
 
   private final PassState state;
-  private final Itinerary itinerary;
+  private final Schedule schedule;
   private final AffineForms[] stores;
 
-  FormWriter(PassState state, Itinerary itinerary, AffineForms[] stores) {
+  FormWriter(PassState state, Schedule schedule, AffineForms[] stores) {
     this.state = state;
-    this.itinerary = itinerary;
+    this.schedule = schedule;
     this.stores = stores;
     combination = new Combination(stores);
     out = stores[0];
@@ -43,7 +43,7 @@ final class FormWriter {
   }
 
   AffineForms forms(int tensor) {
-    return stores[itinerary.store[tensor]];
+    return stores[schedule.store[tensor]];
   }
 
   /** Starts a tensor whose neurons have up to so many terms, and returns its cells. */
@@ -52,7 +52,7 @@ final class FormWriter {
     range = state.ranges[tensor];
     noisy = state.layout.float32;
     unit = Rounding.sum(terms);
-    combination.start(out, itinerary.cells[tensor]);
+    combination.start(out, schedule.cells[tensor]);
     return out.cells;
   }
 
@@ -69,7 +69,7 @@ final class FormWriter {
 
   /** Adds a multiple of an earlier neuron. */
   void add(int neuron, double weight, int tensor, int source) {
-    int store = itinerary.store[tensor];
+    int store = schedule.store[tensor];
     AffineForms from = stores[store];
     if (!from.isZero(source)) {
       out.centre[neuron] += weight * from.centre[source];

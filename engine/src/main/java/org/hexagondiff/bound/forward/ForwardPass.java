@@ -3,7 +3,7 @@ package org.hexagondiff.bound.forward;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.op.PassState;
-import org.hexagondiff.bound.rows.Team;
+import org.hexagondiff.bound.rows.Workers;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
@@ -13,41 +13,41 @@ import org.hexagondiff.relax.Gbounds;
  * Finds gbounds by carrying every tensor forward as {@link AffineForms}. All neurons of a layer
  * share that work, where rows would each repeat it.
  */
-public final class ForwardPass implements Team.Job {
+public final class ForwardPass implements Workers.Job {
 
   private final PassState state;
-  private final Itinerary itinerary;
-  private final Team team;
+  private final Schedule schedule;
+  private final Workers workers;
   private final BooleanSupplier stop;
   private final AffineForms[] stores;
   private final FormWriter writer;
   private final Wanted wanted;
   private final InputSymbols inputs;
-  private final Carrier carrier;
+  private final LayerForms layerForms;
   private final Sides sides;
   private TileFiller[] fillers = new TileFiller[0];
   private int nextStage;
   private boolean persists;
   private boolean parted;
 
-  public ForwardPass(PassState state, Itinerary itinerary, Team team, BooleanSupplier stop) {
+  public ForwardPass(PassState state, Schedule schedule, Workers workers, BooleanSupplier stop) {
     this.state = state;
-    this.itinerary = itinerary;
-    this.team = team;
+    this.schedule = schedule;
+    this.workers = workers;
     this.stop = stop;
     Layout layout = state.layout;
     int cells = 0;
-    for (Cells each : itinerary.cells) {
+    for (Cells each : schedule.cells) {
       cells = Math.max(cells, each.count);
     }
-    stores = new AffineForms[itinerary.stores];
+    stores = new AffineForms[schedule.stores];
     for (int store = 0; store < stores.length; store++) {
-      stores[store] = new AffineForms(itinerary.longest(store), cells, itinerary.cells[0]);
+      stores[store] = new AffineForms(schedule.longest(store), cells, schedule.cells[0]);
     }
-    writer = new FormWriter(state, itinerary, stores);
+    writer = new FormWriter(state, schedule, stores);
     wanted = new Wanted(layout.widest);
     inputs = new InputSymbols(layout.sizes[0]);
-    carrier = new Carrier(state, itinerary, writer, wanted, inputs);
+    layerForms = new LayerForms(state, schedule, writer, wanted, inputs);
     sides = new Sides(layout.widest, inputs, layout.gamma);
   }
 
@@ -80,10 +80,10 @@ public final class ForwardPass implements Team.Job {
    */
   public void narrow(StageBounds bounds, boolean root) {
     Stage stage = bounds.stage;
-    wanted.mark(bounds, bounds instanceof ActivationBounds a && !itinerary.carried[a.xTensor]);
+    wanted.mark(bounds, bounds instanceof ActivationBounds a && !schedule.carried[a.xTensor]);
     for (; nextStage <= stage.index; nextStage++) {
-      for (int tensor : itinerary.steps[nextStage]) {
-        wanted.turnTo(nextStage == stage.index ? itinerary.gates[tensor] : Itinerary.Gate.OPEN);
+      for (int tensor : schedule.steps[nextStage]) {
+        wanted.turnTo(nextStage == stage.index ? schedule.gates[tensor] : Schedule.Gate.OPEN);
         carry(tensor);
       }
     }
@@ -144,10 +144,10 @@ public final class ForwardPass implements Team.Job {
       return;
     }
     // An activation's range is as narrow as its stage, so starting afresh there loses the least.
-    if (carrier.hasNarrowRange) {
+    if (layerForms.hasNarrowRange) {
       renew(tensor);
     } else {
-      for (int input : itinerary.inputs[tensor]) {
+      for (int input : schedule.inputs[tensor]) {
         renew(input);
       }
       write(tensor);
@@ -156,14 +156,14 @@ public final class ForwardPass implements Team.Job {
 
   private boolean write(int tensor) {
     long before = writer.combination.work();
-    carrier.write(tensor);
-    parted |= carrier.parted;
+    layerForms.write(tensor);
+    parted |= layerForms.parted;
     return fill(before);
   }
 
   private void renew(int tensor) {
     long before = writer.combination.work();
-    carrier.renew(tensor);
+    layerForms.renew(tensor);
     fill(before);
   }
 
@@ -180,14 +180,14 @@ public final class ForwardPass implements Team.Job {
     if (combination.length() > 0) {
       out.makeRoom(combination.length(), combination.room());
       hire();
-      team.run(this, out.cells.count, team.membersFor(combination.work() - workBefore));
+      workers.run(this, out.cells.count, workers.membersFor(combination.work() - workBefore));
     }
     return true;
   }
 
   private void hire() {
-    if (fillers.length < team.size()) {
-      fillers = new TileFiller[team.size()];
+    if (fillers.length < workers.size()) {
+      fillers = new TileFiller[workers.size()];
       for (int k = 0; k < fillers.length; k++) {
         fillers[k] =
             new TileFiller(writer.combination, stores, state.layout.widest, state.layout.gamma);
@@ -197,6 +197,6 @@ public final class ForwardPass implements Team.Job {
 
   @Override
   public void run(int member, int cell) {
-    fillers[member].fill(writer.out, cell, carrier.matrix, carrier.perColumn);
+    fillers[member].fill(writer.out, cell, layerForms.matrix, layerForms.perColumn);
   }
 }

@@ -7,7 +7,7 @@ import org.hexagondiff.kernel.product.Intervals;
 
 /** Writes the forms of dense layers and convolutions, as one matrix product for each cell. */
 final class MatrixForms {
-  private final Itinerary itinerary;
+  private final Schedule schedule;
   private final FormWriter writer;
   private final Wanted wanted;
 
@@ -28,8 +28,8 @@ final class MatrixForms {
 
   private final int[] firstInputs;
 
-  MatrixForms(int widest, Itinerary itinerary, FormWriter writer, Wanted wanted) {
-    this.itinerary = itinerary;
+  MatrixForms(int widest, Schedule schedule, FormWriter writer, Wanted wanted) {
+    this.schedule = schedule;
     this.writer = writer;
     this.wanted = wanted;
     starts = new int[widest];
@@ -48,7 +48,7 @@ final class MatrixForms {
       AffineForms from = writer.forms(layer.input());
       operands = 0;
       for (int source : from.cells.members) {
-        operand(itinerary.store[layer.input()], from, source, source * layer.size(), 0);
+        operand(schedule.store[layer.input()], from, source, source * layer.size(), 0);
       }
       Kernels.products().enclose(layer.weights(), starts, in, operands, sums, layer.size());
       for (int k = 0; k < count; k++) {
@@ -78,7 +78,7 @@ final class MatrixForms {
     int inputs = window.inputsPerGroup();
     int step = window.inputPositions();
     int firstInput = firstChannel / window.outputsPerGroup() * inputs * step;
-    int store = itinerary.store[layer.input()];
+    int store = schedule.store[layer.input()];
     AffineForms from = writer.forms(layer.input());
     operands = 0;
     for (int t = 0; t < inside; t++) {

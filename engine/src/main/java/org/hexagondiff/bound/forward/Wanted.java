@@ -44,7 +44,7 @@ final class Wanted {
     }
   }
 
-  void turnTo(Itinerary.Gate gate) {
+  void turnTo(Schedule.Gate gate) {
     current =
         switch (gate) {
           case OPEN -> all;

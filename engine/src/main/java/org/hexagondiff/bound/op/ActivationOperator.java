@@ -3,7 +3,7 @@ package org.hexagondiff.bound.op;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.ActivationBounds;
-import org.hexagondiff.bound.stage.Seam;
+import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.graph.Activation;
@@ -42,7 +42,9 @@ final class ActivationOperator extends Operator {
     activation = layer.activation();
     Twin twin = layout.twin(tensor);
     int[] partners = twin == null ? new int[0] : twin.partners();
-    stage = layout.stage(tensor, 0, activation instanceof Rectifier, partners, Seam.of(activation));
+    stage =
+        layout.stage(
+            tensor, 0, activation instanceof Rectifier, partners, SplitBoundary.of(activation));
     second =
         twin == null ? activation : ((Layer.Nonlinear) layout.pair.layer(tensor + 1)).activation();
     gap = stage.kinked ? 0 : activation.distanceTo(second);

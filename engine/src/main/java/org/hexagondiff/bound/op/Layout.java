@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.RuntimeNoise;
-import org.hexagondiff.bound.stage.Seam;
+import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;
@@ -165,17 +165,18 @@ public final class Layout {
   }
 
   /** Adds the stage over one operand of the layer of {@code tensor}, and of its twin. */
-  Stage stage(int tensor, int operand, boolean kinked, int[] partners, Seam seam) {
+  Stage stage(int tensor, int operand, boolean kinked, int[] partners, SplitBoundary boundary) {
     Stage.Side x = side(tensor, operand);
     Stage.Side y = twins[tensor] == null ? Stage.Side.MISSING : side(tensor + 1, operand);
-    return keep(tensor, new Stage(stages.size(), slots, kinked, x, y, partners, seam));
+    return keep(tensor, new Stage(stages.size(), slots, kinked, x, y, partners, boundary));
   }
 
   /** Adds a stage over the values of a tensor that lies where its {@code input} does. */
-  Stage valueStage(int tensor, int input, Seam seam) {
+  Stage valueStage(int tensor, int input, SplitBoundary boundary) {
     Stage.Side own = new Stage.Side(tensor, places[input]);
     return keep(
-        tensor, new Stage(stages.size(), slots, false, own, Stage.Side.MISSING, new int[0], seam));
+        tensor,
+        new Stage(stages.size(), slots, false, own, Stage.Side.MISSING, new int[0], boundary));
   }
 
   private Stage keep(int tensor, Stage stage) {

@@ -6,9 +6,9 @@ import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.RuntimeNoise;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.FactorBounds;
-import org.hexagondiff.bound.stage.Leans;
-import org.hexagondiff.bound.stage.Seam;
+import org.hexagondiff.bound.stage.ProductSlopes;
 import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
@@ -33,9 +33,11 @@ final class ProductOperator extends TangentOperator {
         new RuntimeNoise[] {
           layout.noise(tensor, layer.inner()), layout.noise(tensor + sides - 1, layer.inner())
         };
-    leftStage = layout.stage(tensor, 0, false, operandPartners(layer.left(), layout), Seam.CLOSED);
+    leftStage =
+        layout.stage(tensor, 0, false, operandPartners(layer.left(), layout), SplitBoundary.CLOSED);
     rightStage =
-        layout.stage(tensor, 1, false, operandPartners(layer.right(), layout), Seam.CLOSED);
+        layout.stage(
+            tensor, 1, false, operandPartners(layer.right(), layout), SplitBoundary.CLOSED);
   }
 
   private int[] operandPartners(int operand, Layout layout) {
@@ -137,7 +139,7 @@ final class ProductOperator extends TangentOperator {
     }
     own.leftAnchor[output] = leftAnchor;
     own.rightAnchor[output] = rightAnchor;
-    own.leanError[output] = 4 * state.gamma * magnitude + Rounding.TINY;
+    own.planeError[output] = 4 * state.gamma * magnitude + Rounding.TINY;
     // A tangent has three terms for each of the product's.
     double slack = state.slack(noises[side], magnitude) + 3 * state.gamma * magnitude;
     // What is known of the real network need not hold of a runtime's.
@@ -204,9 +206,9 @@ final class ProductOperator extends TangentOperator {
     boolean[] pinned = rows.state.ranges[tensor + side].pinned;
     own.walk.toLeft(rows, at, pinned, own.left, own.right.centre);
     own.walk.toRight(rows, at, pinned, own.right, own.left.centre);
-    Leans leans = rows.substitution.leans();
-    if (leans != null) {
-      ProductLeaning.substitute(rows, tensor, side, leans);
+    ProductSlopes productSlopes = rows.substitution.productSlopes();
+    if (productSlopes != null) {
+      McCormickPlanes.substitute(rows, tensor, side, productSlopes);
     }
   }
 
@@ -223,7 +225,7 @@ final class ProductOperator extends TangentOperator {
             tensor + side, output, own.walk.fromRight(values, output, own.right, own.left.centre));
       }
     }
-    ProductLeaning.descend(peak, tensor, side);
+    McCormickPlanes.descend(peak, tensor, side);
   }
 
   /** Halving a factor's range halves its share of each remainder. */

@@ -10,18 +10,18 @@ final class ProductState {
 
   /**
    * A remainder is the sum of {@code u * v}, over the deviations of the factors from their centres.
-   * Its planes lean on the sums of {@code u * radius(v)} and {@code v * radius(u)}; these are what
+   * Its planes follow the sums of {@code u * radius(v)} and {@code v * radius(u)}; these are what
    * the centres make of those, and what rounding may cost, for each neuron.
    */
   final double[] leftAnchor;
 
   final double[] rightAnchor;
-  final double[] leanError;
+  final double[] planeError;
 
   /** Per neuron, a strip for each of the two sums. */
-  final int[] leftLean;
+  final int[] leftPlane;
 
-  final int[] rightLean;
+  final int[] rightPlane;
 
   /** How far each neuron of the two factors deviates from its partner, beyond their centres. */
   final double[] leftGap;
@@ -39,9 +39,9 @@ final class ProductState {
     walk = new MatrixWalk(layer);
     leftAnchor = new double[layer.size()];
     rightAnchor = new double[layer.size()];
-    leanError = new double[layer.size()];
-    leftLean = new int[layer.size()];
-    rightLean = new int[layer.size()];
+    planeError = new double[layer.size()];
+    leftPlane = new int[layer.size()];
+    rightPlane = new int[layer.size()];
     leftGap = new double[left.centre.length];
     rightGap = new double[right.centre.length];
     leftGain = new double[leftGap.length];
@@ -54,13 +54,13 @@ final class ProductState {
     right = owner.right;
     leftAnchor = owner.leftAnchor;
     rightAnchor = owner.rightAnchor;
-    leanError = owner.leanError;
+    planeError = owner.planeError;
     leftGap = owner.leftGap;
     rightGap = owner.rightGap;
     leftGain = owner.leftGain;
     rightGain = owner.rightGain;
     walk = new MatrixWalk(owner.walk.layer);
-    leftLean = owner.leftLean.clone();
-    rightLean = owner.rightLean.clone();
+    leftPlane = owner.leftPlane.clone();
+    rightPlane = owner.rightPlane.clone();
   }
 }

@@ -1,8 +1,8 @@
 package org.hexagondiff.bound.op;
 
 import org.hexagondiff.bound.rows.Range;
-import org.hexagondiff.bound.stage.Seam;
 import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
@@ -28,7 +28,7 @@ final class QuantizeOperator extends RoundingOperator {
   QuantizeOperator(int tensor, Layer.Quantize layer, Layout layout) {
     super(tensor, layer, layout);
     steps = layer.steps();
-    stage = layout.valueStage(tensor, input, new Seam.Grid(input, steps));
+    stage = layout.valueStage(tensor, input, new SplitBoundary.Grid(input, steps));
   }
 
   @Override
@@ -46,15 +46,15 @@ final class QuantizeOperator extends RoundingOperator {
     for (int j = 0; j < size && undecided <= FEW && !state.layout.float32; j++) {
       double spread = most(source, j) - least(source, j);
       if (spread > 0 && spread < VALUES_FOR_ROWS) {
-        bounds.bent[undecided++] = j;
+        bounds.relaxed[undecided++] = j;
       }
     }
     int rows = undecided > FEW || state.layout.hasExactIntervals(input) ? 0 : undecided;
-    if (tightener.neurons(stage, input, bounds.bent, rows) == Pass.EMPTY) {
+    if (tightener.neurons(stage, input, bounds.relaxed, rows) == Pass.EMPTY) {
       return Pass.EMPTY;
     }
     for (int k = 0; k < rows; k++) {
-      bounds.measured[bounds.bent[k]] = true;
+      bounds.measured[bounds.relaxed[k]] = true;
     }
     findRanges(state, tightener);
     for (int j = 0; j < size; j++) {
@@ -78,17 +78,17 @@ final class QuantizeOperator extends RoundingOperator {
     Range source = state.ranges[input];
     StageBounds bounds = state.stages[stage.index];
     Gbounds g = bounds.gbounds;
-    bounds.bentCount = 0;
+    bounds.relaxedCount = 0;
     for (int j = 0; j < size; j++) {
       double step = steps[j];
       double least = least(source, j);
       double most = most(source, j);
-      if (!state.layout.float32 && Math.max(-least, most) < Seam.Grid.FARTHEST) {
+      if (!state.layout.float32 && Math.max(-least, most) < SplitBoundary.Grid.FARTHEST) {
         // Gbounds end a quarter or half of a step off the grid, so these quotients round safely.
         double knownLeast = Math.ceil(g.lx[j] / step);
         double knownMost = Math.floor(g.ux[j] / step);
         if (knownLeast > least || knownMost < most || bounds.measured[j]) {
-          bounds.bent[bounds.bentCount++] = j;
+          bounds.relaxed[bounds.relaxedCount++] = j;
         }
         least = Math.max(least, knownLeast);
         most = Math.min(most, knownMost);

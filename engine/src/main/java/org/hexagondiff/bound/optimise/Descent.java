@@ -10,7 +10,7 @@ import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.relax.Gbounds;
 
 /**
- * Takes the point where each row attains its bound through a stage's bent slots, and moves their
+ * Takes the point where each row attains its bound through a stage's relaxed slots, and moves their
  * choices downhill. The value of a neuron is the bound's derivative by its coefficient.
  */
 final class Descent {

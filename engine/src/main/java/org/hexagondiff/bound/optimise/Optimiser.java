@@ -12,7 +12,7 @@ import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.ActivationBounds;
-import org.hexagondiff.bound.stage.Leans;
+import org.hexagondiff.bound.stage.ProductSlopes;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.jspecify.annotations.Nullable;
@@ -153,8 +153,8 @@ public final class Optimiser implements Tuner {
   }
 
   @Override
-  public Leans leans() {
-    return tuned.leans();
+  public ProductSlopes productSlopes() {
+    return tuned.productSlopes();
   }
 
   private void descendMultipliers() {

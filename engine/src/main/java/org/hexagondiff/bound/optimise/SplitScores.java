@@ -1,8 +1,8 @@
 package org.hexagondiff.bound.optimise;
 
 import org.hexagondiff.bound.stage.ActivationBounds;
-import org.hexagondiff.bound.stage.Seam;
 import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.relax.Gbounds;
@@ -64,10 +64,10 @@ final class SplitScores {
     double upper = second ? g.uy[slot] : g.ux[slot];
     double point = kinked ? 0 : 0.5 * (lower + upper);
     // One side of zero is open, so a split there parts a step's values even at a range's end.
-    Seam seam = bounds.stage.seam;
+    SplitBoundary boundary = bounds.stage.boundary;
     boolean steps =
-        (seam.end(0, true) > 0 && lower <= 0 && upper > 0)
-            || (seam.end(0, false) < 0 && lower < 0 && upper >= 0);
+        (boundary.end(0, true) > 0 && lower <= 0 && upper > 0)
+            || (boundary.end(0, false) < 0 && lower < 0 && upper >= 0);
     point = steps ? 0 : point;
     if (steps || (lower < point && point < upper)) {
       boolean sliver =

@@ -13,13 +13,13 @@ import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.ActivationBounds;
-import org.hexagondiff.bound.stage.Leans;
+import org.hexagondiff.bound.stage.ProductSlopes;
 import org.hexagondiff.bound.stage.Substitution;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 
 /**
- * The hexagon step with free choices for each row. An <em>entry</em> is a bent slot that the block
- * has reached, and it has one {@link Cell} for each row.
+ * The hexagon step with free choices for each row. An <em>entry</em> is a relaxed slot that the
+ * block has reached, and it has one {@link Cell} for each row.
  */
 public final class TunedSubstitution implements Substitution {
   final Cell cell = new Cell();
@@ -30,12 +30,12 @@ public final class TunedSubstitution implements Substitution {
   final int[] to;
 
   private final List<ActivationBounds> activations;
-  private final TunedLeans leans;
+  private final TunedProductSlopes productSlopes;
   private final int[] reached;
   private final int[] entrySlot;
   private final int[] entryOfSlot;
 
-  /** Per stage, the choices of its bent slots, and the linearization that each was made from. */
+  /** Per stage, the choices of its relaxed slots, and the linearization that each was made from. */
   private final double[][] choices;
 
   private final long[][] choicesVersion;
@@ -45,7 +45,7 @@ public final class TunedSubstitution implements Substitution {
   private Tuning warm = Tuning.COLD;
 
   TunedSubstitution(PassState state, Adam adam) {
-    leans = new TunedLeans(state.ranges.length, adam);
+    productSlopes = new TunedProductSlopes(state.ranges.length, adam);
     activations = state.activations;
     reached = new int[state.layout.widest];
     int stages = state.stages.length;
@@ -62,7 +62,7 @@ public final class TunedSubstitution implements Substitution {
     this.rows = rows;
     this.warm = warm;
     entries = 0;
-    leans.start(rows);
+    productSlopes.start(rows);
     Arrays.fill(from, -1);
     Arrays.fill(to, -1);
     for (int k = 0; k < warm.slots.length; k++) {
@@ -71,8 +71,8 @@ public final class TunedSubstitution implements Substitution {
   }
 
   @Override
-  public Leans leans() {
-    return leans;
+  public ProductSlopes productSlopes() {
+    return productSlopes;
   }
 
   int entries() {
@@ -125,8 +125,8 @@ public final class TunedSubstitution implements Substitution {
   private void enter(ActivationBounds bounds, Strips strips) {
     int stage = bounds.stage.index;
     int count = bounds.listReached(strips, reached);
-    if (choicesVersion[stage].length < bounds.bentCount) {
-      int room = Math.min(bounds.stage.slots, 2 * bounds.bentCount);
+    if (choicesVersion[stage].length < bounds.relaxedCount) {
+      int room = Math.min(bounds.stage.slots, 2 * bounds.relaxedCount);
       choices[stage] = new double[room * CHOICES];
       choicesVersion[stage] = new long[room];
     }

@@ -20,7 +20,7 @@ public final class ActivationBounds extends StageBounds {
   public static final byte ZERO = 1;
 
   /** A neuron that needs its lines. */
-  static final byte BENT = 2;
+  static final byte RELAXED = 2;
 
   private static final int NO_RECORD = -1;
 
@@ -41,10 +41,10 @@ public final class ActivationBounds extends StageBounds {
 
   public final byte[] yShape;
 
-  /** Where each bent slot's record is in {@link #table}. */
+  /** Where each relaxed slot's record is in {@link #table}. */
   public final int[] record;
 
-  /** The dbounds of the bent slots as {@link Hexagons} reads them. */
+  /** The dbounds of the relaxed slots as {@link Hexagons} reads them. */
   final double[] table;
 
   /** Counts linearizations, so that what is derived from one can tell that it is stale. */
@@ -64,7 +64,7 @@ public final class ActivationBounds extends StageBounds {
     yShape = new byte[stage.ySlot.length];
     record = new int[stage.slots];
     table = new double[stage.slots * Hexagons.RECORD];
-    shapeBelowZero = activation instanceof Rectifier r && r.leak() == 0 ? ZERO : BENT;
+    shapeBelowZero = activation instanceof Rectifier r && r.leak() == 0 ? ZERO : RELAXED;
     records = new DboundTable(this, gamma);
   }
 
@@ -86,12 +86,12 @@ public final class ActivationBounds extends StageBounds {
     } else {
       relaxation.lines(gbounds.lx, gbounds.ux, dbounds.first());
     }
-    for (int k = 0; k < bentCount; k++) {
+    for (int k = 0; k < relaxedCount; k++) {
       if (isWary()) {
-        flatten(dbounds.first(), bent[k], gbounds.lx, gbounds.ux);
-        flatten(dbounds.second(), bent[k], gbounds.ly, gbounds.uy);
+        flatten(dbounds.first(), relaxed[k], gbounds.lx, gbounds.ux);
+        flatten(dbounds.second(), relaxed[k], gbounds.ly, gbounds.uy);
       }
-      records.write(bent[k], k * Hexagons.RECORD);
+      records.write(relaxed[k], k * Hexagons.RECORD);
     }
     narrow(ranges);
     System.arraycopy(dbounds.first().least, 0, ranges[xTensor].lower, 0, stage.xSize);
@@ -118,25 +118,25 @@ public final class ActivationBounds extends StageBounds {
 
   private boolean classify() {
     Gbounds g = gbounds;
-    bentCount = 0;
+    relaxedCount = 0;
     for (int slot = 0; slot < stage.slots; slot++) {
       if (g.lx[slot] > g.ux[slot] || g.ly[slot] > g.uy[slot]) {
         return false;
       }
-      boolean isBent = false;
+      boolean isRelaxed = false;
       if (slot < stage.xSize) {
         xShape[slot] = shape(g.lx[slot], g.ux[slot]);
-        isBent = xShape[slot] == BENT;
+        isRelaxed = xShape[slot] == RELAXED;
       }
       int neuron = stage.yNeuron[slot];
       if (neuron != Stage.NONE) {
         yShape[neuron] = shape(g.ly[slot], g.uy[slot]);
-        isBent |= yShape[neuron] == BENT;
+        isRelaxed |= yShape[neuron] == RELAXED;
       }
-      record[slot] = isBent ? bentCount * Hexagons.RECORD : NO_RECORD;
-      if (isBent) {
-        bent[bentCount++] = slot;
-        // Only bent slots have their planes read, so the others may keep a stale difference.
+      record[slot] = isRelaxed ? relaxedCount * Hexagons.RECORD : NO_RECORD;
+      if (isRelaxed) {
+        relaxed[relaxedCount++] = slot;
+        // Only relaxed slots have their planes read, so the others may keep a stale difference.
         if (stage.isTwin() && !measured[slot]) {
           forgetDifference(slot);
           if (!g.tighten(slot)) {
@@ -150,9 +150,9 @@ public final class ActivationBounds extends StageBounds {
 
   private byte shape(double lower, double upper) {
     if (!stage.kinked) {
-      return BENT;
+      return RELAXED;
     }
-    return upper <= 0 ? shapeBelowZero : lower >= 0 ? IDENTITY : BENT;
+    return upper <= 0 ? shapeBelowZero : lower >= 0 ? IDENTITY : RELAXED;
   }
 
   /** The strip on a slot's first neuron, unless that is missing or dead. */
@@ -167,7 +167,7 @@ public final class ActivationBounds extends StageBounds {
         : Strips.ABSENT;
   }
 
-  /** Lists in {@code reached} the bent slots that have a strip, and returns their number. */
+  /** Lists in {@code reached} the relaxed slots that have a strip, and returns their number. */
   public int listReached(Strips strips, int[] reached) {
     int count = 0;
     for (int k = 0; k < strips.counts[xTensor]; k++) {

@@ -6,9 +6,9 @@ import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.hexagondiff.relax.Gbounds;
-import org.hexagondiff.relax.LeaningPlanes;
 import org.hexagondiff.relax.Lines;
 import org.hexagondiff.relax.Plane;
+import org.hexagondiff.relax.RectifierEnvelope;
 
 /**
  * Packs a slot's dbounds for substitution. Every intercept moves outward by what the step may lose
@@ -131,9 +131,11 @@ public final class DboundTable {
     double size = reach(slot, table, at, Math.abs(plane.intercept[slot]));
     double start = 0;
     if (leak < 1 && !bounds.isWary() && bounds.xUnstable(slot) && bounds.yUnstable(slot)) {
-      LeaningPlanes.write(g, slot, leak, above, table, at, at + 6);
+      RectifierEnvelope.write(g, slot, leak, above, table, at, at + 6);
       size +=
-          LeaningPlanes.scale(g, slot, leak) + Math.abs(table[at + 2]) + Math.abs(table[at + 8]);
+          RectifierEnvelope.scale(g, slot, leak)
+              + Math.abs(table[at + 2])
+              + Math.abs(table[at + 8]);
       start = tightestAtCentre(slot, above, table, at);
     }
     double error = above ? error(size) : -error(size);

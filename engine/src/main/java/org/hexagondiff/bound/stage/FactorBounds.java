@@ -11,8 +11,8 @@ public final class FactorBounds extends StageBounds {
 
   public FactorBounds(Stage stage) {
     super(stage);
-    Arrays.setAll(bent, slot -> slot);
-    bentCount = stage.slots;
+    Arrays.setAll(relaxed, slot -> slot);
+    relaxedCount = stage.slots;
   }
 
   public double beta() {

@@ -26,7 +26,7 @@ public final class FixedSubstitution implements Substitution {
   }
 
   @Override
-  public @Nullable Leans leans() {
+  public @Nullable ProductSlopes productSlopes() {
     return null;
   }
 
@@ -38,8 +38,9 @@ public final class FixedSubstitution implements Substitution {
     // Whichever list is shorter: a row's receptive field, or the slots that are not exact.
     int reached =
         strips.counts[bounds.xTensor] + (stage.isTwin() ? strips.counts[bounds.yTensor] : 0);
-    int count = reached < bounds.bentCount ? bounds.listReached(strips, listed) : bounds.bentCount;
-    int[] slots = reached < bounds.bentCount ? listed : bounds.bent;
+    int count =
+        reached < bounds.relaxedCount ? bounds.listReached(strips, listed) : bounds.relaxedCount;
+    int[] slots = reached < bounds.relaxedCount ? listed : bounds.relaxed;
     for (int k = 0; k < count; k++) {
       int slot = slots[k];
       int x = bounds.xStrip(strips, slot);

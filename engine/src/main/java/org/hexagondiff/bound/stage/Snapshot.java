@@ -31,11 +31,11 @@ public final class Snapshot {
       for (int slot = 0; slot < bounds.stage.slots; slot++) {
         flags[first + slot] = (byte) ((g.lx[slot] >= 0 ? X_ON : 0) | (g.ly[slot] >= 0 ? Y_ON : 0));
       }
-      for (int k = 0; k < bounds.bentCount; k++) {
-        int slot = bounds.bent[k];
+      for (int k = 0; k < bounds.relaxedCount; k++) {
+        int slot = bounds.relaxed[k];
         flags[first + slot] = (byte) (KEPT | (bounds.measured[slot] ? MEASURED : 0));
       }
-      kept += bounds.bentCount;
+      kept += bounds.relaxedCount;
     }
     values = new double[SIDES * kept + (root == null ? 5 * slots : 0)];
     int at = 0;
@@ -44,8 +44,8 @@ public final class Snapshot {
     }
     for (StageBounds bounds : stages) {
       Gbounds g = bounds.gbounds;
-      for (int k = 0; k < bounds.bentCount; k++) {
-        int slot = bounds.bent[k];
+      for (int k = 0; k < bounds.relaxedCount; k++) {
+        int slot = bounds.relaxed[k];
         values[at++] = g.lx[slot];
         values[at++] = g.ux[slot];
         values[at++] = g.ly[slot];

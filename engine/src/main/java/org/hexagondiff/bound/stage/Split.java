@@ -44,8 +44,10 @@ public final class Split {
     this.earlier = earlier;
     index = earlier == null ? 0 : earlier.index + 1;
     end =
-        choice.axis == Axis.DIFFERENCE ? choice.point : stage.seam.end(choice.point, choice.above);
-    atom = form(stage, stage.seam.atomTensor(stage.xInput), choice.point);
+        choice.axis == Axis.DIFFERENCE
+            ? choice.point
+            : stage.boundary.end(choice.point, choice.above);
+    atom = form(stage, stage.boundary.atomTensor(stage.xInput), choice.point);
     side = form(stage, stage.xInput, end);
   }
 

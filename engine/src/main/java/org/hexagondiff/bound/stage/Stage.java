@@ -27,7 +27,7 @@ public final class Stage {
   /** Whether its layer is linear on either side of zero, and not curved everywhere. */
   public final boolean kinked;
 
-  public final Seam seam;
+  public final SplitBoundary boundary;
   public final int xInput;
   public final int xSize;
 
@@ -50,8 +50,14 @@ public final class Stage {
 
   /** With a second side, {@code partners} has the neuron there for each of the first's, or -1. */
   public Stage(
-      int index, int firstSlot, boolean kinked, Side x, Side y, int[] partners, Seam seam) {
-    this.seam = seam;
+      int index,
+      int firstSlot,
+      boolean kinked,
+      Side x,
+      Side y,
+      int[] partners,
+      SplitBoundary boundary) {
+    this.boundary = boundary;
     this.index = index;
     this.firstSlot = firstSlot;
     this.kinked = kinked;

@@ -16,9 +16,9 @@ public class StageBounds {
   public final boolean[] measured;
 
   /** The slots in which rows cannot pass through the layer as it is, in order. */
-  public final int[] bent;
+  public final int[] relaxed;
 
-  public int bentCount;
+  public int relaxedCount;
 
   /**
    * Whether the ranges of a halved box owe much of their width to earlier gaps. Relaxations that
@@ -30,7 +30,7 @@ public class StageBounds {
     this.stage = stage;
     gbounds = new Gbounds(stage.slots);
     measured = new boolean[stage.slots];
-    bent = new int[stage.slots];
+    relaxed = new int[stage.slots];
   }
 
   /** Whether a neuron that is never positive is dead. */

@@ -10,5 +10,5 @@ public interface Substitution {
   void substitute(ActivationBounds bounds, Strips strips, double[] constants);
 
   /** The slopes with which rows pass the remainders of products, or null if all are flat. */
-  @Nullable Leans leans();
+  @Nullable ProductSlopes productSlopes();
 }

@@ -17,7 +17,7 @@ import org.hexagondiff.bound.op.Tuner;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.ActivationBounds;
-import org.hexagondiff.bound.stage.Leans;
+import org.hexagondiff.bound.stage.ProductSlopes;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
@@ -171,8 +171,8 @@ class GradientTest {
     public void offerSplits(ActivationBounds bounds, int row, SplitChoice choice) {}
 
     @Override
-    public Leans leans() {
-      return tuned.leans();
+    public ProductSlopes productSlopes() {
+      return tuned.productSlopes();
     }
   }
 }

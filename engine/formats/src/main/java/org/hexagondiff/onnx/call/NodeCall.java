@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Activation;
-import org.hexagondiff.graph.Folded;
+import org.hexagondiff.graph.FoldedConstant;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
@@ -156,7 +156,7 @@ public final class NodeCall {
     if (!x.type().isFloating() && x.grid() != null && !x.grid().matches(Grid.unit(x.type()))) {
       return x; // The graph holds the numbers that its codes stand for, not the codes.
     }
-    Folded folded = graph.fold(x.tensor());
+    FoldedConstant folded = graph.fold(x.tensor());
     Constant constant = folded == null ? null : Constant.of(x.type(), x.shape(), folded);
     if (x.type().isFloating()) {
       return constant == null ? x : constant;

@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.tensor;
 
 import java.util.Arrays;
-import org.hexagondiff.graph.Folded;
+import org.hexagondiff.graph.FoldedConstant;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Recipe;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public record Constant(
   }
 
   /** A tensor that the graph computed from constants; null if it is too inexact for a weight. */
-  public static @Nullable Constant of(ElementType type, int[] shape, Folded folded) {
+  public static @Nullable Constant of(ElementType type, int[] shape, FoldedConstant folded) {
     double[] values = folded.values();
     double error = 0;
     double drift = 0;

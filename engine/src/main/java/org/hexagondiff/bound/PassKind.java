@@ -1,7 +1,7 @@
 package org.hexagondiff.bound;
 
 /** What a pass is for. */
-enum Errand {
+enum PassKind {
   /**
    * A box that has no parent. On a large network, the first bound counts for more than the best.
    */

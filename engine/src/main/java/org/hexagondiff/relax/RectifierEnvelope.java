@@ -5,8 +5,8 @@ package org.hexagondiff.relax;
  * pair be off where it is far on, and on where it is far off. These lean on the neuron's own value,
  * and are exact at one end of its range each. With that plane they make up the convex envelope.
  */
-public final class LeaningPlanes {
-  private LeaningPlanes() {}
+public final class RectifierEnvelope {
+  private RectifierEnvelope() {}
 
   /**
    * Writes the plane that is exact where both neurons are most off at {@code off}, and the one that

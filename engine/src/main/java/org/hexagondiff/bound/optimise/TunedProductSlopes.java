@@ -1,10 +1,10 @@
 package org.hexagondiff.bound.optimise;
 
 import java.util.Arrays;
-import org.hexagondiff.bound.stage.Leans;
+import org.hexagondiff.bound.stage.ProductSlopes;
 
-/** A block's leans, which start flat. Later sweeps of the block reach the same neurons. */
-final class TunedLeans implements Leans {
+/** A block's slopes, which start flat. Later sweeps of the block reach the same neurons. */
+final class TunedProductSlopes implements ProductSlopes {
   private static final int UNSEEN = -1;
 
   private final Adam adam;
@@ -13,7 +13,7 @@ final class TunedLeans implements Leans {
   private int rows;
   private int count;
 
-  TunedLeans(int tensors, Adam adam) {
+  TunedProductSlopes(int tensors, Adam adam) {
     this.adam = adam;
     firsts = new int[tensors];
   }
@@ -43,12 +43,12 @@ final class TunedLeans implements Leans {
   }
 
   @Override
-  public double get(int lean) {
-    return state[lean * Adam.PARAMETER];
+  public double get(int slope) {
+    return state[slope * Adam.PARAMETER];
   }
 
   @Override
-  public void descend(int lean, double gradient) {
-    adam.descend(state, lean * Adam.PARAMETER, gradient, 2, -1, 1);
+  public void descend(int slope, double gradient) {
+    adam.descend(state, slope * Adam.PARAMETER, gradient, 2, -1, 1);
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param wiring which neuron reads which
  * @param commutes whether the order of the tensors that it reads is immaterial
  */
-record Anatomy(
+record LayerParts(
     int[][] wiring,
     double[] weights,
     double[] bias,
@@ -34,9 +34,9 @@ record Anatomy(
 
   private static final double[] NONE = {};
 
-  private static final Layer.Visitor<Anatomy> CASES = new Cases();
+  private static final Layer.Visitor<LayerParts> CASES = new Cases();
 
-  static Anatomy of(Layer layer) {
+  static LayerParts of(Layer layer) {
     return layer.accept(CASES);
   }
 
@@ -44,13 +44,14 @@ record Anatomy(
     return role == Role.ELEMENTWISE || role == Role.JOINT;
   }
 
-  private static final class Cases implements Layer.Visitor<Anatomy> {
-    private static Anatomy bare(Role role, boolean commutes, int[]... wiring) {
-      return new Anatomy(wiring, NONE, NONE, null, commutes, role);
+  private static final class Cases implements Layer.Visitor<LayerParts> {
+    private static LayerParts bare(Role role, boolean commutes, int[]... wiring) {
+      return new LayerParts(wiring, NONE, NONE, null, commutes, role);
     }
 
-    private static Anatomy weighted(Role role, double[] weights, double[] bias, int[]... wiring) {
-      return new Anatomy(wiring, weights, bias, null, false, role);
+    private static LayerParts weighted(
+        Role role, double[] weights, double[] bias, int[]... wiring) {
+      return new LayerParts(wiring, weights, bias, null, false, role);
     }
 
     private static int[] numbers(Window.Axis a) {
@@ -58,17 +59,17 @@ record Anatomy(
     }
 
     @Override
-    public Anatomy input(Layer.Input layer) {
+    public LayerParts input(Layer.Input layer) {
       return bare(Role.LINEAR, false);
     }
 
     @Override
-    public Anatomy dense(Layer.Dense layer) {
+    public LayerParts dense(Layer.Dense layer) {
       return weighted(Role.MIXING, layer.weights(), layer.bias(), new int[] {layer.inputSize()});
     }
 
     @Override
-    public Anatomy convolution(Layer.Convolution layer) {
+    public LayerParts convolution(Layer.Convolution layer) {
       Window window = layer.window();
       return weighted(
           Role.MIXING,
@@ -80,39 +81,39 @@ record Anatomy(
     }
 
     @Override
-    public Anatomy sparse(Layer.Sparse layer) {
+    public LayerParts sparse(Layer.Sparse layer) {
       return weighted(Role.LINEAR, layer.weights(), layer.bias(), layer.starts(), layer.columns());
     }
 
     @Override
-    public Anatomy sum(Layer.Sum layer) {
+    public LayerParts sum(Layer.Sum layer) {
       return bare(Role.LINEAR, true);
     }
 
     @Override
-    public Anatomy nonlinear(Layer.Nonlinear layer) {
-      return new Anatomy(new int[0][], NONE, NONE, layer.activation(), false, Role.ELEMENTWISE);
+    public LayerParts nonlinear(Layer.Nonlinear layer) {
+      return new LayerParts(new int[0][], NONE, NONE, layer.activation(), false, Role.ELEMENTWISE);
     }
 
     @Override
-    public Anatomy quantize(Layer.Quantize layer) {
+    public LayerParts quantize(Layer.Quantize layer) {
       return weighted(Role.ROUNDING, layer.steps(), NONE);
     }
 
     @Override
-    public Anatomy half(Layer.Half layer) {
+    public LayerParts half(Layer.Half layer) {
       return bare(Role.ROUNDING, false);
     }
 
     @Override
-    public Anatomy product(Layer.Product layer) {
+    public LayerParts product(Layer.Product layer) {
       return layer.isElementwise()
           ? bare(Role.ELEMENTWISE, true)
           : bare(Role.JOINT, false, new int[] {layer.rows(), layer.inner(), layer.columns()});
     }
 
     @Override
-    public Anatomy softmax(Layer.Softmax layer) {
+    public LayerParts softmax(Layer.Softmax layer) {
       return bare(Role.JOINT, false, layer.starts());
     }
   }

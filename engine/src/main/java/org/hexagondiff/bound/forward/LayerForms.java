@@ -7,7 +7,7 @@ import org.hexagondiff.graph.Window;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the forms of one tensor, by the kind of its layer. */
-final class Carrier implements Layer.Visitor<Carrier> {
+final class LayerForms implements Layer.Visitor<LayerForms> {
   /** The weights of the last tensor, if it was a matrix product. */
   double @Nullable [] matrix;
 
@@ -28,13 +28,13 @@ final class Carrier implements Layer.Visitor<Carrier> {
   private final InputSymbols inputs;
   private int tensor;
 
-  Carrier(
-      PassState state, Itinerary itinerary, FormWriter writer, Wanted wanted, InputSymbols inputs) {
+  LayerForms(
+      PassState state, Schedule schedule, FormWriter writer, Wanted wanted, InputSymbols inputs) {
     this.state = state;
     this.writer = writer;
     this.wanted = wanted;
     this.inputs = inputs;
-    matrices = new MatrixForms(state.layout.widest, itinerary, writer, wanted);
+    matrices = new MatrixForms(state.layout.widest, schedule, writer, wanted);
     activations = new ActivationForms(state, writer);
   }
 
@@ -60,13 +60,13 @@ final class Carrier implements Layer.Visitor<Carrier> {
   }
 
   @Override
-  public Carrier input(Layer.Input layer) {
+  public LayerForms input(Layer.Input layer) {
     inputs.write(writer);
     return this;
   }
 
   @Override
-  public Carrier dense(Layer.Dense layer) {
+  public LayerForms dense(Layer.Dense layer) {
     matrices.dense(tensor, layer);
     matrix = layer.weights();
     perColumn = 1;
@@ -74,7 +74,7 @@ final class Carrier implements Layer.Visitor<Carrier> {
   }
 
   @Override
-  public Carrier convolution(Layer.Convolution layer) {
+  public LayerForms convolution(Layer.Convolution layer) {
     Window window = layer.window();
     if (Grouping.isNarrow(window)) {
       matrices.depthwise(tensor, layer);
@@ -87,7 +87,7 @@ final class Carrier implements Layer.Visitor<Carrier> {
   }
 
   @Override
-  public Carrier sparse(Layer.Sparse layer) {
+  public LayerForms sparse(Layer.Sparse layer) {
     int[] starts = layer.starts();
     int longest = 0;
     for (int neuron = 0; neuron < layer.size(); neuron++) {
@@ -123,7 +123,7 @@ final class Carrier implements Layer.Visitor<Carrier> {
   }
 
   @Override
-  public Carrier sum(Layer.Sum layer) {
+  public LayerForms sum(Layer.Sum layer) {
     Cells cells = writer.start(tensor, 2);
     for (int cell = 0; cell < cells.count; cell++) {
       int count = wanted.list(cells, cell, writer);
@@ -140,24 +140,24 @@ final class Carrier implements Layer.Visitor<Carrier> {
   }
 
   @Override
-  public Carrier nonlinear(Layer.Nonlinear layer) {
+  public LayerForms nonlinear(Layer.Nonlinear layer) {
     activations.write(tensor);
     hasNarrowRange = true;
     return this;
   }
 
   @Override
-  public Carrier quantize(Layer.Quantize layer) {
+  public LayerForms quantize(Layer.Quantize layer) {
     return rounding(layer.input());
   }
 
   @Override
-  public Carrier half(Layer.Half layer) {
+  public LayerForms half(Layer.Half layer) {
     return rounding(layer.input());
   }
 
   /** A neuron that rounds to one value is its range, and any other its input plus noise. */
-  private Carrier rounding(int input) {
+  private LayerForms rounding(int input) {
     Cells cells = writer.start(tensor, 1);
     writer.noisy = true;
     Range range = writer.range;
@@ -179,7 +179,7 @@ final class Carrier implements Layer.Visitor<Carrier> {
 
   /** Each term {@code a * b} is its tangent plane at the ranges' middles, plus a gap. */
   @Override
-  public Carrier product(Layer.Product layer) {
+  public LayerForms product(Layer.Product layer) {
     Cells cells = writer.start(tensor, 3 * layer.inner());
     for (int cell = 0; cell < cells.count; cell++) {
       int count = wanted.list(cells, cell, writer);
@@ -218,7 +218,7 @@ final class Carrier implements Layer.Visitor<Carrier> {
 
   /** Each probability is its range, as a new symbol. */
   @Override
-  public Carrier softmax(Layer.Softmax layer) {
+  public LayerForms softmax(Layer.Softmax layer) {
     renew(tensor);
     parted = true;
     return this;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Computes layers that read only constants, so that they can serve as weights. Sums are
  * compensated: a weight must be accurate relative to itself, however its terms cancel.
  */
-final class Folder implements Layer.Visitor<Folded> {
+final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
   private static final double UNIT = 0x1p-53;
   private static final double UNIT32 = 0x1p-24;
 
@@ -22,15 +22,15 @@ final class Folder implements Layer.Visitor<Folded> {
   private static final double MARGIN = 1 + 0x1p-20;
 
   private final GraphBuilder graph;
-  private final Map<Integer, Folded> done = new HashMap<>();
+  private final Map<Integer, FoldedConstant> done = new HashMap<>();
   private Node node;
 
-  Folder(GraphBuilder graph) {
+  ConstantFolding(GraphBuilder graph) {
     this.graph = graph;
     node = graph.node(GraphBuilder.INPUT);
   }
 
-  @Nullable Folded of(int tensor) {
+  @Nullable FoldedConstant of(int tensor) {
     TreeSet<Integer> needed = new TreeSet<>(Set.of(tensor));
     for (Integer t = tensor; t != null; t = needed.lower(t)) {
       if (!(graph.layer(t) instanceof Layer.Sparse sparse && sparse.columns().length == 0)) {
@@ -47,12 +47,12 @@ final class Folder implements Layer.Visitor<Folded> {
     return done.get(tensor);
   }
 
-  private Folded read(int tensor) {
+  private FoldedConstant read(int tensor) {
     return Objects.requireNonNull(done.get(tensor));
   }
 
   /** Room for the current layer's result; {@code how} says all that its numbers leave out. */
-  private Folded result(Recipe how) {
+  private FoldedConstant result(Recipe how) {
     Layer layer = node.layer();
     how.with(node.recipe());
     layer.accept(LayerNumbers.OF).forEach(how::with);
@@ -61,7 +61,7 @@ final class Folder implements Layer.Visitor<Folded> {
     }
     MemoryBudget budget = graph.budget();
     int size = layer.size();
-    return new Folded(
+    return new FoldedConstant(
         budget.doubles(size), budget.doubles(size), budget.doubles(size), how.finish());
   }
 
@@ -72,14 +72,14 @@ final class Folder implements Layer.Visitor<Folded> {
   }
 
   @Override
-  public Folded input(Layer.Input layer) {
+  public FoldedConstant input(Layer.Input layer) {
     throw new IllegalStateException("the input is no constant");
   }
 
   @Override
-  public Folded dense(Layer.Dense layer) {
-    Folded in = read(layer.input());
-    Folded out = result(new Recipe("dense"));
+  public FoldedConstant dense(Layer.Dense layer) {
+    FoldedConstant in = read(layer.input());
+    FoldedConstant out = result(new Recipe("dense"));
     Total total = total(layer.weights().length);
     for (int j = 0; j < layer.size(); j++) {
       for (int i = 0; i < layer.inputSize(); i++) {
@@ -91,10 +91,10 @@ final class Folder implements Layer.Visitor<Folded> {
   }
 
   @Override
-  public Folded convolution(Layer.Convolution layer) {
+  public FoldedConstant convolution(Layer.Convolution layer) {
     Window window = layer.window();
-    Folded in = read(layer.input());
-    Folded out = result(new Recipe("convolution").with(window.toString()));
+    FoldedConstant in = read(layer.input());
+    FoldedConstant out = result(new Recipe("convolution").with(window.toString()));
     Total total = total((long) layer.size() * window.taps() * window.inputsPerGroup());
     for (int j = 0; j < layer.size(); j++) {
       int channel = j / window.outputPositions();
@@ -112,9 +112,9 @@ final class Folder implements Layer.Visitor<Folded> {
   }
 
   @Override
-  public Folded sparse(Layer.Sparse layer) {
-    Folded out = result(new Recipe("sparse").with(layer.starts()).with(layer.columns()));
-    Folded in = layer.columns().length == 0 ? out : read(layer.input());
+  public FoldedConstant sparse(Layer.Sparse layer) {
+    FoldedConstant out = result(new Recipe("sparse").with(layer.starts()).with(layer.columns()));
+    FoldedConstant in = layer.columns().length == 0 ? out : read(layer.input());
     Total total = new Total();
     for (int j = 0; j < layer.size(); j++) {
       for (int k = layer.starts()[j]; k < layer.starts()[j + 1]; k++) {
@@ -126,10 +126,10 @@ final class Folder implements Layer.Visitor<Folded> {
   }
 
   @Override
-  public Folded sum(Layer.Sum layer) {
-    Folded out = result(new Recipe("sum"));
-    Folded left = read(layer.left());
-    Folded right = read(layer.right());
+  public FoldedConstant sum(Layer.Sum layer) {
+    FoldedConstant out = result(new Recipe("sum"));
+    FoldedConstant left = read(layer.left());
+    FoldedConstant right = read(layer.right());
     Total total = new Total();
     for (int j = 0; j < layer.size(); j++) {
       total.weighted(left, j, 1);
@@ -140,11 +140,11 @@ final class Folder implements Layer.Visitor<Folded> {
   }
 
   @Override
-  public Folded product(Layer.Product layer) {
+  public FoldedConstant product(Layer.Product layer) {
     int[] sizes = {layer.batch(), layer.rows(), layer.inner(), layer.columns()};
-    Folded out = result(new Recipe("product").with(sizes));
-    Folded left = read(layer.left());
-    Folded right = read(layer.right());
+    FoldedConstant out = result(new Recipe("product").with(sizes));
+    FoldedConstant left = read(layer.left());
+    FoldedConstant right = read(layer.right());
     Total total = total((long) layer.size() * layer.inner());
     for (int j = 0; j < layer.size(); j++) {
       int row = j / layer.columns();
@@ -163,10 +163,10 @@ final class Folder implements Layer.Visitor<Folded> {
   }
 
   @Override
-  public Folded nonlinear(Layer.Nonlinear layer) {
+  public FoldedConstant nonlinear(Layer.Nonlinear layer) {
     Activation f = layer.activation();
-    Folded in = read(layer.input());
-    Folded out = result(new Recipe("activation").with(f.toString()));
+    FoldedConstant in = read(layer.input());
+    FoldedConstant out = result(new Recipe("activation").with(f.toString()));
     boolean exact = f.equals(Rectifier.RELU) || f.equals(Rectifier.ABS);
     for (int j = 0; j < layer.size(); j++) {
       double x = in.values()[j];
@@ -196,21 +196,21 @@ final class Folder implements Layer.Visitor<Folded> {
   }
 
   @Override
-  public Folded quantize(Layer.Quantize layer) {
+  public FoldedConstant quantize(Layer.Quantize layer) {
     double[] steps = layer.steps();
     return rounded(layer, "quantize", j -> x -> Math.rint(x / steps[j]) * steps[j], UNIT);
   }
 
   @Override
-  public Folded half(Layer.Half layer) {
+  public FoldedConstant half(Layer.Half layer) {
     return rounded(layer, "half", j -> Float16::round, 0);
   }
 
   /** A rounding never falls, so its values at two ends limit those between. */
-  private Folded rounded(
+  private FoldedConstant rounded(
       Layer.Unary layer, String kind, IntFunction<DoubleUnaryOperator> roundings, double blur) {
-    Folded in = read(layer.input());
-    Folded out = result(new Recipe(kind));
+    FoldedConstant in = read(layer.input());
+    FoldedConstant out = result(new Recipe(kind));
     for (int j = 0; j < layer.size(); j++) {
       double x = in.values()[j];
       DoubleUnaryOperator rounding = roundings.apply(j);
@@ -229,9 +229,9 @@ final class Folder implements Layer.Visitor<Folded> {
   }
 
   @Override
-  public Folded softmax(Layer.Softmax layer) {
-    Folded in = read(layer.input());
-    Folded out = result(new Recipe("softmax").with(layer.starts()));
+  public FoldedConstant softmax(Layer.Softmax layer) {
+    FoldedConstant in = read(layer.input());
+    FoldedConstant out = result(new Recipe("softmax").with(layer.starts()));
     double[] x = in.values();
     for (int g = 0; g + 1 < layer.starts().length; g++) {
       int from = layer.starts()[g];
@@ -266,11 +266,11 @@ final class Folder implements Layer.Visitor<Folded> {
     private double drift;
     private int terms;
 
-    void weighted(Folded in, int at, double weight) {
+    void weighted(FoldedConstant in, int at, double weight) {
       add(in, at, weight, Math.abs(weight) * weightError, Math.abs(weight) * weightDrift);
     }
 
-    void add(Folded in, int at, double factor, double factorError, double factorDrift) {
+    void add(FoldedConstant in, int at, double factor, double factorError, double factorDrift) {
       double x = in.values()[at];
       double product = x * factor;
       error += in.errors()[at] * (Math.abs(factor) + factorError) + Math.abs(x) * factorError;
@@ -294,7 +294,7 @@ final class Folder implements Layer.Visitor<Folded> {
       terms += term == 0 ? 0 : 1;
     }
 
-    void end(double bias, Folded out, int at) {
+    void end(double bias, FoldedConstant out, int at) {
       if (Double.isFinite(bias)) {
         accumulate(bias, 0);
         error += Math.abs(bias) * weightError;

@@ -8,4 +8,4 @@ package org.hexagondiff.graph;
  * @param recipe identifies the real numbers
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Folded(double[] values, double[] errors, double[] drifts, String recipe) {}
+public record FoldedConstant(double[] values, double[] errors, double[] drifts, String recipe) {}

@@ -22,7 +22,7 @@ import org.hexagondiff.kernel.symbol.Symbols;
  * Runs every method of one kernel on small made-up data, without allocating. It takes every branch,
  * because C2 throws its code away when it meets one that it has not seen taken.
  */
-final class Drill {
+final class Exercise {
   /** Long enough for C2 to take the loops for loops, and ragged. */
   private static final int USUAL_SIZE = 27;
 
@@ -38,7 +38,7 @@ final class Drill {
   private final int size;
   private final Runnable round;
 
-  Drill(Object kernel, int size) {
+  Exercise(Object kernel, int size) {
     this.size = size;
     if (kernel instanceof Products products) {
       round = products(products);
@@ -57,8 +57,8 @@ final class Drill {
     }
   }
 
-  static Drill of(Object kernel) {
-    return new Drill(kernel, USUAL_SIZE);
+  static Exercise of(Object kernel) {
+    return new Exercise(kernel, USUAL_SIZE);
   }
 
   void run() {

@@ -2,26 +2,26 @@ package org.hexagondiff.bound.op;
 
 import java.util.Arrays;
 import org.hexagondiff.bound.rows.Strips;
-import org.hexagondiff.bound.stage.Leans;
+import org.hexagondiff.bound.stage.ProductSlopes;
 
 /**
  * McCormick's planes as free slopes. For deviations with {@code |u| <= p} and {@code |v| <= q}, and
- * every lean between -1 and 1, {@code s * u * v <= |s| * p * q + lean * (|s| * q * u - s * p * v)}.
- * Here {@code s} is what is left of a row's coefficient on a remainder after the hexagon step,
+ * every slope between -1 and 1, {@code s * u * v <= |s| * p * q + slope * (|s| * q * u - s * p *
+ * v)}. Here {@code s} is what is left of a row's coefficient on a remainder after the hexagon step,
  * which has paid the first term.
  */
-final class ProductLeaning {
-  private ProductLeaning() {}
+final class McCormickPlanes {
+  private McCormickPlanes() {}
 
-  static void substitute(Rows rows, int tensor, int side, Leans leans) {
+  static void substitute(Rows rows, int tensor, int side, ProductSlopes slopes) {
     Strips strips = rows.strips;
     ProductState own = rows.state.productAt[tensor + side];
     int[] uncancelled = rows.state.remaindersAt[tensor].uncancelled[side];
     boolean[] pinned = rows.state.ranges[tensor + side].pinned;
     int count = strips.counts[tensor + side];
-    int first = leans.first(tensor + side, count);
-    Arrays.fill(own.leftLean, Strips.ABSENT);
-    Arrays.fill(own.rightLean, Strips.ABSENT);
+    int first = slopes.first(tensor + side, count);
+    Arrays.fill(own.leftPlane, Strips.ABSENT);
+    Arrays.fill(own.rightPlane, Strips.ABSENT);
     for (int k = 0; k < count; k++) {
       int output = strips.neurons[tensor + side][k];
       if (pinned[output]) {
@@ -31,32 +31,32 @@ final class ProductLeaning {
       int right = left + strips.lanes;
       double[] data = strips.data;
       Arrays.fill(data, left, right + strips.lanes, 0);
-      for (int row = 0; row < leans.rows(); row++) {
+      for (int row = 0; row < slopes.rows(); row++) {
         double s = data[uncancelled[output] + row];
-        double lean = leans.get(first + k * leans.rows() + row);
-        data[left + row] = lean * Math.abs(s);
-        data[right + row] = -lean * s;
+        double slope = slopes.get(first + k * slopes.rows() + row);
+        data[left + row] = slope * Math.abs(s);
+        data[right + row] = -slope * s;
         rows.constants[row] +=
-            Math.abs(lean * s) * own.leanError[output]
+            Math.abs(slope * s) * own.planeError[output]
                 - data[left + row] * own.leftAnchor[output]
                 - data[right + row] * own.rightAnchor[output];
       }
-      own.leftLean[output] = left;
-      own.rightLean[output] = right;
+      own.leftPlane[output] = left;
+      own.rightPlane[output] = right;
     }
-    own.walk.toLeft(rows, own.leftLean, pinned, own.left, own.right.radius);
-    own.walk.toRight(rows, own.rightLean, pinned, own.right, own.left.radius);
+    own.walk.toLeft(rows, own.leftPlane, pinned, own.left, own.right.radius);
+    own.walk.toRight(rows, own.rightPlane, pinned, own.right, own.left.radius);
   }
 
-  /** Adds the leaning to each reached neuron's value, and moves the leans downhill. */
+  /** Adds the planes to each reached neuron's value, and moves the slopes downhill. */
   static void descend(PeakValues peak, int tensor, int side) {
     Strips values = peak.values;
     Strips coefficients = peak.coefficients;
     ProductState own = peak.state.productAt[tensor + side];
     int[] uncancelled = peak.state.remaindersAt[tensor].uncancelled[side];
-    Leans leans = peak.tuner.leans();
+    ProductSlopes slopes = peak.tuner.productSlopes();
     int count = coefficients.counts[tensor + side];
-    int first = leans.first(tensor + side, count);
+    int first = slopes.first(tensor + side, count);
     for (int k = 0; k < count; k++) {
       int output = coefficients.neurons[tensor + side][k];
       if (peak.state.ranges[tensor + side].pinned[output]) {
@@ -70,9 +70,9 @@ final class ProductLeaning {
         double s = coefficients.data[uncancelled[output] + row];
         double u = data[left + row] - own.leftAnchor[output];
         double v = data[right + row] - own.rightAnchor[output];
-        int lean = first + k * peak.rows + row;
-        data[start + row] += s == 0 ? 0 : leans.get(lean) * (Math.signum(s) * u - v);
-        leans.descend(lean, Math.abs(s) * u - s * v);
+        int slope = first + k * peak.rows + row;
+        data[start + row] += s == 0 ? 0 : slopes.get(slope) * (Math.signum(s) * u - v);
+        slopes.descend(slope, Math.abs(s) * u - s * v);
       }
     }
   }

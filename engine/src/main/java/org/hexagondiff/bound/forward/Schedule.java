@@ -11,7 +11,7 @@ import org.hexagondiff.pair.Twin;
  * When the forward pass carries each tensor, and where it keeps it. A tensor waits for the first
  * stage that needs it, because intervals have by then shown most of its dead neurons.
  */
-public final class Itinerary {
+public final class Schedule {
   /** The neurons of a tensor that matter: all, or those that one side of its stage wants. */
   enum Gate {
     OPEN,
@@ -37,7 +37,7 @@ public final class Itinerary {
 
   private final Layout layout;
 
-  public Itinerary(Layout layout) {
+  public Schedule(Layout layout) {
     this.layout = layout;
     int tensors = layout.sizes.length;
     cells = Grouping.of(layout);

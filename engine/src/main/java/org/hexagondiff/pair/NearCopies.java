@@ -9,14 +9,14 @@ import org.hexagondiff.graph.Layer;
  * the same numbers, in which each neuron's partner is the one in its own place. One of them may
  * have zeros in place of any numbers, as pruning leaves them.
  */
-final class Lookalikes {
+final class NearCopies {
   /** The most that a neuron's numbers may change: squared, and relative to their squared length. */
   private static final double MOST_CHANGE = 0.1;
 
   /** Keeps a neuron with tiny weights from counting as changed, as a share of the layer's mean. */
   private static final double LEAST_LENGTH = 0.01;
 
-  private Lookalikes() {}
+  private NearCopies() {}
 
   static boolean are(Graph first, Graph second) {
     return derives(first, second) || derives(second, first);
@@ -56,13 +56,13 @@ final class Lookalikes {
   }
 
   private static boolean close(Layer first, Layer second) {
-    double[] firstBias = Anatomy.of(first).bias();
+    double[] firstBias = LayerParts.of(first).bias();
     int outputs = firstBias.length;
     if (outputs == 0) {
       return true;
     }
-    double[] a = Anatomy.of(first).weights();
-    double[] b = Anatomy.of(second).weights();
+    double[] a = LayerParts.of(first).weights();
+    double[] b = LayerParts.of(second).weights();
     double[] lengths = new double[outputs];
     double[] changes = new double[outputs];
     if (first instanceof Layer.Sparse sparse) {
@@ -77,7 +77,7 @@ final class Lookalikes {
         addRow(a, b, row, lengths, changes);
       }
     }
-    double[] secondBias = Anatomy.of(second).bias();
+    double[] secondBias = LayerParts.of(second).bias();
     for (int j = 0; j < outputs; j++) {
       // A neuron that lost all its weights is often switched off by its bias.
       if (lengths[j] + changes[j] > 0) {

@@ -3,12 +3,12 @@ package org.hexagondiff.bound.stage;
 import org.hexagondiff.graph.Activation;
 
 /** How the two sides of a split meet, in the tensor that a stage bounds. */
-public sealed interface Seam {
+public sealed interface SplitBoundary {
   /** Both sides hold the point. */
-  Seam CLOSED = new Zero(false, false);
+  SplitBoundary CLOSED = new Zero(false, false);
 
   /** Leaves zero out of the side on which an activation jumps away from its value there. */
-  static Seam of(Activation activation) {
+  static SplitBoundary of(Activation activation) {
     boolean above = activation.jumpWithin(0, Double.MIN_VALUE) == 0;
     return new Zero(above, !above && activation.jumpWithin(-Double.MIN_VALUE, 0) == 0);
   }
@@ -26,7 +26,7 @@ public sealed interface Seam {
    * One side may leave out zero itself. Its gbound then starts at the least double, and every
    * allowance for underflow covers the reals before that.
    */
-  record Zero(boolean openAbove, boolean openBelow) implements Seam {
+  record Zero(boolean openAbove, boolean openBelow) implements SplitBoundary {
     @Override
     public int atomTensor(int bounded) {
       return bounded;
@@ -50,7 +50,7 @@ public sealed interface Seam {
    * A quantiser's value is split halfway between two multiples of its step. What it reads then lies
    * on the same side of that point, however a tie goes.
    */
-  record Grid(int input, double[] steps) implements Seam {
+  record Grid(int input, double[] steps) implements SplitBoundary {
     /** Up to this many steps from zero, doubles tell the points of the grid well apart. */
     public static final double FARTHEST = 0x1p40;
 

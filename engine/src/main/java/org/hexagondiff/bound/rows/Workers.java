@@ -5,7 +5,7 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A pass's own thread, with those that it may borrow from the common pool for a long step. */
-public final class Team {
+public final class Workers {
   /** Items whose results do not depend on who takes them, or in which order. */
   public interface Job {
     void run(int member, int item);
@@ -17,7 +17,7 @@ public final class Team {
   private final long sharedWork;
   private int size = 1;
 
-  public Team(long sharedWork) {
+  public Workers(long sharedWork) {
     this.sharedWork = sharedWork;
   }
 
