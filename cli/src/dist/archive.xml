@@ -40,6 +40,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>slurm/**</include>
         <include>testdata/**</include>

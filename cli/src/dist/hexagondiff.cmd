@@ -1,5 +1,5 @@
 @echo off
-rem Starts HexagonDiff from an unpacked archive: see docs/installing.md.
+rem Starts HexagonDiff from an unpacked archive: see docs/reference/launcher.md.
 setlocal
 set "JAVA=java"
 if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java.exe"

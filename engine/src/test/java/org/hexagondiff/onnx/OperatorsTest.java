@@ -159,7 +159,8 @@ class OperatorsTest {
 
   @Test
   void theManualNamesEveryOperator() throws IOException {
-    List<String> words = List.of(Files.readString(Path.of("../docs/models.md")).split("\\W+", -1));
+    List<String> words =
+        List.of(Files.readString(Path.of("../docs/reference/models.md")).split("\\W+", -1));
     Set<String> unnamed = new TreeSet<>(Network.supportedOperators());
     unnamed.removeIf(kind -> words.contains(kind.substring(kind.lastIndexOf('.') + 1)));
     assertEquals(Set.of(), unnamed);
