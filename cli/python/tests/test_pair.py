@@ -7,6 +7,7 @@ import onnxruntime
 import pytest
 
 import hexagondiff as hd
+from hexagondiff import _flags
 
 
 def run(model, inputs):
@@ -159,3 +160,16 @@ def test_threads_share_a_pair(pair, samples):
 
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(bound, samples)) == list(map(bound, samples))
+
+
+def test_type_hints_name_the_keywords_of_the_table() -> None:
+    hints = {
+        "check": _flags.CheckFlags,
+        "bound": _flags.BoundFlags,
+        "radius": _flags.RadiusFlags,
+        "blame": _flags.BlameFlags,
+    }
+    for command, hint in hints.items():
+        assert set(hint.__annotations__) == _flags.keywords_of(command, False) - {"spec"}
+    loading = _flags.keywords_of("check", True) - {"first", "second"}
+    assert set(_flags.LoadFlags.__annotations__) == loading

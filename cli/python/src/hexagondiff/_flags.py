@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, Protocol, TypeAlias, TypedDict
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -96,49 +97,59 @@ class AssertFlags(CheckFlags, LoadFlags, total=False):
     pass
 
 
-_POSITIONAL = {"first": "FIRST", "second": "SECOND", "spec": "SPEC"}
-_SWITCHES = frozenset({"top1", "between", "no_attack", "no_optimise", "no_neuron_splits"})
-_IN_MEMORY = frozenset({*_POSITIONAL, "around", "along", "radii", "ranges"})
-_NAMES = {
-    keyword: "--" + keyword.replace("_", "-")
-    for flags in (AssertFlags, BoundFlags, RadiusFlags)
-    for keyword in flags.__annotations__
-} | {"top1": "--top-1", **_POSITIONAL}
+class _Option(NamedTuple):
+    flag: str
+    kind: str
+    loads: bool
 
 
-def require_known(function: str, given: Mapping[str, object], known: Mapping[str, object]) -> None:
-    if not given.keys() <= known.keys():
-        unknown = min(given.keys() - known.keys())
+@functools.cache
+def options_of(command: str) -> dict[str, _Option]:
+    """Returns a command's rows of Java's table of options, by keyword."""
+    rows = map(str.split, str(java_class("app.ask.Exchange").options(command)).splitlines())
+    return {keyword: _Option(flag, kind, loads == "true") for keyword, flag, kind, loads in rows}
+
+
+@functools.cache
+def keywords_of(command: str, loading: bool) -> frozenset[str]:
+    """Returns those that load the models, or else those that ask about them."""
+    return frozenset(key for key, option in options_of(command).items() if option.loads == loading)
+
+
+def require_known(function: str, given: Mapping[str, object], known: frozenset[str]) -> None:
+    if not given.keys() <= known:
+        unknown = min(given.keys() - known)
         raise TypeError(f"{function}() got an unexpected keyword argument '{unknown}'")
 
 
-def exchange_for(keywords: Mapping[str, Any]) -> Any:
+def exchange_for(command: str, keywords: Mapping[str, Any]) -> Any:
     """Returns a Java Exchange that holds the keywords as flags."""
+    options = options_of(command)
     words: list[str] = []
     attached: list[tuple[str, Any]] = []
     for keyword, value in keywords.items():
-        name = _NAMES[keyword]
+        name, kind, _ = options[keyword]
         if value is None:
             continue
-        if keyword in _SWITCHES:
+        if kind == "SWITCH":
             words += (name, "") if value else ()
-        elif keyword == "clip":
+        elif kind == "LIMITS":
             words += (name, _joined(",", value))
-        elif keyword == "shape":
+        elif kind == "NAMED_VALUES":
             for port, sizes in value.items():
                 words += (name, f"{port}={_joined('x', sizes)}")
-        elif keyword == "fix":
+        elif kind == "NAMED_FILES":
             for port, values in value.items():
                 words += (name, f"{port}={os.fspath(values) if _is_file(values) else 'an array'}")
                 attached += [] if _is_file(values) else [(keyword, {port: values})]
-        elif keyword in _IN_MEMORY and not _is_file(value):
+        elif kind in ("MODEL", "FILE") and not _is_file(value):
             words += (name, value.file if isinstance(value, Spec) else keyword)
             attached.append((keyword, value))
         else:
             words += (name, _text(value))
     exchange = java_class("app.ask.Exchange")("\0".join(words))
     for keyword, value in attached:
-        _attach(exchange, keyword, value)
+        _attach(exchange, keyword, options[keyword], value)
     return exchange
 
 
@@ -160,14 +171,13 @@ def _text(value: Any) -> str:
     return text
 
 
-def _attach(exchange: Any, keyword: str, value: Any) -> None:
-    name = _NAMES[keyword]
+def _attach(exchange: Any, keyword: str, option: _Option, value: Any) -> None:
     if keyword == "spec":
         if not isinstance(value, Spec):
             raise TypeError("spec must be a path or a Spec; give samples as around=")
         exchange.attachSpecification(value._java)
-    elif keyword in _POSITIONAL:
-        exchange.attachModel(name, _serialised(keyword, value))
+    elif option.kind == "MODEL":
+        exchange.attachModel(option.flag, _serialised(keyword, value))
     elif keyword == "ranges":
         if not (isinstance(value, tuple) and len(value) == 2):
             raise TypeError("ranges must be a path, or a tuple of two arrays: (low, high)")
@@ -193,4 +203,4 @@ def _attach_arrays(exchange: Any, keyword: str, arrays: Mapping[str, ArrayLike])
         if array.dtype.kind == "c":
             raise ValueError(f"{keyword}: the values are complex, not real")
         flat = array.astype(np.float64, copy=False).ravel()
-        exchange.attachArray(_NAMES[keyword], key, flat, " ".join(map(str, array.shape)))
+        exchange.attachArray(f"--{keyword}", key, flat, " ".join(map(str, array.shape)))

@@ -49,6 +49,6 @@ def translated(failure: Exception) -> Exception:
 
     if not isinstance(failure, jpype.JException):
         return failure
-    failures = java_class("app.report.Failures")
+    failures = java_class("app.ask.Failures")
     kind = ValueError if failures.isBadInput(failure) else RuntimeError
-    return kind(str(failures.describe(failure)))
+    return kind(str(failures.describe(failure, True)))

@@ -17,6 +17,8 @@ from ._flags import (
     RadiusFlags,
     Spec,
     exchange_for,
+    keywords_of,
+    options_of,
     require_known,
 )
 from ._interrupt import run_interruptibly
@@ -34,9 +36,9 @@ class Pair:
     """
 
     def __init__(self, first: Model, second: Model, **flags: Unpack[LoadFlags]) -> None:
-        require_known("Pair", flags, LoadFlags.__annotations__)
+        require_known("Pair", flags, keywords_of("check", True))
         try:
-            exchange = exchange_for({"first": first, "second": second, **flags})
+            exchange = exchange_for("check", {"first": first, "second": second, **flags})
             self._models = exchange.prepare()
         except Exception as failure:
             raise translated(failure) from None
@@ -46,27 +48,24 @@ class Pair:
 
     def check(self, spec: File | Spec | None = None, **flags: Unpack[CheckFlags]) -> Result:
         """Proves a property on a region, or finds a counterexample."""
-        require_known("check", flags, CheckFlags.__annotations__)
         return Result(*self._run("check", {"spec": spec, **flags}))
 
     def bound(self, spec: File | Spec | None = None, **flags: Unpack[BoundFlags]) -> Result:
         """Encloses the largest difference on a region between `found` and `bound`."""
-        require_known("bound", flags, BoundFlags.__annotations__)
         return Result(*self._run("bound", {"spec": spec, **flags}))
 
     def radius(self, **flags: Unpack[RadiusFlags]) -> Radii:
         """Finds how far around each sample a property holds."""
-        require_known("radius", flags, RadiusFlags.__annotations__)
         return Radii(*self._run("radius", flags))
 
     def blame(self, spec: File | Spec | None = None, **flags: Unpack[BlameFlags]) -> Blame:
         """Ranks the second model's weights and quantisers by their share of the difference."""
-        require_known("blame", flags, BlameFlags.__annotations__)
         return Blame(*self._run("blame", {"spec": spec, **flags}))
 
     def _run(self, command: str, keywords: Mapping[str, Any]) -> tuple[Any, str, Layout]:
+        require_known(command, keywords, keywords_of(command, False))
         try:
-            exchange = exchange_for(keywords)
+            exchange = exchange_for(command, keywords)
             word, *remarks = str(run_interruptibly(exchange, command, self._models)).splitlines()
         except Exception as failure:
             raise translated(failure) from None
@@ -80,9 +79,9 @@ def assert_equivalent(
 ) -> Result:
     """Raises AssertionError unless the property is proved, so also if the verdict is unknown."""
     __tracebackhide__ = True
-    require_known("assert_equivalent", flags, AssertFlags.__annotations__)
+    require_known("assert_equivalent", flags, frozenset(options_of("check")))
     asking: dict[str, Any] = dict(flags)
-    loading = {key: asking.pop(key) for key in flags if key in LoadFlags.__annotations__}
+    loading = {key: asking.pop(key) for key in flags if key in keywords_of("check", True)}
     result = Pair(first, second, **loading).check(spec, **asking)
     if result.verdict != "equivalent":
         raise AssertionError(str(result))

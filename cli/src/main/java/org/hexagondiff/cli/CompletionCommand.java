@@ -17,7 +17,7 @@ final class CompletionCommand implements Subcommand {
 
   @Override
   public int run(Arguments arguments, Terminal terminal) {
-    terminal.out().print(AutoComplete.bash(Main.COMMAND, new CommandLine(Verb.tree())));
+    terminal.out().print(AutoComplete.bash(Main.COMMAND, new CommandLine(Command.tree())));
     return ExitCode.OK;
   }
 }

@@ -7,15 +7,13 @@ import java.util.List;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
 import org.hexagondiff.Port;
+import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.app.ask.ModelFlags;
-import org.hexagondiff.app.report.Failures;
 import org.hexagondiff.app.report.Models;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.text.TextTable;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
-import org.hexagondiff.cli.shell.QuestionOptions;
-import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,13 +24,11 @@ final class InspectCommand implements Subcommand {
   public void declare(CommandSpec spec) {
     Arguments.addFile(spec, "MODEL", true, "An ONNX model.");
     Arguments.addFile(spec, "SECOND", false, "A model to match it with.");
-    SharedOptions.declareLoading(spec);
-    QuestionOptions.declareSecondOutput(spec);
   }
 
   @Override
   public int run(Arguments arguments, Terminal terminal) {
-    ModelArguments.requireOrder(arguments, "MODEL.onnx [SECOND.onnx]");
+    arguments.requireOrder("MODEL.onnx [SECOND.onnx]");
     List<Network> networks = new ArrayList<>();
     // A malformed flag is one error, not one for each model.
     ModelFlags.options(arguments);

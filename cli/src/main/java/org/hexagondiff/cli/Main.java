@@ -6,7 +6,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.app.report.Failures;
+import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.app.report.Release;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
@@ -58,17 +58,17 @@ public final class Main {
 
   private static int dispatch(Terminal terminal, String[] args) throws IOException {
     if (args.length == 0) {
-      terminal.err().print(usage(Verb.tree()));
+      terminal.err().print(usage(Command.tree()));
       return ExitCode.BAD_INPUT;
     }
-    Verb verb = Verb.named(args[0]);
+    Command verb = Command.named(args[0]);
     if (verb != null) {
       return run(verb, terminal, Arrays.copyOfRange(args, 1, args.length));
     }
     switch (args[0]) {
       case "--name" -> terminal.out().println(Release.NAME);
       case "--version" -> terminal.out().println(Release.VERSION);
-      case "-h", "--help", "help" -> terminal.out().print(usage(Verb.tree()));
+      case "-h", "--help", "help" -> terminal.out().print(usage(Command.tree()));
       default ->
           throw new InvalidInputException(
               "'" + args[0] + "' is not a command (see " + COMMAND + " --help)");
@@ -76,7 +76,7 @@ public final class Main {
     return ExitCode.OK;
   }
 
-  private static int run(Verb verb, Terminal terminal, String[] args) throws IOException {
+  private static int run(Command verb, Terminal terminal, String[] args) throws IOException {
     Subcommand command = verb.create();
     CommandSpec spec = verb.spec(command).name(COMMAND + " " + verb.word);
     ParseResult parsed;

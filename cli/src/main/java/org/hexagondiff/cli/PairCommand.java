@@ -11,27 +11,37 @@ import org.hexagondiff.app.report.reply.Reply;
 import org.hexagondiff.app.report.reply.TextPrinter;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
-import org.hexagondiff.cli.shell.QuestionOptions;
-import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** What the commands on two models and a region share: load, run the job, and print its reply. */
-abstract class PairCommand implements Subcommand {
-  abstract Job job(Arguments arguments, Terminal terminal);
+/** A command on two models and a region: load, run the job, and print its reply. */
+final class PairCommand implements Subcommand {
+  private final String command;
+  private final String remark;
+  private final String exitCodes;
 
-  static void declareRest(CommandSpec spec) {
-    Arguments.addFlag(spec, "--json", "Print one JSON object.");
-    Arguments.addPath(spec, "--report", "FILE.html", "Also write a self-contained page.");
-    SharedOptions.declare(spec);
-    QuestionOptions.declareSecondOutput(spec);
+  /** The remark and the codes other than those of errors end the help. */
+  PairCommand(String command, String remark, String exitCodes) {
+    this.command = command;
+    this.remark = remark;
+    this.exitCodes = exitCodes;
   }
 
   @Override
-  public final int run(Arguments arguments, Terminal terminal) throws IOException {
-    ModelArguments.requireOrder(arguments, "FIRST.onnx SECOND.onnx SPEC.vnnlib");
-    Job job = job(arguments, terminal);
+  public void declare(CommandSpec spec) {
+    spec.usageMessage()
+        .footer(
+            "%n" + remark,
+            "Exit codes: " + exitCodes + "; 2 bad usage or input, 4 internal error.");
+    Arguments.addFlag(spec, "--json", "Print one JSON object.");
+    Arguments.addPath(spec, "--report", "FILE.html", "Also write a self-contained page.");
+  }
+
+  @Override
+  public int run(Arguments arguments, Terminal terminal) throws IOException {
+    arguments.requireOrder("FIRST.onnx SECOND.onnx SPEC.vnnlib");
+    Job job = Job.of(command, arguments, terminal);
     Optional<ReportFile> report = ReportFile.of(arguments);
     Models models = ModelFlags.prepare(arguments, terminal);
     // Under a time limit the matching is left to the search, which can cut it short.

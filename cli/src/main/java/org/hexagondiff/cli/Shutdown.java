@@ -1,6 +1,6 @@
 package org.hexagondiff.cli;
 
-import org.hexagondiff.app.report.Failures;
+import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Terminal;
 

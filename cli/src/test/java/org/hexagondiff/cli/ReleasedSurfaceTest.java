@@ -39,7 +39,7 @@ class ReleasedSurfaceTest {
   @Test
   void flagsRemain() throws IOException {
     for (String[] line : recorded("flags.tsv")) {
-      CommandSpec command = Verb.tree().subcommands().get(line[0]).getCommandSpec();
+      CommandSpec command = Command.tree().subcommands().get(line[0]).getCommandSpec();
       Set<String> lost = new TreeSet<>(List.of(line[1].split(" ", -1)));
       lost.removeAll(command.optionsMap().keySet());
       assertEquals(Set.of(), lost, line[0]);

@@ -12,7 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletionException;
-import org.hexagondiff.app.report.Failures;
+import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Terminal;
 import org.junit.jupiter.api.Test;
@@ -92,7 +92,7 @@ class UsageTest {
 
   @ParameterizedTest
   @EnumSource
-  void everyCommandHasHelp(Verb verb) {
+  void everyCommandHasHelp(Command verb) {
     Cli.run(verb.word, "--help").exits(0).prints("Usage: hexagondiff " + verb.word);
     Cli.run("--help").exits(0).prints("  " + verb.word + " ");
   }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
 import org.hexagondiff.Cancellation;
 import org.hexagondiff.Progress;
 import org.hexagondiff.Specification;
@@ -39,6 +40,15 @@ public final class Exchange implements Audience, Printer {
     for (int i = 0; i + 1 < split.length; i += 2) {
       flags.add(split[i], split[i + 1]);
     }
+  }
+
+  /** Returns a line for each option of a command: its keyword, flag and kind, and if it loads. */
+  public static String options(String command) {
+    StringJoiner lines = new StringJoiner("\n");
+    for (Option option : Option.of(command)) {
+      lines.add(option.title + " " + option.flag + " " + option.kind + " " + option.loads());
+    }
+    return lines.toString();
   }
 
   /** Reads a query for {@link #attachSpecification}. */
@@ -72,15 +82,7 @@ public final class Exchange implements Audience, Printer {
 
   /** Runs a command. Returns the answer's first word, and then the {@link #remarks}. */
   public String run(String command, Models models) {
-    Job job =
-        switch (command) {
-          case "check" -> Job.check(flags, this);
-          case "bound" -> Job.bound(flags, this);
-          case "radius" -> Job.radius(flags, this);
-          case "blame" -> Job.blame(flags, this);
-          default -> throw new IllegalArgumentException("no command " + command);
-        };
-    Reply answered = job.run(models, this);
+    Reply answered = Job.of(command, flags, this).run(models, this);
     reply(answered);
     return answered.answer().word() + "\n" + remarks;
   }

@@ -9,24 +9,15 @@ import org.hexagondiff.app.report.reply.Reply;
  * running it asks the library.
  */
 public interface Job {
-  /** Proves a property, or finds a counterexample. */
-  static Job check(Flags flags, Audience audience) {
-    return new QuestionJob(flags, QuestionFlags.check(flags), audience);
-  }
-
-  /** Encloses the largest difference in an interval. */
-  static Job bound(Flags flags, Audience audience) {
-    return new QuestionJob(flags, QuestionFlags.bound(flags), audience);
-  }
-
-  /** Finds how far around each sample a property holds. */
-  static Job radius(Flags flags, Audience audience) {
-    return new RadiusJob(flags, audience);
-  }
-
-  /** Ranks the second network's weights and roundings by their share of the difference. */
-  static Job blame(Flags flags, Audience audience) {
-    return new BlameJob(flags, audience);
+  /** Returns the job of the command with this name. */
+  static Job of(String command, Flags flags, Audience audience) {
+    return switch (command) {
+      case "check" -> new QuestionJob(flags, QuestionFlags.check(flags), audience);
+      case "bound" -> new QuestionJob(flags, QuestionFlags.bound(flags), audience);
+      case "radius" -> new RadiusJob(flags, audience);
+      case "blame" -> new BlameJob(flags, audience);
+      default -> throw new IllegalArgumentException("no command " + command);
+    };
   }
 
   /** Runs it. The printer gets each sample's line as it is known, but not the reply. */

@@ -7,14 +7,12 @@ import org.hexagondiff.Network;
 import org.hexagondiff.Specification;
 import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.ModelFlags;
-import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.report.Models;
 
 /** The networks, pairs and specifications of a run: each made once, and dropped after its rows. */
 final class LoadedInputs {
-  private static final List<Column> LOADING =
-      List.of(Column.OUTPUT, Column.SECOND_OUTPUT, Column.FIX, Column.SHAPE);
 
   private record Matched(Models models, RowRemarks remarks) {}
 
@@ -26,23 +24,23 @@ final class LoadedInputs {
   LoadedInputs(List<Instance> instances, Provenance provenance) {
     this.provenance = provenance;
     for (Instance instance : instances) {
-      networks.reserve(networkKey(instance, Column.FIRST));
+      networks.reserve(networkKey(instance, Option.FIRST));
       networks.reserve(networkKey(instance, second(instance)));
       pairs.reserve(pairKey(instance));
-      specifications.reserve(instance.text(Column.SPEC));
+      specifications.reserve(instance.text(Option.SPEC));
     }
   }
 
   Specification specification(Instance instance) {
     return specifications.get(
-        instance.text(Column.SPEC),
-        provenance.version(instance, Column.SPEC),
-        () -> Specification.read(instance.file(Column.SPEC)));
+        instance.text(Option.SPEC),
+        provenance.version(instance, Option.SPEC),
+        () -> Specification.read(instance.file(Option.SPEC)));
   }
 
   /** Returns the row's pair, which is the first network twice if the row names no second. */
   Models models(Instance instance, Audience audience) {
-    String version = version(instance, Column.FIRST) + version(instance, second(instance));
+    String version = version(instance, Option.FIRST) + version(instance, second(instance));
     Matched matched = pairs.get(pairKey(instance), version, () -> match(instance));
     matched.remarks.repeatTo(audience);
     return matched.models;
@@ -50,57 +48,60 @@ final class LoadedInputs {
 
   /** Ends a row's use of its inputs. */
   void release(Instance instance) {
-    networks.release(networkKey(instance, Column.FIRST));
+    networks.release(networkKey(instance, Option.FIRST));
     networks.release(networkKey(instance, second(instance)));
     pairs.release(pairKey(instance));
-    specifications.release(instance.text(Column.SPEC));
+    specifications.release(instance.text(Option.SPEC));
   }
 
   private Matched match(Instance instance) {
     RowRemarks remarks = new RowRemarks();
     Models models =
         ModelFlags.match(
-            instance.text(Column.FIRST),
-            network(instance, Column.FIRST),
+            instance.text(Option.FIRST),
+            network(instance, Option.FIRST),
             instance.text(second(instance)),
             network(instance, second(instance)),
             remarks);
     return new Matched(models, remarks);
   }
 
-  private Network network(Instance instance, Column column) {
+  private Network network(Instance instance, Option column) {
     Path file = instance.file(column);
     return networks.get(
         networkKey(instance, column),
         version(instance, column),
         () ->
-            column == Column.FIRST
+            column == Option.FIRST
                 ? ModelFlags.load(instance.flags(), file)
                 : ModelFlags.loadSecond(instance.flags(), file));
   }
 
-  private String version(Instance instance, Column model) {
+  private String version(Instance instance, Option model) {
     return provenance.version(instance, model)
         + " "
-        + provenance.version(instance, Column.FIX)
+        + provenance.version(instance, Option.FIX)
         + " ";
   }
 
-  private static Column second(Instance instance) {
-    return instance.has(Column.SECOND) ? Column.SECOND : Column.FIRST;
+  private static Option second(Instance instance) {
+    return instance.has(Option.SECOND) ? Option.SECOND : Option.FIRST;
   }
 
-  private static List<String> networkKey(Instance instance, Column model) {
+  private static List<String> networkKey(Instance instance, Option model) {
     List<String> key = new ArrayList<>(List.of(instance.text(model)));
-    for (Column column : LOADING) {
-      key.add(column == Column.SECOND_OUTPUT && model == Column.FIRST ? "" : instance.text(column));
+    for (Option column : Option.COLUMNS) {
+      if (column.scope == Option.Scope.LOADING
+          || (column.scope == Option.Scope.SECOND && model == Option.SECOND)) {
+        key.add(instance.text(column));
+      }
     }
     return key;
   }
 
   private static List<String> pairKey(Instance instance) {
     List<String> key = networkKey(instance, second(instance));
-    key.add(instance.text(Column.FIRST));
+    key.add(instance.text(Option.FIRST));
     return key;
   }
 }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Part;
-import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.list.FileErrors;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.report.Release;
@@ -30,7 +30,7 @@ record PartFile(String id, String release, String question, Part part) {
 
   /** Reads a row's part, and refuses one that is edited, or belongs to another row or question. */
   static PartFile of(Instance instance, Provenance provenance) {
-    Path file = instance.file(Column.PART);
+    Path file = instance.file(Option.PART);
     PartFile read = read(file);
     if (!read.id.equals(instance.id())) {
       throw new InvalidInputException(file + ": this is " + read.id + ", not " + instance.id());

@@ -16,7 +16,7 @@ import org.hexagondiff.Part;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.ask.Audience;
-import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.results.ResultRow;
@@ -117,7 +117,7 @@ public final class PartResults {
   private void readParts() {
     String question = null;
     for (Instance instance : list.instances()) {
-      if (!instance.has(Column.PART)) {
+      if (!instance.has(Option.PART)) {
         throw new InvalidInputException(
             list.file() + ": the row '" + instance.id() + "' is no part that split has written");
       }

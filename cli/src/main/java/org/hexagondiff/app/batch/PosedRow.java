@@ -15,9 +15,9 @@ import org.hexagondiff.Specification;
 import org.hexagondiff.app.ask.Around;
 import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.Place;
 import org.hexagondiff.app.ask.SearchFlags;
-import org.hexagondiff.app.batch.list.Column;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.report.Models;
 
@@ -39,18 +39,18 @@ record PosedRow(
     Flags flags = instance.flags();
     Arithmetic arithmetic = SearchFlags.arithmetic(flags);
     if (question instanceof Question.AsWritten) {
-      instance.file(Column.SPEC);
+      instance.file(Option.SPEC);
     }
     noteIdleMoves(instance, audience);
     Place place = Place.of(flags);
     if (place == Place.SPEC) {
       return ofFile(instance, question, arithmetic, inputs, audience);
     }
-    instance.file(Column.SECOND);
+    instance.file(Option.SECOND);
     Models models = inputs.models(instance, audience);
     List<Region> regions =
         place == Place.RANGES
-            ? List.of(Samples.readRanges(instance.file(Column.RANGES), models.first()))
+            ? List.of(Samples.readRanges(instance.file(Option.RANGES), models.first()))
             : new Around(flags).regions(models.first(), audience);
     return new PosedRow(models, question, arithmetic, Optional.empty(), regions);
   }
@@ -110,9 +110,11 @@ record PosedRow(
 
   /** A list may hold such a column as a remark on its VNN-LIB files. */
   private static void noteIdleMoves(Instance instance, Audience audience) {
-    for (Column column : Column.values()) {
-      if (instance.has(column) && column.movesSamples() && !instance.has(Column.AROUND)) {
-        audience.note(column.title() + " is left aside in rows that have no samples in around");
+    for (Option column : Option.COLUMNS) {
+      if (instance.has(column)
+          && column.scope == Option.Scope.MOVES
+          && !instance.has(Option.AROUND)) {
+        audience.note(column.title + " is left aside in rows that have no samples in around");
       }
     }
   }
@@ -120,11 +122,11 @@ record PosedRow(
   /** A forgotten second network must not pass as a network that is equivalent to itself. */
   private static void checkNetworkCount(Instance instance, boolean oneNetwork) {
     if (!oneNetwork) {
-      instance.file(Column.SECOND);
-    } else if (instance.has(Column.SECOND)
-        && !instance.file(Column.SECOND).equals(instance.file(Column.FIRST))) {
+      instance.file(Option.SECOND);
+    } else if (instance.has(Option.SECOND)
+        && !instance.file(Option.SECOND).equals(instance.file(Option.FIRST))) {
       throw new InvalidInputException(
-          instance.file(Column.SPEC)
+          instance.file(Option.SPEC)
               + ": the query is about one network; leave second empty, or compare the two with"
               + " the property epsilon or top1");
     }

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.batch.list.CanonicalRow;
 import org.hexagondiff.app.batch.list.CellChecksum;
-import org.hexagondiff.app.batch.list.Column;
 import org.hexagondiff.app.batch.list.Instance;
-import org.hexagondiff.app.batch.list.Meaning;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowFingerprint;
 import org.hexagondiff.app.batch.results.RowVerdict;
@@ -22,20 +22,20 @@ final class Provenance {
   RowFingerprint of(Instance instance) {
     Instance listed = instance.asListed();
     return new RowFingerprint(
-        FileDigests.ofText(Meaning.of(listed)),
-        FileDigests.ofText(Meaning.of(instance) + contents(instance, instance::isOverridden)),
+        FileDigests.ofText(CanonicalRow.of(listed)),
+        FileDigests.ofText(CanonicalRow.of(instance) + contents(instance, instance::isOverridden)),
         FileDigests.ofText(contents(listed, column -> true)));
   }
 
   /** Returns a hash of what the row asks and of its files, apart from which part it is. */
   String ofWholeQuestion(Instance instance) {
-    return FileDigests.ofText(Meaning.of(instance))
-        + FileDigests.ofText(contents(instance, column -> column != Column.PART));
+    return FileDigests.ofText(CanonicalRow.of(instance))
+        + FileDigests.ofText(contents(instance, column -> column != Option.PART));
   }
 
   /** Refuses a row with a file that cannot be read, by that file's name. */
   void requireReadable(Instance instance) {
-    for (Column column : Column.values()) {
+    for (Option column : Option.COLUMNS) {
       if (column.namesFiles() && version(instance, column).contains(FileDigests.UNREADABLE)) {
         throw new InvalidInputException(
             instance.id() + ": " + instance.text(column) + " cannot be read");
@@ -44,11 +44,11 @@ final class Provenance {
   }
 
   /** Returns what stands for the contents of a column's files; empty if it names none. */
-  String version(Instance instance, Column column) {
+  String version(Instance instance, Option column) {
     List<String> versions = new ArrayList<>();
     try {
       for (Path file : instance.files(column)) {
-        versions.add(column.kind() == Column.Kind.MODEL ? digests.ofModel(file) : digests.of(file));
+        versions.add(column.kind == Option.Kind.MODEL ? digests.ofModel(file) : digests.of(file));
       }
     } catch (InvalidInputException | InvalidPathException malformed) {
       return FileDigests.UNREADABLE;
@@ -99,7 +99,7 @@ final class Provenance {
       return Optional.empty();
     }
     List<String> names = new ArrayList<>();
-    for (Column column : Column.values()) {
+    for (Option column : Option.COLUMNS) {
       String version = column.namesFiles() ? version(instance, column) : "";
       if (version.contains(FileDigests.UNREADABLE)) {
         return Optional.of("has changed: " + instance.text(column) + " cannot be read now");
@@ -123,21 +123,21 @@ final class Provenance {
   /** A query may ask for float32 by itself. */
   private static boolean coversArithmetic(Instance instance, ResultRow row) {
     String saved = row.cell("arithmetic");
-    String now = instance.has(Column.ARITHMETIC) ? instance.text(Column.ARITHMETIC) : "real";
+    String now = instance.has(Option.ARITHMETIC) ? instance.text(Option.ARITHMETIC) : "real";
     return saved.isEmpty()
         || saved.equalsIgnoreCase(now)
         || (saved.equals("float32") && instance.property().equals("spec"));
   }
 
-  private String contents(Instance instance, Predicate<Column> included) {
+  private String contents(Instance instance, Predicate<Option> included) {
     StringBuilder text = new StringBuilder();
-    for (Column column : Column.values()) {
+    for (Option column : Option.COLUMNS) {
       String version =
           column.namesFiles() && included.test(column) ? version(instance, column) : "";
       if (!version.isEmpty()) {
         // Only its name tells one missing file from another.
         String name = version.contains(FileDigests.UNREADABLE) ? instance.text(column) : "";
-        text.append(column.title()).append('=').append(version).append(name).append('\n');
+        text.append(column.title).append('=').append(version).append(name).append('\n');
       }
     }
     return text.toString();

@@ -10,7 +10,7 @@ import org.hexagondiff.Result;
 import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.NextStep;
-import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.report.Advice;
 
@@ -31,9 +31,9 @@ final class RowAdvice {
       phrases.add(line.name() + " " + line.text());
     }
     String next = advice.purpose() + ": " + advice.command();
-    if (instance.has(Column.PART)) {
+    if (instance.has(Option.PART)) {
       next = "cut it with split DIR --part " + instance.id() + " --parts N";
-    } else if (!instance.has(Column.SECOND)) {
+    } else if (!instance.has(Option.SECOND)) {
       // Those commands take two networks.
       next = advice.outlook().remedy().description();
     }

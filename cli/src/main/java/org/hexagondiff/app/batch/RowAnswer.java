@@ -1,9 +1,9 @@
 package org.hexagondiff.app.batch;
 
 import java.util.Optional;
+import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
-import org.hexagondiff.app.report.Failures;
 
 /**
  * A row of results, with all that is to be written or told when its turn comes.

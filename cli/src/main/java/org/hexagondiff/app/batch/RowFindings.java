@@ -11,7 +11,7 @@ import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Tally;
-import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.list.InertText;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
@@ -38,7 +38,7 @@ final class RowFindings implements Survey.Listener {
   /** Returns the row, or nothing if a cancellation cut a search short. */
   Optional<RowAnswer> search(PosedRow posed, Options options) {
     ResultRow.Figures figures =
-        instance.has(Column.AROUND) ? survey(posed, options) : ask(posed, options);
+        instance.has(Option.AROUND) ? survey(posed, options) : ask(posed, options);
     if (cancelled) {
       return Optional.empty();
     }

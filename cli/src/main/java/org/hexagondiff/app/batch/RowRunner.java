@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
-import org.hexagondiff.app.batch.list.Column;
+import org.hexagondiff.app.ask.Failures;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.ResultRow;
-import org.hexagondiff.app.report.Failures;
 
 /** Answers instances, on any thread. A failure spoils only its own row. */
 final class RowRunner {
@@ -36,7 +36,7 @@ final class RowRunner {
     PosedRow posed = PosedRow.of(instance, inputs, remarks);
     Optional<Duration> timeout = instance.timeout();
     Options options = timeout.isPresent() ? shared.withTimeout(timeout.get()) : shared;
-    if (instance.has(Column.PART)) {
+    if (instance.has(Option.PART)) {
       options = options.withPart(PartFile.of(instance, provenance).toSearch());
     }
     if (!provenance.of(instance).toString().equals(fingerprint)) {

@@ -19,10 +19,10 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.Place;
 import org.hexagondiff.app.ask.QuestionFlags;
 import org.hexagondiff.app.ask.SearchFlags;
-import org.hexagondiff.app.batch.list.Column;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.list.ListWriter;
@@ -81,7 +81,7 @@ public final class SplitFolder {
       Folders.create(folder);
       Map<String, String> cells = new LinkedHashMap<>(Map.of("id", ""));
       cells.putAll(ListWriter.cells(instance, folder));
-      cells.put(Column.PART.title(), "");
+      cells.put(Option.PART.title, "");
       write(
           new ListWriter(listOf(folder), cells.keySet()),
           column -> cells.getOrDefault(column, ""),
@@ -141,7 +141,7 @@ public final class SplitFolder {
     String number = "%s%0" + Integer.toString(parts.size()).length() + "d";
     for (int i = 0; i < parts.size(); i++) {
       String id = String.format(Locale.ROOT, number, prefix, i + 1);
-      Map<String, String> own = Map.of("id", id, Column.PART.title(), id + ".txt");
+      Map<String, String> own = Map.of("id", id, Option.PART.title, id + ".txt");
       new PartFile(id, Release.VERSION, question, parts.get(i))
           .write(listOf(folder).resolveSibling(id + ".txt"));
       list.add(column -> own.getOrDefault(column, cells.apply(column)));

@@ -10,8 +10,6 @@ import org.hexagondiff.app.batch.Coverage;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.list.Shard;
 import org.hexagondiff.cli.shell.Arguments;
-import org.hexagondiff.cli.shell.QuestionOptions;
-import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
@@ -30,11 +28,6 @@ public final class BatchCommand implements Subcommand {
     Arguments.addValue(spec, "--shard", "I/N", "Run rows I, I+N, I+2N, ..., counting from 1.");
     Arguments.addPath(
         spec, "--counterexamples", "DIR", "Write each counterexample to DIR/ID.json.");
-    SharedOptions.declare(spec);
-    QuestionOptions.declareDistance(spec);
-    QuestionOptions.declareScores(spec);
-    QuestionOptions.declareSecondOutput(spec);
-    QuestionOptions.declareRegionFlags(spec);
     spec.usageMessage().footer("%nAn option with the name of a column replaces it in every row.");
   }
 
@@ -59,7 +52,7 @@ public final class BatchCommand implements Subcommand {
             ? BatchSettings.Start.RERUN_CHANGED
             : BatchSettings.Start.RESUME;
     return new BatchSettings(
-        SharedOptions.options(arguments, terminal),
+        SearchFlags.options(arguments, terminal.cancellation()),
         SearchFlags.threads(arguments),
         terminal.cancellation(),
         arguments,

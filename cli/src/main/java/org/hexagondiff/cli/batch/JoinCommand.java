@@ -1,6 +1,5 @@
 package org.hexagondiff.cli.batch;
 
-import java.io.File;
 import java.io.IOException;
 import org.hexagondiff.app.batch.JoinedVerdict;
 import org.hexagondiff.app.batch.PartResults;
@@ -10,22 +9,13 @@ import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** {@code join}: gives the verdict on a question that was split, from its parts' results. */
 public final class JoinCommand implements Subcommand {
   @Override
   public void declare(CommandSpec spec) {
     Arguments.addFile(spec, "DIR", true, "The folder that split has written.");
-    spec.addPositional(
-        PositionalParamSpec.builder()
-            .index("1..*")
-            .arity("1..*")
-            .required(true)
-            .paramLabel("RESULTS.csv")
-            .type(File[].class)
-            .description("The results of its batch, or of all the shards.")
-            .build());
+    Arguments.addFiles(spec, "RESULTS.csv", "The results of its batch, or of all the shards.");
     Arguments.addFlag(spec, "--json", "Print one JSON object.");
     spec.usageMessage().footer("%nExit codes: those of check.");
   }

@@ -1,6 +1,5 @@
 package org.hexagondiff.cli.batch;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,20 +14,12 @@ import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** {@code merge}: joins results files, and checks them against their list if it is given. */
 public final class MergeCommand implements Subcommand {
   @Override
   public void declare(CommandSpec spec) {
-    spec.addPositional(
-        PositionalParamSpec.builder()
-            .arity("1..*")
-            .required(true)
-            .paramLabel("PART.csv")
-            .type(File[].class)
-            .description("The results files to join.")
-            .build());
+    Arguments.addFiles(spec, "PART.csv", "The results files to join.");
     Arguments.addPath(
         spec, "--instances", "INSTANCES.csv", "Keep this list's order, and report missing rows.");
     Reporter.declare(spec);

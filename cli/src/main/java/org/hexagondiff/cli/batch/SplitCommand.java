@@ -8,16 +8,14 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.SplitFolder;
-import org.hexagondiff.app.batch.list.Column;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.json.Json;
 import org.hexagondiff.app.report.reply.RegionReply;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
-import org.hexagondiff.cli.shell.QuestionOptions;
-import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
@@ -31,11 +29,7 @@ public final class SplitCommand implements Subcommand {
     Arguments.addValue(spec, "--parts", "N", "Make N parts of similar difficulty.");
     Arguments.addPath(spec, "--out", "DIR", "Write DIR/instances.csv and a file for each part.");
     Arguments.addValue(spec, "--part", "ID", "Split this part again, in its own folder.");
-    QuestionOptions.declareProperty(spec);
-    QuestionOptions.declareRegion(spec);
     Arguments.addFlag(spec, "--json", "Print one JSON object.");
-    SharedOptions.declare(spec);
-    QuestionOptions.declareSecondOutput(spec);
     spec.usageMessage().footer("%nExit codes: 0 if parts are written; otherwise those of check.");
   }
 
@@ -93,9 +87,9 @@ public final class SplitCommand implements Subcommand {
       throw new InvalidInputException(
           "give FIRST SECOND, a region and --out DIR, or else DIR --part ID");
     }
-    boolean asks = arguments.has("--out") || arguments.has("--top-1");
-    for (Column column : Column.values()) {
-      asks |= column != Column.FIRST && column != Column.PART && arguments.has(column.flag());
+    boolean asks = arguments.has("--out");
+    for (Option option : Option.of("split")) {
+      asks |= option.scope != Option.Scope.SEARCH && arguments.has(option.flag);
     }
     if (again && asks) {
       throw new InvalidInputException(

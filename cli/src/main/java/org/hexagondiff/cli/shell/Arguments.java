@@ -3,8 +3,10 @@ package org.hexagondiff.cli.shell;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.ask.Flags;
-import org.hexagondiff.app.report.Words;
+import org.hexagondiff.app.ask.Option;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -34,6 +36,25 @@ public final class Arguments extends Flags {
     }
   }
 
+  /** Declares an option of the table. */
+  public static void add(CommandSpec spec, Option option) {
+    String help =
+        option.usual.isEmpty() ? option.help : option.help + " Default: " + option.usual + ".";
+    if (!option.flag.startsWith("-")) {
+      addFile(spec, option.flag, option.kind == Option.Kind.MODEL, help);
+      return;
+    }
+    OptionSpec.Builder valued = option(option.flag, option.label, help);
+    spec.addOption(
+        switch (option.kind) {
+          case SWITCH -> OptionSpec.builder(option.flag).arity("0").description(help).build();
+          case MODEL, FILE -> valued.type(File.class).build();
+          case WORD -> valued.completionCandidates(List.of(option.label.split("\\|", -1))).build();
+          case NAMED_FILES, NAMED_VALUES -> valued.type(String[].class).build();
+          case NUMBER, NAME, LIMITS -> valued.build();
+        });
+  }
+
   /** Declares an option without a value. */
   public static void addFlag(CommandSpec spec, String name, String help) {
     spec.addOption(OptionSpec.builder(name).arity("0").description(help).build());
@@ -54,12 +75,6 @@ public final class Arguments extends Flags {
     spec.addOption(option(name, label, help).type(File.class).build());
   }
 
-  /** Declares an option whose value is one of some constants, in lower case. */
-  public static void addChoice(CommandSpec spec, String name, Enum<?>[] choices, String help) {
-    List<String> words = Words.of(choices);
-    spec.addOption(option(name, String.join("|", words), help).completionCandidates(words).build());
-  }
-
   /** Declares the next positional parameter, a file. */
   public static void addFile(CommandSpec spec, String label, boolean required, String help) {
     spec.addPositional(
@@ -71,6 +86,32 @@ public final class Arguments extends Flags {
             .type(File.class)
             .description(help)
             .build());
+  }
+
+  /** Declares the last positional parameter, one or more files. */
+  public static void addFiles(CommandSpec spec, String label, String help) {
+    spec.addPositional(
+        PositionalParamSpec.builder()
+            .index(spec.positionalParameters().size() + "..*")
+            .arity("1..*")
+            .required(true)
+            .paramLabel(label)
+            .type(File[].class)
+            .description(help)
+            .build());
+  }
+
+  /** Tells a swapped model and query by their names, before a reader fails less clearly. */
+  public void requireOrder(String order) {
+    for (int index = 0; hasFile(index); index++) {
+      String name = file(index).toString().toLowerCase(Locale.ROOT);
+      String wrong = index < 2 ? ".vnnlib" : ".onnx";
+      if (name.endsWith(wrong) || name.endsWith(wrong + ".gz")) {
+        String cause =
+            index < 2 ? "a VNN-LIB file where a model belongs" : "a model where SPEC belongs";
+        throw new InvalidInputException(file(index) + ": " + cause + "; the order is " + order);
+      }
+    }
   }
 
   /** Returns whether the positional parameter was given. */

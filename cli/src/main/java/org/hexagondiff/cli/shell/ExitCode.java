@@ -1,8 +1,8 @@
 package org.hexagondiff.cli.shell;
 
 import org.hexagondiff.Verdict;
+import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.app.report.Answer;
-import org.hexagondiff.app.report.Failures;
 
 /** The exit codes. Only a finished, printed answer may exit with 0 or 1. */
 public final class ExitCode {

@@ -3,9 +3,9 @@ package org.hexagondiff.cli.shell;
 import java.io.IOException;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** One verb of the command line. To add one, implement this and list it in {@code Verb}. */
+/** One verb of the command line. To add one, implement this and list it in {@code Command}. */
 public interface Subcommand {
-  /** Adds the parameters and options, with the helpers in {@link Arguments}. */
+  /** Adds, with the helpers in {@link Arguments}, what the table of options does not hold. */
   void declare(CommandSpec spec);
 
   /**

@@ -8,15 +8,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.app.ask.SearchFlags;
-import org.hexagondiff.app.report.Failures;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.standard.CompetitionFields;
 import org.hexagondiff.app.standard.CompetitionList;
 import org.hexagondiff.app.standard.OfferedQuery;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
-import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
@@ -32,7 +31,6 @@ public final class CompetitionCommand implements Subcommand {
     Arguments.addValue(
         spec, "--onnx", "MODELS", "A model, or a list: [('f', 'a.onnx'), ('g', 'b.onnx')].");
     Arguments.addPath(spec, "--out", "DIR", "Write the result of row N to DIR/N.txt.");
-    SharedOptions.declare(spec);
   }
 
   @Override

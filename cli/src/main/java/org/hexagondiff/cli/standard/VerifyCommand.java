@@ -13,7 +13,6 @@ import org.hexagondiff.app.standard.OfferedQuery;
 import org.hexagondiff.app.standard.QueryAnswer;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
-import org.hexagondiff.cli.shell.SharedOptions;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
@@ -28,7 +27,6 @@ public final class VerifyCommand implements Subcommand {
     Arguments.addValues(
         spec, "--network", "NAME=FILE", "The ONNX model of each network that has no equal-to.");
     Arguments.addPath(spec, SERIALISE, "DIR", "After sat, write DIR/NAME.pb instead of text.");
-    SharedOptions.declare(spec);
     spec.usageMessage().footer("%nPrints sat, unsat, unknown or timed-out, and exits with 0.");
   }
 

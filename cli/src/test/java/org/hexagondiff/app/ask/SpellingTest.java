@@ -1,7 +1,10 @@
 package org.hexagondiff.app.ask;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Setting;
 import org.junit.jupiter.api.Test;
 
 class SpellingTest {
@@ -17,6 +20,17 @@ class SpellingTest {
     assertEquals(
         "hexagondiff check --around 'Ann'\\''s \"best\".csv' --clip -1,1 --top-1 --max-subproblems 9",
         ShellCommand.spell("check", FLAGS));
+  }
+
+  @Test
+  void everyRemedyHasAnOption() {
+    for (Setting setting : Setting.values()) {
+      InvalidInputException refusal = new InvalidInputException("mend it", setting);
+      assertTrue(Failures.describe(refusal).startsWith("mend it with --"));
+    }
+    InvalidInputException refusal = new InvalidInputException("hold it", Setting.FIXED_INPUT);
+    assertEquals("hold it with --fix NAME=FILE", Failures.describe(refusal));
+    assertEquals("hold it with fix=", Failures.describe(refusal, true));
   }
 
   @Test

@@ -65,6 +65,21 @@ class ResumeTest {
     assertTrue(batch(2, "--resume").contains("'class' has changed"));
   }
 
+  /** Version 0.1.0 wrote the results. An error has a fingerprint too, so any files will do. */
+  @Test
+  void everyColumnKeepsItsStoredFingerprint() throws IOException {
+    for (String name : "a b c d e f g h".split(" ", -1)) {
+      Files.writeString(folder.resolve(name), name);
+    }
+    Files.writeString(list, restore("every-column.csv"));
+    Files.delete(out);
+    restore("every-column-results.csv");
+    List<String> stored = Invocation.column(out, "fingerprint");
+    Files.delete(out);
+    batch(2, "--radii", folder.resolve("a"));
+    assertEquals(stored, Invocation.column(out, "fingerprint"));
+  }
+
   @Test
   void newContentsAreRefusedOrRunAgain() throws IOException {
     String saved = restore("results-2.csv");

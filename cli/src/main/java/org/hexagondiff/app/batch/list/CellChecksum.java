@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.zip.CRC32;
+import org.hexagondiff.app.ask.Option;
 
 /** The {@code question} column: a CRC-32 of a row's cells as typed, all that format 1 records. */
 public final class CellChecksum {
@@ -45,8 +46,8 @@ public final class CellChecksum {
 
   /** Returns whether the row uses only columns that the checksum covers. */
   public static boolean suffices(Instance instance) {
-    for (Column column : Column.values()) {
-      if (instance.uses(column) && !COLUMNS.contains(column.title())) {
+    for (Option column : Option.COLUMNS) {
+      if (instance.uses(column) && !COLUMNS.contains(column.title)) {
         return false;
       }
     }
@@ -74,7 +75,7 @@ public final class CellChecksum {
   /** Such as 0.05, .05, 0.050, 0,05, 5e-2, 5E-02 and 5.00E-02. */
   private static Set<String> spellings(String cell) {
     Set<String> spellings = new HashSet<>(Set.of(cell));
-    BigDecimal value = Meaning.decimal(cell).orElse(null);
+    BigDecimal value = CanonicalRow.decimal(cell).orElse(null);
     if (value == null || Math.abs((long) value.scale()) > MAX_PLACES) {
       return spellings;
     }

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Question;
 import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.QuestionFlags;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.report.Numbers;
@@ -80,7 +81,7 @@ public final class Instance {
     if (!List.of("epsilon", "top1", "spec", "bound").contains(property())) {
       throw invalid("property", "epsilon, top1, spec or bound");
     }
-    if (property().equals("epsilon") && !has(Column.EPSILON)) {
+    if (property().equals("epsilon") && !has(Option.EPSILON)) {
       throw invalid("epsilon", "a number");
     }
     return property().equals("bound") ? QuestionFlags.bound(flags()) : QuestionFlags.check(flags());
@@ -89,9 +90,9 @@ public final class Instance {
   /** Returns the cells that the row uses as a command's flags, with paths from here. */
   public Flags flags() {
     Flags flags = property().equals("top1") ? new Flags().add("--top-1", "") : new Flags();
-    for (Column column : Column.values()) {
+    for (Option column : Option.COLUMNS) {
       for (String value : values(column)) {
-        flags.add(column.flag(), value);
+        flags.add(column.flag, value);
       }
     }
     return flags;
@@ -115,20 +116,20 @@ public final class Instance {
   }
 
   /** Returns the file of a column that must name one. */
-  public Path file(Column column) {
+  public Path file(Option column) {
     if (!has(column)) {
-      throw invalid(column.title(), "a file");
+      throw invalid(column.title, "a file");
     }
     return files(column).get(0);
   }
 
   /** Returns all the files of a column that names files. */
-  public List<Path> files(Column column) {
+  public List<Path> files(Option column) {
     List<Path> files = new ArrayList<>();
     for (String value : values(column)) {
       files.add(
           Path.of(
-              column.kind() == Column.Kind.NAMED_FILES
+              column.kind == Option.Kind.NAMED_FILES
                   ? value.substring(value.indexOf('=') + 1)
                   : value));
     }
@@ -136,44 +137,44 @@ public final class Instance {
   }
 
   /** Returns whether the column is filled in, by the list or by a flag. */
-  public boolean has(Column column) {
-    return isOverridden(column) || !cell(column.title()).isEmpty();
+  public boolean has(Option column) {
+    return isOverridden(column) || !cell(column.title).isEmpty();
   }
 
   /** Returns whether it is filled in and has a bearing on the row's property and region. */
-  public boolean uses(Column column) {
+  public boolean uses(Option column) {
     return has(column)
         && column.serves(property())
-        && (!column.movesSamples() || has(Column.AROUND))
-        && (column != Column.SCORES || has(Column.CONFIDENCE));
+        && (column.scope != Option.Scope.MOVES || has(Option.AROUND))
+        && (column != Option.SCORES || has(Option.CONFIDENCE));
   }
 
-  public boolean isOverridden(Column column) {
-    return overrides.has(column.flag());
+  public boolean isOverridden(Option column) {
+    return overrides.has(column.flag);
   }
 
   /** Returns what is typed for the column, unchecked. */
-  public String text(Column column) {
+  public String text(Option column) {
     return isOverridden(column)
-        ? String.join(";", overrides.texts(column.flag()))
-        : cell(column.title());
+        ? String.join(";", overrides.texts(column.flag))
+        : cell(column.title);
   }
 
   /** Returns the values of the column's flag; none if the row has no use for it. */
-  public List<String> values(Column column) {
+  public List<String> values(Option column) {
     if (!uses(column)) {
       return List.of();
     }
     if (isOverridden(column)) {
-      return overrides.texts(column.flag());
+      return overrides.texts(column.flag);
     }
-    String cell = cell(column.title());
-    return switch (column.kind()) {
+    String cell = cell(column.title);
+    return switch (column.kind) {
       case MODEL, FILE -> List.of(resolve(cell));
-      case NUMBER -> List.of(size(column.title()).toString());
+      case NUMBER -> List.of(size(column.title).toString());
       case WORD, NAME -> List.of(cell);
-      case SWITCH -> isOn(column.title()) ? List.of("") : List.of();
-      case LIMITS -> List.of(limits(column.title()));
+      case SWITCH -> isOn(column.title) ? List.of("") : List.of();
+      case LIMITS -> List.of(limits(column.title));
       case NAMED_FILES, NAMED_VALUES -> entries(column);
     };
   }
@@ -191,16 +192,16 @@ public final class Instance {
     }
   }
 
-  private List<String> entries(Column column) {
+  private List<String> entries(Option column) {
     List<String> entries = new ArrayList<>();
-    for (String entry : cell(column.title()).split(";", -1)) {
+    for (String entry : cell(column.title).split(";", -1)) {
       int equals = entry.indexOf('=');
       if (equals >= 0) {
         String value = entry.substring(equals + 1).strip();
-        boolean isFile = column.kind() == Column.Kind.NAMED_FILES;
+        boolean isFile = column.kind == Option.Kind.NAMED_FILES;
         entries.add(entry.substring(0, equals).strip() + "=" + (isFile ? resolve(value) : value));
       } else if (!entry.isBlank()) {
-        throw invalid(column.title(), "NAME=VALUE, or several with ';' between them");
+        throw invalid(column.title, "NAME=VALUE, or several with ';' between them");
       }
     }
     return entries;
@@ -239,7 +240,7 @@ public final class Instance {
     if (THOUSANDS.matcher(text).matches()) {
       throw invalid(title, "written without a comma that could mark thousands");
     }
-    return Meaning.decimal(text).orElseThrow(() -> invalid(title, "a number"));
+    return CanonicalRow.decimal(text).orElseThrow(() -> invalid(title, "a number"));
   }
 
   private InvalidInputException invalid(String title, String wanted) {

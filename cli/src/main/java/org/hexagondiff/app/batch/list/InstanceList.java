@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.samples.CsvFile;
 
 /** A list of instances. Only a fault of the whole list is refused here; a row's comes later. */
@@ -40,7 +41,7 @@ public final class InstanceList {
     for (CsvFile.Line line : table.lines()) {
       Instance instance = new Instance(table, line, new Flags());
       Instance earlier = instances.putIfAbsent(instance.id(), instance);
-      if (instance.has(Column.PART) && instance.id().contains(".")) {
+      if (instance.has(Option.PART) && instance.id().contains(".")) {
         replaced.add(instance.id().substring(0, instance.id().lastIndexOf('.')));
       }
       if (earlier != null) {
@@ -60,7 +61,7 @@ public final class InstanceList {
 
   /** Returns whether the row is a part that has been split again, so that others stand for it. */
   public boolean isReplaced(Instance instance) {
-    return instance.has(Column.PART) && replaced.contains(instance.id());
+    return instance.has(Option.PART) && replaced.contains(instance.id());
   }
 
   public Path file() {
@@ -82,8 +83,8 @@ public final class InstanceList {
 
   /** Refuses a list that cannot state any row's region, even with these flags. */
   public void requireRegion(Flags overrides) {
-    for (Column column : Column.REGIONS) {
-      if (table.header().contains(column.title()) || overrides.has(column.flag())) {
+    for (Option column : List.of(Option.SPEC, Option.RANGES, Option.AROUND)) {
+      if (table.header().contains(column.title) || overrides.has(column.flag)) {
         return;
       }
     }
@@ -96,8 +97,8 @@ public final class InstanceList {
     ignored.removeAll(List.of(""));
     ignored.removeAll(REQUIRED);
     ignored.removeAll(REMARKS);
-    for (Column column : Column.values()) {
-      ignored.remove(column.title());
+    for (Option column : Option.COLUMNS) {
+      ignored.remove(column.title);
     }
     return ignored;
   }

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import org.apache.commons.csv.CSVFormat;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.samples.CsvFile;
 
 /** Writes a list, or adds rows to one. The file appears or changes in one step. */
@@ -43,12 +44,12 @@ public final class ListWriter {
    */
   public static Map<String, String> cells(Instance instance, Path folder) throws IOException {
     Map<String, String> cells = new LinkedHashMap<>();
-    for (Column column : Column.values()) {
+    for (Option column : Option.COLUMNS) {
       List<String> entries = new ArrayList<>();
       for (String value : instance.values(column)) {
         int name = value.indexOf('=') + 1;
         entries.add(
-            switch (column.kind()) {
+            switch (column.kind) {
               case MODEL, FILE -> path(value, folder);
               case NAMED_FILES -> value.substring(0, name) + path(value.substring(name), folder);
               case SWITCH -> "true";
@@ -57,9 +58,9 @@ public final class ListWriter {
             });
       }
       if (!entries.isEmpty()) {
-        cells.put(column.title(), String.join(";", entries));
+        cells.put(column.title, String.join(";", entries));
       }
-      if (column == Column.SPEC) {
+      if (column == Option.SPEC) {
         cells.put("property", instance.property());
       }
     }

@@ -16,6 +16,7 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Norm;
 import org.hexagondiff.Property;
 import org.hexagondiff.Question;
+import org.hexagondiff.app.ask.Option;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,7 +50,7 @@ class InstanceListTest {
     Instance instance = instances.get(0);
     instance.checkLayout();
     assertEquals("café", instance.id());
-    assertEquals(folder.resolve("a.onnx"), instance.file(Column.FIRST));
+    assertEquals(folder.resolve("a.onnx"), instance.file(Option.FIRST));
     assertEquals(new Question.Holds(Property.epsilon(0.25)), instance.question());
     assertEquals(Optional.of(Duration.ofSeconds(60)), instance.timeout());
   }

@@ -1,4 +1,4 @@
-package org.hexagondiff.app.report;
+package org.hexagondiff.app.ask;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Setting;
+import org.hexagondiff.app.report.Words;
 
 /** Gives each kind of failure its one line, and tells the user's from the program's. */
 public final class Failures {
@@ -15,6 +16,11 @@ public final class Failures {
 
   /** Returns the cause in one line, without a stack trace. */
   public static String describe(Throwable failure) {
+    return describe(failure, false);
+  }
+
+  /** The same, with a refusal's remedy as Python's keyword or else as a flag. */
+  public static String describe(Throwable failure, boolean python) {
     Throwable cause = unwrap(failure);
     if (cause instanceof OutOfMemoryError) {
       return "out of memory with a heap of "
@@ -23,7 +29,8 @@ public final class Failures {
     }
     String message = Words.printable(String.valueOf(cause.getMessage()));
     if (cause instanceof InvalidInputException refusal && refusal.remedy().isPresent()) {
-      return message + " with " + flag(refusal.remedy().get());
+      Option option = option(refusal.remedy().get());
+      return message + " with " + (python ? option.title + "=" : usage(option));
     }
     if (cause instanceof NoSuchFileException) {
       return message + ": no such file or folder";
@@ -40,15 +47,16 @@ public final class Failures {
     return "internal error: " + Words.printable(cause.toString());
   }
 
-  private static String flag(Setting remedy) {
-    return switch (remedy) {
-      case OUTPUT -> "--output";
-      case SHAPE -> "--shape NAME=SIZES";
-      case FIXED_INPUT -> "--fix NAME=FILE";
-      case EPSILON -> "--epsilon";
-      case TOP_1 -> "--top-1";
-      case SCORES -> "--scores logits or --scores probabilities";
-      case CLIP -> "--clip";
+  /** A setting has its option's name. */
+  private static Option option(Setting remedy) {
+    return remedy == Setting.FIXED_INPUT ? Option.FIX : Option.valueOf(remedy.name());
+  }
+
+  private static String usage(Option option) {
+    return switch (option.kind) {
+      case WORD -> option.flag + " " + option.label.replace("|", " or " + option.flag + " ");
+      case NAMED_FILES, NAMED_VALUES -> option.flag + " " + option.label;
+      default -> option.flag;
     };
   }
 

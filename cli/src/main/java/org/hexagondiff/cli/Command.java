@@ -1,5 +1,9 @@
 package org.hexagondiff.cli;
 
+import java.util.List;
+import org.hexagondiff.Question;
+import org.hexagondiff.RadiusSearch;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.cli.batch.BatchCommand;
 import org.hexagondiff.cli.batch.JoinCommand;
 import org.hexagondiff.cli.batch.MergeCommand;
@@ -14,7 +18,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** The table of subcommands. A run loads and builds only the one that it names. */
-enum Verb {
+enum Command {
   CHECK("check", "Prove two networks equivalent on a region, or find a counterexample."),
   BOUND("bound", "Find how far apart two networks can be on a region."),
   RADIUS("radius", "Find how far around each sample a property holds."),
@@ -33,17 +37,35 @@ enum Verb {
   final String word;
   private final String summary;
 
-  Verb(String word, String summary) {
+  Command(String word, String summary) {
     this.word = word;
     this.summary = summary;
   }
 
   Subcommand create() {
     return switch (this) {
-      case CHECK -> new CheckCommand();
-      case BOUND -> new BoundCommand();
-      case RADIUS -> new RadiusCommand();
-      case BLAME -> new BlameCommand();
+      case CHECK ->
+          new PairCommand(
+              word,
+              "A two-network VNN-LIB 2.0 file needs neither --epsilon nor --top-1.",
+              "0 equivalent, 1 different, 3 unknown");
+      case BOUND ->
+          new PairCommand(
+              word,
+              ("The default --timeout is " + Question.HowFar.DEFAULT_TIMEOUT.toSeconds())
+                  + ". Ctrl-C prints the interval so far.",
+              "0 a finite interval, 3 no bound");
+      case RADIUS ->
+          new PairCommand(
+              word,
+              ("The default --timeout is " + RadiusSearch.DEFAULT_TIMEOUT.toSeconds())
+                  + " for each sample. Ctrl-C prints the radii so far.",
+              "0 an answer for each sample, 3 none for some sample");
+      case BLAME ->
+          new PairCommand(
+              word,
+              "The default --timeout is 60, for all samples together.",
+              "0 a ranking, 3 stopped before one");
       case INSPECT -> new InspectCommand();
       case BATCH -> new BatchCommand();
       case MERGE -> new MergeCommand();
@@ -56,8 +78,8 @@ enum Verb {
     };
   }
 
-  static @Nullable Verb named(String word) {
-    for (Verb verb : values()) {
+  static @Nullable Command named(String word) {
+    for (Command verb : values()) {
       if (verb.word.equals(word)) {
         return verb;
       }
@@ -71,6 +93,17 @@ enum Verb {
     spec.usageMessage().width(100).longOptionsMaxWidth(28);
     spec.parser().expandAtFiles(false);
     command.declare(spec);
+    List<Option> options = Option.of(word);
+    for (Option option : options) {
+      Arguments.add(spec, option);
+    }
+    if (!options.isEmpty()) {
+      spec.addOption(
+          OptionSpec.builder("-v", "--verbose")
+              .arity("0")
+              .description("Say more on standard error, such as how the neurons were matched.")
+              .build());
+    }
     return spec.addOption(help());
   }
 
@@ -86,7 +119,7 @@ enum Verb {
     root.addOption(help());
     Arguments.addFlag(root, "--name", "Print the product's name.");
     Arguments.addFlag(root, "--version", "Print the version.");
-    for (Verb verb : values()) {
+    for (Command verb : values()) {
       root.addSubcommand(verb.word, verb.spec(verb.create()));
     }
     return root;

@@ -8,21 +8,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.ask.Option;
 
 /**
  * What a row asks, apart from its files, in one spelling. Results files store a hash of this text,
  * so a later release must give the same for a row that this one reads.
  */
-public final class Meaning {
-  private Meaning() {}
+public final class CanonicalRow {
+  private CanonicalRow() {}
 
   /** Leaves out defaults, and the cells that the row has no use for. */
   public static String of(Instance instance) {
     Map<String, String> cells = new TreeMap<>(Map.of("property", instance.property()));
-    for (Column column : Column.values()) {
+    for (Option column : Option.COLUMNS) {
       String cell = spell(instance, column);
-      if (!cell.isEmpty() && !cell.equals(column.usual())) {
-        cells.put(column.title(), cell);
+      if (!cell.isEmpty() && !cell.equals(column.usual)) {
+        cells.put(column.title, cell);
       }
     }
     StringBuilder text = new StringBuilder();
@@ -41,11 +42,11 @@ public final class Meaning {
     }
   }
 
-  private static String spell(Instance instance, Column column) {
+  private static String spell(Instance instance, Option column) {
     List<String> spelt = new ArrayList<>();
     try {
       for (String value : instance.values(column)) {
-        spelt.add(spell(column.kind(), value));
+        spelt.add(spell(column.kind, value));
       }
     } catch (InvalidInputException malformed) {
       return "malformed " + instance.text(column);
@@ -53,7 +54,7 @@ public final class Meaning {
     return String.join(";", spelt);
   }
 
-  private static String spell(Column.Kind kind, String value) {
+  private static String spell(Option.Kind kind, String value) {
     return switch (kind) {
       case MODEL, FILE -> "";
       case NUMBER, LIMITS -> numbers(value);
