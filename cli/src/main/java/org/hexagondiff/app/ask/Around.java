@@ -74,8 +74,8 @@ public final class Around {
   }
 
   /** Returns each sample's region. They are made on demand, but none fails after this. */
-  public List<Region> regions(Network network, Audience audience) {
-    return regions(neighbourhood(network, audience), flags.samples("--around", network, audience));
+  public List<Region> regions(Network network, RequestListener listener) {
+    return regions(neighbourhood(network, listener), flags.samples("--around", network, listener));
   }
 
   List<Region> regions(Neighbourhood neighbourhood, Samples samples) {
@@ -94,10 +94,10 @@ public final class Around {
     }
   }
 
-  Neighbourhood neighbourhood(Network network, Audience audience) {
+  Neighbourhood neighbourhood(Network network, RequestListener listener) {
     Neighbourhood neighbourhood = sized;
     if (flags.has("--along")) {
-      double[][] directions = flags.samples("--along", network, audience).toArray();
+      double[][] directions = flags.samples("--along", network, listener).toArray();
       try {
         neighbourhood = neighbourhood.withDirections(directions);
       } catch (InvalidInputException e) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * One request from the Python package, and all that came of it. Each crossing between the languages
  * costs microseconds, so lists travel as one string and nothing is rendered until it is asked for.
  */
-public final class Exchange implements Audience, Printer {
+public final class Exchange implements RequestListener, Printer {
   private final MemoryFlags flags = new MemoryFlags();
   private final Cancellation cancellation = new Cancellation();
   private final StringBuilder remarks = new StringBuilder();

@@ -135,8 +135,8 @@ public class Flags {
     return Specification.read(path("SPEC").orElseThrow());
   }
 
-  Samples samples(String name, Network network, Audience audience) {
-    return noted(Samples.read(path(name).orElseThrow(), network), audience);
+  Samples samples(String name, Network network, RequestListener listener) {
+    return noted(Samples.read(path(name).orElseThrow(), network), listener);
   }
 
   double[] radii(String name, Network network) {
@@ -151,9 +151,9 @@ public class Flags {
     return Samples.readValues(Path.of(file));
   }
 
-  static Samples noted(Samples samples, Audience audience) {
+  static Samples noted(Samples samples, RequestListener listener) {
     for (String note : samples.notes()) {
-      audience.note(note);
+      listener.note(note);
     }
     return samples;
   }

@@ -10,12 +10,12 @@ import org.hexagondiff.app.report.reply.Reply;
  */
 public interface Job {
   /** Returns the job of the command with this name. */
-  static Job of(String command, Flags flags, Audience audience) {
+  static Job of(String command, Flags flags, RequestListener listener) {
     return switch (command) {
-      case "check" -> new QuestionJob(flags, QuestionFlags.check(flags), audience);
-      case "bound" -> new QuestionJob(flags, QuestionFlags.bound(flags), audience);
-      case "radius" -> new RadiusJob(flags, audience);
-      case "blame" -> new BlameJob(flags, audience);
+      case "check" -> new QuestionJob(flags, QuestionFlags.check(flags), listener);
+      case "bound" -> new QuestionJob(flags, QuestionFlags.bound(flags), listener);
+      case "radius" -> new RadiusJob(flags, listener);
+      case "blame" -> new BlameJob(flags, listener);
       default -> throw new IllegalArgumentException("no command " + command);
     };
   }

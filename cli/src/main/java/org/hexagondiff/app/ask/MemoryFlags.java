@@ -51,10 +51,10 @@ final class MemoryFlags extends Flags {
   }
 
   @Override
-  Samples samples(String name, Network network, Audience audience) {
+  Samples samples(String name, Network network, RequestListener listener) {
     return values.containsKey(name)
-        ? noted(named(name, () -> held(name, network)), audience)
-        : super.samples(name, network, audience);
+        ? noted(named(name, () -> held(name, network)), listener)
+        : super.samples(name, network, listener);
   }
 
   @Override

@@ -18,14 +18,14 @@ public final class ModelFlags {
   private ModelFlags() {}
 
   /** Loads {@code FIRST} and {@code SECOND}. */
-  public static Models prepare(Flags flags, Audience audience) {
+  public static Models prepare(Flags flags, RequestListener listener) {
     LoadOptions options = options(flags);
     return match(
         flags.text("FIRST").orElseThrow(),
         flags.network("FIRST", options),
         flags.text("SECOND").orElseThrow(),
         flags.network("SECOND", forSecond(flags, options)),
-        audience);
+        listener);
   }
 
   /** Loads a model. */
@@ -84,11 +84,15 @@ public final class ModelFlags {
 
   /** Pairs two networks that fit. They are matched within the first call's time limit. */
   public static Models match(
-      String firstName, Network first, String secondName, Network second, Audience audience) {
+      String firstName,
+      Network first,
+      String secondName,
+      Network second,
+      RequestListener listener) {
     requireEqual(firstName, first.inputSize(), secondName, second.inputSize(), "inputs");
     requireEqual(firstName, first.outputSize(), secondName, second.outputSize(), "outputs");
     if (Layouts.conflict(first.inputShape(), second.inputShape())) {
-      audience.warning(
+      listener.warning(
           ("the inputs have shapes " + first.inputShape() + " and " + second.inputShape())
               + "; both get the same flat values, and nothing is transposed");
     }

@@ -33,7 +33,7 @@ public final class NextStep {
 
   /** Returns the advice, if the result is open. The subject names the result's region. */
   public static Optional<Advice> after(
-      Flags flags, Question question, Result result, String subject, Audience audience) {
+      Flags flags, Question question, Result result, String subject, RequestListener listener) {
     if (result.outlook().isEmpty()) {
       return Optional.empty();
     }
@@ -47,7 +47,7 @@ public final class NextStep {
           case REAL_ARITHMETIC -> step.realArithmetic();
         };
     return Optional.of(
-        new Advice(outlook, subject, purpose, audience.spell(step.command, step.next)));
+        new Advice(outlook, subject, purpose, listener.spell(step.command, step.next)));
   }
 
   private String moreTime() {

@@ -15,7 +15,7 @@ import org.hexagondiff.Survey;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Models;
 import org.hexagondiff.app.report.Numbers;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.reply.Printer;
 import org.hexagondiff.app.report.reply.RegionReply;
 import org.hexagondiff.app.report.reply.Reply;
@@ -27,17 +27,17 @@ final class QuestionJob implements Job {
   private final long started = System.nanoTime();
   private final Flags flags;
   private final Question question;
-  private final Audience audience;
+  private final RequestListener listener;
   private final Options options;
   private final Optional<Duration> timeout;
   private final Place place;
   private final Around around;
 
-  QuestionJob(Flags flags, Question question, Audience audience) {
+  QuestionJob(Flags flags, Question question, RequestListener listener) {
     this.flags = flags;
     this.question = question;
-    this.audience = audience;
-    options = SearchFlags.options(flags, audience.cancellation());
+    this.listener = listener;
+    options = SearchFlags.options(flags, listener.cancellation());
     boolean endless = question instanceof Question.HowFar && !flags.has("--timeout");
     timeout = endless ? Optional.of(Question.HowFar.DEFAULT_TIMEOUT) : SearchFlags.timeout(flags);
     place = Place.of(flags);
@@ -58,17 +58,18 @@ final class QuestionJob implements Job {
 
   private Reply inquireRanges(Models models, String file) {
     Region box = flags.ranges(models.first());
-    Topic topic = new Topic(models, question, file + ": 1 box", SearchFlags.arithmetic(flags));
-    return reply(topic, RegionResult.run(models.pair(), question, box, reporting()));
+    Problem problem =
+        new Problem(models, question, file + ": 1 box", SearchFlags.arithmetic(flags));
+    return reply(problem, RegionResult.run(models.pair(), question, box, reporting()));
   }
 
-  private Reply reply(Topic topic, RegionResult asked) {
+  private Reply reply(Problem problem, RegionResult asked) {
     return new RegionReply(
-        topic, asked, NextStep.after(flags, question, asked.result(), "the region", audience));
+        problem, asked, NextStep.after(flags, question, asked.result(), "the region", listener));
   }
 
   private Options reporting() {
-    return limited(1).withListener(progress -> audience.progress("", progress));
+    return limited(1).withListener(progress -> listener.progress("", progress));
   }
 
   /** Each of several regions has the whole time limit; a single one shares it with loading. */
@@ -89,14 +90,14 @@ final class QuestionJob implements Job {
         arithmetic = Arithmetic.FLOAT32;
       }
     } else {
-      regionOf(specification, flags, models, audience);
+      regionOf(specification, flags, models, listener);
     }
     RegionResult asked = RegionResult.run(models.pair(), question, specification, reporting());
     String boxes =
         asked.region().isPresent()
             ? ": " + Numbers.count(asked.region().get().boxCount(), "box", "boxes")
             : "";
-    return reply(new Topic(models, question, file + boxes, arithmetic), asked);
+    return reply(new Problem(models, question, file + boxes, arithmetic), asked);
   }
 
   private void requireProperty(Specification specification, String file) {
@@ -107,13 +108,13 @@ final class QuestionJob implements Job {
           file + " states no property of two networks: give --epsilon E or --top-1");
     }
     for (String warning : specification.warnings()) {
-      audience.warning(warning);
+      listener.warning(warning);
     }
   }
 
   /** Refuses a file whose region does not fit, and notes what else it asserts. */
   static Region regionOf(
-      Specification specification, Flags flags, Models models, Audience audience) {
+      Specification specification, Flags flags, Models models, RequestListener listener) {
     String file = Place.SPEC.file(flags);
     Region region = specification.region();
     int inputs = region.inputSize();
@@ -123,15 +124,15 @@ final class QuestionJob implements Job {
               + (models.firstName() + " has " + models.first().inputSize()));
     }
     if (specification.assertsMoreThanRegion()) {
-      audience.note(file + ": only the input region is used; the output assertions are left aside");
+      listener.note(file + ": only the input region is used; the output assertions are left aside");
     }
     return region;
   }
 
   private Reply survey(Models models, Printer printer) {
-    List<Region> regions = around.regions(models.first(), audience);
+    List<Region> regions = around.regions(models.first(), listener);
     printer.heading(VerdictLine.HEADING);
-    Survey.Listener listener =
+    Survey.Listener lines =
         new Survey.Listener() {
           @Override
           public void answered(int index, RegionResult asked) {
@@ -140,17 +141,18 @@ final class QuestionJob implements Job {
 
           @Override
           public void progress(int index, Progress progress) {
-            audience.progress("sample " + index + " of " + regions.size() + ": ", progress);
+            listener.progress("sample " + index + " of " + regions.size() + ": ", progress);
           }
         };
-    Topic topic = new Topic(models, question, around.describe(), SearchFlags.arithmetic(flags));
-    Survey survey = Survey.run(models.pair(), question, regions, limited(regions.size()), listener);
+    Problem problem =
+        new Problem(models, question, around.describe(), SearchFlags.arithmetic(flags));
+    Survey survey = Survey.run(models.pair(), question, regions, limited(regions.size()), lines);
     Optional<Advice> advice = Optional.empty();
     if (survey.worst().isPresent()) {
       Survey.Entry worst = survey.worst().get();
       String subject = "the region of sample " + worst.index();
-      advice = NextStep.after(flags, question, worst.answer().result(), subject, audience);
+      advice = NextStep.after(flags, question, worst.answer().result(), subject, listener);
     }
-    return new SurveyReply(topic, survey, advice);
+    return new SurveyReply(problem, survey, advice);
   }
 }

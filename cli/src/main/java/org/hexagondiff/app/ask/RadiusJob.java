@@ -15,7 +15,7 @@ import org.hexagondiff.Region;
 import org.hexagondiff.Samples;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Models;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.reply.Printer;
 import org.hexagondiff.app.report.reply.RadiusReply;
@@ -25,15 +25,15 @@ import org.hexagondiff.app.report.reply.Reply;
 /** {@code radius}: how far around each sample a property holds. */
 final class RadiusJob implements Job {
   private final Flags flags;
-  private final Audience audience;
+  private final RequestListener listener;
   private final Property property;
   private final Extent extent;
   private final Around around;
   private final Options options;
 
-  RadiusJob(Flags flags, Audience audience) {
+  RadiusJob(Flags flags, RequestListener listener) {
     this.flags = flags;
-    this.audience = audience;
+    this.listener = listener;
     property = QuestionFlags.property(flags).orElseThrow(QuestionFlags::noProperty);
     if (!flags.has("--around")) {
       throw new InvalidInputException("no samples: give --around SAMPLES");
@@ -45,28 +45,29 @@ final class RadiusJob implements Job {
               + ", or search another with --of");
     }
     around = new Around(flags);
-    options = SearchFlags.options(flags, audience.cancellation());
+    options = SearchFlags.options(flags, listener.cancellation());
   }
 
   @Override
   public Reply run(Models models, Printer printer) {
     Question question = new Question.Holds(property);
-    Neighbourhood fixed = around.neighbourhood(models.first(), audience);
-    Samples samples = flags.samples("--around", models.first(), audience);
+    Neighbourhood fixed = around.neighbourhood(models.first(), listener);
+    Samples samples = flags.samples("--around", models.first(), listener);
     int count = around.regions(fixed, samples).size();
     List<DoubleFunction<Region>> families = new ArrayList<>();
     for (int index = 0; index < count; index++) {
       int sample = index;
       families.add(size -> around.region(extent.applied(fixed, size), samples, sample));
     }
-    Topic topic = new Topic(models, question, around.describe(), SearchFlags.arithmetic(flags));
-    RadiusReply reply = new RadiusReply(topic, Words.of(extent), count);
+    Problem problem =
+        new Problem(models, question, around.describe(), SearchFlags.arithmetic(flags));
+    RadiusReply reply = new RadiusReply(problem, Words.of(extent), count);
     printer.heading(ReachLine.HEADING);
     RadiusSearch.run(
         models.pair(),
         property,
         families,
-        options.withListener(progress -> audience.progress("", progress)),
+        options.withListener(progress -> listener.progress("", progress)),
         (reach, sample) -> {
           ReachLine line = new ReachLine(sample, question, reach);
           reply.add(line, advice(question, reach, sample));
@@ -80,6 +81,6 @@ final class RadiusJob implements Job {
     Flags atZero = flags.without("--of");
     atZero.set(extent.flag(), "0");
     return NextStep.after(
-        atZero, question, reach.widest(), "the region of sample " + sample, audience);
+        atZero, question, reach.widest(), "the region of sample " + sample, listener);
   }
 }

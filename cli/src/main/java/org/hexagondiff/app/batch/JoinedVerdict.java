@@ -10,7 +10,7 @@ import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowVerdict;
 import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.json.Json;
 import org.hexagondiff.app.report.text.ResultText;
@@ -26,7 +26,7 @@ import org.hexagondiff.app.report.text.ResultText;
  * @param vacuous whether the property's premise is never met
  */
 public record JoinedVerdict(
-    Topic topic,
+    Problem problem,
     Verdict verdict,
     OptionalDouble bound,
     int parts,
@@ -45,7 +45,7 @@ public record JoinedVerdict(
             + " in "
             + Numbers.seconds(seconds());
     double longest = rows.stream().mapToDouble(ResultRow::seconds).max().orElse(0);
-    new ResultText(out, topic)
+    new ResultText(out, problem)
         .totals(bound, found(), effort + ", the longest part in " + Numbers.seconds(longest));
     if (verdict == Verdict.UNKNOWN) {
       out.println();
@@ -73,7 +73,7 @@ public record JoinedVerdict(
     json.number("found", found());
     json.generator().writeNumberField("subproblems", subproblems());
     json.generator().writeNumberField("seconds", seconds());
-    json.generator().writeStringField("arithmetic", Words.of(topic.arithmetic()));
+    json.generator().writeStringField("arithmetic", Words.of(problem.arithmetic()));
     json.generator().writeNumberField("parts", parts);
     json.texts("open", open);
     json.generator().writeBooleanField("vacuous", vacuous);
@@ -84,7 +84,7 @@ public record JoinedVerdict(
   }
 
   private String statement() {
-    String claim = Claims.claim(topic.question());
+    String claim = Claims.claim(problem.question());
     return switch (verdict) {
       case EQUIVALENT ->
           "proved that "

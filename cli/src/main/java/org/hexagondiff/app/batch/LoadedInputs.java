@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.Network;
 import org.hexagondiff.Specification;
-import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.ModelFlags;
 import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.report.Models;
 
@@ -39,10 +39,10 @@ final class LoadedInputs {
   }
 
   /** Returns the row's pair, which is the first network twice if the row names no second. */
-  Models models(Instance instance, Audience audience) {
+  Models models(Instance instance, RequestListener listener) {
     String version = version(instance, Option.FIRST) + version(instance, second(instance));
     Matched matched = pairs.get(pairKey(instance), version, () -> match(instance));
-    matched.remarks.repeatTo(audience);
+    matched.remarks.repeatTo(listener);
     return matched.models;
   }
 

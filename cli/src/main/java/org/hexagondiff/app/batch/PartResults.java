@@ -15,15 +15,15 @@ import org.hexagondiff.Options;
 import org.hexagondiff.Part;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
-import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowFingerprint;
 import org.hexagondiff.app.batch.results.RowVerdict;
 import org.hexagondiff.app.batch.results.SavedResults;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 
 /**
  * The parts of a split question with their results, all checked: the parts are unedited, belong to
@@ -40,11 +40,11 @@ public final class PartResults {
   private final Part whole;
 
   /** Refuses whatever fails a check. A part may still lack a result. */
-  public PartResults(Path folder, List<Path> resultsFiles, Audience audience) {
+  public PartResults(Path folder, List<Path> resultsFiles, RequestListener listener) {
     list = InstanceList.read(SplitFolder.listOf(folder));
     readParts();
     Instance first = list.instances().get(0);
-    posed = PosedRow.of(first, new LoadedInputs(List.of(first), provenance), audience);
+    posed = PosedRow.of(first, new LoadedInputs(List.of(first), provenance), listener);
     whole = posed.whole();
     if (!isCoveredBy(id -> !list.isReplaced(list.named(id, folder)))) {
       throw new InvalidInputException(
@@ -53,7 +53,7 @@ public final class PartResults {
     for (Path file : resultsFiles) {
       SavedResults saved = SavedResults.read(file);
       if (saved.torn()) {
-        audience.warning(file + ": leaving out the last line, which is unfinished");
+        listener.warning(file + ": leaving out the last line, which is unfinished");
       }
       for (ResultRow row : saved.rows()) {
         add(new Saved(row, file));
@@ -75,12 +75,12 @@ public final class PartResults {
         }
       }
     }
-    Topic topic =
-        new Topic(posed.models(), posed.question(), list.file().toString(), posed.arithmetic());
+    Problem problem =
+        new Problem(posed.models(), posed.question(), list.file().toString(), posed.arithmetic());
     Verdict verdict = verdict(rows);
     Result onWhole = remarksOn(verdict);
     return new JoinedVerdict(
-        topic, verdict, bound(), count, open, rows, onWhole.notes(), onWhole.vacuous());
+        problem, verdict, bound(), count, open, rows, onWhole.notes(), onWhole.vacuous());
   }
 
   /** No part can tell whether a premise is met in some other, which matters only for a proof. */

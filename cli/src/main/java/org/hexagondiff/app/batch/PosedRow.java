@@ -13,10 +13,10 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Samples;
 import org.hexagondiff.Specification;
 import org.hexagondiff.app.ask.Around;
-import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.Place;
+import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.report.Models;
@@ -33,7 +33,7 @@ record PosedRow(
     Arithmetic arithmetic,
     Optional<Specification> specification,
     List<Region> regions) {
-  static PosedRow of(Instance instance, LoadedInputs inputs, Audience audience) {
+  static PosedRow of(Instance instance, LoadedInputs inputs, RequestListener listener) {
     instance.checkLayout();
     Question question = instance.question();
     Flags flags = instance.flags();
@@ -41,17 +41,17 @@ record PosedRow(
     if (question instanceof Question.AsWritten) {
       instance.file(Option.SPEC);
     }
-    noteIdleMoves(instance, audience);
+    noteIdleMoves(instance, listener);
     Place place = Place.of(flags);
     if (place == Place.SPEC) {
-      return ofFile(instance, question, arithmetic, inputs, audience);
+      return ofFile(instance, question, arithmetic, inputs, listener);
     }
     instance.file(Option.SECOND);
-    Models models = inputs.models(instance, audience);
+    Models models = inputs.models(instance, listener);
     List<Region> regions =
         place == Place.RANGES
             ? List.of(Samples.readRanges(instance.file(Option.RANGES), models.first()))
-            : new Around(flags).regions(models.first(), audience);
+            : new Around(flags).regions(models.first(), listener);
     return new PosedRow(models, question, arithmetic, Optional.empty(), regions);
   }
 
@@ -60,19 +60,19 @@ record PosedRow(
       Question question,
       Arithmetic asked,
       LoadedInputs inputs,
-      Audience audience) {
+      RequestListener listener) {
     Specification specification = inputs.specification(instance);
     boolean asWritten = question instanceof Question.AsWritten;
     checkNetworkCount(instance, asWritten && specification.networkCount() == 1);
     if (asWritten) {
-      specification.warnings().forEach(audience::warning);
+      specification.warnings().forEach(listener::warning);
     } else if (specification.assertsMoreThanRegion()) {
-      audience.note(
+      listener.note(
           "epsilon, top1 and bound rows use only a file's input region, and leave aside its other assertions");
     }
     boolean rounds = asWritten && specification.arithmetic() == Arithmetic.FLOAT32;
     return new PosedRow(
-        inputs.models(instance, audience),
+        inputs.models(instance, listener),
         question,
         rounds ? Arithmetic.FLOAT32 : asked,
         Optional.of(specification),
@@ -109,12 +109,12 @@ record PosedRow(
   }
 
   /** A list may hold such a column as a remark on its VNN-LIB files. */
-  private static void noteIdleMoves(Instance instance, Audience audience) {
+  private static void noteIdleMoves(Instance instance, RequestListener listener) {
     for (Option column : Option.COLUMNS) {
       if (instance.has(column)
           && column.scope == Option.Scope.MOVES
           && !instance.has(Option.AROUND)) {
-        audience.note(column.title + " is left aside in rows that have no samples in around");
+        listener.note(column.title + " is left aside in rows that have no samples in around");
       }
     }
   }

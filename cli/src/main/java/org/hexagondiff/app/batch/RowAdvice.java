@@ -7,10 +7,10 @@ import java.util.Optional;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
-import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.NextStep;
 import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.report.Advice;
 
@@ -19,10 +19,11 @@ final class RowAdvice {
   private RowAdvice() {}
 
   /** Returns phrases for the row's message. The subject names the result's region. */
-  static List<String> on(Instance instance, Result result, String subject, Audience audience) {
+  static List<String> on(
+      Instance instance, Result result, String subject, RequestListener listener) {
     Question question = instance.question();
     Advice advice =
-        NextStep.after(limited(instance, result), question, result, subject, audience).orElse(null);
+        NextStep.after(limited(instance, result), question, result, subject, listener).orElse(null);
     if (advice == null) {
       return List.of();
     }

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.Cancellation;
 import org.hexagondiff.Progress;
-import org.hexagondiff.app.ask.Audience;
+import org.hexagondiff.app.ask.RequestListener;
 
 /** Keeps what is said about a row until the row's turn comes. */
-final class RowRemarks implements Audience {
+final class RowRemarks implements RequestListener {
   final List<String> warnings = new ArrayList<>();
   final List<String> notes = new ArrayList<>();
 
@@ -29,8 +29,8 @@ final class RowRemarks implements Audience {
     return new Cancellation();
   }
 
-  void repeatTo(Audience audience) {
-    warnings.forEach(audience::warning);
-    notes.forEach(audience::note);
+  void repeatTo(RequestListener listener) {
+    warnings.forEach(listener::warning);
+    notes.forEach(listener::note);
   }
 }

@@ -17,19 +17,19 @@ import org.hexagondiff.Question;
 import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
-import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.Place;
 import org.hexagondiff.app.ask.QuestionFlags;
+import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.list.ListWriter;
 import org.hexagondiff.app.batch.results.Folders;
 import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Release;
-import org.hexagondiff.app.report.Topic;
 
 /** Cuts one question into parts, and keeps them in a folder as a list that a batch runs. */
 public final class SplitFolder {
@@ -41,15 +41,15 @@ public final class SplitFolder {
    * @param result what its own search established
    * @param parts how many it wrote
    */
-  public record Written(Topic topic, Result result, int parts) {}
+  public record Written(Problem problem, Result result, int parts) {}
 
   private final Path folder;
-  private final Audience audience;
+  private final RequestListener listener;
   private final Provenance provenance = new Provenance();
 
-  public SplitFolder(Path folder, Audience audience) {
+  public SplitFolder(Path folder, RequestListener listener) {
     this.folder = folder;
-    this.audience = audience;
+    this.listener = listener;
   }
 
   /** Returns the list of a folder, which may be named in the folder's place. */
@@ -122,12 +122,12 @@ public final class SplitFolder {
   }
 
   private PosedRow pose(Instance instance) {
-    return PosedRow.of(instance, new LoadedInputs(List.of(instance), provenance), audience);
+    return PosedRow.of(instance, new LoadedInputs(List.of(instance), provenance), listener);
   }
 
   private Options options(Flags flags) {
-    return SearchFlags.options(flags, audience.cancellation())
-        .withListener(progress -> audience.progress("", progress));
+    return SearchFlags.options(flags, listener.cancellation())
+        .withListener(progress -> listener.progress("", progress));
   }
 
   /** The list comes last, so that it never names a part that is not there. */
@@ -155,7 +155,7 @@ public final class SplitFolder {
 
   private static Written written(PosedRow posed, Division division, int parts) {
     return new Written(
-        new Topic(posed.models(), posed.question(), "", posed.arithmetic()),
+        new Problem(posed.models(), posed.question(), "", posed.arithmetic()),
         division.result(),
         parts);
   }

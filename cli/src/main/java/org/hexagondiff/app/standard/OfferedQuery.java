@@ -18,26 +18,26 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Specification.Declaration;
 import org.hexagondiff.Specification.Tensor;
-import org.hexagondiff.app.ask.Audience;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.ModelFlags;
+import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.ask.SearchFlags;
 
 /** A query and the models that are offered for its networks. */
 public record OfferedQuery(Path query, List<OfferedModel> models) {
   /** Loads everything and answers the query as written. Loading counts towards the limit. */
-  public QueryAnswer answer(Optional<Duration> limit, Flags flags, Audience audience)
+  public QueryAnswer answer(Optional<Duration> limit, Flags flags, RequestListener listener)
       throws IOException {
     long start = System.nanoTime();
     Options options =
-        SearchFlags.options(flags, audience.cancellation())
-            .withListener(progress -> audience.progress("", progress));
+        SearchFlags.options(flags, listener.cancellation())
+            .withListener(progress -> listener.progress("", progress));
     Specification specification = Specification.read(query);
     for (String warning : specification.warnings()) {
-      audience.warning(warning);
+      listener.warning(warning);
     }
     if (specification.warnings().isEmpty() && !specification.assertsMoreThanRegion()) {
-      audience.warning(query + ": the query only bounds the inputs, so it is sat for any network");
+      listener.warning(query + ": the query only bounds the inputs, so it is sat for any network");
     }
     List<Network> networks = load(specification, flags);
     NetworkPair pair =
@@ -47,10 +47,10 @@ public record OfferedQuery(Path query, List<OfferedModel> models) {
       options = options.withTimeout(left.isNegative() ? Duration.ZERO : left);
     }
     Result result = pair.verify(specification, options);
-    audience.detail(result.subproblems() + " subproblems on " + result.kernels() + " kernels");
-    result.notes().forEach(audience::note);
+    listener.detail(result.subproblems() + " subproblems on " + result.kernels() + " kernels");
+    result.notes().forEach(listener::note);
     if (result.reason().isPresent()) {
-      audience.note(result.reason().get().description());
+      listener.note(result.reason().get().description());
     }
     return new QueryAnswer(specification, result);
   }

@@ -62,7 +62,7 @@ public final class SplitCommand implements Subcommand {
                       + Words.effort(result.subproblems(), result.seconds(), result.kernels())));
     } else {
       new RegionReply(
-              written.topic(),
+              written.problem(),
               new RegionResult(Optional.empty(), result, List.of()),
               Optional.empty())
           .print(terminal.out());

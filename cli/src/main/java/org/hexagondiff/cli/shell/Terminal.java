@@ -11,11 +11,11 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import org.hexagondiff.Cancellation;
 import org.hexagondiff.Progress;
-import org.hexagondiff.app.ask.Audience;
+import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.report.Words;
 
 /** A run's link to its user: results on one stream, all else on the other, and Ctrl-C. */
-public final class Terminal implements Audience {
+public final class Terminal implements RequestListener {
   private final PrintStream out;
   private final PrintStream err;
   private final ProgressLine progress;

@@ -23,8 +23,8 @@ import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Release;
-import org.hexagondiff.app.report.Topic;
 import org.hexagondiff.app.report.Words;
 
 /** One page with no script and no outside resource. Sections appear in the order they are added. */
@@ -80,17 +80,17 @@ public final class Page {
   }
 
   /** Says what the headline is about. */
-  public void topic(Topic topic) {
-    fact("First", topic.models().firstName());
-    fact("Second", topic.models().secondName());
-    fact("Region", topic.region());
+  public void problem(Problem problem) {
+    fact("First", problem.models().firstName());
+    fact("Second", problem.models().secondName());
+    fact("Region", problem.region());
     fact(
         "Arithmetic",
-        topic.arithmetic() == Arithmetic.REAL
+        problem.arithmetic() == Arithmetic.REAL
             ? "real, with only the rounding that the models spell out"
             : "real, and float32 in any order of summation");
-    if (topic.models().pair().isMatched()) {
-      fact("Matching", Words.census(topic.models().pair().matching()));
+    if (problem.models().pair().isMatched()) {
+      fact("Matching", Words.census(problem.models().pair().matching()));
     }
   }
 
@@ -128,14 +128,14 @@ public final class Page {
   }
 
   /** Adds an input, and both networks' outputs there. */
-  public void witness(String title, Topic topic, Witness witness, Optional<Region> region)
+  public void witness(String title, Problem problem, Witness witness, Optional<Region> region)
       throws IOException {
     section(
         title,
         "It lies in the region" + Words.place(witness) + ", and was replayed on both models.",
-        WitnessView.input(witness, region, topic.models().first().inputShape()));
+        WitnessView.input(witness, region, problem.models().first().inputShape()));
     section(
-        "Outputs at that input", "", WitnessView.outputs(witness, Claims.rtol(topic.question())));
+        "Outputs at that input", "", WitnessView.outputs(witness, Claims.rtol(problem.question())));
   }
 
   /** Adds a line to what the headline is about. */
@@ -161,10 +161,10 @@ public final class Page {
   }
 
   /** Adds the sections on one search. */
-  public void regionResult(Topic topic, RegionResult run) throws IOException {
-    NetworkPair pair = topic.models().pair();
+  public void regionResult(Problem problem, RegionResult run) throws IOException {
+    NetworkPair pair = problem.models().pair();
 
-    Norm norm = topic.question().norm();
+    Norm norm = problem.question().norm();
     Result result = run.result();
     section(
         "Difference per output",
@@ -189,7 +189,7 @@ public final class Page {
     if (worst.isPresent()) {
       String title =
           result.counterexample().isPresent() ? "Counterexample" : "The worst input found";
-      witness(title, topic, worst.get(), run.region());
+      witness(title, problem, worst.get(), run.region());
     }
   }
 

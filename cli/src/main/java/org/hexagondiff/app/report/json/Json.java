@@ -16,7 +16,7 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.Witness;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Words;
 
 /** Writes one JSON object on one line. Numbers keep every bit; one that is not finite is null. */
@@ -125,14 +125,14 @@ public final class Json implements AutoCloseable {
   }
 
   /** Writes the fields that say what a result is about. */
-  public void topic(Topic topic) throws IOException {
-    generator.writeStringField("norm", Words.of(topic.question().norm()));
-    generator.writeStringField("arithmetic", Words.of(topic.arithmetic()));
-    if (!topic.models().pair().isMatched()) {
+  public void problem(Problem problem) throws IOException {
+    generator.writeStringField("norm", Words.of(problem.question().norm()));
+    generator.writeStringField("arithmetic", Words.of(problem.arithmetic()));
+    if (!problem.models().pair().isMatched()) {
       generator.writeNullField("matching");
       return;
     }
-    Matching matching = topic.models().pair().matching();
+    Matching matching = problem.models().pair().matching();
     generator.writeObjectFieldStart("matching");
     generator.writeNumberField("shared", matching.shared());
     generator.writeNumberField("paired", matching.paired());

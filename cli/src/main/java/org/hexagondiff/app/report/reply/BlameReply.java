@@ -12,7 +12,7 @@ import org.hexagondiff.Difference;
 import org.hexagondiff.Result;
 import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Numbers;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.html.Page;
 import org.hexagondiff.app.report.json.Json;
@@ -22,10 +22,10 @@ import org.hexagondiff.app.report.text.TextTable;
 /**
  * The reply of {@code blame}.
  *
- * @param topic what was asked
+ * @param problem what was asked
  * @param blame what came of it
  */
-public record BlameReply(Topic topic, Blame blame) implements Reply {
+public record BlameReply(Problem problem, Blame blame) implements Reply {
   private static final List<String> HEADING =
       List.of("name", "kind", "node", "share (estimate)", "found (estimate)", "bound (proved)");
   private static final String LEGEND =
@@ -48,7 +48,7 @@ public record BlameReply(Topic topic, Blame blame) implements Reply {
 
   @Override
   public void print(PrintStream out) {
-    ResultText text = new ResultText(out, topic);
+    ResultText text = new ResultText(out, problem);
     text.headline(answer(), notes());
     text.totals(blame.total().bound(), blame.total().found(), effort());
     if (blame.culprits().isEmpty()) {
@@ -86,15 +86,15 @@ public record BlameReply(Topic topic, Blame blame) implements Reply {
     json.texts("estimates", List.of("share", "found", "unexplained"));
     json.texts("left_out", blame.total().leftOut());
     json.texts("notes", notes());
-    json.topic(topic);
+    json.problem(problem);
   }
 
   @Override
   public String html() throws IOException {
     Page page = new Page(answer(), OptionalDouble.empty());
     page.notes(notes());
-    page.interval(topic.question(), blame.total().found(), blame.total().bound());
-    page.topic(topic);
+    page.interval(problem.question(), blame.total().found(), blame.total().bound());
+    page.problem(problem);
     page.table("Who is to blame", LEGEND, HEADING, rows());
     page.intervals(
         "Each part alone",

@@ -15,7 +15,7 @@ import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.html.Page;
 import org.hexagondiff.app.report.json.Json;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class RadiusReply implements Reply {
   private static final int MAX_PLOTS = 6;
 
-  private final Topic topic;
+  private final Problem problem;
   private final String of;
   private final int total;
   private final List<List<String>> rows = new ArrayList<>();
@@ -44,8 +44,8 @@ public final class RadiusReply implements Reply {
   private long subproblems;
 
   /** Starts a reply on so many samples; {@code of} is radius, shift or scale. */
-  public RadiusReply(Topic topic, String of, int total) {
-    this.topic = topic;
+  public RadiusReply(Problem problem, String of, int total) {
+    this.problem = problem;
     this.of = of;
     this.total = total;
   }
@@ -101,13 +101,13 @@ public final class RadiusReply implements Reply {
     if (open > 0) {
       statement.add("nothing is known of " + open + ", not even at a " + of + " of 0");
     }
-    statement.add("the property is that " + Claims.claim(topic.question()));
+    statement.add("the property is that " + Claims.claim(problem.question()));
     return new Answer(open > 0 ? Answer.Kind.UNKNOWN : Answer.Kind.BOUNDED, statement.toString());
   }
 
   @Override
   public void print(PrintStream out) {
-    ResultText text = new ResultText(out, topic);
+    ResultText text = new ResultText(out, problem);
     text.headline(answer(), Words.notes(notes, total));
     advice.ifPresent(text::advice);
   }
@@ -123,16 +123,16 @@ public final class RadiusReply implements Reply {
       json.outlook(advice.get().outlook());
       json.generator().writeStringField("next", advice.get().command());
     }
-    json.topic(topic);
+    json.problem(problem);
   }
 
   @Override
   public String html() throws IOException {
-    Page page = new Page(answer(), Claims.limit(topic.question()));
+    Page page = new Page(answer(), Claims.limit(problem.question()));
     page.notes(Words.notes(notes, total));
     advice.ifPresent(page::advice);
     page.sizes(of, Numbers.size(proved()), Numbers.size(refuted()));
-    page.topic(topic);
+    page.problem(problem);
     page.table(
         "Samples",
         "The largest " + of + " proved, and the smallest with a counterexample.",
@@ -144,7 +144,7 @@ public final class RadiusReply implements Reply {
     if (firstRefuted != null) {
       page.witness(
           "The counterexample for sample " + firstRefuted.sample(),
-          topic,
+          problem,
           firstRefuted.reach().counterexample().orElseThrow(),
           Optional.empty());
     }

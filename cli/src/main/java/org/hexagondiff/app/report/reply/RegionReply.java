@@ -10,7 +10,7 @@ import org.hexagondiff.Result;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Claims;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.html.Page;
 import org.hexagondiff.app.report.json.Json;
@@ -19,15 +19,15 @@ import org.hexagondiff.app.report.text.ResultText;
 /**
  * The reply about one region or query.
  *
- * @param topic what was asked
+ * @param problem what was asked
  * @param asked what came of it
  * @param advice what to do next, if the question is open
  */
-public record RegionReply(Topic topic, RegionResult asked, Optional<Advice> advice)
+public record RegionReply(Problem problem, RegionResult asked, Optional<Advice> advice)
     implements Reply {
   @Override
   public Answer answer() {
-    return Claims.answer(topic.question(), asked.result());
+    return Claims.answer(problem.question(), asked.result());
   }
 
   @Override
@@ -38,10 +38,10 @@ public record RegionReply(Topic topic, RegionResult asked, Optional<Advice> advi
   @Override
   public void print(PrintStream out) {
     Result result = asked.result();
-    ResultText text = new ResultText(out, topic);
+    ResultText text = new ResultText(out, problem);
     text.headline(answer(), result.notes());
     text.totals(result.bound(), result.found(), effort());
-    if (topic.question() instanceof Question.HowFar) {
+    if (problem.question() instanceof Question.HowFar) {
       text.intervals(result.outputs());
     }
     if (result.counterexample().isPresent()) {
@@ -56,24 +56,24 @@ public record RegionReply(Topic topic, RegionResult asked, Optional<Advice> advi
   public void write(Json json) throws IOException {
     Result result = asked.result();
     json.result(result);
-    if (topic.question() instanceof Question.HowFar && result.worst().isPresent()) {
+    if (problem.question() instanceof Question.HowFar && result.worst().isPresent()) {
       json.witness("worst", result.worst().get());
     }
     if (advice.isPresent()) {
       json.generator().writeStringField("next", advice.get().command());
     }
-    json.topic(topic);
+    json.problem(problem);
   }
 
   @Override
   public String html() throws IOException {
-    Page page = new Page(answer(), Claims.limit(topic.question()));
+    Page page = new Page(answer(), Claims.limit(problem.question()));
     page.notes(asked.result().notes());
     advice.ifPresent(page::advice);
-    page.interval(topic.question(), asked.result().found(), asked.result().bound());
-    page.topic(topic);
+    page.interval(problem.question(), asked.result().found(), asked.result().bound());
+    page.problem(problem);
     page.fact("Search", effort());
-    page.regionResult(topic, asked);
+    page.regionResult(problem, asked);
     return page.html();
   }
 

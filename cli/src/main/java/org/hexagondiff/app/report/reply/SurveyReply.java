@@ -14,7 +14,7 @@ import org.hexagondiff.Witness;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Claims;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.html.Page;
 import org.hexagondiff.app.report.json.Json;
@@ -23,14 +23,15 @@ import org.hexagondiff.app.report.text.ResultText;
 /**
  * The reply about the regions of all samples together.
  *
- * @param topic what was asked
+ * @param problem what was asked
  * @param survey what came of it
  * @param advice what to do next, if the question is open
  */
-public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) implements Reply {
+public record SurveyReply(Problem problem, Survey survey, Optional<Advice> advice)
+    implements Reply {
   @Override
   public Answer answer() {
-    return Claims.answer(topic.question(), survey);
+    return Claims.answer(problem.question(), survey);
   }
 
   @Override
@@ -40,7 +41,7 @@ public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) i
 
   @Override
   public void print(PrintStream out) {
-    ResultText text = new ResultText(out, topic);
+    ResultText text = new ResultText(out, problem);
     text.headline(answer(), Words.notes(survey));
     text.totals(survey.bound(), survey.found(), effort());
     if (survey.verdict() == Verdict.DIFFERENT) {
@@ -56,28 +57,28 @@ public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) i
   @Override
   public void write(Json json) throws IOException {
     json.survey(survey);
-    if (topic.question() instanceof Question.HowFar && survey.furthest().isPresent()) {
+    if (problem.question() instanceof Question.HowFar && survey.furthest().isPresent()) {
       json.witness("worst", survey.furthest().get());
     }
     if (advice.isPresent()) {
       json.generator().writeStringField("next", advice.get().command());
     }
-    json.topic(topic);
+    json.problem(problem);
   }
 
   @Override
   public String html() throws IOException {
-    Page page = new Page(answer(), Claims.limit(topic.question()));
+    Page page = new Page(answer(), Claims.limit(problem.question()));
     page.notes(Words.notes(survey));
     advice.ifPresent(page::advice);
-    page.interval(topic.question(), survey.found(), survey.bound());
-    page.topic(topic);
+    page.interval(problem.question(), survey.found(), survey.bound());
+    page.problem(problem);
     page.fact("Search", effort());
     page.intervals("Samples", "Sample", intervals());
     if (survey.worst().isPresent()) {
       Survey.Entry worst = survey.worst().get();
-      page.worstSample(worst.index(), Claims.answer(topic.question(), worst.answer().result()));
-      page.regionResult(topic, worst.answer());
+      page.worstSample(worst.index(), Claims.answer(problem.question(), worst.answer().result()));
+      page.regionResult(problem, worst.answer());
     }
     return page.html();
   }
@@ -85,7 +86,7 @@ public record SurveyReply(Topic topic, Survey survey, Optional<Advice> advice) i
   private List<Difference> intervals() {
     List<Difference> intervals = new ArrayList<>();
     for (Survey.Brief brief : survey.briefs()) {
-      String word = Words.of(Claims.kind(topic.question(), brief.verdict(), brief.bound()));
+      String word = Words.of(Claims.kind(problem.question(), brief.verdict(), brief.bound()));
       intervals.add(new Difference(brief.index() + ": " + word, brief.found(), brief.bound()));
     }
     return intervals;

@@ -11,7 +11,7 @@ import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Outputs;
-import org.hexagondiff.app.report.Topic;
+import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Words;
 
 /** Prints the parts of a result for a person. */
@@ -23,11 +23,11 @@ public final class ResultText {
   private static final int VALUE_DIGITS = 9;
 
   private final PrintStream out;
-  private final Topic topic;
+  private final Problem problem;
 
-  public ResultText(PrintStream out, Topic topic) {
+  public ResultText(PrintStream out, Problem problem) {
     this.out = out;
-    this.topic = topic;
+    this.problem = problem;
   }
 
   /** Prints the answer, and what is needed to read it correctly. */
@@ -51,11 +51,11 @@ public final class ResultText {
 
   /** Prints the interval of the difference, and what it took. */
   public void totals(OptionalDouble bound, OptionalDouble found, String effort) {
-    String norm = Claims.measure(topic.question());
+    String norm = Claims.measure(problem.question());
     new TextTable(2)
         .row("proven bound" + norm, Numbers.up(bound))
         .row("largest difference found" + norm, Numbers.down(found))
-        .row("arithmetic", Words.of(topic.arithmetic()))
+        .row("arithmetic", Words.of(problem.arithmetic()))
         .row("search", effort)
         .print(out);
   }
@@ -77,7 +77,7 @@ public final class ResultText {
   public void counterexample(String whose, Witness witness) {
     double[] first = witness.first();
     double[] second = witness.second();
-    List<Integer> shown = Outputs.telling(witness, Claims.rtol(topic.question()), MAX_OUTPUTS);
+    List<Integer> shown = Outputs.telling(witness, Claims.rtol(problem.question()), MAX_OUTPUTS);
     TextTable table = new TextTable(5).row("output", "first", "second", "difference");
     for (int i : shown) {
       table.row(
@@ -94,8 +94,8 @@ public final class ResultText {
   }
 
   private String remark(Witness witness, int output) {
-    if (!Claims.isAboutClasses(topic.question())) {
-      return output == Outputs.furthest(witness, Claims.rtol(topic.question()))
+    if (!Claims.isAboutClasses(problem.question())) {
+      return output == Outputs.furthest(witness, Claims.rtol(problem.question()))
           ? "<- furthest apart"
           : "";
     }

@@ -11,4 +11,4 @@ import org.hexagondiff.Question;
  * @param region where, in words
  * @param arithmetic what a proof covers
  */
-public record Topic(Models models, Question question, String region, Arithmetic arithmetic) {}
+public record Problem(Models models, Question question, String region, Arithmetic arithmetic) {}

@@ -4,7 +4,7 @@ import org.hexagondiff.Cancellation;
 import org.hexagondiff.Progress;
 
 /** Whoever waits for a request: hears remarks and progress, and may cancel it. */
-public interface Audience {
+public interface RequestListener {
   /** Takes one line about something that is probably a mistake. */
   void warning(String message);
 
@@ -17,7 +17,7 @@ public interface Audience {
   /** Takes the state of a search, on any thread. The prefix says which of several it is. */
   void progress(String prefix, Progress progress);
 
-  /** Writes a command as this audience would type it: by default, for a shell. */
+  /** Writes a command as this listener would type it: by default, for a shell. */
   default String spell(String command, Flags flags) {
     return ShellCommand.spell(command, flags);
   }
