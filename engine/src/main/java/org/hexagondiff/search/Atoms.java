@@ -9,6 +9,7 @@ import org.hexagondiff.bound.optimise.Tuning;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.search.property.Goal;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,7 +7,8 @@ import org.hexagondiff.bound.optimise.Tuning;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
-import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.property.Criterion;
+import org.hexagondiff.search.property.Goal;
 import org.jspecify.annotations.Nullable;
 
 /** Bounds the atoms of the subproblem in hand, and books those that close. */
@@ -90,22 +91,34 @@ final class Bounder {
     if (!state.seeksMaximumNorm()) {
       state.rootBounded(cheapBounds(target.differences));
     }
-    atoms.start(goal(root));
+    atoms.start(Criterion.of(root.sought().violation()).goal(target.pair, new RootPass(root)));
     cheapPass();
     if (state.seeksMaximumNorm()) {
       state.rootBounded(atoms.bounds());
     }
   }
 
-  private Goal goal(Piece root) {
-    Violation violation = root.sought().violation();
-    if (violation instanceof Violation.TopOne topOne) {
-      TopOneClauses clauses = new TopOneClauses(target.pair, memory.logits(root.centre()), topOne);
-      return clauses.goal(cheapBounds(clauses.challenges()));
+  private final class RootPass implements Criterion.Root {
+    private final Piece root;
+
+    RootPass(Piece root) {
+      this.root = root;
     }
-    return violation instanceof Violation.Satisfies satisfies
-        ? FormulaClauses.goal(target.pair, satisfies.formula())
-        : target.distance;
+
+    @Override
+    public Goal distance() {
+      return target.distance;
+    }
+
+    @Override
+    public double[] logits() {
+      return memory.logits(root.centre());
+    }
+
+    @Override
+    public double[] bounds(List<Objective> objectives) {
+      return cheapBounds(objectives);
+    }
   }
 
   private double[] cheapBounds(List<Objective> objectives) {

@@ -12,6 +12,7 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;
 import org.hexagondiff.query.Box;
+import org.hexagondiff.search.property.Goal;
 
 /** Shows where two networks part: the largest difference between partners, layer by layer. */
 public final class LayerDifferences {

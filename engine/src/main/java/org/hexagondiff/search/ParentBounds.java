@@ -2,6 +2,7 @@ package org.hexagondiff.search;
 
 import org.hexagondiff.bound.optimise.Tuning;
 import org.hexagondiff.bound.stage.Snapshot;
+import org.hexagondiff.search.property.Goal;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -10,6 +10,7 @@ import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.property.Criterion;
 import org.hexagondiff.search.sweep.SweepPlan;
 
 /** Answers requests about one matched pair in one arithmetic, from any number of threads. */
@@ -70,22 +71,15 @@ public final class Prover {
       return Outcome.identical(0, first.outputSize());
     }
     Violation violation = request.cases().get(0).violation();
-    boolean same = pair.first().output() == pair.second().output();
-    if (same
-        && violation instanceof Violation.Distance
-        && Ceilings.allowShortcut(first, second, pair, request)) {
-      return Outcome.identical(request.cases().size(), first.outputSize());
-    }
-    if (violation instanceof Violation.TopOne topOne
-        && topOne.labels().areAligned()
-        && pair.first().logits() == pair.second().logits()
+    if (Criterion.of(violation).isRuledOutBySharing(pair)
         && Ceilings.allowShortcut(first, second, pair, request)) {
       Outcome outcome = Outcome.identical(request.cases().size(), first.outputSize());
-      return same ? outcome : outcome.unbounded();
+      return pair.first().output() == pair.second().output() ? outcome : outcome.unbounded();
     }
-    double rtol = violation instanceof Violation.Distance distance ? distance.rtol() : 0;
+
     Function<Request, Outcome> search =
-        each -> new SearchRun(target(kindFor(violation), rtol), each, memoryCap).execute();
+        each ->
+            new SearchRun(target(kindFor(violation), violation.rtol()), each, memoryCap).execute();
     SweepPlan plan =
         !float32 && SweepRun.suits(request)
             ? SweepPlan.of(first, second, request.cases().get(0), request.quota()::isOver)
@@ -104,17 +98,14 @@ public final class Prover {
   }
 
   private Target.Kind kindFor(Violation violation) {
-    if (violation instanceof Violation.Distance distance) {
-      return switch (distance.metric()) {
-        case LINF -> distance.rtol() > 0 ? Target.Kind.RELATIVE : Target.Kind.OUTPUTS;
-        case L1 -> Target.Kind.ABSOLUTE;
-        case L2 -> Target.Kind.SQUARED;
-      };
+    if (violation.reads(first) != first.output() || violation.reads(second) != second.output()) {
+      return Target.Kind.LOGITS;
     }
-    boolean softmax = first.endsInSoftmax() || second.endsInSoftmax();
-    return violation instanceof Violation.TopOne && softmax
-        ? Target.Kind.LOGITS
-        : Target.Kind.OUTPUTS;
+    return switch (violation.metric()) {
+      case LINF -> violation.rtol() > 0 ? Target.Kind.RELATIVE : Target.Kind.OUTPUTS;
+      case L1 -> Target.Kind.ABSOLUTE;
+      case L2 -> Target.Kind.SQUARED;
+    };
   }
 
   private synchronized Target target(Target.Kind kind, double rtol) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.search.property.Goal;
 
 /**
  * Turns routes back into subproblems, below a root that has just been bounded. A decision that was

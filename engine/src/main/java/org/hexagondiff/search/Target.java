@@ -14,6 +14,8 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.search.property.Fingerprint;
+import org.hexagondiff.search.property.Goal;
 
 /** A pair planned for one kind of question, with the idle working memory that is warm for it. */
 final class Target {

@@ -9,6 +9,7 @@ import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.search.property.Goal;
 
 /**
  * For tests: follows a known counterexample down the search, and throws at the first gbound,

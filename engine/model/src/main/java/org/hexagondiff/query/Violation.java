@@ -1,5 +1,7 @@
 package org.hexagondiff.query;
 
+import org.hexagondiff.graph.Graph;
+
 /** What a counterexample must show. */
 public sealed interface Violation {
   /** How the difference between two outputs is measured. */
@@ -7,6 +9,21 @@ public sealed interface Violation {
     LINF,
     L2,
     L1
+  }
+
+  /** The tensor of a network that it is about. */
+  default int reads(Graph graph) {
+    return this instanceof TopOne ? graph.logits() : graph.output();
+  }
+
+  /** The metric in which differences are reported. */
+  default Metric metric() {
+    return Metric.LINF;
+  }
+
+  /** The share of the first network's output that is taken off each reported difference. */
+  default double rtol() {
+    return 0;
   }
 
   /**

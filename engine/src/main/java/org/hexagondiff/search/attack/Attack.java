@@ -3,7 +3,6 @@ package org.hexagondiff.search.attack;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.query.Case;
-import org.hexagondiff.query.Violation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +22,13 @@ public final class Attack {
   /** No proof can follow a real violation, so a thin one waits only this many evaluations. */
   private static final int THIN_PATIENCE = 5000;
 
-  private final Graph first;
   private final int polish;
   private final boolean quantised;
   private final Domain domain;
   private final Landscape landscape;
   private final Explorer explorer;
   private final Judge judge;
-  private @Nullable Violation violation;
+
   private @Nullable BooleanSupplier stop;
 
   private int hearings;
@@ -43,12 +41,12 @@ public final class Attack {
   private long thinDeadline;
 
   public Attack(Graph first, Graph second) {
-    this.first = first;
+
     quantised = first.quantises() || second.quantises();
-    int outputs = first.outputSize();
+
     domain = new Domain(first.inputSize());
-    AttackGoal idle = new DistanceGoal(new Violation.Distance(Violation.Metric.LINF, 0), outputs);
-    landscape = new Landscape(first, second, idle, new Findings(outputs));
+
+    landscape = new Landscape(first, second, new Findings(first.outputSize()));
     explorer = new Explorer(domain, landscape);
     judge = landscape.judge();
     polish = landscape.jumps() ? ROUNDED_POLISH : POLISH;
@@ -60,14 +58,11 @@ public final class Attack {
   }
 
   /** Turns to a new case, forgetting the last. It evaluates nothing. */
-  @SuppressWarnings("ReferenceEquality") // Comparing formulas costs as much as preparing one.
   public void begin(Case c, Findings findings, long seed, BooleanSupplier stop) {
     this.stop = stop;
-    AttackGoal goal =
-        c.violation() == violation ? landscape.goal() : AttackGoal.of(c.violation(), first);
-    violation = c.violation();
+
     domain.reset(c.box());
-    landscape.reset(goal, findings);
+    landscape.reset(c.violation(), findings);
     explorer.reset(seed);
     hearings = 0;
     nextHearing = 0;
@@ -146,7 +141,8 @@ public final class Attack {
   /** Judges the suspect. That is costly, so each failure puts the next hearing further off. */
   private void hear() {
     Best suspect = landscape.suspect;
-    Judge.Ruling ruling = judge.examine(landscape.goal(), domain.around(suspect.point));
+    Judge.Ruling ruling =
+        judge.examine(landscape.violation(), landscape.goal(), domain.around(suspect.point));
     if (ruling != null && ruling.sturdy()) {
       landscape.findings().report(ruling.sample());
     } else if (ruling != null && (thin == null || suspect.value > thinMargin)) {

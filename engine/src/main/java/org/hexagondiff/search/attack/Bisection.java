@@ -1,5 +1,7 @@
 package org.hexagondiff.search.attack;
 
+import org.hexagondiff.search.property.AttackGoal;
+
 /**
  * Closes in on a decision boundary between two points. Two similar networks disagree in a sliver
  * around it, which sampling misses.

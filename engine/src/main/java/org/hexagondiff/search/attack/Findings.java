@@ -1,6 +1,7 @@
 package org.hexagondiff.search.attack;
 
 import java.util.concurrent.atomic.AtomicLongArray;
+import org.hexagondiff.search.property.DistanceGoal;
 import org.jspecify.annotations.Nullable;
 
 /** What the threads of one call have seen so far. Thread-safe; only {@link #worst} takes a lock. */

@@ -4,6 +4,8 @@ import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.property.AttackGoal;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether an apparent violation is real, and whether a float32 runtime would show it. */
@@ -33,11 +35,11 @@ final class Judge {
   }
 
   /** Null unless the violation is proved, for the real functions, at a point of the enclosure. */
-  @Nullable Ruling examine(AttackGoal goal, Enclosure input) {
+  @Nullable Ruling examine(Violation sought, AttackGoal goal, Enclosure input) {
     Enclosure[] xs = firstEvaluator.enclose(input);
     Enclosure[] ys = secondEvaluator.enclose(input);
-    Enclosure x = xs[goal.tensor(first)];
-    Enclosure y = ys[goal.tensor(second)];
+    Enclosure x = xs[sought.reads(first)];
+    Enclosure y = ys[sought.reads(second)];
     if (!holds(goal, input, x, y)) {
       return null;
     }
@@ -48,14 +50,14 @@ final class Judge {
     if (prefix != null) {
       // The user gets the float32 input nearest to the real one, so both must violate.
       point = prefix.float32(xs[prefix.last()].values());
-      x = firstNetwork.enclose(Enclosure.exactly(point))[goal.tensor(first)];
-      y = secondNetwork.enclose(Enclosure.exactly(point))[goal.tensor(second)];
+      x = firstNetwork.enclose(Enclosure.exactly(point))[sought.reads(first)];
+      y = secondNetwork.enclose(Enclosure.exactly(point))[sought.reads(second)];
       if (!holds(goal, input, x, y)) {
         return null;
       }
     }
-    Enclosure[] xRuns = firstNetwork.imitateFloat32(goal.tensor(first), point, x.values());
-    Enclosure[] yRuns = secondNetwork.imitateFloat32(goal.tensor(second), point, y.values());
+    Enclosure[] xRuns = firstNetwork.imitateFloat32(sought.reads(first), point, x.values());
+    Enclosure[] yRuns = secondNetwork.imitateFloat32(sought.reads(second), point, y.values());
     boolean sturdy = true;
     for (int run = 0; run < xRuns.length; run++) {
       sturdy &= holds(goal, input, xRuns[run], yRuns[run]);

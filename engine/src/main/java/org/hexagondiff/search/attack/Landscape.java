@@ -4,6 +4,11 @@ import java.util.Arrays;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.eval.InputGrid;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.property.AttackGoal;
+import org.hexagondiff.search.property.ConditionSlopes;
+import org.hexagondiff.search.property.Criterion;
+import org.hexagondiff.search.property.DistanceGoal;
 
 /** A goal's values and slopes over the input, with the best points that any evaluation has met. */
 final class Landscape {
@@ -14,6 +19,7 @@ final class Landscape {
   private final InputGrid firstGrid;
   private final InputGrid secondGrid;
   private final ConditionSlopes form;
+  private Violation violation = new Violation.Distance(Violation.Metric.LINF, 0);
   private AttackGoal goal;
   private Findings findings;
   private double[] values = {};
@@ -25,7 +31,7 @@ final class Landscape {
   /** The point with the widest positive margin since this was last cleared. */
   final Best suspect;
 
-  Landscape(Graph firstGraph, Graph secondGraph, AttackGoal goal, Findings findings) {
+  Landscape(Graph firstGraph, Graph secondGraph, Findings findings) {
     this.firstGraph = firstGraph;
     this.secondGraph = secondGraph;
     first = new Evaluator(firstGraph);
@@ -36,12 +42,14 @@ final class Landscape {
     secondGrid = new InputGrid(secondGraph);
     records = new Records(firstGraph.inputSize());
     suspect = new Best(firstGraph.inputSize());
-    this.goal = goal;
+    goal = Criterion.of(violation).attackGoal(firstGraph);
     this.findings = findings;
   }
 
-  void reset(AttackGoal newGoal, Findings newFindings) {
-    goal = newGoal;
+  @SuppressWarnings("ReferenceEquality") // Comparing formulas costs as much as preparing one.
+  void reset(Violation sought, Findings newFindings) {
+    goal = sought == violation ? goal : Criterion.of(sought).attackGoal(firstGraph);
+    violation = sought;
     findings = newFindings;
     if (values.length != goal.aims()) {
       values = new double[goal.aims()];
@@ -58,6 +66,10 @@ final class Landscape {
   /** Whether a network has steps. */
   boolean jumps() {
     return first.jumps() || second.jumps();
+  }
+
+  Violation violation() {
+    return violation;
   }
 
   AttackGoal goal() {
@@ -78,9 +90,9 @@ final class Landscape {
     evaluations++;
     double[] x = first.evaluate(point);
     double[] y = second.evaluate(point);
-    double distance = DistanceGoal.distance(goal.metric(), goal.rtol(), x, y);
-    double[] firstRead = first.values(goal.tensor(firstGraph));
-    double[] secondRead = second.values(goal.tensor(secondGraph));
+    double distance = DistanceGoal.distance(violation.metric(), violation.rtol(), x, y);
+    double[] firstRead = first.values(violation.reads(firstGraph));
+    double[] secondRead = second.values(violation.reads(secondGraph));
     margin = goal.score(point, firstRead, secondRead, values);
     if (!Double.isFinite(distance)) {
       // No replay can confirm an overflow, so the search turns away from it.
@@ -88,7 +100,7 @@ final class Landscape {
       Arrays.fill(values, margin);
       return;
     }
-    findings.record(distance, goal.rtol(), point, x, y);
+    findings.record(distance, violation.rtol(), point, x, y);
     records.offer(point, values);
     if (margin > 0) {
       suspect.offer(point, margin);
@@ -121,8 +133,8 @@ final class Landscape {
   void gradient(double softness, double[] gradient) {
     evaluations++;
     System.arraycopy(form.input, 0, gradient, 0, gradient.length);
-    add(first, goal.tensor(firstGraph), form.first, softness, gradient);
-    add(second, goal.tensor(secondGraph), form.second, softness, gradient);
+    add(first, violation.reads(firstGraph), form.first, softness, gradient);
+    add(second, violation.reads(secondGraph), form.second, softness, gradient);
   }
 
   /**
@@ -132,10 +144,10 @@ final class Landscape {
     evaluations++;
     System.arraycopy(form.input, 0, gradient, 0, gradient.length);
     if (!firstGrid.isPresent()) {
-      add(first, goal.tensor(firstGraph), form.first, 0, gradient);
+      add(first, violation.reads(firstGraph), form.first, 0, gradient);
     }
     if (!secondGrid.isPresent()) {
-      add(second, goal.tensor(secondGraph), form.second, 0, gradient);
+      add(second, violation.reads(secondGraph), form.second, 0, gradient);
     }
   }
 

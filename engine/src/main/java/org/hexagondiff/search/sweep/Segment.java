@@ -1,5 +1,6 @@
 package org.hexagondiff.search.sweep;
 
+import org.hexagondiff.search.property.Span;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of the parameter's interval on which the quantised input is constant. */

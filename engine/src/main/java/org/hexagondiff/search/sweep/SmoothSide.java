@@ -10,6 +10,7 @@ import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.search.property.Span;
 
 /** Bounds by itself the network that changes along a segment. For one thread. */
 final class SmoothSide {

@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
-import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.property.Criterion;
 import org.jspecify.annotations.Nullable;
 
 /** A case that can be swept: at most one input is free, and a network only sees it quantised. */
@@ -40,7 +40,7 @@ public final class SweepPlan {
         free++;
       }
     }
-    if (free > 1 || sought.violation() instanceof Violation.Satisfies) {
+    if (free > 1 || !Criterion.of(sought.violation()).canBeSwept()) {
       return null;
     }
     Side first = side(firstGraph, sought, stop);
@@ -57,7 +57,7 @@ public final class SweepPlan {
   }
 
   private static Side side(Graph graph, Case sought, BooleanSupplier stop) {
-    int read = sought.violation() instanceof Violation.TopOne ? graph.logits() : graph.output();
+    int read = sought.violation().reads(graph);
     return new Side(graph, read, InputQuantisers.of(graph, sought.box(), stop));
   }
 

@@ -2,12 +2,15 @@ package org.hexagondiff.search.sweep;
 
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.attack.Findings;
+import org.hexagondiff.search.property.Criterion;
+import org.hexagondiff.search.property.Span;
 
 /** What the threads of a sweep have closed, and what it takes to close more. Thread-safe. */
 final class SweepState {
   final Findings findings;
 
-  private final Violation violation;
+  final Violation violation;
+  private final Criterion criterion;
   private final double gap;
   private final double[] outputBounds;
   private double bound;
@@ -15,17 +18,10 @@ final class SweepState {
 
   SweepState(Violation violation, double gap, Findings findings, int outputs) {
     this.violation = violation;
+    criterion = Criterion.of(violation);
     this.gap = gap;
     this.findings = findings;
     outputBounds = new double[outputs];
-  }
-
-  Violation.Metric metric() {
-    return violation instanceof Violation.Distance sought ? sought.metric() : Violation.Metric.LINF;
-  }
-
-  double rtol() {
-    return violation instanceof Violation.Distance sought ? sought.rtol() : 0;
   }
 
   /** Whether the distance is only to be measured. */
@@ -36,10 +32,11 @@ final class SweepState {
 
   /** Whether a segment needs more work, given its limits on the distance and on what is read. */
   boolean isOpen(double distance, Span first, Span second) {
-    if (violation instanceof Violation.TopOne topOne) {
-      return Threat.mayDisagree(topOne, first, second);
-    }
-    return !(distance <= threshold((Violation.Distance) violation));
+    return criterion.mayOccur(!isNear(distance), first, second);
+  }
+
+  private boolean isNear(double distance) {
+    return violation instanceof Violation.Distance sought && distance <= threshold(sought);
   }
 
   private double threshold(Violation.Distance sought) {
@@ -64,8 +61,7 @@ final class SweepState {
 
   /** Whether all that is closed is proved. The difference found may have caught up since. */
   synchronized boolean isProved() {
-    return !abandoned
-        || (violation instanceof Violation.Distance sought && bound <= threshold(sought));
+    return !abandoned || isNear(bound);
   }
 
   synchronized double bound() {

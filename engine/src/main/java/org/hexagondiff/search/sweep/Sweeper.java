@@ -7,6 +7,7 @@ import java.util.Objects;
 import org.hexagondiff.bound.Plan;
 import org.hexagondiff.eval.QuantisedEvaluator;
 import org.hexagondiff.search.attack.Attack;
+import org.hexagondiff.search.property.Span;
 import org.hexagondiff.search.schedule.Supervisor;
 import org.hexagondiff.search.schedule.WorkerPool;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +108,8 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
     }
     Span.Ends x = Objects.requireNonNull(segment.first == null ? moving : segment.first);
     Span.Ends y = Objects.requireNonNull(segment.second == null ? moving : segment.second);
-    double distance = Threat.distance(state.metric(), state.rtol(), x.outputs(), y.outputs());
+    double distance =
+        x.outputs().distance(y.outputs(), state.violation.metric(), state.violation.rtol());
     return new Seen(segment, x, y, Math.min(distance, range.bound()));
   }
 
@@ -169,7 +171,8 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
     double[] bounds = new double[range.outputBounds().length];
     for (Seen seen : segments) {
       for (int j = 0; j < bounds.length; j++) {
-        double apart = seen.first().outputs().apart(seen.second().outputs(), j, state.rtol());
+        double apart =
+            seen.first().outputs().apart(seen.second().outputs(), j, state.violation.rtol());
         bounds[j] = Math.max(bounds[j], Math.min(apart, range.outputBounds()[j]));
       }
     }

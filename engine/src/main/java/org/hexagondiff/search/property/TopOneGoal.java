@@ -1,8 +1,7 @@
-package org.hexagondiff.search.attack;
+package org.hexagondiff.search.property;
 
 import java.util.Arrays;
 import org.hexagondiff.eval.Enclosure;
-import org.hexagondiff.graph.Graph;
 import org.hexagondiff.query.Labels;
 import org.hexagondiff.query.Violation;
 
@@ -42,11 +41,6 @@ final class TopOneGoal implements AttackGoal {
     logOdds = Math.log(confidence / (1 - confidence));
     first = new double[classes];
     second = new double[classes];
-  }
-
-  @Override
-  public int tensor(Graph graph) {
-    return graph.logits();
   }
 
   @Override

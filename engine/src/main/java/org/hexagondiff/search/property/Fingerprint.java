@@ -1,4 +1,4 @@
-package org.hexagondiff.search;
+package org.hexagondiff.search.property;
 
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.pair.Pair;
@@ -8,10 +8,10 @@ import org.hexagondiff.pair.Twin;
  * Tells apart numberings of neurons and atoms. They follow from evaluations whose last bits may
  * differ between machines, so a decision that is written out says which one it means.
  */
-final class Fingerprint {
+public final class Fingerprint {
   private long value;
 
-  Fingerprint add(Pair pair) {
+  public Fingerprint add(Pair pair) {
     for (Node node : pair.nodes()) {
       add(node.layer().size()).add(node.layer().inputs());
     }
@@ -21,20 +21,20 @@ final class Fingerprint {
     return this;
   }
 
-  Fingerprint add(int number) {
+  public Fingerprint add(int number) {
     value = (value + number + 1) * 0x9E3779B97F4A7C15L;
     value ^= value >>> 29;
     return this;
   }
 
-  Fingerprint add(int[] numbers) {
+  public Fingerprint add(int[] numbers) {
     for (int number : numbers) {
       add(number);
     }
     return add(numbers.length);
   }
 
-  long value() {
+  public long value() {
     return value;
   }
 }

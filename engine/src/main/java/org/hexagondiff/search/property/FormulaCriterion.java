@@ -1,4 +1,4 @@
-package org.hexagondiff.search;
+package org.hexagondiff.search.property;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -7,40 +7,42 @@ import java.util.List;
 import java.util.Map;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
+import org.hexagondiff.graph.Graph;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Formula;
+import org.hexagondiff.query.Violation;
 
 /**
- * A formula as a goal, with its shape kept. Each atom is bounded with the atoms that are asserted
- * beside it as its sides.
+ * A query's formula. Its goal keeps its shape, and each atom is bounded with the atoms that are
+ * asserted beside it as its sides.
  */
-final class FormulaClauses {
+record FormulaCriterion(Violation.Satisfies sought) implements Criterion {
   private static final BigDecimal LARGEST = new BigDecimal("1e100");
   private static final BigDecimal SMALLEST = new BigDecimal("1e-100");
 
-  private final Pair pair;
-  private final Goal.Builder builder = new Goal.Builder();
-
-  private FormulaClauses(Pair pair) {
-    this.pair = pair;
+  @Override
+  public Goal goal(Pair pair, Root root) {
+    Goal.Builder builder = new Goal.Builder();
+    return builder.build(condition(pair, builder, sought.formula(), List.of()));
   }
 
-  static Goal goal(Pair pair, Formula formula) {
-    FormulaClauses clauses = new FormulaClauses(pair);
-    return clauses.builder.build(clauses.condition(formula, List.of()));
+  @Override
+  public AttackGoal attackGoal(Graph first) {
+    return new FormulaGoal(sought.formula());
   }
 
-  private Condition condition(Formula formula, List<Form> context) {
+  private static Condition condition(
+      Pair pair, Goal.Builder builder, Formula formula, List<Form> context) {
     List<Condition> parts = new ArrayList<>();
     if (formula instanceof Formula.Any any) {
       for (Formula part : any.parts()) {
-        parts.add(condition(part, context));
+        parts.add(condition(pair, builder, part, context));
       }
       return builder.any(parts);
     }
     List<Form> atoms = new ArrayList<>();
     List<Formula.Any> choices = new ArrayList<>();
-    if (!flatten(formula, atoms, choices)) {
+    if (!flatten(pair, formula, atoms, choices)) {
       return builder.any(List.of());
     }
     for (Form atom : atoms) {
@@ -48,7 +50,7 @@ final class FormulaClauses {
     }
     List<Form> inner = choices.isEmpty() ? context : sides(atoms, new Form(0, 0), context);
     for (Formula.Any choice : choices) {
-      parts.add(condition(choice, inner));
+      parts.add(condition(pair, builder, choice, inner));
     }
     if (parts.isEmpty()) {
       return builder.atom(new Objective(new Form(0, 1), context, 0));
@@ -69,16 +71,17 @@ final class FormulaClauses {
   }
 
   /** Collects a conjunction's parts, and returns false if one of them can never hold. */
-  private boolean flatten(Formula formula, List<Form> atoms, List<Formula.Any> choices) {
+  private static boolean flatten(
+      Pair pair, Formula formula, List<Form> atoms, List<Formula.Any> choices) {
     if (formula instanceof Formula.Atom atom) {
-      return add(atom, atoms);
+      return add(pair, atom, atoms);
     }
     if (formula instanceof Formula.Any any) {
       choices.add(any);
       return true;
     }
     for (Formula part : ((Formula.All) formula).parts()) {
-      if (!flatten(part, atoms, choices)) {
+      if (!flatten(pair, part, atoms, choices)) {
         return false;
       }
     }
@@ -86,10 +89,10 @@ final class FormulaClauses {
   }
 
   /** Terms on an output that both networks share cancel exactly, which may settle the atom. */
-  private boolean add(Formula.Atom atom, List<Form> atoms) {
+  private static boolean add(Pair pair, Formula.Atom atom, List<Form> atoms) {
     Map<Long, BigDecimal> terms = new LinkedHashMap<>();
     for (Formula.Term term : atom.terms()) {
-      long key = (long) tensor(term.source()) << Integer.SIZE | term.index();
+      long key = (long) tensor(pair, term.source()) << Integer.SIZE | term.index();
       BigDecimal sum = terms.getOrDefault(key, BigDecimal.ZERO).add(term.coefficient());
       if (sum.signum() == 0) {
         terms.remove(key);
@@ -120,7 +123,7 @@ final class FormulaClauses {
     return true;
   }
 
-  private int tensor(Formula.Source source) {
+  private static int tensor(Pair pair, Formula.Source source) {
     return switch (source) {
       case INPUT -> 0;
       case FIRST -> pair.first().output();

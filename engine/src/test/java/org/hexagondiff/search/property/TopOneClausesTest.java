@@ -1,4 +1,4 @@
-package org.hexagondiff.search;
+package org.hexagondiff.search.property;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;

@@ -1,23 +1,24 @@
-package org.hexagondiff.search.sweep;
+package org.hexagondiff.search.property;
 
 import java.util.Arrays;
 import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.query.Movement;
+import org.hexagondiff.query.Violation;
 
 /** Limits on the real values of a tensor. Those that are not known are infinite, never NaN. */
 @SuppressWarnings("ArrayRecordComponent")
-record Span(double[] lower, double[] upper) {
+public record Span(double[] lower, double[] upper) {
   /** A network's outputs, and what a property reads of it. */
-  record Ends(Span outputs, Span read) {}
+  public record Ends(Span outputs, Span read) {}
 
-  static Span unbounded(int size) {
+  public static Span unbounded(int size) {
     Span span = new Span(new double[size], new double[size]);
     Arrays.fill(span.lower, Double.NEGATIVE_INFINITY);
     Arrays.fill(span.upper, Double.POSITIVE_INFINITY);
     return span;
   }
 
-  static Span of(Enclosure enclosure) {
+  public static Span of(Enclosure enclosure) {
     Span span = unbounded(enclosure.size());
     for (int j = 0; j < span.size() && enclosure.isFinite(j); j++) {
       span.lower[j] = enclosure.lower(j);
@@ -26,12 +27,12 @@ record Span(double[] lower, double[] upper) {
     return span;
   }
 
-  int size() {
+  public int size() {
     return lower.length;
   }
 
   /** A limit on how far a neuron is from the same of another tensor, less a share of its size. */
-  double apart(Span other, int j, double rtol) {
+  public double apart(Span other, int j, double rtol) {
     double apart =
         Math.max(
             Movement.sumUp(upper[j], -other.lower[j]), Movement.sumUp(other.upper[j], -lower[j]));
@@ -39,8 +40,23 @@ record Span(double[] lower, double[] upper) {
     return allowed > 0 ? Math.max(0, Movement.sumUp(apart, -allowed)) : apart;
   }
 
+  /** A limit on the distance to another tensor. */
+  public double distance(Span other, Violation.Metric metric, double rtol) {
+    double largest = 0;
+    double sum = 0;
+    for (int j = 0; j < size(); j++) {
+      double apart = apart(other, j, rtol);
+      largest = Math.max(largest, apart);
+      sum = Math.nextUp(sum + (metric == Violation.Metric.L2 ? Math.nextUp(apart * apart) : apart));
+    }
+    if (metric == Violation.Metric.LINF || largest == 0) {
+      return largest;
+    }
+    return metric == Violation.Metric.L2 ? Math.nextUp(Math.sqrt(sum)) : sum;
+  }
+
   /** Whether it is so narrow that a smaller region would gain nothing but rounding. */
-  boolean isTight() {
+  public boolean isTight() {
     double width = 0;
     double size = 0;
     for (int j = 0; j < lower.length; j++) {

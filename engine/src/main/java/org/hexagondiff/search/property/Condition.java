@@ -1,4 +1,4 @@
-package org.hexagondiff.search;
+package org.hexagondiff.search.property;
 
 import java.util.List;
 import org.eclipse.collections.api.list.primitive.MutableIntList;
@@ -7,7 +7,7 @@ import org.eclipse.collections.api.list.primitive.MutableIntList;
  * How a goal's atoms combine into a violation. The atoms are numbered from left to right, and are
  * given as an array of their upper bounds, in which a refuted atom has negative infinity.
  */
-sealed interface Condition {
+public sealed interface Condition {
   /** A bound on the violation: it is refuted once this is below the threshold. */
   double bound(double[] atoms);
 

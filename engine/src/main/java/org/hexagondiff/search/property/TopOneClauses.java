@@ -1,4 +1,4 @@
-package org.hexagondiff.search;
+package org.hexagondiff.search.property;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
-package org.hexagondiff.search.attack;
+package org.hexagondiff.search.property;
 
 import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.query.Violation.Metric;
 
 /** Outputs far apart. It aims at each output in each direction, and at a norm that sums them. */
-final class DistanceGoal implements AttackGoal {
+public final class DistanceGoal implements AttackGoal {
   private final Metric metric;
   private final double epsilon;
   private final double rtol;
@@ -27,11 +27,11 @@ final class DistanceGoal implements AttackGoal {
   }
 
   /** How far one output differs beyond its relative tolerance. */
-  static double excess(double rtol, double first, double second) {
+  public static double excess(double rtol, double first, double second) {
     return Math.max(0, Math.abs(second - first) - rtol * Math.abs(first));
   }
 
-  static double distance(Metric metric, double rtol, double[] first, double[] second) {
+  public static double distance(Metric metric, double rtol, double[] first, double[] second) {
     double largest = 0;
     double sum = 0;
     for (int j = 0; j < first.length; j++) {
@@ -43,16 +43,6 @@ final class DistanceGoal implements AttackGoal {
       return largest;
     }
     return metric == Metric.L2 ? Math.max(largest, Math.sqrt(sum)) : sum;
-  }
-
-  @Override
-  public Metric metric() {
-    return metric;
-  }
-
-  @Override
-  public double rtol() {
-    return rtol;
   }
 
   @Override

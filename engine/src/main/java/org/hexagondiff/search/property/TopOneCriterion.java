@@ -1,29 +1,36 @@
-package org.hexagondiff.search.sweep;
+package org.hexagondiff.search.property;
 
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Labels;
 import org.hexagondiff.query.Violation;
 
-/** What limits on both networks' ends allow of a violation. */
-final class Threat {
-  private Threat() {}
+/** Networks that pick different classes. */
+record TopOneCriterion(Violation.TopOne sought) implements Criterion {
+  @Override
+  public boolean isRuledOutBySharing(Pair pair) {
+    return sought.labels().areAligned() && pair.first().logits() == pair.second().logits();
+  }
 
-  /** A limit on the distance between two outputs. */
-  static double distance(Violation.Metric metric, double rtol, Span first, Span second) {
-    double largest = 0;
-    double sum = 0;
-    for (int j = 0; j < first.size(); j++) {
-      double apart = first.apart(second, j, rtol);
-      largest = Math.max(largest, apart);
-      sum = Math.nextUp(sum + (metric == Violation.Metric.L2 ? Math.nextUp(apart * apart) : apart));
-    }
-    if (metric == Violation.Metric.LINF || largest == 0) {
-      return largest;
-    }
-    return metric == Violation.Metric.L2 ? Math.nextUp(Math.sqrt(sum)) : sum;
+  @Override
+  public Goal goal(Pair pair, Root root) {
+    TopOneClauses clauses = new TopOneClauses(pair, root.logits(), sought);
+    return clauses.goal(root.bounds(clauses.challenges()));
+  }
+
+  @Override
+  public AttackGoal attackGoal(Graph first) {
+    return new TopOneGoal(sought, first.layer(first.logits()).size());
+  }
+
+  @Override
+  public boolean canBeSwept() {
+    return true;
   }
 
   /** Whether the first may pick a class, with the confidence, and the second another. */
-  static boolean mayDisagree(Violation.TopOne sought, Span first, Span second) {
+  @Override
+  public boolean mayOccur(boolean far, Span first, Span second) {
     Labels labels = sought.labels();
     int firstSafest = safest(first);
     int secondSafest = safest(second);

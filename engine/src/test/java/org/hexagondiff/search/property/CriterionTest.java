@@ -1,4 +1,4 @@
-package org.hexagondiff.search.sweep;
+package org.hexagondiff.search.property;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,7 +11,7 @@ import org.hexagondiff.query.Violation;
 import org.junit.jupiter.api.Test;
 
 /** Limits against points within them, on a coarse grid so that ties are common. */
-class ThreatTest {
+class CriterionTest {
   private static final int CLASSES = 3;
 
   private final Random random = new Random(4);
@@ -31,8 +31,8 @@ class ThreatTest {
       double odds =
           probabilities ? x[picked] : Math.exp(x[picked]) / Arrays.stream(x).map(Math::exp).sum();
       boolean violates = !ours.get(picked).equals(theirs.get(top(y))) && odds >= confidence;
-      assertEquals(violates, Threat.mayDisagree(sought, new Span(x, x), new Span(y, y)));
-      assertTrue(!violates || Threat.mayDisagree(sought, around(x), around(y)));
+      assertEquals(violates, Criterion.of(sought).mayOccur(false, new Span(x, x), new Span(y, y)));
+      assertTrue(!violates || Criterion.of(sought).mayOccur(false, around(x), around(y)));
     }
   }
 
@@ -46,8 +46,8 @@ class ThreatTest {
         excess = Math.max(excess, Math.abs(y[j] - x[j]) - 0.5 * Math.abs(x[j]));
       }
       Violation.Metric metric = Violation.Metric.LINF;
-      assertEquals(excess, Threat.distance(metric, 0.5, new Span(x, x), new Span(y, y)), 1e-15);
-      assertTrue(excess <= Threat.distance(metric, 0.5, around(x), around(y)));
+      assertEquals(excess, new Span(x, x).distance(new Span(y, y), metric, 0.5), 1e-15);
+      assertTrue(excess <= around(x).distance(around(y), metric, 0.5));
     }
   }
 

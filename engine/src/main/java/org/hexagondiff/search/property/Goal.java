@@ -1,4 +1,4 @@
-package org.hexagondiff.search;
+package org.hexagondiff.search.property;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +10,7 @@ import org.hexagondiff.bound.rows.Objective;
  *
  * @param fingerprint tells this numbering of atoms from others
  */
-record Goal(List<Objective> atoms, Condition condition, long fingerprint) {
+public record Goal(List<Objective> atoms, Condition condition, long fingerprint) {
   /** Numbers atoms in the order in which they are made, which must be the condition's. */
   static final class Builder {
     private final List<Objective> atoms = new ArrayList<>();
@@ -42,7 +42,7 @@ record Goal(List<Objective> atoms, Condition condition, long fingerprint) {
   }
 
   /** The violation that any one of these atoms makes. */
-  static Goal anyOf(List<Objective> objectives) {
+  public static Goal anyOf(List<Objective> objectives) {
     Builder builder = new Builder();
     List<Condition> parts = new ArrayList<>();
     for (Objective objective : objectives) {

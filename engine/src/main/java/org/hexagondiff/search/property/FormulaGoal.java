@@ -1,4 +1,4 @@
-package org.hexagondiff.search.attack;
+package org.hexagondiff.search.property;
 
 import java.math.BigDecimal;
 import java.util.List;
