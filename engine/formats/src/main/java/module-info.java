@@ -11,8 +11,6 @@ module org.hexagondiff.formats {
   exports org.hexagondiff.onnx to
       org.hexagondiff,
       org.hexagondiff.cli;
-  exports org.hexagondiff.onnx.tensor to
-      org.hexagondiff;
   exports org.hexagondiff.samples to
       org.hexagondiff,
       org.hexagondiff.cli;

@@ -22,4 +22,7 @@ module org.hexagondiff.model {
   exports org.hexagondiff.query to
       org.hexagondiff.formats,
       org.hexagondiff;
+  exports org.hexagondiff.tensor to
+      org.hexagondiff.formats,
+      org.hexagondiff;
 }

@@ -3,7 +3,7 @@ package org.hexagondiff;
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.ModelPort;
-import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.tensor.Names;
 import org.hexagondiff.vnnlib.Signature;
 
 /** Checks that a query's indices mean the elements of a model that they seem to. */

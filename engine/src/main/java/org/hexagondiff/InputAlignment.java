@@ -3,7 +3,7 @@ package org.hexagondiff;
 import java.util.List;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
-import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.tensor.Names;
 
 /** Finds the input of the second model that each input of the first stands for. */
 final class InputAlignment {

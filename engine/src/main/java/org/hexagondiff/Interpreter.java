@@ -9,9 +9,9 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
-import org.hexagondiff.onnx.tensor.Names;
 import org.hexagondiff.query.Labels;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what each property means for two models, and refuses one that means nothing certain. */

@@ -14,7 +14,7 @@ import org.hexagondiff.graph.Node;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
-import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.tensor.Names;
 
 /** Sets two models' ports against each other: by name if they have the same ones, else in order. */
 final class PortAlignment {

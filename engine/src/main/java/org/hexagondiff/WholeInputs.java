@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
-import org.hexagondiff.onnx.tensor.ElementType;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Formula;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.tensor.ElementType;
 
 /**
  * The inputs that hold integers, such as an image's bytes. Both graphs start by rounding them. So

@@ -24,6 +24,7 @@ class ArchitectureTest {
           List.of("org.hexagondiff.eval.."),
           List.of(
               "org.hexagondiff.query..", "org.hexagondiff.activation..", "org.hexagondiff.model.."),
+          List.of("org.hexagondiff.tensor.."),
           List.of("org.hexagondiff.graph..", "org.hexagondiff.kernel.."));
 
   private static final JavaClasses ENGINE =

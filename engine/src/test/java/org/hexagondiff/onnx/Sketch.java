@@ -10,7 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.tensor.Shapes;
 
 /** Writes small ONNX models. The input is called x, and the last node's result is the output. */
 public final class Sketch {

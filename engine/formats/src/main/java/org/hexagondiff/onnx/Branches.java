@@ -8,8 +8,8 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** If, on a condition that is known at load. {@link Lowering} lowers the branch that it takes. */

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.integer.DynamicQuantiser;
 import org.hexagondiff.onnx.operator.integer.IntegerProduct;
-import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.tensor.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Reads tensors that are stored beside the model, and never from outside its folder. */

@@ -9,10 +9,10 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Grid;
-import org.hexagondiff.onnx.tensor.Names;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Grid;
+import org.hexagondiff.tensor.Names;
+import org.hexagondiff.tensor.Value;
 
 /** Ends a lowered model: builds its graph, and finds how it picks a class. */
 final class HeadReader {

@@ -18,12 +18,12 @@ import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.ModelPort.Use;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.arithmetic.Cast;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Names;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Names;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
 /** A model's inputs: some held constant, and the others joined into the graph's first tensor. */
 final class InputPorts {

@@ -11,10 +11,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Names;
-import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Names;
+import org.hexagondiff.tensor.Shapes;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a label back through its tables to the node that picks the largest score. */

@@ -16,12 +16,12 @@ import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.activation.Gated;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Names;
-import org.hexagondiff.onnx.tensor.Value;
 import org.hexagondiff.onnx.token.TokenFlow;
 import org.hexagondiff.onnx.token.TokenStep;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Names;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
 
 /** Follows each constant back to the stored tensors that it is made of. */
 final class Origins {

@@ -11,9 +11,9 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.ModelPort.Use;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Names;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Names;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /**

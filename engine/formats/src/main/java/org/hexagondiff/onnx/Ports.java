@@ -5,8 +5,8 @@ import java.util.List;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.ModelPort.Use;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Value;
 
 /** Describes the inputs and outputs of an ONNX graph. */
 final class Ports {

@@ -3,7 +3,7 @@ package org.hexagondiff.onnx;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.tensor.Names;
 
 /**
  * Finds the valid attribute values that no operator here honours. That needs no shapes, so all of a

@@ -10,8 +10,8 @@ import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.operator.activation.Gated;
 import org.hexagondiff.onnx.spelling.GatedPolynomial;
 import org.hexagondiff.onnx.spelling.KnownFormulas;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /**

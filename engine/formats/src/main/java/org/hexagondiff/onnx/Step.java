@@ -4,7 +4,7 @@ import java.util.List;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.OnnxOperators;
-import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.tensor.Names;
 
 /** Finds every node that cannot be lowered, so that one message names them all. */
 final class SupportCheck {

@@ -6,10 +6,10 @@ import java.util.List;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Names;
-import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Names;
+import org.hexagondiff.tensor.Shapes;
 
 /** Decodes stored tensors and attributes. */
 final class TensorReader {

@@ -18,7 +18,7 @@ import java.util.Arrays;
 import java.util.Random;
 import org.hexagondiff.onnx.Sketch;
 import org.hexagondiff.onnx.Wire;
-import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.tensor.Shapes;
 
 /** Attention, rotary positions and the fused norms, on random shapes and attributes. */
 final class AttentionSketches extends Sketches {

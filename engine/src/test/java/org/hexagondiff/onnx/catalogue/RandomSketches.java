@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.hexagondiff.onnx.Sketch;
-import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.tensor.Shapes;
 
 /** The standard operators on seeded random shapes and attributes, in old and new opsets. */
 final class RandomSketches extends Sketches {

@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.tensor.Names;
+import org.hexagondiff.tensor.Names;
 
 /** A node's attributes. It notes which were read, so that none is ignored. */
 public final class Attributes {

@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.call;
 
 import java.util.Set;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** The meaning of an ONNX operator. Each family lists its own in an {@link OperatorTable}. */

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Operators by name. Those outside ONNX's own domain are named {@code domain.Operator}. */

@@ -5,8 +5,8 @@ import java.math.BigInteger;
 import java.math.MathContext;
 import org.hexagondiff.graph.Recipe;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
 
 /** An exact rational number in lowest terms, with a positive denominator. */
 record Fraction(BigInteger top, BigInteger bottom) {

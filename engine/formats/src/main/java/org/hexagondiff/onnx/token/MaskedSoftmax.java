@@ -15,9 +15,9 @@ import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,9 +11,9 @@ import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.onnx.operator.reduction.Aggregate;
 import org.hexagondiff.onnx.operator.reduction.Reduce;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Sums and extremes that may run over the tokens, where only those that are there count. */

@@ -12,9 +12,9 @@ import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.choice.Hull;
 import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.onnx.operator.choice.TopK;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Value;
 
 /**
  * The tokens that may be on an axis. At every input, exactly one is in each of its places.

@@ -11,8 +11,8 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.operator.OnnxOperators;
 import org.hexagondiff.onnx.operator.activation.Gated;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** A graph's pruned tensors by name, and the rule that lowers each node that reads one. */

@@ -5,8 +5,8 @@ import static org.hexagondiff.onnx.token.TokenCall.require;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.hexagondiff.onnx.call.Attributes;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Shapes;
 import org.jspecify.annotations.Nullable;
 
 /** Operators that treat each token alike and alone, and so run on all the seats as they are. */

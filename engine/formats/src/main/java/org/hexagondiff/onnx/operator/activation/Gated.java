@@ -3,9 +3,9 @@ package org.hexagondiff.onnx.operator.activation;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Value;
 
 /** {@code outer * f(inner * x)}: what is left of an activation that several nodes spell out. */
 public record Gated(Constant outer, Activation activation, Constant inner) implements OnnxOperator {

@@ -5,7 +5,7 @@ import org.hexagondiff.graph.Activation;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Value;
 
 /** Gelu, in the form that its attribute names. */
 final class GeluForm implements OnnxOperator {

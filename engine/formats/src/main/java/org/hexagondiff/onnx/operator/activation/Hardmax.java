@@ -5,10 +5,10 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
 /** 1 at the first of the largest values along an axis, and 0 elsewhere. */
 final class Hardmax implements OnnxOperator {

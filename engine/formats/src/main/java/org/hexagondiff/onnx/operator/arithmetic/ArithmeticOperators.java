@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator.arithmetic;
 
 import org.hexagondiff.onnx.call.OperatorTable;
-import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.tensor.Folding;
 
 /** The table of this family. */
 public final class ArithmeticOperators {

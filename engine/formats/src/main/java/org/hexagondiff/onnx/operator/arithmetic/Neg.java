@@ -2,10 +2,10 @@ package org.hexagondiff.onnx.operator.arithmetic;
 
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Folding;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Value;
 
 /** Negation, which is exact in every type. */
 final class Neg implements OnnxOperator {

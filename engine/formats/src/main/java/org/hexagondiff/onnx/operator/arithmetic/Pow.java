@@ -3,11 +3,11 @@ package org.hexagondiff.onnx.operator.arithmetic;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Folding;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
 /** Pow, and the operators that stand for one exponent. */
 enum Pow implements OnnxOperator {

@@ -7,8 +7,8 @@ import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
 
 /**
  * Powers of a computed tensor. The root of a mean of squares plus a constant, and its reciprocal,

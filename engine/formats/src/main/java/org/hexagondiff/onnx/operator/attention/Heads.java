@@ -8,12 +8,12 @@ import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.linear.MatMul;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Folding;
-import org.hexagondiff.onnx.tensor.Indexing;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Indexing;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
 /**
  * The steps that all attention operators share, on tensors of [batch, head, token, feature]. They

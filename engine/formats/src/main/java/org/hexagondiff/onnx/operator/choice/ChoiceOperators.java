@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator.choice;
 
 import org.hexagondiff.onnx.call.OperatorTable;
-import org.hexagondiff.onnx.tensor.Folding;
+import org.hexagondiff.tensor.Folding;
 
 /** The table of this family. Most take the nodes to which an earlier operator objects. */
 public final class ChoiceOperators {

@@ -4,10 +4,10 @@ import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Duels;
 import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
 /**
  * Ranks scores along the last axis, which has at least two: each gets the number of those that beat

@@ -2,9 +2,9 @@ package org.hexagondiff.onnx.operator.choice;
 
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Value;
 
 /** Cast, also of a computed tensor to bool, and of computed integers to a type that holds them. */
 record WholeCast(OnnxOperator general) implements OnnxOperator {

@@ -5,9 +5,9 @@ import java.util.Set;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Settling;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Settling;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Log of a constant. That of zeros and ones is how some models make a mask. */

@@ -13,10 +13,10 @@ import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.linear.Conv;
 import org.hexagondiff.onnx.operator.linear.Gemm;
 import org.hexagondiff.onnx.operator.linear.MatMul;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Folding;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
 /** The operators that onnxruntime's optimiser writes in place of several. */
 enum FusedForm implements OnnxOperator {

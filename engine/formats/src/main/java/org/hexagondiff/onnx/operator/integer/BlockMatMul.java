@@ -7,12 +7,12 @@ import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.linear.MatMul;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Folding;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** MatMulNBits: each column's weights are packed codes, with a scale for each block of them. */

@@ -6,13 +6,13 @@ import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.linear.Conv;
 import org.hexagondiff.onnx.operator.linear.MatMul;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Folding;
-import org.hexagondiff.onnx.tensor.Grid;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Grid;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
 /** Matrix products and convolutions of codes, each less its zero point. */
 public enum IntegerProduct implements OnnxOperator {

@@ -3,7 +3,7 @@ package org.hexagondiff.onnx.operator.layout;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Value;
 
 /** Operators that return their input. */
 enum Passing implements OnnxOperator {

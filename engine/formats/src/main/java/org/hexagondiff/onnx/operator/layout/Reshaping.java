@@ -3,8 +3,8 @@ package org.hexagondiff.onnx.operator.layout;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
 /** Operators that change the shape and leave the elements in their order. */
 enum Reshaping implements OnnxOperator {

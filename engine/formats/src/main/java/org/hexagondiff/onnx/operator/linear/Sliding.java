@@ -5,7 +5,7 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.tensor.Shapes;
 
 /**
  * How a kernel slides over one or two spatial axes. A single axis counts as the columns of one row.

@@ -16,11 +16,11 @@ import org.hexagondiff.onnx.operator.normalisation.Softmax;
 import org.hexagondiff.onnx.operator.reduction.Aggregate;
 import org.hexagondiff.onnx.operator.reduction.Pool;
 import org.hexagondiff.onnx.operator.reduction.Reduce;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Folding;
-import org.hexagondiff.onnx.tensor.Grid;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Grid;
+import org.hexagondiff.tensor.Value;
 
 /** The QOperator forms: dequantise the inputs, apply the real operator, quantise the result. */
 enum QLinear implements OnnxOperator {

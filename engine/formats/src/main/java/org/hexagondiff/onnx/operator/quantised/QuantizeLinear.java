@@ -4,9 +4,9 @@ import java.util.Set;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.tensor.ElementType;
-import org.hexagondiff.onnx.tensor.Grid;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Grid;
+import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** QuantizeLinear and DequantizeLinear: per tensor, per axis or in blocks. */

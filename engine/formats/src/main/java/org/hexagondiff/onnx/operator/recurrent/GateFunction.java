@@ -11,8 +11,8 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.activation.Parametric;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Value;
 
 /** One of a recurrent layer's activations, with its two numbers. */
 record GateFunction(Parametric activation, double alpha, double beta) {

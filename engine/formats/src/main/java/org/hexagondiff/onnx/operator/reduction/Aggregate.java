@@ -8,9 +8,9 @@ import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.arithmetic.Powers;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Folding;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Value;
 
 /** What pooling and reduction do with each group of neurons. */
 public enum Aggregate {

@@ -7,8 +7,8 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.linear.Sliding;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Indexing;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Indexing;
 
 /**
  * A MaxPool of a large image, one axis at a time. Convolutions pick and subtract its taps, so that

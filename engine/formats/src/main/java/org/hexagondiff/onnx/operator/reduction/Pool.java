@@ -6,9 +6,9 @@ import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.linear.Sliding;
-import org.hexagondiff.onnx.tensor.Computed;
-import org.hexagondiff.onnx.tensor.Shapes;
-import org.hexagondiff.onnx.tensor.Value;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
 /** MaxPool and AveragePool over one or two spatial axes. */
 public record Pool(Aggregate aggregate) implements OnnxOperator {

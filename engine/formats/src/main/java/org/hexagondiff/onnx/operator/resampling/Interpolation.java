@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator.resampling;
 
 import org.hexagondiff.graph.MemoryBudget;
-import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.tensor.Shapes;
 
 /**
  * The linear or cubic filter of a Resize, applied one axis at a time. Its weights are float32

@@ -5,8 +5,8 @@ import java.util.List;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.tensor.Constant;
-import org.hexagondiff.onnx.tensor.Shapes;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.Shapes;
 
 /** Reads the scales or sizes of a Resize, wherever its opset keeps them. */
 final class ResizeAxes {

@@ -1,4 +1,4 @@
-package org.hexagondiff.onnx.tensor;
+package org.hexagondiff.tensor;
 
 /** An ONNX tensor, in row-major order. Nobody writes to its arrays. */
 public sealed interface Value permits Constant, Computed {

@@ -1,5 +1,5 @@
 /** ONNX tensors while a model is read: constants, computed values and their shapes. */
 @NullMarked
-package org.hexagondiff.onnx.tensor;
+package org.hexagondiff.tensor;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package org.hexagondiff.onnx.tensor;
+package org.hexagondiff.tensor;
 
 import org.hexagondiff.graph.MemoryBudget;
 
