@@ -16,6 +16,7 @@ import org.hexagondiff.Samples;
 import org.hexagondiff.Specification;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Words;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request's values as they were typed, under the command line's names such as {@code --epsilon}
@@ -23,6 +24,8 @@ import org.hexagondiff.app.report.Words;
  */
 public class Flags {
   private final Map<String, List<String>> texts = new LinkedHashMap<>();
+
+  private @Nullable Specification specification;
 
   /** Adds a value; that of a switch is empty. */
   public final Flags add(String name, String text) {
@@ -35,8 +38,13 @@ public class Flags {
     return this;
   }
 
+  /** Lets {@code SPEC} stand for a query that is already read. */
+  public final void attach(Specification specification) {
+    this.specification = specification;
+  }
+
   /** Replaces a flag's values. */
-  final void set(String name, String text) {
+  public final void set(String name, String text) {
     texts.put(name, List.of(text));
   }
 
@@ -47,7 +55,7 @@ public class Flags {
   }
 
   /** Returns a copy of the texts, less some flags. */
-  final Flags without(String... names) {
+  public final Flags without(String... names) {
     Flags copy = new Flags();
     copy.texts.putAll(texts);
     copy.remove(names);
@@ -131,8 +139,8 @@ public class Flags {
     return Network.load(path(name).orElseThrow(), options);
   }
 
-  Specification specification() {
-    return Specification.read(path("SPEC").orElseThrow());
+  final Specification specification() {
+    return specification == null ? Specification.read(path("SPEC").orElseThrow()) : specification;
   }
 
   Samples samples(String name, Network network, RequestListener listener) {

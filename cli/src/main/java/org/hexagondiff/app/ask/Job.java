@@ -1,6 +1,10 @@
 package org.hexagondiff.app.ask;
 
+import org.hexagondiff.Blame;
+import org.hexagondiff.Options;
+import org.hexagondiff.Question;
 import org.hexagondiff.app.report.Models;
+import org.hexagondiff.app.report.reply.BlameReply;
 import org.hexagondiff.app.report.reply.Printer;
 import org.hexagondiff.app.report.reply.Reply;
 
@@ -15,8 +19,19 @@ public interface Job {
       case "check" -> new QuestionJob(flags, QuestionFlags.check(flags), listener);
       case "bound" -> new QuestionJob(flags, QuestionFlags.bound(flags), listener);
       case "radius" -> new RadiusJob(flags, listener);
-      case "blame" -> new BlameJob(flags, listener);
+      case "blame" -> blame(flags, listener);
       default -> throw new IllegalArgumentException("no command " + command);
+    };
+  }
+
+  private static Job blame(Flags flags, RequestListener listener) {
+    Question question = QuestionFlags.bound(flags);
+    Request request = new Request(question, flags);
+    Options options = listener.following(SearchFlags.options(flags, listener.cancellation()));
+    return (models, printer) -> {
+      Posed posed = request.pose(models, listener);
+      return new BlameReply(
+          posed.problem(), Blame.of(models.pair(), posed.regions(), question.norm(), options));
     };
   }
 

@@ -11,8 +11,6 @@ import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.Region;
 import org.hexagondiff.Samples;
-import org.hexagondiff.Specification;
-import org.jspecify.annotations.Nullable;
 
 /** Flags that may stand for models, arrays and a query in memory, rather than for files. */
 final class MemoryFlags extends Flags {
@@ -22,14 +20,9 @@ final class MemoryFlags extends Flags {
   private final Map<String, byte[]> models = new HashMap<>();
   private final Map<String, Map<String, double[]>> values = new HashMap<>();
   private final Map<String, Map<String, List<Integer>>> shapes = new HashMap<>();
-  private @Nullable Specification specification;
 
   void attach(String name, byte[] model) {
     models.put(name, model);
-  }
-
-  void attach(Specification specification) {
-    this.specification = specification;
   }
 
   void attach(String name, String key, double[] array, List<Integer> shape) {
@@ -43,11 +36,6 @@ final class MemoryFlags extends Flags {
     return model == null
         ? super.network(name, options)
         : named(name, () -> Network.load(model, options));
-  }
-
-  @Override
-  Specification specification() {
-    return specification == null ? super.specification() : specification;
   }
 
   @Override

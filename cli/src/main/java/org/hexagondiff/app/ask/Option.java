@@ -81,6 +81,9 @@ public enum Option {
   /** The options that a list may have as columns. */
   public static final List<Option> COLUMNS = columns();
 
+  /** The options of which a question needs one, to state its region. */
+  public static final List<Option> REGIONS = List.of(SPEC, RANGES, AROUND);
+
   private static final String ANY_ROW = "epsilon top1 spec bound";
 
   /** The commands that take an option, and the properties of the rows that read it as a column. */

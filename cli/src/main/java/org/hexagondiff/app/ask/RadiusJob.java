@@ -67,7 +67,7 @@ final class RadiusJob implements Job {
         models.pair(),
         property,
         families,
-        options.withListener(progress -> listener.progress("", progress)),
+        listener.following(options),
         (reach, sample) -> {
           ReachLine line = new ReachLine(sample, question, reach);
           reply.add(line, advice(question, reach, sample));

@@ -1,6 +1,7 @@
 package org.hexagondiff.app.ask;
 
 import org.hexagondiff.Cancellation;
+import org.hexagondiff.Options;
 import org.hexagondiff.Progress;
 
 /** Whoever waits for a request: hears remarks and progress, and may cancel it. */
@@ -16,6 +17,11 @@ public interface RequestListener {
 
   /** Takes the state of a search, on any thread. The prefix says which of several it is. */
   void progress(String prefix, Progress progress);
+
+  /** Returns the options of a single search whose progress this hears. */
+  default Options following(Options options) {
+    return options.withListener(progress -> progress("", progress));
+  }
 
   /** Writes a command as this listener would type it: by default, for a shell. */
   default String spell(String command, Flags flags) {

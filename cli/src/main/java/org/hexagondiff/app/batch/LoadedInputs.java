@@ -4,9 +4,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.Network;
+import org.hexagondiff.Question;
 import org.hexagondiff.Specification;
+import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.ModelFlags;
 import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.Posed;
+import org.hexagondiff.app.ask.Request;
 import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.report.Models;
@@ -31,7 +35,36 @@ final class LoadedInputs {
     }
   }
 
-  Specification specification(Instance instance) {
+  /** Poses a row's question on the files that are loaded already, or loads them. */
+  Posed pose(Instance instance, RequestListener listener) {
+    instance.checkLayout();
+    Question question = instance.question();
+    Flags flags = instance.flags();
+    boolean asWritten = question instanceof Question.AsWritten;
+    if (asWritten) {
+      instance.file(Option.SPEC);
+    }
+    Request request = new Request(question, flags);
+    boolean oneNetwork = false;
+    if (instance.has(Option.SPEC)) {
+      Specification specification = specification(instance);
+      flags.attach(specification);
+      oneNetwork = asWritten && specification.networkCount() == 1;
+    }
+    // A forgotten second network must not pass as a network that is equivalent to itself.
+    if (!oneNetwork) {
+      instance.file(Option.SECOND);
+    }
+    // A list may hold such a column as a remark on its VNN-LIB files.
+    for (Option column : Option.COLUMNS) {
+      if (column.scope == Option.Scope.MOVES && instance.has(column) && !instance.uses(column)) {
+        listener.note(column.title + " is left aside in rows that have no samples in around");
+      }
+    }
+    return request.pose(models(instance, listener), listener);
+  }
+
+  private Specification specification(Instance instance) {
     return specifications.get(
         instance.text(Option.SPEC),
         provenance.version(instance, Option.SPEC),
@@ -39,7 +72,7 @@ final class LoadedInputs {
   }
 
   /** Returns the row's pair, which is the first network twice if the row names no second. */
-  Models models(Instance instance, RequestListener listener) {
+  private Models models(Instance instance, RequestListener listener) {
     String version = version(instance, Option.FIRST) + version(instance, second(instance));
     Matched matched = pairs.get(pairKey(instance), version, () -> match(instance));
     matched.remarks.repeatTo(listener);

@@ -16,6 +16,7 @@ import org.hexagondiff.Part;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.Posed;
 import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
@@ -23,7 +24,6 @@ import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowFingerprint;
 import org.hexagondiff.app.batch.results.RowVerdict;
 import org.hexagondiff.app.batch.results.SavedResults;
-import org.hexagondiff.app.report.Problem;
 
 /**
  * The parts of a split question with their results, all checked: the parts are unedited, belong to
@@ -36,7 +36,7 @@ public final class PartResults {
   private final Provenance provenance = new Provenance();
   private final Map<String, Part> parts = new LinkedHashMap<>();
   private final Map<String, Saved> results = new HashMap<>();
-  private final PosedRow posed;
+  private final Posed posed;
   private final Part whole;
 
   /** Refuses whatever fails a check. A part may still lack a result. */
@@ -44,7 +44,7 @@ public final class PartResults {
     list = InstanceList.read(SplitFolder.listOf(folder));
     readParts();
     Instance first = list.instances().get(0);
-    posed = PosedRow.of(first, new LoadedInputs(List.of(first), provenance), listener);
+    posed = new LoadedInputs(List.of(first), provenance).pose(first, listener);
     whole = posed.whole();
     if (!isCoveredBy(id -> !list.isReplaced(list.named(id, folder)))) {
       throw new InvalidInputException(
@@ -75,21 +75,22 @@ public final class PartResults {
         }
       }
     }
-    Problem problem =
-        new Problem(posed.models(), posed.question(), list.file().toString(), posed.arithmetic());
+
     Verdict verdict = verdict(rows);
     Result onWhole = remarksOn(verdict);
     return new JoinedVerdict(
-        problem, verdict, bound(), count, open, rows, onWhole.notes(), onWhole.vacuous());
+        posed.problem(), verdict, bound(), count, open, rows, onWhole.notes(), onWhole.vacuous());
   }
 
   /** No part can tell whether a premise is met in some other, which matters only for a proof. */
   private Result remarksOn(Verdict verdict) {
-    Options options = Options.defaults().withArithmetic(posed.arithmetic());
-    return posed.ask(
-        verdict == Verdict.EQUIVALENT
-            ? options.withPart(Part.none())
-            : options.withPart(whole).withTimeout(Duration.ZERO));
+    Options options = Options.defaults();
+    return posed
+        .ask(
+            verdict == Verdict.EQUIVALENT
+                ? options.withPart(Part.none())
+                : options.withPart(whole).withTimeout(Duration.ZERO))
+        .result();
   }
 
   private Verdict verdict(List<ResultRow> rows) {

@@ -11,7 +11,7 @@ import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Tally;
-import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.Posed;
 import org.hexagondiff.app.batch.list.InertText;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
@@ -36,15 +36,14 @@ final class RowFindings implements Survey.Listener {
   }
 
   /** Returns the row, or nothing if a cancellation cut a search short. */
-  Optional<RowAnswer> search(PosedRow posed, Options options) {
-    ResultRow.Figures figures =
-        instance.has(Option.AROUND) ? survey(posed, options) : ask(posed, options);
+  Optional<RowAnswer> search(Posed posed, Options options) {
+    ResultRow.Figures figures = posed.sampled() ? survey(posed, options) : ask(posed, options);
     if (cancelled) {
       return Optional.empty();
     }
     sentences.replaceAll(sentence -> sentence.replaceFirst("\\.$", ""));
     ResultRow row =
-        ResultRow.of(instance, figures, posed.arithmetic(), String.join("; ", sentences))
+        ResultRow.of(instance, figures, posed.problem().arithmetic(), String.join("; ", sentences))
             .with("vacuous", Boolean.toString(vacuous))
             .with("left_out", InertText.oneLine(String.join("; ", leftOut)));
     return Optional.of(new RowAnswer(row, counterexample, remarks, Optional.empty()));
@@ -55,19 +54,18 @@ final class RowFindings implements Survey.Listener {
     add(asked.result(), OptionalInt.of(index));
   }
 
-  private ResultRow.Figures ask(PosedRow posed, Options options) {
-    Result result = posed.ask(options);
+  private ResultRow.Figures ask(Posed posed, Options options) {
+    Result result = posed.ask(options).result();
     add(result, OptionalInt.empty());
     sentences.addAll(result.notes());
     explain(result, "the region");
     return ResultRow.Figures.of(result);
   }
 
-  private ResultRow.Figures survey(PosedRow posed, Options options) {
-    Survey survey =
-        Survey.run(posed.models().pair(), posed.question(), posed.regions(), options, this);
+  private ResultRow.Figures survey(Posed posed, Options options) {
+    Survey survey = posed.survey(options, this);
     cancelled |= survey.leftOut() > 0;
-    sentences.add(count(survey.tally(), posed.question()));
+    sentences.add(count(survey.tally(), posed.problem().question()));
     if (counterexample.isPresent()) {
       sentences.add(
           "sample " + counterexample.get().sample().orElseThrow() + " is the first that differs");

@@ -6,6 +6,7 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
 import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.Posed;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.ResultRow;
 
@@ -33,7 +34,7 @@ final class RowRunner {
 
   private Optional<RowAnswer> answer(Instance instance, String fingerprint, Options shared) {
     RowRemarks remarks = new RowRemarks();
-    PosedRow posed = PosedRow.of(instance, inputs, remarks);
+    Posed posed = inputs.pose(instance, remarks);
     Optional<Duration> timeout = instance.timeout();
     Options options = timeout.isPresent() ? shared.withTimeout(timeout.get()) : shared;
     if (instance.has(Option.PART)) {
@@ -43,7 +44,7 @@ final class RowRunner {
       throw new InvalidInputException("one of the row's files changed while it was read");
     }
     return new RowFindings(instance, remarks)
-        .search(posed, options.withArithmetic(posed.arithmetic()))
+        .search(posed, options)
         .map(answer -> answer.with("fingerprint", fingerprint));
   }
 }

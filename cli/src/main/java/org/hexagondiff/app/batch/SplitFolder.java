@@ -19,15 +19,15 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.Option;
-import org.hexagondiff.app.ask.Place;
+import org.hexagondiff.app.ask.Posed;
 import org.hexagondiff.app.ask.QuestionFlags;
+import org.hexagondiff.app.ask.Request;
 import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.list.ListWriter;
 import org.hexagondiff.app.batch.results.Folders;
-import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Release;
 
@@ -59,22 +59,18 @@ public final class SplitFolder {
 
   /** Splits the question that the flags of {@code check} ask. Writes nothing if it is decided. */
   public Written split(Flags flags, int parts) throws IOException {
-    Question question = QuestionFlags.check(flags);
-    String property = Claims.isAboutClasses(question) ? "top1" : "epsilon";
-    Place place = Place.of(flags);
-    if (question instanceof Question.AsWritten) {
-      if (place != Place.SPEC) {
-        throw new InvalidInputException("no property: give --epsilon E or --top-1");
-      }
-      property = "spec";
-    }
+
+    // A row leaves aside the options that it has no use for, which a command must refuse.
+    Question question = new Request(QuestionFlags.check(flags), flags).question();
+    String property =
+        question instanceof Question.AsWritten ? "spec" : flags.has("--top-1") ? "top1" : "epsilon";
     if (Files.exists(listOf(folder))) {
       throw new InvalidInputException(
           listOf(folder) + " already exists; remove it, or name another folder");
     }
     Instance instance = Instance.of(property, flags);
     String hash = provenance.ofWholeQuestion(instance);
-    PosedRow posed = pose(instance);
+    Posed posed = pose(instance);
     Division division = posed.divide(parts, options(flags));
     List<Part> open = isCancelled(division) ? List.of() : division.parts();
     if (!open.isEmpty()) {
@@ -89,7 +85,7 @@ public final class SplitFolder {
           open,
           hash);
     }
-    return written(posed, division, open.size());
+    return new Written(posed.problem(), division.result(), open.size());
   }
 
   /**
@@ -103,7 +99,7 @@ public final class SplitFolder {
       throw new InvalidInputException(id + " has been split already; split one of its parts");
     }
     PartFile parent = PartFile.of(instance, provenance);
-    PosedRow posed = pose(instance);
+    Posed posed = pose(instance);
     Division division = posed.divide(parts, options(flags).withPart(parent.toSearch()));
     List<Part> open = isCancelled(division) ? List.of() : division.parts();
     if (division.result().verdict() == Verdict.EQUIVALENT) {
@@ -118,16 +114,15 @@ public final class SplitFolder {
           open,
           parent.question());
     }
-    return written(posed, division, open.size());
+    return new Written(posed.problem(), division.result(), open.size());
   }
 
-  private PosedRow pose(Instance instance) {
-    return PosedRow.of(instance, new LoadedInputs(List.of(instance), provenance), listener);
+  private Posed pose(Instance instance) {
+    return new LoadedInputs(List.of(instance), provenance).pose(instance, listener);
   }
 
   private Options options(Flags flags) {
-    return SearchFlags.options(flags, listener.cancellation())
-        .withListener(progress -> listener.progress("", progress));
+    return listener.following(SearchFlags.options(flags, listener.cancellation()));
   }
 
   /** The list comes last, so that it never names a part that is not there. */
@@ -151,12 +146,5 @@ public final class SplitFolder {
 
   private static boolean isCancelled(Division division) {
     return division.result().reason().equals(Optional.of(Reason.CANCELLED));
-  }
-
-  private static Written written(PosedRow posed, Division division, int parts) {
-    return new Written(
-        new Problem(posed.models(), posed.question(), "", posed.arithmetic()),
-        division.result(),
-        parts);
   }
 }

@@ -1,6 +1,7 @@
 package org.hexagondiff.app.standard;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,42 +12,44 @@ import java.util.Map;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
-import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Options;
 import org.hexagondiff.Port;
+import org.hexagondiff.Question;
 import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Specification.Declaration;
 import org.hexagondiff.Specification.Tensor;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.ModelFlags;
+import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.Posed;
+import org.hexagondiff.app.ask.Request;
 import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.ask.SearchFlags;
+import org.hexagondiff.app.report.Models;
 
 /** A query and the models that are offered for its networks. */
 public record OfferedQuery(Path query, List<OfferedModel> models) {
   /** Loads everything and answers the query as written. Loading counts towards the limit. */
   public QueryAnswer answer(Optional<Duration> limit, Flags flags, RequestListener listener)
       throws IOException {
-    long start = System.nanoTime();
-    Options options =
-        SearchFlags.options(flags, listener.cancellation())
-            .withListener(progress -> listener.progress("", progress));
-    Specification specification = Specification.read(query);
-    for (String warning : specification.warnings()) {
-      listener.warning(warning);
-    }
-    if (specification.warnings().isEmpty() && !specification.assertsMoreThanRegion()) {
-      listener.warning(query + ": the query only bounds the inputs, so it is sat for any network");
-    }
-    List<Network> networks = load(specification, flags);
-    NetworkPair pair =
-        NetworkPair.prepareOnDemand(networks.get(0), networks.get(networks.size() - 1));
+    Flags asked = flags.without().add(Option.SPEC.flag, query.toString());
     if (limit.isPresent()) {
-      Duration left = limit.get().minusNanos(System.nanoTime() - start);
-      options = options.withTimeout(left.isNegative() ? Duration.ZERO : left);
+      asked.set("--timeout", BigDecimal.valueOf(limit.get().toNanos(), 9).toString());
     }
-    Result result = pair.verify(specification, options);
+    Request request = new Request(new Question.AsWritten(), asked);
+    Options options = listener.following(SearchFlags.options(flags, listener.cancellation()));
+    Specification specification = Specification.read(query);
+    List<Network> networks = load(specification, flags);
+    Models pair =
+        ModelFlags.match(
+            "the first model",
+            networks.get(0),
+            "the second",
+            networks.get(networks.size() - 1),
+            listener);
+    Posed posed = request.poseQuery(specification, pair, listener);
+    Result result = posed.ask(request.limited(options, 1)).result();
     listener.detail(result.subproblems() + " subproblems on " + result.kernels() + " kernels");
     result.notes().forEach(listener::note);
     if (result.reason().isPresent()) {

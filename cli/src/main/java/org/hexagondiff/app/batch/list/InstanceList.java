@@ -83,7 +83,7 @@ public final class InstanceList {
 
   /** Refuses a list that cannot state any row's region, even with these flags. */
   public void requireRegion(Flags overrides) {
-    for (Option column : List.of(Option.SPEC, Option.RANGES, Option.AROUND)) {
+    for (Option column : Option.REGIONS) {
       if (table.header().contains(column.title) || overrides.has(column.flag)) {
         return;
       }
