@@ -6,6 +6,7 @@ import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.Prover;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +77,10 @@ final class Pairing {
       // In float32, equal layers may add in different orders, so they share nothing.
       Pair pair =
           float32 ? Matcher.matchUnshared(first, second, stop) : Matcher.match(first, second, stop);
-      prover = pair == null ? null : new Prover(first, second, pair, float32);
+      prover =
+          pair == null
+              ? null
+              : new Prover(first, second, pair, float32 ? RuntimeModel.FLOAT32 : RuntimeModel.REAL);
     }
     return prover;
   }

@@ -23,7 +23,10 @@ class ArchitectureTest {
           List.of("org.hexagondiff.pair.."),
           List.of("org.hexagondiff.eval.."),
           List.of(
-              "org.hexagondiff.query..", "org.hexagondiff.activation..", "org.hexagondiff.model.."),
+              "org.hexagondiff.query..",
+              "org.hexagondiff.runtime..",
+              "org.hexagondiff.activation..",
+              "org.hexagondiff.model.."),
           List.of("org.hexagondiff.tensor.."),
           List.of("org.hexagondiff.graph..", "org.hexagondiff.kernel.."));
 

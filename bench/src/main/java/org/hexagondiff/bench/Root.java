@@ -8,6 +8,7 @@ import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.runtime.RuntimeModel;
 
 /**
  * A pass that linearizes every layer over a box, and bounds a block of the outputs' differences.
@@ -27,7 +28,8 @@ final class Root {
     int y = matched.second().output();
     workspace =
         new Workspace(
-            new Plan(matched, new int[] {x, y}, matched.nodes().size(), false), () -> false);
+            new Plan(matched, new int[] {x, y}, matched.nodes().size(), RuntimeModel.REAL),
+            () -> false);
     rows = new Objective[Math.min(workspace.block(), 2 * subject.first().outputSize())];
     for (int row = 0; row < rows.length; row++) {
       int sign = row % 2 == 0 ? 1 : -1;

@@ -3,15 +3,10 @@ package org.hexagondiff.bound;
 import java.util.Arrays;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Strips;
+import org.hexagondiff.graph.Limits;
 
 /** For each input, the share of every unstable neuron's width that is due to it, summed. */
 public final class InputShares {
-  /** With more free inputs than this, no single one has a share worth measuring at every stage. */
-  private static final int FEW_INPUTS = 32;
-
-  /** A box of so few inputs is wide in each, if it needs halving at all. */
-  private static final int VERY_FEW_INPUTS = 8;
-
   final double[] shares;
   private final Range box;
 
@@ -22,11 +17,11 @@ public final class InputShares {
 
   /** Whether the box's widths are mostly those of a few inputs. */
   public boolean areFew() {
-    return areAtMost(FEW_INPUTS);
+    return areAtMost(Limits.FEW_TO_RANK);
   }
 
   boolean areVeryFew() {
-    return areAtMost(VERY_FEW_INPUTS);
+    return areAtMost(Limits.FEW_AND_WIDE);
   }
 
   private boolean areAtMost(int inputs) {

@@ -5,6 +5,7 @@ import org.hexagondiff.bound.forward.CostModel;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.jspecify.annotations.Nullable;
 
 /** What every pass over one pair has in common. Immutable, and shared between threads. */
@@ -23,17 +24,17 @@ public final class Plan {
    * Plans passes that end at the tensors {@code wanted}.
    *
    * @param modelled how many of the pair's tensors the networks compute; the rest measure them
-   * @param float32 whether bounds also cover running the networks in float32
+   * @param runtime what the bounds cover besides real numbers
    */
-  public Plan(Pair pair, int[] wanted, int modelled, boolean float32) {
-    this(pair, wanted, 0, modelled, float32);
+  public Plan(Pair pair, int[] wanted, int modelled, RuntimeModel runtime) {
+    this(pair, wanted, 0, modelled, runtime);
   }
 
   /** The same, where the tensors before {@code firstModelled} only shape the region. */
-  public Plan(Pair pair, int[] wanted, int firstModelled, int modelled, boolean float32) {
+  public Plan(Pair pair, int[] wanted, int firstModelled, int modelled, RuntimeModel runtime) {
     boolean[] inRuntime = new boolean[pair.nodes().size()];
     Arrays.fill(inRuntime, firstModelled, modelled, true);
-    layout = new Layout(pair, ancestors(pair, wanted), inRuntime, float32);
+    layout = new Layout(pair, ancestors(pair, wanted), inRuntime, runtime);
     costs = new CostModel(layout);
     forced = null;
   }

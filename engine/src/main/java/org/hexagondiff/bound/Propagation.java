@@ -36,7 +36,7 @@ final class Propagation {
 
   Propagation(Layout layout, RowQueue queue) {
     this.layout = layout;
-    needsMagnitudes = layout.spellsOutRounding() || layout.float32;
+    needsMagnitudes = layout.spellsOutRounding() || !layout.runtime.isExact();
     this.queue = queue;
     asked = new boolean[layout.widest];
     looseX = new boolean[layout.widest];

@@ -8,6 +8,7 @@ import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Workers;
 import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.graph.Limits;
 
 /**
  * Gathers requests for one side of a range into blocks, bounds them, and tightens the ranges. The
@@ -16,9 +17,6 @@ import org.hexagondiff.bound.stage.Stage;
 final class RowQueue implements Workers.Job {
   /** So many blocks wait for each thread, so that all threads end at about the same time. */
   private static final int BLOCKS_EACH = 32;
-
-  /** The share of the heap for the strips of other threads. */
-  private static final double HEAP_SHARE = 0.25;
 
   private final int height;
   private final int mostThreads;
@@ -55,7 +53,7 @@ final class RowQueue implements Workers.Job {
     // An optimised block has a coefficient and a value for each neuron, in arrays with room to
     // grow.
     double bytes = 3.0 * Double.BYTES * height * Arrays.stream(layout.sizes).asLongStream().sum();
-    mostThreads = (int) (1 + HEAP_SHARE * Runtime.getRuntime().maxMemory() / bytes);
+    mostThreads = (int) (1 + Limits.HELPER_BYTES / bytes);
     bounders.add(own);
     blocks.add(new RowBlock(height));
     weights = new double[height];

@@ -5,11 +5,11 @@ import org.hexagondiff.bound.forward.ForwardPass;
 import org.hexagondiff.bound.forward.InputSymbols;
 import org.hexagondiff.bound.forward.Schedule;
 import org.hexagondiff.bound.op.PassState;
-import org.hexagondiff.bound.rows.Cuts;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Workers;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
+import org.hexagondiff.graph.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how far the forward pass goes in a pass, and which rows it leaves worth their cost. */
@@ -24,14 +24,6 @@ final class Screening {
     /** The same, since the forward pass has not been here or has lost its way. */
     UNSCREENED
   }
-
-  /** Halving so few inputs gains more than rows or many symbols would. */
-  private static final int FEW_PARAMETERS = 3;
-
-  private static final long PARAMETER_BYTES = 100_000_000;
-
-  private static final long BYTES =
-      bytes(Runtime.getRuntime().maxMemory(), Runtime.getRuntime().availableProcessors());
 
   /** A first pass spends at most this many times the forward pass's multiplications on rows. */
   private static final double FIRST_ROWS = 8;
@@ -60,14 +52,6 @@ final class Screening {
     this.queue = queue;
     this.workers = workers;
     this.stop = stop;
-  }
-
-  /**
-   * The room for one pass's forms: a core's share of half the heap. But a small heap on many cores
-   * is meant for few threads, so a pass may always take half a gigabyte, up to a fifth of the heap.
-   */
-  static long bytes(long heap, int cores) {
-    return Math.min(heap / 5, Math.max(1L << 29, heap / 2 / cores));
   }
 
   long work() {
@@ -106,13 +90,13 @@ final class Screening {
     int inputs = InputSymbols.count(box);
     if (forced != null) {
       stages = state.stages.length;
-    } else if (kind != PassKind.CHILD || inputs <= Cuts.MOST_INPUTS) {
+    } else if (kind != PassKind.CHILD || inputs <= Limits.FEW_TO_CUT) {
       // The children of a wide box change little, and have few neurons left to bound.
       stages = plan.costs.stages(inputs);
     }
     halves =
         inputs > 0
-            && inputs <= FEW_PARAMETERS
+            && inputs <= Limits.FEW_TO_HALVE
             && !cut
             && plan.costs.isLarge()
             && plan.costs.halvingRemovesSymbols();
@@ -120,7 +104,7 @@ final class Screening {
     workBefore = work();
     rowsBefore = queue.work();
     if (stages > 0) {
-      long bytes = halves ? Math.min(BYTES, PARAMETER_BYTES) : BYTES;
+      long bytes = halves ? Limits.HALVING_FORWARD_BYTES : Limits.FORWARD_BYTES;
       forward().start(forced == null ? bytes : forced.bytes(), !halves);
     }
   }

@@ -8,6 +8,7 @@ import org.hexagondiff.graph.Ceiling;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.runtime.RuntimeModel;
 
 /** Tells whether two graphs that are the same also stand for the same function. */
 final class Ceilings {
@@ -19,7 +20,7 @@ final class Ceilings {
       return true;
     }
     int[] outputs = {pair.first().output(), pair.second().output()};
-    Plan plan = new Plan(pair, outputs, pair.nodes().size(), false);
+    Plan plan = new Plan(pair, outputs, pair.nodes().size(), RuntimeModel.REAL);
     Workspace workspace = new Workspace(plan, request.quota()::isOver);
     return request.cases().stream()
         .allMatch(

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.hexagondiff.graph.Limits;
 
 /** Watches a run's worst open bound fall, and guesses from that whether the run would end. */
 final class Forecast {
@@ -12,9 +13,6 @@ final class Forecast {
 
   /** More time helps if the trend ends the run within this many doublings of its work. */
   private static final double DOUBLINGS = 7;
-
-  /** Halving so few inputs always converges soon, whatever the first bounds are. */
-  private static final int FEW_INPUTS = 3;
 
   /** Before there is a trend, optimisation and the first splits may still gain this factor. */
   private static final double EARLY_GAIN = 2;
@@ -40,7 +38,7 @@ final class Forecast {
 
   synchronized boolean converges(
       long subproblems, List<Subproblem> open, double bound, double threshold) {
-    if (!Double.isFinite(bound) || freeInputs(open.get(0).piece()) <= FEW_INPUTS) {
+    if (!Double.isFinite(bound) || freeInputs(open.get(0).piece()) <= Limits.FEW_TO_HALVE) {
       return true;
     }
     double excess = excess(bound, threshold);

@@ -52,7 +52,7 @@ final class PointCheck {
     double bound;
     if (seen >= POINT_PATIENCE && piece.widest() < 0) {
       bound = subproblem.bound();
-    } else if (target.plan.spellsOutRounding() && !target.float32) {
+    } else if (target.plan.spellsOutRounding() && target.runtime.isExact()) {
       // A centre may be a tie of some rounding, which says nothing of the points around it.
       return false;
     } else {

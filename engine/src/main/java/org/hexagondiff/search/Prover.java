@@ -5,48 +5,42 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.property.Criterion;
 import org.hexagondiff.search.sweep.SweepPlan;
 
 /** Answers requests about one matched pair in one arithmetic, from any number of threads. */
 public final class Prover {
-  /** The open subproblems of one call may hold this share of the heap, and never more than 1 GB. */
-  private static final int HEAP_SHARE = 4;
-
   private final Graph first;
   private final Graph second;
   private final Pair pair;
-  private final boolean float32;
+  private final RuntimeModel runtime;
   private final long memoryCap;
   private final Map<Target.Kind, Target> targets = new EnumMap<>(Target.Kind.class);
 
-  /** With {@code float32}, the pair must share nothing but its input. */
-  public Prover(Graph first, Graph second, Pair pair, boolean float32) {
-    this(
-        first,
-        second,
-        pair,
-        float32,
-        Math.min(1L << 30, Runtime.getRuntime().maxMemory() / HEAP_SHARE));
+  /** Unless the runtime is exact, the pair must share nothing but its input. */
+  public Prover(Graph first, Graph second, Pair pair, RuntimeModel runtime) {
+    this(first, second, pair, runtime, Limits.OPEN_BYTES);
   }
 
-  Prover(Graph first, Graph second, Pair pair, boolean float32, long memoryCap) {
+  Prover(Graph first, Graph second, Pair pair, RuntimeModel runtime, long memoryCap) {
     this.first = first;
     this.second = second;
     this.pair = pair;
-    this.float32 = float32;
+    this.runtime = runtime;
     this.memoryCap = memoryCap;
   }
 
   /** A prover for boxes of a region's parameters. It keeps the matching. */
   public Prover after(Prefix prefix) {
     return new Prover(
-        prefix.before(first), prefix.before(second), pair.after(prefix), float32, memoryCap);
+        prefix.before(first), prefix.before(second), pair.after(prefix), runtime, memoryCap);
   }
 
   public Graph first() {
@@ -81,7 +75,7 @@ public final class Prover {
         each ->
             new SearchRun(target(kindFor(violation), violation.rtol()), each, memoryCap).execute();
     SweepPlan plan =
-        !float32 && SweepRun.suits(request)
+        runtime.isExact() && SweepRun.suits(request)
             ? SweepPlan.of(first, second, request.cases().get(0), request.quota()::isOver)
             : null;
     return plan == null
@@ -111,7 +105,7 @@ public final class Prover {
   private synchronized Target target(Target.Kind kind, double rtol) {
     Target target = targets.get(kind);
     if (target == null || target.rtol != rtol) {
-      target = new Target(first, second, pair, kind, rtol, float32);
+      target = new Target(first, second, pair, kind, rtol, runtime);
       targets.put(kind, target);
     }
     return target;

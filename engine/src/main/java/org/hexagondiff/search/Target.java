@@ -14,6 +14,7 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.property.Fingerprint;
 import org.hexagondiff.search.property.Goal;
 
@@ -34,7 +35,7 @@ final class Target {
   final Graph first;
   final Graph second;
   final Pair pair;
-  final boolean float32;
+  final RuntimeModel runtime;
 
   /** The pair with the layers that measure its distance, if there are any. */
   final Pair bounded;
@@ -58,12 +59,12 @@ final class Target {
 
   private final ArrayDeque<WorkerMemory> idle = new ArrayDeque<>();
 
-  Target(Graph first, Graph second, Pair pair, Kind kind, double rtol, boolean float32) {
+  Target(Graph first, Graph second, Pair pair, Kind kind, double rtol, RuntimeModel runtime) {
     this.rtol = rtol;
     this.first = first;
     this.second = second;
     this.pair = pair;
-    this.float32 = float32;
+    this.runtime = runtime;
     fingerprint = new Fingerprint().add(kind.name().hashCode()).add(pair).value();
     evaluationWork = EvaluationWork.of(first) + EvaluationWork.of(second);
     int x = kind == Kind.LOGITS ? pair.first().logits() : pair.first().output();
@@ -80,19 +81,19 @@ final class Target {
       List<Node> nodes = new ArrayList<>(pair.nodes());
       nodes.add(new Node("size", new Layer.Nonlinear(x, first.outputSize(), Rectifier.ABS)));
       bounded = new Pair(nodes, pair.twins(), pair.first(), pair.second());
-      plan = new Plan(bounded, new int[] {x, y, modelled}, modelled, float32);
+      plan = new Plan(bounded, new int[] {x, y, modelled}, modelled, runtime);
       distance = Goal.anyOf(differences);
       return;
     }
     if (kind == Kind.OUTPUTS || kind == Kind.LOGITS) {
       bounded = pair;
-      plan = new Plan(pair, new int[] {x, y}, modelled, float32);
+      plan = new Plan(pair, new int[] {x, y}, modelled, runtime);
       distance = Goal.anyOf(differences);
       return;
     }
     bounded = measured(kind == Kind.SQUARED ? Activations.SQUARE : Rectifier.ABS);
     int last = bounded.nodes().size() - 1;
-    plan = new Plan(bounded, new int[] {last}, modelled, float32);
+    plan = new Plan(bounded, new int[] {last}, modelled, runtime);
     Form sum = new Form(first.outputSize(), 0);
     for (int j = 0; j < first.outputSize(); j++) {
       sum.plus(1, last, j);
@@ -105,7 +106,7 @@ final class Target {
     first = same.first;
     second = same.second;
     pair = same.pair;
-    float32 = same.float32;
+    runtime = same.runtime;
     bounded = same.bounded;
     this.plan = plan;
     differences.addAll(same.differences);

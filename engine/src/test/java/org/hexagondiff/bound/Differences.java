@@ -8,6 +8,7 @@ import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.runtime.RuntimeModel;
 
 /** A workspace with a row for each output's difference, and one for its negative. */
 final class Differences {
@@ -30,7 +31,12 @@ final class Differences {
     pair = float32 ? Matcher.matchUnshared(first, second) : Matcher.match(first, second);
     int x = pair.first().output();
     int y = pair.second().output();
-    plan = new Plan(pair, new int[] {x, y}, pair.nodes().size(), float32);
+    plan =
+        new Plan(
+            pair,
+            new int[] {x, y},
+            pair.nodes().size(),
+            float32 ? RuntimeModel.FLOAT32 : RuntimeModel.REAL);
     workspace = new Workspace(forced == null ? plan : new Plan(plan, forced), stop);
     rows = new Objective[2 * first.outputSize()];
     Arrays.setAll(

@@ -15,6 +15,7 @@ import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.query.Box;
 import org.junit.jupiter.api.Test;
@@ -137,9 +138,9 @@ class ForwardPassTest {
 
   @Test
   void aSmallHeapGivesTheSameRoomOnAnyMachine() {
-    assertEquals(400_000_000, Screening.bytes(2_000_000_000, 2));
-    assertEquals(400_000_000, Screening.bytes(2_000_000_000, 64));
-    assertEquals(1L << 30, Screening.bytes(128L << 30, 64));
+    assertEquals(400_000_000, Limits.forwardBytes(2_000_000_000, 2));
+    assertEquals(400_000_000, Limits.forwardBytes(2_000_000_000, 64));
+    assertEquals(1L << 30, Limits.forwardBytes(128L << 30, 64));
   }
 
   @Test

@@ -13,10 +13,10 @@ import org.hexagondiff.Options;
 import org.hexagondiff.Property;
 import org.hexagondiff.Region;
 import org.hexagondiff.Verdict;
-import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.model.Choices;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.junit.jupiter.api.Test;
 
 /** A masked entry is dropped, and nothing is concluded where it could win. */
@@ -104,7 +104,8 @@ class MasksTest {
         graph(sketch).nodes().stream()
             .anyMatch(
                 node ->
-                    node.layer() instanceof Layer.Product && node.drift() > Rounding.softmax32(3)));
+                    node.layer() instanceof Layer.Product
+                        && node.drift() > RuntimeModel.FLOAT32.softmax(3)));
   }
 
   private static Graph graph(Sketch sketch) {

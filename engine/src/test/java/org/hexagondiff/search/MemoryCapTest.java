@@ -14,6 +14,7 @@ import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.schedule.Quota;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +41,7 @@ class MemoryCapTest {
         new Case(
             new Box(region.lower(0), region.upper(0)),
             new Violation.Distance(Violation.Metric.LINF, EPSILON));
-    return new Prover(first, second, Matcher.match(first, second), false, cap)
+    return new Prover(first, second, Matcher.match(first, second), RuntimeModel.REAL, cap)
         .solve(
             new Request(
                 List.of(sought),

@@ -13,6 +13,7 @@ import org.hexagondiff.bound.RandomPair;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.schedule.Quota;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +74,10 @@ class RouteTest {
       RandomPair random, double epsilon, List<Route> routes, boolean attack, int jobs) {
     Case sought = new Case(random.box(), new Violation.Distance(Violation.Metric.LINF, epsilon));
     return new Prover(
-            random.first(), random.second(), Matcher.match(random.first(), random.second()), false)
+            random.first(),
+            random.second(),
+            Matcher.match(random.first(), random.second()),
+            RuntimeModel.REAL)
         .solve(
             new Request(
                 List.of(sought),

@@ -13,6 +13,7 @@ import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +43,7 @@ class TrackedSplitsTest {
               Matcher.match(random.first(), random.second()),
               Target.Kind.OUTPUTS,
               0,
-              false);
+              RuntimeModel.REAL);
       Outcome measured = search(rows, random, Double.POSITIVE_INFINITY, null);
       if (measured.findings().found() < 1e-6) {
         continue;

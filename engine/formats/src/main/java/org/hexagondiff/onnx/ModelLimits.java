@@ -15,12 +15,7 @@ final class ModelLimits {
   /** Names, attributes, dimensions and so on, each of which becomes an object. */
   static final int FIELDS = 1 << 20;
 
-  /**
-   * What reading may allocate: half the heap up to 2 GiB, and {@link #MEMORY_PER_BYTE} for each
-   * stored byte.
-   */
-  static final long BASE_MEMORY = Math.min(2L << 30, Runtime.getRuntime().maxMemory() / 2);
-
+  /** What reading may allocate for each stored byte, beyond its fixed share of the heap. */
   static final long MEMORY_PER_BYTE = 64;
 
   private ModelLimits() {}

@@ -3,6 +3,7 @@ package org.hexagondiff.onnx;
 import java.nio.file.Path;
 import java.util.List;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Choices;
@@ -18,12 +19,12 @@ public final class OnnxReader {
   private OnnxReader() {}
 
   public static Model read(Path file, Choices choices) {
-    MemoryBudget budget = new MemoryBudget(ModelLimits.BASE_MEMORY);
+    MemoryBudget budget = new MemoryBudget(Limits.READING_BYTES);
     return read(ModelFile.read(file, budget), new ExternalData(file, budget), choices, budget);
   }
 
   public static Model read(byte[] bytes, Choices choices) {
-    MemoryBudget budget = new MemoryBudget(ModelLimits.BASE_MEMORY);
+    MemoryBudget budget = new MemoryBudget(Limits.READING_BYTES);
     return read(ModelFile.read(bytes, budget), new ExternalData(null, budget), choices, budget);
   }
 

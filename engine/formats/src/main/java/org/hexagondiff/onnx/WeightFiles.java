@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 
@@ -17,8 +18,7 @@ public final class WeightFiles {
   public static List<Path> of(Path model) {
     Set<String> locations = new TreeSet<>();
     try {
-      collect(
-          ModelFile.read(model, new MemoryBudget(ModelLimits.BASE_MEMORY)).getGraph(), locations);
+      collect(ModelFile.read(model, new MemoryBudget(Limits.READING_BYTES)).getGraph(), locations);
       List<Path> files = new ArrayList<>();
       for (String location : locations) {
         Path relative = model.getFileSystem().getPath(location).normalize();

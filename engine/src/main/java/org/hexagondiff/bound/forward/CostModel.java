@@ -51,7 +51,7 @@ public final class CostModel {
     int carried = 0;
     for (int s = 0; s < count; s++) {
       Stage stage = layout.stages.get(s);
-      screens[s] = stage.kinked && !layout.float32 && !layout.spellsOutRounding();
+      screens[s] = stage.kinked && layout.runtime.isExact() && !layout.spellsOutRounding();
       for (int tensor = 1; tensor <= last(stage); tensor++) {
         rows[s] += stage.slots * fields.rowCost(tensor, stage.xInput);
       }

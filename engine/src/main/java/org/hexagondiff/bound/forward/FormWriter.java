@@ -50,7 +50,7 @@ final class FormWriter {
   Cells start(int tensor, int terms) {
     out = forms(tensor);
     range = state.ranges[tensor];
-    noisy = state.layout.float32;
+    noisy = !state.layout.runtime.isExact();
     unit = Rounding.sum(terms);
     combination.start(out, schedule.cells[tensor]);
     return out.cells;

@@ -11,13 +11,16 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.pair.Twin;
 import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.jspecify.annotations.Nullable;
 
 /** An activation, or two twins: one stage of hexagons, which rows pass by the hexagon step. */
 final class ActivationOperator extends Operator {
   private final Activation activation;
   private final Stage stage;
-  private final boolean inFloat32;
+
+  /** What computes the activation: real numbers, unless that differs. */
+  private final RuntimeModel runtime;
 
   /** Whether its ranges have slack. */
   private final boolean noisy;
@@ -48,8 +51,8 @@ final class ActivationOperator extends Operator {
     second =
         twin == null ? activation : ((Layer.Nonlinear) layout.pair.layer(tensor + 1)).activation();
     gap = stage.kinked ? 0 : activation.distanceTo(second);
-    inFloat32 = layout.isNoisy(tensor) && !activation.isExactInFloat32();
-    noisy = inFloat32 || gap > 0;
+    runtime = activation.isExactInFloat32() ? RuntimeModel.REAL : layout.runtime(tensor);
+    noisy = !runtime.isExact() || gap > 0;
     xExtra = layout.softmaxNoise(tensor);
     yExtra = twin == null ? 0 : layout.softmaxNoise(tensor + 1);
     xMoments = MomentNoise.of(layout, tensor);
@@ -126,7 +129,10 @@ final class ActivationOperator extends Operator {
     MomentNoise moments = own == tensor ? xMoments : yMoments;
     for (int j = 0; noisy && j < range.lower.length; j++) {
       Activation real = own == tensor ? activation : second;
-      double noise = inFloat32 ? real.runtimeError(source.lower[j], source.upper[j]) + extra : 0;
+      double noise =
+          runtime.isExact()
+              ? 0
+              : runtime.activation(real, source.lower[j], source.upper[j]) + extra;
       noise += own == tensor ? 0 : gap;
       noise += moments == null ? 0 : moments.at(state.ranges, j);
       range.slack[j] = noise + state.gamma * (noise + range.magnitude(j));

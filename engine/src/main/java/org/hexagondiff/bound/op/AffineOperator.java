@@ -1,8 +1,8 @@
 package org.hexagondiff.bound.op;
 
 import org.hexagondiff.bound.rows.Range;
-import org.hexagondiff.bound.rows.RuntimeNoise;
 import org.hexagondiff.bound.stage.SplitChoice;
+import org.hexagondiff.runtime.RuntimeNoise;
 
 /**
  * A layer that rows pass without a relaxation: each neuron is a linear form in earlier ones, plus
@@ -89,7 +89,7 @@ abstract class AffineOperator extends Operator {
       double magnitude) {
     Range range = state.ranges[tensor];
     double slack = state.slack(noise, magnitude);
-    boolean real = !state.layout.float32;
+    boolean real = state.layout.runtime.isExact();
     range.slack[neuron] = slack;
     range.lower[neuron] = lowerIsZero && real ? 0 : lower - slack;
     range.upper[neuron] = upperIsZero && real ? 0 : upper + slack;

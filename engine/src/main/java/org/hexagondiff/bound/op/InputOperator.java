@@ -2,9 +2,9 @@ package org.hexagondiff.bound.op;
 
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
-import org.hexagondiff.bound.rows.RuntimeNoise;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.runtime.RuntimeNoise;
 
 /** The input: a row takes the corner of the box that maximises it. */
 final class InputOperator extends AffineOperator {

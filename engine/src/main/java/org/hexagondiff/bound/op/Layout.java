@@ -3,18 +3,17 @@ package org.hexagondiff.bound.op;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.bound.rows.Rounding;
-import org.hexagondiff.bound.rows.RuntimeNoise;
 import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;
+import org.hexagondiff.runtime.RuntimeModel;
+import org.hexagondiff.runtime.RuntimeNoise;
 import org.jspecify.annotations.Nullable;
 
 /** A pair's operators and stages in order, and the room that they need. Immutable once built. */
 public final class Layout {
-  /** Above this many neurons, a block of the usual height would take too much memory. */
-  private static final int HUGE = 1 << 19;
-
   public final Pair pair;
 
   /** The operators of the needed tensors, the input's first. */
@@ -27,8 +26,8 @@ public final class Layout {
 
   public final double gamma;
 
-  /** Whether bounds also cover running the networks in float32. */
-  public final boolean float32;
+  /** What the bounds cover besides real numbers. */
+  public final RuntimeModel runtime;
 
   /** The longest list of neurons, slots or weights. */
   public final int widest;
@@ -51,10 +50,10 @@ public final class Layout {
    *
    * @param inRuntime the tensors that a runtime computes; the others only pose the question
    */
-  public Layout(Pair pair, boolean[] needed, boolean[] inRuntime, boolean float32) {
+  public Layout(Pair pair, boolean[] needed, boolean[] inRuntime, RuntimeModel runtime) {
     this.pair = pair;
     this.inRuntime = inRuntime;
-    this.float32 = float32;
+    this.runtime = runtime;
     int tensors = needed.length;
     twins = pair.twinOfEachTensor();
     sizes = new int[tensors];
@@ -91,7 +90,7 @@ public final class Layout {
     operators = kept.toArray(new Operator[0]);
     gamma = Rounding.gamma(roundings + 4.0 * neurons);
     widest = longest;
-    block = neurons > HUGE ? 8 : 32;
+    block = neurons > Limits.FULL_BLOCK_NEURONS ? 8 : 32;
   }
 
   /** The slots of all stages. */
@@ -137,19 +136,14 @@ public final class Layout {
     return twins[tensor];
   }
 
-  /** Whether a float32 runtime's rounding of a tensor must be covered. */
-  boolean isNoisy(int tensor) {
-    return float32 && inRuntime[tensor];
+  /** What computes a tensor. Those that only pose the question are real. */
+  RuntimeModel runtime(int tensor) {
+    return inRuntime[tensor] ? runtime : RuntimeModel.REAL;
   }
 
   /** A runtime's error in a tensor whose neurons are sums of so many products. */
   RuntimeNoise noise(int tensor, int terms) {
-    if (!isNoisy(tensor)) {
-      return RuntimeNoise.NONE;
-    }
-    return Rounding.sum32(terms)
-        .drifting(pair.nodes().get(tensor).drift())
-        .plus(softmaxNoise(tensor));
+    return runtime(tensor).sum(terms, pair.nodes().get(tensor).drift()).plus(softmaxNoise(tensor));
   }
 
   /**
@@ -157,7 +151,7 @@ public final class Layout {
    */
   double softmaxNoise(int tensor) {
     boolean ends = endsSoftmax(pair.first(), tensor) || endsSoftmax(pair.second(), tensor);
-    return ends && isNoisy(tensor) ? Rounding.softmax32(pair.layer(tensor).size()) : 0;
+    return ends ? runtime(tensor).softmax(pair.layer(tensor).size()) : 0;
   }
 
   private static boolean endsSoftmax(Pair.Ends ends, int tensor) {

@@ -13,10 +13,10 @@ import org.eclipse.collections.impl.map.mutable.primitive.IntDoubleHashMap;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.activation.elementary.Power;
 import org.hexagondiff.bound.rows.Range;
-import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.eval.WeightedSums;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +44,7 @@ final class MomentNoise {
   /** Null unless an activation is such a root. */
   static @Nullable MomentNoise of(Layout layout, int tensor) {
     Layer.Nonlinear layer = (Layer.Nonlinear) layout.pair.layer(tensor);
-    if (!(layout.isNoisy(tensor)
+    if (!(layout.runtime(tensor) == RuntimeModel.FLOAT32
         && layer.activation() instanceof Power root
         && root.isSquareRoot())) {
       return null;
@@ -117,7 +117,8 @@ final class MomentNoise {
       moments += weights.get(k) * size * size;
     }
     // One allowance covers both moments to first order, and the other all the rest.
-    double error = 2 * Rounding.sum32(starts.get(neuron + 1) - starts.get(neuron)).at(moments);
+    double error =
+        2 * RuntimeModel.FLOAT32.sum(starts.get(neuron + 1) - starts.get(neuron), 0).at(moments);
     return root.changeOfRoot(ranges[variance].lower[neuron], error);
   }
 }

@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
-import org.hexagondiff.bound.rows.RuntimeNoise;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.kernel.product.Intervals;
+import org.hexagondiff.runtime.RuntimeNoise;
 
 /** What a pass has learnt of the subproblem at hand, with the operators' scratch. */
 public final class PassState {
@@ -48,7 +48,7 @@ public final class PassState {
   public PassState(Layout layout) {
     this.layout = layout;
     gamma = layout.gamma;
-    largest = layout.float32 ? Float.MAX_VALUE / 2 : Rounding.LARGEST;
+    largest = Math.min(layout.runtime.largest(), Rounding.LARGEST);
     ranges = new Range[layout.sizes.length];
     Arrays.fill(ranges, new Range(0));
     stages = new StageBounds[layout.stages.size()];

@@ -3,7 +3,6 @@ package org.hexagondiff.bound.op;
 import java.util.Arrays;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
-import org.hexagondiff.bound.rows.RuntimeNoise;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.FactorBounds;
 import org.hexagondiff.bound.stage.ProductSlopes;
@@ -14,6 +13,7 @@ import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.runtime.RuntimeNoise;
 
 /**
  * Products of two tensors. With {@code u} and {@code v} the factors' deviations from their centres,
@@ -120,7 +120,7 @@ final class ProductOperator extends TangentOperator {
     double magnitude = 0;
     double leftAnchor = 0;
     double rightAnchor = 0;
-    boolean isZero = !state.layout.float32;
+    boolean isZero = state.layout.runtime.isExact();
     int i = own.walk.firstLeft(output);
     int j = own.walk.firstRight(output);
     for (int k = 0; k < layer.inner(); k++, i++, j += layer.columns()) {
@@ -143,7 +143,7 @@ final class ProductOperator extends TangentOperator {
     // A tangent has three terms for each of the product's.
     double slack = state.slack(noises[side], magnitude) + 3 * state.gamma * magnitude;
     // What is known of the real network need not hold of a runtime's.
-    double limit = state.layout.float32 ? Double.POSITIVE_INFINITY : layer.limit();
+    double limit = state.layout.runtime.isExact() ? layer.limit() : Double.POSITIVE_INFINITY;
     Range range = state.ranges[tensor + side];
     range.lower[output] = isZero ? 0 : Math.min(limit, Math.max(-limit, lower - slack));
     range.upper[output] = isZero ? 0 : Math.max(-limit, Math.min(limit, upper + slack));

@@ -43,7 +43,7 @@ final class QuantizeOperator extends RoundingOperator {
     StageBounds bounds = state.stages[stage.index];
     // The list of kept slots is free until the ranges are found.
     int undecided = 0;
-    for (int j = 0; j < size && undecided <= FEW && !state.layout.float32; j++) {
+    for (int j = 0; j < size && undecided <= FEW && state.layout.runtime.isExact(); j++) {
       double spread = most(source, j) - least(source, j);
       if (spread > 0 && spread < VALUES_FOR_ROWS) {
         bounds.relaxed[undecided++] = j;
@@ -83,7 +83,7 @@ final class QuantizeOperator extends RoundingOperator {
       double step = steps[j];
       double least = least(source, j);
       double most = most(source, j);
-      if (!state.layout.float32 && Math.max(-least, most) < SplitBoundary.Grid.FARTHEST) {
+      if (state.layout.runtime.isExact() && Math.max(-least, most) < SplitBoundary.Grid.FARTHEST) {
         // Gbounds end a quarter or half of a step off the grid, so these quotients round safely.
         double knownLeast = Math.ceil(g.lx[j] / step);
         double knownMost = Math.floor(g.ux[j] / step);

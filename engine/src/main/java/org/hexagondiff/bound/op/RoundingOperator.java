@@ -36,7 +36,7 @@ abstract class RoundingOperator extends AffineOperator {
     Range range = state.ranges[tensor];
     double slack = state.slack(noise, source.magnitude(j) + halfStep);
     // A runtime that rounds twice, or not at all, may leave the grid point that the reals pick.
-    boolean real = !state.layout.float32;
+    boolean real = state.layout.runtime.isExact();
     range.pinned[j] = single && real;
     range.offset[j] = range.pinned[j] ? least : 0;
     range.slack[j] = range.pinned[j] ? slack : halfStep + slack;

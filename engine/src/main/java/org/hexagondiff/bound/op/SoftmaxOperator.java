@@ -8,6 +8,7 @@ import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.runtime.RuntimeModel;
 
 /**
  * Softmax along an axis. In the terms of {@link SoftmaxState}, a tangent is {@code w * (1 + v)},
@@ -20,7 +21,7 @@ final class SoftmaxOperator extends TangentOperator {
   private final Layer.Softmax[] layers;
   private final int[] starts;
   private final int longest;
-  private final boolean noisy;
+  private final RuntimeModel runtime;
 
   /** What a pass keeps: both tangents, and the range of the difference of two centred scores. */
   record State(SoftmaxState[] sides, FormQueue queue, double[] least, double[] most) {}
@@ -34,7 +35,7 @@ final class SoftmaxOperator extends TangentOperator {
       most = Math.max(most, starts[group + 1] - starts[group]);
     }
     longest = most;
-    noisy = layout.isNoisy(tensor);
+    runtime = layout.runtime(tensor);
   }
 
   /** A weight is a quotient by a sum. */
@@ -120,7 +121,7 @@ final class SoftmaxOperator extends TangentOperator {
     for (int j = starts[group]; j < starts[group + 1]; j++) {
       meanSize += tangent.weights[j] * scores.magnitude(j);
     }
-    double noise = noisy ? Rounding.softmax32(starts[group + 1] - starts[group]) : 0;
+    double noise = runtime.softmax(starts[group + 1] - starts[group]);
     // The least of g over all v.
     double dip = Math.log1p(tangent.excess[group]);
     for (int j = starts[group]; j < starts[group + 1]; j++) {

@@ -1,5 +1,7 @@
 package org.hexagondiff.bound.rows;
 
+import org.hexagondiff.graph.Limits;
+
 /**
  * Splits on neurons as half-spaces of the input, for a box with few free inputs. A row is then
  * maximised over what they leave of the box, which is exact once no neuron is unstable.
@@ -9,19 +11,16 @@ package org.hexagondiff.bound.rows;
  * so any multiple of it may be added to another row.
  */
 public final class Cuts {
-  /** A simplex step costs the square of the free inputs. */
-  public static final int MOST_INPUTS = 32;
-
   /** Leaving a cut out only loosens bounds. */
   private static final int MOST_CUTS = 96;
 
   private final Range box;
   private final double gamma;
-  private final DualSimplex simplex = new DualSimplex(MOST_INPUTS, MOST_CUTS);
-  private final int[] inputs = new int[MOST_INPUTS];
-  private final double[] radii = new double[MOST_INPUTS];
-  private final double[] slopes = new double[MOST_INPUTS];
-  private final double[] normals = new double[MOST_CUTS * MOST_INPUTS];
+  private final DualSimplex simplex = new DualSimplex(Limits.FEW_TO_CUT, MOST_CUTS);
+  private final int[] inputs = new int[Limits.FEW_TO_CUT];
+  private final double[] radii = new double[Limits.FEW_TO_CUT];
+  private final double[] slopes = new double[Limits.FEW_TO_CUT];
+  private final double[] normals = new double[MOST_CUTS * Limits.FEW_TO_CUT];
   private final double[] offsets = new double[MOST_CUTS];
   private final double[] norms = new double[MOST_CUTS];
   private int size;
@@ -40,7 +39,7 @@ public final class Cuts {
     size = 0;
     for (int input = 0; input < box.lower.length; input++) {
       if (box.lower[input] < box.upper[input]) {
-        if (size == MOST_INPUTS) {
+        if (size == Limits.FEW_TO_CUT) {
           return false;
         }
         inputs[size] = input;

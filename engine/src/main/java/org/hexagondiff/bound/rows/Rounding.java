@@ -1,8 +1,10 @@
 package org.hexagondiff.bound.rows;
 
+import static org.hexagondiff.runtime.RuntimeNoise.compounded;
+
 import org.hexagondiff.graph.Layer;
 
-/** Limits on rounding error: the engine's own, and that of a runtime which computes in float32. */
+/** Limits on the engine's own rounding error. */
 public final class Rounding {
   /**
    * Ranges stay below this, so that underflow in a coefficient costs at most {@link #UNDERFLOW}.
@@ -19,13 +21,6 @@ public final class Rounding {
   public static final int MAX_ATOMS = 1024;
 
   private static final double UNIT = 0x1p-53;
-  private static final double UNIT32 = 0x1p-24;
-
-  /** Roundings that a runtime may spend on a neuron beyond its sum, such as folding a scale. */
-  private static final int SPARE32 = 8;
-
-  /** How far a runtime's exponential of a number up to 0 is taken to be from the real one. */
-  private static final double EXPONENTIAL32 = 0x1p-19;
 
   private Rounding() {}
 
@@ -41,22 +36,5 @@ public final class Rounding {
   /** The same for one sum of so many products with a layer's weights, and a few more terms. */
   public static double sum(int terms) {
     return 2 * compounded(8.0 + Layer.WEIGHT_ROUNDINGS + terms, UNIT);
-  }
-
-  /** A runtime's error in a sum of so many products. */
-  public static RuntimeNoise sum32(int terms) {
-    int roundings = terms + SPARE32;
-    return new RuntimeNoise(compounded(roundings, UNIT32), (double) roundings * Float.MIN_NORMAL);
-  }
-
-  /** A runtime's error in a probability, when it divides so many exponentials by their sum. */
-  public static double softmax32(int classes) {
-    return compounded(2.0 * classes + SPARE32, UNIT32) + 2 * EXPONENTIAL32;
-  }
-
-  /** The relative error of this many roundings in a row. */
-  private static double compounded(double roundings, double unit) {
-    double share = roundings * unit;
-    return share < 0.5 ? Math.nextUp(share / (1 - share)) : Double.POSITIVE_INFINITY;
   }
 }

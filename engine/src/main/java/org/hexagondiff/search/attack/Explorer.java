@@ -2,6 +2,7 @@ package org.hexagondiff.search.attack;
 
 import java.util.BitSet;
 import java.util.SplittableRandom;
+import org.hexagondiff.graph.Limits;
 
 /**
  * Decides what to evaluate next. It first climbs each aim from the centre, the most promising
@@ -10,9 +11,6 @@ import java.util.SplittableRandom;
  * turns with the climbs.
  */
 final class Explorer {
-  /** Up to this many free inputs, sampling covers a box well enough to be worth its cost. */
-  private static final int FEW_INPUTS = 16;
-
   /** So many aims are climbed from the centre before other starts get every second turn. */
   private static final int OPENING = 4;
 
@@ -148,14 +146,14 @@ final class Explorer {
     } else if (opened.cardinality() < landscape.records.aims()
         && (climbs <= OPENING
             || climbs % 2 == 0
-            || (domain.freeInputs() > FEW_INPUTS && climbs <= 32))) {
+            || (domain.freeInputs() > Limits.FEW_TO_SAMPLE && climbs <= 32))) {
       open();
     } else {
       aim = chooseAim();
       Best record = landscape.records.best(random.nextInt(4) == 0 ? chooseAim() : aim);
       local = record.isPresent() && random.nextBoolean();
       System.arraycopy(record.point, 0, origin, 0, origin.length);
-      boolean few = domain.freeInputs() <= FEW_INPUTS;
+      boolean few = domain.freeInputs() <= Limits.FEW_TO_SAMPLE;
       reach = local ? logUniform(few ? 0x1p-9 : 0x1p-4, few ? 0.5 : 1) : 1;
       scouts = few ? 1 << random.nextInt(2, 7) : 1;
       scouted.clear();
@@ -199,7 +197,8 @@ final class Explorer {
     visit(point);
     boolean best = scouted.offer(point, landscape.value(aim));
     if (--scouts == 0 && scouted.isPresent()) {
-      double stride = reach * logUniform(domain.freeInputs() <= FEW_INPUTS ? 0x1p-5 : 0x1p-3, 1);
+      double stride =
+          reach * logUniform(domain.freeInputs() <= Limits.FEW_TO_SAMPLE ? 0x1p-5 : 0x1p-3, 1);
       climb.start(scouted.point, aim, stride, softness(), patience());
       if (best) {
         climb.advance(landscape);

@@ -10,6 +10,7 @@ import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.property.Span;
 
 /** Bounds by itself the network that changes along a segment. For one thread. */
@@ -27,7 +28,8 @@ final class SmoothSide {
   static Plan plan(Graph graph, int read) {
     Pair.Ends ends = new Pair.Ends(graph.output(), graph.logits());
     Pair alone = new Pair(graph.nodes(), List.of(), ends, ends);
-    return new Plan(alone, new int[] {graph.output(), read}, graph.nodes().size(), false);
+    return new Plan(
+        alone, new int[] {graph.output(), read}, graph.nodes().size(), RuntimeModel.REAL);
   }
 
   /** The limits over a box, which are infinite if the pass overflows or is stopped. */

@@ -23,6 +23,7 @@ import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -103,7 +104,7 @@ class GradientTest {
       Pair pair = Matcher.match(random.first(), random.second());
       boolean[] all = new boolean[pair.nodes().size()];
       Arrays.fill(all, true);
-      state = new PassState(new Layout(pair, all, all, false));
+      state = new PassState(new Layout(pair, all, all, RuntimeModel.REAL));
       Arrays.stream(state.stages).forEach(StageBounds::reset);
       state.start(random.box().lower(), random.box().upper());
       rows = new Rows(state);

@@ -1,7 +1,7 @@
-package org.hexagondiff.bound.rows;
+package org.hexagondiff.runtime;
 
 /**
- * How far a float32 runtime's neuron may be from the real one.
+ * How far a runtime's neuron may be from the real one.
  *
  * @param relative the error relative to the sizes of the neuron's terms
  * @param absolute the error that does not shrink with them
@@ -18,9 +18,15 @@ public record RuntimeNoise(double relative, double absolute) {
   }
 
   /** The noise if the runtime's weights are themselves off by this share. */
-  public RuntimeNoise drifting(double drift) {
+  RuntimeNoise drifting(double drift) {
     return drift == 0
         ? this
         : new RuntimeNoise(Math.nextUp(relative + drift * Math.nextUp(1 + relative)), absolute);
+  }
+
+  /** The relative error of this many roundings in a row. */
+  public static double compounded(double roundings, double unit) {
+    double share = roundings * unit;
+    return share < 0.5 ? Math.nextUp(share / (1 - share)) : Double.POSITIVE_INFINITY;
   }
 }
