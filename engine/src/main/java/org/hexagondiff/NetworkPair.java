@@ -1,13 +1,21 @@
 package org.hexagondiff;
 
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.Respelling;
 import org.hexagondiff.pair.NeuronCensus;
+import org.hexagondiff.property.ConfidenceCheck;
+import org.hexagondiff.property.PropertyResolver;
+import org.hexagondiff.property.Remarks;
+import org.hexagondiff.property.ResolvedProperty;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
@@ -18,13 +26,18 @@ import org.hexagondiff.search.LayerDifferences;
  * working memory of its calls, so later ones allocate little.
  */
 public final class NetworkPair {
+  /** The least effort that a side question gets. */
+  private static final int SIDE_SUBPROBLEMS = 500;
+
+  private static final double SIDE_SECONDS = 2;
+
   private final Model first;
   private final Model second;
 
   /** Whether the second's ports had to be put in the first's order. */
   private final boolean reordered;
 
-  private final Interpreter interpreter;
+  private final PropertyResolver resolver;
   private final WholeInputs whole;
   private final Pairing real;
 
@@ -40,7 +53,7 @@ public final class NetworkPair {
     this.first = first;
     second = PortAlignment.of(first, given);
     reordered = second != given;
-    interpreter = new Interpreter(first, second);
+    resolver = new PropertyResolver(first, second);
     whole = new WholeInputs(first, second);
     real = pairing(first.graph(), second.graph(), Arithmetic.REAL);
   }
@@ -101,24 +114,82 @@ public final class NetworkPair {
    *     cannot be told what the property means for them
    */
   public Result verify(Region region, Property property, Options options) {
-    return answer(region, interpreter.of(property, options.arithmetic), 0, options);
+    return answer(region, resolve(property, options.arithmetic), 0, options);
   }
 
-  private Result answer(Region region, Claim claim, double gap, Options options) {
+  private ResolvedProperty resolve(Property property, Arithmetic arithmetic) {
+    if (property instanceof Property.Epsilon epsilon) {
+      return resolve(epsilon, epsilon.epsilon());
+    }
+    boolean real = arithmetic == Arithmetic.REAL;
+    try {
+      return property instanceof Property.ConfidentTop1 top
+          ? resolver.topOne(top.confidence(), scale(top.scores()), real)
+          : resolver.topOne(0, Head.Scale.UNKNOWN, real);
+    } catch (Refusal refusal) {
+      throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
+    }
+  }
+
+  private static Head.Scale scale(Scores scores) {
+    return scores == Scores.INFERRED ? Head.Scale.UNKNOWN : Head.Scale.valueOf(scores.name());
+  }
+
+  /** The distance that the property measures, against any limit. */
+  private ResolvedProperty resolve(Property.Epsilon property, double limit) {
+    Violation.Metric metric = Violation.Metric.valueOf(property.norm().name());
+    try {
+      return resolver.distance(new Violation.Distance(metric, limit, property.rtol()));
+    } catch (Refusal refusal) {
+      throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
+    }
+  }
+
+  /** Whether there is a premise, and the call is about the whole region or stands for it. */
+  private static boolean hasPremise(ResolvedProperty resolved, Options options) {
+    return resolved.violation() instanceof Violation.TopOne top
+        && top.confidence() > 0
+        && (options.part == null || options.part.routes.isEmpty())
+        && options.onlyEvaluations == 0;
+  }
+
+  /** The options for a side question, which may cost about as much as the proof did. */
+  private static Options limited(Options options, Result proof) {
+    double seconds = Math.max(SIDE_SECONDS, 2 * proof.seconds());
+    if (options.timeout != null) {
+      double allowed = options.timeout.getSeconds() + options.timeout.getNano() / 1e9;
+      seconds = Math.max(0, Math.min(seconds, allowed - proof.seconds()));
+    }
+    Options whole = options.withListener(progress -> {});
+    whole.part = null;
+    return whole
+        .withTimeout(Duration.ofNanos((long) (seconds * 1e9)))
+        .withMaxSubproblems(Math.max(SIDE_SUBPROBLEMS, proof.subproblems()));
+  }
+
+  private Result answer(Region region, ResolvedProperty resolved, double gap, Options options) {
     Call call = new Call(options);
-    List<Case> cases = cases(region, claim.violation());
-    Pairing pairing = pairing(claim.first(), claim.second(), options.arithmetic);
+    List<Case> cases = cases(region, resolved.violation());
+    Pairing pairing = pairing(resolved.first(), resolved.second(), options.arithmetic);
     Result result = call.run(pairing, region::posedTo, cases, gap);
-    Remarks remarks = claim.remarks();
-    if (result.verdict() == Verdict.EQUIVALENT && Premise.isWanted(claim, options)) {
-      Options limited = Premise.limited(options, result);
-      Function<Violation, Verdict> search =
-          met -> new Call(limited).run(pairing, region::posedTo, cases(region, met), 0).verdict();
+    Remarks remarks = resolved.remarks();
+    if (result.verdict() == Verdict.EQUIVALENT && hasPremise(resolved, options)) {
+      Options limited = limited(options, result);
+      Function<Violation, Optional<Boolean>> search =
+          met -> {
+            Verdict verdict =
+                new Call(limited).run(pairing, region::posedTo, cases(region, met), 0).verdict();
+            return verdict == Verdict.UNKNOWN
+                ? Optional.empty()
+                : Optional.of(verdict == Verdict.DIFFERENT);
+          };
       Graph posed = region.posedTo(pairing.prover()).first();
-      remarks = Premise.examined(claim, posed, region.boxes, search);
+      remarks = ConfidenceCheck.examined(resolved, posed, region.boxes, search);
     }
     return new Result(
-        result, remarks, result.worst().map(worst -> whole.rounded(worst).of(claim)).orElse(null));
+        result,
+        remarks,
+        result.worst().map(worst -> whole.rounded(worst).of(resolved)).orElse(null));
   }
 
   /**
@@ -135,7 +206,7 @@ public final class NetworkPair {
     List<Case> cases = cases(specification);
     Result result =
         call.run(pairing(first.graph(), second.graph(), arithmetic), prover -> prover, cases, 0);
-    Remarks remarks = specification.remarks(interpreter.onNumbers());
+    Remarks remarks = specification.remarks(resolver.onNumbers());
     return new Result(result, remarks, result.worst().map(whole::rounded).orElse(null));
   }
 
@@ -176,9 +247,9 @@ public final class NetworkPair {
     if (options.part != null) {
       throw new InvalidInputException("only a property can be asked in parts");
     }
-    Claim claim =
-        interpreter.distance(new Property.Epsilon(0, norm, rtol), Double.POSITIVE_INFINITY);
-    return answer(region, claim, gap, options);
+    ResolvedProperty resolved =
+        resolve(new Property.Epsilon(0, norm, rtol), Double.POSITIVE_INFINITY);
+    return answer(region, resolved, gap, options);
   }
 
   /**

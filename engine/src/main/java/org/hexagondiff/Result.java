@@ -3,6 +3,7 @@ package org.hexagondiff;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.hexagondiff.property.Remarks;
 import org.hexagondiff.search.Route;
 import org.jspecify.annotations.Nullable;
 

@@ -7,6 +7,8 @@ import java.util.Optional;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.property.PropertyResolver;
+import org.hexagondiff.property.Remarks;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.vnnlib.Query;
 import org.hexagondiff.vnnlib.QueryReader;
@@ -145,7 +147,11 @@ public final class Specification {
       Model model = n == 0 ? first : second;
       // A box in version 1.0 need not declare any output.
       if (declared.output().size() > 0) {
-        Interpreter.requireNumbers(model, n == 0 ? "first" : "second");
+        try {
+          PropertyResolver.requireNumbers(model, n == 0 ? "first" : "second");
+        } catch (Refusal e) {
+          throw new InvalidInputException(String.valueOf(e.getMessage()), e);
+        }
         require(declared.outputs(), model.compared(), "output");
       }
     }

@@ -8,6 +8,7 @@ import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
+import org.hexagondiff.property.ResolvedProperty;
 import org.hexagondiff.search.Prover;
 import org.hexagondiff.search.attack.Sample;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public final class Witness {
   private final double[] first;
   private final double[] second;
   private final Map<String, Double> parameters;
-  private final @Nullable Claim claim;
+  private final @Nullable ResolvedProperty resolved;
 
   /** The witness for a point of the box that a prover searched. */
   static Witness of(Sample sample, Prover prover) {
@@ -50,8 +51,8 @@ public final class Witness {
       double[] first,
       double[] second,
       Map<String, Double> parameters,
-      @Nullable Claim claim) {
-    this.claim = claim;
+      @Nullable ResolvedProperty resolved) {
+    this.resolved = resolved;
     this.parameters = Collections.unmodifiableMap(parameters);
     this.input = input;
     this.first = first;
@@ -83,16 +84,16 @@ public final class Witness {
 
   /** Returns the first network's label, or else the index of its class, if top-1 was asked. */
   public Optional<String> firstLabel() {
-    return claim == null ? Optional.empty() : label(claim.first(), claim.firstLabels());
+    return resolved == null ? Optional.empty() : label(resolved.first(), resolved.firstLabels());
   }
 
   /** Returns the same of the second network. */
   public Optional<String> secondLabel() {
-    return claim == null ? Optional.empty() : label(claim.second(), claim.secondLabels());
+    return resolved == null ? Optional.empty() : label(resolved.second(), resolved.secondLabels());
   }
 
-  /** The same witness, as one of a claim. */
-  Witness of(Claim about) {
+  /** The same witness, as one of a property. */
+  Witness of(ResolvedProperty about) {
     return new Witness(input, first, second, parameters, about);
   }
 

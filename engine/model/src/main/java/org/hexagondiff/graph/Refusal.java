@@ -6,11 +6,14 @@ import org.jspecify.annotations.Nullable;
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  /** A choice in loading a model that would mend a refusal. The API has a setting of each name. */
+  /** A choice that would mend a refusal. The API has a setting of each name. */
   public enum Needs {
     OUTPUT,
     SHAPE,
-    FIXED_INPUT
+    FIXED_INPUT,
+    EPSILON,
+    TOP_1,
+    SCORES
   }
 
   private final @Nullable Needs needs;

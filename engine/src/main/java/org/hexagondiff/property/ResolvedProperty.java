@@ -1,4 +1,4 @@
-package org.hexagondiff;
+package org.hexagondiff.property;
 
 import java.util.List;
 import org.hexagondiff.graph.Graph;
@@ -11,7 +11,7 @@ import org.hexagondiff.query.Violation;
  * @param firstLabels for top-1, the class of each of the first's logits
  * @param remarks what any verdict on it must add
  */
-record Claim(
+public record ResolvedProperty(
     Graph first,
     Graph second,
     Violation violation,

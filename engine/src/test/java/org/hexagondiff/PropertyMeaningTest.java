@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
 /** What a property means for models with probabilities, labels and several ports. */
-class InterpreterTest {
+class PropertyMeaningTest {
   private static final Options OPTIONS = Options.defaults().withMaxSubproblems(500);
 
   /** Class 0 leads by 4 to 5, so that its probability is above 0.98. */

@@ -1,4 +1,4 @@
-package org.hexagondiff;
+package org.hexagondiff.property;
 
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
@@ -15,7 +16,7 @@ import org.hexagondiff.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what each property means for two models, and refuses one that means nothing certain. */
-final class Interpreter {
+public final class PropertyResolver {
   private static final int SHOWN = 100;
 
   private final Model first;
@@ -24,28 +25,12 @@ final class Interpreter {
   /** Kept, since checking the ports would be a twentieth of each small proof. */
   private volatile @Nullable Remarks onDistance;
 
-  Interpreter(Model first, Model second) {
+  public PropertyResolver(Model first, Model second) {
     this.first = first;
     this.second = second;
   }
 
-  Claim of(Property property, Arithmetic arithmetic) {
-    if (property instanceof Property.Epsilon epsilon) {
-      return distance(epsilon, epsilon.epsilon());
-    }
-    return property instanceof Property.ConfidentTop1 top
-        ? topOne(top.confidence(), top.scores(), arithmetic)
-        : topOne(0, Scores.INFERRED, arithmetic);
-  }
-
-  /** The distance that the property measures, against any limit. */
-  Claim distance(Property.Epsilon property, double limit) {
-    Violation.Metric metric =
-        switch (property.norm()) {
-          case LINF -> Violation.Metric.LINF;
-          case L2 -> Violation.Metric.L2;
-          case L1 -> Violation.Metric.L1;
-        };
+  public ResolvedProperty distance(Violation.Distance violation) {
     Remarks remarks = onDistance;
     if (remarks == null) {
       requireNumbers(first, "first");
@@ -54,27 +39,28 @@ final class Interpreter {
       remarks = onNumbers();
       onDistance = remarks;
     }
-    if (property.rtol() > 0) {
+    if (violation.rtol() > 0) {
       remarks =
           remarks.with(
-              ("Each difference is what is left after " + (float) property.rtol())
+              ("Each difference is what is left after " + (float) violation.rtol())
                   + " times the size of the first network's output is taken off.");
     }
-    Violation violation = new Violation.Distance(metric, limit, property.rtol());
-    return new Claim(first.graph(), second.graph(), violation, List.of(), List.of(), remarks);
+
+    return new ResolvedProperty(
+        first.graph(), second.graph(), violation, List.of(), List.of(), remarks);
   }
 
   /** The remarks on a verdict about the compared outputs. */
-  Remarks onNumbers() {
+  public Remarks onNumbers() {
     Predicate<ModelPort> compared = port -> port.use() == ModelPort.Use.COMPARED;
     return leavingOut(compared, compared, "The verdict leaves out ");
   }
 
-  static void requireNumbers(Model model, String which) {
+  public static void requireNumbers(Model model, String which) {
     if (model.compared().isEmpty()) {
-      throw new InvalidInputException(
+      throw new Refusal(
           "the " + which + " network's output is a label, which has no distance; compare classes",
-          Setting.TOP_1);
+          Refusal.Needs.TOP_1);
     }
   }
 
@@ -83,7 +69,7 @@ final class Interpreter {
       ModelPort ours = first.compared().get(k);
       List<String> theirs = second.compared().get(k).keys();
       if (!ours.keys().isEmpty() && !theirs.isEmpty() && !ours.keys().equals(theirs)) {
-        throw new InvalidInputException(
+        throw new Refusal(
             ("the output " + Names.quoted(ours.name()) + " lists the classes ")
                 + (Names.list(ours.keys(), 4) + " in the first network, but ")
                 + (Names.list(theirs, 4) + " in the second"));
@@ -91,21 +77,27 @@ final class Interpreter {
     }
   }
 
-  private Claim topOne(double confidence, Scores scores, Arithmetic arithmetic) {
+  /**
+   * The same class, wherever the first network has the confidence.
+   *
+   * @param said what the first network's scores are said to be, if that is known
+   * @param real whether the networks are read as real functions
+   */
+  public ResolvedProperty topOne(double confidence, Head.Scale said, boolean real) {
     Head.Classes ours = classes(first, "first");
     Head.Classes theirs = classes(second, "second");
     List<String> firstLabels = labels(ours, theirs, "first");
     List<String> secondLabels = labels(theirs, ours, "second");
     if (firstLabels.size() != secondLabels.size()) {
-      throw new InvalidInputException(
+      throw new Refusal(
           ("the first network picks among " + firstLabels.size() + " scores, but the second among ")
               + secondLabels.size());
     }
     // In float32 an increasing map can make ties, so it is part of what is bounded.
-    boolean real = arithmetic == Arithmetic.REAL;
+
     Graph x = real ? ours.ranked() : ours.picked();
     Graph y = real ? theirs.ranked() : theirs.picked();
-    Head.Scale scale = confidence > 0 ? scale(ours, scores) : Head.Scale.LOGITS;
+    Head.Scale scale = confidence > 0 ? scale(ours, said) : Head.Scale.LOGITS;
     if (confidence > 0) {
       x = scale == Head.Scale.SOFTMAX ? ours.odds() : ours.scores();
       // The two margins cancel best if both are on one scale.
@@ -122,20 +114,20 @@ final class Interpreter {
     Violation violation =
         new Violation.TopOne(
             confidence, scale == Head.Scale.PROBABILITIES, Labels.of(firstLabels, secondLabels));
-    return new Claim(x, y, violation, firstLabels, secondLabels, remarks);
+    return new ResolvedProperty(x, y, violation, firstLabels, secondLabels, remarks);
   }
 
   private static Head.Classes classes(Model model, String which) {
     if (model.head() instanceof Head.Unreadable unreadable) {
-      throw new InvalidInputException(
-          "top-1 of the " + which + " network: " + unreadable.why(), Setting.OUTPUT);
+      throw new Refusal(
+          "top-1 of the " + which + " network: " + unreadable.why(), Refusal.Needs.OUTPUT);
     }
     Head.Classes classes = (Head.Classes) model.head();
     if (count(classes) == 1) {
-      throw new InvalidInputException(
+      throw new Refusal(
           ("top-1 of the " + which + " network: it has a single score, so its class never changes;")
               + " compare that score",
-          Setting.EPSILON);
+          Refusal.Needs.EPSILON);
     }
     return classes;
   }
@@ -150,13 +142,13 @@ final class Interpreter {
       return classes.labels();
     }
     if (!other.labels().isEmpty() && !other.labels().equals(indices(count(other)))) {
-      throw new InvalidInputException(
+      throw new Refusal(
           ("the "
                   + which
                   + " network has no labels to set against "
                   + Names.list(other.labels(), 4))
               + "; to compare the places of the largest scores, choose those",
-          Setting.OUTPUT);
+          Refusal.Needs.OUTPUT);
     }
     return indices(count(classes));
   }
@@ -165,19 +157,14 @@ final class Interpreter {
     return IntStream.range(0, count).mapToObj(Integer::toString).toList();
   }
 
-  private static Head.Scale scale(Head.Classes classes, Scores scores) {
-    Head.Scale scale =
-        switch (scores) {
-          case INFERRED -> classes.scale();
-          case LOGITS -> Head.Scale.LOGITS;
-          case PROBABILITIES ->
-              classes.scale() == Head.Scale.SOFTMAX ? Head.Scale.SOFTMAX : Head.Scale.PROBABILITIES;
-        };
+  private static Head.Scale scale(Head.Classes classes, Head.Scale said) {
+    boolean softmax = said == Head.Scale.PROBABILITIES && classes.scale() == Head.Scale.SOFTMAX;
+    Head.Scale scale = softmax || said == Head.Scale.UNKNOWN ? classes.scale() : said;
     if (scale == Head.Scale.UNKNOWN) {
-      throw new InvalidInputException(
+      throw new Refusal(
           "the first network's last layers do not tell whether its scores are logits or"
               + " probabilities; say which",
-          Setting.SCORES);
+          Refusal.Needs.SCORES);
     }
     return scale;
   }
