@@ -1,13 +1,12 @@
 package org.hexagondiff.onnx;
 
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Head;
+import org.hexagondiff.model.OutputBuilder;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Grid;
@@ -21,22 +20,23 @@ final class HeadReader {
   private final GraphBuilder builder;
   private final Lowering lowering;
   private final OutputPorts outputs;
-  private final ScoreTrace trace;
-  private final int output;
-  private final Map<Integer, Graph> graphs = new HashMap<>();
+  private final OrderTrace order;
+  private final ScaleTrace scales;
+  private final OutputBuilder end;
 
-  HeadReader(GraphBuilder builder, Lowering lowering, OutputPorts outputs, ScoreTrace trace) {
+  HeadReader(GraphBuilder builder, LastNodes nodes, OutputPorts outputs, int opset) {
     this.builder = builder;
-    this.lowering = lowering;
     this.outputs = outputs;
-    this.trace = trace;
-    output = outputs.joined(builder, lowering);
+    lowering = nodes.lowering;
+    order = new OrderTrace(nodes, opset);
+    scales = new ScaleTrace(nodes);
+    end = outputs.joined(builder, lowering);
   }
 
   Graph graph() {
     String name = outputs.returned().get(0);
-    String under = outputs.returned().size() == 1 ? trace.underSoftmax(name) : name;
-    return under.equals(name) ? withLogits(output) : withLogits(under, name);
+    String under = outputs.returned().size() == 1 ? order.underSoftmax(name) : name;
+    return under.equals(name) ? end.graph() : end.withLogits(tensor(under), tensor(name));
   }
 
   Head head() {
@@ -70,7 +70,7 @@ final class HeadReader {
   private String scoresBeside(String picked) {
     String best = picked;
     for (String name : outputs.compared()) {
-      if (trace.underMonotonic(name).equals(trace.underMonotonic(picked))
+      if (order.underMonotonic(name).equals(order.underMonotonic(picked))
           && rank(name) >= rank(best)) {
         best = name;
       }
@@ -79,7 +79,7 @@ final class HeadReader {
   }
 
   private int rank(String name) {
-    return switch (trace.scale(name)) {
+    return switch (scale(name)) {
       case UNKNOWN -> 0;
       case LOGITS -> 1;
       case PROBABILITIES, SOFTMAX -> 2;
@@ -99,20 +99,20 @@ final class HeadReader {
     }
     boolean rows = Arrays.stream(value.shape()).filter(size -> size > 1).count() > 1;
     if (!isOrdered(value)) {
-      Graph codes = withLogits(NodeCall.exit(builder, Names.clean(picked), value));
+      Graph codes = end.withLogits(NodeCall.exit(builder, Names.clean(picked), value));
       return new Head.Classes(name, labels, rows, codes, codes, Head.Scale.UNKNOWN, codes, codes);
     }
-    Graph odds = withLogits(trace.underSoftmax(scores), scores);
-    Head.Scale scale = trace.scale(scores);
-    boolean masked = scale == Head.Scale.SOFTMAX && odds.equals(withLogits(scores));
+    Graph odds = end.withLogits(tensor(order.underSoftmax(scores)), tensor(scores));
+    Head.Scale scale = scale(scores);
+    boolean masked = scale == Head.Scale.SOFTMAX && odds.equals(end.withLogits(tensor(scores)));
     return new Head.Classes(
         name,
         labels,
         rows,
-        withLogits(trace.underSoftmax(picked), picked),
-        withLogits(trace.underIncreasing(picked), picked),
+        end.withLogits(tensor(order.underSoftmax(picked)), tensor(picked)),
+        end.withLogits(tensor(order.underIncreasing(picked)), tensor(picked)),
         masked ? Head.Scale.PROBABILITIES : scale,
-        withLogits(scores),
+        end.withLogits(tensor(scores)),
         odds);
   }
 
@@ -125,20 +125,11 @@ final class HeadReader {
     return x.type().isFloating() || grid == null || grid.isUniform();
   }
 
-  /** A tensor under a softmax may hold an infinite mask, and then no graph can end in it. */
-  private Graph withLogits(String name, String otherwise) {
-    try {
-      return withLogits(name);
-    } catch (Refusal infinite) {
-      return withLogits(otherwise);
-    }
+  private Head.Scale scale(String name) {
+    return order.underSoftmax(name).equals(name) ? scales.scale(name) : Head.Scale.SOFTMAX;
   }
 
-  private Graph withLogits(String name) {
-    return withLogits(((Computed) OutputPorts.value(lowering, name)).tensor());
-  }
-
-  private Graph withLogits(int tensor) {
-    return graphs.computeIfAbsent(tensor, logits -> builder.build(output, logits));
+  private int tensor(String name) {
+    return ((Computed) OutputPorts.value(lowering, name)).tensor();
   }
 }

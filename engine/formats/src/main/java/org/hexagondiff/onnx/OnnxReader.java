@@ -51,8 +51,7 @@ public final class OnnxReader {
         new InputPorts(stored, Schedule.of(lowering.producers(), wanted), choices, budget);
     GraphBuilder graph = inputs.graph();
     lowering.lower(graph, inputs.values(graph), wanted);
-    HeadReader end =
-        new HeadReader(graph, lowering, outputs, new ScoreTrace(lowering, tensors, opset));
+    HeadReader end = new HeadReader(graph, new LastNodes(lowering, tensors), outputs, opset);
     Respelling respelling =
         lowering.recognised().isEmpty()
             ? null

@@ -10,6 +10,7 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.ModelPort.Use;
+import org.hexagondiff.model.OutputBuilder;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Names;
@@ -112,28 +113,12 @@ final class OutputPorts {
   }
 
   /** Adds the graph's last tensor. */
-  int joined(GraphBuilder builder, Lowering lowering) {
+  OutputBuilder joined(GraphBuilder builder, Lowering lowering) {
     List<Integer> parts = new ArrayList<>();
     for (String name : returned()) {
       parts.add(NodeCall.exit(builder, Names.clean(name), value(lowering, name)));
     }
-    return joined(builder, Names.clean(String.join(", ", returned())), parts);
-  }
-
-  private static int joined(GraphBuilder builder, String name, List<Integer> parts) {
-    if (parts.size() == 1) {
-      return parts.get(0);
-    }
-    int head = joined(builder, name, parts.subList(0, parts.size() / 2));
-    int tail = joined(builder, name, parts.subList(parts.size() / 2, parts.size()));
-    int before = builder.size(head);
-    int[] front = builder.budget().ints(before + builder.size(tail));
-    int[] back = builder.budget().ints(front.length);
-    for (int j = 0; j < front.length; j++) {
-      front[j] = j < before ? j : -1;
-      back[j] = Math.max(-1, j - before);
-    }
-    return builder.sum(name, builder.select(name, head, front), builder.select(name, tail, back));
+    return new OutputBuilder(builder, Names.clean(String.join(", ", returned())), parts);
   }
 
   static Value value(Lowering lowering, String name) {
