@@ -1,6 +1,7 @@
 package org.hexagondiff;
 
 import java.util.List;
+import org.hexagondiff.model.Layouts;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.tensor.Names;
@@ -13,7 +14,17 @@ final class InputAlignment {
   static List<ModelPort> of(Model first, Model second) {
     requireSameUse(first, second, "second");
     requireSameUse(second, first, "first");
-    return PortAlignment.matched(first.free(), second.free(), "input");
+    List<ModelPort> matched = PortAlignment.matched(first.free(), second.free(), "input");
+    if (matched.size() == 1
+        && first.free().size() == 1
+        && Layouts.conflict(first.free().get(0).shape(), matched.get(0).shape())) {
+      throw new InvalidInputException(
+          "the inputs have shapes "
+              + first.free().get(0).shape()
+              + " and "
+              + matched.get(0).shape());
+    }
+    return matched;
   }
 
   /** An input that varies in one network must not be set against another input of the other. */

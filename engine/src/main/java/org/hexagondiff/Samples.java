@@ -7,11 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.samples.RangeTable;
+import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.samples.NumberArray;
 import org.hexagondiff.samples.SampleFiles;
 import org.hexagondiff.samples.SampleRows;
 
@@ -38,21 +40,24 @@ public final class Samples {
     if (samples.length == 0) {
       throw new InvalidInputException("there are no samples");
     }
-    List<double[]> copies = new ArrayList<>();
-    for (double[] sample : samples) {
-      if (sample.length != samples[0].length) {
+    int size = samples[0].length;
+    double[] values = new double[Math.multiplyExact(samples.length, size)];
+    for (int i = 0; i < samples.length; i++) {
+      if (samples[i].length != size) {
         throw new InvalidInputException(
-            "one sample has " + samples[0].length + " values but another has " + sample.length);
+            "one sample has " + size + " values but another has " + samples[i].length);
       }
-      copies.add(sample.clone());
+      System.arraycopy(samples[i], 0, values, i * size, size);
     }
-    return new Samples(new SampleRows.InMemory(copies), List.of());
+    return new Samples(
+        SampleRows.of(NumberArray.of(values, List.of(samples.length, size))), List.of());
   }
 
   /** Copies a row-major array that holds one sample, or several along its first axis. */
   public static Samples of(double[] values, List<Integer> shape, Network network) {
     try {
-      return new Samples(SampleRows.of(values, shape, inputs(network)), List.of());
+      return new Samples(
+          SampleRows.of(NumberArray.of(values, shape), network.model.free()), List.of());
     } catch (Refusal e) {
       throw new InvalidInputException(String.valueOf(e.getMessage()), e);
     }
@@ -63,7 +68,13 @@ public final class Samples {
       Map<String, double[]> values, Map<String, List<Integer>> shapes, Network network) {
     List<String> notes = new ArrayList<>();
     try {
-      return new Samples(SampleRows.of(values, shapes, inputs(network), notes::add), notes);
+      Function<String, NumberArray> arrays =
+          name -> {
+            double[] array = Objects.requireNonNull(values.get(name));
+            return NumberArray.of(array, shapes.getOrDefault(name, List.of(array.length)));
+          };
+      return new Samples(
+          SampleRows.of(values.keySet(), arrays, network.model.free(), notes::add), notes);
     } catch (Refusal e) {
       throw new InvalidInputException(String.valueOf(e.getMessage()), e);
     }
@@ -76,7 +87,7 @@ public final class Samples {
 
   private static Samples read(Path file, Network network, RoundingMode rounding) {
     List<String> notes = new ArrayList<>();
-    Map<String, List<Integer>> inputs = inputs(network);
+    List<ModelPort> inputs = network.model.free();
     SampleRows rows =
         reading(
             file,
@@ -96,13 +107,13 @@ public final class Samples {
 
   /** Reads a CSV file with each input's {@code low} and {@code high}. Decimals round outward. */
   public static Region readRanges(Path file, Network network) {
-    double[][] corners = reading(file, () -> RangeTable.read(file, network.inputSize()));
+    double[][] corners = reading(file, () -> SampleFiles.ranges(file, network.model.free()));
     return Region.box(corners[0], corners[1]);
   }
 
   /** Reads all the numbers of a {@code .npy} or CSV file of any shape, row-major. */
   public static double[] readValues(Path file) {
-    return reading(file, () -> SampleFiles.values(file));
+    return reading(file, () -> SampleFiles.array(file).values());
   }
 
   /** Returns how many there are. */
@@ -143,16 +154,6 @@ public final class Samples {
   /** Returns a line for a person on each part of the file that was left out or interpreted. */
   public List<String> notes() {
     return notes;
-  }
-
-  private static Map<String, List<Integer>> inputs(Network network) {
-    Map<String, List<Integer>> inputs = new LinkedHashMap<>();
-    for (Port port : network.inputs()) {
-      if (port.role() == Port.Role.FREE) {
-        inputs.put(port.name(), port.shape());
-      }
-    }
-    return inputs;
   }
 
   private static <T> T reading(Path file, Reading<T> reading) {

@@ -16,16 +16,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
 import org.hexagondiff.Samples;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.ModelPort;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -150,25 +149,12 @@ class SampleFilesTest {
       zip.putNextEntry(new ZipEntry("audio.npy"));
       Files.copy(npy("|u1", "False", "2, 2", "01020304"), zip);
     }
-    Map<String, List<Integer>> inputs = new LinkedHashMap<>();
-    inputs.put("audio", List.of(1, 2));
-    inputs.put("gain", List.of(1));
+    List<ModelPort> inputs = List.of(input("audio", 1, 2), input("gain", 1));
     SampleRows rows = SampleFiles.read(file, inputs, RoundingMode.HALF_EVEN, notes::add);
     assertEquals(2, rows.count());
     assertArrayEquals(new double[] {3, 4, 9}, rows.get(1));
     assertTrue(notes.get(0).contains("'labels'"), notes.get(0));
     refused(file, "no array is named after the input 'x'", 2);
-  }
-
-  @Test
-  void columnsNamedAfterTheInputsMustBeInTheirOrder() throws IOException {
-    Path file = Files.writeString(folder.resolve("s.csv"), "b,a\n0.5,0.25\n");
-    Map<String, List<Integer>> inputs = new TreeMap<>(Map.of("a", List.of(1), "b", List.of(1)));
-    Refusal refusal =
-        assertThrows(
-            Refusal.class,
-            () -> SampleFiles.read(file, inputs, RoundingMode.HALF_EVEN, notes::add));
-    assertTrue(refusal.getMessage().endsWith("'a', 'b'"), refusal.getMessage());
   }
 
   @Test
@@ -193,7 +179,11 @@ class SampleFilesTest {
   }
 
   private SampleRows read(Path file, Integer... shape) throws IOException {
-    return SampleFiles.read(file, Map.of("x", List.of(shape)), RoundingMode.HALF_EVEN, notes::add);
+    return SampleFiles.read(file, List.of(input("x", shape)), RoundingMode.HALF_EVEN, notes::add);
+  }
+
+  private static ModelPort input(String name, Integer... shape) {
+    return new ModelPort(name, "float32", List.of(shape), ModelPort.Use.FREE, List.of());
   }
 
   private void refused(Path file, String cause, Integer... shape) {

@@ -11,7 +11,6 @@ import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.app.report.Models;
-import org.hexagondiff.samples.Layouts;
 
 /** Loads and matches the models as the flags say. */
 public final class ModelFlags {
@@ -91,11 +90,6 @@ public final class ModelFlags {
       RequestListener listener) {
     requireEqual(firstName, first.inputSize(), secondName, second.inputSize(), "inputs");
     requireEqual(firstName, first.outputSize(), secondName, second.outputSize(), "outputs");
-    if (Layouts.conflict(first.inputShape(), second.inputShape())) {
-      listener.warning(
-          ("the inputs have shapes " + first.inputShape() + " and " + second.inputShape())
-              + "; both get the same flat values, and nothing is transposed");
-    }
     return new Models(
         firstName, first, secondName, second, NetworkPair.prepareOnDemand(first, second));
   }

@@ -1,14 +1,15 @@
 package org.hexagondiff.samples;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Tells numbers from names, and both from what programs write for a missing value. */
 final class CellText {
-  private static final int MAX_QUOTED = 40;
   private static final Pattern NUMBER =
       Pattern.compile("[-+\u2212]?+(\\d++[.,]?+\\d*+|[.,]\\d++)([eE][-+\u2212]?+\\d++)?+");
 
@@ -22,6 +23,10 @@ final class CellText {
       Pattern.compile("(?!Na$)(?i)nan?|n/a|null|none|missing|inf(inity)?|err:\\d+|true|false");
 
   private static final Pattern DATE = Pattern.compile("\\d{1,4}([-/.])\\d\\d?\\1\\d");
+
+  /** Such as #N/A, #DIV/0! and #NAME?, in any language. */
+  private static final Pattern SPREADSHEET_ERROR =
+      Pattern.compile("#(N/?[ADVB]|[\\p{Lu}¡¿]\\p{Lu}*+(/\\p{Lu}|[\\p{Lu}/0_. ]*+[!?]))");
 
   private CellText() {}
 
@@ -71,14 +76,36 @@ final class CellText {
     return !cells.isEmpty();
   }
 
-  static String quoted(List<String> names) {
-    return names.isEmpty()
-        ? "none"
-        : String.join(", ", names.stream().map(CellText::quoted).toList());
+  /** Returns whether a line starts with #, and is no row whose first value is damaged. */
+  static boolean isComment(List<String> cells, int width) {
+    String first = cells.get(0);
+    if (!first.startsWith("#") || SPREADSHEET_ERROR.matcher(first).matches()) {
+      return false;
+    }
+    for (String cell : cells.subList(1, cells.size())) {
+      if (!cell.isEmpty() && !isNumber(cell) && !cell.startsWith("#")) {
+        return true;
+      }
+    }
+    String word = first.substring(1);
+    return word.isEmpty()
+        || word.startsWith(" ")
+        || isNumber(word)
+        || cells.size() < (width == 0 ? 2 : width);
   }
 
-  static String quoted(String cell) {
-    String start = cell.substring(0, Math.min(cell.length(), MAX_QUOTED));
-    return "'" + start.replaceAll("\\p{Cc}", " ") + "'";
+  static List<String> uncommented(List<String> cells) {
+    List<String> words = new ArrayList<>(cells);
+    words.set(0, cells.get(0).substring(1).strip());
+    return words;
+  }
+
+  /** A stray quote would make one cell of several lines. */
+  static void requireOneLine(NumberLines.Row row) {
+    for (String cell : row.cells()) {
+      if (cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0) {
+        throw new Refusal(row + " ends a cell that spans several lines; check its quotes");
+      }
+    }
   }
 }

@@ -2,22 +2,38 @@ package org.hexagondiff.samples;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.samples.NumberLines.Row;
+import org.hexagondiff.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the numbers of one file, all of which must have the same decimal mark. */
 final class NumberCells {
   private static final Pattern THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2},\\d{3}");
 
+  private ByteBuffer values = ByteBuffer.allocate(1 << 12);
   private @Nullable String point;
   private @Nullable String comma;
   private boolean commaIsDecimal;
   private long wholeNumbers;
 
   /** Rounds to the nearest double, unless the mode is FLOOR or CEILING. */
-  double value(Row row, int column, RoundingMode mode) {
+  void add(Row row, int column, RoundingMode mode) {
+    if (!values.hasRemaining()) {
+      values = ByteBuffer.allocate(2 * values.capacity()).put(values.flip());
+    }
+    values.putDouble(value(row, column, mode));
+  }
+
+  /** Returns the number that was added so many before the last. */
+  double last(int before) {
+    return values.getDouble(values.position() - (before + 1) * Double.BYTES);
+  }
+
+  private double value(Row row, int column, RoundingMode mode) {
     String cell = column < row.cells().size() ? row.cells().get(column) : "";
     String plain = CellText.plainNumber(cell);
     if (plain == null) {
@@ -55,8 +71,8 @@ final class NumberCells {
     return wholeNumbers;
   }
 
-  /** Refuses the file if a point or a comma in it may mark thousands. */
-  void requireOneReading() {
+  /** Returns all the numbers as rows, unless a point or a comma among them may mark thousands. */
+  NumberArray matrix(int width) {
     if (comma != null && point != null) {
       throw new Refusal(
           comma + " has a comma, but " + point + " has a point; write decimals with a point");
@@ -65,6 +81,8 @@ final class NumberCells {
       throw new Refusal(
           comma + " has a comma that may mark thousands; write decimals with a point");
     }
+    int rows = values.position() / Double.BYTES / width;
+    return NumberArray.ofDoubles(values.flip(), List.of(rows, width));
   }
 
   private void noteMark(Row row, int column, String cell) {
@@ -79,6 +97,6 @@ final class NumberCells {
   }
 
   private static String at(Row row, int column) {
-    return row + ", column " + (column + 1) + ": " + CellText.quoted(row.cells().get(column));
+    return row + ", column " + (column + 1) + ": " + Names.quoted(row.cells().get(column));
   }
 }

@@ -1,47 +1,122 @@
 package org.hexagondiff.samples;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Layouts;
+import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.tensor.Names;
 
-/** Flat samples of one size. Thread safe. */
-public interface SampleRows {
-  int count();
+/** Arrays that are cut into flat samples, each of which runs through all the arrays. Immutable. */
+public final class SampleRows {
+  private static final int SHOWN = 8;
+
+  /** An array of {@code count} samples, which take turns in runs of {@code run} values. */
+  private record Part(NumberArray array, int count, int run) {}
+
+  private final List<Part> parts;
+
+  private SampleRows(List<Part> parts) {
+    this.parts = parts;
+  }
+
+  /** Takes each row of a matrix as a sample. */
+  public static SampleRows of(NumberArray matrix) {
+    return new SampleRows(List.of(new Part(matrix, matrix.shape().get(0), matrix.shape().get(1))));
+  }
+
+  /** Cuts an array that runs through all of a model's free inputs. */
+  public static SampleRows of(NumberArray array, List<ModelPort> inputs) {
+    return new SampleRows(List.of(cut(array, joined(inputs))));
+  }
+
+  /** Cuts an array for each input. An only array serves an only input, whatever their names. */
+  public static SampleRows of(
+      Collection<String> names,
+      Function<String, NumberArray> arrays,
+      List<ModelPort> inputs,
+      Consumer<String> notes) {
+    List<String> unused = new ArrayList<>(names);
+    List<Part> parts = new ArrayList<>();
+    for (ModelPort input : inputs) {
+      String name = inputs.size() == 1 && names.size() == 1 ? unused.get(0) : input.name();
+      if (!unused.remove(name)) {
+        throw new Refusal(
+            ("no array is named after the input " + Names.quoted(name) + "; there are ")
+                + (names.isEmpty() ? "none" : Names.list(List.copyOf(names), SHOWN)));
+      }
+      try {
+        Part part = cut(arrays.apply(name), input);
+        parts.add(part);
+        if (part.count != parts.get(0).count) {
+          throw new Refusal(
+              "it holds " + part.count + " samples, but the first input's " + parts.get(0).count);
+        }
+      } catch (Refusal e) {
+        throw new Refusal(Names.quoted(name) + ": " + e.getMessage(), e);
+      }
+    }
+    if (!unused.isEmpty()) {
+      notes.accept("leaving out " + Names.list(unused, SHOWN) + ": no free input has that name");
+    }
+    return new SampleRows(parts);
+  }
+
+  /** Returns an only input, or else one that stands for all of them in a row. */
+  static ModelPort joined(List<ModelPort> inputs) {
+    int size = 0;
+    for (ModelPort input : inputs) {
+      size += input.size();
+    }
+    return inputs.size() == 1
+        ? inputs.get(0)
+        : new ModelPort("", "", List.of(size), ModelPort.Use.FREE, List.of());
+  }
+
+  /** Takes the array as one sample of the input's shape, or as several along one axis. */
+  private static Part cut(NumberArray array, ModelPort input) {
+    List<Integer> shape = array.shape();
+    List<Integer> sample = new ArrayList<>(shape);
+    int axis = 0;
+    int count = shape.isEmpty() || array.size() == input.size() ? 1 : sample.remove(axis);
+    String shapes = "the array has shape " + shape + ", but the model's input is " + input.shape();
+    if (Layouts.size(sample) != input.size()) {
+      throw new Refusal(shapes);
+    }
+    if (Layouts.conflict(sample, input.shape())) {
+      throw new Refusal(shapes + "; transpose it to the model's layout");
+    }
+    if (count == 0) {
+      throw new Refusal("there are no samples");
+    }
+    return new Part(array, count, (int) Layouts.size(sample.subList(axis, sample.size())));
+  }
+
+  public int count() {
+    return parts.get(0).count;
+  }
 
   /** Returns one of them, row-major, in a new array. */
-  double[] get(int sample);
-
-  /** Cuts an array into samples as if it were a .npy file. */
-  static SampleRows of(double[] values, List<Integer> shape, Map<String, List<Integer>> inputs) {
-    return NpyArray.samples(values, shape, Layouts.joinedShape(inputs));
-  }
-
-  /** Cuts arrays into samples as if they were an .npz file. */
-  static SampleRows of(
-      Map<String, double[]> values,
-      Map<String, List<Integer>> shapes,
-      Map<String, List<Integer>> inputs,
-      Consumer<String> notes) {
-    return NamedArrays.of(
-        List.copyOf(values.keySet()),
-        (name, input) ->
-            NpyArray.samples(
-                Objects.requireNonNull(values.get(name)), shapes.getOrDefault(name, input), input),
-        inputs,
-        notes);
-  }
-
-  /** Samples in arrays that nothing else changes. */
-  record InMemory(List<double[]> rows) implements SampleRows {
-    @Override
-    public int count() {
-      return rows.size();
+  public double[] get(int sample) {
+    Objects.checkIndex(sample, count());
+    int size = 0;
+    for (Part part : parts) {
+      size += part.array.size() / part.count;
     }
-
-    @Override
-    public double[] get(int sample) {
-      return rows.get(sample).clone();
+    double[] values = new double[size];
+    int filled = 0;
+    for (Part part : parts) {
+      int end = part.array.size();
+      for (int start = sample * part.run; start < end; start += part.count * part.run) {
+        for (int i = 0; i < part.run; i++) {
+          values[filled++] = part.array.get(start + i);
+        }
+      }
     }
+    return values;
   }
 }

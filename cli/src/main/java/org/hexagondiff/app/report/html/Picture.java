@@ -9,7 +9,6 @@ import java.util.Optional;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
-import org.hexagondiff.samples.Layouts;
 
 /** The layout of an input that is an image. */
 record Picture(int height, int width, Colours colours) {
@@ -24,7 +23,7 @@ record Picture(int height, int width, Colours colours) {
 
   /** A flat input counts as an image if it is a square, as MNIST's 784 values are. */
   static Optional<Picture> of(List<Integer> inputShape) {
-    List<Integer> shape = Layouts.squeeze(inputShape);
+    List<Integer> shape = inputShape.stream().filter(size -> size != 1).toList();
     Picture picture = null;
     if (shape.size() == 1) {
       int side = (int) Math.sqrt(shape.get(0));
