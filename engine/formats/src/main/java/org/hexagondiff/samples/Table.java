@@ -189,8 +189,9 @@ final class Table {
     }
     int values = Math.max(0, cells.size() - leftOut.size());
     boolean cutShort = values < kept.size() && cells.size() <= kept.get(kept.size() - 1);
-    // An error value that stands alone on its line is better named than counted.
-    if (values > kept.size() || (cutShort && !cells.get(0).startsWith("#"))) {
+    // An error value is better named than counted.
+    boolean damaged = cells.get(0).startsWith("#") && kept.get(0) == 0;
+    if ((values > kept.size() || cutShort) && !damaged) {
       throw values == wanted ? wrongWidth() : wrongWidth(row, values);
     }
     if (header.isEmpty() && Columns.margin(cells) < leftOut.size()) {
