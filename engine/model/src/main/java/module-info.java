@@ -19,6 +19,8 @@ module org.hexagondiff.model {
   exports org.hexagondiff.model to
       org.hexagondiff.formats,
       org.hexagondiff;
+  exports org.hexagondiff.lowering to
+      org.hexagondiff.formats;
   exports org.hexagondiff.query to
       org.hexagondiff.formats,
       org.hexagondiff;

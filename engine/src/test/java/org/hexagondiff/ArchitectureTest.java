@@ -22,7 +22,7 @@ class ArchitectureTest {
           List.of("org.hexagondiff.bound.."),
           List.of("org.hexagondiff.relax.."),
           List.of("org.hexagondiff.pair.."),
-          List.of("org.hexagondiff.eval.."),
+          List.of("org.hexagondiff.eval..", "org.hexagondiff.lowering.."),
           List.of(
               "org.hexagondiff.query..",
               "org.hexagondiff.runtime..",

@@ -17,12 +17,12 @@ import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.ModelPort.Use;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.arithmetic.Cast;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Names;
 import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
 
 /** A model's inputs: some held constant, and the others joined into the graph's first tensor. */
@@ -144,7 +144,8 @@ final class InputPorts {
       }
     }
     int[] shape = filled(port, values.length);
-    return Cast.converted(budget, new Constant(ElementType.FLOAT64, shape, values), type, false);
+    return StepFunctions.cast(
+        budget, new Constant(ElementType.FLOAT64, shape, values), type, false);
   }
 
   /** The number of values gives its size to one dynamic axis, or to the one after the batch. */

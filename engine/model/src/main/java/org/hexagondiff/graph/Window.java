@@ -8,6 +8,11 @@ public record Window(int inputChannels, int outputChannels, int groups, Axis row
 
   /** One spatial axis; {@code padding} is the number of zeros before the first element. */
   public record Axis(int input, int output, int taps, int stride, int dilation, int padding) {
+    /** An axis on which each output reads the input in its own place. */
+    public static Axis pointwise(int length) {
+      return new Axis(length, length, 1, 1, 1, 0);
+    }
+
     /** The input coordinate that a tap reads, which may lie outside the input. */
     public int source(int outputAt, int tap) {
       return outputAt * stride + tap * dilation - padding;

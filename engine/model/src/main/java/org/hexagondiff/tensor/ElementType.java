@@ -3,7 +3,7 @@ package org.hexagondiff.tensor;
 import java.util.Locale;
 import org.hexagondiff.graph.Refusal;
 
-/** The ONNX element types that are read. */
+/** The element types that are read, each with its code in ONNX. */
 public enum ElementType {
   FLOAT32(1, 32),
   UINT8(2, 8, 0, 255),

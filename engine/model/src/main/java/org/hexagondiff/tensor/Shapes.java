@@ -154,4 +154,11 @@ public final class Shapes {
     }
     return index < 0 ? index + length : index;
   }
+
+  /** A shape of ones but for one axis, which broadcasts along all the others. */
+  public static int[] column(int rank, int axis, int length) {
+    int[] column = filled(rank, 1);
+    column[axis] = length;
+    return column;
+  }
 }

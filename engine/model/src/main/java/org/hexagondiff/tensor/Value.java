@@ -1,6 +1,8 @@
 package org.hexagondiff.tensor;
 
-/** An ONNX tensor, in row-major order. Nobody writes to its arrays. */
+import org.hexagondiff.graph.Refusal;
+
+/** A tensor, in row-major order. Nobody writes to its arrays. */
 public sealed interface Value permits Constant, Computed {
   ElementType type();
 
@@ -15,5 +17,11 @@ public sealed interface Value permits Constant, Computed {
 
   default int size() {
     return Shapes.size(shape());
+  }
+
+  static void requireOneType(Value a, Value b) {
+    if (a.type() != b.type()) {
+      throw new Refusal("it mixes " + a.type() + " and " + b.type());
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** ONNX tensors while a model is read: constants, computed values and their shapes. */
+/** Tensors while a model is read: constants, computed values and their shapes. */
 @NullMarked
 package org.hexagondiff.tensor;
 

@@ -2,6 +2,7 @@ package org.hexagondiff.onnx.call;
 
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
@@ -62,6 +63,17 @@ public final class Attributes {
 
   public String text(String name, String otherwise) {
     return has(name) ? get(name, String.class) : otherwise;
+  }
+
+  /** One of an enum's constants, which the file spells in lower case. */
+  public <E extends Enum<E>> E choice(String name, E otherwise) {
+    String text = text(name, otherwise.name().toLowerCase(Locale.ROOT));
+    for (E constant : otherwise.getDeclaringClass().getEnumConstants()) {
+      if (text.equals(constant.name().toLowerCase(Locale.ROOT))) {
+        return constant;
+      }
+    }
+    throw unsupported(name, text);
   }
 
   public int[] integers(String name) {

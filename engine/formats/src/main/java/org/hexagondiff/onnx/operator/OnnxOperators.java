@@ -17,7 +17,6 @@ import org.hexagondiff.onnx.operator.normalisation.NormalisationOperators;
 import org.hexagondiff.onnx.operator.quantised.QuantisedOperators;
 import org.hexagondiff.onnx.operator.recurrent.RecurrentOperators;
 import org.hexagondiff.onnx.operator.reduction.ReductionOperators;
-import org.hexagondiff.onnx.operator.resampling.ResamplingOperators;
 import org.jspecify.annotations.Nullable;
 
 /** The operators of all families. */
@@ -38,7 +37,6 @@ public final class OnnxOperators {
     FusedOperators.addTo(TABLE);
     AttentionOperators.addTo(TABLE);
     LearnedOperators.addTo(TABLE);
-    ResamplingOperators.addTo(TABLE);
     RecurrentOperators.addTo(TABLE);
     IntegerOperators.addTo(TABLE);
     ChoiceOperators.addTo(TABLE);

@@ -11,10 +11,9 @@ import org.hexagondiff.activation.elementary.Power;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.lowering.Normalisations;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.choice.Reals;
-import org.hexagondiff.onnx.operator.layout.Concat;
-import org.hexagondiff.onnx.operator.normalisation.Softmax;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
@@ -103,7 +102,7 @@ final class MaskedSoftmax {
     List<Value> added = new ArrayList<>();
     if (roster.blocks().size() > 1) {
       // Among all tokens, the originals have only a part of the weight.
-      Value all = softmax(reals, Concat.of(call, scores, axis), axis);
+      Value all = softmax(reals, call.joined(scores, axis), axis);
       Value part = reals.total(Pruned.along(call, all, axis, Shapes.range(originals.size())), axis);
       kept = reals.times(kept, part);
       dropped = reals.times(dropped, part);
@@ -155,7 +154,7 @@ final class MaskedSoftmax {
   }
 
   private static Value softmax(Reals reals, Value scores, int axis) {
-    return Softmax.along(reals.call(), reals.call().real(scores), axis);
+    return Normalisations.softmax(reals.call(), reals.call().real(scores), axis);
   }
 
   /**

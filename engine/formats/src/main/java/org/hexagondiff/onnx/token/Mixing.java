@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.choice.Reals;
-import org.hexagondiff.onnx.operator.reduction.Aggregate;
 import org.hexagondiff.onnx.operator.reduction.Reduce;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Shapes;
@@ -62,12 +62,11 @@ final class Mixing {
     Pruned x = node.operand(0);
     NodeCall settings = node.settings();
     String kind = node.step().kind();
-    int[] listed =
-        kind.startsWith("Arg")
-            ? new int[] {settings.attributes.integer("axis", 0)}
-            : settings.integers("axes", 1, kind.equals("ReduceSum") ? 13 : 18, new int[0]);
-    require(!settings.attributes.flag("noop_with_empty_axes", false) || listed.length > 0);
-    int[] axes = listed.length == 0 ? Shapes.range(x.rank()) : listed;
+    int[] axes =
+        node.step().operator() instanceof Reduce reduce
+            ? reduce.axes(settings, x.rank())
+            : new int[] {settings.attributes.integer("axis", 0)};
+    require(axes.length > 0);
     boolean[] reduced = Shapes.marked(axes, x.rank());
     boolean keep = settings.attributes.flag("keepdims", true);
     IntUnaryOperator placed =
@@ -96,7 +95,7 @@ final class Mixing {
             cell -> {
               Reals reals = node.reals();
               Value terms = neutralised(reals, x, cell, axis, aggregate == Aggregate.SUM);
-              Value result = Reduce.over(reals.call(), aggregate, terms, axes, keep);
+              Value result = aggregate.over(reals.call(), terms, axes, keep);
               return node.finished(reals.rounded(x.type(), reals.over(result, divisor)));
             }));
   }

@@ -11,10 +11,8 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.choice.Reals;
-import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
-import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -122,7 +120,7 @@ record Pruned(
     for (int block = 0; block < roster(axis).blocks().size(); block++) {
       parts.add(block(with(cell, axis, block)));
     }
-    return Concat.of(call, parts, axis);
+    return call.joined(parts, axis);
   }
 
   /** The same with an axis in another arrangement of its seats. */
@@ -185,8 +183,7 @@ record Pruned(
 
   /** For each seat of a block, whether it is there, shaped to broadcast over a tensor's axis. */
   Value presence(Reals reals, int axis, List<Seat> seats) {
-    return Roster.presence(reals, seats)
-        .reshaped(Shapes.with(Shapes.filled(rank(), 1), axis, seats.size()));
+    return Roster.presence(reals, seats).reshaped(Shapes.column(rank(), axis, seats.size()));
   }
 
   /** A block's numbers, with 0 for the seats on an axis that are not there. */
@@ -211,7 +208,7 @@ record Pruned(
     if (Arrays.equals(visited, Shapes.range(x.shape()[axis]))) {
       return x;
     }
-    return call.rearranged(x, new Indexing(call.budget, x.shape()).visit(axis, visited));
+    return call.along(x, axis, visited);
   }
 
   static int[] integers(Constant constant) {

@@ -11,7 +11,6 @@ import java.util.Map;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -100,7 +99,7 @@ final class Seating {
     values.add(joined(call, originals.stream().map(Portion::block).toList(), axis, order));
     if (!added.isEmpty()) {
       blocks.add(added.stream().flatMap(portion -> portion.seats.stream()).toList());
-      values.add(Concat.of(call, added.stream().map(Portion::block).toList(), axis));
+      values.add(call.joined(added.stream().map(Portion::block).toList(), axis));
       int[] first = values.get(0).shape();
       require(values.get(1).type() == values.get(0).type());
       require(Arrays.equals(first, Shapes.with(values.get(1).shape(), axis, first[axis])));
@@ -113,7 +112,7 @@ final class Seating {
 
   /** Parts of one tensor are picked straight from it, which gives that very tensor if all are. */
   private static Value joined(NodeCall call, List<Value> parts, int axis, int[] order) {
-    Value joined = Pruned.along(call, Concat.of(call, parts, axis), axis, order);
+    Value joined = Pruned.along(call, call.joined(parts, axis), axis, order);
     List<Value> neurons = new ArrayList<>();
     int source = parts.get(0) instanceof Computed x ? call.graph.source(x.tensor()) : -1;
     for (Value part : parts) {
@@ -126,7 +125,7 @@ final class Seating {
       Arrays.setAll(numbers, j -> call.graph.source(x.tensor(), j));
       neurons.add(new Constant(ElementType.INT64, x.shape(), numbers));
     }
-    Constant picked = (Constant) Pruned.along(call, Concat.of(call, neurons, axis), axis, order);
+    Constant picked = (Constant) Pruned.along(call, call.joined(neurons, axis), axis, order);
     int tensor = call.graph.select(call.name, source, Pruned.integers(picked));
     return ((Computed) joined).picked(joined.shape(), tensor);
   }

@@ -1,11 +1,9 @@
 package org.hexagondiff.onnx.operator.activation;
 
-import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.arithmetic.Variadic;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -26,12 +24,12 @@ public final class Clip implements OnnxOperator {
         && ceiling.isExact()) {
       Computed x = call.computed(computed);
       int clipped =
-          between(call, x.typed(ElementType.FLOAT64), floor.at(0), ceiling.at(0)).tensor();
+          Extremum.clipped(call, x.typed(ElementType.FLOAT64), floor.at(0), ceiling.at(0)).tensor();
       Grid codes = x.type().isFloating() ? null : x.grid();
       boolean halves = x.type() == ElementType.FLOAT16 && call.opset >= 11;
       return new Computed(x.type(), x.shape(), clipped, codes, halves);
     }
-    return Variadic.MIN.pick(call, Variadic.MAX.pick(call, input, lower), upper);
+    return Extremum.MIN.of(call, Extremum.MAX.of(call, input, lower), upper);
   }
 
   private static Value limit(NodeCall call, String attribute, int index, double open) {
@@ -43,26 +41,10 @@ public final class Clip implements OnnxOperator {
       return Constant.scalar(type, open);
     }
     Value limit = call.value(index);
-    Binary.requireOneType(call.value(0), limit);
+    Value.requireOneType(call.value(0), limit);
     if (limit.size() != 1) {
       throw new Refusal("input " + (index + 1) + " must be a single number");
     }
     return limit.reshaped();
-  }
-
-  /** The largest float32 is how ONNX spells an open side. */
-  public static Computed between(NodeCall call, Computed x, double lower, double upper) {
-    if (GraphBuilder.isModerate(lower, upper) && !call.graph.isMasked(x.tensor())) {
-      return x.next(
-          call.graph.clip(call.name, x.tensor(), new double[] {lower}, new double[] {upper}));
-    }
-    Value y = x;
-    if (lower > -Float.MAX_VALUE) {
-      y = Variadic.MAX.pick(call, y, Constant.scalar(lower));
-    }
-    if (upper < Float.MAX_VALUE) {
-      y = Variadic.MIN.pick(call, y, Constant.scalar(upper));
-    }
-    return x.next(call.real(y).tensor());
   }
 }

@@ -1,6 +1,7 @@
 package org.hexagondiff.onnx.operator.activation;
 
 import org.hexagondiff.graph.Activation;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Computed;
@@ -14,7 +15,7 @@ public record Gated(Constant outer, Activation activation, Constant inner) imple
     return of(call, call.real(0));
   }
 
-  public Computed of(NodeCall call, Computed x) {
+  public Computed of(NodeBuilder call, Computed x) {
     return call.scaled(call.activated(call.scaled(x, inner), activation), outer);
   }
 }

@@ -3,6 +3,8 @@ package org.hexagondiff.onnx.operator.activation;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Extremum;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -79,14 +81,14 @@ public enum Parametric implements OnnxOperator {
   }
 
   /** Applies it with its two numbers, of which it ignores those that it does not take. */
-  public Computed of(NodeCall call, Computed x, double alpha, double beta) {
+  public Computed of(NodeBuilder call, Computed x, double alpha, double beta) {
     if (!Double.isFinite(alpha) || !Double.isFinite(beta)) {
       throw new Refusal("the attributes of " + title + " must be finite");
     }
     Constant first = Constant.scalar(alpha);
     Constant second = Constant.scalar(beta);
     return switch (this) {
-      case RELU -> (Computed) call.apply(new Activate(Rectifier.RELU), x);
+      case RELU -> x.picked(x.shape(), call.activated(x, Rectifier.RELU).tensor());
       case TANH -> call.activated(x, Activations.TANH);
       case SIGMOID -> call.activated(x, Activations.SIGMOID);
       case SOFTPLUS -> call.activated(x, Activations.SOFTPLUS);
@@ -97,7 +99,7 @@ public enum Parametric implements OnnxOperator {
       case CELU -> call.activated(x, Activations.celu(alpha));
       case SWISH -> swish(call, x, first);
       case SELU -> call.activated(x, Activations.selu(alpha, beta));
-      case HARD_SIGMOID -> Clip.between(call, call.affine(x, first, second), 0, 1);
+      case HARD_SIGMOID -> Extremum.clipped(call, call.affine(x, first, second), 0, 1);
       case SHRINK -> call.activated(x, Activations.shrink(alpha, beta));
       case AFFINE -> call.affine(x, first, second);
       case SCALED_TANH -> new Gated(first, Activations.TANH, second).of(call, x);
@@ -106,7 +108,7 @@ public enum Parametric implements OnnxOperator {
   }
 
   /** {@code x * sigmoid(alpha * x)}. */
-  private static Computed swish(NodeCall call, Computed x, Constant alpha) {
+  private static Computed swish(NodeBuilder call, Computed x, Constant alpha) {
     if (alpha.is(0)) {
       return call.scaled(x, Constant.scalar(0.5));
     }

@@ -3,10 +3,8 @@ package org.hexagondiff.onnx.operator.activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
-import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -23,9 +21,7 @@ final class SlopedRelu implements OnnxOperator {
     Computed below = call.activated(call.scaled(x, Constant.scalar(-1)), Rectifier.RELU);
     Computed above = call.activated(x, Rectifier.RELU);
     Value leaked =
-        slopes instanceof Constant leaks
-            ? call.scaled(below, leaks)
-            : Binary.of(call, Folding.MULTIPLY, below, slopes);
-    return Binary.of(call, Folding.SUBTRACT, above, leaked);
+        slopes instanceof Constant leaks ? call.scaled(below, leaks) : call.times(below, slopes);
+    return call.minus(above, leaked);
   }
 }

@@ -1,12 +1,11 @@
 package org.hexagondiff.onnx.operator.arithmetic;
 
-import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
-import org.hexagondiff.tensor.Settling;
+import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
 
 /** Cast and CastLike. Computed float32 and float64 tensors both stand for real numbers. */
@@ -26,7 +25,9 @@ public enum Cast implements OnnxOperator {
     }
     if (x instanceof Constant constant) {
       boolean widens = x.type().isFloating() && type == ElementType.FLOAT64;
-      return widens ? constant.typed(type) : converted(call.budget, constant, type, saturate);
+      return widens
+          ? constant.typed(type)
+          : StepFunctions.cast(call.budget, constant, type, saturate);
     }
     if (!type.isFloating()) {
       throw new Refusal("a cast of a computed tensor to " + type + " is not supported");
@@ -42,29 +43,5 @@ public enum Cast implements OnnxOperator {
   @Override
   public boolean readsValuesOf(int input) {
     return input == 0;
-  }
-
-  public static Constant converted(
-      MemoryBudget budget, Constant from, ElementType type, boolean saturate) {
-    Constant result =
-        Settling.apply(budget, from, type, (j, value) -> converted(value, type, saturate));
-    for (int j = 0; j < result.values().length; j++) {
-      if (!from.type().holds(from.at(j)) || !type.holds(result.at(j))) {
-        throw new Refusal("the constant " + from.at(j) + " does not fit " + type);
-      }
-    }
-    return result;
-  }
-
-  private static double converted(double value, ElementType type, boolean saturate) {
-    if (type.isFloating() && !type.isWide()) {
-      return type.format().round(value, saturate);
-    }
-    return switch (type) {
-      case FLOAT64 -> value;
-      case FLOAT32 -> (float) value;
-      case BOOL -> value == 0 ? 0 : 1;
-      default -> value < 0 ? Math.ceil(value) : Math.floor(value);
-    };
   }
 }

@@ -1,6 +1,7 @@
 package org.hexagondiff.onnx.operator.arithmetic;
 
 import org.hexagondiff.activation.Activations;
+import org.hexagondiff.lowering.Powers;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Computed;
@@ -32,7 +33,7 @@ enum Pow implements OnnxOperator {
     // As a real function this needs a positive base, which the logarithm's domain ensures.
     Computed logarithm = call.activated(call.real(base), Activations.LOG);
     Value factor = exponent instanceof Constant powers ? powers.typed(base.type()) : exponent;
-    Computed product = call.real(Binary.of(call, Folding.MULTIPLY, logarithm, factor));
+    Computed product = call.real(call.times(logarithm, factor));
     return call.activated(product, Activations.EXP).typed(base.type());
   }
 

@@ -4,11 +4,10 @@ import java.util.List;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.ElementType;
-import org.hexagondiff.tensor.Settling;
 import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
 
 /** ONNX's Attention, with grouped heads, masks and a cache of past keys. */
@@ -68,7 +67,7 @@ final class Attention implements OnnxOperator {
   }
 
   private static Value cached(NodeCall call, int past, Value fresh) {
-    return call.has(past) ? Concat.of(call, List.of(call.value(past), fresh), 2) : fresh;
+    return call.has(past) ? call.joined(List.of(call.value(past), fresh), 2) : fresh;
   }
 
   private static Value mask(NodeCall call, int keys) {
@@ -79,7 +78,7 @@ final class Attention implements OnnxOperator {
     if (mask.type() != ElementType.BOOL) {
       return mask;
     }
-    return Settling.apply(
+    return StepFunctions.apply(
         call.budget,
         call.constant(3),
         ElementType.FLOAT32,

@@ -3,15 +3,13 @@ package org.hexagondiff.onnx.operator.attention;
 import java.util.Arrays;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.MatrixProducts;
+import org.hexagondiff.lowering.Normalisations;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.linear.MatMul;
-import org.hexagondiff.onnx.operator.normalisation.Softmax;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Folding;
-import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -59,25 +57,21 @@ final class Heads {
     if (start < 0 || count < 0 || (long) start + count > x.shape()[last]) {
       throw new Refusal("the shape " + Arrays.toString(x.shape()) + " has too few features");
     }
-    return call.rearranged(x, new Indexing(call.budget, x.shape()).walk(last, start, 1, count));
+    return call.slice(x, last, start, count);
   }
 
   /** The scaled products of queries and keys, within plus or minus {@code cap} unless that is 0. */
   static Value scores(NodeCall call, Value queries, Value keys, double cap) {
     Value flipped = call.transposed(shared(call, keys, queries), 0, 1, 3, 2);
     Value scores =
-        Binary.of(
-            call,
-            Folding.MULTIPLY,
-            MatMul.product(call, call.real(queries), flipped),
-            scale(call, queries));
+        call.times(MatrixProducts.of(call, call.real(queries), flipped), scale(call, queries));
     if (cap == 0) {
       return scores;
     }
     if (!(cap > 0)) {
       throw Attributes.unsupported("softcap", Double.toString(cap));
     }
-    Value reduced = Binary.of(call, Folding.DIVIDE, scores, Constant.scalar(cap));
+    Value reduced = call.over(scores, Constant.scalar(cap));
     return call.scaled(call.activated(call.real(reduced), Activations.TANH), Constant.scalar(cap));
   }
 
@@ -98,12 +92,12 @@ final class Heads {
     }
     int[] visited = call.budget.ints(heads);
     Arrays.setAll(visited, head -> head / (heads / x.shape()[1]));
-    return call.rearranged(x, new Indexing(call.budget, x.shape()).visit(1, visited));
+    return call.along(x, 1, visited);
   }
 
   static Value biased(NodeCall call, Value scores, Value bias) {
     Shapes.requireBroadcast(bias.shape(), scores.shape());
-    return Binary.of(call, Folding.ADD, scores, bias);
+    return call.plus(scores, bias);
   }
 
   /** Adds {@code penalty} to the scores that are not allowed. */
@@ -126,10 +120,10 @@ final class Heads {
   }
 
   static Computed weights(NodeCall call, Value scores) {
-    return Softmax.along(call, call.real(scores), 3);
+    return Normalisations.softmax(call, call.real(scores), 3);
   }
 
   static Value mixed(NodeCall call, Value weights, Value values) {
-    return MatMul.product(call, weights, shared(call, values, weights));
+    return MatrixProducts.of(call, weights, shared(call, values, weights));
   }
 }

@@ -6,10 +6,7 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.tensor.Constant;
-import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
@@ -67,7 +64,7 @@ enum Rotary implements OnnxOperator {
         throw new Refusal("position " + position + " is outside a table of " + table.shape()[0]);
       }
     }
-    return call.rearranged(table, new Indexing(call.budget, table.shape()).visit(0, positions));
+    return call.along(table, 0, positions);
   }
 
   /**
@@ -92,20 +89,14 @@ enum Rotary implements OnnxOperator {
     Value swapped = call.rearranged(x, new Indexing(call.budget, shape).visit(3, partners));
     Indexing spread = new Indexing(call.budget, table).visit(3, angles);
     Value signed =
-        Binary.of(
-            call,
-            Folding.MULTIPLY,
+        call.times(
             call.rearranged(sines, spread),
             new Constant(sines.type(), new int[] {signs.length}, signs));
     Value turned =
-        Binary.of(
-            call,
-            Folding.ADD,
-            Binary.of(call, Folding.MULTIPLY, own, call.rearranged(cosines, spread)),
-            Binary.of(call, Folding.MULTIPLY, swapped, signed));
+        call.plus(call.times(own, call.rearranged(cosines, spread)), call.times(swapped, signed));
     int rest = shape[3] - angles.length;
     return rest == 0
         ? turned
-        : Concat.of(call, List.of(turned, Heads.features(call, x, angles.length, rest)), 3);
+        : call.joined(List.of(turned, Heads.features(call, x, angles.length, rest)), 3);
   }
 }

@@ -2,11 +2,11 @@ package org.hexagondiff.onnx.operator.attention;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.integer.IntegerProduct;
-import org.hexagondiff.onnx.operator.linear.MatMul;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -39,7 +39,7 @@ enum RuntimeAttention implements OnnxOperator {
     Heads.requireRank(call.value(1), 2);
     Value all =
         this == PROJECTING
-            ? MatMul.product(call, call.value(0), call.value(1))
+            ? MatrixProducts.of(call, call.value(0), call.value(1))
             : call.apply(
                 IntegerProduct.SCALED_MAT_MUL,
                 call.value(0),

@@ -5,7 +5,6 @@ import java.util.stream.IntStream;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Indexing;
@@ -41,7 +40,7 @@ enum Choosing implements OnnxOperator {
   }
 
   private static Value where(Reals reals, Value condition, Value yes, Value no) {
-    Binary.requireOneType(yes, no);
+    Value.requireOneType(yes, no);
     if (condition.type() != ElementType.BOOL) {
       throw new Refusal("its condition must be bool, not " + condition.type());
     }
@@ -53,7 +52,7 @@ enum Choosing implements OnnxOperator {
   private static Value gather(Reals reals, Value data, Value indices, int axis) {
     int[] from = data.shape();
     int[] shape = spliced(from, axis, indices.shape(), axis + 1);
-    int[] column = Shapes.with(Shapes.filled(from.length, 1), axis, indices.size());
+    int[] column = Shapes.column(from.length, axis, indices.size());
     return picked(reals, data, indices.reshaped(column), axis).reshaped(shape);
   }
 
@@ -107,7 +106,7 @@ enum Choosing implements OnnxOperator {
   }
 
   private static Value placed(Reals reals, Value data, Value indices, Value updates, int axis) {
-    Binary.requireOneType(data, updates);
+    Value.requireOneType(data, updates);
     String reduction = reals.call().attributes.text("reduction", "none");
     boolean rounds = reduction.equals("add") || reduction.equals("mul");
     if (rounds && !data.type().isWide()) {
@@ -134,8 +133,7 @@ enum Choosing implements OnnxOperator {
     Value tuples = boxed(indices, batch, shape.length - 1);
     Value flat = Constant.scalar(0);
     for (int a = 0; a < depth; a++) {
-      Value part =
-          call.rearranged(tuples, new Indexing(call.budget, tuples.shape()).walk(2, a, 1, 1));
+      Value part = call.slice(tuples, 2, a, 1);
       int length = data[batch + a];
       Value index = reals.of(part);
       if (Lookup.requireInside(reals, part, -length, length).least() < 0) {

@@ -3,11 +3,10 @@ package org.hexagondiff.onnx.operator.choice;
 import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.arithmetic.Variadic;
 import org.hexagondiff.tensor.Computed;
-import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -24,10 +23,7 @@ public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
     Hull hull = requireInside(reals, indices, -length, length);
     Value box = boxed(reals.of(indices), axis);
     boolean apart = !repeats(call, call.real(box), box.shape()[2]);
-    Value column =
-        apart
-            ? sliced(call, box, true)
-            : call.rearranged(box, new Indexing(call.budget, box.shape()).walk(2, 0, 1, 1));
+    Value column = apart ? sliced(call, box, true) : call.slice(box, 2, 0, 1);
     Value hits = reals.same(column, reals.counting(0, length));
     if (hull.least() < 0) {
       hits = reals.plus(hits, reals.same(column, reals.counting(-length, length)));
@@ -63,16 +59,14 @@ public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
       return restored(reals.plus(result, reals.product(targets, fresh)), data.shape());
     }
     for (int k = 0; k < hits.shape()[1]; k++) {
-      Value hit =
-          call.rearranged(targets, new Indexing(call.budget, targets.shape()).walk(2, k, 1, 1));
-      Value update =
-          call.rearranged(fresh, new Indexing(call.budget, fresh.shape()).walk(1, k, 1, 1));
+      Value hit = call.slice(targets, 2, k, 1);
+      Value update = call.slice(fresh, 1, k, 1);
       Value combined =
           switch (reduction) {
             case "none" -> update;
             case "mul" -> reals.times(result, update);
-            case "max" -> Variadic.MAX.pick(call, result, update);
-            case "min" -> Variadic.MIN.pick(call, result, update);
+            case "max" -> Extremum.MAX.of(call, result, update);
+            case "min" -> Extremum.MIN.of(call, result, update);
             default -> throw Attributes.unsupported("reduction", reduction);
           };
       result = reals.where(hit, combined, result);

@@ -4,15 +4,12 @@ import java.util.Arrays;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.lowering.Aggregate;
+import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.linear.MatMul;
-import org.hexagondiff.onnx.operator.reduction.Aggregate;
-import org.hexagondiff.onnx.operator.reduction.Reduce;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
-import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Value;
 
@@ -76,28 +73,28 @@ public record Reals(NodeCall call) {
   }
 
   public Value plus(Value a, Value b) {
-    return Binary.of(call, Folding.ADD, a, b);
+    return call.plus(a, b);
   }
 
   public Value minus(Value a, Value b) {
-    return Binary.of(call, Folding.SUBTRACT, a, b);
+    return call.minus(a, b);
   }
 
   public Value times(Value a, Value b) {
-    return Binary.of(call, Folding.MULTIPLY, a, b);
+    return call.times(a, b);
   }
 
   public Value over(Value a, Value b) {
-    return Binary.of(call, Folding.DIVIDE, a, b);
+    return call.over(a, b);
   }
 
   public Value product(Value a, Value b) {
-    return MatMul.product(call, a, b);
+    return MatrixProducts.of(call, a, b);
   }
 
   /** The sum along an axis, which stays with length 1. */
   public Value total(Value x, int axis) {
-    return Reduce.over(call, Aggregate.SUM, x, new int[] {axis}, true);
+    return Aggregate.SUM.over(call, x, new int[] {axis}, true);
   }
 
   public Computed above(Value x, double threshold) {

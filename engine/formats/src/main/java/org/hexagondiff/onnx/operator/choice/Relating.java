@@ -4,7 +4,6 @@ import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Value;
@@ -26,7 +25,7 @@ enum Relating implements OnnxOperator {
     Reals reals = new Reals(call);
     Value first = call.value(0);
     Value second = this == NOT ? Constant.scalar(ElementType.BOOL, 0) : call.value(1);
-    Binary.requireOneType(first, second);
+    Value.requireOneType(first, second);
     if (compareTo(AND) >= 0 && first.type() != ElementType.BOOL) {
       throw new Refusal("its inputs must be bool, not " + first.type());
     }

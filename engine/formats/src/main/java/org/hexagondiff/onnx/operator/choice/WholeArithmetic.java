@@ -3,7 +3,6 @@ package org.hexagondiff.onnx.operator.choice;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Value;
@@ -16,9 +15,9 @@ record WholeArithmetic(Folding operation, OnnxOperator general) implements OnnxO
     if (type.isFloating() || call.isConstant()) {
       return general.lower(call);
     }
-    Binary.requireOneType(call.value(0), call.value(1));
+    Value.requireOneType(call.value(0), call.value(1));
     Reals reals = new Reals(call);
-    Value result = Binary.of(call, operation, reals.of(call.value(0)), reals.of(call.value(1)));
+    Value result = call.combined(operation, reals.of(call.value(0)), reals.of(call.value(1)));
     Hull hull = Hull.of(call.graph, result);
     if (!hull.isSmall() || !hull.isWithin(type.least, type.greatest)) {
       throw new Refusal("arithmetic on a tensor of " + type + " may overflow");

@@ -6,7 +6,6 @@ import java.util.stream.IntStream;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
@@ -90,7 +89,7 @@ enum ConstantOnly implements OnnxOperator {
   }
 
   private static Constant remainder(NodeCall call) {
-    Binary.requireOneType(call.value(0), call.value(1));
+    Value.requireOneType(call.value(0), call.value(1));
     boolean truncated = call.attributes.flag("fmod", false);
     int[] shape = Shapes.broadcast(call.value(0).shape(), call.value(1).shape());
     Constant a = call.exact(0).spread(call.budget, shape);

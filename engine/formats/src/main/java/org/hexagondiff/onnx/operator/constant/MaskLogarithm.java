@@ -6,7 +6,7 @@ import org.hexagondiff.activation.Activations;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Constant;
-import org.hexagondiff.tensor.Settling;
+import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ final class MaskLogarithm implements OnnxOperator {
         && x.type().isFloating()
         && x.isExact()
         && Arrays.stream(x.values()).allMatch(value -> value == 0 || value == 1)) {
-      return Settling.apply(call.budget, x, x.type(), (j, value) -> Math.log(value));
+      return StepFunctions.apply(call.budget, x, x.type(), (j, value) -> Math.log(value));
     }
     return call.activated(call.real(0), Activations.LOG);
   }

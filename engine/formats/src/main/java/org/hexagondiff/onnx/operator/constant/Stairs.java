@@ -5,11 +5,10 @@ import java.util.function.DoubleUnaryOperator;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
-import org.hexagondiff.tensor.Settling;
 import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -43,11 +42,12 @@ enum Stairs implements OnnxOperator {
   }
 
   private static Constant mapped(NodeCall call, Constant x, DoubleUnaryOperator function) {
-    return Settling.apply(call.budget, x, x.type(), (j, value) -> function.applyAsDouble(value));
+    return StepFunctions.apply(
+        call.budget, x, x.type(), (j, value) -> function.applyAsDouble(value));
   }
 
   private Constant compared(NodeCall call, Constant first, Constant second) {
-    Binary.requireOneType(first, second);
+    Value.requireOneType(first, second);
     int[] shape = Shapes.broadcast(first.shape(), second.shape());
     Constant a = first.spread(call.budget, shape);
     Constant b = second.spread(call.budget, shape);

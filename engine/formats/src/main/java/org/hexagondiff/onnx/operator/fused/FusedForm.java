@@ -4,17 +4,15 @@ import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Extremum;
+import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.activation.Clip;
 import org.hexagondiff.onnx.operator.activation.Parametric;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.linear.Conv;
-import org.hexagondiff.onnx.operator.linear.Gemm;
-import org.hexagondiff.onnx.operator.linear.MatMul;
+import org.hexagondiff.onnx.operator.linear.Product;
+import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.tensor.Computed;
-import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -40,12 +38,11 @@ enum FusedForm implements OnnxOperator {
   }
 
   private static Computed plus(NodeCall call, Value x, int optional) {
-    return call.real(
-        call.has(optional) ? Binary.of(call, Folding.ADD, x, call.value(optional)) : x);
+    return call.real(call.has(optional) ? call.plus(x, call.value(optional)) : x);
   }
 
   private static Value conv(NodeCall call) {
-    Computed x = plus(call, new Conv().lower(call), 3);
+    Computed x = plus(call, Sliding.CONV.lower(call), 3);
     boolean given = call.attributes.has("activation_params");
     float[] parameters =
         given ? call.attributes.get("activation_params", float[].class) : new float[0];
@@ -53,7 +50,7 @@ enum FusedForm implements OnnxOperator {
   }
 
   private static Value gemm(NodeCall call) {
-    Computed x = call.real(new Gemm().lower(call));
+    Computed x = call.real(Product.GEMM.lower(call));
     boolean selu = call.attributes.text("activation", "").equals("Selu");
     String second = selu ? "activation_gamma" : "activation_beta";
     float[] parameters = new float[2];
@@ -73,7 +70,7 @@ enum FusedForm implements OnnxOperator {
       return x;
     }
     if (name.equals("Clip") && parameters.length == 2) {
-      return Clip.between(call, x, parameters[0], parameters[1]);
+      return Extremum.clipped(call, x, parameters[0], parameters[1]);
     }
     Parametric activation = Parametric.named(name);
     if (activation == null || activation.arity != parameters.length) {
@@ -86,8 +83,8 @@ enum FusedForm implements OnnxOperator {
 
   private static Value matMul(NodeCall call) {
 
-    Value product = MatMul.product(call, factor(call, 0, "A"), factor(call, 1, "B"));
-    return Gemm.times(call, product, call.attributes.number("alpha", 1));
+    Value product = MatrixProducts.of(call, factor(call, 0, "A"), factor(call, 1, "B"));
+    return MatrixProducts.scaled(call, product, call.attributes.number("alpha", 1));
   }
 
   /** A transposed batch moves the first axis behind the other batch axes. */

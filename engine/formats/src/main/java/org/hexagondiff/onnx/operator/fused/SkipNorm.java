@@ -1,11 +1,9 @@
 package org.hexagondiff.onnx.operator.fused;
 
+import org.hexagondiff.lowering.Normalisations;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.normalisation.Standardise;
 import org.hexagondiff.tensor.Computed;
-import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -27,13 +25,14 @@ enum SkipNorm implements OnnxOperator {
     call.addOutput(call.outputCount > 3 ? total : null);
     double epsilon = call.attributes.number("epsilon", 1e-12f);
     Computed normal =
-        Standardise.of(call, total, Shapes.axis(-1, total.rank()), this == LAYER, epsilon);
-    return Standardise.rescaled(
+        Normalisations.standardised(
+            call, total, Shapes.axis(-1, total.rank()), this == LAYER, epsilon);
+    return Normalisations.rescaled(
         call, normal, call.value(2), this == LAYER && call.has(3) ? call.value(3) : null);
   }
 
   private static Value plus(NodeCall call, Value x, int index) {
     Shapes.requireBroadcast(call.value(index).shape(), x.shape());
-    return Binary.of(call, Folding.ADD, x, call.value(index));
+    return call.plus(x, call.value(index));
   }
 }

@@ -3,10 +3,10 @@ package org.hexagondiff.onnx.operator.integer;
 import java.util.Arrays;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.linear.MatMul;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -33,7 +33,7 @@ final class BlockMatMul implements OnnxOperator {
     }
     int inner = weights.shape()[0];
     Constant bias = call.has(5) ? call.constant(5) : Constant.scalar(0);
-    Value y = MatMul.rowsTimes(call, x.reshaped(x.size() / inner, inner), weights, bias);
+    Value y = MatrixProducts.rowsTimes(call, x.reshaped(x.size() / inner, inner), weights, bias);
     return y.reshaped(Shapes.with(x.shape(), x.rank() - 1, weights.shape()[1]));
   }
 

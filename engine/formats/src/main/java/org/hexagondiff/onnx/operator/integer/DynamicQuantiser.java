@@ -6,7 +6,6 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -56,7 +55,7 @@ public enum DynamicQuantiser implements OnnxOperator {
     Computed step = step(call, x, depth);
     Computed inverse = call.activated(step, Activations.RECIPROCAL);
     Computed zero = call.rounded(inSteps(call, depth, inverse));
-    Value codes = Binary.of(call, Folding.ADD, call.rounded(inSteps(call, x, inverse)), zero);
+    Value codes = call.plus(call.rounded(inSteps(call, x, inverse)), zero);
     int saturated =
         call.graph.clip(call.name, call.real(codes).tensor(), null, new double[] {STEPS});
     if (call.outputCount != 3) {
@@ -68,7 +67,7 @@ public enum DynamicQuantiser implements OnnxOperator {
   }
 
   private static Computed step(NodeCall call, Computed x, Computed depth) {
-    Computed range = call.real(Binary.of(call, Folding.ADD, largest(call, x), depth));
+    Computed range = call.real(call.plus(largest(call, x), depth));
     return call.scaled(
         range, Folding.DIVIDE.apply(call.budget, Constant.scalar(1), Constant.scalar(STEPS)));
   }

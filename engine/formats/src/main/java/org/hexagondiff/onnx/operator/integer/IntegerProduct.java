@@ -1,11 +1,10 @@
 package org.hexagondiff.onnx.operator.integer;
 
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.linear.Conv;
-import org.hexagondiff.onnx.operator.linear.MatMul;
+import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -62,7 +61,7 @@ public enum IntegerProduct implements OnnxOperator {
   }
 
   private Value product(NodeCall call, Value a, Value b) {
-    Value product = convolves() ? call.apply(new Conv(), a, b) : MatMul.product(call, a, b);
+    Value product = convolves() ? call.apply(Sliding.CONV, a, b) : MatrixProducts.of(call, a, b);
     int terms = convolves() ? b.size() / b.shape()[0] : a.shape()[a.rank() - 1];
     if (terms > MOST_TERMS) {
       throw new Refusal("a sum of " + terms + " products may overflow int32");
@@ -75,14 +74,14 @@ public enum IntegerProduct implements OnnxOperator {
     if (b instanceof Constant && call.has(scale) && call.value(scale) instanceof Constant steps) {
       boolean columns = !convolves() && b.rank() > 1 && steps.size() == b.shape()[b.rank() - 1];
       if (steps.rank() <= 1 && (steps.size() == 1 || columns)) {
-        return product(call, a, Binary.of(call, Folding.MULTIPLY, b, steps));
+        return product(call, a, call.times(b, steps));
       }
     }
     return with(call, Folding.MULTIPLY, product(call, a, b), scale);
   }
 
   private static Value with(NodeCall call, Folding operation, Value x, int optional) {
-    return call.has(optional) ? Binary.of(call, operation, x, call.value(optional)) : x;
+    return call.has(optional) ? call.combined(operation, x, call.value(optional)) : x;
   }
 
   private static Value finished(NodeCall call, Value y, int bias, int typed) {
@@ -95,17 +94,17 @@ public enum IntegerProduct implements OnnxOperator {
       return widened(call, codes);
     }
     Value zeros = call.value(zero);
-    Binary.requireOneType(codes, zeros);
+    Value.requireOneType(codes, zeros);
     if (zeros.size() == 1) {
       zeros = zeros.reshaped();
     } else if (convolves() && index == 0) {
       throw new Refusal("the input must have a single zero point");
     } else if (zeros.rank() == 1 && (convolves() || index == 0)) {
       int rank = convolves() ? codes.rank() : 2;
-      zeros = zeros.reshaped(Shapes.with(Shapes.filled(rank, 1), 0, zeros.size()));
+      zeros = zeros.reshaped(Shapes.column(rank, 0, zeros.size()));
     }
     Shapes.requireBroadcast(zeros.shape(), codes.shape());
-    return Binary.of(call, Folding.SUBTRACT, widened(call, codes), widened(call, zeros));
+    return call.minus(widened(call, codes), widened(call, zeros));
   }
 
   private static Value widened(NodeCall call, Value codes) {

@@ -27,9 +27,11 @@ public final class LayoutOperators {
     table.put("ScatterElements", Placing.SCATTER_ELEMENTS);
     table.put("ScatterND", Placing.SCATTER_ND);
     table.put("TensorScatter", new TensorScatter());
-    table.put("DepthToSpace", Blocks.DEPTH_TO_SPACE);
-    table.put("SpaceToDepth", Blocks.SPACE_TO_DEPTH);
-    table.put("Concat", new Concat());
-    table.put("Pad", new Pad());
+    table.put("DepthToSpace", Rearranging.DEPTH_TO_SPACE);
+    table.put("SpaceToDepth", Rearranging.SPACE_TO_DEPTH);
+    table.put("Concat", Extending.CONCAT);
+    table.put("Pad", Extending.PAD);
+    table.put("Resize", new Resize());
+    table.put("Upsample", new Resize());
   }
 }

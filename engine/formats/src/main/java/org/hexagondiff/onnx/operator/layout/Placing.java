@@ -4,13 +4,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.hexagondiff.lowering.Extremum;
+import org.hexagondiff.lowering.Joining;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.arithmetic.Variadic;
 import org.hexagondiff.tensor.Constant;
-import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
@@ -78,21 +77,7 @@ enum Placing implements OnnxOperator {
     for (int j = 0; j < first.length; j++) {
       (condition.at(j) != 0 ? second : first)[j] = -1;
     }
-    return overlaid(call, shape, yes, first, no, second);
-  }
-
-  /** Each element comes from the one of two tensors whose source for it is not -1. */
-  private static Value overlaid(
-      NodeCall call, int[] shape, Value a, int[] first, Value b, int[] second) {
-    Binary.requireOneType(a, b);
-    if (Arrays.stream(first).allMatch(source -> source < 0)) {
-      return call.selected(b, shape, second);
-    }
-    if (Arrays.stream(second).allMatch(source -> source < 0)) {
-      return call.selected(a, shape, first);
-    }
-    return Concat.disjoint(
-        call, a, b, (part, side) -> call.selected(part, shape, side == 0 ? first : second));
+    return Joining.overlaid(call, shape, yes, first, no, second);
   }
 
   static Value scattered(NodeCall call, Value data, Value updates, int[] places, String reduction) {
@@ -122,14 +107,14 @@ enum Placing implements OnnxOperator {
       Value fresh = call.selected(updates, shape, taken);
       Value combined =
           switch (reduction) {
-            case "add" -> Binary.of(call, Folding.ADD, result, fresh);
-            case "mul" -> Binary.of(call, Folding.MULTIPLY, result, fresh);
-            case "max" -> Variadic.MAX.pick(call, result, fresh);
-            case "min" -> Variadic.MIN.pick(call, result, fresh);
+            case "add" -> call.plus(result, fresh);
+            case "mul" -> call.times(result, fresh);
+            case "max" -> Extremum.MAX.of(call, result, fresh);
+            case "min" -> Extremum.MIN.of(call, result, fresh);
             default -> fresh;
           };
       Arrays.setAll(taken, j -> kept[j] < 0 ? j : -1);
-      result = overlaid(call, shape, result, kept, combined, taken);
+      result = Joining.overlaid(call, shape, result, kept, combined, taken);
     }
     return result;
   }

@@ -3,6 +3,7 @@ package org.hexagondiff.onnx.operator.layout;
 import java.util.Arrays;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Layouts;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -20,7 +21,9 @@ enum Rearranging implements OnnxOperator {
   SLICE,
   SPLIT,
   TRILU,
-  TILE;
+  TILE,
+  SPACE_TO_DEPTH,
+  DEPTH_TO_SPACE;
 
   @Override
   public Value lower(NodeCall call) {
@@ -28,11 +31,23 @@ enum Rearranging implements OnnxOperator {
     return switch (this) {
       case TRANSPOSE -> transpose(call, x);
       case EXPAND -> expand(call, x);
-      case GATHER -> gather(call, x);
+      case GATHER -> {
+        int axis = Shapes.axis(call.attributes.integer("axis", 0), x.rank());
+        yield Layouts.gathered(call, x, axis, call.integers(1), call.value(1).shape());
+      }
       case SLICE -> slice(call, x);
       case SPLIT -> split(call, x);
       case TRILU -> triangle(call, x);
-      case TILE -> tile(call, x);
+      case TILE -> Layouts.tiled(call, x, call.integers(1));
+      case SPACE_TO_DEPTH -> Layouts.spaceToDepth(call, x, call.attributes.integer("blocksize"));
+      case DEPTH_TO_SPACE -> {
+        String mode = call.attributes.text("mode", "DCR");
+        if (!mode.equals("DCR") && !mode.equals("CRD")) {
+          throw Attributes.unsupported("mode", mode);
+        }
+        yield Layouts.depthToSpace(
+            call, x, call.attributes.integer("blocksize"), mode.equals("CRD"));
+      }
     };
   }
 
@@ -60,19 +75,6 @@ enum Rearranging implements OnnxOperator {
     int[] shape = call.integers(1);
     Shapes.size(shape);
     return call.broadcast(x, Shapes.broadcast(x.shape(), shape));
-  }
-
-  private static Value gather(NodeCall call, Value x) {
-    int axis = Shapes.axis(call.attributes.integer("axis", 0), x.rank());
-    int length = x.shape()[axis];
-    int[] indices = call.integers(1);
-    Arrays.setAll(indices, i -> Shapes.index(indices[i], length));
-    int[] inserted = call.value(1).shape();
-    int[] shape = Arrays.copyOf(x.shape(), x.rank() - 1 + inserted.length);
-    System.arraycopy(inserted, 0, shape, axis, inserted.length);
-    System.arraycopy(x.shape(), axis + 1, shape, axis + inserted.length, x.rank() - 1 - axis);
-    Indexing indexing = new Indexing(call.budget, x.shape()).visit(axis, indices);
-    return call.rearranged(x, indexing).reshaped(shape);
   }
 
   private static Value slice(NodeCall call, Value x) {
@@ -128,13 +130,9 @@ enum Rearranging implements OnnxOperator {
       throw new Refusal("an axis of length " + length + " does not split into its outputs");
     }
     for (int i = 1, start = lengths[0]; i < parts; start += lengths[i++]) {
-      call.addOutput(part(call, x, axis, start, lengths[i]));
+      call.addOutput(call.slice(x, axis, start, lengths[i]));
     }
-    return part(call, x, axis, 0, lengths[0]);
-  }
-
-  private static Value part(NodeCall call, Value x, int axis, int start, int length) {
-    return call.rearranged(x, new Indexing(call.budget, x.shape()).walk(axis, start, 1, length));
+    return call.slice(x, axis, 0, lengths[0]);
   }
 
   private static Value triangle(NodeCall call, Value value) {
@@ -149,20 +147,5 @@ enum Rearranging implements OnnxOperator {
       sources[j] = (upper ? above >= diagonal : above <= diagonal) ? j : -1;
     }
     return call.selected(x, x.shape(), sources);
-  }
-
-  private static Value tile(NodeCall call, Value x) {
-    int[] repeats = call.integers(1);
-    if (repeats.length != x.rank()) {
-      throw new Refusal("repeats has " + repeats.length + " entries for " + x.rank() + " axes");
-    }
-    Indexing indexing = new Indexing(call.budget, x.shape());
-    for (int axis = 0; axis < repeats.length; axis++) {
-      int length = x.shape()[axis];
-      int[] visited = call.budget.ints(Shapes.dimension((long) length * repeats[axis]));
-      Arrays.setAll(visited, i -> i % length);
-      indexing.visit(axis, visited);
-    }
-    return call.rearranged(x, indexing);
   }
 }

@@ -2,10 +2,10 @@ package org.hexagondiff.onnx.operator.learned;
 
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.linear.MatMul;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -49,7 +49,8 @@ enum LinearModel implements OnnxOperator {
       throw new Refusal("it has coefficients for " + outputs + " targets");
     }
     Constant weights = (Constant) call.transposed(coefficients.reshaped(outputs, shape[1]), 1, 0);
-    Computed scores = call.real(MatMul.rowsTimes(call, x.reshaped(shape), weights, intercepts));
+    Computed scores =
+        call.real(MatrixProducts.rowsTimes(call, x.reshaped(shape), weights, intercepts));
     String transform = attributes.text("post_transform", "NONE");
     if (outputs == 1 && !transform.equals("NONE")) {
       throw Attributes.disputed("post_transform on a single score");

@@ -4,16 +4,13 @@ import java.util.Arrays;
 import java.util.Set;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.reduction.Aggregate;
-import org.hexagondiff.onnx.operator.reduction.Reduce;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
-import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
@@ -61,8 +58,7 @@ enum Preprocessing implements OnnxOperator {
   private static Value scaled(NodeCall call, Computed x) {
     Constant offsets = numbers(call, "offset");
     Shapes.requireBroadcast(offsets.shape(), x.shape());
-    return call.scaled(
-        call.real(Binary.of(call, Folding.SUBTRACT, x, offsets)), numbers(call, "scale"));
+    return call.scaled(call.real(call.minus(x, offsets)), numbers(call, "scale"));
   }
 
   private static Value normalised(NodeCall call, Computed x) {
@@ -79,7 +75,7 @@ enum Preprocessing implements OnnxOperator {
         && call.graph.sumsToOne(x.tensor())) {
       return x;
     }
-    return Binary.of(call, Folding.DIVIDE, x, Reduce.over(call, size, x, new int[] {-1}, true));
+    return call.over(x, size.over(call, x, new int[] {-1}, true));
   }
 
   /** Real inputs are never missing. */

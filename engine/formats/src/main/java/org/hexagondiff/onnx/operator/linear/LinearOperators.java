@@ -7,8 +7,11 @@ public final class LinearOperators {
   private LinearOperators() {}
 
   public static void addTo(OperatorTable table) {
-    table.put("Gemm", new Gemm());
-    table.put("MatMul", new MatMul());
-    table.put("Conv", new Conv());
+    table.put("Gemm", Product.GEMM);
+    table.put("MatMul", Product.MAT_MUL);
+    table.put("Conv", Sliding.CONV);
+    table.put("ConvTranspose", Sliding.CONV_TRANSPOSE);
+    table.put("MaxPool", Sliding.MAX_POOL);
+    table.put("AveragePool", Sliding.AVERAGE_POOL);
   }
 }

@@ -7,7 +7,7 @@ public final class NormalisationOperators {
   private NormalisationOperators() {}
 
   public static void addTo(OperatorTable table) {
-    table.put("BatchNormalization", new BatchNormalization());
+    table.put("BatchNormalization", Standardise.BATCH);
     table.put("LayerNormalization", Standardise.LAYER);
     table.put("RMSNormalization", Standardise.RMS);
     table.put("SimplifiedLayerNormalization", Standardise.RMS);

@@ -1,26 +1,23 @@
 package org.hexagondiff.onnx.operator.normalisation;
 
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Aggregate;
+import org.hexagondiff.lowering.Normalisations;
+import org.hexagondiff.lowering.Powers;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.arithmetic.Powers;
-import org.hexagondiff.onnx.operator.reduction.Aggregate;
-import org.hexagondiff.onnx.operator.reduction.Reduce;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The normalisations by a tensor's own statistics. They are built from the steps in which exporters
- * spell them out, so that both forms become the same layers.
- */
+/** The normalisations by a tensor's own statistics, or by stored ones. */
 public enum Standardise implements OnnxOperator {
+  BATCH,
   LAYER,
   RMS,
   INSTANCE,
@@ -32,6 +29,7 @@ public enum Standardise implements OnnxOperator {
   public Value lower(NodeCall call) {
     Computed x = call.real(0);
     return switch (this) {
+      case BATCH -> batch(call, x);
       case LAYER, RMS -> layer(call, x);
       case INSTANCE -> grouped(call, x, x.shape()[Shapes.axis(1, x.rank())], false);
       case GROUP -> {
@@ -43,39 +41,15 @@ public enum Standardise implements OnnxOperator {
     };
   }
 
-  /** Divides by the root of the mean square from an axis on, after taking off the mean if asked. */
-  public static Computed of(NodeCall call, Computed x, int axis, boolean centre, double epsilon) {
-    int[] axes = Shapes.range(axis, x.rank());
-    Computed centred = centre ? centred(call, x, axes) : x;
-    Value variance = Reduce.over(call, Aggregate.MEAN, Powers.of(call, centred, 2), axes, true);
-    Value shifted = Binary.of(call, Folding.ADD, variance, Constant.scalar(epsilon));
-    Computed scale = Powers.of(call, call.real(shifted), -0.5);
-    return call.real(Binary.of(call, Folding.MULTIPLY, centred, scale));
-  }
-
-  /** Multiplies by a scale and adds a bias, if there is one. Neither may widen the tensor. */
-  public static Value rescaled(NodeCall call, Computed x, Value scale, @Nullable Value bias) {
-    Shapes.requireBroadcast(scale.shape(), x.shape());
-    Value scaled = Binary.of(call, Folding.MULTIPLY, x, scale);
-    if (bias == null) {
-      return scaled;
-    }
-    Shapes.requireBroadcast(bias.shape(), x.shape());
-    return Binary.of(call, Folding.ADD, scaled, bias);
-  }
-
-  private static Computed centred(NodeCall call, Computed x, int[] axes) {
-    Value mean = Reduce.over(call, Aggregate.MEAN, x, axes, true);
-    return call.real(Binary.of(call, Folding.SUBTRACT, x, mean));
-  }
-
   private Value layer(NodeCall call, Computed x) {
     requireWideStatistics(call);
     int axis = Shapes.axis(call.attributes.integer("axis", -1), x.rank());
-    Computed normal = of(call, x, axis, this == LAYER, call.attributes.number("epsilon", 1e-5f));
+    Computed normal =
+        Normalisations.standardised(
+            call, x, axis, this == LAYER, call.attributes.number("epsilon", 1e-5f));
     Value scale = call.value(1);
     Value bias = this == LAYER && call.has(2) ? call.value(2) : null;
-    return rescaled(call, normal.typed(scale.type()), scale, bias);
+    return Normalisations.rescaled(call, normal.typed(scale.type()), scale, bias);
   }
 
   private static void requireWideStatistics(NodeCall call) {
@@ -92,7 +66,8 @@ public enum Standardise implements OnnxOperator {
     }
     int batch = x.shape()[0];
     Computed rows = x.reshaped(batch, groups, x.size() / (batch * groups));
-    Computed normal = of(call, rows, 2, true, call.attributes.number("epsilon", 1e-5f));
+    Computed normal =
+        Normalisations.standardised(call, rows, 2, true, call.attributes.number("epsilon", 1e-5f));
     int count = weightsPerGroup ? groups : channels;
     Value scale = call.value(1);
     Value bias = call.value(2);
@@ -100,17 +75,17 @@ public enum Standardise implements OnnxOperator {
       throw new Refusal("the scale and the bias must have " + count + " entries each");
     }
     normal = normal.reshaped(batch, count, x.size() / (batch * count));
-    return rescaled(call, normal, scale.reshaped(count, 1), bias.reshaped(count, 1))
+    return Normalisations.rescaled(call, normal, scale.reshaped(count, 1), bias.reshaped(count, 1))
         .reshaped(x.shape());
   }
 
   private static Value meanVariance(NodeCall call, Computed x) {
     int[] axes = call.attributes.integers("axes", new int[] {0, 2, 3});
-    Computed centred = centred(call, x, axes);
-    Value variance = Reduce.over(call, Aggregate.MEAN, Powers.of(call, centred, 2), axes, true);
+    Computed centred = Normalisations.centred(call, x, axes);
+    Value variance = Aggregate.MEAN.over(call, Powers.of(call, centred, 2), axes, true);
     Computed deviation = Powers.of(call, call.real(variance), 0.5);
-    Value divisor = Binary.of(call, Folding.ADD, deviation, Constant.scalar(1e-9f));
-    return Binary.of(call, Folding.DIVIDE, centred, divisor);
+    Value divisor = call.plus(deviation, Constant.scalar(1e-9f));
+    return call.over(centred, divisor);
   }
 
   private static Value unit(NodeCall call, Computed x) {
@@ -119,7 +94,35 @@ public enum Standardise implements OnnxOperator {
       throw Attributes.unsupported("p", Integer.toString(p));
     }
     int[] axes = {call.attributes.integer("axis", -1)};
-    Value norm = Reduce.over(call, p == 1 ? Aggregate.L1 : Aggregate.L2, x, axes, true);
-    return Binary.of(call, Folding.DIVIDE, x, norm);
+    Value norm = (p == 1 ? Aggregate.L1 : Aggregate.L2).over(call, x, axes, true);
+    return call.over(x, norm);
+  }
+
+  /** It takes two layers, since one folded bias would round. */
+  private static Value batch(NodeCall call, Computed x) {
+    call.attributes.irrelevant("momentum");
+    call.attributes.require("spatial", 1);
+    call.attributes.require("training_mode", 0);
+    if (call.outputCount > 1) {
+      throw new Refusal("training mode is not supported: export the model for inference");
+    }
+    MemoryBudget budget = call.budget;
+    Constant one = Constant.scalar(1);
+    Constant epsilon = Constant.scalar(call.attributes.number("epsilon", 1e-5f));
+    Constant variance = Folding.ADD.apply(budget, perChannel(call, 4, x), epsilon);
+    Constant deviation = Folding.ROOT.apply(budget, variance, one);
+    Constant scale = Folding.DIVIDE.apply(budget, perChannel(call, 1, x), deviation);
+    Constant shift = Folding.MULTIPLY.apply(budget, perChannel(call, 3, x), Constant.scalar(-1));
+    return call.affine(call.affine(x, one, shift), scale, perChannel(call, 2, x));
+  }
+
+  private static Constant perChannel(NodeCall call, int index, Computed x) {
+    Constant values = call.constant(index).typed(ElementType.FLOAT64);
+    int channels = x.rank() < 2 ? 1 : x.shape()[1];
+    if (values.size() != channels) {
+      throw Shapes.mismatch(x.shape(), values.shape());
+    }
+    int[] ones = Shapes.filled(x.rank(), 1);
+    return values.reshaped(x.rank() < 2 ? ones : Shapes.with(ones, 1, channels));
   }
 }

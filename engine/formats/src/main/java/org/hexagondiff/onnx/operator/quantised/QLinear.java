@@ -2,19 +2,19 @@ package org.hexagondiff.onnx.operator.quantised;
 
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Aggregate;
+import org.hexagondiff.lowering.MatrixProducts;
+import org.hexagondiff.lowering.Quantization;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.activation.Activate;
 import org.hexagondiff.onnx.operator.activation.Parametric;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.layout.Concat;
-import org.hexagondiff.onnx.operator.linear.Conv;
-import org.hexagondiff.onnx.operator.linear.Gemm;
-import org.hexagondiff.onnx.operator.linear.MatMul;
+import org.hexagondiff.onnx.operator.layout.Extending;
+import org.hexagondiff.onnx.operator.linear.Product;
+import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
-import org.hexagondiff.onnx.operator.reduction.Aggregate;
-import org.hexagondiff.onnx.operator.reduction.Pool;
 import org.hexagondiff.onnx.operator.reduction.Reduce;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -40,13 +40,14 @@ enum QLinear implements OnnxOperator {
   public Value lower(NodeCall call) {
     return switch (this) {
       case CONV -> output(call, conv(call), 6);
-      case MAT_MUL -> output(call, MatMul.product(call, input(call, 0, -2), input(call, 3, -1)), 6);
+      case MAT_MUL ->
+          output(call, MatrixProducts.of(call, input(call, 0, -2), input(call, 3, -1)), 6);
       case GEMM -> call.has(7) ? output(call, gemm(call), 7) : gemm(call);
       case ADD -> binary(call, new Binary(Folding.ADD));
       case MUL -> binary(call, new Binary(Folding.MULTIPLY));
       case CONCAT -> concat(call);
       case AVERAGE_POOL -> averaged(call);
-      case GLOBAL_AVERAGE_POOL -> pooled(call, Reduce.spatial(Aggregate.MEAN));
+      case GLOBAL_AVERAGE_POOL -> pooled(call, new Reduce(Aggregate.MEAN, true));
       case LEAKY_RELU -> unary(call, Parametric.LEAKY_RELU);
       case SIGMOID -> unary(call, new Activate(Activations.SIGMOID));
       case SOFTMAX -> softmax(call);
@@ -56,7 +57,7 @@ enum QLinear implements OnnxOperator {
   /** Dequantises the input that its scale and zero point follow. */
   private static Value input(NodeCall call, int index, int axis) {
     Value codes = call.value(index);
-    Grid grid = Quantization.grid(call, index + 1, codes.type(), codes.shape(), axis, 0);
+    Grid grid = QuantizeLinear.grid(call, index + 1, codes.type(), codes.shape(), axis, 0);
     return Quantization.dequantized(call, codes, grid, ElementType.FLOAT32);
   }
 
@@ -69,7 +70,7 @@ enum QLinear implements OnnxOperator {
     call.scalar(scale);
     ElementType codes = call.value(call.has(scale + 1) ? scale + 1 : 0).type();
     return Quantization.quantized(
-        call, real, Quantization.grid(call, scale, codes, real.shape(), 0, 0));
+        call, real, QuantizeLinear.grid(call, scale, codes, real.shape(), 0, 0), true);
   }
 
   /** The bias counts in steps of the product of the two inputs' scales. */
@@ -83,7 +84,7 @@ enum QLinear implements OnnxOperator {
   }
 
   private static Value conv(NodeCall call) {
-    return call.apply(new Conv(), input(call, 0), input(call, 3, 0), bias(call, 8));
+    return call.apply(Sliding.CONV, input(call, 0), input(call, 3, 0), bias(call, 8));
   }
 
   private static Value gemm(NodeCall call) {
@@ -94,8 +95,8 @@ enum QLinear implements OnnxOperator {
       throw Attributes.disputed("an output scale without a zero point");
     }
     Value weights = input(call, 3, call.attributes.flag("transB", false) ? 0 : 1);
-    Value bias = Gemm.times(call, bias(call, 6), call.attributes.number("alpha", 1));
-    return call.apply(new Gemm(), input(call, 0), weights, bias);
+    Value bias = MatrixProducts.scaled(call, bias(call, 6), call.attributes.number("alpha", 1));
+    return call.apply(Product.GEMM, input(call, 0), weights, bias);
   }
 
   private static Value binary(NodeCall call, OnnxOperator operator) {
@@ -111,7 +112,7 @@ enum QLinear implements OnnxOperator {
         && call.attributes.flag("count_include_pad", false)) {
       throw Attributes.disputed("count_include_pad with ceil_mode");
     }
-    return pooled(call, new Pool(Aggregate.MEAN));
+    return pooled(call, Sliding.AVERAGE_POOL);
   }
 
   private static Value pooled(NodeCall call, OnnxOperator operator) {
@@ -130,6 +131,6 @@ enum QLinear implements OnnxOperator {
     for (int i = 0; i < parts.length; i++) {
       parts[i] = input(call, 2 + 3 * i);
     }
-    return output(call, call.apply(new Concat(), parts), 0);
+    return output(call, call.apply(Extending.CONCAT, parts), 0);
   }
 }

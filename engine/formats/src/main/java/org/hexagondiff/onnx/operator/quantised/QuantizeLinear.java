@@ -1,9 +1,12 @@
 package org.hexagondiff.onnx.operator.quantised;
 
 import java.util.Set;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Quantization;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Value;
@@ -24,14 +27,14 @@ enum QuantizeLinear implements OnnxOperator {
     }
     int asked = call.attributes.integer("output_dtype", 0);
     if (this == BACK) {
-      Grid grid = Quantization.grid(call, 1, x.type(), x.shape(), axis, block);
+      Grid grid = grid(call, 1, x.type(), x.shape(), axis, block);
       ElementType type = asked == 0 ? call.value(1).type() : ElementType.of(asked);
       if (!type.isFloating()) {
         throw Attributes.unsupported("output_dtype", type.toString());
       }
       return Quantization.dequantized(call, x, grid, type);
     }
-    call.attributes.irrelevant("saturate"); // It concerns float8 weights alone.
+    boolean saturate = call.attributes.flag("saturate", true); // It concerns float8 weights alone.
     int precision = call.attributes.integer("precision", 0);
     if (precision != 0
         && !ElementType.of(precision).isWide()
@@ -40,8 +43,7 @@ enum QuantizeLinear implements OnnxOperator {
     }
     ElementType implied = call.has(2) ? call.value(2).type() : ElementType.UINT8;
     ElementType codes = asked == 0 ? implied : ElementType.of(asked);
-    return Quantization.quantized(
-        call, x, Quantization.grid(call, 1, codes, x.shape(), axis, block));
+    return Quantization.quantized(call, x, grid(call, 1, codes, x.shape(), axis, block), saturate);
   }
 
   @Override
@@ -52,5 +54,15 @@ enum QuantizeLinear implements OnnxOperator {
   @Override
   public @Nullable String objection(Set<Integer> varying) {
     return varying.contains(1) || varying.contains(2) ? "with dynamic quantisation" : null;
+  }
+
+  /** Reads the scale at an input and the optional zero point after it. */
+  static Grid grid(NodeCall call, int scale, ElementType codes, int[] shape, int axis, int block) {
+    Constant steps = call.exact(scale);
+    Constant zeros = call.has(scale + 1) ? call.exact(scale + 1) : Constant.scalar(codes, 0);
+    if (zeros.type() != codes) {
+      throw new Refusal("the scale or the zero point has the wrong type");
+    }
+    return Quantization.gridOf(call, steps, zeros, shape, axis, block);
   }
 }

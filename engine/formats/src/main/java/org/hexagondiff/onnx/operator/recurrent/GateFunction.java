@@ -8,14 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Gates;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.onnx.call.Attributes;
-import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.activation.Parametric;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Value;
 
 /** One of a recurrent layer's activations, with its two numbers. */
-record GateFunction(Parametric activation, double alpha, double beta) {
+record GateFunction(Parametric activation, double alpha, double beta) implements Gates.Function {
   /** For the others, ONNX has no default or onnxruntime takes another. */
   private static final Map<Parametric, GateFunction> AGREED_DEFAULTS =
       Map.of(
@@ -81,7 +82,8 @@ record GateFunction(Parametric activation, double alpha, double beta) {
     return numbers;
   }
 
-  Computed of(NodeCall call, Value x) {
-    return activation.of(call, call.real(x), alpha, beta);
+  @Override
+  public Computed of(NodeBuilder node, Value x) {
+    return activation.of(node, node.real(x), alpha, beta);
   }
 }

@@ -3,13 +3,14 @@ package org.hexagondiff.onnx.operator.recurrent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import org.hexagondiff.lowering.Gates;
+import org.hexagondiff.lowering.RecurrentCell;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
-import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
@@ -93,8 +94,7 @@ enum Recurrent implements OnnxOperator {
       case LSTM, DYNAMIC_LSTM ->
           new RecurrentCell.Lstm(
               call.has(PEEPHOLES) ? ofDirection(call, PEEPHOLES, d, directions, 1, 3 * size) : null,
-              call.attributes.flag("input_forget", false),
-              this == DYNAMIC_LSTM);
+              call.attributes.flag("input_forget", false));
     };
   }
 
@@ -126,8 +126,6 @@ enum Recurrent implements OnnxOperator {
         || (all.rank() > 2 ? !Arrays.equals(all.shape(), full) : rows != 1)) {
       throw Shapes.mismatch(full, all.shape());
     }
-    Value one =
-        call.rearranged(all.reshaped(full), new Indexing(call.budget, full).walk(0, d, 1, 1));
-    return (Constant) one.reshaped(rows, columns);
+    return (Constant) call.slice(all.reshaped(full), 0, d, 1).reshaped(rows, columns);
   }
 }

@@ -5,11 +5,11 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Gates;
+import org.hexagondiff.lowering.RecurrentCell;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.integer.DynamicQuantiser;
-import org.hexagondiff.onnx.operator.layout.Concat;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Indexing;
@@ -22,6 +22,7 @@ final class Unrolling {
   private final NodeCall call;
   private final boolean batchFirst;
   private final boolean remembers;
+  private final boolean quantises;
   private final int steps;
   private final int batch;
   private final int directions;
@@ -42,6 +43,7 @@ final class Unrolling {
     this.directions = directions;
     this.size = size;
     this.remembers = remembers;
+    this.quantises = quantises;
     batchFirst = call.attributes.flag("layout", false);
     Computed given = call.real(0);
     x = stepsFirst(quantises ? DynamicQuantiser.numbers(call, given) : given);
@@ -65,7 +67,12 @@ final class Unrolling {
               initial(5, direction, b), remembers ? initial(6, direction, b) : null);
       for (int k = 0; k < lengths[b]; k++) {
         int t = backwards ? lengths[b] - 1 - k : k;
-        state = cell.step(gates, row(x, t, b), state);
+        Value input = row(x, t, b);
+        Value hidden = state.hidden();
+        if (quantises && hidden != null) {
+          hidden = DynamicQuantiser.numbers(call, call.real(hidden));
+        }
+        state = cell.step(gates, input, new RecurrentCell.State(hidden, state.memory()));
         history.set((t * directions + direction) * batch + b, orZeros(state.hidden()));
       }
       lastHidden.add(orZeros(state.hidden()));
@@ -79,9 +86,9 @@ final class Unrolling {
     }
     for (List<Value> last :
         List.of(lastHidden, lastMemory).subList(0, Math.max(0, call.outputCount - 1))) {
-      call.addOutput(stepsFirst(Concat.of(call, last, 0).reshaped(directions, batch, size)));
+      call.addOutput(stepsFirst(call.joined(last, 0).reshaped(directions, batch, size)));
     }
-    Value all = Concat.of(call, history, 0).reshaped(steps, directions, batch, size);
+    Value all = call.joined(history, 0).reshaped(steps, directions, batch, size);
     return batchFirst ? call.transposed(all, 2, 0, 1, 3) : all;
   }
 
@@ -92,7 +99,7 @@ final class Unrolling {
     Value given = call.value(index);
     int[] shape =
         batchFirst ? new int[] {batch, directions, size} : new int[] {directions, batch, size};
-    Binary.requireOneType(x, given);
+    Value.requireOneType(x, given);
     if (!Arrays.equals(shape, given.shape())) {
       throw Shapes.mismatch(shape, given.shape());
     }

@@ -1,12 +1,10 @@
 package org.hexagondiff.onnx.operator.reduction;
 
 import java.util.Arrays;
+import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.tensor.Constant;
-import org.hexagondiff.tensor.Folding;
-import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -29,8 +27,7 @@ enum Cumulative implements OnnxOperator {
     int sign = reverse ? -1 : 1;
     Value products = own == 1 ? x : shifted(call, x, axis, sign);
     for (int run = 1; run < x.shape()[axis]; run *= 2) {
-      products =
-          Binary.of(call, Folding.MULTIPLY, products, shifted(call, products, axis, sign * run));
+      products = call.times(products, shifted(call, products, axis, sign * run));
     }
     return products;
   }
@@ -42,9 +39,9 @@ enum Cumulative implements OnnxOperator {
     double[] ones = call.budget.doubles(length);
     Arrays.setAll(visited, i -> i - distance < length ? Math.max(-1, i - distance) : -1);
     Arrays.setAll(ones, i -> visited[i] < 0 ? 1 : 0);
-    Value moved = call.rearranged(x, new Indexing(call.budget, x.shape()).visit(axis, visited));
-    int[] column = Shapes.with(Shapes.filled(x.rank(), 1), axis, length);
-    return Binary.of(call, Folding.ADD, moved, new Constant(x.type(), column, ones));
+    Value moved = call.along(x, axis, visited);
+    int[] column = Shapes.column(x.rank(), axis, length);
+    return call.plus(moved, new Constant(x.type(), column, ones));
   }
 
   /** Each element is a group of those before it. */

@@ -5,10 +5,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.hexagondiff.lowering.Aggregate;
+import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.linear.MatMul;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -99,7 +100,7 @@ final class Einsum implements OnnxOperator {
       throw Shapes.mismatch(a.value().shape(), b.value().shape());
     }
     Value product =
-        MatMul.product(
+        MatrixProducts.of(
             call, matrices(call, a, batch, rows, inner), matrices(call, b, batch, inner, columns));
     int[] shape =
         joined(
@@ -120,7 +121,7 @@ final class Einsum implements OnnxOperator {
     return axes.length == 0
         ? x
         : new Operand(
-            Reduce.over(call, Aggregate.SUM, x.value(), axes, false),
+            Aggregate.SUM.over(call, x.value(), axes, false),
             kept(x.axes(), c -> needed.indexOf(c) >= 0));
   }
 

@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.reduction;
 
+import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.onnx.call.OperatorTable;
 
 /** The table of this family. */
@@ -7,22 +8,21 @@ public final class ReductionOperators {
   private ReductionOperators() {}
 
   public static void addTo(OperatorTable table) {
-    table.put("MaxPool", new Pool(Aggregate.MAX));
-    table.put("AveragePool", new Pool(Aggregate.MEAN));
-    table.put("GlobalMaxPool", Reduce.spatial(Aggregate.MAX));
-    table.put("GlobalAveragePool", Reduce.spatial(Aggregate.MEAN));
-    table.put("ReduceMax", Reduce.listed(Aggregate.MAX));
-    table.put("ReduceMin", Reduce.listed(Aggregate.MIN));
-    table.put("ReduceL1", Reduce.listed(Aggregate.L1));
-    table.put("ReduceL2", Reduce.listed(Aggregate.L2));
-    table.put("ReduceSumSquare", Reduce.listed(Aggregate.SUM_SQUARE));
-    table.put("ReduceLogSum", Reduce.listed(Aggregate.LOG_SUM));
-    table.put("ReduceLogSumExp", Reduce.listed(Aggregate.LOG_SUM_EXP));
-    table.put("ReduceProd", Reduce.listed(Aggregate.PRODUCT));
+
+    table.put("GlobalMaxPool", new Reduce(Aggregate.MAX, true));
+    table.put("GlobalAveragePool", new Reduce(Aggregate.MEAN, true));
+    table.put("ReduceMax", new Reduce(Aggregate.MAX, false));
+    table.put("ReduceMin", new Reduce(Aggregate.MIN, false));
+    table.put("ReduceL1", new Reduce(Aggregate.L1, false));
+    table.put("ReduceL2", new Reduce(Aggregate.L2, false));
+    table.put("ReduceSumSquare", new Reduce(Aggregate.SUM_SQUARE, false));
+    table.put("ReduceLogSum", new Reduce(Aggregate.LOG_SUM, false));
+    table.put("ReduceLogSumExp", new Reduce(Aggregate.LOG_SUM_EXP, false));
+    table.put("ReduceProd", new Reduce(Aggregate.PRODUCT, false));
     table.put("CumSum", Cumulative.SUM);
     table.put("CumProd", Cumulative.PRODUCT);
     table.put("Einsum", new Einsum());
-    table.put("ReduceMean", Reduce.listed(Aggregate.MEAN));
-    table.put("ReduceSum", Reduce.listed(Aggregate.SUM));
+    table.put("ReduceMean", new Reduce(Aggregate.MEAN, false));
+    table.put("ReduceSum", new Reduce(Aggregate.SUM, false));
   }
 }

@@ -1,34 +1,33 @@
-package org.hexagondiff.onnx.operator.recurrent;
+package org.hexagondiff.lowering;
 
 import java.util.List;
-import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.activation.Clip;
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.linear.MatMul;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
-import org.hexagondiff.tensor.Folding;
-import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One direction's weights and functions. Gates are numbered as ONNX stacks them, and every tensor
- * is one row.
+ * One direction's weights and functions. Gates are numbered as the cell lists them, and every
+ * tensor is one row.
  *
  * @param input the weights on the input, as inputs by gates' neurons
  * @param state the same on the hidden state
  * @param bias the input's biases, then the state's
  * @param clip the limit on a gate's input, or infinity
  */
-record Gates(
-    NodeCall call,
+public record Gates(
+    NodeBuilder node,
     int size,
     Constant input,
     Constant state,
     Constant bias,
-    List<GateFunction> functions,
+    List<? extends Function> functions,
     double clip) {
+
+  /** An activation of a cell. */
+  public interface Function {
+    Computed of(NodeBuilder node, Value x);
+  }
 
   /** The sum that feeds so many gates, from the first on. A state of null is all zeros. */
   Value feed(int first, int count, Value x, @Nullable Value h) {
@@ -36,26 +35,28 @@ record Gates(
   }
 
   Value fromInput(int first, int count, Value x) {
-    return MatMul.rowsTimes(call, x, weights(input, first, count), weights(bias, first, count));
+    return MatrixProducts.rowsTimes(
+        node, x, weights(input, first, count), weights(bias, first, count));
   }
 
   Value fromState(int first, int count, @Nullable Value h) {
     Constant shift = weights(bias, bias.size() / (2 * size) + first, count);
-    return h == null ? shift : MatMul.rowsTimes(call, h, weights(state, first, count), shift);
+    return h == null
+        ? shift
+        : MatrixProducts.rowsTimes(node, h, weights(state, first, count), shift);
   }
 
   /** Applies one of the functions to a sum, within the clip. */
   Computed open(int function, Value sum) {
-    Computed x = call.real(sum);
+    Computed x = node.real(sum);
     return functions
         .get(function)
-        .of(call, Double.isInfinite(clip) ? x : Clip.between(call, x, -clip, clip));
+        .of(node, Double.isInfinite(clip) ? x : Extremum.clipped(node, x, -clip, clip));
   }
 
   /** The columns of so many gates, from the first on. */
   Value part(Value matrix, int first, int count) {
-    Indexing columns = new Indexing(call.budget, matrix.shape());
-    return call.rearranged(matrix, columns.walk(1, first * size, 1, count * size));
+    return node.slice(matrix, 1, first * size, count * size);
   }
 
   private Constant weights(Constant matrix, int first, int count) {
@@ -63,14 +64,10 @@ record Gates(
   }
 
   Value add(Value a, @Nullable Value b) {
-    return b == null ? a : Binary.of(call, Folding.ADD, a, b);
-  }
-
-  Value times(Value a, Value b) {
-    return Binary.of(call, Folding.MULTIPLY, a, b);
+    return b == null ? a : node.plus(a, b);
   }
 
   Value complement(Value gate) {
-    return call.affine(call.real(gate), Constant.scalar(-1), Constant.scalar(1));
+    return node.affine(node.real(gate), Constant.scalar(-1), Constant.scalar(1));
   }
 }

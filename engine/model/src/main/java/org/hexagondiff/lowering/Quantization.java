@@ -1,40 +1,38 @@
-package org.hexagondiff.onnx.operator.quantised;
+package org.hexagondiff.lowering;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.arithmetic.Cast;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Indexing;
-import org.hexagondiff.tensor.Settling;
 import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
 
 /** Moves tensors onto and off a {@link Grid}. */
-final class Quantization {
+public final class Quantization {
   private Quantization() {}
 
   /**
-   * Reads the scale at an input and the optional zero point after it.
+   * The grid of these scales and zero points, whose type is that of the codes.
    *
    * @param axis where they vary, unless there is one for the whole tensor
    * @param block how many neighbours on that axis share them, or 0 if they vary along it alone
    */
-  static Grid grid(NodeCall call, int scale, ElementType codes, int[] shape, int axis, int block) {
-    Constant steps = call.exact(scale);
-    Constant zeros = call.has(scale + 1) ? call.exact(scale + 1) : Constant.scalar(codes, 0);
+  public static Grid gridOf(
+      NodeBuilder node, Constant steps, Constant zeros, int[] shape, int axis, int block) {
+    ElementType codes = zeros.type();
     if ((codes.isFloating() && codes.bits() > Byte.SIZE)
         || codes == ElementType.BOOL
         || codes.bits() == Long.SIZE) {
       throw new Refusal("quantisation to " + codes + " is not supported");
     }
-    if (zeros.type() != codes || !steps.type().isFloating()) {
+    if (!steps.type().isFloating()) {
       throw new Refusal("the scale or the zero point has the wrong type");
     }
     for (double step : steps.values()) {
@@ -43,10 +41,11 @@ final class Quantization {
       }
     }
     return new Grid(
-        codes, spread(call, steps, shape, axis, block), spread(call, zeros, shape, axis, block));
+        codes, spread(node, steps, shape, axis, block), spread(node, zeros, shape, axis, block));
   }
 
-  private static Constant spread(NodeCall call, Constant given, int[] shape, int axis, int block) {
+  private static Constant spread(
+      NodeBuilder node, Constant given, int[] shape, int axis, int block) {
     Constant numbers = given.typed(ElementType.FLOAT64);
     if (numbers.size() == 1) {
       return numbers.reshaped();
@@ -59,37 +58,37 @@ final class Quantization {
       throw Shapes.mismatch(shape, numbers.shape());
     }
     if (block == 0) {
-      int[] column = Shapes.with(Shapes.filled(shape.length, 1), along, length);
-      return numbers.reshaped(column).broadcast(call.budget, shape);
+      int[] column = Shapes.column(shape.length, along, length);
+      return numbers.reshaped(column).broadcast(node.budget, shape);
     }
-    int[] visited = call.budget.ints(length);
+    int[] visited = node.budget.ints(length);
     for (int i = 0; i < length; i++) {
       visited[i] = i / block;
     }
-    Indexing blocks = new Indexing(call.budget, expected).visit(along, visited);
-    return numbers.selected(call.budget, shape, blocks.sources());
+    Indexing blocks = new Indexing(node.budget, expected).visit(along, visited);
+    return numbers.selected(node.budget, shape, blocks.sources());
   }
 
-  static Value quantized(NodeCall call, Value value, Grid grid) {
+  public static Value quantized(NodeBuilder node, Value value, Grid grid, boolean saturate) {
     ElementType codes = grid.codes();
     if (codes.bits() > 16) {
       throw new Refusal("quantisation to " + codes + " is not supported");
     }
     if (value instanceof Constant constant) {
-      return quantized(call.budget, constant, grid, call.attributes.flag("saturate", true));
+      return quantized(node.budget, constant, grid, saturate);
     }
     if (codes.isFloating()) {
       throw new Refusal("only weights can be quantised to " + codes);
     }
-    Computed x = call.real(value);
+    Computed x = node.real(value);
     int tensor = x.tensor();
     Grid before = x.grid();
     if (before == null || !before.matches(grid)) {
-      double[] lower = grid.numbers(call.budget, codes.least);
-      double[] upper = grid.numbers(call.budget, codes.greatest);
-      double[] steps = grid.steps().broadcast(call.budget, x.shape()).values();
-      int clipped = call.graph.clip(call.name, tensor, lower, upper);
-      tensor = call.graph.add(call.name, new Layer.Quantize(clipped, steps));
+      double[] lower = grid.numbers(node.budget, codes.least);
+      double[] upper = grid.numbers(node.budget, codes.greatest);
+      double[] steps = grid.steps().broadcast(node.budget, x.shape()).values();
+      int clipped = node.graph.clip(node.name, tensor, lower, upper);
+      tensor = node.graph.add(node.name, new Layer.Quantize(clipped, steps));
     }
     return new Computed(codes, x.shape(), tensor, grid, false);
   }
@@ -98,7 +97,7 @@ final class Quantization {
   private static Constant quantized(
       MemoryBudget budget, Constant weights, Grid grid, boolean saturate) {
     ElementType codes = grid.codes();
-    return Settling.apply(
+    return StepFunctions.apply(
         budget,
         weights,
         codes,
@@ -111,15 +110,15 @@ final class Quantization {
         });
   }
 
-  static Value dequantized(NodeCall call, Value value, Grid grid, ElementType type) {
+  public static Value dequantized(NodeBuilder node, Value value, Grid grid, ElementType type) {
     if (value instanceof Constant codes) {
       Constant real = codes.typed(ElementType.FLOAT64);
-      Constant centred = Folding.SUBTRACT.apply(call.budget, real, grid.zeros());
-      Constant weights = Folding.MULTIPLY.apply(call.budget, centred, grid.steps());
+      Constant centred = Folding.SUBTRACT.apply(node.budget, real, grid.zeros());
+      Constant weights = Folding.MULTIPLY.apply(node.budget, centred, grid.steps());
       return type.isWide()
           ? weights.typed(type)
-          : Cast.converted(call.budget, weights, type, false);
+          : StepFunctions.cast(node.budget, weights, type, false);
     }
-    return call.regridded((Computed) value, grid).typed(type);
+    return node.regridded((Computed) value, grid).typed(type);
   }
 }

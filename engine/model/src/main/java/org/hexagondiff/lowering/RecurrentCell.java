@@ -1,14 +1,11 @@
-package org.hexagondiff.onnx.operator.recurrent;
+package org.hexagondiff.lowering;
 
-import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.integer.DynamicQuantiser;
 import org.hexagondiff.tensor.Constant;
-import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a recurrent layer. */
-sealed interface RecurrentCell {
+public sealed interface RecurrentCell {
   /** The hidden state and an LSTM's memory; null stands for zeros. */
   record State(@Nullable Value hidden, @Nullable Value memory) {}
 
@@ -31,15 +28,15 @@ sealed interface RecurrentCell {
       Value reset = g.part(gates, 1, 1);
       Value recalled =
           resetsLast
-              ? g.times(g.fromState(2, 1, h), reset)
-              : g.fromState(2, 1, h == null ? null : g.times(h, reset));
+              ? g.node().times(g.fromState(2, 1, h), reset)
+              : g.fromState(2, 1, h == null ? null : g.node().times(h, reset));
       Value candidate = g.open(1, g.add(g.fromInput(2, 1, x), recalled));
       if (h == null) {
-        return new State(g.times(candidate, g.complement(update)), null);
+        return new State(g.node().times(candidate, g.complement(update)), null);
       }
       // One product in place of the two in (1 - update) * candidate + update * h.
-      Value change = Binary.of(g.call(), Folding.SUBTRACT, h, candidate);
-      return new State(g.add(candidate, g.times(change, update)), null);
+      Value change = g.node().minus(h, candidate);
+      return new State(g.add(candidate, g.node().times(change, update)), null);
     }
   }
 
@@ -48,28 +45,25 @@ sealed interface RecurrentCell {
    *
    * @param peepholes the weights of the memory on the first three gates
    * @param coupled whether it forgets as much as it takes in
-   * @param quantises whether the hidden state is quantised before its weights read it
    */
-  record Lstm(@Nullable Constant peepholes, boolean coupled, boolean quantises)
-      implements RecurrentCell {
+  record Lstm(@Nullable Constant peepholes, boolean coupled) implements RecurrentCell {
     @Override
     public State step(Gates g, Value x, State before) {
       Value h = before.hidden();
       Value c = before.memory();
-      if (quantises && h != null) {
-        h = DynamicQuantiser.numbers(g.call(), g.call().real(h));
-      }
       // Without peepholes the gates are one layer, which makes a pass shorter.
       boolean forgets = c != null && !coupled;
       Value all = peepholes == null ? g.open(0, g.feed(0, forgets ? 3 : 2, x, h)) : null;
       Value input = gate(g, 0, all, x, h, c);
-      Value memory = g.times(g.open(1, g.feed(3, 1, x, h)), input);
+      Value memory = g.node().times(g.open(1, g.feed(3, 1, x, h)), input);
       if (c != null) {
         memory =
-            g.add(memory, g.times(c, forgets ? gate(g, 2, all, x, h, c) : g.complement(input)));
+            g.add(
+                memory,
+                g.node().times(c, forgets ? gate(g, 2, all, x, h, c) : g.complement(input)));
       }
       Value output = gate(g, 1, all, x, h, memory);
-      return new State(g.times(g.functions().get(2).of(g.call(), memory), output), memory);
+      return new State(g.node().times(g.functions().get(2).of(g.node(), memory), output), memory);
     }
 
     private Value gate(
@@ -77,7 +71,8 @@ sealed interface RecurrentCell {
       if (all != null) {
         return g.part(all, gate, 1);
       }
-      Value seen = c == null || peepholes == null ? null : g.times(c, g.part(peepholes, gate, 1));
+      Value seen =
+          c == null || peepholes == null ? null : g.node().times(c, g.part(peepholes, gate, 1));
       return g.open(0, g.add(g.feed(gate, 1, x, h), seen));
     }
   }

@@ -1,24 +1,61 @@
-package org.hexagondiff.onnx.operator.resampling;
+package org.hexagondiff.onnx.operator.layout;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Interpolation;
+import org.hexagondiff.lowering.ResizeAxis;
+import org.hexagondiff.lowering.ResizeAxis.Mapping;
+import org.hexagondiff.lowering.ResizeAxis.Rounding;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the scales or sizes of a Resize, wherever its opset keeps them. */
-final class ResizeAxes {
-  private ResizeAxes() {}
+/** Resize, and Upsample, which it replaced. */
+final class Resize implements OnnxOperator {
+  @Override
+  public @Nullable String objection(Set<Integer> varying) {
+    return Set.of(0).containsAll(varying) ? null : "to a computed size";
+  }
+
+  @Override
+  public Value lower(NodeCall call) {
+    Attributes attributes = call.attributes;
+    boolean modern = call.opset >= 11;
+    String mode = attributes.text("mode", "nearest");
+    if (!List.of("nearest", "linear", "cubic").contains(mode)
+        || (mode.equals("cubic") && !modern)) {
+      throw Attributes.unsupported("mode", mode);
+    }
+    Interpolation filter =
+        new Interpolation(
+            mode.equals("cubic"),
+            (float) attributes.number("cubic_coeff_a", -0.75f),
+            attributes.flag("antialias", false),
+            attributes.flag("exclude_outside", false));
+    double outside = attributes.number("extrapolation_value", 0);
+
+    Value x = call.value(0);
+    return Interpolation.resized(
+        call, x, axes(call, x.shape()), mode.equals("nearest") ? null : filter, outside);
+  }
 
   /** One stretch for each axis of the input. */
-  static ResizeAxis[] read(NodeCall call, int[] shape) {
+  private static ResizeAxis[] axes(NodeCall call, int[] shape) {
     boolean modern = call.opset >= 11;
-    String mapping =
+    Mapping mapping =
         modern
-            ? call.attributes.text("coordinate_transformation_mode", "half_pixel")
-            : "asymmetric";
+            ? call.attributes.choice("coordinate_transformation_mode", Mapping.HALF_PIXEL)
+            : Mapping.ASYMMETRIC;
+    Rounding rounding =
+        modern
+            ? call.attributes.choice("nearest_mode", Rounding.ROUND_PREFER_FLOOR)
+            : Rounding.FLOOR;
     int[] axes = call.attributes.integers("axes", Shapes.range(shape.length));
     Shapes.marked(axes, shape.length);
     Arrays.setAll(axes, k -> Shapes.axis(axes[k], shape.length));
@@ -28,7 +65,7 @@ final class ResizeAxes {
             : floats(call, modern ? 2 : 1);
     int[] sizes = modern && call.has(3) && call.value(3).size() > 0 ? call.integers(3) : new int[0];
     float[] crop = modern ? floats(call, 1) : new float[0];
-    boolean crops = mapping.equals(ResizeAxis.CROP);
+    boolean crops = mapping == Mapping.TF_CROP_AND_RESIZE;
     if (Math.min(scales.length, sizes.length) > 0 || scales.length + sizes.length != axes.length) {
       throw new Refusal("it needs either " + axes.length + " scales or as many sizes");
     }
@@ -38,7 +75,7 @@ final class ResizeAxes {
     float common = commonScale(call, shape, axes, sizes);
 
     ResizeAxis[] stretches = new ResizeAxis[shape.length];
-    Arrays.setAll(stretches, a -> new ResizeAxis(shape[a], shape[a], 1, mapping, 0, 1));
+    Arrays.setAll(stretches, a -> new ResizeAxis(shape[a], shape[a], 1, mapping, rounding, 0, 1));
     boolean resized = false;
     boolean scaled = false;
     for (int k = 0; k < axes.length; k++) {
@@ -51,12 +88,16 @@ final class ResizeAxes {
       if (!(scale > 0) || output < 1 || input < 1) {
         throw new Refusal("axis " + axes[k] + " is left with no element");
       }
+      if (crops && scale == 1 && (crop[k] != 0 || crop[axes.length + k] != 1)) {
+        throw Attributes.disputed("a crop along an axis whose scale is 1");
+      }
       stretches[axes[k]] =
           new ResizeAxis(
               input,
               Shapes.dimension(output),
               scale,
               mapping,
+              !modern && scale < 1 ? Rounding.CEIL : rounding,
               crops ? crop[k] : 0,
               crops ? crop[axes.length + k] : 1);
       resized |= output != input;

@@ -1,4 +1,4 @@
-package org.hexagondiff.onnx.operator.arithmetic;
+package org.hexagondiff.lowering;
 
 import java.util.Arrays;
 import org.hexagondiff.activation.Activations;
@@ -6,7 +6,6 @@ import org.hexagondiff.activation.elementary.Power;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 
@@ -19,13 +18,13 @@ public final class Powers {
 
   private Powers() {}
 
-  public static Computed of(NodeCall call, Computed x, double exponent) {
-    GraphBuilder graph = call.graph;
+  public static Computed of(NodeBuilder node, Computed x, double exponent) {
+    GraphBuilder graph = node.graph;
     if (exponent == 1) {
       return x;
     }
     if (exponent == 0) {
-      return call.affine(x, Constant.scalar(0), Constant.scalar(1));
+      return node.affine(x, Constant.scalar(0), Constant.scalar(1));
     }
     if (Math.abs(exponent) == 0.5) {
       double epsilon = shift(graph, x.tensor());
@@ -33,7 +32,7 @@ public final class Powers {
       if (squared(graph, variance) >= 0) {
         Activation root =
             exponent > 0 ? Activations.deviation(epsilon) : Activations.inverseDeviation(epsilon);
-        return call.activated(x.next(variance), root);
+        return node.activated(x.next(variance), root);
       }
     }
     int source = graph.source(x.tensor());
@@ -41,14 +40,14 @@ public final class Powers {
         && graph.layer(source) instanceof Layer.Nonlinear root
         && root.activation() instanceof Power power) {
       Activation inverse = power.inverseDeviation();
-      int[] sources = call.budget.ints(x.size());
+      int[] sources = node.budget.ints(x.size());
       Arrays.setAll(sources, j -> graph.source(x.tensor(), j));
       if (inverse != null && Arrays.stream(sources).allMatch(j -> j >= 0)) {
-        int inverted = graph.activate(call.name, root.input(), inverse);
-        return x.next(graph.select(call.name, inverted, sources));
+        int inverted = graph.activate(node.name, root.input(), inverse);
+        return x.next(graph.select(node.name, inverted, sources));
       }
     }
-    return call.activated(x, Activations.power(exponent));
+    return node.activated(x, Activations.power(exponent));
   }
 
   /** The positive constant that a layer adds to each neuron, if it does no more; otherwise 0. */
