@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.LayerName;
 
 /** Describes a graph's layers for a person. */
 final class NetworkLayers {
@@ -15,7 +14,7 @@ final class NetworkLayers {
     for (int t = 0; t < graph.nodes().size(); t++) {
       Layer layer = graph.layer(t);
       StringBuilder line = new StringBuilder().append('#').append(t).append(' ');
-      line.append(LayerName.of(layer));
+      line.append(layer.title());
       String separator = " of #";
       for (int input : layer.inputs()) {
         line.append(separator).append(input);

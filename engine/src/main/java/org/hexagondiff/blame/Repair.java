@@ -47,11 +47,9 @@ record Repair(Change change, int tensor, Repair.Edit edit, double[] numbers, boo
   }
 
   private Node applyTo(Node node) {
-    LayerTraits.Weighted old = (LayerTraits.Weighted) LayerTraits.of(node.layer());
+    Layer.Affine old = (Layer.Affine) node.layer();
     Layer layer =
-        edit == Edit.WEIGHTS
-            ? old.with().apply(numbers, old.bias())
-            : old.with().apply(old.weights(), numbers);
+        edit == Edit.WEIGHTS ? old.with(numbers, old.bias()) : old.with(old.weights(), numbers);
     String recipe =
         node.recipe().isEmpty() ? "" : new Recipe(edit.name()).with(node.recipe()).finish();
     return new Node(node.name(), layer, recipe, node.shape(), node.stored(), node.drift());

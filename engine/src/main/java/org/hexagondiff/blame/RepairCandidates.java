@@ -1,5 +1,6 @@
 package org.hexagondiff.blame;
 
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -7,10 +8,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import org.hexagondiff.blame.Change.Cause;
-import org.hexagondiff.blame.LayerTraits.Weighted;
 import org.hexagondiff.blame.Repair.Edit;
+import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.LayerParts;
 import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Rectifier;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the repairs that might turn the second network into the first. */
 final class RepairCandidates {
@@ -32,30 +37,34 @@ final class RepairCandidates {
 
   RepairCandidates(Graph first, Graph second) {
     this.second = second;
-    List<LayerTraits> xs = traitsOf(first);
-    List<LayerTraits> ys = traitsOf(second);
-    listRoundings(first, xs, ys);
+    listRoundings(first);
     List<Numbers> originals = new ArrayList<>();
-    for (Numbers numbers : stored(first, xs)) {
-      addWithFolds(numbers, first, xs, originals);
+    for (Numbers numbers : stored(first)) {
+      addWithFolds(numbers, first, originals);
     }
-    listWeights(originals, stored(second, ys), ys);
+    listWeights(originals, stored(second));
   }
 
-  private static List<LayerTraits> traitsOf(Graph graph) {
-    return graph.nodes().stream().map(node -> LayerTraits.of(node.layer())).toList();
+  /** The steps of a rounding, of which float16 has none, or null for another layer. */
+  private static double @Nullable [] steps(Layer layer) {
+    LayerParts parts = LayerParts.of(layer);
+    return parts.role() == LayerParts.Role.ROUNDING ? parts.weights() : null;
   }
 
-  private void listRoundings(Graph first, List<LayerTraits> xs, List<LayerTraits> ys) {
+  private static boolean isRelu(Layer layer) {
+    return Rectifier.RELU.equals(LayerParts.of(layer).activation());
+  }
+
+  private void listRoundings(Graph first) {
     BitSet taken = new BitSet();
-    for (int t = 0; t < ys.size(); t++) {
-      if (ys.get(t) instanceof LayerTraits.Rounds rounds
-          && !takeEqual(first, xs, t, rounds, taken)) {
-        Cause cause = rounds.steps().length == 0 ? Cause.FLOAT16 : Cause.QUANTISER;
+    for (int t = 0; t < second.nodes().size(); t++) {
+      double[] steps = steps(second.layer(t));
+      if (steps != null && !takeEqual(first, t, steps, taken)) {
+        Cause cause = steps.length == 0 ? Cause.FLOAT16 : Cause.QUANTISER;
         Change change = new Change(cause, second.nodes().get(t).name());
         repairs.add(new Repair(change, t, Edit.UNROUND, new double[0], true));
-        for (int clip : cause == Cause.QUANTISER ? clipping(second, ys, t) : List.<Integer>of()) {
-          if (ys.get(clip) instanceof LayerTraits.Plain) {
+        for (int clip : cause == Cause.QUANTISER ? clipping(second, t) : List.<Integer>of()) {
+          if (isRelu(second.layer(clip))) {
             // Exporters drop a ReLU that a quantiser's range implies, so a clip may be the model's.
             repairs.add(new Repair(change, clip, Edit.UNCLIP, new double[0], false));
           }
@@ -65,12 +74,10 @@ final class RepairCandidates {
   }
 
   /** Whether the first network has the same rounding, which no other has claimed. */
-  private boolean takeEqual(
-      Graph first, List<LayerTraits> xs, int tensor, LayerTraits.Rounds rounds, BitSet taken) {
-    for (int t = taken.nextClearBit(0); t < xs.size(); t = taken.nextClearBit(t + 1)) {
-      if (xs.get(t) instanceof LayerTraits.Rounds other
-          && first.layer(t).size() == second.layer(tensor).size()
-          && Arrays.equals(other.steps(), rounds.steps())) {
+  private boolean takeEqual(Graph first, int tensor, double[] steps, BitSet taken) {
+    for (int t = taken.nextClearBit(0); t < first.nodes().size(); t = taken.nextClearBit(t + 1)) {
+      if (first.layer(t).size() == second.layer(tensor).size()
+          && Arrays.equals(steps(first.layer(t)), steps)) {
         taken.set(t);
         return true;
       }
@@ -79,13 +86,13 @@ final class RepairCandidates {
   }
 
   /** The layers before a quantiser's rounding that the same node spells out. */
-  private static List<Integer> clipping(Graph graph, List<LayerTraits> layers, int rounding) {
+  private static List<Integer> clipping(Graph graph, int rounding) {
     List<Integer> chain = new ArrayList<>();
     String name = graph.nodes().get(rounding).name();
     for (int t = graph.layer(rounding).inputs()[0];
         graph.nodes().get(t).name().equals(name)
-            && (layers.get(t).equals(new LayerTraits.Plain(true))
-                || (layers.get(t) instanceof Weighted weighted && weighted.sparse()));
+            && (isRelu(graph.layer(t))
+                || (graph.layer(t) instanceof Layer.Affine affine && !affine.mixes()));
         t = graph.layer(t).inputs()[0]) {
       chain.add(t);
     }
@@ -93,50 +100,75 @@ final class RepairCandidates {
   }
 
   /** The layers whose numbers are weights from the file, and not a quantiser's limits. */
-  private static List<Numbers> stored(Graph graph, List<LayerTraits> layers) {
+  private static List<Numbers> stored(Graph graph) {
     BitSet limits = new BitSet();
-    for (int t = 0; t < layers.size(); t++) {
-      if (layers.get(t) instanceof LayerTraits.Rounds rounds && rounds.steps().length > 0) {
-        clipping(graph, layers, t).forEach(limits::set);
+    for (int t = 0; t < graph.nodes().size(); t++) {
+      double[] steps = steps(graph.layer(t));
+      if (steps != null && steps.length > 0) {
+        clipping(graph, t).forEach(limits::set);
       }
     }
     List<Numbers> stored = new ArrayList<>();
-    for (int t = 0; t < layers.size(); t++) {
-      if (layers.get(t) instanceof Weighted layer
+    for (int t = 0; t < graph.nodes().size(); t++) {
+      if (graph.layer(t) instanceof Layer.Affine layer
           && !limits.get(t)
-          && !(layer.sparse() && graph.nodes().get(t).stored().isEmpty())) {
-        stored.add(new Numbers(t, layer.geometry(), layer.weights(), layer.bias()));
+          && (layer.mixes() || !graph.nodes().get(t).stored().isEmpty())) {
+        List<IntBuffer> wiring = Arrays.stream(layer.wiring()).map(IntBuffer::wrap).toList();
+        Object geometry = List.of(layer.getClass(), layer.size(), wiring);
+        stored.add(new Numbers(t, geometry, layer.weights(), layer.bias()));
       }
     }
     return stored;
   }
 
   /** The second network may have folded a normalisation into the layer before it. */
-  private static void addWithFolds(
-      Numbers numbers, Graph graph, List<LayerTraits> layers, List<Numbers> into) {
+  private static void addWithFolds(Numbers numbers, Graph graph, List<Numbers> into) {
     into.add(numbers);
-    Weighted own = (Weighted) layers.get(numbers.tensor());
-    int positions = graph.layer(numbers.tensor()).size() / own.bias().length;
+    Layer.Affine own = (Layer.Affine) graph.layer(numbers.tensor());
+    int positions = own.size() / own.bias().length;
     for (int t = numbers.tensor() + 1;
-        t < layers.size()
-            && layers.get(t) instanceof Weighted next
-            && next.scales()
+        t < graph.nodes().size()
+            && graph.layer(t) instanceof Layer.Affine next
+            && scales(next)
             && graph.layer(t).inputs()[0] == t - 1
             && graph.layer(t).size() == graph.layer(t - 1).size();
         t++) {
+      int[] biasOf = biasOfEachWeight(own);
       Numbers last = into.get(into.size() - 1);
       double[] weights = new double[own.weights().length];
       double[] bias = new double[own.bias().length];
-      Arrays.setAll(
-          weights, k -> last.weights()[k] * next.weights()[own.biasOf().applyAsInt(k) * positions]);
+      Arrays.setAll(weights, k -> last.weights()[k] * next.weights()[biasOf[k] * positions]);
       Arrays.setAll(
           bias, j -> last.bias()[j] * next.weights()[j * positions] + next.bias()[j * positions]);
       into.add(new Numbers(numbers.tensor(), numbers.geometry(), weights, bias));
     }
   }
 
+  /** Whether each neuron reads the one in its own place, and no other. */
+  private static boolean scales(Layer.Affine layer) {
+    Field field = layer.field();
+    boolean scales = !layer.mixes() && layer.terms() == layer.size();
+    for (int j = 0; scales && j < layer.size(); j++) {
+      scales = field.start(j) == j && field.column(j) == j;
+    }
+    return scales;
+  }
+
+  private static int[] biasOfEachWeight(Layer.Affine layer) {
+    int[] biasOf = new int[layer.weights().length];
+    Field field = layer.field();
+    if (layer.mixes()) {
+      Arrays.setAll(biasOf, k -> k % layer.bias().length);
+    } else {
+      for (int j = 0; j < layer.size(); j++) {
+        Arrays.fill(biasOf, field.start(j), field.start(j + 1), j);
+      }
+    }
+    return biasOf;
+  }
+
   /** Pairs layers of one geometry, the most alike first, and those that are not alike in order. */
-  private void listWeights(List<Numbers> originals, List<Numbers> changed, List<LayerTraits> ys) {
+  private void listWeights(List<Numbers> originals, List<Numbers> changed) {
     List<Likeness> candidates = new ArrayList<>();
     for (Numbers y : changed) {
       for (Numbers x : originals) {
@@ -160,7 +192,7 @@ final class RepairCandidates {
       }
     }
     for (Numbers y : changed) {
-      if (!secondTaken.get(y.tensor()) && !((Weighted) ys.get(y.tensor())).sparse()) {
+      if (!secondTaken.get(y.tensor()) && ((Layer.Affine) second.layer(y.tensor())).mixes()) {
         unmatched.add(weightName(second.nodes().get(y.tensor())));
       }
     }

@@ -7,15 +7,15 @@ import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.SplitChoice;
+import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.relax.Gbounds;
 
 /**
  * Finds the undecided steps that reach a factor of a product, such as those that choose tokens.
- * Everything after such a step is loose, and neither halving nor optimising mends that. A visit
- * passes the marks back through one layer, and says whether a mask can pass that kind.
+ * Everything after such a step is loose, and neither halving nor optimising mends that.
  */
-final class OpenMasks implements Layer.Visitor<Boolean> {
+final class OpenMasks {
   /** With more in one layer, the region is too large for trying every choice. */
   private static final int FEW = 16;
 
@@ -25,6 +25,8 @@ final class OpenMasks implements Layer.Visitor<Boolean> {
   /** For each neuron, whether a factor depends on it; made at first use. */
   private boolean[][] reaches = {};
 
+  private Field[] fields = {};
+  private int[][] inputs = {};
   private int tensor;
 
   OpenMasks(PassState state) {
@@ -96,13 +98,17 @@ final class OpenMasks implements Layer.Visitor<Boolean> {
     int[] sizes = state.layout.sizes;
     if (reaches.length == 0) {
       reaches = Arrays.stream(sizes).mapToObj(boolean[]::new).toArray(boolean[][]::new);
+      fields = new Field[sizes.length];
+      Arrays.setAll(fields, t -> state.layout.pair.layer(t).field());
+      inputs = new int[sizes.length][];
+      Arrays.setAll(inputs, t -> state.layout.pair.layer(t).inputs());
     }
     for (boolean[] neurons : reaches) {
       Arrays.fill(neurons, false);
     }
     for (tensor = sizes.length - 1; tensor > 0; tensor--) {
       if (sizes[tensor] > 0) {
-        state.layout.pair.layer(tensor).accept(this);
+        passBack(state.layout.pair.layer(tensor));
       }
     }
   }
@@ -113,15 +119,26 @@ final class OpenMasks implements Layer.Visitor<Boolean> {
     return reaches[tensor][neuron] && range.lower[neuron] < range.upper[neuron];
   }
 
-  private boolean passOn(int input) {
-    for (int j = 0; j < reaches[input].length; j++) {
-      reaches[input][j] |= matters(j);
+  /** Passes the marks back through one layer, and says whether a mask can pass it. */
+  private boolean passBack(Layer layer) {
+    return switch (fields[tensor].shape) {
+      case OWN_PLACE -> !(layer instanceof Layer.Quantize) && inPlace(layer.size());
+      case LISTED -> listed(fields[tensor], layer.size());
+      case ROW_AND_COLUMN -> product((Layer.Product) layer);
+      case NOTHING, WINDOW, EVERYTHING, GROUP -> false;
+    };
+  }
+
+  private boolean inPlace(int size) {
+    for (int input : inputs[tensor]) {
+      for (int j = 0; j < size; j++) {
+        reaches[input][j] |= matters(j);
+      }
     }
     return true;
   }
 
-  @Override
-  public Boolean product(Layer.Product layer) {
+  private boolean product(Layer.Product layer) {
     Range left = state.ranges[layer.left()];
     Range right = state.ranges[layer.right()];
     for (int term = 0; term < layer.batch() * layer.inner(); term++) {
@@ -143,53 +160,12 @@ final class OpenMasks implements Layer.Visitor<Boolean> {
     return true;
   }
 
-  @Override
-  public Boolean sparse(Layer.Sparse layer) {
-    for (int j = 0; j < layer.size(); j++) {
-      for (int k = layer.starts()[j]; k < layer.starts()[j + 1] && matters(j); k++) {
-        reaches[layer.input()][layer.columns()[k]] = true;
+  private boolean listed(Field field, int size) {
+    for (int j = 0; j < size; j++) {
+      for (int k = field.start(j); k < field.start(j + 1) && matters(j); k++) {
+        reaches[inputs[tensor][0]][field.column(k)] = true;
       }
     }
     return true;
-  }
-
-  @Override
-  public Boolean sum(Layer.Sum layer) {
-    return passOn(layer.left()) && passOn(layer.right());
-  }
-
-  @Override
-  public Boolean nonlinear(Layer.Nonlinear layer) {
-    return passOn(layer.input());
-  }
-
-  @Override
-  public Boolean half(Layer.Half layer) {
-    return passOn(layer.input());
-  }
-
-  @Override
-  public Boolean input(Layer.Input layer) {
-    return false;
-  }
-
-  @Override
-  public Boolean dense(Layer.Dense layer) {
-    return false;
-  }
-
-  @Override
-  public Boolean convolution(Layer.Convolution layer) {
-    return false;
-  }
-
-  @Override
-  public Boolean quantize(Layer.Quantize layer) {
-    return false;
-  }
-
-  @Override
-  public Boolean softmax(Layer.Softmax layer) {
-    return false;
   }
 }

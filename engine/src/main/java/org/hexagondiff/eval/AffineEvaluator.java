@@ -1,13 +1,14 @@
 package org.hexagondiff.eval;
 
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Terms;
 
 /** A layer whose neurons are weighted sums of one tensor. */
 abstract class AffineEvaluator implements LayerEvaluator {
   private static final double WEIGHT_ERROR = (Layer.WEIGHT_ROUNDINGS + 1) * 0x1p-53;
 
   final int input;
-  private final int size;
+  private final Layer.Affine layer;
   private final double weightError;
   private final Terms terms = new Terms();
 
@@ -17,17 +18,15 @@ abstract class AffineEvaluator implements LayerEvaluator {
   private double largestBias;
   private int longest;
 
-  AffineEvaluator(Layer.Unary layer, boolean exactWeights) {
+  AffineEvaluator(Layer.Affine layer, boolean exactWeights) {
     input = layer.input();
-    size = layer.size();
+    this.layer = layer;
     weightError = exactWeights ? 0 : WEIGHT_ERROR;
   }
 
-  abstract void list(int neuron, Terms into);
-
   @Override
   public final void enclose(Enclosure[] tensors, Enclosure out, int neuron) {
-    list(neuron, terms);
+    layer.list(neuron, terms);
     double[] values = tensors[input].values();
     double[] errors = tensors[input].errors();
     double sum = terms.bias;
@@ -63,8 +62,8 @@ abstract class AffineEvaluator implements LayerEvaluator {
 
   private void measure() {
     gain = 0;
-    for (int j = 0; j < size; j++) {
-      list(j, terms);
+    for (int j = 0; j < layer.size(); j++) {
+      layer.list(j, terms);
       double sum = 0;
       for (int k = 0; k < terms.count; k++) {
         sum += Math.abs(terms.weights[k]);
@@ -78,7 +77,7 @@ abstract class AffineEvaluator implements LayerEvaluator {
   @Override
   public final void imitate(double[][] values, Float32Run run, double[] out) {
     for (int j = 0; j < out.length; j++) {
-      list(j, terms);
+      layer.list(j, terms);
       out[j] = run.sum(terms, values[input]);
     }
   }

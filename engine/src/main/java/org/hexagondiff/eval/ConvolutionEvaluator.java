@@ -1,6 +1,7 @@
 package org.hexagondiff.eval;
 
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Patch;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.kernel.Kernels;
 
@@ -9,17 +10,15 @@ final class ConvolutionEvaluator extends AffineEvaluator {
   private final Window window;
   private final double[] weights;
   private final double[] bias;
-  private final int inputs;
+
   private final int outputs;
-  private final int inputPositions;
+
   private final int positions;
 
   /** One row per output channel, of its taps with the input channels innermost. */
   private double[] filters = {};
 
-  /** The input position that each tap reads for the present output position. */
-  private final int[] sources;
-
+  private final Patch patch = new Patch();
   private final int[] rows;
   private final double[] factors;
   private final double[] sums;
@@ -29,27 +28,21 @@ final class ConvolutionEvaluator extends AffineEvaluator {
     window = layer.window();
     weights = layer.weights();
     bias = layer.bias();
-    inputs = window.inputsPerGroup();
+
     outputs = window.outputsPerGroup();
-    inputPositions = window.inputPositions();
+
     positions = window.outputPositions();
-    sources = new int[window.taps()];
-    int longest = Math.max(sources.length * inputs, outputs);
+
+    int longest = Math.max(window.filterSize(), outputs);
     rows = new int[longest];
     factors = new double[longest];
     sums = new double[longest];
   }
 
-  private void moveTo(int position) {
-    for (int tap = 0; tap < sources.length; tap++) {
-      sources[tap] = window.source(position, tap);
-    }
-  }
-
   @Override
   public void forward(double[][] values, double[] out) {
     for (int position = 0; position < positions; position++) {
-      moveTo(position);
+      patch.moveTo(window, position);
       for (int group = 0; group < window.groups(); group++) {
         int first = group * outputs;
         int count = gather(values[input], group);
@@ -65,30 +58,23 @@ final class ConvolutionEvaluator extends AffineEvaluator {
   private int gather(double[] in, int group) {
     int stride = window.outputChannels();
     int count = 0;
-    for (int tap = 0; tap < sources.length; tap++) {
-      if (sources[tap] == Window.OUTSIDE) {
-        continue;
-      }
-      int at = group * inputs * inputPositions + sources[tap];
-      int row = window.weightIndex(tap, 0, group * outputs);
-      for (int c = 0; c < inputs; c++) {
-        double value = in[at + c * inputPositions];
-        factors[count] = value;
-        rows[count] = row + c * stride;
-        count += Elementwise.countIfNonZero(value);
-      }
+    for (int k = 0, origin = patch.origin(group); k < patch.count; k++) {
+      double value = in[origin + patch.offsets[k]];
+      factors[count] = value;
+      rows[count] = patch.entries[k] * stride + group * outputs;
+      count += Elementwise.countIfNonZero(value);
     }
     return count;
   }
 
   @Override
   public void backward(double[][] values, double[] out, double[][] gradients, double softness) {
-    int length = sources.length * inputs;
+    int length = window.filterSize();
     if (filters.length == 0) {
       transpose(length);
     }
     for (int position = 0; position < positions; position++) {
-      moveTo(position);
+      patch.moveTo(window, position);
       for (int group = 0; group < window.groups(); group++) {
         int count = 0;
         for (int c = group * outputs; c < (group + 1) * outputs; c++) {
@@ -116,29 +102,8 @@ final class ConvolutionEvaluator extends AffineEvaluator {
   }
 
   private void scatter(double[] in, int group) {
-    for (int tap = 0; tap < sources.length; tap++) {
-      if (sources[tap] != Window.OUTSIDE) {
-        int at = group * inputs * inputPositions + sources[tap];
-        for (int c = 0; c < inputs; c++) {
-          in[at + c * inputPositions] += sums[tap * inputs + c];
-        }
-      }
-    }
-  }
-
-  @Override
-  void list(int neuron, Terms into) {
-    int channel = neuron / positions;
-    int firstInput = channel / outputs * inputs;
-    moveTo(neuron % positions);
-    into.begin(bias[channel]);
-    for (int tap = 0; tap < sources.length; tap++) {
-      int row = window.weightIndex(tap, 0, channel);
-      for (int c = 0; sources[tap] != Window.OUTSIDE && c < inputs; c++) {
-        into.add(
-            (firstInput + c) * inputPositions + sources[tap],
-            weights[row + c * window.outputChannels()]);
-      }
+    for (int k = 0, origin = patch.origin(group); k < patch.count; k++) {
+      in[origin + patch.offsets[k]] += sums[patch.entries[k]];
     }
   }
 }

@@ -51,12 +51,4 @@ final class DenseEvaluator extends AffineEvaluator {
       k += listed;
     }
   }
-
-  @Override
-  void list(int neuron, Terms into) {
-    into.begin(layer.bias()[neuron]);
-    for (int i = 0; i < rows.length; i++) {
-      into.add(i, layer.weights()[i * layer.size() + neuron]);
-    }
-  }
 }

@@ -41,7 +41,7 @@ public final class Evaluator {
     values = new double[layers.length][];
     values[0] = new double[graph.inputSize()];
     for (int t = 1; t < layers.length; t++) {
-      layers[t] = LayerEvaluator.of(graph, t);
+      layers[t] = LayerEvaluators.of(graph, t);
       values[t] = new double[graph.layer(t).size()];
     }
   }

@@ -2,6 +2,7 @@ package org.hexagondiff.eval;
 
 import java.util.SplittableRandom;
 import org.hexagondiff.graph.Float16;
+import org.hexagondiff.graph.Terms;
 
 /** The choices that one float32 runtime might make. The runs take turns at each of them. */
 final class Float32Run {

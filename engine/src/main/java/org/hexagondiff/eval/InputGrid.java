@@ -2,7 +2,7 @@ package org.hexagondiff.eval;
 
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
-import org.jspecify.annotations.Nullable;
+import org.hexagondiff.graph.Terms;
 
 /**
  * The cells in which an input can move before a quantiser that reads it alone changes its level. It
@@ -18,12 +18,9 @@ public final class InputGrid {
     origins = new double[widths.length];
     for (int t = 1; t < graph.nodes().size(); t++) {
       if (graph.layer(t) instanceof Layer.Quantize quantize) {
-        @Nullable WeightedSums[] sums = new WeightedSums[t];
-        for (int before = 1; before < t; before++) {
-          sums[before] = WeightedSums.of(graph, before);
-        }
+        Terms row = new Terms();
         for (int j = 0; j < quantize.size(); j++) {
-          trace(graph, sums, quantize, j);
+          trace(graph, row, quantize, j);
         }
         return;
       }
@@ -31,16 +28,14 @@ public final class InputGrid {
   }
 
   /** Follows a neuron back through scalings and clips, and notes its grid if it meets an input. */
-  private void trace(
-      Graph graph, @Nullable WeightedSums[] sums, Layer.Quantize quantize, int neuron) {
+  private void trace(Graph graph, Terms row, Layer.Quantize quantize, int neuron) {
     double width = quantize.steps()[neuron];
     double origin = 0;
     for (int t = quantize.input(); t > 0; t = graph.layer(t).inputs()[0]) {
-      WeightedSums row = sums[t];
-      if (row != null && row.turnTo(neuron) == 1) {
-        width /= Math.abs(row.weight(0));
-        origin = (origin - row.bias()) / row.weight(0);
-        neuron = row.column(0);
+      if (graph.layer(t) instanceof Layer.Affine affine && row.of(affine, neuron) == 1) {
+        width /= Math.abs(row.weights[0]);
+        origin = (origin - row.bias) / row.weights[0];
+        neuron = row.columns[0];
       } else if (!NonlinearEvaluator.isRelu(graph.layer(t))) {
         return;
       }

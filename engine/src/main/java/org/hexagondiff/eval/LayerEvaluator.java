@@ -1,8 +1,5 @@
 package org.hexagondiff.eval;
 
-import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.Layer;
-
 /**
  * Everything that is computed of one layer at one point. Arrays of arrays are indexed by tensor.
  * For one thread.
@@ -39,64 +36,4 @@ interface LayerEvaluator {
 
   /** Whether the layer has steps. */
   boolean jumps();
-
-  /** The evaluator of a tensor other than the input. */
-  static LayerEvaluator of(Graph graph, int tensor) {
-    boolean exactWeights = graph.nodes().get(tensor).recipe().isEmpty();
-    return graph
-        .layer(tensor)
-        .accept(
-            new Layer.Visitor<>() {
-              @Override
-              public LayerEvaluator input(Layer.Input layer) {
-                throw new IllegalArgumentException("tensor " + tensor + " is a second input");
-              }
-
-              @Override
-              public LayerEvaluator dense(Layer.Dense layer) {
-                boolean afterRelu = NonlinearEvaluator.isRelu(graph.layer(layer.input()));
-                return new DenseEvaluator(layer, exactWeights, afterRelu);
-              }
-
-              @Override
-              public LayerEvaluator convolution(Layer.Convolution layer) {
-                return new ConvolutionEvaluator(layer, exactWeights);
-              }
-
-              @Override
-              public LayerEvaluator sparse(Layer.Sparse layer) {
-                return new SparseEvaluator(layer, exactWeights);
-              }
-
-              @Override
-              public LayerEvaluator sum(Layer.Sum layer) {
-                return new SumEvaluator(layer);
-              }
-
-              @Override
-              public LayerEvaluator nonlinear(Layer.Nonlinear layer) {
-                return new NonlinearEvaluator(layer);
-              }
-
-              @Override
-              public LayerEvaluator quantize(Layer.Quantize layer) {
-                return new QuantizeEvaluator(layer);
-              }
-
-              @Override
-              public LayerEvaluator half(Layer.Half layer) {
-                return new HalfEvaluator(layer);
-              }
-
-              @Override
-              public LayerEvaluator product(Layer.Product layer) {
-                return new ProductEvaluator(layer);
-              }
-
-              @Override
-              public LayerEvaluator softmax(Layer.Softmax layer) {
-                return new SoftmaxEvaluator(layer, tensor);
-              }
-            });
-  }
 }

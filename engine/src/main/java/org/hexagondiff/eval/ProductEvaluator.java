@@ -2,6 +2,7 @@ package org.hexagondiff.eval;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Terms;
 
 /** A batch of matrix products of two tensors. Rows are counted through the whole batch. */
 final class ProductEvaluator implements LayerEvaluator {
@@ -16,18 +17,13 @@ final class ProductEvaluator implements LayerEvaluator {
     columns = layer.columns();
   }
 
-  /** Where the right matrix starts that a row of the left is multiplied with. */
-  private int rightStart(int row) {
-    return row / layer.rows() * inner * columns;
-  }
-
   @Override
   public void forward(double[][] values, double[] out) {
     double[] left = values[layer.left()];
     double[] right = values[layer.right()];
     Arrays.fill(out, 0);
     for (int row = 0, to = 0; to < out.length; row++, to += columns) {
-      for (int k = 0, from = rightStart(row); k < inner; k++, from += columns) {
+      for (int k = 0, from = layer.firstRight(to); k < inner; k++, from += columns) {
         double factor = left[row * inner + k];
         for (int j = 0; j < columns; j++) {
           out[to + j] += factor * right[from + j];
@@ -42,7 +38,7 @@ final class ProductEvaluator implements LayerEvaluator {
     double[] right = values[layer.right()];
     double[] toRight = gradients[layer.right()];
     for (int row = 0, at = 0; at < out.length; row++, at += columns) {
-      for (int k = 0, from = rightStart(row); k < inner; k++, from += columns) {
+      for (int k = 0, from = layer.firstRight(at); k < inner; k++, from += columns) {
         double factor = left[row * inner + k];
         double slope = 0;
         for (int j = 0; j < columns; j++) {
@@ -61,7 +57,7 @@ final class ProductEvaluator implements LayerEvaluator {
     int row = neuron / columns;
     double sum = 0;
     double error = 0;
-    for (int k = 0, at = rightStart(row) + neuron % columns; k < inner; k++, at += columns) {
+    for (int k = 0, at = layer.firstRight(neuron); k < inner; k++, at += columns) {
       double a = left.values()[row * inner + k];
       double aError = left.errors()[row * inner + k];
       double b = right.values()[at];
@@ -81,7 +77,7 @@ final class ProductEvaluator implements LayerEvaluator {
     for (int neuron = 0; neuron < out.length; neuron++) {
       int row = neuron / columns;
       terms.begin(0);
-      for (int k = 0, at = rightStart(row) + neuron % columns; k < inner; k++, at += columns) {
+      for (int k = 0, at = layer.firstRight(neuron); k < inner; k++, at += columns) {
         terms.add(at, values[layer.left()][row * inner + k]);
       }
       out[neuron] = run.sum(terms, values[layer.right()]);

@@ -28,7 +28,7 @@ public final class QuantisedEvaluator {
     drifts = new Drift[layers.length];
     enclosures = new Enclosure[layers.length];
     for (int t = computed.nextSetBit(0); t >= 0; t = computed.nextSetBit(t + 1)) {
-      layers[t] = LayerEvaluator.of(graph, t);
+      layers[t] = LayerEvaluators.of(graph, t);
       values[t] = new double[graph.layer(t).size()];
     }
   }

@@ -38,12 +38,4 @@ final class SparseEvaluator extends AffineEvaluator {
       }
     }
   }
-
-  @Override
-  void list(int neuron, Terms into) {
-    into.begin(bias[neuron]);
-    for (int k = starts[neuron]; k < starts[neuron + 1]; k++) {
-      into.add(columns[k], weights[k]);
-    }
-  }
 }

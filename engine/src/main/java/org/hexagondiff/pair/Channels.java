@@ -3,6 +3,7 @@ package org.hexagondiff.pair;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Layer;
 
 /**
@@ -53,105 +54,48 @@ final class Channels {
    * Numbers all inputs, dense neurons and filters, and gives each neuron the latest that it reads.
    */
   static int[][] origins(Union union) {
-    Origins cases = new Origins(union.size());
-    for (int t = 0; t < union.size(); t++) {
-      cases.origins[t] = union.layer(t).accept(cases);
+    int[][] origins = new int[union.size()][];
+    int next = 0;
+    for (int t = 0; t < origins.length; t++) {
+      Layer layer = union.layer(t);
+      Field field = layer.field();
+      // So many neurons in a row share a new number, or with 0 they get none.
+      int run =
+          switch (field.shape) {
+            case OWN_PLACE, LISTED -> 0;
+            case WINDOW -> field.window().outputPositions();
+            case ROW_AND_COLUMN -> ((Layer.Product) layer).isElementwise() ? 0 : 1;
+            case NOTHING, EVERYTHING, GROUP -> 1;
+          };
+      origins[t] = run == 0 ? latest(layer, field, origins) : numbered(next, layer.size(), run);
+      next += run == 0 ? 0 : layer.size() / run;
     }
-    return cases.origins;
+    return origins;
   }
 
-  private static final class Origins implements Layer.Visitor<int[]> {
-    final int[][] origins;
-    private int next;
-
-    Origins(int tensors) {
-      origins = new int[tensors][];
+  private static int[] latest(Layer layer, Field field, int[][] origins) {
+    int[] inputs = layer.inputs();
+    boolean listed = field.shape == Field.Shape.LISTED;
+    if (!listed && inputs.length == 1) {
+      return origins[inputs[0]];
     }
-
-    private int[] fresh(Layer layer, int run) {
-      int[] numbers = numbered(next, layer.size(), run);
-      next += layer.size() / run;
-      return numbers;
+    int[] own = new int[layer.size()];
+    Arrays.fill(own, CONSTANT);
+    for (int input : inputs) {
+      for (int j = 0; j < own.length; j++) {
+        int end = listed ? field.start(j + 1) : j + 1;
+        for (int k = listed ? field.start(j) : j; k < end; k++) {
+          own[j] = Math.max(own[j], origins[input][listed ? field.column(k) : k]);
+        }
+      }
     }
-
-    @Override
-    public int[] input(Layer.Input layer) {
-      return fresh(layer, 1);
-    }
-
-    @Override
-    public int[] dense(Layer.Dense layer) {
-      return fresh(layer, 1);
-    }
-
-    @Override
-    public int[] convolution(Layer.Convolution layer) {
-      return fresh(layer, layer.window().outputPositions());
-    }
-
-    @Override
-    public int[] sparse(Layer.Sparse layer) {
-      return latest(layer, origins[layer.input()]);
-    }
-
-    @Override
-    public int[] sum(Layer.Sum layer) {
-      return latest(origins[layer.left()], origins[layer.right()]);
-    }
-
-    @Override
-    public int[] nonlinear(Layer.Nonlinear layer) {
-      return origins[layer.input()];
-    }
-
-    @Override
-    public int[] quantize(Layer.Quantize layer) {
-      return origins[layer.input()];
-    }
-
-    @Override
-    public int[] half(Layer.Half layer) {
-      return origins[layer.input()];
-    }
-
-    @Override
-    public int[] product(Layer.Product layer) {
-      return layer.isElementwise()
-          ? latest(origins[layer.left()], origins[layer.right()])
-          : fresh(layer, 1);
-    }
-
-    @Override
-    public int[] softmax(Layer.Softmax layer) {
-      return fresh(layer, 1);
-    }
+    return own;
   }
 
   private static int[] numbered(int from, int size, int run) {
     int[] origins = new int[size];
     for (int i = 0; i < size; i++) {
       origins[i] = from + i / run;
-    }
-    return origins;
-  }
-
-  private static int[] latest(Layer.Sparse sparse, int[] read) {
-    int[] starts = sparse.starts();
-    int[] columns = sparse.columns();
-    int[] origins = new int[sparse.size()];
-    for (int j = 0; j < origins.length; j++) {
-      origins[j] = CONSTANT;
-      for (int k = starts[j]; k < starts[j + 1]; k++) {
-        origins[j] = Math.max(origins[j], read[columns[k]]);
-      }
-    }
-    return origins;
-  }
-
-  private static int[] latest(int[] left, int[] right) {
-    int[] origins = new int[left.length];
-    for (int j = 0; j < origins.length; j++) {
-      origins[j] = Math.max(left[j], right[j]);
     }
     return origins;
   }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.LayerParts;
 
 /**
  * Chooses twins by how the layers behave on sample inputs. The most alike go first, and a twin is

@@ -3,6 +3,7 @@ package org.hexagondiff.pair;
 import java.util.Arrays;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.LayerParts;
 
 /**
  * The common case, settled in one pass over the weights: two graphs with the same wiring and nearly

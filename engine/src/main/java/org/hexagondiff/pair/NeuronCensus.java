@@ -3,7 +3,7 @@ package org.hexagondiff.pair;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.LayerName;
+import org.hexagondiff.graph.LayerParts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,7 @@ public record NeuronCensus(int shared, int paired, int unpaired, List<String> la
         continue;
       }
       Twin twin = twins[t];
-      String title = LayerName.of(layer) + " " + name(pair, t);
+      String title = layer.title() + " " + name(pair, t);
       if (inFirst[t] && inSecond[t]) {
         shared += layer.size();
         lines.add(title + ": " + layer.size() + " shared");

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.LayerParts;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.jspecify.annotations.Nullable;

@@ -8,6 +8,7 @@ import java.util.function.BooleanSupplier;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.LayerParts;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.LayerParts;
 import org.hexagondiff.graph.Node;
 
 /** The needed layers of two graphs over one input, in topological order but not yet paired. */

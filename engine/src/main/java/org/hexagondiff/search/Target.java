@@ -20,6 +20,11 @@ import org.hexagondiff.search.property.Goal;
 
 /** A pair planned for one kind of question, with the idle working memory that is warm for it. */
 final class Target {
+  /** An evaluation uses each weight twice, and far less efficiently than a block of rows does. */
+  private static final int WORK_PER_WEIGHT = 6;
+
+  private static final double WEIGHTS_PER_NEURON = 8;
+
   /** The last tensors that a question needs. */
   enum Kind {
     OUTPUTS,
@@ -66,7 +71,7 @@ final class Target {
     this.pair = pair;
     this.runtime = runtime;
     fingerprint = new Fingerprint().add(kind.name().hashCode()).add(pair).value();
-    evaluationWork = EvaluationWork.of(first) + EvaluationWork.of(second);
+    evaluationWork = evaluationWork(first) + evaluationWork(second);
     int x = kind == Kind.LOGITS ? pair.first().logits() : pair.first().output();
     int y = kind == Kind.LOGITS ? pair.second().logits() : pair.second().output();
     int modelled = pair.nodes().size();
@@ -150,5 +155,17 @@ final class Target {
     synchronized (idle) {
       idle.addLast(memory);
     }
+  }
+
+  /** What one evaluation with a gradient costs, on the clock of the prover's work. */
+  private static double evaluationWork(Graph graph) {
+    double weights = 0;
+    for (Node node : graph.nodes()) {
+      Layer layer = node.layer();
+      weights += WEIGHTS_PER_NEURON * layer.size();
+      weights +=
+          layer instanceof Layer.Affine affine && affine.mixes() ? (double) layer.terms() : 0;
+    }
+    return WORK_PER_WEIGHT * weights;
   }
 }

@@ -1,7 +1,6 @@
 package org.hexagondiff.graph;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** The last step of building: drops layers that do not feed the output and merges lone biases. */
@@ -53,45 +52,19 @@ final class Compaction {
 
   /** Only a zero bias is replaced, since adding to any other would round. */
   private static Layer biased(Layer layer, Layer.Sparse shift) {
-    return Selection.isShift(shift, layer.size()) ? layer.accept(new Biasing(shift.bias())) : layer;
-  }
-
-  private static final class Biasing extends Rewrite {
-    private final double[] bias;
-
-    Biasing(double[] bias) {
-      this.bias = bias;
+    if (!(layer instanceof Layer.Affine affine)
+        || !Selection.isShift(shift, layer.size())
+        || !Selection.allEqual(affine.bias(), 0)) {
+      return layer;
     }
-
-    @Override
-    public Layer dense(Layer.Dense layer) {
-      return Selection.allEqual(layer.bias(), 0)
-          ? new Layer.Dense(layer.input(), layer.weights(), bias)
-          : layer;
-    }
-
-    @Override
-    public Layer sparse(Layer.Sparse layer) {
-      return Selection.allEqual(layer.bias(), 0)
-          ? new Layer.Sparse(layer.input(), layer.starts(), layer.columns(), layer.weights(), bias)
-          : layer;
-    }
-
-    @Override
-    public Layer convolution(Layer.Convolution layer) {
-      if (!Selection.allEqual(layer.bias(), 0)) {
+    double[] bias = new double[affine.bias().length];
+    int run = layer.size() / bias.length;
+    for (int j = 0; j < layer.size(); j++) {
+      bias[j / run] = shift.bias()[j / run * run];
+      if (shift.bias()[j] != bias[j / run]) {
         return layer;
       }
-      int positions = layer.window().outputPositions();
-      double[] perChannel = new double[layer.bias().length];
-      for (int c = 0; c < perChannel.length; c++) {
-        perChannel[c] = bias[c * positions];
-        double[] channel = Arrays.copyOfRange(bias, c * positions, (c + 1) * positions);
-        if (!Selection.allEqual(channel, perChannel[c])) {
-          return layer;
-        }
-      }
-      return new Layer.Convolution(layer.input(), layer.window(), layer.weights(), perChannel);
     }
+    return affine.with(affine.weights(), bias);
   }
 }

@@ -54,8 +54,10 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
   /** Room for the current layer's result; {@code how} says all that its numbers leave out. */
   private FoldedConstant result(Recipe how) {
     Layer layer = node.layer();
-    how.with(node.recipe());
-    layer.accept(LayerNumbers.OF).forEach(how::with);
+    how.with(node.recipe()).with(new int[] {layer.size()});
+    LayerParts parts = LayerParts.of(layer);
+    Arrays.stream(parts.wiring()).forEach(how::with);
+    parts.numbers().forEach(how::with);
     for (int input : layer.inputs()) {
       how.with(done.containsKey(input) ? read(input).recipe() : "");
     }
@@ -77,50 +79,17 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
   }
 
   @Override
-  public FoldedConstant dense(Layer.Dense layer) {
-    FoldedConstant in = read(layer.input());
-    FoldedConstant out = result(new Recipe("dense"));
-    Total total = total(layer.weights().length);
+  public FoldedConstant affine(Layer.Affine layer) {
+    FoldedConstant out = result(new Recipe(layer.title()));
+    FoldedConstant in = layer.terms() == 0 ? out : read(layer.input());
+    Total total = total(layer.mixes() ? layer.terms() : 0);
+    Terms terms = new Terms();
+    terms.keepsZeros = true;
     for (int j = 0; j < layer.size(); j++) {
-      for (int i = 0; i < layer.inputSize(); i++) {
-        total.weighted(in, i, layer.weights()[i * layer.size() + j]);
+      for (int k = 0, count = terms.of(layer, j); k < count; k++) {
+        total.weighted(in, terms.columns[k], terms.weights[k]);
       }
-      total.end(layer.bias()[j], out, j);
-    }
-    return out;
-  }
-
-  @Override
-  public FoldedConstant convolution(Layer.Convolution layer) {
-    Window window = layer.window();
-    FoldedConstant in = read(layer.input());
-    FoldedConstant out = result(new Recipe("convolution").with(window.toString()));
-    Total total = total((long) layer.size() * window.taps() * window.inputsPerGroup());
-    for (int j = 0; j < layer.size(); j++) {
-      int channel = j / window.outputPositions();
-      int first = channel / window.outputsPerGroup() * window.inputsPerGroup();
-      for (int tap = 0; tap < window.taps(); tap++) {
-        int position = window.source(j % window.outputPositions(), tap);
-        for (int c = 0; position != Window.OUTSIDE && c < window.inputsPerGroup(); c++) {
-          double weight = layer.weights()[window.weightIndex(tap, c, channel)];
-          total.weighted(in, (first + c) * window.inputPositions() + position, weight);
-        }
-      }
-      total.end(layer.bias()[channel], out, j);
-    }
-    return out;
-  }
-
-  @Override
-  public FoldedConstant sparse(Layer.Sparse layer) {
-    FoldedConstant out = result(new Recipe("sparse").with(layer.starts()).with(layer.columns()));
-    FoldedConstant in = layer.columns().length == 0 ? out : read(layer.input());
-    Total total = new Total();
-    for (int j = 0; j < layer.size(); j++) {
-      for (int k = layer.starts()[j]; k < layer.starts()[j + 1]; k++) {
-        total.weighted(in, layer.columns()[k], layer.weights()[k]);
-      }
-      total.end(layer.bias()[j], out, j);
+      total.end(terms.bias, out, j);
     }
     return out;
   }
@@ -141,21 +110,14 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
 
   @Override
   public FoldedConstant product(Layer.Product layer) {
-    int[] sizes = {layer.batch(), layer.rows(), layer.inner(), layer.columns()};
-    FoldedConstant out = result(new Recipe("product").with(sizes));
+    FoldedConstant out = result(new Recipe("product"));
     FoldedConstant left = read(layer.left());
     FoldedConstant right = read(layer.right());
     Total total = total((long) layer.size() * layer.inner());
     for (int j = 0; j < layer.size(); j++) {
-      int row = j / layer.columns();
-      for (int k = 0; k < layer.inner(); k++) {
-        int at = (row / layer.rows() * layer.inner() + k) * layer.columns() + j % layer.columns();
-        total.add(
-            left,
-            row * layer.inner() + k,
-            right.values()[at],
-            right.errors()[at],
-            right.drifts()[at]);
+      int i = layer.firstLeft(j);
+      for (int k = 0, at = layer.firstRight(j); k < layer.inner(); k++, at += layer.columns()) {
+        total.add(left, i + k, right.values()[at], right.errors()[at], right.drifts()[at]);
       }
       total.end(0, out, j);
     }
@@ -231,7 +193,7 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
   @Override
   public FoldedConstant softmax(Layer.Softmax layer) {
     FoldedConstant in = read(layer.input());
-    FoldedConstant out = result(new Recipe("softmax").with(layer.starts()));
+    FoldedConstant out = result(new Recipe("softmax"));
     double[] x = in.values();
     for (int g = 0; g + 1 < layer.starts().length; g++) {
       int from = layer.starts()[g];

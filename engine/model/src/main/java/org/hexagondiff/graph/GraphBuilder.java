@@ -448,7 +448,7 @@ public final class GraphBuilder {
       throw new Refusal("the network has more than " + MAX_NEURONS + " neurons, the limit");
     }
     budget.spend(LAYER_BYTES);
-    List<double[]> numbers = layer.accept(LayerNumbers.OF);
+    List<double[]> numbers = LayerParts.of(layer).numbers();
     // An infinite shift is a mask, which may yet be dropped.
     requireFinite(layer instanceof Layer.Sparse sparse ? List.of(sparse.weights()) : numbers);
     boolean weighted = selection == null && !numbers.isEmpty();

@@ -18,6 +18,17 @@ public sealed interface Layer {
   /** The tensors read, in a fresh array. */
   int[] inputs();
 
+  /** Which neurons of those tensors each of its own reads. */
+  Field field();
+
+  /** Its cost: the terms of all its neurons, each about one multiplication. */
+  long terms();
+
+  /** What a person calls it. */
+  default String title() {
+    return getClass().getSimpleName();
+  }
+
   /** The same layer reading tensor {@code renamed[t]} wherever this one reads {@code t}. */
   Layer rewired(int[] renamed);
 
@@ -28,11 +39,7 @@ public sealed interface Layer {
   interface Visitor<R> {
     R input(Input layer);
 
-    R dense(Dense layer);
-
-    R convolution(Convolution layer);
-
-    R sparse(Sparse layer);
+    R affine(Affine layer);
 
     R sum(Sum layer);
 
@@ -57,11 +64,76 @@ public sealed interface Layer {
     }
   }
 
+  /**
+   * A linear map of one tensor, plus a bias. Its field, terms and weights say all that most code
+   * needs. Only what has a loop of its own for each way to store the weights asks for the kind.
+   */
+  sealed interface Affine extends Unary {
+    /** If it {@link #mixes}, weight {@code k} belongs with bias {@code k % bias().length}. */
+    double[] weights();
+
+    /** One for each run of {@code size() / bias().length} neurons. */
+    double[] bias();
+
+    /** The same map with other numbers. */
+    Affine with(double[] weights, double[] bias);
+
+    /** Layers of one kind and size have equal wirings if and only if they have the same field. */
+    int[][] wiring();
+
+    /** Whether each neuron has weights of its own on many others, and does not just move a few. */
+    default boolean mixes() {
+      return field().shape != Field.Shape.LISTED;
+    }
+
+    /** Begins a neuron's terms and adds them all, in the order of their weights. */
+    void list(int neuron, Terms into);
+
+    <R> R acceptKind(Kinds<R> visitor);
+
+    @Override
+    default <R> R accept(Visitor<R> visitor) {
+      return visitor.affine(this);
+    }
+
+    /** One concern's case for each way to store a linear map. */
+    interface Kinds<R> {
+      R dense(Dense layer);
+
+      R convolution(Convolution layer);
+
+      R sparse(Sparse layer);
+    }
+  }
+
+  /** A layer whose neurons each read the one in their own place. */
+  sealed interface Pointwise extends Unary {
+    @Override
+    default Field field() {
+      return new Field(Field.Shape.OWN_PLACE);
+    }
+
+    @Override
+    default long terms() {
+      return size();
+    }
+  }
+
   /** The network's input: always tensor 0. */
   record Input(int size) implements Layer {
     @Override
     public int[] inputs() {
       return new int[0];
+    }
+
+    @Override
+    public Field field() {
+      return new Field(Field.Shape.NOTHING);
+    }
+
+    @Override
+    public long terms() {
+      return 0;
     }
 
     @Override
@@ -76,7 +148,7 @@ public sealed interface Layer {
   }
 
   /** {@code out[j] = bias[j] + sum in[i] * weights[i * size + j]}. */
-  record Dense(int input, double[] weights, double[] bias) implements Unary {
+  record Dense(int input, double[] weights, double[] bias) implements Affine {
     @Override
     public int size() {
       return bias.length;
@@ -87,12 +159,40 @@ public sealed interface Layer {
     }
 
     @Override
+    public Field field() {
+      return new Field(Field.Shape.EVERYTHING);
+    }
+
+    @Override
+    public long terms() {
+      return weights.length;
+    }
+
+    @Override
+    public Affine with(double[] weights, double[] bias) {
+      return new Dense(input, weights, bias);
+    }
+
+    @Override
+    public int[][] wiring() {
+      return new int[][] {{inputSize()}};
+    }
+
+    @Override
+    public void list(int neuron, Terms into) {
+      into.begin(bias[neuron]);
+      for (int i = 0, k = neuron; k < weights.length; i++, k += bias.length) {
+        into.add(i, weights[k]);
+      }
+    }
+
+    @Override
     public Layer rewired(int[] renamed) {
       return new Dense(renamed[input], weights, bias);
     }
 
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R acceptKind(Kinds<R> visitor) {
       return visitor.dense(this);
     }
   }
@@ -100,10 +200,52 @@ public sealed interface Layer {
   /**
    * A convolution with one bias per output channel; {@link Window#weightIndex} orders the weights.
    */
-  record Convolution(int input, Window window, double[] weights, double[] bias) implements Unary {
+  record Convolution(int input, Window window, double[] weights, double[] bias) implements Affine {
     @Override
     public int size() {
       return window.outputChannels() * window.outputPositions();
+    }
+
+    @Override
+    public Field field() {
+      return new Field(Field.Shape.WINDOW, window, new int[0], new int[0]);
+    }
+
+    @Override
+    public long terms() {
+      return (long) weights.length * window.outputPositions();
+    }
+
+    @Override
+    public String title() {
+      return "Convolution "
+          + (window.rows().taps() + "x" + window.columns().taps())
+          + (" to " + window.outputChannels())
+          + ("x" + window.rows().output() + "x" + window.columns().output())
+          + (window.groups() == 1 ? "" : " in " + window.groups() + " groups");
+    }
+
+    @Override
+    public Affine with(double[] weights, double[] bias) {
+      return new Convolution(input, window, weights, bias);
+    }
+
+    @Override
+    public int[][] wiring() {
+      int[] channels = {window.inputChannels(), window.outputChannels(), window.groups()};
+      return new int[][] {channels, window.rows().numbers(), window.columns().numbers()};
+    }
+
+    @Override
+    public void list(int neuron, Terms into) {
+      int channel = neuron / window.outputPositions();
+      Patch patch = into.patch;
+      patch.moveTo(window, neuron % window.outputPositions());
+      int origin = patch.origin(channel / window.outputsPerGroup());
+      into.begin(bias[channel]);
+      for (int k = 0; k < patch.count; k++) {
+        into.add(origin + patch.offsets[k], weights[patch.entries[k] * bias.length + channel]);
+      }
     }
 
     @Override
@@ -112,7 +254,7 @@ public sealed interface Layer {
     }
 
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R acceptKind(Kinds<R> visitor) {
       return visitor.convolution(this);
     }
   }
@@ -122,10 +264,47 @@ public sealed interface Layer {
    * + 1]}. Scaling, shifting, averaging, padding and every rearrangement take this form.
    */
   record Sparse(int input, int[] starts, int[] columns, double[] weights, double[] bias)
-      implements Unary {
+      implements Affine {
     @Override
     public int size() {
       return bias.length;
+    }
+
+    /** The most terms that a neuron has. */
+    public int longestRow() {
+      int most = 0;
+      for (int j = 0; j < bias.length; j++) {
+        most = Math.max(most, starts[j + 1] - starts[j]);
+      }
+      return most;
+    }
+
+    @Override
+    public Field field() {
+      return new Field(Field.Shape.LISTED, null, starts, columns);
+    }
+
+    @Override
+    public long terms() {
+      return weights.length;
+    }
+
+    @Override
+    public Affine with(double[] weights, double[] bias) {
+      return new Sparse(input, starts, columns, weights, bias);
+    }
+
+    @Override
+    public int[][] wiring() {
+      return new int[][] {starts, columns};
+    }
+
+    @Override
+    public void list(int neuron, Terms into) {
+      into.begin(bias[neuron]);
+      for (int k = starts[neuron]; k < starts[neuron + 1]; k++) {
+        into.add(columns[k], weights[k]);
+      }
     }
 
     @Override
@@ -134,7 +313,7 @@ public sealed interface Layer {
     }
 
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R acceptKind(Kinds<R> visitor) {
       return visitor.sparse(this);
     }
   }
@@ -144,6 +323,16 @@ public sealed interface Layer {
     @Override
     public int[] inputs() {
       return new int[] {left, right};
+    }
+
+    @Override
+    public Field field() {
+      return new Field(Field.Shape.OWN_PLACE);
+    }
+
+    @Override
+    public long terms() {
+      return 2L * size;
     }
 
     @Override
@@ -158,7 +347,12 @@ public sealed interface Layer {
   }
 
   /** One function applied to each neuron. */
-  record Nonlinear(int input, int size, Activation activation) implements Unary {
+  record Nonlinear(int input, int size, Activation activation) implements Pointwise {
+    @Override
+    public String title() {
+      return activation.name();
+    }
+
     @Override
     public Layer rewired(int[] renamed) {
       return new Nonlinear(renamed[input], size, activation);
@@ -171,7 +365,7 @@ public sealed interface Layer {
   }
 
   /** Each neuron rounded to the nearest multiple of its exact, positive step; ties go to even. */
-  record Quantize(int input, double[] steps) implements Unary {
+  record Quantize(int input, double[] steps) implements Pointwise {
     @Override
     public int size() {
       return steps.length;
@@ -189,7 +383,12 @@ public sealed interface Layer {
   }
 
   /** Each neuron rounded to the nearest float16, which is infinite from 65520 on. */
-  record Half(int input, int size) implements Unary {
+  record Half(int input, int size) implements Pointwise {
+    @Override
+    public String title() {
+      return "Float16";
+    }
+
     @Override
     public Layer rewired(int[] renamed) {
       return new Half(renamed[input], size);
@@ -219,9 +418,36 @@ public sealed interface Layer {
       return rows == 1 && inner == 1 && columns == 1;
     }
 
+    /** The left factor's neuron in an output's first term. The next terms have the next neurons. */
+    public int firstLeft(int output) {
+      return output / columns * inner;
+    }
+
+    /** The same for the right factor, whose next terms are a row apart. */
+    public int firstRight(int output) {
+      return output / (rows * columns) * inner * columns + output % columns;
+    }
+
     @Override
     public int[] inputs() {
       return new int[] {left, right};
+    }
+
+    @Override
+    public Field field() {
+      return new Field(Field.Shape.ROW_AND_COLUMN);
+    }
+
+    @Override
+    public long terms() {
+      return 2L * size() * inner;
+    }
+
+    @Override
+    public String title() {
+      return isElementwise()
+          ? "Product"
+          : "Product " + (rows + "x" + inner) + " by " + (inner + "x" + columns);
     }
 
     @Override
@@ -240,6 +466,16 @@ public sealed interface Layer {
     @Override
     public int size() {
       return starts[starts.length - 1];
+    }
+
+    @Override
+    public Field field() {
+      return new Field(Field.Shape.GROUP);
+    }
+
+    @Override
+    public long terms() {
+      return size();
     }
 
     @Override

@@ -117,8 +117,11 @@ final class Selection {
    * Returns {@code reader} on this selection's input, or as it is if that is inexact or wasteful.
    */
   Layer foldedInto(Layer reader, MemoryBudget budget) {
-    return reader.accept(
-        new Rewrite() {
+    if (!(reader instanceof Layer.Affine affine)) {
+      return reader;
+    }
+    return affine.acceptKind(
+        new Layer.Affine.Kinds<Layer>() {
           @Override
           public Layer sparse(Layer.Sparse layer) {
             return copiesOnce || isElementwise(layer) ? into(layer, budget) : layer;

@@ -17,6 +17,10 @@ public record Window(int inputChannels, int outputChannels, int groups, Axis row
     public int source(int outputAt, int tap) {
       return outputAt * stride + tap * dilation - padding;
     }
+
+    int[] numbers() {
+      return new int[] {input, output, taps, stride, dilation, padding};
+    }
   }
 
   /** The {@link #source} of a tap that reads the padding. */
@@ -28,24 +32,6 @@ public record Window(int inputChannels, int outputChannels, int groups, Axis row
     int column = columns.source(position % columns.output(), tap % columns.taps());
     boolean inside = row >= 0 && row < rows.input() && column >= 0 && column < columns.input();
     return inside ? row * columns.input() + column : OUTSIDE;
-  }
-
-  /**
-   * Lists the taps of an output position that read the input, with what each reads; counts them.
-   */
-  public int listTaps(int position, int[] taps, int[] sources) {
-    int top = rows.source(position / columns.output(), 0);
-    int left = columns.source(position % columns.output(), 0);
-    int count = 0;
-    for (int i = 0, row = top; i < rows.taps(); i++, row += rows.dilation()) {
-      for (int j = 0, column = left; j < columns.taps(); j++, column += columns.dilation()) {
-        if (row >= 0 && row < rows.input() && column >= 0 && column < columns.input()) {
-          taps[count] = i * columns.taps() + j;
-          sources[count++] = row * columns.input() + column;
-        }
-      }
-    }
-    return count;
   }
 
   public int inputPositions() {
@@ -62,6 +48,11 @@ public record Window(int inputChannels, int outputChannels, int groups, Axis row
 
   public int inputsPerGroup() {
     return inputChannels / groups;
+  }
+
+  /** The weights of one output channel. */
+  public int filterSize() {
+    return taps() * inputsPerGroup();
   }
 
   public int outputsPerGroup() {

@@ -88,11 +88,8 @@ final class AffineForms {
 
   /** Makes a neuron its range, with no symbol. */
   void setInterval(int neuron, Range range) {
-    double lower = range.lower[neuron];
-    double upper = range.upper[neuron];
-    double middle = lower == upper ? lower : 0.5 * (lower + upper);
-    double half = Math.max(upper - middle, middle - lower);
-    set(neuron, middle, half + Slack.SHORT * half);
+    double half = range.radius(neuron);
+    set(neuron, range.centre(neuron), half + Slack.SHORT * half);
   }
 
   /** The sum of the sizes of one strip's numbers. */

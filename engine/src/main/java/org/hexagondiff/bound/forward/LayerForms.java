@@ -7,7 +7,7 @@ import org.hexagondiff.graph.Window;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the forms of one tensor, by the kind of its layer. */
-final class LayerForms implements Layer.Visitor<LayerForms> {
+final class LayerForms implements Layer.Visitor<LayerForms>, Layer.Affine.Kinds<LayerForms> {
   /** The weights of the last tensor, if it was a matrix product. */
   double @Nullable [] matrix;
 
@@ -66,6 +66,11 @@ final class LayerForms implements Layer.Visitor<LayerForms> {
   }
 
   @Override
+  public LayerForms affine(Layer.Affine layer) {
+    return layer.acceptKind(this);
+  }
+
+  @Override
   public LayerForms dense(Layer.Dense layer) {
     matrices.dense(tensor, layer);
     matrix = layer.weights();
@@ -88,12 +93,7 @@ final class LayerForms implements Layer.Visitor<LayerForms> {
 
   @Override
   public LayerForms sparse(Layer.Sparse layer) {
-    int[] starts = layer.starts();
-    int longest = 0;
-    for (int neuron = 0; neuron < layer.size(); neuron++) {
-      longest = Math.max(longest, starts[neuron + 1] - starts[neuron]);
-    }
-    Cells cells = writer.start(tensor, longest);
+    Cells cells = writer.start(tensor, layer.longestRow());
     for (int cell = 0; cell < cells.count; cell++) {
       int count = wanted.list(cells, cell, writer);
       for (int k = 0; k < count; k++) {
@@ -195,21 +195,18 @@ final class LayerForms implements Layer.Visitor<LayerForms> {
   private void product(Layer.Product layer, int neuron) {
     Range left = state.ranges[layer.left()];
     Range right = state.ranges[layer.right()];
-    int row = neuron / layer.columns();
-    int i = row * layer.inner();
-    int j = row / layer.rows() * layer.inner() * layer.columns() + neuron % layer.columns();
+    int i = layer.firstLeft(neuron);
+    int j = layer.firstRight(neuron);
     double gap = 0;
     double size = 0;
     writer.begin(neuron, 0, 0);
     for (int k = 0; k < layer.inner(); k++, i++, j += layer.columns()) {
-      double a = 0.5 * (left.lower[i] + left.upper[i]);
-      double b = 0.5 * (right.lower[j] + right.upper[j]);
+      double a = left.centre(i);
+      double b = right.centre(j);
       writer.add(neuron, b, layer.left(), i);
       writer.add(neuron, a, layer.right(), j);
       writer.out.centre[neuron] -= a * b;
-      gap +=
-          Math.max(left.upper[i] - a, a - left.lower[i])
-              * Math.max(right.upper[j] - b, b - right.lower[j]);
+      gap += left.radius(i) * right.radius(j);
       size += Math.abs(a * b);
     }
     writer.out.remainder[neuron] += writer.unit * (size + gap);

@@ -1,6 +1,7 @@
 package org.hexagondiff.bound.forward;
 
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Patch;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.product.Intervals;
@@ -18,10 +19,7 @@ final class MatrixForms {
   private final Intervals sums;
   private int operands;
 
-  /** The taps of the cell at hand that do not read the padding, and the positions they read. */
-  private final int[] taps;
-
-  private final int[] reads;
+  private final Patch patch = new Patch();
 
   /** For a depthwise cell's neurons, their channels and the first inputs of their groups. */
   private final int[] channels;
@@ -35,8 +33,7 @@ final class MatrixForms {
     starts = new int[widest];
     in = new Intervals(widest);
     sums = new Intervals(widest);
-    taps = new int[widest];
-    reads = new int[widest];
+
     channels = new int[widest];
     firstInputs = new int[widest];
   }
@@ -60,7 +57,7 @@ final class MatrixForms {
 
   void convolution(int tensor, Layer.Convolution layer) {
     Window window = layer.window();
-    Cells cells = writer.start(tensor, window.taps() * window.inputsPerGroup());
+    Cells cells = writer.start(tensor, window.filterSize());
     for (int cell = 0; cell < cells.count; cell++) {
       int count = wanted.list(cells, cell, writer);
       if (count > 0) {
@@ -74,19 +71,14 @@ final class MatrixForms {
     Window window = layer.window();
     int positions = window.outputPositions();
     int firstChannel = firstNeuron / positions;
-    int inside = window.listTaps(firstNeuron % positions, taps, reads);
-    int inputs = window.inputsPerGroup();
-    int step = window.inputPositions();
-    int firstInput = firstChannel / window.outputsPerGroup() * inputs * step;
+    patch.moveTo(window, firstNeuron % positions);
+    int origin = patch.origin(firstChannel / window.outputsPerGroup());
     int store = schedule.store[layer.input()];
     AffineForms from = writer.forms(layer.input());
     operands = 0;
-    for (int t = 0; t < inside; t++) {
-      int source = firstInput + reads[t];
-      int weight = taps[t] * inputs * window.outputChannels();
-      for (int c = 0; c < inputs; c++, source += step, weight += window.outputChannels()) {
-        operand(store, from, source, weight, firstChannel);
-      }
+    for (int k = 0; k < patch.count; k++) {
+      int weights = patch.entries[k] * window.outputChannels();
+      operand(store, from, origin + patch.offsets[k], weights, firstChannel);
     }
     Kernels.products()
         .enclose(layer.weights(), starts, in, operands, sums, window.outputsPerGroup());
@@ -117,7 +109,7 @@ final class MatrixForms {
   /** A convolution with narrow groups, tap by tap, so that each tap is one run. */
   void depthwise(int tensor, Layer.Convolution layer) {
     Window window = layer.window();
-    Cells cells = writer.start(tensor, window.taps() * window.inputsPerGroup());
+    Cells cells = writer.start(tensor, window.filterSize());
     for (int cell = 0; cell < cells.count; cell++) {
       depthwiseCell(layer, cells.members[cells.starts[cell]], wanted.list(cells, cell, writer));
       writer.combination.nextCell(false);
@@ -126,22 +118,18 @@ final class MatrixForms {
 
   private void depthwiseCell(Layer.Convolution layer, int position, int count) {
     Window window = layer.window();
-    int inputs = window.inputsPerGroup();
-    int step = window.inputPositions();
+    patch.moveTo(window, position);
     for (int k = 0; k < count; k++) {
       channels[k] = wanted.listed[k] / window.outputPositions();
-      firstInputs[k] = channels[k] / window.outputsPerGroup() * inputs * step;
+      firstInputs[k] = patch.origin(channels[k] / window.outputsPerGroup());
       writer.begin(wanted.listed[k], layer.bias()[channels[k]], 0);
     }
-    int inside = window.listTaps(position, taps, reads);
-    for (int t = 0; t < inside; t++) {
-      for (int c = 0; c < inputs; c++) {
-        int weights = window.weightIndex(taps[t], c, 0);
-        int read = c * step + reads[t];
-        for (int k = 0; k < count; k++) {
-          double weight = layer.weights()[weights + channels[k]];
-          writer.add(wanted.listed[k], weight, layer.input(), firstInputs[k] + read);
-        }
+    for (int t = 0; t < patch.count; t++) {
+      int weights = patch.entries[t] * window.outputChannels();
+      int offset = patch.offsets[t];
+      for (int k = 0; k < count; k++) {
+        double weight = layer.weights()[weights + channels[k]];
+        writer.add(wanted.listed[k], weight, layer.input(), firstInputs[k] + offset);
       }
     }
   }

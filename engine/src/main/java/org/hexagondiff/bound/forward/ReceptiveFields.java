@@ -1,11 +1,12 @@
 package org.hexagondiff.bound.forward;
 
 import org.hexagondiff.bound.op.Layout;
+import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
 
 /** Each tensor's terms, and how the share of the image that one neuron sees has grown by then. */
-final class ReceptiveFields implements Layer.Visitor<Double> {
+final class ReceptiveFields {
   final double[] terms;
 
   /** The first tensor whose forms would lose what the networks have in common. */
@@ -21,8 +22,6 @@ final class ReceptiveFields implements Layer.Visitor<Double> {
   /** The matrix products on the way to each tensor. */
   private final int[] depth;
 
-  private int tensor;
-
   ReceptiveFields(Layout layout) {
     this.layout = layout;
     end = layout.sizes.length;
@@ -30,7 +29,7 @@ final class ReceptiveFields implements Layer.Visitor<Double> {
     reach = new double[2][end];
     grain = new double[2][end];
     depth = new int[end];
-    for (tensor = 0; tensor < terms.length; tensor++) {
+    for (int tensor = 0; tensor < terms.length; tensor++) {
       Layer layer = layout.pair.layer(tensor);
       for (int input : layer.inputs()) {
         depth[tensor] = Math.max(depth[tensor], depth[input]);
@@ -39,7 +38,17 @@ final class ReceptiveFields implements Layer.Visitor<Double> {
           grain[axis][tensor] = Math.max(grain[axis][tensor], grain[axis][input]);
         }
       }
-      terms[tensor] = layout.sizes[tensor] > 0 ? layer.accept(this) : 0;
+      if (layout.sizes[tensor] > 0) {
+        terms[tensor] = (double) layer.terms();
+        depth[tensor] += layer instanceof Layer.Affine affine && affine.mixes() ? 1 : 0;
+        Field field = layer.field();
+        for (int axis = 0; axis < 2; axis++) {
+          grow(tensor, field, axis);
+        }
+        boolean twinProduct =
+            field.shape == Field.Shape.ROW_AND_COLUMN && layout.twin(tensor) != null;
+        end = twinProduct || field.shape == Field.Shape.GROUP ? Math.min(end, tensor) : end;
+      }
     }
   }
 
@@ -61,72 +70,23 @@ final class ReceptiveFields implements Layer.Visitor<Double> {
             : 1.0 / layout.pair.layer(earlier).size());
   }
 
-  private void grow(int axis, double growth, double share) {
-    reach[axis][tensor] += growth;
-    grain[axis][tensor] = share;
-  }
-
-  @Override
-  public Double input(Layer.Input layer) {
-    return 0.0;
-  }
-
-  @Override
-  public Double dense(Layer.Dense layer) {
-    depth[tensor]++;
-    grow(0, 1, 1);
-    grow(1, 1, 1);
-    return (double) layer.weights().length;
-  }
-
-  @Override
-  public Double convolution(Layer.Convolution layer) {
-    depth[tensor]++;
-    for (int k = 0; k < 2; k++) {
-      Window.Axis axis = k == 0 ? layer.window().rows() : layer.window().columns();
-      grow(k, (axis.taps() - 1.0) / axis.input(), 1.0 / axis.output());
-    }
-    return (double) layer.weights().length * layer.window().outputPositions();
-  }
-
-  @Override
-  public Double sparse(Layer.Sparse layer) {
-    double side = Math.sqrt(Math.max(1, (double) layer.weights().length / layer.size()));
-    for (int axis = 0; axis < 2; axis++) {
-      grow(axis, (side - 1) * grain[axis][tensor], grain[axis][tensor]);
-    }
-    return (double) layer.weights().length;
-  }
-
-  @Override
-  public Double sum(Layer.Sum layer) {
-    return 2.0 * layer.size();
-  }
-
-  @Override
-  public Double nonlinear(Layer.Nonlinear layer) {
-    return (double) layer.size();
-  }
-
-  @Override
-  public Double quantize(Layer.Quantize layer) {
-    return (double) layer.size();
-  }
-
-  @Override
-  public Double half(Layer.Half layer) {
-    return (double) layer.size();
-  }
-
-  @Override
-  public Double product(Layer.Product layer) {
-    end = layout.twin(tensor) == null ? end : Math.min(end, tensor);
-    return 2.0 * layer.size() * layer.inner();
-  }
-
-  @Override
-  public Double softmax(Layer.Softmax layer) {
-    end = Math.min(end, tensor);
-    return (double) layer.size();
+  private void grow(int tensor, Field field, int axis) {
+    reach[axis][tensor] +=
+        switch (field.shape) {
+          case EVERYTHING -> {
+            grain[axis][tensor] = 1;
+            yield 1;
+          }
+          case WINDOW -> {
+            Window.Axis along = axis == 0 ? field.window().rows() : field.window().columns();
+            grain[axis][tensor] = 1.0 / along.output();
+            yield (along.taps() - 1.0) / along.input();
+          }
+          case LISTED -> {
+            double side = Math.sqrt(Math.max(1, terms[tensor] / layout.pair.layer(tensor).size()));
+            yield (side - 1) * grain[axis][tensor];
+          }
+          case NOTHING, OWN_PLACE, GROUP, ROW_AND_COLUMN -> 0;
+        };
   }
 }

@@ -40,7 +40,7 @@ public final class Schedule {
   public Schedule(Layout layout) {
     this.layout = layout;
     int tensors = layout.sizes.length;
-    cells = Grouping.of(layout);
+    cells = Grouping.of(layout.pair);
     inputs = new int[tensors][];
     Arrays.setAll(inputs, tensor -> layout.pair.layer(tensor).inputs());
     carried = new boolean[tensors];

@@ -2,6 +2,7 @@ package org.hexagondiff.bound.op;
 
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Patch;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.kernel.Kernels;
 
@@ -13,10 +14,7 @@ final class ConvolutionOperator extends AffineOperator {
   private final Layer.Convolution layer;
 
   ConvolutionOperator(int tensor, Layer.Convolution layer, Layout layout) {
-    super(
-        tensor,
-        layer.size(),
-        layout.noise(tensor, layer.window().taps() * layer.window().inputsPerGroup()));
+    super(tensor, layer.size(), layout.noise(tensor, layer.window().filterSize()));
     this.layer = layer;
   }
 
@@ -62,9 +60,9 @@ final class ConvolutionOperator extends AffineOperator {
     int positions = window.outputPositions();
     int channels = window.outputsPerGroup();
     for (int position = 0; position < positions; position++) {
-      int inside = window.listTaps(position, state.taps, state.reads);
+      state.patch.moveTo(window, position);
       for (int group = 0; group < window.groups(); group++) {
-        int count = loadField(state, group, inside);
+        int count = loadField(state, group);
         Kernels.products()
             .enclose(layer.weights(), state.starts, state.in, count, state.out, channels);
         for (int c = 0; c < channels; c++) {
@@ -77,22 +75,18 @@ final class ConvolutionOperator extends AffineOperator {
     }
   }
 
-  /** Loads what a group reads through the listed taps. */
-  private int loadField(PassState state, int group, int inside) {
-    Window window = layer.window();
+  /** Loads what a group reads at the patch's position. */
+  private int loadField(PassState state, int group) {
     Range source = state.ranges[layer.input()];
-    int channels = window.inputsPerGroup();
-    int positions = window.inputPositions();
-    int stride = window.outputChannels();
-    int firstOutput = group * window.outputsPerGroup();
+    Patch patch = state.patch;
+    int stride = layer.window().outputChannels();
+    int firstOutput = group * layer.window().outputsPerGroup();
     int count = 0;
-    for (int t = 0; t < inside; t++) {
-      int neuron = group * channels * positions + state.reads[t];
-      int weight = state.taps[t] * channels * stride + firstOutput;
-      for (int c = 0; c < channels; c++, neuron += positions, weight += stride) {
-        if (!source.isZero(neuron)) {
-          state.load(count++, weight, source.lower[neuron], source.upper[neuron]);
-        }
+    for (int k = 0, origin = patch.origin(group); k < patch.count; k++) {
+      int neuron = origin + patch.offsets[k];
+      if (!source.isZero(neuron)) {
+        int weights = patch.entries[k] * stride + firstOutput;
+        state.load(count++, weights, source.lower[neuron], source.upper[neuron]);
       }
     }
     return count;

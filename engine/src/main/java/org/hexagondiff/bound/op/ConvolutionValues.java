@@ -2,6 +2,7 @@ package org.hexagondiff.bound.op;
 
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Patch;
 import org.hexagondiff.graph.Window;
 
 /**
@@ -16,6 +17,7 @@ final class ConvolutionValues {
   private final int[] sources;
   private final int[] outputs;
   private final boolean[] listed;
+  private final Patch patch = new Patch();
 
   ConvolutionValues(int widest) {
     outer = new int[widest];
@@ -33,6 +35,7 @@ final class ConvolutionValues {
     int channels = window.outputsPerGroup();
     int positions = window.outputPositions();
     for (int p = 0; p < reached; p++) {
+      patch.moveTo(window, outputs[p]);
       for (int group = 0; group < window.groups(); group++) {
         int outers = 0;
         for (int channel = group * channels; channel < (group + 1) * channels; channel++) {
@@ -42,8 +45,7 @@ final class ConvolutionValues {
             outer[outers++] = channel;
           }
         }
-        int inners =
-            outers == 0 ? 0 : gatherField(values.at[layer.input()], window, group, outputs[p]);
+        int inners = outers == 0 ? 0 : gather(values.at[layer.input()], window, group);
         if (inners > 0) {
           values.giveProducts(
               tensor, takers, layer.weights(), outer, outers, inner, sources, inners);
@@ -68,40 +70,20 @@ final class ConvolutionValues {
         outputs[count++] = position;
       }
     }
-    unlist(outputs, count);
-    return count;
-  }
-
-  private void unlist(int[] positions, int count) {
     for (int p = 0; p < count; p++) {
-      listed[positions[p]] = false;
-    }
-  }
-
-  /** Lists the strips of the inputs that an output position reads, each with its weight. */
-  private int gatherField(int[] at, Window window, int group, int position) {
-    int channels = window.inputsPerGroup();
-    int positions = window.inputPositions();
-    int stride = window.outputChannels();
-    int count = 0;
-    for (int tap = 0; tap < window.taps(); tap++) {
-      int read = window.source(position, tap);
-      if (read != Window.OUTSIDE) {
-        int neuron = group * channels * positions + read;
-        count = gather(at, neuron, positions, tap * channels * stride, stride, channels, count);
-      }
+      listed[outputs[p]] = false;
     }
     return count;
   }
 
-  private int gather(
-      int[] at, int neuron, int neuronStep, int weight, int weightStep, int channels, int from) {
-    int count = from;
-    for (int c = 0; c < channels; c++) {
-      int start = at[neuron + c * neuronStep];
+  /** Lists the strips of the inputs that the patch reads, each with its weight. */
+  private int gather(int[] at, Window window, int group) {
+    int count = 0;
+    for (int k = 0, origin = patch.origin(group); k < patch.count; k++) {
+      int start = at[origin + patch.offsets[k]];
       // Dead neurons come at random, so this writes always and counts without a branch.
       sources[count] = start;
-      inner[count] = weight + c * weightStep;
+      inner[count] = patch.entries[k] * window.outputChannels();
       count += -start >>> 31;
     }
     return count;

@@ -18,10 +18,8 @@ final class Factor {
 
   void read(Range range) {
     for (int i = 0; i < centre.length; i++) {
-      double lower = range.lower[i];
-      double upper = range.upper[i];
-      centre[i] = lower == upper ? lower : 0.5 * (lower + upper);
-      radius[i] = lower == upper ? 0 : Math.nextUp(Math.max(upper - centre[i], centre[i] - lower));
+      centre[i] = range.centre(i);
+      radius[i] = range.lower[i] == range.upper[i] ? 0 : Math.nextUp(range.radius(i));
     }
   }
 

@@ -22,17 +22,6 @@ final class MatrixWalk {
     sources = new int[longest];
   }
 
-  /** The left factor's neuron in an output's first term. The next terms have the next neurons. */
-  int firstLeft(int output) {
-    return output / layer.columns() * layer.inner();
-  }
-
-  /** The same for the right factor, whose next terms are a row apart. */
-  int firstRight(int output) {
-    int matrix = output / (layer.rows() * layer.columns());
-    return matrix * layer.inner() * layer.columns() + output % layer.columns();
-  }
-
   /**
    * Adds to the left factor's strips those of the outputs, times {@code weights} in place of the
    * right factor.
@@ -45,7 +34,15 @@ final class MatrixWalk {
     for (int output = 0; output < at.length; output += columns) {
       int count = gather(at, skipped, output, 1, columns, 1);
       if (count > 0) {
-        give(rows, count, left, firstLeft(output), 1, weights, firstRight(output), columns);
+        give(
+            rows,
+            count,
+            left,
+            layer.firstLeft(output),
+            1,
+            weights,
+            layer.firstRight(output),
+            columns);
       }
     }
   }
@@ -57,7 +54,15 @@ final class MatrixWalk {
       for (int output = matrix; output < matrix + columns; output++) {
         int count = gather(at, skipped, output, columns, layer.rows(), layer.inner());
         if (count > 0) {
-          give(rows, count, right, firstRight(output), columns, weights, firstLeft(output), 1);
+          give(
+              rows,
+              count,
+              right,
+              layer.firstRight(output),
+              columns,
+              weights,
+              layer.firstLeft(output),
+              1);
         }
       }
     }
@@ -106,11 +111,25 @@ final class MatrixWalk {
 
   /** A new strip: an output's sum of the left factor's values times {@code weights}. */
   int fromLeft(Strips values, int output, Factor left, double[] weights) {
-    return sum(values, left, firstLeft(output), 1, weights, firstRight(output), layer.columns());
+    return sum(
+        values,
+        left,
+        layer.firstLeft(output),
+        1,
+        weights,
+        layer.firstRight(output),
+        layer.columns());
   }
 
   int fromRight(Strips values, int output, Factor right, double[] weights) {
-    return sum(values, right, firstRight(output), layer.columns(), weights, firstLeft(output), 1);
+    return sum(
+        values,
+        right,
+        layer.firstRight(output),
+        layer.columns(),
+        weights,
+        layer.firstLeft(output),
+        1);
   }
 
   private int sum(

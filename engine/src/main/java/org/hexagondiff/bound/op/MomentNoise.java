@@ -2,7 +2,6 @@ package org.hexagondiff.bound.op;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.eclipse.collections.api.list.primitive.MutableDoubleList;
 import org.eclipse.collections.api.list.primitive.MutableIntList;
 import org.eclipse.collections.api.map.primitive.IntDoubleMap;
@@ -13,9 +12,10 @@ import org.eclipse.collections.impl.map.mutable.primitive.IntDoubleHashMap;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.activation.elementary.Power;
 import org.hexagondiff.bound.rows.Range;
-import org.hexagondiff.eval.WeightedSums;
+import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Terms;
 import org.hexagondiff.runtime.RuntimeModel;
 import org.jspecify.annotations.Nullable;
 
@@ -50,8 +50,8 @@ final class MomentNoise {
       return null;
     }
     Graph graph = new Graph(layout.pair.nodes(), tensor, tensor);
-    List<WeightedSums> averaging = new ArrayList<>();
-    List<WeightedSums> moving = new ArrayList<>();
+    List<Layer.Affine> averaging = new ArrayList<>();
+    List<Layer.Affine> moving = new ArrayList<>();
     if (!(graph.layer(origin(graph, layer.input(), averaging)) instanceof Layer.Nonlinear squares
         && squares.activation().equals(Activations.SQUARE)
         && graph.layer(origin(graph, squares.input(), moving)) instanceof Layer.Sum centring
@@ -62,10 +62,10 @@ final class MomentNoise {
     MomentNoise noise = new MomentNoise(root, layer.input(), centring);
     for (int j = 0; j < layer.size(); j++) {
       IntDoubleMap terms = IntDoubleHashMap.newWithKeysValues(j, 1);
-      for (WeightedSums step : averaging) {
+      for (Layer.Affine step : averaging) {
         terms = through(step, terms, false);
       }
-      for (WeightedSums step : moving) {
+      for (Layer.Affine step : moving) {
         terms = through(step, terms, true);
       }
       for (int neuron : terms.keySet().toSortedArray()) {
@@ -78,14 +78,12 @@ final class MomentNoise {
   }
 
   /** Goes back through roundings to float16, and through scalings and averages, which it lists. */
-  private static int origin(Graph graph, int from, List<WeightedSums> steps) {
+  private static int origin(Graph graph, int from, List<Layer.Affine> steps) {
     int tensor = from;
     while (true) {
       Layer layer = graph.layer(tensor);
-      if (layer instanceof Layer.Sparse
-          || (layer instanceof Layer.Convolution scaling
-              && scaling.window().taps() * scaling.window().inputsPerGroup() == 1)) {
-        steps.add(Objects.requireNonNull(WeightedSums.of(graph, tensor)));
+      if (layer instanceof Layer.Affine affine && (!affine.mixes() || isScaling(affine.field()))) {
+        steps.add(affine);
       } else if (!(layer instanceof Layer.Half)) {
         return tensor;
       }
@@ -93,15 +91,20 @@ final class MomentNoise {
     }
   }
 
+  private static boolean isScaling(Field field) {
+    return field.shape == Field.Shape.WINDOW && field.window().filterSize() == 1;
+  }
+
   /** The weights on what a step reads. Before the square, they are those of the terms' squares. */
-  private static IntDoubleMap through(WeightedSums step, IntDoubleMap terms, boolean squared) {
+  private static IntDoubleMap through(Layer.Affine step, IntDoubleMap terms, boolean squared) {
     MutableIntDoubleMap read = new IntDoubleHashMap();
+    Terms row = new Terms();
     terms.forEachKeyValue(
         (neuron, weight) -> {
-          int count = step.turnTo(neuron);
+          int count = row.of(step, neuron);
           for (int k = 0; k < count; k++) {
-            double own = Math.abs(step.weight(k));
-            read.addToValue(step.column(k), weight * (squared ? count * own * own : own));
+            double own = Math.abs(row.weights[k]);
+            read.addToValue(row.columns[k], weight * (squared ? count * own * own : own));
           }
         });
     return read;

@@ -3,13 +3,11 @@ package org.hexagondiff.bound.op;
 import org.hexagondiff.graph.Layer;
 
 /** Makes the operator for the layer of one tensor. */
-final class Operators implements Layer.Visitor<Operator> {
-  private final int tensor;
-  private final Layout layout;
-
-  Operators(int tensor, Layout layout) {
-    this.tensor = tensor;
-    this.layout = layout;
+record Operators(int tensor, Layout layout)
+    implements Layer.Visitor<Operator>, Layer.Affine.Kinds<Operator> {
+  @Override
+  public Operator affine(Layer.Affine layer) {
+    return layer.acceptKind(this);
   }
 
   @Override

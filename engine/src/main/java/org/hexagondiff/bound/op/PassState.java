@@ -7,6 +7,7 @@ import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.StageBounds;
+import org.hexagondiff.graph.Patch;
 import org.hexagondiff.kernel.product.Intervals;
 import org.hexagondiff.runtime.RuntimeNoise;
 
@@ -37,10 +38,7 @@ public final class PassState {
   final Intervals out;
   final double[] fixedMagnitude;
 
-  /** The taps of a convolution's position that do not read the padding, and what they read. */
-  final int[] taps;
-
-  final int[] reads;
+  final Patch patch = new Patch();
 
   private final double largest;
   private boolean fits;
@@ -60,8 +58,7 @@ public final class PassState {
     in = new Intervals(layout.widest);
     out = new Intervals(layout.widest);
     fixedMagnitude = new double[layout.widest];
-    taps = new int[layout.widest];
-    reads = new int[layout.widest];
+
     for (Operator operator : layout.operators) {
       operator.prepare(this);
     }
@@ -81,8 +78,7 @@ public final class PassState {
     in = owner.in;
     out = owner.out;
     fixedMagnitude = owner.fixedMagnitude;
-    taps = owner.taps;
-    reads = owner.reads;
+
     // Of all that a sweep reads, only these hold scratch that it writes.
     remaindersAt = new Remainders[ranges.length];
     productAt = new ProductState[ranges.length];

@@ -57,11 +57,11 @@ final class ProductOperator extends TangentOperator {
   @Override
   int[] locate(int own, Layout layout) {
     Layer.Product layer = layers[own - tensor];
-    MatrixWalk walk = new MatrixWalk(layer);
+
     int[] left = layout.places(layer.left());
     int[] right = layout.places(layer.right());
     int[] places = new int[layer.size()];
-    Arrays.setAll(places, j -> Math.max(left[walk.firstLeft(j)], right[walk.firstRight(j)]));
+    Arrays.setAll(places, j -> Math.max(left[layer.firstLeft(j)], right[layer.firstRight(j)]));
     return places;
   }
 
@@ -121,8 +121,8 @@ final class ProductOperator extends TangentOperator {
     double leftAnchor = 0;
     double rightAnchor = 0;
     boolean isZero = state.layout.runtime.isExact();
-    int i = own.walk.firstLeft(output);
-    int j = own.walk.firstRight(output);
+    int i = layer.firstLeft(output);
+    int j = layer.firstRight(output);
     for (int k = 0; k < layer.inner(); k++, i++, j += layer.columns()) {
       double ll = aRange.lower[i] * bRange.lower[j];
       double lu = aRange.lower[i] * bRange.upper[j];
@@ -169,8 +169,8 @@ final class ProductOperator extends TangentOperator {
         continue;
       }
       double size = 0;
-      int i = x.walk.firstLeft(output);
-      int j = x.walk.firstRight(output);
+      int i = layer.firstLeft(output);
+      int j = layer.firstRight(output);
       for (int k = 0; k < layer.inner(); k++, i++, j += layer.columns()) {
         double u = left.beta() * x.left.radius[i] + y.left.radius[leftStage.yNeuron[i]];
         double v = right.beta() * x.right.radius[j] + y.right.radius[rightStage.yNeuron[j]];
@@ -248,8 +248,8 @@ final class ProductOperator extends TangentOperator {
     int uncancelled = peak.state.remaindersAt[tensor].uncancelled[side][output];
     double alone = Math.abs(peak.coefficients.data[uncancelled + row]);
     double cancelled = Math.abs(peak.coefficients.get(tensor + side, output, row)) - alone;
-    int i = own.walk.firstLeft(output);
-    int j = own.walk.firstRight(output);
+    int i = layers[side].firstLeft(output);
+    int j = layers[side].firstRight(output);
     // The second layer has no gaps of its own, so a difference counts once.
     for (int k = 0; k < layers[side].inner(); k++, i++, j += layers[side].columns()) {
       double u = own.left.radius[i];

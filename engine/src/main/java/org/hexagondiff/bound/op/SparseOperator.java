@@ -9,16 +9,8 @@ final class SparseOperator extends AffineOperator {
   private final Layer.Sparse layer;
 
   SparseOperator(int tensor, Layer.Sparse layer, Layout layout) {
-    super(tensor, layer.size(), layout.noise(tensor, longestRow(layer)));
+    super(tensor, layer.size(), layout.noise(tensor, Math.max(1, layer.longestRow())));
     this.layer = layer;
-  }
-
-  private static int longestRow(Layer.Sparse layer) {
-    int most = 1;
-    for (int neuron = 0; neuron < layer.size(); neuron++) {
-      most = Math.max(most, layer.starts()[neuron + 1] - layer.starts()[neuron]);
-    }
-    return most;
   }
 
   @Override
@@ -28,13 +20,7 @@ final class SparseOperator extends AffineOperator {
 
   @Override
   int[] locate(int own, Layout layout) {
-    int[] read = layout.places(layer.input());
-    int[] places = new int[size];
-    for (int neuron = 0; neuron < size; neuron++) {
-      int start = layer.starts()[neuron];
-      places[neuron] = start < layer.starts()[neuron + 1] ? read[layer.columns()[start]] : 0;
-    }
-    return places;
+    return layer.field().firstRead(layout.places(layer.input()));
   }
 
   @Override

@@ -46,4 +46,15 @@ public final class Range {
   public boolean isZero(int neuron) {
     return upper[neuron] == 0 && lower[neuron] == 0;
   }
+
+  /** The middle of a neuron's range, at which tangents are taken. */
+  public double centre(int neuron) {
+    return lower[neuron] == upper[neuron] ? lower[neuron] : 0.5 * (lower[neuron] + upper[neuron]);
+  }
+
+  /** How far a neuron may be from its centre, but for one rounding. */
+  public double radius(int neuron) {
+    double centre = centre(neuron);
+    return Math.max(upper[neuron] - centre, centre - lower[neuron]);
+  }
 }

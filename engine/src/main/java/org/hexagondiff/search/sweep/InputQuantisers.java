@@ -9,12 +9,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.hexagondiff.eval.WeightedSums;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.graph.Recipe;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.Terms;
 import org.hexagondiff.query.Box;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +97,7 @@ record InputQuantisers(List<Quantiser> members, BitSet behind) {
     final List<Quantiser> members = new ArrayList<>();
     private final Graph graph;
     private final Box box;
+    private final Terms sums = new Terms();
     private int terms;
     int tensor;
 
@@ -130,21 +131,22 @@ record InputQuantisers(List<Quantiser> members, BitSet behind) {
       return graph.nodes().get(tensor).recipe().isEmpty();
     }
 
-    private boolean affine(Layer.Unary layer) {
+    @Override
+    public Boolean affine(Layer.Affine layer) {
       boolean divides = graph.nodes().get(tensor).recipe().equals(Recipe.RECIPROCALS);
-      WeightedSums sums = Objects.requireNonNull(WeightedSums.of(graph, tensor));
+
       ClampedLine[] in = read(layer.input());
-      return (divides || isExact()) && trace(layer.size(), j -> sumOf(sums, j, in, divides));
+      return (divides || isExact()) && trace(layer.size(), j -> sumOf(layer, j, in, divides));
     }
 
     private @Nullable ClampedLine sumOf(
-        WeightedSums sums, int neuron, ClampedLine[] in, boolean divides) {
-      int count = sums.turnTo(neuron);
+        Layer.Affine layer, int neuron, ClampedLine[] in, boolean divides) {
+      int count = sums.of(layer, neuron);
       terms += count;
-      ClampedLine sum = terms <= MOST_TERMS ? ClampedLine.constant(sums.bias()) : null;
+      ClampedLine sum = terms <= MOST_TERMS ? ClampedLine.constant(sums.bias) : null;
       for (int k = 0; sum != null && k < count; k++) {
-        ClampedLine term = in[sums.column(k)];
-        double weight = sums.weight(k);
+        ClampedLine term = in[sums.columns[k]];
+        double weight = sums.weights[k];
         sum = sum.plus(divides ? term.dividedBy((float) (1 / weight)) : term.times(weight));
       }
       return sum;
@@ -158,11 +160,6 @@ record InputQuantisers(List<Quantiser> members, BitSet behind) {
               box.lower()[j] < box.upper()[j]
                   ? ClampedLine.PARAMETER
                   : ClampedLine.constant(box.lower()[j]));
-    }
-
-    @Override
-    public Boolean sparse(Layer.Sparse layer) {
-      return affine(layer);
     }
 
     @Override
@@ -183,16 +180,6 @@ record InputQuantisers(List<Quantiser> members, BitSet behind) {
     public Boolean quantize(Layer.Quantize layer) {
       members.add(new Quantiser(tensor, read(layer.input()), layer.steps()));
       return isExact();
-    }
-
-    @Override
-    public Boolean dense(Layer.Dense layer) {
-      return affine(layer);
-    }
-
-    @Override
-    public Boolean convolution(Layer.Convolution layer) {
-      return affine(layer);
     }
 
     @Override

@@ -7,6 +7,7 @@ import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.Terms;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Value;
@@ -79,13 +80,18 @@ public record Hull(double least, double greatest) {
     }
 
     @Override
-    public Hull[] sparse(Layer.Sparse layer) {
+    public Hull[] affine(Layer.Affine layer) {
+      if (layer.mixes()) {
+        return unknown(layer);
+      }
       Hull[] in = of(layer.input());
       Hull[] out = new Hull[layer.size()];
+      Terms terms = new Terms();
       for (int j = 0; j < out.length; j++) {
-        out[j] = new Hull(layer.bias()[j], layer.bias()[j]);
-        for (int k = layer.starts()[j]; k < layer.starts()[j + 1]; k++) {
-          out[j] = out[j].plus(in[layer.columns()[k]].times(layer.weights()[k]));
+        layer.list(j, terms);
+        out[j] = new Hull(terms.bias, terms.bias);
+        for (int k = 0; k < terms.count; k++) {
+          out[j] = out[j].plus(in[terms.columns[k]].times(terms.weights[k]));
         }
       }
       return out;
@@ -121,11 +127,11 @@ public record Hull(double least, double greatest) {
       }
       Hull[] left = of(layer.left());
       Hull[] right = of(layer.right());
-      int columns = layer.columns();
+
       Hull[] out = new Hull[layer.size()];
       for (int j = 0; j < out.length; j++) {
-        Hull a = left[j / columns];
-        Hull b = right[j / columns / layer.rows() * columns + j % columns];
+        Hull a = left[layer.firstLeft(j)];
+        Hull b = right[layer.firstRight(j)];
         out[j] = a.times(b.least).with(a.times(b.greatest));
       }
       return out;
@@ -133,16 +139,6 @@ public record Hull(double least, double greatest) {
 
     @Override
     public Hull[] input(Layer.Input layer) {
-      return unknown(layer);
-    }
-
-    @Override
-    public Hull[] dense(Layer.Dense layer) {
-      return unknown(layer);
-    }
-
-    @Override
-    public Hull[] convolution(Layer.Convolution layer) {
       return unknown(layer);
     }
 

@@ -1,8 +1,6 @@
-package org.hexagondiff.pair;
+package org.hexagondiff.graph;
 
-import org.hexagondiff.graph.Activation;
-import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.Window;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param wiring which neuron reads which
  * @param commutes whether the order of the tensors that it reads is immaterial
  */
-record LayerParts(
+@SuppressWarnings("ArrayRecordComponent") // Compared by hand.
+public record LayerParts(
     int[][] wiring,
     double[] weights,
     double[] bias,
@@ -20,7 +19,7 @@ record LayerParts(
     boolean commutes,
     Role role) {
   /** What matching makes of a layer. */
-  enum Role {
+  public enum Role {
     /** Each neuron has weights of its own on many others. */
     MIXING,
     /** Rows pass it exactly, and it keeps the channels that it reads. */
@@ -36,11 +35,16 @@ record LayerParts(
 
   private static final Layer.Visitor<LayerParts> CASES = new Cases();
 
-  static LayerParts of(Layer layer) {
+  public static LayerParts of(Layer layer) {
     return layer.accept(CASES);
   }
 
-  boolean needsTwin() {
+  /** The arrays of numbers that the layer takes from the model. */
+  List<double[]> numbers() {
+    return weights.length + bias.length == 0 ? List.of() : List.of(weights, bias);
+  }
+
+  public boolean needsTwin() {
     return role == Role.ELEMENTWISE || role == Role.JOINT;
   }
 
@@ -49,40 +53,15 @@ record LayerParts(
       return new LayerParts(wiring, NONE, NONE, null, commutes, role);
     }
 
-    private static LayerParts weighted(
-        Role role, double[] weights, double[] bias, int[]... wiring) {
-      return new LayerParts(wiring, weights, bias, null, false, role);
-    }
-
-    private static int[] numbers(Window.Axis a) {
-      return new int[] {a.input(), a.output(), a.taps(), a.stride(), a.dilation(), a.padding()};
-    }
-
     @Override
     public LayerParts input(Layer.Input layer) {
       return bare(Role.LINEAR, false);
     }
 
     @Override
-    public LayerParts dense(Layer.Dense layer) {
-      return weighted(Role.MIXING, layer.weights(), layer.bias(), new int[] {layer.inputSize()});
-    }
-
-    @Override
-    public LayerParts convolution(Layer.Convolution layer) {
-      Window window = layer.window();
-      return weighted(
-          Role.MIXING,
-          layer.weights(),
-          layer.bias(),
-          new int[] {window.inputChannels(), window.outputChannels(), window.groups()},
-          numbers(window.rows()),
-          numbers(window.columns()));
-    }
-
-    @Override
-    public LayerParts sparse(Layer.Sparse layer) {
-      return weighted(Role.LINEAR, layer.weights(), layer.bias(), layer.starts(), layer.columns());
+    public LayerParts affine(Layer.Affine layer) {
+      Role role = layer.mixes() ? Role.MIXING : Role.LINEAR;
+      return new LayerParts(layer.wiring(), layer.weights(), layer.bias(), null, false, role);
     }
 
     @Override
@@ -97,7 +76,7 @@ record LayerParts(
 
     @Override
     public LayerParts quantize(Layer.Quantize layer) {
-      return weighted(Role.ROUNDING, layer.steps(), NONE);
+      return new LayerParts(new int[0][], layer.steps(), NONE, null, false, Role.ROUNDING);
     }
 
     @Override
