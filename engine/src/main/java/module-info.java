@@ -10,6 +10,4 @@ module org.hexagondiff {
   requires transitive org.jspecify;
 
   exports org.hexagondiff;
-  exports org.hexagondiff.kernel.simd to
-      org.hexagondiff.cli;
 }

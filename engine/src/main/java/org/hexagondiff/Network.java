@@ -14,6 +14,7 @@ import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.onnx.OnnxReader;
+import org.hexagondiff.onnx.WeightFiles;
 
 /** A neural network, as a function from one flat input to one flat output. Immutable. */
 public final class Network {
@@ -90,6 +91,16 @@ public final class Network {
    */
   public static Builder builder(int inputs) {
     return new Builder(inputs);
+  }
+
+  /**
+   * Names the other files that {@link #load} reads, for those who cache a verdict or copy a model.
+   *
+   * @param file the model
+   * @return the files beside it that hold its weights; none if it cannot be parsed
+   */
+  public static List<Path> weightFiles(Path file) {
+    return WeightFiles.of(file);
   }
 
   /** {@return the ONNX operators that {@link #load} reads on computed tensors, in order of name} */

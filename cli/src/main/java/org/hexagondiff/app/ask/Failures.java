@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Setting;
+import org.hexagondiff.app.files.TextFiles;
 import org.hexagondiff.app.report.Words;
 
 /** Gives each kind of failure its one line, and tells the user's from the program's. */
@@ -32,14 +33,8 @@ public final class Failures {
       Option option = option(refusal.remedy().get());
       return message + " with " + (python ? option.title + "=" : usage(option));
     }
-    if (cause instanceof NoSuchFileException) {
-      return message + ": no such file or folder";
-    }
-    if (cause instanceof AccessDeniedException) {
-      return message + ": permission denied";
-    }
-    if (cause instanceof FileAlreadyExistsException) {
-      return message + ": already exists";
+    if (cause instanceof IOException unopened && isBadInput(failure)) {
+      return message + ": " + TextFiles.cause(unopened);
     }
     if (cause instanceof IOException || isBadInput(failure)) {
       return message;

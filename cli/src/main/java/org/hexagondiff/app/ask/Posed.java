@@ -18,27 +18,31 @@ import org.hexagondiff.app.report.Problem;
  *
  * @param query the VNN-LIB file, if it is asked as written
  * @param regions else the only region, or one for each sample
- * @param sampled whether they are samples'
  */
 public record Posed(
-    Problem problem, Optional<Specification> query, List<Region> regions, boolean sampled) {
+    Problem problem, Flags flags, Optional<Specification> query, List<Region> regions) {
+  /** Returns whether the regions are those of samples. */
+  public boolean sampled() {
+    return flags.has(Option.AROUND.flag);
+  }
+
   /** Asks about the query, or else the only region. */
   public RegionResult ask(Options options) {
     return query.isPresent()
-        ? RegionResult.run(pair(), problem.question(), query.get(), exact(options))
-        : RegionResult.run(pair(), problem.question(), onlyRegion(), exact(options));
+        ? RegionResult.run(pair(), problem.question(), query.get(), covering(options))
+        : RegionResult.run(pair(), problem.question(), onlyRegion(), covering(options));
   }
 
   /** Asks about each sample's region. */
   public Survey survey(Options options, Survey.Listener listener) {
-    return Survey.run(pair(), problem.question(), regions, exact(options), listener);
+    return Survey.run(pair(), problem.question(), regions, covering(options), listener);
   }
 
   /** Cuts the question, or the options' part of it. */
   public Division divide(int parts, Options options) {
     return query.isPresent()
-        ? Division.of(pair(), problem.question(), query.get(), parts, exact(options))
-        : Division.of(pair(), problem.question(), onlyRegion(), parts, exact(options));
+        ? Division.of(pair(), problem.question(), query.get(), parts, covering(options))
+        : Division.of(pair(), problem.question(), onlyRegion(), parts, covering(options));
   }
 
   /** Returns what the parts of the question must cover. */
@@ -52,8 +56,8 @@ public record Posed(
     return problem.models().pair();
   }
 
-  private Options exact(Options options) {
-    return options.withArithmetic(problem.arithmetic());
+  private Options covering(Options options) {
+    return SearchFlags.covering(flags, options);
   }
 
   private Region onlyRegion() {

@@ -65,7 +65,7 @@ public final class Request {
             ? around.describe()
             : file() + ": " + Numbers.count(regions.get(0).boxCount(), "box", "boxes");
     Problem problem = new Problem(models, question, where, SearchFlags.arithmetic(flags));
-    return new Posed(problem, Optional.empty(), regions, sampled);
+    return new Posed(problem, flags, Optional.empty(), regions);
   }
 
   /** Poses a query as written, even one that asserts no property: the standard wants an answer. */
@@ -82,7 +82,7 @@ public final class Request {
     Arithmetic asked = SearchFlags.arithmetic(flags);
     Arithmetic arithmetic = asked == Arithmetic.REAL ? query.arithmetic() : asked;
     Problem problem = new Problem(models, question, file(), arithmetic);
-    return new Posed(problem, Optional.of(query), List.of(), false);
+    return new Posed(problem, flags, Optional.of(query), List.of());
   }
 
   /** Each of several regions has the whole time limit; a single one shares it with loading. */

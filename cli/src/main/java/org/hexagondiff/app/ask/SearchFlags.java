@@ -21,10 +21,14 @@ public final class SearchFlags {
             .withAttack(!flags.has("--no-attack"))
             .withOptimisation(!flags.has("--no-optimise"))
             .withNeuronSplits(!flags.has("--no-neuron-splits"))
-            .withArithmetic(arithmetic(flags))
             .withCancellation(cancellation);
     Optional<Duration> timeout = timeout(flags);
-    return timeout.isPresent() ? options.withTimeout(timeout.get()) : options;
+    return covering(flags, timeout.isPresent() ? options.withTimeout(timeout.get()) : options);
+  }
+
+  /** Sets what a proof must cover, as far as the flags name it. */
+  static Options covering(Flags flags, Options options) {
+    return flags.has("--arithmetic") ? options.withArithmetic(arithmetic(flags)) : options;
   }
 
   /** Returns {@code --threads}, or the number of cores. */

@@ -16,8 +16,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.hexagondiff.Network;
 import org.hexagondiff.app.batch.results.RowFingerprint;
-import org.hexagondiff.onnx.WeightFiles;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes of files' contents. A file is read again only if its size or its time has changed. */
@@ -46,7 +46,8 @@ final class FileDigests {
   String ofModel(Path file) {
     StringBuilder all = new StringBuilder(of(file));
     try {
-      for (Path weights : weightFiles.computeIfAbsent(stamp(file), stamp -> WeightFiles.of(file))) {
+      for (Path weights :
+          weightFiles.computeIfAbsent(stamp(file), stamp -> Network.weightFiles(file))) {
         all.append('+').append(of(weights));
       }
     } catch (IOException e) {

@@ -1,18 +1,15 @@
 package org.hexagondiff.app.batch;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Part;
 import org.hexagondiff.app.ask.Option;
-import org.hexagondiff.app.batch.list.FileErrors;
 import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.files.TextFiles;
 import org.hexagondiff.app.report.Release;
-import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.samples.CsvFile;
 
 /**
  * A part as text: the format, these fields, a line for each subproblem, and a hash of all that.
@@ -45,11 +42,10 @@ record PartFile(String id, String release, String question, Part part) {
   }
 
   static PartFile read(Path file) {
+    List<String> lines = TextFiles.read(file, MAX_MEGABYTES).strip().lines().toList();
     try {
-      return parse(CsvFile.text(file, MAX_MEGABYTES).strip().lines().toList());
-    } catch (IOException e) {
-      throw FileErrors.reading(file, e);
-    } catch (Refusal | InvalidInputException e) {
+      return parse(lines);
+    } catch (InvalidInputException e) {
       throw new InvalidInputException(file + ": " + e.getMessage(), e);
     }
   }
@@ -67,11 +63,7 @@ record PartFile(String id, String release, String question, Part part) {
     List<String> lines = new ArrayList<>(List.of(FORMAT + VERSION));
     lines.addAll(List.of(FIELDS.get(0) + id, FIELDS.get(1) + release, FIELDS.get(2) + question));
     lines.addAll(part.write());
-    try {
-      Files.writeString(file, String.join("\n", lines) + "\n" + checksum(lines) + "\n");
-    } catch (IOException e) {
-      throw FileErrors.writing(file, e);
-    }
+    TextFiles.write(file, String.join("\n", lines) + "\n" + checksum(lines) + "\n");
   }
 
   private static PartFile parse(List<String> lines) {

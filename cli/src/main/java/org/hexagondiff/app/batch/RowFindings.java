@@ -12,10 +12,10 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Tally;
 import org.hexagondiff.app.ask.Posed;
-import org.hexagondiff.app.batch.list.InertText;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
+import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Words;
 

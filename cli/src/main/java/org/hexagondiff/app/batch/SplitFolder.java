@@ -27,7 +27,7 @@ import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.list.ListWriter;
-import org.hexagondiff.app.batch.results.Folders;
+import org.hexagondiff.app.files.TextFiles;
 import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Release;
 
@@ -74,7 +74,7 @@ public final class SplitFolder {
     Division division = posed.divide(parts, options(flags));
     List<Part> open = isCancelled(division) ? List.of() : division.parts();
     if (!open.isEmpty()) {
-      Folders.create(folder);
+      TextFiles.createFolder(folder);
       Map<String, String> cells = new LinkedHashMap<>(Map.of("id", ""));
       cells.putAll(ListWriter.cells(instance, folder));
       cells.put(Option.PART.title, "");

@@ -8,7 +8,6 @@ import java.util.StringJoiner;
 import org.hexagondiff.Matching;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Witness;
-import org.hexagondiff.kernel.simd.Width;
 
 /** Names and constants as they are printed. */
 public final class Words {
@@ -31,7 +30,7 @@ public final class Words {
   /** Says what a search took. */
   public static String effort(long subproblems, double seconds, String kernels) {
     // Every process starts on scalar kernels, so these are worth a word only if it stays on them.
-    boolean tooShort = kernels.equals("scalar") && Width.VECTOR && seconds < 1;
+    boolean tooShort = kernels.equals("scalar") && seconds < 1;
     return (Numbers.count(subproblems, "subproblem", "subproblems") + " in ")
         + Numbers.seconds(seconds)
         + (tooShort ? "" : ", " + kernels + " kernels");

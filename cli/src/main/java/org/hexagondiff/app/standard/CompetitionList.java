@@ -1,6 +1,5 @@
 package org.hexagondiff.app.standard;
 
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,9 +7,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.files.CsvTable;
+import org.hexagondiff.app.files.TextFiles;
 import org.hexagondiff.app.report.Numbers;
-import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.samples.CsvFile;
 
 /** Reads a benchmark's {@code instances.csv}, which has no header. */
 public final class CompetitionList {
@@ -21,17 +20,13 @@ public final class CompetitionList {
 
   private CompetitionList() {}
 
-  public static List<Row> read(Path file) throws IOException {
+  public static List<Row> read(Path file) {
     List<Row> rows = new ArrayList<>();
     if (Files.isDirectory(file)) {
       throw new InvalidInputException(file + ": this is a folder, not an instance list");
     }
-    try {
-      for (CsvFile.Line line : CsvFile.lines(CsvFile.text(file, MEBIBYTES), ',')) {
-        rows.add(row(line.cells(), file + ": row " + (rows.size() + 1) + ": "));
-      }
-    } catch (Refusal e) {
-      throw new InvalidInputException(file + ": " + e.getMessage(), e);
+    for (CsvTable.Line line : CsvTable.lines(file, TextFiles.read(file, MEBIBYTES), ',')) {
+      rows.add(row(line.cells(), file + ": row " + (rows.size() + 1) + ": "));
     }
     if (rows.isEmpty()) {
       throw new InvalidInputException(file + ": the list has no rows");

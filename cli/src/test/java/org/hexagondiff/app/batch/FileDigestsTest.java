@@ -7,20 +7,24 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.hexagondiff.onnx.Wire;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class FileDigestsTest {
+public class FileDigestsTest {
+  /** Writes a model whose only initialiser lies in {@code weights.bin}. */
+  public static Path writeModel(Path folder) throws IOException {
+    String location = field(1, "location") + field(2, "weights.bin");
+    return Files.writeString(folder.resolve("model.onnx"), field(7, field(5, field(13, location))));
+  }
+
+  /** A short field of a protobuf message. */
+  private static String field(int number, String value) {
+    return "" + (char) (8 * number + 2) + (char) value.length() + value;
+  }
+
   @Test
   void aModelsDigestCoversItsExternalWeights(@TempDir Path folder) throws IOException {
-    Wire.Tensor.Builder weights =
-        Wire.Tensor.newBuilder()
-            .setLocation(1)
-            .addExternal(Wire.Entry.newBuilder().setKey("location").setValue("weights.bin"));
-    Wire.Model model =
-        Wire.Model.newBuilder().setGraph(Wire.Graph.newBuilder().addInitializer(weights)).build();
-    Path file = Files.write(folder.resolve("model.onnx"), model.toByteArray());
+    Path file = writeModel(folder);
     assertTrue(new FileDigests().ofModel(file).contains(FileDigests.UNREADABLE));
     Files.writeString(folder.resolve("weights.bin"), "1234");
     String before = new FileDigests().ofModel(file);

@@ -15,8 +15,8 @@ import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.QuestionFlags;
 import org.hexagondiff.app.ask.SearchFlags;
+import org.hexagondiff.app.files.CsvTable;
 import org.hexagondiff.app.report.Numbers;
-import org.hexagondiff.samples.CsvFile;
 
 /** One row of a list. A cell is checked when it is asked for, so a bad row spoils only itself. */
 public final class Instance {
@@ -25,10 +25,10 @@ public final class Instance {
   private static final Pattern ZERO_FRACTION = Pattern.compile("[.,]0+$");
 
   private final CsvTable table;
-  private final CsvFile.Line line;
+  private final CsvTable.Line line;
   private final Flags overrides;
 
-  Instance(CsvTable table, CsvFile.Line line, Flags overrides) {
+  Instance(CsvTable table, CsvTable.Line line, Flags overrides) {
     this.table = table;
     this.line = line;
     this.overrides = overrides;
@@ -37,7 +37,7 @@ public final class Instance {
   /** Returns a row that no list holds, and that asks what the flags say. */
   public static Instance of(String property, Flags flags) {
     CsvTable table = new CsvTable(Path.of(""), ',', List.of("property"), List.of());
-    return new Instance(table, new CsvFile.Line(1, List.of(property)), flags);
+    return new Instance(table, new CsvTable.Line(1, List.of(property)), flags);
   }
 
   /** Returns the row with these flags in place of the cells of the same names. */

@@ -10,7 +10,8 @@ import java.util.Set;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.Option;
-import org.hexagondiff.samples.CsvFile;
+import org.hexagondiff.app.files.CsvTable;
+import org.hexagondiff.app.files.TextFiles;
 
 /** A list of instances. Only a fault of the whole list is refused here; a row's comes later. */
 public final class InstanceList {
@@ -38,7 +39,7 @@ public final class InstanceList {
     if (table.lines().isEmpty()) {
       throw new InvalidInputException(table.file() + ": there are no rows below the header");
     }
-    for (CsvFile.Line line : table.lines()) {
+    for (CsvTable.Line line : table.lines()) {
       Instance instance = new Instance(table, line, new Flags());
       Instance earlier = instances.putIfAbsent(instance.id(), instance);
       if (instance.has(Option.PART) && instance.id().contains(".")) {
@@ -52,7 +53,7 @@ public final class InstanceList {
   }
 
   public static InstanceList read(Path file) {
-    return new InstanceList(CsvTable.read(file, MAX_MEGABYTES));
+    return new InstanceList(CsvTable.of(file, TextFiles.read(file, MAX_MEGABYTES)));
   }
 
   CsvTable table() {

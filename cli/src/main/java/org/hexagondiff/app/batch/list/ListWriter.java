@@ -15,7 +15,8 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.apache.commons.csv.CSVFormat;
 import org.hexagondiff.app.ask.Option;
-import org.hexagondiff.samples.CsvFile;
+import org.hexagondiff.app.files.CsvTable;
+import org.hexagondiff.app.files.TextFiles;
 
 /** Writes a list, or adds rows to one. The file appears or changes in one step. */
 public final class ListWriter {
@@ -32,7 +33,7 @@ public final class ListWriter {
   /** Starts with all the rows of a list. */
   public static ListWriter extending(InstanceList list) {
     ListWriter writer = new ListWriter(list.file(), list.table().header());
-    for (CsvFile.Line line : list.table().lines()) {
+    for (CsvTable.Line line : list.table().lines()) {
       writer.rows.add(line.cells());
     }
     return writer;
@@ -84,7 +85,7 @@ public final class ListWriter {
       Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       Files.deleteIfExists(draft);
-      throw FileErrors.writing(file, e);
+      throw TextFiles.notWritten(file, e);
     }
   }
 

@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.hexagondiff.Witness;
-import org.hexagondiff.app.batch.list.FileErrors;
 import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.files.TextFiles;
 import org.hexagondiff.app.report.json.Json;
 
 /** A folder with one JSON file for each counterexample, named after its row. */
@@ -33,7 +33,7 @@ public final class CounterexampleFolder {
   /** Takes the whole list, so that shards that share the folder agree on the names. */
   public CounterexampleFolder(Path folder, List<Instance> instances) {
     this.folder = folder;
-    Folders.create(folder);
+    TextFiles.createFolder(folder);
     Set<String> seen = new HashSet<>();
     for (Instance instance : instances) {
       String folded = instance.id().toLowerCase(Locale.ROOT);
@@ -55,7 +55,7 @@ public final class CounterexampleFolder {
       }
       json.witnessFields(entry.witness);
     } catch (IOException e) {
-      throw FileErrors.writing(file, e);
+      throw TextFiles.notWritten(file, e);
     }
     return name;
   }

@@ -10,9 +10,9 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.app.batch.list.FileErrors;
-import org.hexagondiff.app.batch.list.InertText;
 import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.files.InertText;
+import org.hexagondiff.app.files.TextFiles;
 
 /** Rows as JUnit XML: one test case each, which fails exactly when it makes the command fail. */
 public final class JunitReport {
@@ -41,7 +41,7 @@ public final class JunitReport {
         throw new InvalidInputException("--junit would overwrite " + other);
       }
     }
-    Folders.createParent(file);
+    TextFiles.createFolder(file.getParent());
   }
 
   /** Missing rows count as errors, as the finished ones alone would look like a run that passed. */
@@ -59,11 +59,7 @@ public final class JunitReport {
     } catch (XMLStreamException e) {
       throw new IllegalStateException(e);
     }
-    try {
-      Files.writeString(file, text + "\n");
-    } catch (IOException e) {
-      throw FileErrors.writing(file, e);
-    }
+    TextFiles.write(file, text + "\n");
   }
 
   private void writeSuite(XMLStreamWriter xml, List<ResultRow> rows) throws XMLStreamException {

@@ -11,8 +11,8 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.batch.list.CellChecksum;
-import org.hexagondiff.app.batch.list.InertText;
 import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.report.Words;
 
 /**

@@ -21,8 +21,8 @@ import java.util.List;
 import java.util.UUID;
 import org.apache.commons.csv.CSVFormat;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.app.batch.list.FileErrors;
-import org.hexagondiff.app.batch.list.InertText;
+import org.hexagondiff.app.files.InertText;
+import org.hexagondiff.app.files.TextFiles;
 
 /** A results file that this process alone adds rows to, each with one unbuffered write. */
 public final class ResultsFile implements Closeable {
@@ -44,33 +44,34 @@ public final class ResultsFile implements Closeable {
   /** Makes a new file, and refuses with {@code advice} if there is one already. */
   public static ResultsFile create(Path file, List<String> columns, String advice) {
     try {
-      Folders.createParent(file);
+      TextFiles.createFolder(file.getParent());
       FileChannel channel = lock(file, FileChannel.open(file, CREATE_NEW, WRITE));
       return new ResultsFile(
           file, channel, new SavedResults(',', columns, List.of(), 0, false, false));
     } catch (FileAlreadyExistsException e) {
       throw new InvalidInputException(file + " already exists; " + advice, e);
     } catch (IOException e) {
-      throw new InvalidInputException(file + ": cannot create it: " + FileErrors.cause(e), e);
+      throw new InvalidInputException(file + ": cannot create it: " + TextFiles.cause(e), e);
     }
   }
 
   /** Opens a file, or makes it. Nothing in it changes before {@link #start}. */
   public static ResultsFile resume(Path file) {
     try {
-      Folders.createParent(file);
+      TextFiles.createFolder(file.getParent());
       FileChannel channel = lock(file, FileChannel.open(file, CREATE, READ, WRITE));
       try {
-        SavedResults.checkSize(file, channel.size());
+
         // Through the same channel, as closing any other would drop a POSIX lock.
-        byte[] bytes = Channels.newInputStream(channel).readNBytes((int) channel.size());
+        byte[] bytes =
+            TextFiles.bytes(file, Channels.newInputStream(channel), SavedResults.MAX_MEGABYTES);
         return new ResultsFile(file, channel, SavedResults.parse(file, bytes));
       } catch (IOException | RuntimeException e) {
         channel.close();
         throw e;
       }
     } catch (IOException e) {
-      throw new InvalidInputException(file + ": cannot resume it: " + FileErrors.cause(e), e);
+      throw new InvalidInputException(file + ": cannot resume it: " + TextFiles.cause(e), e);
     }
   }
 
@@ -127,7 +128,7 @@ public final class ResultsFile implements Closeable {
       // Network file systems may report a full disk no sooner than this.
       last.force(false);
     } catch (IOException e) {
-      throw FileErrors.writing(file, e);
+      throw TextFiles.notWritten(file, e);
     }
   }
 
@@ -148,7 +149,7 @@ public final class ResultsFile implements Closeable {
       } catch (IOException alsoFailed) {
         e.addSuppressed(alsoFailed);
       }
-      throw FileErrors.writing(file, e);
+      throw TextFiles.notWritten(file, e);
     }
     length += bytes.limit();
   }

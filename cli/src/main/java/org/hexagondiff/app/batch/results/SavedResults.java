@@ -1,8 +1,6 @@
 package org.hexagondiff.app.batch.results;
 
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,10 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.app.batch.list.CsvTable;
-import org.hexagondiff.app.batch.list.FileErrors;
-import org.hexagondiff.app.batch.list.InertText;
-import org.hexagondiff.samples.CsvFile;
+import org.hexagondiff.app.files.CsvTable;
+import org.hexagondiff.app.files.InertText;
+import org.hexagondiff.app.files.TextFiles;
 
 /**
  * The finished rows of a results file. No cell holds a line break, so a row is finished exactly
@@ -31,26 +28,14 @@ public record SavedResults(
     int length,
     boolean torn,
     boolean lacksLineEnd) {
-  private static final int MAX_MEGABYTES = 256;
+  static final int MAX_MEGABYTES = 256;
   private static final List<String> FIRST_COLUMNS = ResultRow.COLUMNS.subList(0, 6);
 
   public static SavedResults read(Path file) {
-    try {
-      checkSize(file, Files.size(file));
-      return parse(file, Files.readAllBytes(file));
-    } catch (IOException e) {
-      throw FileErrors.reading(file, e);
-    }
+    return parse(file, TextFiles.bytes(file, MAX_MEGABYTES));
   }
 
-  static void checkSize(Path file, long bytes) {
-    if (bytes > MAX_MEGABYTES << 20) {
-      throw new InvalidInputException(
-          file + ": a results file may be at most " + MAX_MEGABYTES + " MB");
-    }
-  }
-
-  static SavedResults parse(Path file, byte[] bytes) throws IOException {
+  static SavedResults parse(Path file, byte[] bytes) {
     int length = bytes.length;
     while (length > 0 && bytes[length - 1] != '\n') {
       length--;
@@ -68,13 +53,13 @@ public record SavedResults(
       }
       return new SavedResults(',', ResultRow.COLUMNS, List.of(), 0, torn, false);
     }
-    CsvTable table = CsvTable.of(file, bytes, length);
+    CsvTable table = CsvTable.of(file, TextFiles.decode(file, bytes, length));
     if (!table.header().containsAll(FIRST_COLUMNS)) {
       throw notResults(file);
     }
     List<ResultRow> rows = new ArrayList<>();
     Set<String> ids = new HashSet<>();
-    for (CsvFile.Line line : table.lines()) {
+    for (CsvTable.Line line : table.lines()) {
       ResultRow row = row(table, line);
       if (!ids.add(row.id())) {
         throw new InvalidInputException(table.at(line) + "a second row for '" + row.id() + "'");
@@ -84,7 +69,7 @@ public record SavedResults(
     return new SavedResults(table.delimiter(), table.header(), rows, length, torn, lacksLineEnd);
   }
 
-  private static ResultRow row(CsvTable table, CsvFile.Line line) {
+  private static ResultRow row(CsvTable table, CsvTable.Line line) {
     Map<String, String> cells = new HashMap<>();
     for (String column : table.header()) {
       cells.put(column, InertText.unmark(table.cell(line, column)));

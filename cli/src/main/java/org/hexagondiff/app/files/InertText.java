@@ -1,4 +1,4 @@
-package org.hexagondiff.app.batch.list;
+package org.hexagondiff.app.files;
 
 /** Keeps users' text inert in CSV, XML and terminals. */
 public final class InertText {
