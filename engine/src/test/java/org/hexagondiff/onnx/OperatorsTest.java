@@ -172,6 +172,8 @@ class OperatorsTest {
     for (Sketch sketch : Sketches.all()) {
       sketch.graph.getNodeList().forEach(node -> untried.remove(Step.of(node).kind()));
     }
+    // onnxruntime has none of these: see QuantisersTest.
+    untried.removeIf(kind -> kind.matches(".*\\.(Quant|IntQuant|BipolarQuant|Trunc)"));
     // Its result is no tensor: see ModelFileTest.
     assertEquals(Set.of("ai.onnx.ml.ZipMap"), untried);
   }

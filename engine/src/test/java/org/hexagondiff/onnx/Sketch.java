@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.hexagondiff.tensor.Shapes;
@@ -140,14 +141,15 @@ public final class Sketch {
   }
 
   /**
-   * Appends a node. A kind may start with ms: or ml: for its domain. A number is a float32 scalar.
+   * Appends a node. A kind may start with its domain, or ms or ml, and a colon. A number is a
+   * float32 scalar.
    */
   public Sketch node(String kind, Object... arguments) {
     String result = "t" + graph.getNodeCount();
     Wire.Node.Builder node = Wire.Node.newBuilder().setName("n" + graph.getNodeCount());
     node.setOperator(kind.substring(kind.indexOf(':') + 1)).addOutput(result);
-    node.setDomain(
-        kind.startsWith("ms:") ? "com.microsoft" : kind.startsWith("ml:") ? "ai.onnx.ml" : "");
+    String domain = kind.substring(0, Math.max(0, kind.indexOf(':')));
+    node.setDomain(Map.of("ms", "com.microsoft", "ml", "ai.onnx.ml").getOrDefault(domain, domain));
     for (Object argument : arguments) {
       if (argument instanceof Setting setting) {
         node.addAttribute(attribute(setting));
@@ -266,7 +268,7 @@ public final class Sketch {
             .addOpset(Wire.Opset.newBuilder().setVersion(opset))
             .addOpset(Wire.Opset.newBuilder().setDomain("com.microsoft").setVersion(1));
     if (graph.getNodeList().stream().anyMatch(node -> node.getDomain().equals("ai.onnx.ml"))) {
-      model.addOpset(Wire.Opset.newBuilder().setDomain("ai.onnx.ml").setVersion(1));
+      model.addOpset(Wire.Opset.newBuilder().setDomain("ai.onnx.ml").setVersion(2));
     }
     return model.build();
   }

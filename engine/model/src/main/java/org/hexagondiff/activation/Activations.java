@@ -67,6 +67,9 @@ public final class Activations {
 
   public static final Activation SIGN = Stepped.step("Sign", -1, 0, 1);
 
+  /** {@code x} above -1, and otherwise {@code x + 1}: it turns a rounding into a floor. */
+  public static final Activation FLOOR_REST = Stepped.carry("Floor", -1);
+
   /** No attribute is larger, which keeps products of a few of them far from overflow. */
   private static final double LARGEST = 1e9;
 

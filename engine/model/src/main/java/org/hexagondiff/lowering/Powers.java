@@ -1,6 +1,7 @@
 package org.hexagondiff.lowering;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.activation.elementary.Power;
 import org.hexagondiff.graph.Activation;
@@ -10,11 +11,14 @@ import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 
 /**
- * Powers of a computed tensor. The root of a mean of squares plus a constant, and its reciprocal,
- * become one activation that knows that a variance is never negative, however they are spelt.
+ * Powers of a computed tensor. The root of a sum of squares plus a constant, and its reciprocal,
+ * become one activation that knows that the sum is never negative, however they are spelt.
  */
 public final class Powers {
   private static final double LARGEST_EPSILON = 1e9;
+
+  /** The most layers that are looked through between squares and their root. */
+  private static final int MOST_LAYERS = 256;
 
   private Powers() {}
 
@@ -29,7 +33,7 @@ public final class Powers {
     if (Math.abs(exponent) == 0.5) {
       double epsilon = shift(graph, x.tensor());
       int variance = epsilon > 0 ? graph.layer(x.tensor()).inputs()[0] : x.tensor();
-      if (squared(graph, variance) >= 0) {
+      if (isSumOfSquares(graph, variance, new BitSet())) {
         Activation root =
             exponent > 0 ? Activations.deviation(epsilon) : Activations.inverseDeviation(epsilon);
         return node.activated(x.next(variance), root);
@@ -68,6 +72,44 @@ public final class Powers {
       }
     }
     return shift > 0 && shift <= LARGEST_EPSILON ? shift : 0;
+  }
+
+  /**
+   * Whether a tensor is made of squares by steps that keep a number from being negative.
+   *
+   * @param seen the tensors that need no second look
+   */
+  private static boolean isSumOfSquares(GraphBuilder graph, int tensor, BitSet seen) {
+    if (seen.get(tensor)) {
+      return true;
+    }
+    seen.set(tensor);
+    Layer layer = graph.layer(tensor);
+    if (layer instanceof Layer.Nonlinear last && last.activation().equals(Activations.SQUARE)) {
+      return true;
+    }
+    if (layer instanceof Layer.Product dot
+        && dot.left() == dot.right()
+        && dot.rows() == 1
+        && dot.columns() == 1) {
+      return true;
+    }
+    boolean keepsSign =
+        layer instanceof Layer.Sum
+            || layer instanceof Layer.Half
+            || layer instanceof Layer.Quantize
+            || layer instanceof Layer.Product
+            || (layer instanceof Layer.Sparse s && noneNegative(s.weights(), s.bias()))
+            || (layer instanceof Layer.Dense d && noneNegative(d.weights(), d.bias()))
+            || (layer instanceof Layer.Convolution c && noneNegative(c.weights(), c.bias()));
+    return keepsSign
+        && seen.cardinality() <= MOST_LAYERS
+        && Arrays.stream(layer.inputs()).allMatch(input -> isSumOfSquares(graph, input, seen));
+  }
+
+  private static boolean noneNegative(double[] weights, double[] bias) {
+    return Arrays.stream(weights).allMatch(weight -> weight >= 0)
+        && Arrays.stream(bias).allMatch(shift -> shift >= 0);
   }
 
   /** The tensor of whose squares this one holds sums with positive weights, or -1. */

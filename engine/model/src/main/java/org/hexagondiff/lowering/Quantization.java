@@ -36,8 +36,8 @@ public final class Quantization {
       throw new Refusal("the scale or the zero point has the wrong type");
     }
     for (double step : steps.values()) {
-      if (!(step > 0 && step <= Float.MAX_VALUE && (float) step == step)) {
-        throw new Refusal("the scale " + step + " is not a positive float32");
+      if (!(Math.abs(step) <= Float.MAX_VALUE && (float) step == step)) {
+        throw new Refusal("the scale " + step + " is not a finite float32");
       }
     }
     return new Grid(
@@ -69,18 +69,54 @@ public final class Quantization {
     return numbers.selected(node.budget, shape, blocks.sources());
   }
 
-  public static Value quantized(NodeBuilder node, Value value, Grid grid, boolean saturate) {
+  /** The quotient by the scale is rounded to {@code precision} first, unless that is wide. */
+  public static Value quantized(
+      NodeBuilder node, Value value, Grid grid, ElementType precision, boolean saturate) {
     ElementType codes = grid.codes();
     if (codes.bits() > 16) {
       throw new Refusal("quantisation to " + codes + " is not supported");
     }
+    if (Arrays.stream(grid.steps().values()).anyMatch(step -> step == 0)) {
+      throw new Refusal("it divides by a scale of zero");
+    }
     if (value instanceof Constant constant) {
-      return quantized(node.budget, constant, grid, saturate);
+      return quantized(node.budget, constant, grid, precision, saturate);
     }
     if (codes.isFloating()) {
       throw new Refusal("only weights can be quantised to " + codes);
     }
     Computed x = node.real(value);
+    if (!precision.isWide()) {
+      x = withNarrowQuotient(node, x, grid.steps(), precision);
+    }
+    if (isPositive(grid)) {
+      return onGrid(node, x, grid);
+    }
+    // The codes of x under a negative scale are those of -x under its size.
+    Constant signs =
+        StepFunctions.apply(
+            node.budget, grid.steps(), ElementType.FLOAT64, (j, s) -> Math.signum(s));
+    Constant sizes = Folding.MULTIPLY.apply(node.budget, grid.steps(), signs);
+    return onGrid(node, node.scaled(x, signs), new Grid(codes, sizes, grid.zeros()));
+  }
+
+  private static boolean isPositive(Grid grid) {
+    return Arrays.stream(grid.steps().values()).allMatch(step -> step > 0);
+  }
+
+  /** The numbers whose exact quotients by the steps are the rounded quotients of these. */
+  private static Computed withNarrowQuotient(
+      NodeBuilder node, Computed x, Constant steps, ElementType precision) {
+    if (precision != ElementType.FLOAT16) {
+      throw new Refusal("only weights can be divided in " + precision);
+    }
+    int quotient = node.scaled(x, steps.reciprocals(node.budget)).tensor();
+    return node.scaled(
+        x.next(node.graph.add(node.name, new Layer.Half(quotient, x.size()))), steps);
+  }
+
+  private static Computed onGrid(NodeBuilder node, Computed x, Grid grid) {
+    ElementType codes = grid.codes();
     int tensor = x.tensor();
     Grid before = x.grid();
     if (before == null || !before.matches(grid)) {
@@ -93,9 +129,9 @@ public final class Quantization {
     return new Computed(codes, x.shape(), tensor, grid, false);
   }
 
-  /** Divides in float32 as runtimes do, so that a weight near a tie gets their code. */
+  /** Divides in float32 or narrower as runtimes do, so that a weight near a tie gets their code. */
   private static Constant quantized(
-      MemoryBudget budget, Constant weights, Grid grid, boolean saturate) {
+      MemoryBudget budget, Constant weights, Grid grid, ElementType precision, boolean saturate) {
     ElementType codes = grid.codes();
     return StepFunctions.apply(
         budget,
@@ -103,6 +139,7 @@ public final class Quantization {
         codes,
         (j, weight) -> {
           double quotient = (float) weight / (float) grid.steps().at(j);
+          quotient = precision.isWide() ? quotient : precision.format().round(quotient, false);
           double zero = grid.zeros().at(j);
           return codes.isFloating()
               ? codes.format().round(quotient + zero, saturate)
@@ -115,10 +152,13 @@ public final class Quantization {
       Constant real = codes.typed(ElementType.FLOAT64);
       Constant centred = Folding.SUBTRACT.apply(node.budget, real, grid.zeros());
       Constant weights = Folding.MULTIPLY.apply(node.budget, centred, grid.steps());
+      // Runtimes multiply in float32, and round that product again.
       return type.isWide()
           ? weights.typed(type)
-          : StepFunctions.cast(node.budget, weights, type, false);
+          : StepFunctions.cast(node.budget, weights.typed(ElementType.FLOAT32), type, false);
     }
-    return node.regridded((Computed) value, grid).typed(type);
+    Computed numbers = node.regridded((Computed) value, grid).typed(type);
+    // Whatever reads a tensor's grid takes its numbers to rise with its codes.
+    return isPositive(grid) ? numbers : numbers.next(numbers.tensor());
   }
 }

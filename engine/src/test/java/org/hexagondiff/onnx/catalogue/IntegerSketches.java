@@ -34,6 +34,19 @@ final class IntegerSketches extends Sketches {
     on(13, 2, 5)
         .then("QuantizeLinear", 0.04, ints(UINT8, 100))
         .then("ms:MatMulIntegerToFloat", codes(UINT8, 5, 3), 0.04, 0.01, ints(UINT8, 100));
+    Wire.Tensor zero = ints(UINT8, 100);
+    on(13, 2, 600)
+        .then("QuantizeLinear", 0.125, zero)
+        .then("MatMulInteger", codes(UINT8, 600, 2), zero)
+        .then("Add", ints(Sketch.INT32, 5, -70_000))
+        .then("Cast", with("to", FLOAT));
+    on(13, 1, 2, 3, 3)
+        .then("QuantizeLinear", 0.04, zero)
+        .then("ConvInteger", codes(UINT8, 2, 2, 2, 2), zero)
+        .then("Add", Sketch.shaped(ints(Sketch.INT32, 5, -7), 2, 1, 1))
+        .then("Div", ints(Sketch.INT32, 64))
+        .then("Cast", with("to", FLOAT));
+    scalesOfAnySign();
     for (int i = 0; i < RANDOM_MODELS / 4; i++) {
       products();
       convolution();
@@ -41,6 +54,27 @@ final class IntegerSketches extends Sketches {
     for (int i = 0; i < RANDOM_MODELS; i++) {
       blocks();
     }
+  }
+
+  private void scalesOfAnySign() {
+    Wire.Tensor blocks = Sketch.shaped(Sketch.floats(-0.25f, 0, 0.5f, -0.0625f), 2, 2);
+    on(21, 1, 32)
+        .node(
+            "DequantizeLinear",
+            codes(Sketch.INT4, 32, 2),
+            blocks,
+            with("axis", 0),
+            with("block_size", 16))
+        .node("MatMul", "x", LAST);
+    Wire.Tensor scales = Sketch.floats(-0.02f, 0.5f, -1);
+    Wire.Tensor zeros = ints(UINT8, 100, 3, 7);
+    on(13, 4, 3).then("QuantizeLinear", scales, zeros).then("DequantizeLinear", scales, zeros);
+    on(13, 1, 1, 8)
+        .then("Round")
+        .then("QuantizeLinear", -2, ints(UINT8, 1))
+        .then("MaxPool", list("kernel_shape", 2))
+        .then("DequantizeLinear", -0.5, ints(UINT8, 1));
+    on(13, 4).then("QuantizeLinear", 0.5).then("DequantizeLinear", 0).then("QuantizeLinear", 1);
   }
 
   private Sketch quantised(int... shape) {

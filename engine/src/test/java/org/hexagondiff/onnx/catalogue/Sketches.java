@@ -28,6 +28,7 @@ public abstract class Sketches {
     families.add(new RecurrentSketches());
     families.add(new ProductSketches());
     families.add(new ChoiceSketches());
+    families.add(new RoundingSketches());
     families.add(new TokenSketches());
     families.add(new AttentionSketches());
     families.add(new LearnedSketches());

@@ -6,6 +6,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Names;
 
 /** A node's attributes. It notes which were read, so that none is ignored. */
@@ -87,6 +89,26 @@ public final class Attributes {
 
   public int[] integers(String name, int[] otherwise) {
     return has(name) ? integers(name) : otherwise;
+  }
+
+  /** A list of floats as a vector. */
+  public Constant floats(String name) {
+    float[] floats = get(name, float[].class);
+    double[] numbers = new double[floats.length];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = floats[i];
+    }
+    return new Constant(ElementType.FLOAT32, new int[] {numbers.length}, numbers);
+  }
+
+  /** A list of integers as a vector. */
+  public Constant longs(String name) {
+    long[] longs = get(name, long[].class);
+    double[] numbers = new double[longs.length];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = (double) longs[i];
+    }
+    return new Constant(ElementType.INT64, new int[] {numbers.length}, numbers);
   }
 
   public <T> T get(String name, Class<T> type) {

@@ -32,6 +32,11 @@ public final class Stepped implements Activation {
     return new Stepped("ThresholdedRelu", new double[] {alpha}, new double[] {0, 0, 1}, 0, 0, 0);
   }
 
+  /** {@code x + 1} up to a point, and {@code x} above it. */
+  public static Stepped carry(String name, double point) {
+    return new Stepped(name, new double[] {point}, new double[] {1, 1, 1}, 1, 1, 0);
+  }
+
   public static Stepped shrink(double lambda, double bias) {
     if (lambda > 0) {
       double[] slopes = {1, 0, 0, 0, 1};

@@ -16,7 +16,8 @@ public final class ArithmeticOperators {
     table.put("Pow", Pow.GIVEN);
     table.put("Sqrt", Pow.SQRT);
     table.put("Reciprocal", Pow.RECIPROCAL);
-
+    table.put("Floor", Rounding.FLOOR);
+    table.put("Ceil", Rounding.CEIL);
     table.put("Mean", Variadic.MEAN);
     table.put("Sum", Variadic.SUM);
     table.put("Max", Variadic.MAX);

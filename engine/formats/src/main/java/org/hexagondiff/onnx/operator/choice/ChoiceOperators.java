@@ -29,6 +29,11 @@ public final class ChoiceOperators {
     table.wrap("Add", general -> new WholeArithmetic(Folding.ADD, general));
     table.wrap("Sub", general -> new WholeArithmetic(Folding.SUBTRACT, general));
     table.wrap("Mul", general -> new WholeArithmetic(Folding.MULTIPLY, general));
+    table.wrap("Div", general -> new WholeArithmetic(Folding.DIVIDE, general));
+    table.put("Mod", new Division.Remainder());
+    table.put("OneHot", Categories.ONE_HOT);
+    table.put("ai.onnx.ml.OneHotEncoder", Categories.ONE_HOT_ENCODER);
+    table.put("ai.onnx.ml.LabelEncoder", Categories.LABEL_ENCODER);
     table.wrap("Cast", WholeCast::new);
   }
 }

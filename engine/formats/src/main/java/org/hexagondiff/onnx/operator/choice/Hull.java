@@ -3,11 +3,11 @@ package org.hexagondiff.onnx.operator.choice;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.graph.Terms;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Value;
@@ -17,15 +17,17 @@ public record Hull(double least, double greatest) {
   /** Up to here, sums and products of whole numbers are exact in any arithmetic. */
   private static final double SMALL = 1 << 24;
 
+  private static final double EXACT = 0x1p40;
+
   /** The value must hold its own numbers, as one from {@link Reals#of} does. */
   public static Hull of(GraphBuilder graph, Value x) {
     Hull[] each =
         x instanceof Computed computed
-            ? new Backward(graph).of(computed.tensor())
+            ? new Backward(graph, true).of(computed.tensor())
             : Arrays.stream(((Constant) x).values())
                 .mapToObj(value -> new Hull(value, value))
                 .toArray(Hull[]::new);
-    Hull all = Arrays.stream(each).reduce(Hull::with).orElse(new Hull(0, 0));
+    Hull all = ofAll(each);
     return new Hull(Math.rint(all.least), Math.rint(all.greatest));
   }
 
@@ -36,6 +38,11 @@ public record Hull(double least, double greatest) {
 
   public boolean isSmall() {
     return isWithin(-SMALL, SMALL);
+  }
+
+  /** Whether these limits, and the numbers within them, are far from where a double rounds. */
+  boolean isExact() {
+    return isWithin(-EXACT, EXACT);
   }
 
   Hull with(Hull other) {
@@ -51,117 +58,127 @@ public record Hull(double least, double greatest) {
         Math.min(least * factor, greatest * factor), Math.max(least * factor, greatest * factor));
   }
 
-  /** Goes back to the steps from which whole numbers are made. */
-  private static final class Backward implements Layer.Visitor<Hull[]> {
+  /** The margin covers a limit that was itself rounded past a tie. */
+  private Hull rounded(double step) {
+    return new Hull(
+        Math.rint(least / step - 0x1p-10) * step, Math.rint(greatest / step + 0x1p-10) * step);
+  }
+
+  private double size() {
+    return Math.max(Math.abs(least), Math.abs(greatest));
+  }
+
+  private static Hull ofAll(Hull[] each) {
+    return Arrays.stream(each).reduce(Hull::with).orElse(new Hull(0, 0));
+  }
+
+  /** Goes back to the steps from which whole numbers are made. Of other layers nothing is known. */
+  private static final class Backward {
     private final GraphBuilder graph;
     private final Map<Integer, Hull[]> known = new HashMap<>();
 
-    Backward(GraphBuilder graph) {
+    /** Only the last matrix product is looked through: its factors are codes, which are clipped. */
+    private final boolean passesProducts;
+
+    Backward(GraphBuilder graph, boolean passesProducts) {
       this.graph = graph;
+      this.passesProducts = passesProducts;
     }
 
     Hull[] of(int tensor) {
       Hull[] hulls = known.get(tensor);
       if (hulls == null) {
-        hulls = graph.layer(tensor).accept(this);
+        hulls = new Hull[graph.size(tensor)];
+        Arrays.setAll(hulls, neurons(graph.layer(tensor)));
         known.put(tensor, hulls);
       }
       return hulls;
     }
 
-    private static Hull[] filled(Layer layer, double least, double greatest) {
-      Hull[] hulls = new Hull[layer.size()];
-      Arrays.fill(hulls, new Hull(least, greatest));
-      return hulls;
-    }
-
-    private static Hull[] unknown(Layer layer) {
-      return filled(layer, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
-    }
-
-    @Override
-    public Hull[] affine(Layer.Affine layer) {
-      if (layer.mixes()) {
-        return unknown(layer);
+    private IntFunction<Hull> neurons(Layer layer) {
+      if (layer instanceof Layer.Sparse sparse) {
+        return sparse(sparse);
       }
+      if (layer instanceof Layer.Sum sum) {
+        Hull[] left = of(sum.left());
+        Hull[] right = of(sum.right());
+        return j -> left[j].plus(right[j]);
+      }
+      if (layer instanceof Layer.Nonlinear nonlinear) {
+        return nonlinear(nonlinear);
+      }
+      if (layer instanceof Layer.Quantize quantize) {
+        Hull[] in = of(quantize.input());
+        return j -> in[j].rounded(quantize.steps()[j]);
+      }
+      if (layer instanceof Layer.Product product && product.inner() == 1) {
+        return outerProduct(product);
+      }
+      double size = passesProducts ? sizeOfProduct(layer) : Double.POSITIVE_INFINITY;
+      Hull each = new Hull(-size, size);
+      return j -> each;
+    }
+
+    private IntFunction<Hull> sparse(Layer.Sparse layer) {
       Hull[] in = of(layer.input());
-      Hull[] out = new Hull[layer.size()];
-      Terms terms = new Terms();
-      for (int j = 0; j < out.length; j++) {
-        layer.list(j, terms);
-        out[j] = new Hull(terms.bias, terms.bias);
-        for (int k = 0; k < terms.count; k++) {
-          out[j] = out[j].plus(in[terms.columns[k]].times(terms.weights[k]));
+      return j -> {
+        Hull sum = new Hull(layer.bias()[j], layer.bias()[j]);
+        for (int k = layer.starts()[j]; k < layer.starts()[j + 1]; k++) {
+          sum = sum.plus(in[layer.columns()[k]].times(layer.weights()[k]));
         }
-      }
-      return out;
+        return sum;
+      };
     }
 
-    @Override
-    public Hull[] sum(Layer.Sum layer) {
+    private IntFunction<Hull> nonlinear(Layer.Nonlinear layer) {
+      if (layer.activation().equals(Rectifier.RELU)) {
+        Hull[] in = of(layer.input());
+        return j -> new Hull(in[j].least > 0 ? in[j].least : 0, Math.max(0, in[j].greatest));
+      }
+      boolean step =
+          layer.activation().equals(Activations.STEP_ABOVE)
+              || layer.activation().equals(Activations.STEP_FROM);
+      Hull each =
+          step ? new Hull(0, 1) : new Hull(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+      return j -> each;
+    }
+
+    private IntFunction<Hull> outerProduct(Layer.Product layer) {
       Hull[] left = of(layer.left());
       Hull[] right = of(layer.right());
-      Hull[] out = new Hull[layer.size()];
-      Arrays.setAll(out, j -> left[j].plus(right[j]));
-      return out;
+      int columns = layer.columns();
+      return j -> {
+        Hull a = left[j / columns];
+        Hull b = right[j / columns / layer.rows() * columns + j % columns];
+        return a.times(b.least).with(a.times(b.greatest));
+      };
     }
 
-    @Override
-    public Hull[] nonlinear(Layer.Nonlinear layer) {
-      if (layer.activation().equals(Activations.STEP_ABOVE)
-          || layer.activation().equals(Activations.STEP_FROM)) {
-        return filled(layer, 0, 1);
+    /** A limit on the outputs of a matrix product or a convolution; infinite for other layers. */
+    private double sizeOfProduct(Layer layer) {
+      if (layer instanceof Layer.Dense dense) {
+        return sizeOfSums(dense.input(), dense.weights(), dense.bias());
       }
-      if (!layer.activation().equals(Rectifier.RELU)) {
-        return unknown(layer);
+      if (layer instanceof Layer.Convolution convolution) {
+        return sizeOfSums(convolution.input(), convolution.weights(), convolution.bias());
       }
-      return Arrays.stream(of(layer.input()))
-          .map(in -> new Hull(in.least > 0 ? in.least : 0, Math.max(0, in.greatest)))
-          .toArray(Hull[]::new);
+      return layer instanceof Layer.Product product
+          ? product.inner() * sizeOfFactor(product.left()) * sizeOfFactor(product.right())
+          : Double.POSITIVE_INFINITY;
     }
 
-    @Override
-    public Hull[] product(Layer.Product layer) {
-      if (layer.inner() > 1) {
-        return unknown(layer);
-      }
-      Hull[] left = of(layer.left());
-      Hull[] right = of(layer.right());
-
-      Hull[] out = new Hull[layer.size()];
-      for (int j = 0; j < out.length; j++) {
-        Hull a = left[layer.firstLeft(j)];
-        Hull b = right[layer.firstRight(j)];
-        out[j] = a.times(b.least).with(a.times(b.greatest));
-      }
-      return out;
+    /** Each bias belongs to one sum, or one channel of them, with an equal share of the weights. */
+    private double sizeOfSums(int input, double[] weights, double[] bias) {
+      double terms = (double) weights.length / bias.length;
+      return terms * largest(weights) * sizeOfFactor(input) + largest(bias);
     }
 
-    @Override
-    public Hull[] input(Layer.Input layer) {
-      return unknown(layer);
+    private double sizeOfFactor(int tensor) {
+      return ofAll(new Backward(graph, false).of(tensor)).size();
     }
 
-    @Override
-    public Hull[] quantize(Layer.Quantize layer) {
-      Hull[] in = of(layer.input());
-      Hull[] out = unknown(layer);
-      for (int j = 0; j < out.length; j++) {
-        if (layer.steps()[j] == 1) {
-          out[j] = new Hull(Math.rint(in[j].least), Math.rint(in[j].greatest));
-        }
-      }
-      return out;
-    }
-
-    @Override
-    public Hull[] half(Layer.Half layer) {
-      return unknown(layer);
-    }
-
-    @Override
-    public Hull[] softmax(Layer.Softmax layer) {
-      return unknown(layer);
+    private static double largest(double[] numbers) {
+      return Arrays.stream(numbers).map(Math::abs).max().orElse(0);
     }
   }
 }

@@ -7,7 +7,7 @@ import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Value;
 
-/** Add, Sub or Mul, also on computed indices and counts, where these cannot overflow. */
+/** Add, Sub, Mul or Div, also on computed integers, where these cannot overflow. */
 record WholeArithmetic(Folding operation, OnnxOperator general) implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
@@ -17,9 +17,12 @@ record WholeArithmetic(Folding operation, OnnxOperator general) implements OnnxO
     }
     Value.requireOneType(call.value(0), call.value(1));
     Reals reals = new Reals(call);
-    Value result = call.combined(operation, reals.of(call.value(0)), reals.of(call.value(1)));
+    Value result =
+        operation == Folding.DIVIDE
+            ? Division.quotient(reals)
+            : call.combined(operation, reals.of(call.value(0)), reals.of(call.value(1)));
     Hull hull = Hull.of(call.graph, result);
-    if (!hull.isSmall() || !hull.isWithin(type.least, type.greatest)) {
+    if (!hull.isExact() || !hull.isWithin(type.least, type.greatest)) {
       throw new Refusal("arithmetic on a tensor of " + type + " may overflow");
     }
     return reals.exactly(type, result);

@@ -45,20 +45,10 @@ enum Literal implements OnnxOperator {
           ElementType.INT64, attributes.get("value_int", Long.class).doubleValue());
     }
     if (attributes.has("value_floats")) {
-      float[] floats = attributes.get("value_floats", float[].class);
-      double[] values = new double[floats.length];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = floats[i];
-      }
-      return new Constant(ElementType.FLOAT32, new int[] {values.length}, values);
+      return attributes.floats("value_floats");
     }
     if (attributes.has("value_ints")) {
-      long[] longs = attributes.get("value_ints", long[].class);
-      double[] values = new double[longs.length];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = (double) longs[i];
-      }
-      return new Constant(ElementType.INT64, new int[] {values.length}, values);
+      return attributes.longs("value_ints");
     }
     if (!attributes.has("value")) {
       attributes.requireAllRead();

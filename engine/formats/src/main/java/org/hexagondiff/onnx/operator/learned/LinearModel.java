@@ -26,10 +26,10 @@ enum LinearModel implements OnnxOperator {
       throw new Refusal("its input must be a row or a matrix of features");
     }
     int[] shape = Shapes.raised(x.shape(), 2);
-    Constant coefficients = Preprocessing.numbers(call, "coefficients");
+    Constant coefficients = call.attributes.floats("coefficients");
     int outputs = coefficients.size() / shape[1];
     boolean shifted = this == CLASSIFIER || attributes.has("intercepts");
-    Constant intercepts = shifted ? Preprocessing.numbers(call, "intercepts") : Constant.scalar(0);
+    Constant intercepts = shifted ? call.attributes.floats("intercepts") : Constant.scalar(0);
     if (outputs * shape[1] != coefficients.size() || (shifted && intercepts.size() != outputs)) {
       throw new Refusal("its coefficients and intercepts do not fit " + shape[1] + " features");
     }

@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.learned;
 
-import java.util.Arrays;
 import java.util.Set;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
@@ -48,17 +47,10 @@ enum Preprocessing implements OnnxOperator {
     return varying.contains(1) ? "at computed positions" : null;
   }
 
-  static Constant numbers(NodeCall call, String attribute) {
-    float[] floats = call.attributes.get(attribute, float[].class);
-    double[] values = call.budget.doubles(floats.length);
-    Arrays.setAll(values, i -> floats[i]);
-    return new Constant(ElementType.FLOAT32, new int[] {values.length}, values);
-  }
-
   private static Value scaled(NodeCall call, Computed x) {
-    Constant offsets = numbers(call, "offset");
+    Constant offsets = call.attributes.floats("offset");
     Shapes.requireBroadcast(offsets.shape(), x.shape());
-    return call.scaled(call.real(call.minus(x, offsets)), numbers(call, "scale"));
+    return call.scaled(call.real(call.minus(x, offsets)), call.attributes.floats("scale"));
   }
 
   private static Value normalised(NodeCall call, Computed x) {

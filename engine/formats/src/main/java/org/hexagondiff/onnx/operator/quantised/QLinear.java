@@ -68,9 +68,13 @@ enum QLinear implements OnnxOperator {
 
   private static Value output(NodeCall call, Value real, int scale) {
     call.scalar(scale);
+    ElementType precision = call.value(scale).type();
+    if (!precision.isWide()) {
+      throw Attributes.disputed("an output scale of " + precision);
+    }
     ElementType codes = call.value(call.has(scale + 1) ? scale + 1 : 0).type();
     return Quantization.quantized(
-        call, real, QuantizeLinear.grid(call, scale, codes, real.shape(), 0, 0), true);
+        call, real, QuantizeLinear.grid(call, scale, codes, real.shape(), 0, 0), precision, true);
   }
 
   /** The bias counts in steps of the product of the two inputs' scales. */

@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.quantised;
 
+import java.util.List;
 import org.hexagondiff.onnx.call.OperatorTable;
 
 /** The table of this family. */
@@ -22,5 +23,13 @@ public final class QuantisedOperators {
     table.putRuntime("QLinearLeakyRelu", QLinear.LEAKY_RELU);
     table.putRuntime("QLinearSigmoid", QLinear.SIGMOID);
     table.putRuntime("QLinearSoftmax", QLinear.SOFTMAX);
+    // The last two are the earlier names of QONNX's domain.
+    for (String domain :
+        List.of("qonnx.custom_op.general.", "finn.custom_op.general.", "onnx.brevitas.")) {
+      table.put(domain + "Quant", Qonnx.INT_QUANT);
+      table.put(domain + "IntQuant", Qonnx.INT_QUANT);
+      table.put(domain + "BipolarQuant", Qonnx.BIPOLAR_QUANT);
+      table.put(domain + "Trunc", Qonnx.TRUNC);
+    }
   }
 }

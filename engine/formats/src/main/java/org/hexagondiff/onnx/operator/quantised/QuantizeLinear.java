@@ -35,15 +35,25 @@ enum QuantizeLinear implements OnnxOperator {
       return Quantization.dequantized(call, x, grid, type);
     }
     boolean saturate = call.attributes.flag("saturate", true); // It concerns float8 weights alone.
-    int precision = call.attributes.integer("precision", 0);
-    if (precision != 0
-        && !ElementType.of(precision).isWide()
-        && precision != call.value(1).type().code()) {
-      throw Attributes.unsupported("precision", ElementType.of(precision).toString());
-    }
     ElementType implied = call.has(2) ? call.value(2).type() : ElementType.UINT8;
     ElementType codes = asked == 0 ? implied : ElementType.of(asked);
-    return Quantization.quantized(call, x, grid(call, 1, codes, x.shape(), axis, block), saturate);
+    return Quantization.quantized(
+        call, x, grid(call, 1, codes, x.shape(), axis, block), precision(call), saturate);
+  }
+
+  /** The type in which the node divides: that of its scale, unless it names another. */
+  private static ElementType precision(NodeCall call) {
+    int named = call.attributes.integer("precision", 0);
+    ElementType scale = call.value(1).type();
+    ElementType precision = named == 0 ? scale : ElementType.of(named);
+    if (!precision.isFloating() || precision.bits() < Short.SIZE) {
+      throw Attributes.unsupported("precision", precision.toString());
+    }
+    if (!precision.isWide() && (precision != scale || precision != call.value(0).type())) {
+      // Some round the operands to it first, and some widen the division.
+      throw Attributes.disputed("a division in " + precision + " of numbers of another type");
+    }
+    return precision;
   }
 
   @Override
