@@ -9,6 +9,7 @@ import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.LayerParts;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;
 import org.hexagondiff.query.Box;
@@ -38,23 +39,29 @@ public final class LayerDifferences {
             new Graph(
                 pair.nodes(), pair.first().output(), pair.first().output(), target.first.prefix()));
     evaluator.evaluate(input);
-    int[] same = new int[target.first.outputSize()];
-    Arrays.setAll(same, j -> j);
     List<List<Objective>> rows = new ArrayList<>();
     double[] found = new double[twins.size() + 1];
     for (int k = 0; k <= twins.size(); k++) {
       boolean last = k == twins.size();
-      int x = last ? pair.first().output() : pair.layer(twins.get(k).first()).inputs()[0];
-      int y = last ? pair.second().output() : pair.layer(twins.get(k).second()).inputs()[0];
-      int[] partners = last ? same : twins.get(k).partners();
+      int[] xs =
+          last ? new int[] {pair.first().output()} : pair.layer(twins.get(k).first()).inputs();
+      int[] ys =
+          last ? new int[] {pair.second().output()} : pair.layer(twins.get(k).second()).inputs();
+      // A matrix product's partners number its outputs. What it reads is paired in place.
+      boolean inPlace =
+          last || LayerParts.of(pair.layer(twins.get(k).first())).role() == LayerParts.Role.JOINT;
       rows.add(new ArrayList<>());
-      for (int j = 0; j < partners.length; j++) {
-        if (partners[j] >= 0 && (x != y || j != partners[j])) {
-          found[k] =
-              Math.max(
-                  found[k], Math.abs(evaluator.values(y)[partners[j]] - evaluator.values(x)[j]));
-          rows.get(k).add(new Objective(new Form(2, 0).plus(1, y, partners[j]).plus(-1, x, j)));
-          rows.get(k).add(new Objective(new Form(2, 0).plus(-1, y, partners[j]).plus(1, x, j)));
+      for (int operand = 0; operand < xs.length; operand++) {
+        int x = xs[operand];
+        int y = ys[operand];
+        for (int j = 0; j < pair.layer(x).size(); j++) {
+          int partner = inPlace ? j : twins.get(k).partners()[j];
+          if (partner >= 0 && (x != y || j != partner)) {
+            found[k] =
+                Math.max(found[k], Math.abs(evaluator.values(y)[partner] - evaluator.values(x)[j]));
+            rows.get(k).add(new Objective(new Form(2, 0).plus(1, y, partner).plus(-1, x, j)));
+            rows.get(k).add(new Objective(new Form(2, 0).plus(-1, y, partner).plus(1, x, j)));
+          }
         }
       }
     }
