@@ -101,4 +101,18 @@ public enum Extremum {
     }
     return x.next(node.real(y).tensor());
   }
+
+  /** {@code max(x, 0) + slopes * min(x, 0)}. */
+  public static Value leaky(NodeBuilder node, Computed x, Value slopes) {
+    Shapes.requireBroadcast(slopes.shape(), x.shape());
+    if (slopes instanceof Constant leak
+        && leak.size() == 1
+        && leak.isExact()
+        && Double.isFinite(leak.at(0))) {
+      return node.activated(x, new Rectifier(leak.at(0) + 0.0));
+    }
+    Computed below = node.activated(node.scaled(x, Constant.scalar(-1)), Rectifier.RELU);
+    Computed above = node.activated(x, Rectifier.RELU);
+    return node.minus(above, node.times(below, slopes));
+  }
 }

@@ -14,11 +14,18 @@ import org.jspecify.annotations.Nullable;
 /** Operators by name. Those outside ONNX's own domain are named {@code domain.Operator}. */
 public final class OperatorTable {
   private final Map<String, OnnxOperator> operators = new HashMap<>();
+  private final Map<String, Form> forms = new HashMap<>();
 
   /** A second operator of one name takes the nodes to which the first objects. */
   public void put(String name, OnnxOperator operator) {
     OnnxOperator first = operators.get(name);
     operators.put(name, first == null ? operator : new Either(first, operator));
+  }
+
+  /** The same, and declares the form of every operator of that name. */
+  public void put(String name, OnnxOperator operator, Form form) {
+    put(name, operator);
+    forms.put(name, form);
   }
 
   /** Replaces an operator by one that extends it. */
@@ -29,6 +36,14 @@ public final class OperatorTable {
   /** Adds an operator of onnxruntime's domain. */
   public void putRuntime(String name, OnnxOperator operator) {
     put("com.microsoft." + name, operator);
+  }
+
+  public void putRuntime(String name, OnnxOperator operator, Form form) {
+    put("com.microsoft." + name, operator, form);
+  }
+
+  public Form form(String name) {
+    return forms.getOrDefault(name, Form.OTHER);
   }
 
   public @Nullable OnnxOperator find(String name) {

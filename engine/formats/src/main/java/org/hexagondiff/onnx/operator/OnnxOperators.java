@@ -1,6 +1,7 @@
 package org.hexagondiff.onnx.operator;
 
 import java.util.List;
+import org.hexagondiff.onnx.call.Form;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.call.OperatorTable;
 import org.hexagondiff.onnx.operator.activation.ActivationOperators;
@@ -46,6 +47,10 @@ public final class OnnxOperators {
 
   public static @Nullable OnnxOperator find(String name) {
     return TABLE.find(name);
+  }
+
+  public static Form form(String name) {
+    return TABLE.form(name);
   }
 
   /** The operators that serve in a network, and not only in computing its constants. */

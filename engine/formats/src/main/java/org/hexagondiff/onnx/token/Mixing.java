@@ -4,6 +4,7 @@ import static org.hexagondiff.onnx.token.TokenCall.require;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -61,9 +62,9 @@ final class Mixing {
   static List<@Nullable Pruned> reduction(TokenCall node) {
     Pruned x = node.operand(0);
     NodeCall settings = node.settings();
-    String kind = node.step().kind();
+    Reduce reduce = node.step().operator() instanceof Reduce found ? found : null;
     int[] axes =
-        node.step().operator() instanceof Reduce reduce
+        reduce != null
             ? reduce.axes(settings, x.rank())
             : new int[] {settings.attributes.integer("axis", 0)};
     require(axes.length > 0);
@@ -76,18 +77,16 @@ final class Mixing {
       return Tokenwise.ofFirst(node, placed);
     }
     settings.attributes.requireAllRead();
-    require(across.size() == 1 && x.type().isFloating());
-    require(List.of("ReduceSum", "ReduceMean", "ReduceMax", "ReduceMin").contains(kind));
+    require(reduce != null && across.size() == 1 && x.type().isFloating());
+    boolean mean = Objects.requireNonNull(reduce).aggregate() == Aggregate.MEAN;
+    Aggregate aggregate = mean ? Aggregate.SUM : reduce.aggregate();
+    require(List.of(Aggregate.SUM, Aggregate.MAX, Aggregate.MIN).contains(aggregate));
     int axis = across.get(0);
     int count = 1;
     for (int a = 0; a < reduced.length; a++) {
       count *= reduced[a] ? x.shape()[a] : 1;
     }
-    Constant divisor = Constant.scalar(kind.equals("ReduceMean") ? count : 1);
-    Aggregate aggregate =
-        kind.equals("ReduceMax")
-            ? Aggregate.MAX
-            : kind.equals("ReduceMin") ? Aggregate.MIN : Aggregate.SUM;
+    Constant divisor = Constant.scalar(mean ? count : 1);
     return List.of(
         Frame.collect(
             new TreeMap<>(Pruned.without(x.rosters(), axis)),

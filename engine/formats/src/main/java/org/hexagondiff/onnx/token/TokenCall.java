@@ -34,6 +34,10 @@ record TokenCall(TokenStep step, List<@Nullable Pruned> operands) {
     return new TokenCall(step, changed);
   }
 
+  TokenCall numbered() {
+    return mapped(x -> x.numbered(scratch()));
+  }
+
   /** Whether all operands but one are ordinary tensors. */
   boolean prunesOnly(int index) {
     for (int i = 0; i < operands.size(); i++) {

@@ -5,44 +5,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.Form;
 import org.hexagondiff.onnx.operator.OnnxOperators;
 import org.hexagondiff.onnx.operator.activation.Gated;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
+import org.hexagondiff.onnx.operator.reduction.Reduce;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** A graph's pruned tensors by name, and the rule that lowers each node that reads one. */
 public final class TokenFlow {
-  private static final Set<String> ELEMENTWISE =
-      names(
-          "Abs And Cast Celu Clip Cos Div Dropout Elu Equal Erf Exp Gelu Greater GreaterOrEqual"
-              + " HardSigmoid HardSwish LeakyRelu Less LessOrEqual Log Max Mean Min Mish Mul Neg"
-              + " Not Or Pow PRelu Reciprocal Relu Selu Sigmoid Sign Sin Softplus Softsign Sqrt Sub"
-              + " Sum Swish Tanh Where Xor com.microsoft.BiasGelu com.microsoft.FastGelu"
-              + " com.microsoft.Gelu com.microsoft.QuickGelu");
-
-  private static final Set<String> NORMALISATIONS =
-      names(
-          "LayerNormalization LpNormalization RMSNormalization SimplifiedLayerNormalization"
-              + " com.microsoft.SkipLayerNormalization"
-              + " com.microsoft.SkipSimplifiedLayerNormalization");
-
-  private static final Set<String> MOVES =
-      names("Expand Flatten Gather Identity Reshape Slice Split Squeeze Tile Transpose Unsqueeze");
-
   private record Held(Pruned tensor, TokenStep producer) {}
 
   private final Map<String, Held> held = new HashMap<>();
   private final Veils veils = new Veils();
   private final Seating seating = new Seating();
-
-  private static Set<String> names(String spaced) {
-    return Set.of(spaced.split(" "));
-  }
 
   /** Whether a node is to be lowered here. */
   public boolean takes(String kind, List<String> inputs) {
@@ -131,25 +111,29 @@ public final class TokenFlow {
 
   private List<@Nullable Pruned> byRule(TokenCall given) {
     TokenStep step = given.step();
-    String kind = step.operator() instanceof Gated ? "Gelu" : step.kind();
-    TokenCall.require(step.operator() instanceof Gated || isAsWritten(step));
+    if (step.operator() instanceof Gated) {
+      return Tokenwise.elementwise(given.numbered());
+    }
+    TokenCall.require(isAsWritten(step));
+    String kind = step.kind();
+    Form form = OnnxOperators.form(kind);
     if (kind.startsWith("Gather") && !given.operand(1).isPlain()) {
       return Picking.gather(given);
     }
-    if (MOVES.contains(kind)) {
+    if (form == Form.REARRANGEMENT) {
       return Relayout.lower(given);
     }
     if (kind.equals("Add")) {
       return Tokenwise.sum(given);
     }
-    TokenCall node = given.mapped(x -> x.numbered(given.scratch()));
-    if (ELEMENTWISE.contains(kind)) {
+    TokenCall node = given.numbered();
+    if (form == Form.ELEMENTWISE) {
       return Tokenwise.elementwise(node);
     }
-    if (NORMALISATIONS.contains(kind)) {
+    if (form == Form.NORMALISATION) {
       return Tokenwise.normalisation(node);
     }
-    if (kind.startsWith("Reduce") || kind.startsWith("Arg")) {
+    if ((step.operator() instanceof Reduce reduce && !reduce.spatial()) || kind.startsWith("Arg")) {
       return Mixing.reduction(node);
     }
     return switch (kind) {

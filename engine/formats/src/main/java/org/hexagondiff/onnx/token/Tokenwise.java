@@ -38,7 +38,7 @@ final class Tokenwise {
             indices.pointingAt(indices.targets().stream().map(seat -> seat.moved(by)).toList()));
       }
     }
-    return elementwise(node.mapped(x -> x.numbered(node.scratch())));
+    return elementwise(node.numbered());
   }
 
   /** A quantiser with one scale for the whole tensor. */

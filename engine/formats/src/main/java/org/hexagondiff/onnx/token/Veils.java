@@ -11,7 +11,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.Form;
 import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.operator.OnnxOperators;
 import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -25,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * No layer could hold such a score, so the scores and the condition travel apart.
  */
 final class Veils {
-  private static final Set<String> MOVES =
-      Set.of("Expand", "Identity", "Reshape", "Squeeze", "Transpose", "Unsqueeze");
-
   /**
    * @param open 1 where the score counts, in the scores' shape
    * @param mask the highest constant that stands for minus infinity
@@ -86,7 +85,9 @@ final class Veils {
       requireOutweighed(node, term, veil.mask);
       Value sum = node.first(veil.scores, term);
       made = new Veil(sum, node.scratch().broadcast(veil.open, sum.shape()), veil.mask, whole);
-    } else if (MOVES.contains(step.kind()) && count == 1 && first != null) {
+    } else if (OnnxOperators.form(step.kind()) == Form.REARRANGEMENT
+        && first != null
+        && node.settings().varying().equals(Set.of(0))) {
       made = new Veil(moved(node, first.scores), moved(node, first.open), first.mask, whole);
     }
     if (made == null) {

@@ -24,32 +24,32 @@ final class Hardmax implements OnnxOperator {
     if (length == 1) {
       return call.affine(x, Constant.scalar(0), Constant.scalar(1));
     }
-    int duels = Shapes.size(new int[] {x.size(), length - 1}) / 2;
-    SparseRows leads = new SparseRows(call.budget, duels, 2L * duels);
-    SparseRows unbeaten = new SparseRows(call.budget, x.size(), 2L * duels);
+    int pairs = Shapes.size(new int[] {x.size(), length - 1}) / 2;
+    SparseRows differences = new SparseRows(call.budget, pairs, 2L * pairs);
+    SparseRows largest = new SparseRows(call.budget, x.size(), 2L * pairs);
 
-    // Each neuron meets those before it, and wins only by being larger.
-    int[] firstDuel = call.budget.ints(x.size());
-    for (int j = 0, duel = 0; j < x.size(); j++) {
-      firstDuel[j] = duel;
-      for (int back = 1; back <= j / stride % length; back++, duel++) {
-        leads.term(j - back * stride, -1);
-        leads.term(j, 1);
-        leads.endRow(0);
+    // Each neuron is compared with those before it, which it must exceed.
+    int[] firstPair = call.budget.ints(x.size());
+    for (int j = 0, pair = 0; j < x.size(); j++) {
+      firstPair[j] = pair;
+      for (int back = 1; back <= j / stride % length; back++, pair++) {
+        differences.term(j - back * stride, -1);
+        differences.term(j, 1);
+        differences.endRow(0);
       }
     }
     for (int j = 0; j < x.size(); j++) {
       int place = j / stride % length;
       for (int back = 1; back <= place; back++) {
-        unbeaten.term(firstDuel[j] + back - 1, 1);
+        largest.term(firstPair[j] + back - 1, 1);
       }
       for (int ahead = 1; place + ahead < length; ahead++) {
-        unbeaten.term(firstDuel[j + ahead * stride] + ahead - 1, -1);
+        largest.term(firstPair[j + ahead * stride] + ahead - 1, -1);
       }
-      unbeaten.endRow(0.5 - place);
+      largest.endRow(0.5 - place);
     }
-    int won = step(call, leads.over(x.tensor()));
-    return x.next(step(call, unbeaten.over(won)));
+    int larger = step(call, differences.over(x.tensor()));
+    return x.next(step(call, largest.over(larger)));
   }
 
   private static int step(NodeCall call, Layer layer) {

@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.choice;
 
+import org.hexagondiff.onnx.call.Form;
 import org.hexagondiff.onnx.call.OperatorTable;
 import org.hexagondiff.tensor.Folding;
 
@@ -11,15 +12,15 @@ public final class ChoiceOperators {
     table.put("TopK", new TopK());
     table.put("ArgMax", Winner.LARGEST);
     table.put("ArgMin", Winner.SMALLEST);
-    table.put("Equal", Relating.EQUAL);
-    table.put("Less", Relating.LESS);
-    table.put("LessOrEqual", Relating.LESS_OR_EQUAL);
-    table.put("Greater", Relating.GREATER);
-    table.put("GreaterOrEqual", Relating.GREATER_OR_EQUAL);
-    table.put("And", Relating.AND);
-    table.put("Or", Relating.OR);
-    table.put("Xor", Relating.XOR);
-    table.put("Not", Relating.NOT);
+    table.put("Equal", Relating.EQUAL, Form.ELEMENTWISE);
+    table.put("Less", Relating.LESS, Form.ELEMENTWISE);
+    table.put("LessOrEqual", Relating.LESS_OR_EQUAL, Form.ELEMENTWISE);
+    table.put("Greater", Relating.GREATER, Form.ELEMENTWISE);
+    table.put("GreaterOrEqual", Relating.GREATER_OR_EQUAL, Form.ELEMENTWISE);
+    table.put("And", Relating.AND, Form.ELEMENTWISE);
+    table.put("Or", Relating.OR, Form.ELEMENTWISE);
+    table.put("Xor", Relating.XOR, Form.ELEMENTWISE);
+    table.put("Not", Relating.NOT, Form.ELEMENTWISE);
     table.put("Where", Choosing.WHERE);
     table.put("Gather", Choosing.GATHER);
     table.put("GatherElements", Choosing.GATHER_ELEMENTS);

@@ -1,20 +1,153 @@
 package org.hexagondiff.onnx.operator.fused;
 
+import java.util.Arrays;
+import java.util.List;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Extremum;
+import org.hexagondiff.lowering.MatrixProducts;
+import org.hexagondiff.lowering.Normalisations;
+import org.hexagondiff.onnx.call.Attributes;
+import org.hexagondiff.onnx.call.Form;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.call.OperatorTable;
+import org.hexagondiff.onnx.operator.activation.Parametric;
+import org.hexagondiff.onnx.operator.linear.Product;
+import org.hexagondiff.onnx.operator.linear.Sliding;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
-/** The table of this family. */
-public final class FusedOperators {
-  private FusedOperators() {}
+/** The operators that onnxruntime's optimiser writes in place of several. */
+public enum FusedOperators implements OnnxOperator {
+  CONV,
+  GEMM,
+  MAT_MUL,
+  BIAS_GELU,
+  FAST_GELU,
+  QUICK_GELU,
+  SKIP_LAYER,
+  SKIP_RMS;
 
   public static void addTo(OperatorTable table) {
-    table.putRuntime("FusedConv", FusedForm.CONV);
-    table.putRuntime("FusedGemm", FusedForm.GEMM);
-    table.putRuntime("FusedMatMul", FusedForm.MAT_MUL);
-    table.putRuntime("TransposeMatMul", FusedForm.MAT_MUL);
-    table.putRuntime("SkipLayerNormalization", SkipNorm.LAYER);
-    table.putRuntime("SkipSimplifiedLayerNormalization", SkipNorm.RMS);
-    table.putRuntime("BiasGelu", FusedForm.BIAS_GELU);
-    table.putRuntime("FastGelu", FusedForm.FAST_GELU);
-    table.putRuntime("QuickGelu", FusedForm.QUICK_GELU);
+    table.putRuntime("FusedConv", CONV);
+    table.putRuntime("FusedGemm", GEMM);
+    table.putRuntime("FusedMatMul", MAT_MUL);
+    table.putRuntime("TransposeMatMul", MAT_MUL);
+    table.putRuntime("SkipLayerNormalization", SKIP_LAYER, Form.NORMALISATION);
+    table.putRuntime("SkipSimplifiedLayerNormalization", SKIP_RMS, Form.NORMALISATION);
+    table.putRuntime("BiasGelu", BIAS_GELU, Form.ELEMENTWISE);
+    table.putRuntime("FastGelu", FAST_GELU, Form.ELEMENTWISE);
+    table.putRuntime("QuickGelu", QUICK_GELU, Form.ELEMENTWISE);
+  }
+
+  @Override
+  public Value lower(NodeCall call) {
+    return switch (this) {
+      case CONV -> conv(call);
+      case GEMM -> gemm(call);
+      case MAT_MUL -> matMul(call);
+      case BIAS_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU);
+      case FAST_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU_TANH);
+      case QUICK_GELU ->
+          Parametric.SWISH.of(call, call.real(0), call.attributes.number("alpha", 1.702f), 0);
+      case SKIP_LAYER, SKIP_RMS -> skipNorm(call);
+    };
+  }
+
+  private static Computed plus(NodeCall call, Value x, int optional) {
+    return call.real(call.has(optional) ? call.plus(x, call.value(optional)) : x);
+  }
+
+  private static Value conv(NodeCall call) {
+    Computed x = plus(call, Sliding.CONV.lower(call), 3);
+    boolean given = call.attributes.has("activation_params");
+    float[] parameters =
+        given ? call.attributes.get("activation_params", float[].class) : new float[0];
+    return activated(call, x, parameters);
+  }
+
+  private static Value gemm(NodeCall call) {
+    Computed x = call.real(Product.GEMM.lower(call));
+    boolean selu = call.attributes.text("activation", "").equals("Selu");
+    String second = selu ? "activation_gamma" : "activation_beta";
+    float[] parameters = new float[2];
+    int count = 0;
+    for (String name : List.of("activation_alpha", second)) {
+      if (!call.attributes.has(name)) {
+        break;
+      }
+      parameters[count++] = (float) call.attributes.number(name, 0);
+    }
+    return activated(call, x, Arrays.copyOf(parameters, count));
+  }
+
+  private static Value activated(NodeCall call, Computed x, float[] parameters) {
+    String name = call.attributes.text("activation", "");
+    if (name.isEmpty() && parameters.length == 0) {
+      return x;
+    }
+    if (name.equals("Clip") && parameters.length == 2) {
+      return Extremum.clipped(call, x, parameters[0], parameters[1]);
+    }
+    Parametric activation = Parametric.named(name);
+    if (activation == null || activation.arity != parameters.length) {
+      throw Attributes.unsupported(
+          "activation", name + " with " + parameters.length + " parameters");
+    }
+    float[] both = Arrays.copyOf(parameters, 2);
+    return activation.of(call, x, both[0], both[1]);
+  }
+
+  private static Value matMul(NodeCall call) {
+
+    Value product = MatrixProducts.of(call, factor(call, 0, "A"), factor(call, 1, "B"));
+    return MatrixProducts.scaled(call, product, call.attributes.number("alpha", 1));
+  }
+
+  /** A transposed batch moves the first axis behind the other batch axes. */
+  private static Value factor(NodeCall call, int index, String letter) {
+    Value x = call.value(index);
+    int rank = x.rank();
+    if (call.attributes.flag("transBatch" + letter, false)) {
+      if (rank < 3) {
+        throw new Refusal("transBatch" + letter + " needs at least 3 dimensions");
+      }
+      int[] rotated = Shapes.range(rank);
+      Arrays.setAll(rotated, axis -> axis == rank - 1 ? axis : (axis + 1) % (rank - 1));
+      x = call.transposed(x, rotated);
+    }
+    if (!call.attributes.flag("trans" + letter, false) || rank < 2) {
+      return x;
+    }
+    int[] order = Shapes.range(rank);
+    order[rank - 2] = rank - 1;
+    order[rank - 1] = rank - 2;
+    return call.transposed(x, order);
+  }
+
+  /** A residual sum with the LayerNorm or RMSNorm after it. The sum is its fourth output. */
+  private Value skipNorm(NodeCall call) {
+    Value sum = call.real(0);
+    int bias = this == SKIP_LAYER ? 4 : 3;
+    if (call.has(bias)) {
+      sum = skipped(call, sum, bias);
+    }
+    Computed total = call.real(skipped(call, sum, 1));
+    call.addOutput(null);
+    call.addOutput(null);
+    call.addOutput(call.outputCount > 3 ? total : null);
+    double epsilon = call.attributes.number("epsilon", 1e-12f);
+    Computed normal =
+        Normalisations.standardised(
+            call, total, Shapes.axis(-1, total.rank()), this == SKIP_LAYER, epsilon);
+    return Normalisations.rescaled(
+        call, normal, call.value(2), this == SKIP_LAYER && call.has(3) ? call.value(3) : null);
+  }
+
+  private static Value skipped(NodeCall call, Value x, int index) {
+    Shapes.requireBroadcast(call.value(index).shape(), x.shape());
+    return call.plus(x, call.value(index));
   }
 }

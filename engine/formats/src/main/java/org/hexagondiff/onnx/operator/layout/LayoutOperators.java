@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.layout;
 
+import org.hexagondiff.onnx.call.Form;
 import org.hexagondiff.onnx.call.OperatorTable;
 
 /** The table of this family. */
@@ -7,26 +8,26 @@ public final class LayoutOperators {
   private LayoutOperators() {}
 
   public static void addTo(OperatorTable table) {
-    table.put("Identity", Passing.IDENTITY);
-    table.put("Dropout", Passing.DROPOUT);
-    table.put("ai.onnx.ml.ZipMap", Passing.ZIP_MAP);
-    table.put("Reshape", Reshaping.RESHAPE);
-    table.put("Flatten", Reshaping.FLATTEN);
-    table.put("Squeeze", Reshaping.SQUEEZE);
-    table.put("Unsqueeze", Reshaping.UNSQUEEZE);
-    table.put("Transpose", Rearranging.TRANSPOSE);
-    table.put("Expand", Rearranging.EXPAND);
-    table.put("Gather", Rearranging.GATHER);
-    table.put("Slice", Rearranging.SLICE);
-    table.put("Split", Rearranging.SPLIT);
+    table.put("Identity", Reshaping.IDENTITY, Form.REARRANGEMENT);
+    table.put("Dropout", Reshaping.DROPOUT, Form.ELEMENTWISE);
+    table.put("ai.onnx.ml.ZipMap", Reshaping.ZIP_MAP);
+    table.put("Reshape", Reshaping.RESHAPE, Form.REARRANGEMENT);
+    table.put("Flatten", Reshaping.FLATTEN, Form.REARRANGEMENT);
+    table.put("Squeeze", Reshaping.SQUEEZE, Form.REARRANGEMENT);
+    table.put("Unsqueeze", Reshaping.UNSQUEEZE, Form.REARRANGEMENT);
+    table.put("Transpose", Rearranging.TRANSPOSE, Form.REARRANGEMENT);
+    table.put("Expand", Rearranging.EXPAND, Form.REARRANGEMENT);
+    table.put("Gather", Rearranging.GATHER, Form.REARRANGEMENT);
+    table.put("Slice", Rearranging.SLICE, Form.REARRANGEMENT);
+    table.put("Split", Rearranging.SPLIT, Form.REARRANGEMENT);
     table.put("Trilu", Rearranging.TRILU);
-    table.put("Tile", Rearranging.TILE);
-    table.put("Where", Placing.WHERE);
+    table.put("Tile", Rearranging.TILE, Form.REARRANGEMENT);
+    table.put("Where", Placing.WHERE, Form.ELEMENTWISE);
     table.put("GatherElements", Placing.GATHER_ELEMENTS);
     table.put("GatherND", Placing.GATHER_ND);
     table.put("ScatterElements", Placing.SCATTER_ELEMENTS);
     table.put("ScatterND", Placing.SCATTER_ND);
-    table.put("TensorScatter", new TensorScatter());
+    table.put("TensorScatter", Placing.TENSOR_SCATTER);
     table.put("DepthToSpace", Rearranging.DEPTH_TO_SPACE);
     table.put("SpaceToDepth", Rearranging.SPACE_TO_DEPTH);
     table.put("Concat", Extending.CONCAT);

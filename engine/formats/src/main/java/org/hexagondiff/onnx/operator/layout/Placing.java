@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.lowering.Joining;
 import org.hexagondiff.onnx.call.Attributes;
@@ -21,12 +22,13 @@ enum Placing implements OnnxOperator {
   GATHER_ELEMENTS,
   GATHER_ND,
   SCATTER_ELEMENTS,
-  SCATTER_ND;
+  SCATTER_ND,
+  TENSOR_SCATTER;
 
   @Override
   public Value lower(NodeCall call) {
-    if (this == WHERE) {
-      return where(call);
+    if (this == WHERE || this == TENSOR_SCATTER) {
+      return this == WHERE ? where(call) : cached(call);
     }
     Value data = call.value(0);
     int[] shape = call.value(1).shape();
@@ -63,7 +65,7 @@ enum Placing implements OnnxOperator {
     if (this == WHERE) {
       return varying.contains(0) ? "on a computed condition" : null;
     }
-    return varying.contains(1) ? "at computed positions" : null;
+    return this != TENSOR_SCATTER && varying.contains(1) ? "at computed positions" : null;
   }
 
   private static Value where(NodeCall call) {
@@ -80,7 +82,8 @@ enum Placing implements OnnxOperator {
     return Joining.overlaid(call, shape, yes, first, no, second);
   }
 
-  static Value scattered(NodeCall call, Value data, Value updates, int[] places, String reduction) {
+  private static Value scattered(
+      NodeCall call, Value data, Value updates, int[] places, String reduction) {
     if (!List.of("none", "add", "mul", "max", "min").contains(reduction)) {
       throw Attributes.unsupported("reduction", reduction);
     }
@@ -154,5 +157,37 @@ enum Placing implements OnnxOperator {
       }
     }
     return places;
+  }
+
+  /** Writes new tokens into each sequence's cache of keys or values, from a constant place on. */
+  private static Value cached(NodeCall call) {
+    Value cache = call.value(0);
+    Value update = call.value(1);
+    int[] shape = cache.shape();
+    int axis = Shapes.axis(call.attributes.integer("axis", -2), shape.length);
+    String mode = call.attributes.text("mode", "linear");
+    if (!mode.equals("linear") && !mode.equals("circular")) {
+      throw Attributes.unsupported("mode", mode);
+    }
+    int room = shape[axis];
+    if (axis == 0
+        || update.rank() != shape.length
+        || update.shape()[axis] > room
+        || !Arrays.equals(shape, Shapes.with(update.shape(), axis, room))) {
+      throw Shapes.mismatch(shape, update.shape());
+    }
+    int tokens = update.shape()[axis];
+    int[] starts = call.has(2) ? call.integers(2) : call.budget.ints(shape[0]);
+    int last = mode.equals("linear") ? room - tokens : Integer.MAX_VALUE - 1 - tokens;
+    if (starts.length != shape[0] || Arrays.stream(starts).anyMatch(at -> at < 0 || at > last)) {
+      throw new Refusal("write_indices must give each sequence a place inside its cache");
+    }
+    int stride = Shapes.size(shape, axis + 1, shape.length);
+    int[] places = call.budget.ints(update.size());
+    for (int j = 0; j < places.length; j++) {
+      int token = (starts[j / (places.length / shape[0])] + j / stride % tokens) % room;
+      places[j] = (j / stride / tokens * room + token) * stride + j % stride;
+    }
+    return scattered(call, cache, update, places, "none");
   }
 }

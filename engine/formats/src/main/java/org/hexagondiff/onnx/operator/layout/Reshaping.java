@@ -6,8 +6,12 @@ import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
-/** Operators that change the shape and leave the elements in their order. */
+/** Operators that leave the elements as they are, and change at most the shape. */
 enum Reshaping implements OnnxOperator {
+  IDENTITY,
+  DROPOUT,
+  /** It only labels the scores, which stay in their order. */
+  ZIP_MAP,
   RESHAPE,
   FLATTEN,
   SQUEEZE,
@@ -18,11 +22,28 @@ enum Reshaping implements OnnxOperator {
     Value x = call.value(0);
     return x.reshaped(
         switch (this) {
+          case IDENTITY -> x.shape();
+          case DROPOUT -> dropout(call, x.shape());
+          case ZIP_MAP -> {
+            call.attributes.irrelevant("classlabels_int64s");
+            call.attributes.irrelevant("classlabels_strings");
+            yield x.shape();
+          }
           case RESHAPE -> reshape(call, x.shape());
           case FLATTEN -> flatten(call, x.shape());
           case SQUEEZE -> squeeze(call, x.shape());
           case UNSQUEEZE -> unsqueeze(call, x.shape());
         });
+  }
+
+  private static int[] dropout(NodeCall call, int[] shape) {
+    call.attributes.irrelevant("ratio");
+    call.attributes.irrelevant("seed");
+    call.optional(1);
+    if (call.has(2) && call.scalar(2) != 0) {
+      throw new Refusal("training mode is not supported: export the model for inference");
+    }
+    return shape;
   }
 
   private static int[] reshape(NodeCall call, int[] from) {

@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.quantised;
 
-import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.lowering.MatrixProducts;
@@ -8,7 +7,6 @@ import org.hexagondiff.lowering.Quantization;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.activation.Activate;
 import org.hexagondiff.onnx.operator.activation.Parametric;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.layout.Extending;
@@ -49,7 +47,7 @@ enum QLinear implements OnnxOperator {
       case AVERAGE_POOL -> averaged(call);
       case GLOBAL_AVERAGE_POOL -> pooled(call, new Reduce(Aggregate.MEAN, true));
       case LEAKY_RELU -> unary(call, Parametric.LEAKY_RELU);
-      case SIGMOID -> unary(call, new Activate(Activations.SIGMOID));
+      case SIGMOID -> unary(call, Parametric.SIGMOID);
       case SOFTMAX -> softmax(call);
     };
   }
