@@ -43,7 +43,7 @@ final class Root {
       throw new IllegalStateException("the pass did not finish");
     }
     Arrays.fill(bounds, Double.POSITIVE_INFINITY);
-    workspace.bound(rows, rows.length, bounds);
+    workspace.objectives.bound(rows, rows.length, bounds);
     return bounds;
   }
 }

@@ -1,6 +1,7 @@
 package org.hexagondiff.bound;
 
 import java.util.Arrays;
+import java.util.List;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.ActivationBounds;
@@ -10,6 +11,7 @@ import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.relax.Gbounds;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the undecided steps that reach a factor of a product, such as those that choose tokens.
@@ -21,6 +23,7 @@ final class OpenMasks {
 
   private final PassState state;
   private final boolean anyStep;
+  private final SplitChoice choice = new SplitChoice();
 
   /** For each neuron, whether a factor depends on it; made at first use. */
   private boolean[][] reaches = {};
@@ -40,24 +43,23 @@ final class OpenMasks {
         || zero.openBelow();
   }
 
-  /** Offers those of the earliest layer that has any, since they decide the later ones. */
-  void offer(SplitChoice choice, double gain) {
+  /** The two sides of one in the earliest layer that has any, since those decide the later ones. */
+  List<Split> split(@Nullable Split earlier, double gain) {
     if (!anyStep) {
-      return;
+      return List.of();
     }
     trace();
+    choice.clear();
     for (ActivationBounds bounds : state.activations) {
-      int count = jumps(bounds) ? offer(bounds, choice, gain) : 0;
-      if (count > FEW) {
-        choice.clear();
-      }
+      int count = jumps(bounds) ? offer(bounds, gain) : 0;
       if (count > 0) {
-        return;
+        return count > FEW ? List.of() : choice.after(earlier);
       }
     }
+    return List.of();
   }
 
-  private int offer(ActivationBounds bounds, SplitChoice choice, double gain) {
+  private int offer(ActivationBounds bounds, double gain) {
     Gbounds g = bounds.gbounds;
     int count = 0;
     for (int slot = 0; slot < bounds.stage.slots; slot++) {

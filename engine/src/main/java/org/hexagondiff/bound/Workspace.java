@@ -6,41 +6,34 @@ import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.op.Operator;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.op.PassState;
-import org.hexagondiff.bound.op.Rows;
-import org.hexagondiff.bound.optimise.Tuning;
-import org.hexagondiff.bound.rows.Objective;
-import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.Workers;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
-import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.graph.Ceiling;
-import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds one subproblem at a time, on one thread. First a pass linearizes every stage; then any
- * number of objectives can be bounded. Once it has seen a subproblem of some size, a pass allocates
- * nothing.
+ * number of {@link #objectives} can be bounded. Once it has seen a subproblem of some size, a pass
+ * allocates nothing.
  */
 public final class Workspace {
+
+  public final Objectives objectives;
 
   private final Layout layout;
   private final BooleanSupplier stop;
   final PassState state;
   private final StageBounds[] stages;
-  private final RowBounder sweeper;
-  private final Rows rows;
+
   private final InputShares shares;
   private final RowQueue queue;
   private final Workers workers;
   private final Screening screening;
   private final Tightening tightening;
-  private final SplitChoice choice = new SplitChoice();
+
   private final OpenMasks masks;
-  private final double[] slopes;
-  private final double[] peak;
 
   /** The tensor at which the last pass ended. */
   private int last;
@@ -54,15 +47,15 @@ public final class Workspace {
     workers = new Workers(plan.forced == null ? Workers.SHARED_WORK : 0);
     state = new PassState(layout);
     stages = state.stages;
-    sweeper = new RowBounder(state, stop);
-    rows = sweeper.rows;
+    RowBounder sweeper = new RowBounder(state, stop);
+
     shares = new InputShares(state.ranges[0]);
     queue = new RowQueue(layout, sweeper, workers, shares, stop);
     screening = new Screening(plan, state, queue, workers, stop);
-    tightening = new Tightening(state, rows, new Propagation(layout, queue), screening, shares);
+    tightening =
+        new Tightening(state, sweeper.rows, new Propagation(layout, queue), screening, shares);
     masks = new OpenMasks(state);
-    slopes = new double[layout.pair.nodes().get(0).layer().size()];
-    peak = new double[slopes.length];
+    objectives = new Objectives(sweeper, layout.sizes[0]);
   }
 
   /** Whether the last pass left at most this many kinks and no curve, in a box that can be cut. */
@@ -155,22 +148,9 @@ public final class Workspace {
     return pass(lower, upper, splits, 0, 0, PassKind.CHILD);
   }
 
-  /**
-   * Makes a split from its data.
-   *
-   * @throws Refusal if the plan has no such hexagon
-   */
+  /** Makes a split from its data, or refuses one that the plan has no hexagon for. */
   public Split split(Split.Choice choice, @Nullable Split earlier) {
-    if (choice.stage() < 0
-        || choice.stage() >= stages.length
-        || !stages[choice.stage()].stage.has(
-            choice.slot(), choice.axis() != Split.Axis.Y, choice.axis() != Split.Axis.X)
-        || !stages[choice.stage()].stage.boundary.covers(choice.slot(), choice.point())
-        || !Double.isFinite(choice.point() + choice.beta() + choice.scale())
-        || (earlier != null && earlier.index >= Rounding.MAX_ATOMS / 2)) {
-      throw new Refusal("a split does not fit these networks");
-    }
-    return new Split(stages[choice.stage()].stage, choice, earlier);
+    return Split.checked(layout.stages, choice, earlier);
   }
 
   /** Repeats the last pass, with this many gradient steps for the rows of every gbound. */
@@ -229,60 +209,9 @@ public final class Workspace {
     return tightening.isCut();
   }
 
-  /** Lowers {@code bounds[row]} to the cheap pass's bound on each objective. */
-  public void bound(Objective[] objectives, int count, double[] bounds) {
-    rows.clear(count);
-    for (int row = 0; row < count; row++) {
-      rows.add(row, 1, objectives[row].lead());
-      if (objectives[row].hint() > 0) {
-        rows.add(row, objectives[row].hint(), objectives[row].sides().get(0));
-      }
-    }
-    rows.sweep();
-    for (int row = 0; row < count; row++) {
-      bounds[row] = Math.min(bounds[row], rows.bound(row));
-    }
-  }
-
-  /**
-   * Lowers the bounds by gradient steps, until all are below {@code target} or the steps are spent.
-   */
-  public void optimise(
-      Objective[] objectives,
-      int count,
-      @Nullable Split splits,
-      @Nullable Tuning warm,
-      int steps,
-      double target,
-      double[] bounds) {
-    sweeper
-        .optimiser()
-        .run(objectives, count, splits, warm == null ? Tuning.COLD : warm, steps, target, bounds);
-  }
-
-  /** The slope over each input of a row of the last block. The array is reused. */
-  public double[] slopes(int row) {
-    for (int input = 0; input < slopes.length; input++) {
-      slopes[input] = rows.strips.get(0, input, row);
-    }
-    return slopes;
-  }
-
-  /** The input at which a row of the last block is largest. The array is reused. */
-  public double[] peak(int row) {
-    rows.cuts.peak(rows.strips, row, peak);
-    return peak;
-  }
-
   /** How much each input adds to the unstable neurons, if the last pass was over few inputs. */
   public InputShares shares() {
     return shares;
-  }
-
-  /** The best neuron to split for a row that {@link #optimise} left open. The object is reused. */
-  public SplitChoice splitChoice(int row) {
-    sweeper.optimiser().scoreSplits(row, choice);
-    return choice;
   }
 
   /**
@@ -291,22 +220,7 @@ public final class Workspace {
    * @param gain about how much such a split's multiplier may be worth
    */
   public List<Split> maskSplit(@Nullable Split earlier, double gain) {
-    choice.clear();
-    masks.offer(choice, gain);
-    return choice.after(earlier);
-  }
-
-  /**
-   * Whether a row that {@link #optimise} left open attains its bound at a point that meets its
-   * sides and splits.
-   */
-  public boolean attainedWithinConstraints(int row) {
-    return sweeper.optimiser().attainedWithinConstraints(row);
-  }
-
-  /** Where {@link #optimise} left a row. */
-  public Tuning tuning(int row) {
-    return sweeper.optimiser().save(row);
+    return masks.split(earlier, gain);
   }
 
   /** Saves the gbounds of the last pass, which started from {@code parent} or was a root. */

@@ -101,7 +101,7 @@ final class Atoms {
    */
   void boundBlock(MutableIntList atoms, int from) {
     load(atoms, from);
-    workspace.bound(block, blockSize, blockBounds);
+    workspace.objectives.bound(block, blockSize, blockBounds);
     unload();
   }
 
@@ -114,7 +114,7 @@ final class Atoms {
       int steps,
       double threshold) {
     load(atoms, from);
-    workspace.optimise(block, blockSize, splits, warm, steps, threshold, blockBounds);
+    workspace.objectives.optimise(block, blockSize, splits, warm, steps, threshold, blockBounds);
     unload();
   }
 
@@ -155,13 +155,13 @@ final class Atoms {
     }
     for (int row = 0; row < blockSize; row++) {
       if (blockAtoms[row] == worst) {
-        return workspace.peak(row);
+        return workspace.objectives.peak(row);
       }
     }
     scratch.clear();
     scratch.add(worst);
     boundBlock(scratch, 0);
-    return workspace.peak(0);
+    return workspace.objectives.peak(0);
   }
 
   /** What a child takes over, with all open atoms. */

@@ -82,7 +82,7 @@ final class PointCheck {
       atoms.optimiseBlock(atoms.open, from, null, null, STEPS, threshold);
       for (int row = 0; row < Math.min(workspace.block(), atoms.open.size() - from); row++) {
         if (atoms.bound(atoms.open.get(from + row)) >= threshold && !bounder.stopped()) {
-          relaxations = Math.max(relaxations, workspace.splitChoice(row).totalGap());
+          relaxations = Math.max(relaxations, workspace.objectives.splitChoice(row).totalGap());
         }
       }
     }

@@ -110,7 +110,8 @@ final class Splitter {
           others = others.noting(pursued.opposite());
         }
         ParentBounds known =
-            atoms.saveAlternative(atom, threshold, gbounds, bounded ? workspace.tuning(row) : null);
+            atoms.saveAlternative(
+                atom, threshold, gbounds, bounded ? workspace.objectives.tuning(row) : null);
         if (bounded) {
           split(piece, atom, row, threshold, known);
         } else {
@@ -127,14 +128,14 @@ final class Splitter {
 
   private void split(Piece piece, int atom, int row, double threshold, ParentBounds known) {
     double bound = atoms.bound(atom);
-    double[] slopes = workspace.slopes(row);
-    attacks.probe(piece, workspace.peak(row));
-    SplitChoice choice = workspace.splitChoice(row);
+    double[] slopes = workspace.objectives.slopes(row);
+    attacks.probe(piece, workspace.objectives.peak(row));
+    SplitChoice choice = workspace.objectives.splitChoice(row);
     // The bound is all but attained, at a point that is a violation or would be one but for
     // rounding.
     boolean attained =
         choice.totalGap() <= 1e-3 * (bound - threshold)
-            && workspace.attainedWithinConstraints(row)
+            && workspace.objectives.attainedWithinConstraints(row)
             && !target.plan.spellsOutRounding()
             && !cutsCanSettle();
     // An atom that holds is no violation yet if a disjunction beside it may fail.

@@ -33,7 +33,7 @@ class AllocationTest {
       rows = new Differences(random.first(), random.second(), false);
       rows.workspace.root(random.box().lower(), random.box().upper());
       rows.optimised(null, 2);
-      sides = rows.workspace.splitChoice(0).after(null);
+      sides = rows.workspace.objectives.splitChoice(0).after(null);
     } while (random.box().size() < 25 || sides.isEmpty());
     Snapshot root = rows.workspace.snapshot(null);
     double[] lower = random.box().lower();
@@ -60,7 +60,7 @@ class AllocationTest {
     if (pass == Pass.LINEARIZED) {
       rows.cheap();
       rows.optimised(splits, 2);
-      rows.workspace.splitChoice(0);
+      rows.workspace.objectives.splitChoice(0);
     }
   }
 }

@@ -72,7 +72,7 @@ class BoundsHoldTest {
         assertAbove(rows, rows.optimised(splits, 4), evaluator, seed);
         snapshot = rows.workspace.snapshot(snapshot);
         List<Split> sides =
-            rows.workspace.splitChoice(choices.nextInt(rows.rows.length)).after(splits);
+            rows.workspace.objectives.splitChoice(choices.nextInt(rows.rows.length)).after(splits);
         Split newest = null;
         if (sides.isEmpty() || choices.nextInt(3) == 0) {
           halveAround(point, lower, upper);
@@ -142,7 +142,7 @@ class BoundsHoldTest {
   }
 
   private static double[] corner(Differences rows, int row, Box box) {
-    double[] corner = rows.workspace.slopes(row).clone();
+    double[] corner = rows.workspace.objectives.slopes(row).clone();
     for (int i = 0; i < corner.length; i++) {
       corner[i] = corner[i] > 0 ? box.upper()[i] : box.lower()[i];
     }

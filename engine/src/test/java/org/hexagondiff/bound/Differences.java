@@ -50,13 +50,14 @@ final class Differences {
 
   double[] cheap() {
     Arrays.fill(bounds, Double.POSITIVE_INFINITY);
-    workspace.bound(rows, rows.length, bounds);
+    workspace.objectives.bound(rows, rows.length, bounds);
     return bounds;
   }
 
   double[] optimised(Split splits, int steps) {
     Arrays.fill(bounds, Double.POSITIVE_INFINITY);
-    workspace.optimise(rows, rows.length, splits, null, steps, Double.NEGATIVE_INFINITY, bounds);
+    workspace.objectives.optimise(
+        rows, rows.length, splits, null, steps, Double.NEGATIVE_INFINITY, bounds);
     return bounds;
   }
 }

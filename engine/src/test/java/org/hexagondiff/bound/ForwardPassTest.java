@@ -85,7 +85,7 @@ class ForwardPassTest {
       for (int depth = 0; depth < 12; depth++) {
         rows.optimised(splits, 1);
         snapshot = rows.workspace.snapshot(snapshot);
-        List<Split> sides = rows.workspace.splitChoice(0).after(splits);
+        List<Split> sides = rows.workspace.objectives.splitChoice(0).after(splits);
         if (!sides.isEmpty() && choices.nextInt(3) == 0) {
           splits = sides.get(sides.get(0).holds(values) ? 0 : 1);
         }

@@ -35,7 +35,8 @@ class LoneRowTest {
   private static double bound(Differences rows, Objective objective, int copies, int steps) {
     double[] bounds = {Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY};
     Objective[] block = {objective, objective};
-    rows.workspace.optimise(block, copies, null, null, steps, Double.NEGATIVE_INFINITY, bounds);
+    rows.workspace.objectives.optimise(
+        block, copies, null, null, steps, Double.NEGATIVE_INFINITY, bounds);
     return bounds[0];
   }
 

@@ -45,7 +45,7 @@ class SplitsTest {
     Snapshot root = rows.workspace.snapshot(null);
     double[] ranges = new double[4];
     int at = 0;
-    for (Split side : rows.workspace.splitChoice(0).after(null)) {
+    for (Split side : rows.workspace.objectives.splitChoice(0).after(null)) {
       assertEquals(
           Pass.LINEARIZED, rows.workspace.child(lower, upper, root, side, side.nextStage()));
       ranges[at++] = -rows.cheap()[1];

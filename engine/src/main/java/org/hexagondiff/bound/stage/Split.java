@@ -1,6 +1,9 @@
 package org.hexagondiff.bound.stage;
 
+import java.util.List;
 import org.hexagondiff.bound.rows.Form;
+import org.hexagondiff.bound.rows.Rounding;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.relax.Gbounds;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +41,7 @@ public final class Split {
 
   private final Form side;
 
-  public Split(Stage stage, Choice choice, @Nullable Split earlier) {
+  Split(Stage stage, Choice choice, @Nullable Split earlier) {
     this.stage = stage.index;
     this.choice = choice;
     this.earlier = earlier;
@@ -49,6 +52,25 @@ public final class Split {
             : stage.boundary.end(choice.point, choice.above);
     atom = form(stage, stage.boundary.atomTensor(stage.xInput), choice.point);
     side = form(stage, stage.xInput, end);
+  }
+
+  /** Makes a split from data that may belong to other networks. */
+  public static Split checked(List<Stage> stages, Choice choice, @Nullable Split earlier) {
+    Stage stage =
+        choice.stage >= 0 && choice.stage < stages.size() ? stages.get(choice.stage) : null;
+    if (stage == null
+        || !stage.has(choice.slot, choice.axis != Axis.Y, choice.axis != Axis.X)
+        || !stage.boundary.covers(choice.slot, choice.point)
+        || !Double.isFinite(choice.point + choice.beta + choice.scale)
+        || isLast(earlier)) {
+      throw new Refusal("a split does not fit these networks");
+    }
+    return new Split(stage, choice, earlier);
+  }
+
+  /** Whether the allowances for rounding cover no further split. */
+  static boolean isLast(@Nullable Split split) {
+    return split != null && split.index >= Rounding.MAX_ATOMS / 2;
   }
 
   private Form form(Stage stage, int xTensor, double point) {

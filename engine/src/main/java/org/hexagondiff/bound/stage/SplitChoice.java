@@ -1,7 +1,6 @@
 package org.hexagondiff.bound.stage;
 
 import java.util.List;
-import org.hexagondiff.bound.rows.Rounding;
 import org.jspecify.annotations.Nullable;
 
 /** The most promising neuron to split, among those offered since {@link #clear}. */
@@ -72,7 +71,7 @@ public final class SplitChoice {
 
   /** The two sides of the best split, or nothing if no neuron is worth one. */
   public List<Split> after(@Nullable Split earlier) {
-    if (bounds == null || (earlier != null && earlier.index >= Rounding.MAX_ATOMS / 2)) {
+    if (bounds == null || Split.isLast(earlier)) {
       return List.of();
     }
     Stage stage = bounds.stage;

@@ -49,7 +49,7 @@ final class SmoothSide {
         rows[k] = new Objective(new Form(1, 0).plus(k % 2 == 0 ? 1 : -1, tensor, from + k / 2));
       }
       Arrays.fill(bounds, Double.POSITIVE_INFINITY);
-      workspace.bound(rows, 2 * count, bounds);
+      workspace.objectives.bound(rows, 2 * count, bounds);
       for (int k = 0; k < count; k++) {
         if (Double.isFinite(bounds[2 * k]) && Double.isFinite(bounds[2 * k + 1])) {
           span.upper()[from + k] = bounds[2 * k];
