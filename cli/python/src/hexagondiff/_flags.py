@@ -75,6 +75,7 @@ class PropertyFlags(DistanceFlags, total=False):
     top1: bool
     confidence: float | None
     scores: Literal["logits", "probabilities"] | None
+    class_axis: int | None
 
 
 class CheckFlags(PropertyFlags, RegionFlags, SearchFlags, total=False):

@@ -40,6 +40,8 @@ class Witness:
     """An input in the model's shape, and both networks' outputs there.
 
     With several inputs, `input` runs through them all, and `inputs` has each by its name.
+    For top-1 on several rows, `row` indexes the one that `labels` are about, as in
+    `first.argmax(axis)[row]`.
     """
 
     input: Array
@@ -48,6 +50,7 @@ class Witness:
     second: Array
     parameters: dict[str, float]
     labels: tuple[str, ...]
+    row: tuple[int, ...] = ()
 
 
 class Layout:
@@ -78,6 +81,7 @@ class Layout:
             second=np.array(fields["second"], dtype=np.float64).reshape(self._output),
             parameters=fields.get("parameters", {}),
             labels=tuple(fields.get("labels", ())),
+            row=tuple(fields.get("row", ())),
         )
 
 

@@ -124,8 +124,8 @@ public final class NetworkPair {
     boolean real = arithmetic == Arithmetic.REAL;
     try {
       return property instanceof Property.ConfidentTop1 top
-          ? resolver.topOne(top.confidence(), scale(top.scores()), real)
-          : resolver.topOne(0, Head.Scale.UNKNOWN, real);
+          ? resolver.topOne(top.confidence(), scale(top.scores()), top.classAxis(), real)
+          : resolver.topOne(0, Head.Scale.UNKNOWN, property.classAxis(), real);
     } catch (Refusal refusal) {
       throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
     }

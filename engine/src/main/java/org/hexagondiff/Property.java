@@ -1,5 +1,7 @@
 package org.hexagondiff;
 
+import java.util.OptionalInt;
+
 /** What it means for two networks to agree on an input. */
 public sealed interface Property {
   /** No output differs by more than {@code epsilon}. */
@@ -17,7 +19,10 @@ public sealed interface Property {
     return new Epsilon(epsilon, Norm.LINF, rtol);
   }
 
-  /** Both networks pick the same class, or label if they have one; the lowest index wins a tie. */
+  /**
+   * Both networks pick the same class, or label if they have one, in each row of a batch, step of a
+   * sequence or pixel of a map. The lowest index wins a tie.
+   */
   static Property top1() {
     return new Top1();
   }
@@ -30,6 +35,26 @@ public sealed interface Property {
   /** The same, for a first network whose scores are known to be logits or probabilities. */
   static Property top1(double confidence, Scores scores) {
     return new ConfidentTop1(confidence, scores);
+  }
+
+  /**
+   * The same top-1 property, for scores whose classes run along this axis. It is needed where
+   * neither an ArgMax, a last softmax nor the shape tells it. A negative axis counts from the end.
+   *
+   * @throws InvalidInputException if this property is not about classes
+   */
+  default Property withClassAxis(int axis) {
+    if (this instanceof Epsilon) {
+      throw new InvalidInputException("only top-1 has a class axis");
+    }
+    return this instanceof ConfidentTop1 top
+        ? new ConfidentTop1(top.confidence(), top.scores(), OptionalInt.of(axis))
+        : new Top1(OptionalInt.of(axis));
+  }
+
+  /** {@return the axis of the classes, if it was given} */
+  default OptionalInt classAxis() {
+    return OptionalInt.empty();
   }
 
   /**
@@ -60,16 +85,32 @@ public sealed interface Property {
     }
   }
 
-  /** The outputs have the same argmax. */
-  record Top1() implements Property {}
+  /**
+   * The outputs have the same argmax.
+   *
+   * @param classAxis see {@link #withClassAxis}
+   */
+  record Top1(OptionalInt classAxis) implements Property {
+    /** With the axis that the networks tell. */
+    public Top1() {
+      this(OptionalInt.empty());
+    }
+  }
 
   /**
    * The outputs have the same argmax wherever the first network is confident.
    *
    * @param confidence the least probability that counts: from 0.5 up to, but not, 1
    * @param scores what the first network's scores are
+   * @param classAxis see {@link #withClassAxis}
    */
-  record ConfidentTop1(double confidence, Scores scores) implements Property {
+  record ConfidentTop1(double confidence, Scores scores, OptionalInt classAxis)
+      implements Property {
+    /** With the axis that the networks tell. */
+    public ConfidentTop1(double confidence, Scores scores) {
+      this(confidence, scores, OptionalInt.empty());
+    }
+
     /** With the kind of scores inferred. */
     public ConfidentTop1(double confidence) {
       this(confidence, Scores.INFERRED);

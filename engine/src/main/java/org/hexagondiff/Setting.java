@@ -14,6 +14,8 @@ public enum Setting {
   TOP_1,
   /** {@link Property#top1(double, Scores)} */
   SCORES,
+  /** {@link Property#withClassAxis} */
+  CLASS_AXIS,
   /** {@link Neighbourhood#withClip} */
   CLIP
 }

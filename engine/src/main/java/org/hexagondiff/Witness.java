@@ -9,6 +9,7 @@ import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.property.ResolvedProperty;
+import org.hexagondiff.property.ResolvedProperty.Picks;
 import org.hexagondiff.search.Prover;
 import org.hexagondiff.search.attack.Sample;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ public final class Witness {
   private final double[] second;
   private final Map<String, Double> parameters;
   private final @Nullable ResolvedProperty resolved;
+
+  /** Kept once asked for, since it takes an evaluation of both networks. */
+  private Optional<Picks> picks = Optional.empty();
 
   /** The witness for a point of the box that a prover searched. */
   static Witness of(Sample sample, Prover prover) {
@@ -82,14 +86,30 @@ public final class Witness {
     return second.clone();
   }
 
-  /** Returns the first network's label, or else the index of its class, if top-1 was asked. */
+  /** Returns the first network's label in {@link #row}, or else its class, if top-1 was asked. */
   public Optional<String> firstLabel() {
-    return resolved == null ? Optional.empty() : label(resolved.first(), resolved.firstLabels());
+    return picks().map(Picks::first);
   }
 
   /** Returns the same of the second network. */
   public Optional<String> secondLabel() {
-    return resolved == null ? Optional.empty() : label(resolved.second(), resolved.secondLabels());
+    return picks().map(Picks::second);
+  }
+
+  /**
+   * Returns the row or pixel that changes its class, or else comes closest to that: its index along
+   * each axis of the scores but that of the classes. Empty unless top-1 was asked of several rows.
+   */
+  public List<Integer> row() {
+    return picks().map(Picks::row).orElse(List.of());
+  }
+
+  /**
+   * Returns where each class's score of that row lies in {@link #first} and {@link #second}. Empty
+   * unless top-1 was asked and the outputs are the scores.
+   */
+  public List<Integer> rowOutputs() {
+    return picks().map(Picks::outputs).orElse(List.of());
   }
 
   /** The same witness, as one of a property. */
@@ -97,16 +117,10 @@ public final class Witness {
     return new Witness(input, first, second, parameters, about);
   }
 
-  private Optional<String> label(Graph graph, List<String> labels) {
-    if (labels.isEmpty()) {
-      return Optional.empty();
+  private synchronized Optional<Picks> picks() {
+    if (picks.isEmpty() && resolved != null) {
+      picks = resolved.picks(input);
     }
-    double[] logits =
-        new Evaluator(graph).enclose(Enclosure.exactly(input))[graph.logits()].values();
-    int top = 0;
-    for (int k = 1; k < logits.length; k++) {
-      top = logits[k] > logits[top] ? k : top;
-    }
-    return Optional.of(labels.get(top));
+    return picks;
   }
 }

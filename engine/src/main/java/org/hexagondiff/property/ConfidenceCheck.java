@@ -30,8 +30,9 @@ public final class ConfidenceCheck {
       List<Box> boxes,
       Function<Violation, Optional<Boolean>> occurs) {
     Violation.TopOne top = (Violation.TopOne) resolved.violation();
-    Labels disjoint = Labels.disjoint(resolved.firstLabels().size());
-    Violation confident = new Violation.TopOne(top.confidence(), top.probabilities(), disjoint);
+    Labels disjoint = Labels.disjoint(first.layer(first.logits()).size() / top.rows().count());
+    Violation confident =
+        new Violation.TopOne(top.confidence(), top.probabilities(), disjoint, top.rows());
     Remarks remarks = resolved.remarks();
     if (occursAtCentre(confident, first, boxes.get(0))) {
       return remarks;

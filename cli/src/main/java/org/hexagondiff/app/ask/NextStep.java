@@ -110,7 +110,7 @@ public final class NextStep {
 
   private String bound() {
     command = "bound";
-    next.remove("--epsilon", "--top-1", "--confidence", "--scores");
+    next.remove("--epsilon", "--top-1", "--confidence", "--scores", "--class-axis");
     return "find how far apart the outputs can be";
   }
 

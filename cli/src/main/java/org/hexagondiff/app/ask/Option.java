@@ -35,6 +35,11 @@ public enum Option {
       "logits|probabilities",
       "With --confidence: what the first network's outputs are.",
       "inferred"),
+  CLASS_AXIS(
+      Scope.CLASSES,
+      Kind.NUMBER,
+      "AXIS",
+      "With --top-1: the axis of the scores that holds the classes, if their shape does not tell."),
   GAP(
       Scope.GAP,
       Kind.NUMBER,

@@ -34,9 +34,12 @@ public final class QuestionFlags {
     flags.requireWith("--rtol", "--epsilon");
     flags.requireWith("--confidence", "--top-1");
     flags.requireWith("--scores", "--confidence");
+    flags.requireWith("--class-axis", "--top-1");
     Optional<BigDecimal> epsilon = flags.nonNegative("--epsilon");
     if (epsilon.isEmpty()) {
-      return flags.has("--top-1") ? Optional.of(sameClass(flags)) : Optional.empty();
+      return flags.has("--top-1")
+          ? Optional.of(alongAxis(sameClass(flags), flags))
+          : Optional.empty();
     }
     if (flags.has("--top-1")) {
       throw new InvalidInputException("give --epsilon or --top-1, not both");
@@ -58,6 +61,17 @@ public final class QuestionFlags {
           "--rtol is about each output by itself, so it takes no --norm");
     }
     return Numbers.floor(flags.nonNegative("--rtol").orElseThrow());
+  }
+
+  private static Property alongAxis(Property property, Flags flags) {
+    Optional<String> axis = flags.text("--class-axis");
+    try {
+      return axis.isEmpty()
+          ? property
+          : property.withClassAxis(Numbers.parse("--class-axis", axis.get()).intValueExact());
+    } catch (ArithmeticException e) {
+      throw new InvalidInputException("--class-axis must be a whole number, not " + axis.get(), e);
+    }
   }
 
   private static Property sameClass(Flags flags) {

@@ -1,5 +1,6 @@
 package org.hexagondiff.app.report;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Norm;
@@ -129,7 +130,14 @@ public final class Claims {
           : "the outputs are more than " + apart(close);
     }
     return ("the first network picks class " + witness.firstLabel().orElseThrow())
-        + (" and the second picks class " + witness.secondLabel().orElseThrow());
+        + (" and the second picks class " + witness.secondLabel().orElseThrow())
+        + row(witness);
+  }
+
+  /** Says which of several rows a witness is about, after a space; nothing if there is one. */
+  public static String row(Witness witness) {
+    List<Integer> row = witness.row();
+    return row.isEmpty() ? "" : " in row " + (row.size() == 1 ? row.get(0) : row);
   }
 
   private static String allowance(Property.Epsilon close) {

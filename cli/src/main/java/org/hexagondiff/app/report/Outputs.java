@@ -1,6 +1,7 @@
 package org.hexagondiff.app.report;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.SortedSet;
@@ -13,7 +14,7 @@ public final class Outputs {
   private Outputs() {}
 
   /** Returns the index of the largest value; the lowest wins a tie. */
-  public static int argmax(double[] values) {
+  private static int argmax(double[] values) {
     int best = 0;
     for (int i = 1; i < values.length; i++) {
       if (values[i] > values[best]) {
@@ -23,6 +24,24 @@ public final class Outputs {
     return best;
   }
 
+  /** Returns the largest of one network's outputs, within the witness's row if it has one. */
+  public static int largest(Witness witness, double[] outputs) {
+    return argmax(withinRow(witness, outputs));
+  }
+
+  /** Puts the values of all other rows at negative infinity. */
+  private static double[] withinRow(Witness witness, double[] values) {
+    if (witness.rowOutputs().isEmpty()) {
+      return values;
+    }
+    double[] kept = new double[values.length];
+    Arrays.fill(kept, Double.NEGATIVE_INFINITY);
+    for (int output : witness.rowOutputs()) {
+      kept[output] = values[output];
+    }
+    return kept;
+  }
+
   /** Returns the output at which the networks are furthest apart, beyond a relative tolerance. */
   public static int furthest(Witness witness, double rtol) {
     double[] excess = distances(witness);
@@ -30,16 +49,20 @@ public final class Outputs {
     for (int i = 0; i < excess.length; i++) {
       excess[i] -= rtol * Math.abs(first[i]);
     }
-    return argmax(excess);
+    return largest(witness, excess);
   }
 
   /**
    * Returns, in order, the outputs that are furthest apart and the class that each network picks.
+   * Of several rows, they are those of the witness's.
    */
   public static List<Integer> telling(Witness witness, double rtol, int count) {
-    SortedSet<Integer> chosen = largest(distances(witness), count);
+    SortedSet<Integer> chosen = largest(withinRow(witness, distances(witness)), count);
     Collections.addAll(
-        chosen, argmax(witness.first()), argmax(witness.second()), furthest(witness, rtol));
+        chosen,
+        largest(witness, witness.first()),
+        largest(witness, witness.second()),
+        furthest(witness, rtol));
     return new ArrayList<>(chosen);
   }
 
@@ -66,7 +89,9 @@ public final class Outputs {
     SortedSet<Integer> chosen = new TreeSet<>();
     for (int n = 0; n < Math.min(count, scores.length); n++) {
       int best = argmax(scores);
-      chosen.add(best);
+      if (scores[best] > Double.NEGATIVE_INFINITY) {
+        chosen.add(best);
+      }
       scores[best] = Double.NEGATIVE_INFINITY;
     }
     return chosen;

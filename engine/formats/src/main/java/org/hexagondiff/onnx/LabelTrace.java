@@ -101,7 +101,14 @@ final class LabelTrace {
     return picker;
   }
 
-  /** The label of each score, given their shape. */
+  /** The axis of the scores along which the label picks. */
+  int axis(int rank) {
+    Step step = picker();
+    int usual = step.kind().equals("ArgMax") ? 0 : -1;
+    return Shapes.axis(tensors.attributes(step.attributes()).integer("axis", usual), rank);
+  }
+
+  /** The label of each class, given the scores' shape. */
   List<String> labels(int[] shape) {
     Step step = picker();
     try {
@@ -118,7 +125,7 @@ final class LabelTrace {
 
   private List<String> picked(Step step, int[] shape) {
     Attributes attributes = tensors.attributes(step.attributes());
-    int size = Shapes.size(shape);
+    int size = shape[axis(shape.length)];
     if (step.kind().equals(LINEAR_CLASSIFIER)) {
       return classifierLabels(attributes, size);
     }
@@ -127,9 +134,6 @@ final class LabelTrace {
     attributes.require("largest", 1);
     if (top && !(attributes.has("k") ? attributes.integer("k") == 1 : isOne(input(step, 1)))) {
       throw new Refusal("it picks several classes");
-    }
-    if (shape[Shapes.axis(attributes.integer("axis", top ? -1 : 0), shape.length)] != size) {
-      throw new Refusal("it picks a class in each of several rows");
     }
     return IntStream.range(0, size).mapToObj(Integer::toString).toList();
   }

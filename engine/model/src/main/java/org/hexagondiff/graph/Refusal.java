@@ -13,7 +13,8 @@ public final class Refusal extends RuntimeException {
     FIXED_INPUT,
     EPSILON,
     TOP_1,
-    SCORES
+    SCORES,
+    CLASS_AXIS
   }
 
   private final @Nullable Needs needs;

@@ -38,13 +38,18 @@ public sealed interface Violation {
   }
 
   /**
-   * The largest logits have different labels, the lowest index winning a tie, and the first network
-   * gives its class at least {@code confidence}. That is 0, or in [0.5, 1).
+   * In some row the largest logits have different labels, the lowest index winning a tie, and the
+   * first network gives its class at least {@code confidence}. That is 0, or in [0.5, 1).
    *
    * @param probabilities whether the first's logits are the probabilities, rather than their
    *     softmax
    */
-  record TopOne(double confidence, boolean probabilities, Labels labels) implements Violation {
+  record TopOne(double confidence, boolean probabilities, Labels labels, ScoreRows rows)
+      implements Violation {
+    public TopOne(double confidence, boolean probabilities, Labels labels) {
+      this(confidence, probabilities, labels, ScoreRows.ONE);
+    }
+
     public TopOne(double confidence) {
       this(confidence, false, Labels.INDICES);
     }

@@ -1,18 +1,21 @@
 package org.hexagondiff.search.property;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.eclipse.collections.api.iterator.DoubleIterator;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Labels;
+import org.hexagondiff.query.ScoreRows;
 import org.hexagondiff.query.Violation;
 
 /**
- * Top-1 as clauses: class {@code i} wins in the first network, by the lead that the confidence
- * implies, and in the second some {@code j} with another label is at least level with every score
- * that has the label of {@code i}.
+ * Top-1 in one row as clauses: class {@code i} wins in the first network, by the lead that the
+ * confidence implies, and in the second some {@code j} with another label is at least level with
+ * every score that has the label of {@code i}.
  */
 final class TopOneClauses {
   /** The strongest rivals of a class are the ones whose atoms can matter. */
@@ -29,6 +32,8 @@ final class TopOneClauses {
 
   private final int first;
   private final int second;
+  private final ScoreRows rows;
+  private final int row;
   private final double[] logits;
   private final Labels labels;
 
@@ -43,10 +48,18 @@ final class TopOneClauses {
   /** The classes, from the highest logit at the box's centre down. */
   private final List<Integer> ranking = new ArrayList<>();
 
-  TopOneClauses(Pair pair, double[] logitsAtCentre, Violation.TopOne violation) {
+  /** The second network's classes that are challenged; in a lone row, none is worth it. */
+  private final List<Integer> challenged = new ArrayList<>();
+
+  /** The second network's score for the favourite, or -1. */
+  private int defender = -1;
+
+  TopOneClauses(Pair pair, double[] logitsAtCentre, Violation.TopOne violation, int row) {
     first = pair.first().logits();
     second = pair.second().logits();
-    logits = logitsAtCentre;
+    rows = violation.rows();
+    this.row = row;
+    logits = rows.copy(logitsAtCentre, row, new double[logitsAtCentre.length / rows.count()]);
     labels = violation.labels();
     double confidence = violation.confidence();
     confident = confidence > 0 && !violation.probabilities();
@@ -59,6 +72,20 @@ final class TopOneClauses {
       ranking.add(k);
     }
     ranking.sort((a, b) -> Double.compare(logits[b], logits[a]));
+    for (int j = 0; rows.count() > 1 && j < logits.length; j++) {
+      if (labels.agree(ranking.get(0), j)) {
+        defender = j;
+      } else {
+        challenged.add(j);
+      }
+    }
+    if (defender < 0) {
+      challenged.clear();
+    }
+  }
+
+  private int at(int k) {
+    return rows.index(row, k, logits.length);
   }
 
   private static double below(double logarithm) {
@@ -66,33 +93,46 @@ final class TopOneClauses {
   }
 
   /** For each class, its lead over the favourite; a class whose bound is negative cannot win. */
-  List<Objective> challenges() {
-    List<Objective> challenges = new ArrayList<>();
+  void addChallenges(List<Objective> challenges) {
     for (int rank = 1; rank < logits.length; rank++) {
       challenges.add(new Objective(beats(ranking.get(rank), ranking.get(0))));
     }
-    return challenges;
+    for (int j : challenged) {
+      challenges.add(new Objective(margin(j, defender)));
+    }
   }
 
-  /** The goal, given the bounds on {@link #challenges}. */
-  Goal goal(double[] challengeBounds) {
-    Goal.Builder builder = new Goal.Builder();
-    List<Condition> winners = new ArrayList<>();
-    int favourite = ranking.get(0);
-    winners.add(overtaken(builder, favourite));
-    for (int rank = 1; rank < logits.length; rank++) {
-      if (challengeBounds[rank - 1] >= 0) {
-        int i = ranking.get(rank);
-        Condition wins = builder.atom(new Objective(beats(i, favourite), winning(i, favourite), 0));
-        boolean room = builder.size() < 2 * MAX_CLAUSES;
-        winners.add(room ? builder.all(List.of(wins, overtaken(builder, i))) : wins);
+  /**
+   * Adds a clause for each class that can still win. A row that the challenges settle gets none, so
+   * a map's goal grows only with the pixels that are in doubt.
+   *
+   * @param bounds yields the bound on each of this row's challenges
+   */
+  void addWinners(Goal.Builder builder, DoubleIterator bounds, List<Condition> winners) {
+    List<Integer> challengers = new ArrayList<>();
+    for (int i : ranking.subList(1, logits.length)) {
+      if (!(bounds.next() < 0)) {
+        challengers.add(i);
       }
     }
-    return builder.build(builder.any(winners));
+    BitSet beaten = new BitSet();
+    for (int j : challenged) {
+      beaten.set(j, bounds.next() < 0);
+    }
+    int favourite = ranking.get(0);
+    if (challenged.isEmpty() || beaten.cardinality() < challenged.size()) {
+      winners.add(overtaken(builder, favourite, beaten));
+    }
+    for (int i : challengers) {
+      boolean room = builder.size() + 1 < 2 * MAX_CLAUSES;
+      List<Form> sides = room ? winning(i, favourite) : List.of();
+      Condition wins = builder.atom(new Objective(beats(i, favourite), sides, 0));
+      winners.add(room ? builder.all(List.of(wins, overtaken(builder, i, beaten))) : wins);
+    }
   }
 
   /** Class {@code i} is picked with enough confidence, and the second network picks another. */
-  private Condition overtaken(Goal.Builder builder, int i) {
+  private Condition overtaken(Goal.Builder builder, int i, BitSet beaten) {
     List<Integer> agreeing =
         IntStream.range(0, logits.length).filter(j -> labels.agree(i, j)).boxed().toList();
     List<Form> winning = winning(i, i);
@@ -110,7 +150,7 @@ final class TopOneClauses {
     if (!agreeing.isEmpty()) {
       List<Condition> clauses = new ArrayList<>();
       for (int j = 0; j < logits.length; j++) {
-        if (!labels.agree(i, j)) {
+        if (!labels.agree(i, j) && !beaten.get(j)) {
           clauses.add(ahead(builder, j, agreeing, i, winning));
         }
       }
@@ -133,7 +173,7 @@ final class TopOneClauses {
     }
     List<Condition> atoms = new ArrayList<>();
     for (int held : agreeing) {
-      Form margin = new Form(2, 0).plus(1, second, j).plus(-1, second, held);
+      Form margin = margin(j, held);
       atoms.add(builder.atom(new Objective(margin, sides, 0)));
       if (rival >= 0) {
         atoms.add(builder.atom(new Objective(margin, sides, 1)));
@@ -142,8 +182,12 @@ final class TopOneClauses {
     return builder.all(atoms);
   }
 
+  private Form margin(int j, int held) {
+    return new Form(2, 0).plus(1, second, at(j)).plus(-1, second, at(held));
+  }
+
   private Form beats(int i, int k) {
-    return new Form(2, -lead).plus(1, first, i).plus(-1, first, k);
+    return new Form(2, -lead).plus(1, first, at(i)).plus(-1, first, at(k));
   }
 
   private List<Form> winning(int i, int except) {
@@ -157,7 +201,7 @@ final class TopOneClauses {
       sides.add(tangent(i, i));
     }
     if (floor > 0) {
-      sides.add(new Form(1, -floor).plus(1, first, i));
+      sides.add(new Form(1, -floor).plus(1, first, at(i)));
     }
     return sides;
   }
@@ -191,9 +235,10 @@ final class TopOneClauses {
       entropy -= weight > 0 ? weight * Math.log(weight) : 0;
     }
     // All terms are positive, so the sum is within a few dozen roundings of the true one.
-    Form form = new Form(1 + weights.length, -(lead + entropy) * (1 - 0x1p-46)).plus(1, first, i);
+    Form form =
+        new Form(1 + weights.length, -(lead + entropy) * (1 - 0x1p-46)).plus(1, first, at(i));
     for (int r = 0; r < weights.length; r++) {
-      form.plus(-weights[r], first, rivals.get(r));
+      form.plus(-weights[r], first, at(rivals.get(r)));
     }
     return form;
   }

@@ -4,12 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hexagondiff.bound.rows.Objective;
+import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.query.Labels;
+import org.hexagondiff.query.ScoreRows;
 import org.hexagondiff.query.Violation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,20 +93,87 @@ class TopOneClausesTest {
 
   @Test
   void aClassThatCannotWinGetsNoClauses() {
-    TopOneClauses clauses =
-        new TopOneClauses(SCORES, new double[] {3, 2, 1, 0}, new Violation.TopOne(0));
-    int ofOneClass = clauses.goal(new double[] {-1, -1, -1}).atoms().size();
+    Violation.TopOne sought = new Violation.TopOne(0);
+    double[] centre = {3, 2, 1, 0};
+    int ofOneClass = goal(sought, centre, centre, centre).atoms().size();
     assertEquals(2 * 3, ofOneClass);
-    assertEquals(2 * ofOneClass + 1, clauses.goal(new double[] {-1, 0, -1}).atoms().size());
+    double[] tied = {3, 2, 3, 0};
+    assertEquals(2 * ofOneClass + 1, goal(sought, centre, tied, centre).atoms().size());
   }
 
-  /** Whether the goal of a box with this centre holds, if the challenges are bounded exactly. */
+  @Test
+  void aRowThatKeepsItsClassGetsNoClauses() {
+    Violation.TopOne sought = new Violation.TopOne(0, false, Labels.INDICES, new ScoreRows(2, 2));
+    double[] first = {3, 0, 2, 1, 1, 2};
+    assertEquals(0, goal(sought, first, first, first).atoms().size());
+    assertEquals(2, goal(sought, first, first, new double[] {3, 0, 2, 5, 1, 2}).atoms().size());
+  }
+
+  /** Clauses, attack goal and sweep test against the definition. */
+  @ParameterizedTest
+  @CsvSource({"0, 1", "0, 2", "0, 4", "0.6, 2"})
+  void severalRowsViolateWhereOneOfThemDoes(double confidence, int stride) {
+    SplittableRandom random = new SplittableRandom(stride);
+    ScoreRows rows = new ScoreRows(4, stride);
+    int violations = 0;
+    for (int draw = 0; draw < DRAWS; draw++) {
+      Labels labels = draw % 4 > 0 ? Labels.INDICES : labels(3, random);
+      Violation.TopOne sought = new Violation.TopOne(confidence, confidence > 0, labels, rows);
+      double[] first = random.doubles(12).toArray();
+      double[] second = Arrays.stream(first).map(x -> x + 0.3 * random.nextDouble()).toArray();
+      List<Integer> changed = new ArrayList<>();
+      for (int row = 0; row < 4; row++) {
+        int start = row / stride * 3 * stride + row % stride;
+        double[] x = {first[start], first[start + stride], first[start + 2 * stride]};
+        double[] y = {second[start], second[start + stride], second[start + 2 * stride]};
+        if (!labels.agree(argmax(x), argmax(y)) && x[argmax(x)] >= confidence) {
+          changed.add(row);
+        }
+      }
+      boolean violated = !changed.isEmpty();
+      violations += violated ? 1 : 0;
+      assertEquals(violated, met(sought, random.doubles(12).toArray(), first, second));
+      assertEquals(
+          violated,
+          Criterion.of(sought).mayOccur(false, new Span(first, first), new Span(second, second)));
+      RowsGoal attack = new RowsGoal(sought, 12);
+      Enclosure x = Enclosure.exactly(first);
+      Enclosure y = Enclosure.exactly(second);
+      assertEquals(violated, attack.score(first, first, second, new double[attack.aims()]) > 0);
+      assertEquals(violated, attack.isCertain(x, x, y));
+      assertEquals(violated, changed.contains(attack.worstRow(x, y)));
+    }
+    assertTrue(violations > DRAWS / 10 && violations < 0.9 * DRAWS, violations + " violations");
+  }
+
+  /** Whether the goal of a box with this centre holds. */
   private static boolean met(
       Violation.TopOne sought, double[] centre, double[] first, double[] second) {
-    double[][] values = {first, second};
-    TopOneClauses clauses = new TopOneClauses(SCORES, centre, sought);
-    Goal goal = clauses.goal(atoms(clauses.challenges(), values));
-    return goal.condition().bound(atoms(goal.atoms(), values)) >= 0;
+    Goal goal = goal(sought, centre, first, second);
+    return goal.condition().bound(atoms(goal.atoms(), new double[][] {first, second})) >= 0;
+  }
+
+  /** The goal, if the challenges are bounded by their values at these scores. */
+  private static Goal goal(
+      Violation.TopOne sought, double[] centre, double[] first, double[] second) {
+    Criterion.Root root =
+        new Criterion.Root() {
+          @Override
+          public Goal distance() {
+            throw new AssertionError();
+          }
+
+          @Override
+          public double[] logits() {
+            return centre;
+          }
+
+          @Override
+          public double[] bounds(List<Objective> objectives) {
+            return atoms(objectives, new double[][] {first, second});
+          }
+        };
+    return Criterion.of(sought).goal(SCORES, root);
   }
 
   private static double[] atoms(List<Objective> atoms, double[][] values) {

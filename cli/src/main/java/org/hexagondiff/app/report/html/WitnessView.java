@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.hexagondiff.Region;
 import org.hexagondiff.Witness;
+import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Outputs;
 
@@ -44,14 +45,15 @@ final class WitnessView {
     html.add("<th class=number>Second<th class=number>Difference");
     for (int i : shown) {
       html.add("<tr><td>{}", i);
-      cell(html, Numbers.nearest(first[i], DIGITS), i == Outputs.argmax(first));
-      cell(html, Numbers.nearest(second[i], DIGITS), i == Outputs.argmax(second));
+      cell(html, Numbers.nearest(first[i], DIGITS), i == Outputs.largest(witness, first));
+      cell(html, Numbers.nearest(second[i], DIGITS), i == Outputs.largest(witness, second));
       cell(html, Numbers.nearest(second[i] - first[i], 6), i == Outputs.furthest(witness, 0));
     }
     return html.add(
-        "</table><p class=hint>{} of {} outputs. The largest of each column is marked.</p>",
+        "</table><p class=hint>{} of {} outputs{}. The largest of each column is marked.</p>",
         shown.size(),
-        first.length);
+        first.length,
+        witness.rowOutputs().isEmpty() ? "" : Claims.row(witness));
   }
 
   private static void cell(Html html, String value, boolean marked) {

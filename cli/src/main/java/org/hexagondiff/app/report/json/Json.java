@@ -155,6 +155,13 @@ public final class Json implements AutoCloseable {
     if (witness.firstLabel().isPresent()) {
       texts("labels", List.of(witness.firstLabel().get(), witness.secondLabel().orElseThrow()));
     }
+    if (!witness.row().isEmpty()) {
+      generator.writeArrayFieldStart("row");
+      for (int index : witness.row()) {
+        generator.writeNumber(index);
+      }
+      generator.writeEndArray();
+    }
     if (!witness.parameters().isEmpty()) {
       generator.writeObjectFieldStart("parameters");
       for (Map.Entry<String, Double> parameter : witness.parameters().entrySet()) {

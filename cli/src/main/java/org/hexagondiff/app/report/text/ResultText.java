@@ -99,15 +99,16 @@ public final class ResultText {
           ? "<- furthest apart"
           : "";
     }
-    boolean first = output == Outputs.argmax(witness.first());
-    boolean second = output == Outputs.argmax(witness.second());
+    boolean first = output == Outputs.largest(witness, witness.first());
+    boolean second = output == Outputs.largest(witness, witness.second());
     if (first == second) {
       return first ? "<- the largest of both" : "";
     }
     // A label need not be the index of the largest score.
     Optional<String> label = first ? witness.firstLabel() : witness.secondLabel();
-    String what = label.equals(Optional.of(Integer.toString(output))) ? "class" : "largest";
-    return "<- the " + (first ? "first" : "second") + "'s " + what;
+    int place = witness.rowOutputs().indexOf(output);
+    String what = label.equals(Optional.of(Integer.toString(place))) ? "class" : "largest";
+    return "<- the " + (first ? "first" : "second") + "'s " + what + Claims.row(witness);
   }
 
   private void leftOut(int outputs) {
