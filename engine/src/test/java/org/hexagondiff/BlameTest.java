@@ -33,7 +33,7 @@ class BlameTest {
   private static Network planted(Graph graph, int tensor, Layer layer) {
     List<Node> nodes = new ArrayList<>(graph.nodes());
     Node old = nodes.get(tensor);
-    nodes.set(tensor, new Node(old.name(), layer, old.recipe(), old.shape(), old.stored(), 0));
+    nodes.set(tensor, new Node(old.name(), layer, old.derivation(), old.shape(), old.stored(), 0));
     return network(new Graph(nodes, graph.output(), graph.logits()));
   }
 

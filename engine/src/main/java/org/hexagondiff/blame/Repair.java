@@ -6,7 +6,7 @@ import java.util.List;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
-import org.hexagondiff.graph.Recipe;
+import org.hexagondiff.graph.Derivation;
 
 /**
  * An edit to one layer of the second network that may bring it nearer to the first.
@@ -50,8 +50,8 @@ record Repair(Change change, int tensor, Repair.Edit edit, double[] numbers, boo
     Layer.Affine old = (Layer.Affine) node.layer();
     Layer layer =
         edit == Edit.WEIGHTS ? old.with(numbers, old.bias()) : old.with(old.weights(), numbers);
-    String recipe =
-        node.recipe().isEmpty() ? "" : new Recipe(edit.name()).with(node.recipe()).finish();
-    return new Node(node.name(), layer, recipe, node.shape(), node.stored(), node.drift());
+    String derivation =
+        node.derivation().isEmpty() ? "" : new Derivation(edit.name()).with(node.derivation()).finish();
+    return new Node(node.name(), layer, derivation, node.shape(), node.stored(), node.drift());
   }
 }

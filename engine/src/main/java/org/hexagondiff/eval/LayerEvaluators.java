@@ -11,7 +11,7 @@ record LayerEvaluators(Graph graph, int tensor)
   }
 
   private boolean exactWeights() {
-    return graph.nodes().get(tensor).recipe().isEmpty();
+    return graph.nodes().get(tensor).derivation().isEmpty();
   }
 
   @Override

@@ -37,7 +37,7 @@ final class Sameness {
   @Override
   public boolean equals(Object other) {
     return other instanceof Sameness that
-        && node.recipe().equals(that.node.recipe())
+        && node.derivation().equals(that.node.derivation())
         && Arrays.equals(operands, that.operands)
         && sameShape(node.layer(), that.node.layer())
         && sameActivation(parts.activation(), that.parts.activation())

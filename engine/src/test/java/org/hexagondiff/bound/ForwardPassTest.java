@@ -120,7 +120,7 @@ class ForwardPassTest {
   private static Graph drifting(Graph graph) {
     List<Node> nodes =
         graph.nodes().stream()
-            .map(n -> new Node(n.name(), n.layer(), n.recipe(), n.shape(), n.stored(), DRIFT))
+            .map(n -> new Node(n.name(), n.layer(), n.derivation(), n.shape(), n.stored(), DRIFT))
             .toList();
     return new Graph(nodes, graph.output(), graph.logits());
   }

@@ -160,21 +160,21 @@ class LoweringTest {
   }
 
   @Test
-  void onlyInexactNumbersCarryARecipe() {
-    assertEquals("", recipe(new Sketch(13, 2).then("Div", 4)));
-    assertNotEquals("", recipe(new Sketch(13, 2).then("Div", 3)));
+  void onlyInexactNumbersCarryADerivation() {
+    assertEquals("", derivation(new Sketch(13, 2).then("Div", 4)));
+    assertNotEquals("", derivation(new Sketch(13, 2).then("Div", 3)));
     assertEquals(
-        recipe(new Sketch(13, 2).then("Div", 3)), recipe(new Sketch(9, 1, 2).then("Div", 3)));
+        derivation(new Sketch(13, 2).then("Div", 3)), derivation(new Sketch(9, 1, 2).then("Div", 3)));
   }
 
   @Test
-  void equalRoundedWeightsOfUnequalRealsHaveUnequalRecipes() {
+  void equalRoundedWeightsOfUnequalRealsHaveUnequalDerivations() {
     Sketch first = normalised(1e-30);
     Sketch second = normalised(2e-30);
     assertArrayEquals(
         ((Layer.Sparse) graph(first).layer(1)).weights(),
         ((Layer.Sparse) graph(second).layer(1)).weights());
-    assertNotEquals(recipe(first), recipe(second));
+    assertNotEquals(derivation(first), derivation(second));
   }
 
   private static Sketch normalised(double epsilon) {
@@ -188,8 +188,8 @@ class LoweringTest {
             with("epsilon", epsilon));
   }
 
-  private String recipe(Sketch sketch) {
-    return graph(sketch).nodes().get(1).recipe();
+  private String derivation(Sketch sketch) {
+    return graph(sketch).nodes().get(1).derivation();
   }
 
   @Test

@@ -1,7 +1,8 @@
 package org.hexagondiff.graph;
 
+
 /**
- * A condition on a tensor under which a masked entry, which the graph leaves out, can never win.
+ * A condition on a tensor under which a masked entry, which the graph leaves out, can never count.
  * Where it fails, the graph need not be the model's function, so nothing is concluded there.
  *
  * @param size what no neuron may exceed
@@ -17,6 +18,6 @@ public record Ceiling(double size, String masks) {
   /** Both conditions. */
   Ceiling and(Ceiling other) {
     return new Ceiling(
-        Math.min(size, other.size), new Recipe("both").with(masks).with(other.masks).finish());
+        Math.min(size, other.size), new Derivation("both").with(masks).with(other.masks).finish());
   }
 }

@@ -30,12 +30,12 @@ final class Compaction {
         int at = renamed[shift.input()];
         Node before = kept.get(at);
         // The roundings of two inexact layers could add up to more than one layer may have.
-        boolean oneIsExact = before.recipe().isEmpty() || node.recipe().isEmpty();
+        boolean oneIsExact = before.derivation().isEmpty() || node.derivation().isEmpty();
         boolean keepsCeiling = !before.ceiling().isSet() || GraphBuilder.isModerate(shift.bias());
         Layer biased = oneIsExact && keepsCeiling ? biased(before.layer(), shift) : before.layer();
         if (!biased.equals(before.layer())) {
-          String recipe = joined(before.recipe(), node.recipe());
-          kept.set(at, before.joined(biased, recipe, node.stored(), node.drift()));
+          String derivation = joined(before.derivation(), node.derivation());
+          kept.set(at, before.joined(biased, derivation, node.stored(), node.drift()));
           renamed[t] = at;
           continue;
         }
@@ -47,7 +47,7 @@ final class Compaction {
   }
 
   private static String joined(String weights, String bias) {
-    return bias.isEmpty() ? weights : new Recipe("bias").with(bias).finish();
+    return bias.isEmpty() ? weights : new Derivation("bias").with(bias).finish();
   }
 
   /** Only a zero bias is replaced, since adding to any other would round. */

@@ -52,14 +52,14 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
   }
 
   /** Room for the current layer's result; {@code how} says all that its numbers leave out. */
-  private FoldedConstant result(Recipe how) {
+  private FoldedConstant result(Derivation how) {
     Layer layer = node.layer();
-    how.with(node.recipe()).with(new int[] {layer.size()});
+    how.with(node.derivation()).with(new int[] {layer.size()});
     LayerParts parts = LayerParts.of(layer);
     Arrays.stream(parts.wiring()).forEach(how::with);
     parts.numbers().forEach(how::with);
     for (int input : layer.inputs()) {
-      how.with(done.containsKey(input) ? read(input).recipe() : "");
+      how.with(done.containsKey(input) ? read(input).derivation() : "");
     }
     MemoryBudget budget = graph.budget();
     int size = layer.size();
@@ -80,7 +80,7 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
 
   @Override
   public FoldedConstant affine(Layer.Affine layer) {
-    FoldedConstant out = result(new Recipe(layer.title()));
+    FoldedConstant out = result(new Derivation(layer.title()));
     FoldedConstant in = layer.terms() == 0 ? out : read(layer.input());
     Total total = total(layer.mixes() ? layer.terms() : 0);
     Terms terms = new Terms();
@@ -96,7 +96,7 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
 
   @Override
   public FoldedConstant sum(Layer.Sum layer) {
-    FoldedConstant out = result(new Recipe("sum"));
+    FoldedConstant out = result(new Derivation("sum"));
     FoldedConstant left = read(layer.left());
     FoldedConstant right = read(layer.right());
     Total total = new Total();
@@ -110,7 +110,7 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
 
   @Override
   public FoldedConstant product(Layer.Product layer) {
-    FoldedConstant out = result(new Recipe("product"));
+    FoldedConstant out = result(new Derivation("product"));
     FoldedConstant left = read(layer.left());
     FoldedConstant right = read(layer.right());
     Total total = total((long) layer.size() * layer.inner());
@@ -128,7 +128,7 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
   public FoldedConstant nonlinear(Layer.Nonlinear layer) {
     Activation f = layer.activation();
     FoldedConstant in = read(layer.input());
-    FoldedConstant out = result(new Recipe("activation").with(f.toString()));
+    FoldedConstant out = result(new Derivation("activation").with(f.toString()));
     boolean exact = f.equals(Rectifier.RELU) || f.equals(Rectifier.ABS);
     for (int j = 0; j < layer.size(); j++) {
       double x = in.values()[j];
@@ -172,7 +172,7 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
   private FoldedConstant rounded(
       Layer.Unary layer, String kind, IntFunction<DoubleUnaryOperator> roundings, double blur) {
     FoldedConstant in = read(layer.input());
-    FoldedConstant out = result(new Recipe(kind));
+    FoldedConstant out = result(new Derivation(kind));
     for (int j = 0; j < layer.size(); j++) {
       double x = in.values()[j];
       DoubleUnaryOperator rounding = roundings.apply(j);
@@ -193,7 +193,7 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
   @Override
   public FoldedConstant softmax(Layer.Softmax layer) {
     FoldedConstant in = read(layer.input());
-    FoldedConstant out = result(new Recipe("softmax"));
+    FoldedConstant out = result(new Derivation("softmax"));
     double[] x = in.values();
     for (int g = 0; g + 1 < layer.starts().length; g++) {
       int from = layer.starts()[g];
@@ -218,8 +218,8 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
 
   /** One neuron's sum of products, as a leading part and what that lost. */
   private final class Total {
-    private final double weightError = node.recipe().isEmpty() ? 0 : Layer.WEIGHT_ROUNDINGS * UNIT;
-    private final double weightDrift = node.drift() + (node.recipe().isEmpty() ? 0 : UNIT32);
+    private final double weightError = node.derivation().isEmpty() ? 0 : Layer.WEIGHT_ROUNDINGS * UNIT;
+    private final double weightDrift = node.drift() + (node.derivation().isEmpty() ? 0 : UNIT32);
     private double leading;
     private double rest;
     private double lost;

@@ -27,7 +27,7 @@ record Factors(GraphBuilder graph, String name) {
             && layer.weights()[0] != 1
             && Selection.allEqual(layer.weights(), layer.weights()[0])
             // Equal rounded weights need not be equal real ones.
-            && (graph.node(tensor).recipe().isEmpty() || graph.isUniform(tensor))
+            && (graph.node(tensor).derivation().isEmpty() || graph.isUniform(tensor))
         ? layer
         : null;
   }
@@ -43,8 +43,8 @@ record Factors(GraphBuilder graph, String name) {
       rows.endRow(0);
     }
     Node origin = graph.node(factor);
-    String recipe =
-        origin.recipe().isEmpty() ? "" : new Recipe("factor").with(origin.recipe()).finish();
-    return graph.addAs(origin, rows.over(product), recipe);
+    String derivation =
+        origin.derivation().isEmpty() ? "" : new Derivation("factor").with(origin.derivation()).finish();
+    return graph.addAs(origin, rows.over(product), derivation);
   }
 }

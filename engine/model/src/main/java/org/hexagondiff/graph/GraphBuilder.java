@@ -58,7 +58,7 @@ public final class GraphBuilder {
 
   /** Whether a tensor's layer holds the very numbers that the model means and a runtime uses. */
   public boolean isExact(int tensor) {
-    return nodes.get(tensor).recipe().isEmpty() && nodes.get(tensor).drift() == 0;
+    return nodes.get(tensor).derivation().isEmpty() && nodes.get(tensor).drift() == 0;
   }
 
   /** Whether some neuron includes a huge constant, such as a mask. */
@@ -107,7 +107,7 @@ public final class GraphBuilder {
           new Node(
               node.name(),
               node.layer(),
-              node.recipe(),
+              node.derivation(),
               shape,
               node.stored(),
               node.drift(),
@@ -166,47 +166,47 @@ public final class GraphBuilder {
     return add(name, layer, "");
   }
 
-  /** Adds a layer with its {@link Node#recipe}. */
-  public int add(String name, Layer layer, String recipe) {
+  /** Adds a layer with its {@link Node#derivation}. */
+  public int add(String name, Layer layer, String derivation) {
     // The checks below scan the input, so they are paid for even where nothing is allocated.
     budget.spend(layer instanceof Layer.Unary reader ? size(reader.input()) / Byte.SIZE : 0);
     Selection before = layer instanceof Layer.Unary unary ? selections.get(unary.input()) : null;
     Layer folded = before == null ? layer : before.foldedInto(layer, budget);
     if (before != null && !folded.equals(layer)) {
-      return add(name, folded, Recipe.moved(recipe, "columns", before.sources));
+      return add(name, folded, Derivation.moved(derivation, "columns", before.sources));
     }
     if (!(layer instanceof Layer.Sparse sparse)) {
-      return append(new Node(name, layer, recipe), null);
+      return append(new Node(name, layer, derivation), null);
     }
     int input = sparse.input();
-    Selection selection = recipe.isEmpty() ? Selection.of(sparse, size(input), budget) : null;
+    Selection selection = derivation.isEmpty() ? Selection.of(sparse, size(input), budget) : null;
     if (selection != null) {
       if (Selection.isShift(sparse, size(input))) {
         return input;
       }
       Node source = nodes.get(input);
       if (source.layer() instanceof Layer.Sparse rows && Selection.isElementwise(rows)) {
-        String moved = Recipe.moved(source.recipe(), "rows", selection.sources);
+        String moved = Derivation.moved(source.derivation(), "rows", selection.sources);
         int tensor = addAs(source, selection.rowsOf(rows, budget), moved);
         uniform.set(tensor, uniform.get(input));
         return tensor;
       }
     } else {
-      int merged = new TokenBias(this).merged(sparse, recipe);
+      int merged = new TokenBias(this).merged(sparse, derivation);
       if (merged >= 0) {
         return merged;
       }
     }
-    return append(new Node(name, layer, recipe), selection);
+    return append(new Node(name, layer, derivation), selection);
   }
 
   /** Adds a layer whose numbers come from an earlier node. */
-  int addAs(Node origin, Layer layer, String recipe) {
+  int addAs(Node origin, Layer layer, String derivation) {
     List<String> names = stored;
     double current = drift;
     boolean held = driftIsHeld;
     drawOn(origin.stored(), origin.drift());
-    int tensor = holdDrift(origin.name(), add(origin.name(), layer, recipe));
+    int tensor = holdDrift(origin.name(), add(origin.name(), layer, derivation));
     driftIsHeld = held || drift >= current;
     stored = names;
     drift = current;
@@ -278,7 +278,7 @@ public final class GraphBuilder {
   }
 
   /** Adds {@code out[j] = scales[j] * in[j] + shifts[j]}; an array of one serves every neuron. */
-  public int affine(String name, int input, double[] scales, double[] shifts, String recipe) {
+  public int affine(String name, int input, double[] scales, double[] shifts, String derivation) {
     int size = size(input);
     if (scales.length == 1 && shifts.length == 1 && isImage(input, shifts)) {
       int[] shape = imageShape(input);
@@ -287,7 +287,7 @@ public final class GraphBuilder {
         double[] bias = budget.doubles(shape[1]);
         Arrays.fill(weights, scales[0]);
         Arrays.fill(bias, shifts[0]);
-        return channelwise(name, input, shape, weights, bias, recipe);
+        return channelwise(name, input, shape, weights, bias, derivation);
       }
     }
     SparseRows rows = new SparseRows(budget, size, size);
@@ -295,8 +295,8 @@ public final class GraphBuilder {
       rows.term(j, at(scales, j));
       rows.endRow(at(shifts, j));
     }
-    int tensor = add(name, rows.over(input), recipe);
-    if (scales.length == 1 && !recipe.isEmpty()) {
+    int tensor = add(name, rows.over(input), derivation);
+    if (scales.length == 1 && !derivation.isEmpty()) {
       uniform.set(tensor);
     }
     return tensor;
@@ -318,8 +318,8 @@ public final class GraphBuilder {
    * Scales and shifts each channel of one image by a convolution, which stores each number once.
    */
   public int channelwise(
-      String name, int input, int[] shape, double[] scales, double[] shifts, String recipe) {
-    if (recipe.isEmpty() && Selection.allEqual(scales, 1) && Selection.allEqual(shifts, 0)) {
+      String name, int input, int[] shape, double[] scales, double[] shifts, String derivation) {
+    if (derivation.isEmpty() && Selection.allEqual(scales, 1) && Selection.allEqual(shifts, 0)) {
       return input;
     }
     int channels = shape[1];
@@ -332,7 +332,7 @@ public final class GraphBuilder {
             channels,
             new Window.Axis(height, height, 1, 1, 1, 0),
             new Window.Axis(width, width, 1, 1, 1, 0));
-    int tensor = add(name, new Layer.Convolution(input, window, scales, shifts), recipe);
+    int tensor = add(name, new Layer.Convolution(input, window, scales, shifts), derivation);
     describe(tensor, shape);
     return tensor;
   }
@@ -367,24 +367,24 @@ public final class GraphBuilder {
     for (int j = 0; j < widths.length; j++) {
       exact &= widths[j] + at(floor, j) == at(upper, j) && at(upper, j) - widths[j] == at(floor, j);
     }
-    String recipe = exact ? "" : new Recipe("clip").with(floor).with(upper).finish();
-    int below = activate(name, affine(name, above, minus, widths, recipe), Rectifier.RELU);
+    String derivation = exact ? "" : new Derivation("clip").with(floor).with(upper).finish();
+    int below = activate(name, affine(name, above, minus, widths, derivation), Rectifier.RELU);
     return affine(name, below, minus, upper, "");
   }
 
   /** Adds the maximum of each group {@code members[starts[g]]} up to the next start. */
   public int max(String name, int input, int[] starts, int[] members) {
-    return new Contests(this, name).reduce(input, starts, members, Rectifier.RELU);
+    return new Groups(this, name).reduce(input, starts, members, Rectifier.RELU);
   }
 
   /** Adds the logarithm of the sum of the exponentials, over groups as in {@link #max}. */
   public int logSumExp(String name, int input, int[] starts, int[] members, Activation softplus) {
-    return new Contests(this, name).reduce(input, starts, members, softplus);
+    return new Groups(this, name).reduce(input, starts, members, softplus);
   }
 
   /** Adds the softmax of each group of neurons, from {@code starts[g]} up to the next start. */
   public int softmax(String name, int input, int[] starts) {
-    return new Contests(this, name).softmax(input, starts);
+    return new Groups(this, name).softmax(input, starts);
   }
 
   /** Adds a {@link Layer.Product} with no known limit. */
@@ -401,7 +401,7 @@ public final class GraphBuilder {
     if (size(input) == 1) {
       return affine(name, input, new double[] {0}, new double[] {1}, "");
     }
-    int others = new Tournament(this, name, softplus).complements(input);
+    int others = new PairwiseTree(this, name, softplus).complements(input);
     int lead = sum(name, input, negate(name, others));
     logits = input;
     probabilities = activate(name, lead, sigmoid);
@@ -410,7 +410,7 @@ public final class GraphBuilder {
 
   /** Adds {@code in[i] - log sum exp in}, whose second term cancels between any two outputs. */
   public int logSoftmax(String name, int input, Activation softplus) {
-    int total = new Tournament(this, name, softplus).reduce(input);
+    int total = new PairwiseTree(this, name, softplus).reduce(input);
     return sum(name, input, negate(name, select(name, total, budget.ints(size(input)))));
   }
 
@@ -453,7 +453,7 @@ public final class GraphBuilder {
     requireFinite(layer instanceof Layer.Sparse sparse ? List.of(sparse.weights()) : numbers);
     boolean weighted = selection == null && !numbers.isEmpty();
     nodes.add(
-        weighted ? new Node(node.name(), layer, node.recipe(), node.shape(), stored, drift) : node);
+        weighted ? new Node(node.name(), layer, node.derivation(), node.shape(), stored, drift) : node);
     driftIsHeld |= weighted;
     selections.add(selection);
     masks.follow(nodes.size() - 1, layer);

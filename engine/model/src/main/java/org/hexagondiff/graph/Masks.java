@@ -100,7 +100,7 @@ final class Masks {
   void imposeCeilings(int tensor, double[] found) {
     TreeMap<Integer, Double> gains = new TreeMap<>(Map.of(tensor, 1.0));
     List<Integer> sources = new ArrayList<>();
-    Recipe masks = new Recipe("masks").with(found);
+    Derivation masks = new Derivation("masks").with(found);
     double total = 0;
     while (!gains.isEmpty()) {
       Map.Entry<Integer, Double> last = gains.pollLastEntry();
@@ -108,7 +108,7 @@ final class Masks {
       double gain = last.getValue();
       Node node = graph.node(at);
       total += gain;
-      masks.with(node.recipe()).with(at).with(node.layer().inputs());
+      masks.with(node.derivation()).with(at).with(node.layer().inputs());
       if (node.layer() instanceof Layer.Sparse sparse) {
         masks
             .with(sparse.starts())
@@ -180,10 +180,10 @@ final class Masks {
     }
     int input =
         levels(layer.input()) == null ? layer.input() : picked(layer.input(), read, depth + 1);
-    String recipe =
-        node.recipe().isEmpty()
+    String derivation =
+        node.derivation().isEmpty()
             ? ""
-            : new Recipe("unmasked").with(node.recipe()).with(sources).finish();
-    return graph.addAs(node, rows.over(input), recipe);
+            : new Derivation("unmasked").with(node.derivation()).with(sources).finish();
+    return graph.addAs(node, rows.over(input), derivation);
   }
 }

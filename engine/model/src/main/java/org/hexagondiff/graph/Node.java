@@ -7,7 +7,7 @@ import java.util.List;
  * A layer with its origin.
  *
  * @param name what the user knows it by, such as the ONNX node's name
- * @param recipe empty if the layer's numbers are exact. Otherwise it identifies the stored numbers
+ * @param derivation empty if the layer's numbers are exact. Otherwise it identifies the stored numbers
  *     and the formula behind them, since equal rounded weights need not be equal real ones.
  * @param shape the dimensions of the tensor that it computes, whose product is the layer's size
  * @param stored the names of the file's tensors behind the layer's numbers, the largest first
@@ -20,22 +20,22 @@ import java.util.List;
 public record Node(
     String name,
     Layer layer,
-    String recipe,
+    String derivation,
     int[] shape,
     List<String> stored,
     double drift,
     Ceiling ceiling) {
   public Node(
-      String name, Layer layer, String recipe, int[] shape, List<String> stored, double drift) {
-    this(name, layer, recipe, shape, stored, drift, Ceiling.NONE);
+      String name, Layer layer, String derivation, int[] shape, List<String> stored, double drift) {
+    this(name, layer, derivation, shape, stored, drift, Ceiling.NONE);
   }
 
-  public Node(String name, Layer layer, String recipe, int[] shape) {
-    this(name, layer, recipe, shape, List.of(), 0);
+  public Node(String name, Layer layer, String derivation, int[] shape) {
+    this(name, layer, derivation, shape, List.of(), 0);
   }
 
-  public Node(String name, Layer layer, String recipe) {
-    this(name, layer, recipe, new int[] {layer.size()});
+  public Node(String name, Layer layer, String derivation) {
+    this(name, layer, derivation, new int[] {layer.size()});
   }
 
   public Node(String name, Layer layer) {
@@ -44,21 +44,21 @@ public record Node(
 
   /** The same node reading tensor {@code renamed[t]} wherever this one reads {@code t}. */
   public Node rewired(int[] renamed) {
-    return new Node(name, layer.rewired(renamed), recipe, shape, stored, drift, ceiling);
+    return new Node(name, layer.rewired(renamed), derivation, shape, stored, drift, ceiling);
   }
 
   /** The same node under one more ceiling. */
   public Node under(Ceiling other) {
     return other.isSet()
-        ? new Node(name, layer, recipe, shape, stored, drift, ceiling.and(other))
+        ? new Node(name, layer, derivation, shape, stored, drift, ceiling.and(other))
         : this;
   }
 
   /** This node with a layer that also holds numbers of another origin. */
-  Node joined(Layer both, String bothRecipe, List<String> otherStored, double otherDrift) {
+  Node joined(Layer both, String bothDerivation, List<String> otherStored, double otherDrift) {
     List<String> names = new ArrayList<>(stored);
     names.addAll(otherStored);
     return new Node(
-        name, both, bothRecipe, shape, List.copyOf(names), Math.max(drift, otherDrift), ceiling);
+        name, both, bothDerivation, shape, List.copyOf(names), Math.max(drift, otherDrift), ceiling);
   }
 }

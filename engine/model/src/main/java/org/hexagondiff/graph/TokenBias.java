@@ -1,16 +1,17 @@
 package org.hexagondiff.graph;
 
+
 /**
  * Merges a bias into the convolution under it although a transposition lies between them. So MatMul
  * and Add over several tokens become the layer that Gemm does.
  */
 record TokenBias(GraphBuilder graph) {
   /** Returns the tensor that holds the result of {@code shift}, or -1 if nothing can be merged. */
-  int merged(Layer.Sparse shift, String recipe) {
+  int merged(Layer.Sparse shift, String derivation) {
     Node source = graph.node(shift.input());
     if (!(source.layer() instanceof Layer.Convolution layer)
-        || !recipe.isEmpty()
-        || !source.recipe().isEmpty()
+        || !derivation.isEmpty()
+        || !source.derivation().isEmpty()
         || !Selection.allEqual(layer.bias(), 0)
         || !Selection.allEqual(shift.weights(), 1)) {
       return -1;

@@ -3,7 +3,7 @@ package org.hexagondiff.lowering;
 import java.util.Arrays;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.GraphBuilder;
-import org.hexagondiff.graph.Recipe;
+import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.SparseRows;
@@ -64,9 +64,9 @@ public enum Aggregate {
       }
       rows.endRow(0);
     }
-    // The rounded reciprocal of an int tells which int it was, so one recipe serves every mean.
-    String recipe = exact ? "" : "mean";
-    return x.next(node.graph.add(node.name, rows.over(x.tensor()), recipe));
+    // The rounded reciprocal of an int tells which int it was, so one derivation serves every mean.
+    String derivation = exact ? "" : "mean";
+    return x.next(node.graph.add(node.name, rows.over(x.tensor()), derivation));
   }
 
   /** The product of the members {@code from} up to {@code to} in each of some equal groups. */
@@ -122,11 +122,11 @@ public enum Aggregate {
       }
     }
     Constant picked = x.selected(node.budget, shape, chosen);
-    // The rounded extreme need not be the real one, so the recipe names all that took part.
-    String recipe =
+    // The rounded extreme need not be the real one, so the derivation names all that took part.
+    String derivation =
         x.isExact()
             ? ""
-            : new Recipe("extremes").with(x.recipe()).with(members).with(sign, length).finish();
-    return new Constant(x.type(), shape, picked.values(), x.roundings(), recipe, x.drift());
+            : new Derivation("extremes").with(x.derivation()).with(members).with(sign, length).finish();
+    return new Constant(x.type(), shape, picked.values(), x.roundings(), derivation, x.drift());
   }
 }

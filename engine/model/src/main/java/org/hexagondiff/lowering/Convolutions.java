@@ -118,7 +118,7 @@ public final class Convolutions {
     Constant shifts = bias.broadcast(node.budget, new int[] {window.outputChannels()});
     Computed x = node.real(image);
     Layer layer = new Layer.Convolution(x.tensor(), window, weights.values(), shifts.values());
-    return x.next(node.graph.add(node.name, layer, Constant.recipe(weights, shifts)))
+    return x.next(node.graph.add(node.name, layer, Constant.derivation(weights, shifts)))
         .reshaped(output);
   }
 

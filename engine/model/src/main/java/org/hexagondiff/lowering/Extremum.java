@@ -2,7 +2,7 @@ package org.hexagondiff.lowering;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.GraphBuilder;
-import org.hexagondiff.graph.Recipe;
+import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -47,16 +47,16 @@ public enum Extremum {
     Arrays.setAll(
         values, j -> this == MAX ? Math.max(a.at(j), b.at(j)) : Math.min(a.at(j), b.at(j)));
     int roundings = Math.max(a.roundings(), b.roundings());
-    String recipe =
+    String derivation =
         roundings == 0
             ? ""
-            : new Recipe(name())
-                .with(a.recipe())
+            : new Derivation(name())
+                .with(a.derivation())
                 .with(a.values())
-                .with(b.recipe())
+                .with(b.derivation())
                 .with(b.values())
                 .finish();
-    return new Constant(a.type(), shape, values, roundings, recipe, Math.max(a.drift(), b.drift()));
+    return new Constant(a.type(), shape, values, roundings, derivation, Math.max(a.drift(), b.drift()));
   }
 
   /** {@code x + relu(y - x)} or {@code x - relu(x - y)}, unless a huge constant would cancel. */

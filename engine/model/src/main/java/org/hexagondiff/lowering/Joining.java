@@ -82,7 +82,7 @@ public final class Joining {
         a.shape(),
         values,
         roundings,
-        Constant.recipe(a, b),
+        Constant.derivation(a, b),
         Math.max(a.drift(), b.drift()));
   }
 

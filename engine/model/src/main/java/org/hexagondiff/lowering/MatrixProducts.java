@@ -71,11 +71,11 @@ public final class MatrixProducts {
     int inner = weights.shape()[0];
     int columns = weights.shape()[1];
     Constant shifts = bias.broadcast(node.budget, new int[] {1, columns});
-    String recipe = Constant.recipe(weights, shifts);
+    String derivation = Constant.derivation(weights, shifts);
     if (rows == 1) {
       Computed x = node.real(matrix);
       Layer dense = new Layer.Dense(x.tensor(), weights.values(), shifts.values());
-      return x.next(node.graph.add(node.name, dense, recipe)).reshaped(1, columns);
+      return x.next(node.graph.add(node.name, dense, derivation)).reshaped(1, columns);
     }
     // Rows that share their weights are the positions of a one-by-one convolution.
     Computed x = node.real(node.transposed(matrix, 1, 0));
@@ -83,7 +83,7 @@ public final class MatrixProducts {
         new Window(inner, columns, 1, Window.Axis.pointwise(1), Window.Axis.pointwise(rows));
     Shapes.dimension((long) rows * columns);
     Layer layer = new Layer.Convolution(x.tensor(), window, weights.values(), shifts.values());
-    Computed y = x.next(node.graph.add(node.name, layer, recipe));
+    Computed y = x.next(node.graph.add(node.name, layer, derivation));
     return node.transposed(y.reshaped(columns, rows), 1, 0);
   }
 

@@ -152,7 +152,7 @@ public class NodeBuilder {
     for (double number : constant.values()) {
       rows.endRow(number);
     }
-    int tensor = graph.add(name, rows.over(GraphBuilder.INPUT), constant.recipe());
+    int tensor = graph.add(name, rows.over(GraphBuilder.INPUT), constant.derivation());
     Grid grid = type.isFloating() ? null : Grid.unit(type);
     return new Computed(type, value.shape(), tensor, grid, type == ElementType.FLOAT16);
   }
@@ -234,8 +234,8 @@ public class NodeBuilder {
     }
     Constant scales = scale.spread(budget, x.shape());
     Constant shifts = shift.spread(budget, x.shape());
-    String recipe = Constant.recipe(scales, shifts);
-    return x.next(graph.affine(name, x.tensor(), scales.values(), shifts.values(), recipe));
+    String derivation = Constant.derivation(scales, shifts);
+    return x.next(graph.affine(name, x.tensor(), scales.values(), shifts.values(), derivation));
   }
 
   /** The same for a large image with one number for each channel, or -1 for anything else. */
@@ -251,8 +251,8 @@ public class NodeBuilder {
     }
     Constant scales = scale.broadcast(budget, column);
     Constant shifts = shift.broadcast(budget, column);
-    String recipe = Constant.recipe(scales, shifts);
-    return graph.channelwise(name, x.tensor(), x.shape(), scales.values(), shifts.values(), recipe);
+    String derivation = Constant.derivation(scales, shifts);
+    return graph.channelwise(name, x.tensor(), x.shape(), scales.values(), shifts.values(), derivation);
   }
 
   /** Arithmetic with broadcasting. */

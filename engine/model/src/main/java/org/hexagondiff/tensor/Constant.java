@@ -3,19 +3,19 @@ package org.hexagondiff.tensor;
 import java.util.Arrays;
 import org.hexagondiff.graph.FoldedConstant;
 import org.hexagondiff.graph.MemoryBudget;
-import org.hexagondiff.graph.Recipe;
+import org.hexagondiff.graph.Derivation;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A tensor that is known at load.
  *
  * @param roundings how many double roundings may lie between a value and the real number meant
- * @param recipe identifies those real numbers; empty if the values are exact
+ * @param derivation identifies those real numbers; empty if the values are exact
  * @param drift how far the values that a float32 runtime computes may be from these, relative to
  *     each; 0 if it gets the very same
  */
 public record Constant(
-    ElementType type, int[] shape, double[] values, int roundings, String recipe, double drift)
+    ElementType type, int[] shape, double[] values, int roundings, String derivation, double drift)
     implements Value {
   /** The drift of one rounding to float32, with room for that of the drifts themselves. */
   public static final double ONE_ROUNDING = 0x1.0001p-24;
@@ -37,9 +37,9 @@ public record Constant(
     if (!(roundings <= Folding.MOST_ROUNDINGS)) {
       return null;
     }
-    String recipe = roundings == 0 ? "" : folded.recipe();
+    String derivation = roundings == 0 ? "" : folded.derivation();
     return new Constant(
-        type, shape, values, (int) roundings, recipe, type.isFloating() ? drift : 0);
+        type, shape, values, (int) roundings, derivation, type.isFloating() ? drift : 0);
   }
 
   /** An error relative to its value; infinite where that cannot be told. */
@@ -59,14 +59,14 @@ public record Constant(
 
   /** The same values with at least this drift. */
   public Constant drifting(double least) {
-    return least <= drift ? this : new Constant(type, shape, values, roundings, recipe, least);
+    return least <= drift ? this : new Constant(type, shape, values, roundings, derivation, least);
   }
 
   /** The weights that divide by these values. */
   public Constant reciprocals(MemoryBudget budget) {
     Constant r = Folding.DIVIDE.apply(budget, scalar(1), this);
     return isExact() && fitsFloat32() && !r.isExact()
-        ? new Constant(r.type, r.shape, r.values, r.roundings, Recipe.RECIPROCALS, r.drift)
+        ? new Constant(r.type, r.shape, r.values, r.roundings, Derivation.RECIPROCALS, r.drift)
         : r;
   }
 
@@ -112,11 +112,11 @@ public record Constant(
 
   @Override
   public Constant reshaped(int... newShape) {
-    return new Constant(type, newShape, values, roundings, recipe, drift);
+    return new Constant(type, newShape, values, roundings, derivation, drift);
   }
 
   public Constant typed(ElementType newType) {
-    return new Constant(newType, shape, values, roundings, recipe, drift);
+    return new Constant(newType, shape, values, roundings, derivation, drift);
   }
 
   /** Returns {@code values[sources[j]]}, or zero where the source is negative. */
@@ -125,7 +125,7 @@ public record Constant(
     for (int j = 0; j < moved.length; j++) {
       moved[j] = sources[j] < 0 ? 0 : values[sources[j]];
     }
-    String how = isExact() ? "" : Recipe.moved(recipe, "select", sources);
+    String how = isExact() ? "" : Derivation.moved(derivation, "select", sources);
     return new Constant(type, newShape, moved, roundings, how, drift);
   }
 
@@ -147,14 +147,14 @@ public record Constant(
     return values[values.length == 1 ? 0 : index];
   }
 
-  /** The recipe of a layer that holds these weights and this bias. */
-  public static String recipe(Constant weights, Constant bias) {
-    if (weights.recipe.equals(Recipe.RECIPROCALS) && bias.isExact()) {
-      return Recipe.RECIPROCALS;
+  /** The derivation of a layer that holds these weights and this bias. */
+  public static String derivation(Constant weights, Constant bias) {
+    if (weights.derivation.equals(Derivation.RECIPROCALS) && bias.isExact()) {
+      return Derivation.RECIPROCALS;
     }
     return weights.isExact() && bias.isExact()
         ? ""
-        : new Recipe("layer").with(weights.recipe).with(bias.recipe).finish();
+        : new Derivation("layer").with(weights.derivation).with(bias.derivation).finish();
   }
 
   /** Whether there are values, and all are equal. */

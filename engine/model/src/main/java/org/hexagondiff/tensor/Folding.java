@@ -2,7 +2,7 @@ package org.hexagondiff.tensor;
 
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
-import org.hexagondiff.graph.Recipe;
+import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -74,16 +74,16 @@ public enum Folding {
     if (!(roundings <= Layer.WEIGHT_ROUNDINGS - 1)) {
       return null;
     }
-    String recipe =
+    String derivation =
         roundings == 0
             ? ""
-            : new Recipe(name())
-                .with(a.recipe())
+            : new Derivation(name())
+                .with(a.derivation())
                 .with(a.values())
-                .with(b.recipe())
+                .with(b.derivation())
                 .with(b.values())
                 .finish();
-    Constant result = new Constant(type, shape, values, (int) roundings, recipe, drift);
+    Constant result = new Constant(type, shape, values, (int) roundings, derivation, drift);
     if (type != ElementType.FLOAT32 || (drift == 0 && exact && result.fitsFloat32())) {
       return result;
     }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Prefix;
-import org.hexagondiff.graph.Recipe;
+import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Terms;
 import org.hexagondiff.query.Box;
@@ -128,12 +128,12 @@ record InputQuantisers(List<Quantiser> members, BitSet behind) {
     }
 
     private boolean isExact() {
-      return graph.nodes().get(tensor).recipe().isEmpty();
+      return graph.nodes().get(tensor).derivation().isEmpty();
     }
 
     @Override
     public Boolean affine(Layer.Affine layer) {
-      boolean divides = graph.nodes().get(tensor).recipe().equals(Recipe.RECIPROCALS);
+      boolean divides = graph.nodes().get(tensor).derivation().equals(Derivation.RECIPROCALS);
 
       ClampedLine[] in = read(layer.input());
       return (divides || isExact()) && trace(layer.size(), j -> sumOf(layer, j, in, divides));

@@ -3,7 +3,7 @@ package org.hexagondiff.onnx.spelling;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
-import org.hexagondiff.graph.Recipe;
+import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -58,9 +58,9 @@ record Fraction(BigInteger top, BigInteger bottom) {
     if (!isZero() && !(Math.abs(near) > 1e-100 && Math.abs(near) < 1e100)) {
       throw new Refusal("a constant is out of range");
     }
-    String recipe = new Recipe("fraction").with(top + "/" + bottom).finish();
+    String derivation = new Derivation("fraction").with(top + "/" + bottom).finish();
     return Double.isNaN(exactly())
-        ? new Constant(ElementType.FLOAT64, new int[0], new double[] {near}, 2, recipe, 0)
+        ? new Constant(ElementType.FLOAT64, new int[0], new double[] {near}, 2, derivation, 0)
         : Constant.scalar(near);
   }
 

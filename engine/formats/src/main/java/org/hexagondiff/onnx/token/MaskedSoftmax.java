@@ -31,7 +31,7 @@ final class MaskedSoftmax {
   /** How far a dropped token's score may be above that of one which is there. */
   private static final double LEAD = 40;
 
-  /** The kept share is at least {@code exp(-LEAD)} over the number of seats, and so above this. */
+  /** The kept share is at least {@code exp(-LEAD)} over the number of candidates, and so above this. */
   private static final Activation INVERSE = Power.ofAtLeast(0x1p-90);
 
   private MaskedSoftmax() {}
@@ -50,7 +50,7 @@ final class MaskedSoftmax {
     Pruned result =
         Pruned.of(
             x.shape(),
-            x.rosters(),
+            x.tokenAxes(),
             cell -> {
               List<Value> shares =
                   rows.computeIfAbsent(
@@ -92,25 +92,25 @@ final class MaskedSoftmax {
   /** The result for each block along the axis. */
   private static List<Value> shares(Reals reals, Pruned x, Map<Integer, Integer> cell, int axis) {
     NodeCall call = reals.call();
-    Roster roster = x.roster(axis);
-    List<Seat> originals = roster.blocks().get(0);
+    TokenAxis tokens = x.tokens(axis);
+    List<Candidate> originals = tokens.blocks().get(0);
     List<Value> scores = capped(reals, x, cell, axis);
     Value shares = softmax(reals, scores.get(0), axis);
     Value staying = reals.times(shares, x.presence(reals, axis, originals));
     Value kept = reals.total(staying, axis);
     Value dropped = reals.total(reals.minus(shares, staying), axis);
     List<Value> added = new ArrayList<>();
-    if (roster.blocks().size() > 1) {
+    if (tokens.blocks().size() > 1) {
       // Among all tokens, the originals have only a part of the weight.
       Value all = softmax(reals, call.joined(scores, axis), axis);
       Value part = reals.total(Pruned.along(call, all, axis, Shapes.range(originals.size())), axis);
       kept = reals.times(kept, part);
       dropped = reals.times(dropped, part);
-      for (int block = 1; block < roster.blocks().size(); block++) {
+      for (int block = 1; block < tokens.blocks().size(); block++) {
         Value own =
             Pruned.along(
-                call, all, axis, Shapes.range(roster.start(block), roster.start(block + 1)));
-        own = reals.times(own, x.presence(reals, axis, roster.blocks().get(block)));
+                call, all, axis, Shapes.range(tokens.start(block), tokens.start(block + 1)));
+        own = reals.times(own, x.presence(reals, axis, tokens.blocks().get(block)));
         added.add(own);
         kept = reals.plus(kept, reals.total(own, axis));
         dropped = reals.minus(dropped, reals.total(own, axis));
@@ -119,17 +119,17 @@ final class MaskedSoftmax {
     Value inverse = call.activated(call.real(kept), INVERSE);
     Value correction = reals.plus(reals.times(dropped, inverse), Constant.scalar(1));
     List<Value> blocks =
-        new ArrayList<>(List.of(scaled(reals, staying, correction, axis, roster.length())));
-    added.forEach(own -> blocks.add(scaled(reals, own, inverse, axis, roster.length())));
+        new ArrayList<>(List.of(scaled(reals, staying, correction, axis, tokens.length())));
+    added.forEach(own -> blocks.add(scaled(reals, own, inverse, axis, tokens.length())));
     return blocks;
   }
 
   /** Each block's scores. Capping the dropped ones changes no result, but keeps it finite. */
   private static List<Value> capped(Reals reals, Pruned x, Map<Integer, Integer> cell, int axis) {
     NodeCall call = reals.call();
-    Roster roster = x.roster(axis);
-    List<Seat> originals = roster.blocks().get(0);
-    Seat fixed = originals.stream().filter(Seat::isFixed).findFirst().orElse(null);
+    TokenAxis tokens = x.tokens(axis);
+    List<Candidate> originals = tokens.blocks().get(0);
+    Candidate fixed = originals.stream().filter(Candidate::isFixed).findFirst().orElse(null);
     Value anchor =
         fixed == null
             ? x.mean(reals, cell, axis)
@@ -140,12 +140,12 @@ final class MaskedSoftmax {
                 new int[] {originals.indexOf(fixed)});
     Value cap = reals.plus(anchor, Constant.scalar(LEAD));
     List<Value> blocks = new ArrayList<>();
-    for (int block = 0; block < roster.blocks().size(); block++) {
+    for (int block = 0; block < tokens.blocks().size(); block++) {
       Value scores = reals.of(x.block(Pruned.with(cell, axis, block)));
-      List<Seat> seats = roster.blocks().get(block);
-      if (!seats.stream().allMatch(Seat::isAlwaysThere)) {
+      List<Candidate> candidates = tokens.blocks().get(block);
+      if (!candidates.stream().allMatch(Candidate::isAlwaysThere)) {
         Value excess = call.activated(call.real(reals.minus(scores, cap)), Rectifier.RELU);
-        Value absent = reals.below(x.presence(reals, axis, seats), 0.5);
+        Value absent = reals.below(x.presence(reals, axis, candidates), 0.5);
         scores = reals.minus(scores, reals.times(excess, absent));
       }
       blocks.add(scores);

@@ -27,32 +27,32 @@ final class Mixing {
     require(left.rank() >= 2 && right.rank() >= 2 && node.operands().size() == 2);
     // The axis that is summed over comes after the result's.
     int inner = Math.max(left.rank(), right.rank());
-    Frame frame =
-        new Frame(
+    CommonAxes common =
+        new CommonAxes(
             node,
             (i, axis) ->
                 axis == node.operand(i).rank() - 1 - i
                     ? inner
                     : axis + inner - node.operand(i).rank(),
             true);
-    Roster summed = frame.rosters.get(inner);
+    TokenAxis summed = common.tokenAxes.get(inner);
     if (summed == null) {
-      return frame.run(IntUnaryOperator.identity());
+      return common.run(IntUnaryOperator.identity());
     }
     node.settings().attributes.requireAllRead();
     require(left.type().isFloating() && left.type() == right.type());
-    require(frame.operand(0).has(left.rank() - 1) && frame.operand(1).has(right.rank() - 2));
+    require(common.operand(0).has(left.rank() - 1) && common.operand(1).has(right.rank() - 2));
     return List.of(
-        Frame.collect(
-            new TreeMap<>(Pruned.without(frame.rosters, inner)),
+        CommonAxes.collect(
+            new TreeMap<>(Pruned.without(common.tokenAxes, inner)),
             IntUnaryOperator.identity(),
             cell -> {
               Reals reals = node.reals();
               Value sum = Constant.scalar(0);
               for (int block = 0; block < summed.blocks().size(); block++) {
                 Map<Integer, Integer> at = Pruned.with(cell, inner, block);
-                Value a = frame.operand(0).masked(reals, frame.cellOf(0, at), left.rank() - 1);
-                Value b = reals.of(frame.operand(1).block(frame.cellOf(1, at)));
+                Value a = common.operand(0).masked(reals, common.cellOf(0, at), left.rank() - 1);
+                Value b = reals.of(common.operand(1).block(common.cellOf(1, at)));
                 sum = reals.plus(sum, reals.product(a, b));
               }
               return node.finished(reals.rounded(left.type(), sum));
@@ -72,7 +72,7 @@ final class Mixing {
     boolean keep = settings.attributes.flag("keepdims", true);
     IntUnaryOperator placed =
         axis -> keep ? axis : (int) IntStream.range(0, axis).filter(a -> !reduced[a]).count();
-    List<Integer> across = x.rosters().keySet().stream().filter(axis -> reduced[axis]).toList();
+    List<Integer> across = x.tokenAxes().keySet().stream().filter(axis -> reduced[axis]).toList();
     if (across.isEmpty()) {
       return Tokenwise.ofFirst(node, placed);
     }
@@ -88,8 +88,8 @@ final class Mixing {
     }
     Constant divisor = Constant.scalar(mean ? count : 1);
     return List.of(
-        Frame.collect(
-            new TreeMap<>(Pruned.without(x.rosters(), axis)),
+        CommonAxes.collect(
+            new TreeMap<>(Pruned.without(x.tokenAxes(), axis)),
             placed,
             cell -> {
               Reals reals = node.reals();
@@ -99,11 +99,11 @@ final class Mixing {
             }));
   }
 
-  /** A seat that is not there gets 0 for a sum, and the others' mean for an extreme. */
+  /** A candidate that is not there gets 0 for a sum, and the others' mean for an extreme. */
   private static Value neutralised(
       Reals reals, Pruned x, Map<Integer, Integer> cell, int axis, boolean summed) {
     Value all = reals.of(x.whole(reals.call(), cell, axis));
-    Value present = x.presence(reals, axis, x.roster(axis).seats());
+    Value present = x.presence(reals, axis, x.tokens(axis).candidates());
     return summed
         ? reals.times(all, present)
         : reals.where(present, all, x.mean(reals, cell, axis));

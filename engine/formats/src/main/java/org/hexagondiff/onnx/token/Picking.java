@@ -17,11 +17,11 @@ import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
-/** TopK, which gives each score a seat, and the operators that read its indices seat by seat. */
+/** TopK, which makes each score a candidate, and the operators that read its indices. */
 final class Picking {
   private Picking() {}
 
-  /** For one row of scores. Each seat's index is a constant: its own. */
+  /** For one row of scores. Each candidate's index is a constant: its own. */
   static List<@Nullable Pruned> topK(TokenCall node) {
     Pruned x = node.operand(0);
     NodeCall settings = node.settings();
@@ -31,27 +31,27 @@ final class Picking {
     require(order.count() > 1 && Shapes.size(x.shape()) == x.shape()[axis]);
     require(!(x.isPlain() && x.value() instanceof Constant));
     Reals reals = node.reals();
-    Roster before = x.roster(axis);
-    List<Seat> seats = before.seats();
-    Value scores = x.whole(reals.call(), Map.of(), axis).reshaped(seats.size());
+    TokenAxis before = x.tokens(axis);
+    List<Candidate> candidates = before.candidates();
+    Value scores = x.whole(reals.call(), Map.of(), axis).reshaped(candidates.size());
     Ranks ranks = new Ranks(reals, scores, order.largest());
     Value ranked =
         x.isPlain()
             ? ranks.ofAll(true)
-            : ranks.ofSome(Roster.presence(reals, seats), Roster.places(reals, seats));
-    Seat.Ranking ranking =
-        new Seat.Ranking(
+            : ranks.ofSome(TokenAxis.presence(reals, candidates), TokenAxis.places(reals, candidates));
+    Candidate.Ranking ranking =
+        new Candidate.Ranking(
             reals.call().real(ranked).tensor(),
-            (x.isPlain() ? 1 : 2) * seats.size(),
+            (x.isPlain() ? 1 : 2) * candidates.size(),
             order.sorted());
-    List<List<Seat>> blocks = new ArrayList<>();
+    List<List<Candidate>> blocks = new ArrayList<>();
     for (int block = 0; block < before.blocks().size(); block++) {
       blocks.add(
           Arrays.stream(Shapes.range(before.start(block), before.start(block + 1)))
-              .mapToObj(member -> new Seat(ranking, member, 0, order.count(), 0))
+              .mapToObj(member -> new Candidate(ranking, member, 0, order.count(), 0))
               .toList());
     }
-    Map<Integer, Roster> after = Map.of(axis, new Roster(blocks, order.count()));
+    Map<Integer, TokenAxis> after = Map.of(axis, new TokenAxis(blocks, order.count()));
     int[] shape = Shapes.with(x.shape(), axis, order.count());
     Pruned indices =
         Pruned.of(
@@ -63,7 +63,7 @@ final class Picking {
               return own.typed(ElementType.INT64).reshaped(block.shape());
             });
     return List.of(
-        Pruned.of(shape, after, x::block), indices.pointingAt(x.isPlain() ? List.of() : seats));
+        Pruned.of(shape, after, x::block), indices.pointingAt(x.isPlain() ? List.of() : candidates));
   }
 
   /** Gather, GatherElements or GatherND, with pruned indices. */
@@ -71,8 +71,8 @@ final class Picking {
     Pruned data = node.operand(0);
     Pruned indices = node.operand(1);
     String kind = node.step().kind();
-    require(indices.rosters().size() == 1 && node.operands().size() == 2);
-    int pruned = indices.rosters().firstKey();
+    require(indices.tokenAxes().size() == 1 && node.operands().size() == 2);
+    int pruned = indices.tokenAxes().firstKey();
     NodeCall settings = node.settings();
     int axis = Shapes.axis(settings.attributes.integer("axis", 0), data.rank());
     boolean tuples = kind.equals("GatherND");
@@ -81,30 +81,30 @@ final class Picking {
             ? pruned >= settings.attributes.integer("batch_dims", 0) && pruned < indices.rank() - 1
             : kind.equals("Gather") || pruned == axis);
     int placed = kind.equals("Gather") ? axis + pruned : pruned;
-    int[] seats = Roster.find(indices.targets(), data.roster(axis).seats());
+    int[] candidates = TokenAxis.find(indices.targets(), data.tokens(axis).candidates());
     if (!tuples
-        && seats.length > 0
-        && data.rosters().keySet().equals(Set.of(axis))
-        && Arrays.stream(seats).allMatch(seat -> seat >= 0)) {
+        && candidates.length > 0
+        && data.tokenAxes().keySet().equals(Set.of(axis))
+        && Arrays.stream(candidates).allMatch(candidate -> candidate >= 0)) {
       Pruned numbers = data.numbered(node.scratch());
       return List.of(
-          Frame.collect(
-              indices.rosters(),
+          CommonAxes.collect(
+              indices.tokenAxes(),
               unused -> placed,
-              cell -> fromSeats(node, numbers, axis, (Constant) indices.block(cell), seats)));
+              cell -> fromCandidates(node, numbers, axis, (Constant) indices.block(cell), candidates)));
     }
     Value ordered = node.ordered(data);
     Pruned places = indices.numbered(node.scratch());
     return List.of(
-        Frame.collect(
-            places.rosters(), unused -> placed, cell -> node.first(ordered, places.block(cell))));
+        CommonAxes.collect(
+            places.tokenAxes(), unused -> placed, cell -> node.first(ordered, places.block(cell))));
   }
 
   /** Gathers from a tensor that was pruned before, out of one block if that has all. */
-  private static Value fromSeats(
-      TokenCall node, Pruned data, int axis, Constant targets, int[] seats) {
-    int[] wanted = Arrays.stream(Pruned.integers(targets)).map(target -> seats[target]).toArray();
-    boolean originals = Arrays.stream(wanted).allMatch(seat -> seat < data.roster(axis).start(1));
+  private static Value fromCandidates(
+      TokenCall node, Pruned data, int axis, Constant targets, int[] candidates) {
+    int[] wanted = Arrays.stream(Pruned.integers(targets)).map(target -> candidates[target]).toArray();
+    boolean originals = Arrays.stream(wanted).allMatch(candidate -> candidate < data.tokens(axis).start(1));
     Value source =
         originals ? data.block(Map.of(axis, 0)) : data.whole(node.scratch(), Map.of(), axis);
     double[] indices = Arrays.stream(wanted).asDoubleStream().toArray();
@@ -120,17 +120,17 @@ final class Picking {
     require(Arrays.equals(node.operand(1).shape(), node.operand(2).shape()));
     Value data = node.ordered(node.operand(0));
     TokenCall rest = new TokenCall(node.step(), List.of(node.operand(1), node.operand(2)));
-    Frame frame = new Frame(rest, (i, a) -> a, false);
-    require(frame.rosters.size() == 1);
+    CommonAxes common = new CommonAxes(rest, (i, a) -> a, false);
+    require(common.tokenAxes.size() == 1);
     Reals reals = node.reals();
-    Value indices = frame.operand(0).whole(reals.call(), Map.of(), axis);
-    Value updates = frame.operand(1).whole(reals.call(), Map.of(), axis);
-    Value present = frame.operand(0).presence(reals, axis, frame.operand(0).roster(axis).seats());
+    Value indices = common.operand(0).whole(reals.call(), Map.of(), axis);
+    Value updates = common.operand(1).whole(reals.call(), Map.of(), axis);
+    Value present = common.operand(0).presence(reals, axis, common.operand(0).tokens(axis).candidates());
     if (reduction.equals("add")) {
       Value masked = reals.exactly(updates.type(), reals.times(reals.of(updates), present));
       return List.of(Pruned.plain(node.first(data, indices, masked)));
     }
-    // The operator refuses constant indices that repeat, so no two seats meet.
+    // The operator refuses constant indices that repeat, so no two candidates meet.
     require(reduction.equals("none") && indices instanceof Constant);
     Value zeros = reals.call().broadcast(Constant.scalar(0), data.shape());
     Value hit = node.first(zeros, indices, reals.call().broadcast(present, indices.shape()));

@@ -17,21 +17,21 @@ import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
 /**
- * An ONNX tensor of which some axes run over seats instead of places. A seat that is not there
+ * An ONNX tensor of which some axes run over candidates instead of places. A candidate that is not there
  * holds what its token would have been. Without such axes it is an ordinary tensor.
  *
  * @param shape the model's own shape
- * @param rosters those axes
+ * @param tokenAxes those axes
  * @param blocks the values, by the number of their block on each of those axes
  * @param targets if not empty, the values are constants that each stand for the place of one of
  *     these
- * @param cleared an axis on which seats that are not there hold 0, or -1
+ * @param cleared an axis on which candidates that are not there hold 0, or -1
  */
 record Pruned(
     int[] shape,
-    SortedMap<Integer, Roster> rosters,
+    SortedMap<Integer, TokenAxis> tokenAxes,
     Map<Map<Integer, Integer>, Value> blocks,
-    List<Seat> targets,
+    List<Candidate> targets,
     int cleared) {
 
   static Pruned plain(Value value) {
@@ -40,17 +40,17 @@ record Pruned(
 
   /** Makes each block from its numbers on the axes. */
   static Pruned of(
-      int[] shape, Map<Integer, Roster> rosters, Function<Map<Integer, Integer>, Value> block) {
-    SortedMap<Integer, Roster> sorted = new TreeMap<>(rosters);
+      int[] shape, Map<Integer, TokenAxis> tokenAxes, Function<Map<Integer, Integer>, Value> block) {
+    SortedMap<Integer, TokenAxis> sorted = new TreeMap<>(tokenAxes);
     Map<Map<Integer, Integer>, Value> blocks = new HashMap<>();
     cells(sorted).forEach(cell -> blocks.put(cell, block.apply(cell)));
     return new Pruned(shape, sorted, blocks, List.of(), -1);
   }
 
   /** Every choice of one block on each axis, the first blocks first. */
-  static List<Map<Integer, Integer>> cells(SortedMap<Integer, Roster> rosters) {
+  static List<Map<Integer, Integer>> cells(SortedMap<Integer, TokenAxis> tokenAxes) {
     List<Map<Integer, Integer>> cells = List.of(Map.of());
-    for (Map.Entry<Integer, Roster> axis : rosters.entrySet()) {
+    for (Map.Entry<Integer, TokenAxis> axis : tokenAxes.entrySet()) {
       List<Map<Integer, Integer>> longer = new ArrayList<>();
       for (Map<Integer, Integer> cell : cells) {
         for (int block = 0; block < axis.getValue().blocks().size(); block++) {
@@ -75,11 +75,11 @@ record Pruned(
   }
 
   boolean isPlain() {
-    return rosters.isEmpty();
+    return tokenAxes.isEmpty();
   }
 
   boolean has(int axis) {
-    return rosters.containsKey(axis);
+    return tokenAxes.containsKey(axis);
   }
 
   int rank() {
@@ -90,15 +90,15 @@ record Pruned(
     return blocks.values().iterator().next().type();
   }
 
-  Roster roster(int axis) {
-    Roster roster = rosters.get(axis);
-    return roster == null ? Roster.plain(shape[axis]) : roster;
+  TokenAxis tokens(int axis) {
+    TokenAxis tokens = tokenAxes.get(axis);
+    return tokens == null ? TokenAxis.plain(shape[axis]) : tokens;
   }
 
   /** The cell may name other axes too. */
   Value block(Map<Integer, Integer> cell) {
     Map<Integer, Integer> own = new TreeMap<>(cell);
-    own.keySet().retainAll(rosters.keySet());
+    own.keySet().retainAll(tokenAxes.keySet());
     return Objects.requireNonNull(blocks.get(own));
   }
 
@@ -106,34 +106,34 @@ record Pruned(
     return block(Map.of());
   }
 
-  Pruned pointingAt(List<Seat> seats) {
-    return new Pruned(shape, rosters, blocks, seats, cleared);
+  Pruned pointingAt(List<Candidate> candidates) {
+    return new Pruned(shape, tokenAxes, blocks, candidates, cleared);
   }
 
   Pruned clearedOn(int axis) {
-    return new Pruned(shape, rosters, blocks, targets, axis);
+    return new Pruned(shape, tokenAxes, blocks, targets, axis);
   }
 
   /** All blocks along one axis, joined. */
   Value whole(NodeCall call, Map<Integer, Integer> cell, int axis) {
     List<Value> parts = new ArrayList<>();
-    for (int block = 0; block < roster(axis).blocks().size(); block++) {
+    for (int block = 0; block < tokens(axis).blocks().size(); block++) {
       parts.add(block(with(cell, axis, block)));
     }
     return call.joined(parts, axis);
   }
 
-  /** The same with an axis in another arrangement of its seats. */
-  Pruned arranged(NodeCall call, int axis, Roster like) {
-    if (like.equals(roster(axis))) {
+  /** The same with an axis in another arrangement of its candidates. */
+  Pruned arranged(NodeCall call, int axis, TokenAxis like) {
+    if (like.equals(tokens(axis))) {
       return this;
     }
-    List<Seat> own = roster(axis).seats();
+    List<Candidate> own = tokens(axis).candidates();
     return of(
         shape,
-        with(rosters, axis, like),
+        with(tokenAxes, axis, like),
         cell -> {
-          int[] order = Roster.find(like.blocks().get(number(cell, axis)), own);
+          int[] order = TokenAxis.find(like.blocks().get(number(cell, axis)), own);
           return along(call, whole(call, cell, axis), axis, order);
         });
   }
@@ -144,10 +144,10 @@ record Pruned(
       return this;
     }
     Reals reals = new Reals(call);
-    Value places = Roster.places(reals, targets);
+    Value places = TokenAxis.places(reals, targets);
     return of(
         shape,
-        rosters,
+        tokenAxes,
         cell -> {
           Constant block = (Constant) block(cell);
           return reals.exactly(type(), call.selected(places, block.shape(), integers(block)));
@@ -157,19 +157,19 @@ record Pruned(
   /** The same with an axis in the model's own order, which then depends on all the ranks. */
   Pruned ordered(NodeCall call, int axis) {
     Pruned x = numbered(call);
-    Roster roster = roster(axis);
+    TokenAxis tokens = tokens(axis);
     Reals reals = new Reals(call);
-    if (roster.isFixed()) {
-      int[] order = Roster.find(Roster.plain(shape[axis]).seats(), roster.seats());
+    if (tokens.isFixed()) {
+      int[] order = TokenAxis.find(TokenAxis.plain(shape[axis]).candidates(), tokens.candidates());
       return of(
           shape,
-          without(rosters, axis),
+          without(tokenAxes, axis),
           cell -> along(call, x.whole(call, cell, axis), axis, order));
     }
-    Value occupancy = roster.occupancy(reals);
+    Value occupancy = tokens.occupancy(reals);
     return of(
         shape,
-        without(rosters, axis),
+        without(tokenAxes, axis),
         cell -> {
           Value all = reals.of(x.whole(call, cell, axis));
           int[] own = all.shape();
@@ -181,22 +181,22 @@ record Pruned(
         });
   }
 
-  /** For each seat of a block, whether it is there, shaped to broadcast over a tensor's axis. */
-  Value presence(Reals reals, int axis, List<Seat> seats) {
-    return Roster.presence(reals, seats).reshaped(Shapes.column(rank(), axis, seats.size()));
+  /** For each candidate of a block, whether it is there, shaped to broadcast over a tensor's axis. */
+  Value presence(Reals reals, int axis, List<Candidate> candidates) {
+    return TokenAxis.presence(reals, candidates).reshaped(Shapes.column(rank(), axis, candidates.size()));
   }
 
-  /** A block's numbers, with 0 for the seats on an axis that are not there. */
+  /** A block's numbers, with 0 for the candidates on an axis that are not there. */
   Value masked(Reals reals, Map<Integer, Integer> cell, int axis) {
-    List<Seat> seats = roster(axis).blocks().get(number(cell, axis));
+    List<Candidate> candidates = tokens(axis).blocks().get(number(cell, axis));
     Value numbers = reals.of(block(cell));
-    return cleared == axis ? numbers : reals.times(numbers, presence(reals, axis, seats));
+    return cleared == axis ? numbers : reals.times(numbers, presence(reals, axis, candidates));
   }
 
-  /** The mean along an axis of the seats that are there. */
+  /** The mean along an axis of the candidates that are there. */
   Value mean(Reals reals, Map<Integer, Integer> cell, int axis) {
     Value all = reals.of(whole(reals.call(), cell, axis));
-    Value kept = reals.times(all, presence(reals, axis, roster(axis).seats()));
+    Value kept = reals.times(all, presence(reals, axis, tokens(axis).candidates()));
     return reals.over(reals.total(kept, axis), Constant.scalar(shape[axis]));
   }
 

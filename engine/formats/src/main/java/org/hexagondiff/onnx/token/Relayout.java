@@ -55,8 +55,8 @@ final class Relayout {
 
   private Pruned of(Pruned operand) {
     Pruned x = operand;
-    Map<Integer, Roster> rosters = new TreeMap<>();
-    for (int axis : operand.rosters().keySet()) {
+    Map<Integer, TokenAxis> tokenAxes = new TreeMap<>();
+    for (int axis : operand.tokenAxes().keySet()) {
       int start = coordinate(sources[0], from, axis);
       if (Arrays.stream(sources).allMatch(source -> coordinate(source, from, axis) == start)) {
         x = sliced(x, axis, start, 1).ordered(call, axis);
@@ -66,11 +66,11 @@ final class Relayout {
         require(moved >= 0);
         x = sliced(x, axis, start, to[moved]);
         moves.put(axis, moved);
-        rosters.put(moved, x.roster(axis));
+        tokenAxes.put(moved, x.tokens(axis));
       }
     }
     Pruned rest = x;
-    return Pruned.of(to, rosters, cell -> block(rest, operand, cell)).pointingAt(x.targets());
+    return Pruned.of(to, tokenAxes, cell -> block(rest, operand, cell)).pointingAt(x.targets());
   }
 
   /** Whether the result's axis walks along the pruned one, and nothing else does. */
@@ -86,17 +86,17 @@ final class Relayout {
   }
 
   private Pruned sliced(Pruned x, int axis, int start, int length) {
-    List<List<Seat>> seats = new ArrayList<>();
+    List<List<Candidate>> candidates = new ArrayList<>();
     List<int[]> kept = new ArrayList<>();
     List<Integer> numbers = new ArrayList<>();
-    for (int number = 0; number < x.roster(axis).blocks().size(); number++) {
-      List<Seat> block = x.roster(axis).blocks().get(number);
+    for (int number = 0; number < x.tokens(axis).blocks().size(); number++) {
+      List<Candidate> block = x.tokens(axis).blocks().get(number);
       int[] left =
           IntStream.range(0, block.size())
               .filter(i -> block.get(i).within(start, length) != null)
               .toArray();
       if (left.length > 0) {
-        seats.add(
+        candidates.add(
             Arrays.stream(left)
                 .mapToObj(i -> Objects.requireNonNull(block.get(i).within(start, length)))
                 .toList());
@@ -106,7 +106,7 @@ final class Relayout {
     }
     return Pruned.of(
             Shapes.with(x.shape(), axis, length),
-            Pruned.with(x.rosters(), axis, new Roster(seats, length)),
+            Pruned.with(x.tokenAxes(), axis, new TokenAxis(candidates, length)),
             cell -> {
               int number = Pruned.number(cell, axis);
               Value block = x.block(Pruned.with(cell, axis, numbers.get(number)));

@@ -112,7 +112,7 @@ record TokenCall(TokenStep step, List<@Nullable Pruned> operands) {
   /** An operand as the model holds it. */
   Value ordered(Pruned operand) {
     Pruned x = operand;
-    for (int axis : operand.rosters().keySet()) {
+    for (int axis : operand.tokenAxes().keySet()) {
       x = x.ordered(scratch(), axis);
     }
     return operand.isPlain() ? x.value() : finished(x.value());

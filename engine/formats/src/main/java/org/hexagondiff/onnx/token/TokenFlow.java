@@ -21,8 +21,8 @@ public final class TokenFlow {
   private record Held(Pruned tensor, TokenStep producer) {}
 
   private final Map<String, Held> held = new HashMap<>();
-  private final Veils veils = new Veils();
-  private final Seating seating = new Seating();
+  private final MaskedScores masked = new MaskedScores();
+  private final TokenConcat concatenation = new TokenConcat();
 
   /** Whether a node is to be lowered here. */
   public boolean takes(String kind, List<String> inputs) {
@@ -33,19 +33,19 @@ public final class TokenFlow {
   }
 
   public boolean holds(String name) {
-    return held.containsKey(name) || veils.holds(name);
+    return held.containsKey(name) || masked.holds(name);
   }
 
   public ElementType type(String name) {
-    return veils.holds(name)
-        ? veils.type(name)
+    return masked.holds(name)
+        ? masked.type(name)
         : Objects.requireNonNull(held.get(name)).tensor.type();
   }
 
   /** A tensor that this {@link #holds}, in the model's own order and length. */
   public Value ordered(String name) {
-    if (veils.holds(name)) {
-      return veils.whole(name);
+    if (masked.holds(name)) {
+      return masked.whole(name);
     }
     Held found = Objects.requireNonNull(held.get(name));
     return new TokenCall(found.producer, List.of(found.tensor)).ordered(found.tensor);
@@ -59,17 +59,17 @@ public final class TokenFlow {
    */
   public List<@Nullable Value> lower(TokenStep step, Function<String, Value> values) {
     TokenCall outlined =
-        call(step, name -> veils.holds(name) ? veils.outline(name) : values.apply(name));
-    List<@Nullable Value> veiled = isAsWritten(step) ? veils.lower(outlined, values) : null;
-    if (veiled != null) {
-      return veiled;
+        call(step, name -> masked.holds(name) ? masked.outline(name) : values.apply(name));
+    List<@Nullable Value> lowered = isAsWritten(step) ? masked.lower(outlined, values) : null;
+    if (lowered != null) {
+      return lowered;
     }
     boolean reads = step.operator().readsValuesOf(0) || step.inputs().size() > 1;
     TokenCall node = reads ? call(step, values) : outlined;
     List<@Nullable Value> outputs = new ArrayList<>();
     try {
       List<@Nullable Pruned> results = new ArrayList<>();
-      byRule(node).forEach(result -> results.add(result == null ? null : settled(node, result)));
+      byRule(node).forEach(result -> results.add(result == null ? null : simplified(node, result)));
       for (int i = 0; i < Math.min(results.size(), step.outputs().size()); i++) {
         Pruned result = results.get(i);
         outputs.add(result != null && result.isPlain() ? result.value() : null);
@@ -88,7 +88,7 @@ public final class TokenFlow {
       outputs = node.run(inputs);
     }
     if (step.kind().equals("ScatterElements") && node.operand(0).isPlain()) {
-      seating.noteScatter(node.operand(0).value(), Objects.requireNonNull(outputs.get(0)));
+      concatenation.noteScatter(node.operand(0).value(), Objects.requireNonNull(outputs.get(0)));
     }
     return outputs;
   }
@@ -139,7 +139,7 @@ public final class TokenFlow {
     return switch (kind) {
       case "TopK" -> Picking.topK(node);
       case "ScatterElements" -> Picking.scatter(node);
-      case "Concat" -> seating.concat(node);
+      case "Concat" -> concatenation.concat(node);
       case "MatMul" -> Mixing.product(node);
       case "Softmax" -> MaskedSoftmax.lower(node);
       case "Gemm", "com.microsoft.MatMulNBits" -> Tokenwise.rows(node);
@@ -149,10 +149,10 @@ public final class TokenFlow {
   }
 
   /** An axis on which nothing is left to choose is an ordinary one. */
-  private static Pruned settled(TokenCall node, Pruned result) {
+  private static Pruned simplified(TokenCall node, Pruned result) {
     Pruned x = result;
-    for (int axis : result.rosters().keySet()) {
-      x = x.roster(axis).isFixed() ? x.ordered(node.scratch(), axis) : x;
+    for (int axis : result.tokenAxes().keySet()) {
+      x = x.tokens(axis).isFixed() ? x.ordered(node.scratch(), axis) : x;
     }
     return x;
   }

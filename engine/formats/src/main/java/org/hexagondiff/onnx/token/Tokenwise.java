@@ -9,14 +9,14 @@ import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Shapes;
 import org.jspecify.annotations.Nullable;
 
-/** Operators that treat each token alike and alone, and so run on all the seats as they are. */
+/** Operators that treat each token alike and alone, and so run on all the candidates as they are. */
 final class Tokenwise {
   private static final IntUnaryOperator IN_PLACE = IntUnaryOperator.identity();
 
   private Tokenwise() {}
 
   static List<@Nullable Pruned> elementwise(TokenCall node) {
-    return Frame.broadcasting(node).run(IN_PLACE);
+    return CommonAxes.broadcasting(node).run(IN_PLACE);
   }
 
   /** Adding one number to indices moves the places that they stand for. */
@@ -35,7 +35,7 @@ final class Tokenwise {
         node.settings().attributes.requireAllRead();
         int by = (int) offset.at(0);
         return List.of(
-            indices.pointingAt(indices.targets().stream().map(seat -> seat.moved(by)).toList()));
+            indices.pointingAt(indices.targets().stream().map(candidate -> candidate.moved(by)).toList()));
       }
     }
     return elementwise(node.numbered());
@@ -53,9 +53,9 @@ final class Tokenwise {
   /** An operator that acts on the axes from {@code axis} on, or on the last if it has none. */
   static List<@Nullable Pruned> normalisation(TokenCall node) {
     int axis = Shapes.axis(node.settings().attributes.integer("axis", -1), node.operand(0).rank());
-    Frame frame = Frame.broadcasting(node);
-    require(frame.rosters.lastKey() < axis);
-    return frame.run(IN_PLACE);
+    CommonAxes common = CommonAxes.broadcasting(node);
+    require(common.tokenAxes.lastKey() < axis);
+    return common.run(IN_PLACE);
   }
 
   /** A dense layer whose weights are not the second operand of a MatMul. */
@@ -65,7 +65,7 @@ final class Tokenwise {
     require(node.prunesOnly(0) && !x.has(x.rank() - 1) && attributes.integer("transA", 0) == 0);
     // Only Gemm's bias broadcasts over the rows.
     boolean biased = node.step().kind().equals("Gemm");
-    return new Frame(
+    return new CommonAxes(
             node,
             (i, axis) -> i == 0 ? axis : biased && i == 2 ? axis + 2 - node.operand(2).rank() : -1,
             true)
@@ -74,12 +74,12 @@ final class Tokenwise {
 
   /** Concat along another axis than the tokens'. */
   static List<@Nullable Pruned> sideBySide(TokenCall node) {
-    return new Frame(node, (i, axis) -> axis, false).run(IN_PLACE);
+    return new CommonAxes(node, (i, axis) -> axis, false).run(IN_PLACE);
   }
 
   /** An operator of which only the first operand has the common axes. */
   static List<@Nullable Pruned> ofFirst(TokenCall node, IntUnaryOperator placed) {
     require(node.prunesOnly(0));
-    return new Frame(node, (i, axis) -> i == 0 ? axis : -1, true).run(placed);
+    return new CommonAxes(node, (i, axis) -> i == 0 ? axis : -1, true).run(placed);
   }
 }

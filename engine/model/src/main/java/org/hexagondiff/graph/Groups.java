@@ -3,25 +3,25 @@ package org.hexagondiff.graph;
 import java.util.Arrays;
 
 /** Maxima and softmaxes over groups of neurons, some of which may be {@link Masks masked}. */
-record Contests(GraphBuilder graph, String name) {
+record Groups(GraphBuilder graph, String name) {
   /** The maximum of each group if {@code excess} is ReLU, and its log-sum-exp if softplus. */
   int reduce(int input, int[] starts, int[] members, Activation excess) {
-    Tournament tournament = new Tournament(graph, name, excess);
+    PairwiseTree tree = new PairwiseTree(graph, name, excess);
     double[] levels = graph.masks.levels(input);
     if (levels == null) {
-      return tournament.reduce(input, starts, members);
+      return tree.reduce(input, starts, members);
     }
-    Contest contest = Contest.of(graph, input, starts, members, levels);
-    int[] groups = contest.groups();
-    int winners =
-        contest.members().length == 0
-            ? contest.input()
-            : tournament.reduce(contest.input(), contest.starts(), contest.seeded(levels));
+    UnmaskedGroups unmasked = UnmaskedGroups.of(graph, input, starts, members, levels);
+    int[] groups = unmasked.groups();
+    int largest =
+        unmasked.members().length == 0
+            ? unmasked.input()
+            : tree.reduce(unmasked.input(), unmasked.starts(), unmasked.ordered(levels));
     double[] floors = graph.budget().doubles(groups.length);
     for (int g = 0; g < groups.length; g++) {
       floors[g] = groups[g] < 0 ? highest(levels, members, starts[g], starts[g + 1]) : 0;
     }
-    return shifted(graph.select(name, winners, groups), floors);
+    return shifted(graph.select(name, largest, groups), floors);
   }
 
   /**
@@ -35,16 +35,16 @@ record Contests(GraphBuilder graph, String name) {
     }
     int[] all = graph.budget().ints(levels.length);
     Arrays.setAll(all, j -> j);
-    Contest contest = Contest.of(graph, input, starts, all, levels);
-    int shares = contest.input();
-    if (contest.members().length > 0) {
-      int live = graph.select(name, contest.input(), contest.members());
-      shares = new FaintMasks(graph, name).softmax(live, contest.starts());
+    UnmaskedGroups unmasked = UnmaskedGroups.of(graph, input, starts, all, levels);
+    int shares = unmasked.input();
+    if (unmasked.members().length > 0) {
+      int live = graph.select(name, unmasked.input(), unmasked.members());
+      shares = new FaintMasks(graph, name).softmax(live, unmasked.starts());
     }
     double[] even = graph.budget().doubles(levels.length);
     boolean exact = true;
     for (int g = 0; g + 1 < starts.length; g++) {
-      if (contest.groups()[g] < 0) {
+      if (unmasked.groups()[g] < 0) {
         double top = highest(levels, all, starts[g], starts[g + 1]);
         if (top == Double.NEGATIVE_INFINITY) {
           throw new Refusal(
@@ -57,7 +57,7 @@ record Contests(GraphBuilder graph, String name) {
         exact &= Long.bitCount(ties) == 1;
       }
     }
-    int placed = graph.select(name, shares, contest.places());
+    int placed = graph.select(name, shares, unmasked.places());
     return graph.affine(name, placed, new double[] {1}, even, exact ? "" : "mean");
   }
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 
 /**
- * The groups of a maximum or softmax, without the neurons that a mask keeps from ever winning.
+ * The groups of a maximum or softmax, without the neurons that a mask keeps from ever counting.
  * Group {@code g} is {@code members[starts[g]]} up to the next start.
  *
  * @param input holds the members' values
@@ -12,8 +12,8 @@ import java.util.Comparator;
  * @param places for each member as given, its place in {@code members}, or -1 if it is masked
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Contest(int input, int[] starts, int[] members, int[] groups, int[] places) {
-  static Contest of(GraphBuilder graph, int input, int[] starts, int[] members, double[] levels) {
+record UnmaskedGroups(int input, int[] starts, int[] members, int[] groups, int[] places) {
+  static UnmaskedGroups of(GraphBuilder graph, int input, int[] starts, int[] members, double[] levels) {
     int count = starts.length - 1;
     int[] from = graph.budget().ints(count + 1L);
     int[] kept = graph.budget().ints(starts[count]);
@@ -31,7 +31,7 @@ record Contest(int input, int[] starts, int[] members, int[] groups, int[] place
       groups[g] = filled > from[live] ? live++ : -1;
       from[live] = filled;
     }
-    return new Contest(
+    return new UnmaskedGroups(
         graph.masks.cleared(input),
         Arrays.copyOf(from, live + 1),
         Arrays.copyOf(kept, filled),
@@ -41,9 +41,9 @@ record Contest(int input, int[] starts, int[] members, int[] groups, int[] place
 
   /**
    * The members with the highest levels first in each group. Then {@code a + relu(b - a)} never has
-   * a huge {@code a} that loses and must cancel.
+   * a huge {@code a} that is the smaller and must cancel.
    */
-  int[] seeded(double[] levels) {
+  int[] ordered(double[] levels) {
     int[] order = members.clone();
     for (int g = 0; g + 1 < starts.length; g++) {
       int[] group =

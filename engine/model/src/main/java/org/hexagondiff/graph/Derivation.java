@@ -6,18 +6,18 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** Writes a {@link Node#recipe}: a digest of a formula and everything that goes into it. */
-public final class Recipe {
+/** Writes a {@link Node#derivation}: a digest of a formula and everything that goes into it. */
+public final class Derivation {
   /**
    * Each weight is zero or the rounded reciprocal of a float32, and the bias is exact. Such a
-   * weight tells which real number it stands for, so one recipe serves them all, in any order.
+   * weight tells which real number it stands for, so one derivation serves them all, in any order.
    */
   public static final String RECIPROCALS = "reciprocals";
 
   private final MessageDigest digest;
   private final ByteBuffer word = ByteBuffer.allocate(Long.BYTES);
 
-  public Recipe(String formula) {
+  public Derivation(String formula) {
     try {
       digest = MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
@@ -26,19 +26,19 @@ public final class Recipe {
     feed(formula);
   }
 
-  /** The recipe of numbers that were only moved, to the places of these sources. */
-  public static String moved(String recipe, String how, int[] sources) {
-    return recipe.isEmpty() || recipe.equals(RECIPROCALS)
-        ? recipe
-        : new Recipe(how).with(recipe).with(sources).finish();
+  /** The derivation of numbers that were only moved, to the places of these sources. */
+  public static String moved(String derivation, String how, int[] sources) {
+    return derivation.isEmpty() || derivation.equals(RECIPROCALS)
+        ? derivation
+        : new Derivation(how).with(derivation).with(sources).finish();
   }
 
-  public Recipe with(String text) {
+  public Derivation with(String text) {
     feed(text);
     return this;
   }
 
-  public Recipe with(double... numbers) {
+  public Derivation with(double... numbers) {
     feed(numbers.length);
     for (double number : numbers) {
       feed(Double.doubleToLongBits(number));
@@ -46,7 +46,7 @@ public final class Recipe {
     return this;
   }
 
-  public Recipe with(int[] indices) {
+  public Derivation with(int[] indices) {
     feed(indices.length);
     for (int index : indices) {
       feed(index);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A token that may be on an axis. It is there if its rank is at least {@code from} and below {@code
  * to}, and its place is then its rank plus {@code shift}. Without a ranking its rank is 0.
  */
-record Seat(Seat.@Nullable Ranking ranking, int member, int from, int to, int shift) {
+record Candidate(Candidate.@Nullable Ranking ranking, int member, int from, int to, int shift) {
   /**
    * @param tensor holds each member's rank
    * @param limit no rank reaches it
@@ -15,8 +15,8 @@ record Seat(Seat.@Nullable Ranking ranking, int member, int from, int to, int sh
    */
   record Ranking(int tensor, int limit, boolean sorted) {}
 
-  static Seat fixed(int place) {
-    return new Seat(null, 0, 0, 1, place);
+  static Candidate fixed(int place) {
+    return new Candidate(null, 0, 0, 1, place);
   }
 
   boolean isFixed() {
@@ -27,12 +27,12 @@ record Seat(Seat.@Nullable Ranking ranking, int member, int from, int to, int sh
     return ranking == null || (from == 0 && to >= ranking.limit());
   }
 
-  Seat moved(int by) {
-    return new Seat(ranking, member, from, to, shift + by);
+  Candidate moved(int by) {
+    return new Candidate(ranking, member, from, to, shift + by);
   }
 
-  /** The seat on a slice of the axis, or null if it can never be there. */
-  @Nullable Seat within(int start, int length) {
+  /** The candidate on a slice of the axis, or null if it can never be there. */
+  @Nullable Candidate within(int start, int length) {
     int first = Math.max(from, start - shift);
     int last = Math.min(to, start + length - shift);
     if (first >= last) {
@@ -41,6 +41,6 @@ record Seat(Seat.@Nullable Ranking ranking, int member, int from, int to, int sh
     if (ranking != null && !ranking.sorted() && (first != from || last != to)) {
       throw TopK.unsorted();
     }
-    return new Seat(ranking, member, first, last, shift - start);
+    return new Candidate(ranking, member, first, last, shift - start);
   }
 }

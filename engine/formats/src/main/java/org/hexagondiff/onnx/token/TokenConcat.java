@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  * new ones at the end form a block of their own. The arrangement decides what pairs, never the
  * values.
  */
-final class Seating {
+final class TokenConcat {
   /** For the result of a scatter, the tensor into which it wrote. */
   private final Map<Integer, Integer> bases = new HashMap<>();
 
   /** One block of one operand. */
-  private record Portion(Value block, List<Seat> seats, boolean added) {}
+  private record Portion(Value block, List<Candidate> candidates, boolean added) {}
 
   /** The neuron that a token's first one was copied or scaled from; of tensor -1 if unknown. */
   private record Ancestor(int tensor, int neuron) {}
@@ -50,24 +50,24 @@ final class Seating {
     int length = 0;
     for (int i = 0; i < node.operands().size(); i++) {
       Pruned x = node.operand(i);
-      require(x.rank() > axis && x.rosters().size() == (x.has(axis) ? 1 : 0));
+      require(x.rank() > axis && x.tokenAxes().size() == (x.has(axis) ? 1 : 0));
       int offset = length;
-      List<List<Seat>> blocks = x.roster(axis).blocks();
+      List<List<Candidate>> blocks = x.tokens(axis).blocks();
       for (int number = 0; number < blocks.size() && x.shape()[axis] > 0; number++) {
-        List<Seat> seats = blocks.get(number).stream().map(seat -> seat.moved(offset)).toList();
-        portions.add(new Portion(x.block(Map.of(axis, number)), seats, number > 0));
+        List<Candidate> candidates = blocks.get(number).stream().map(candidate -> candidate.moved(offset)).toList();
+        portions.add(new Portion(x.block(Map.of(axis, number)), candidates, number > 0));
       }
       length += x.shape()[axis];
     }
     int[] shape = Shapes.with(node.operand(0).shape(), axis, length);
-    return List.of(seated(node, portions, shape, axis));
+    return List.of(arranged(node, portions, shape, axis));
   }
 
-  private Pruned seated(TokenCall node, List<Portion> portions, int[] shape, int axis) {
+  private Pruned arranged(TokenCall node, List<Portion> portions, int[] shape, int axis) {
     NodeCall call = node.scratch();
     Portion ranked =
         portions.stream()
-            .filter(portion -> !portion.seats.stream().allMatch(Seat::isFixed))
+            .filter(portion -> !portion.candidates.stream().allMatch(Candidate::isFixed))
             .findFirst()
             .orElseThrow();
     int source = ancestor(call.graph, ranked.block, axis, 0).tensor;
@@ -78,27 +78,27 @@ final class Seating {
       boolean foreign = ancestor(call.graph, portion.block, axis, 0).tensor != source;
       (i > portions.indexOf(ranked) && (portion.added || foreign) ? added : originals).add(portion);
     }
-    List<Seat> seats = new ArrayList<>();
+    List<Candidate> candidates = new ArrayList<>();
     List<Integer> keys = new ArrayList<>();
     for (Portion portion : originals) {
-      for (int i = 0; i < portion.seats.size(); i++) {
+      for (int i = 0; i < portion.candidates.size(); i++) {
         Ancestor ancestor = ancestor(call.graph, portion.block, axis, i);
-        seats.add(portion.seats.get(i));
+        candidates.add(portion.candidates.get(i));
         keys.add(ancestor.tensor == source ? ancestor.neuron : -1);
       }
     }
     int[] order =
-        Arrays.stream(Shapes.range(seats.size()))
+        Arrays.stream(Shapes.range(candidates.size()))
             .boxed()
             .sorted(Comparator.comparing(keys::get))
             .mapToInt(Integer::intValue)
             .toArray();
-    List<List<Seat>> blocks = new ArrayList<>();
+    List<List<Candidate>> blocks = new ArrayList<>();
     List<Value> values = new ArrayList<>();
-    blocks.add(Arrays.stream(order).mapToObj(seats::get).toList());
+    blocks.add(Arrays.stream(order).mapToObj(candidates::get).toList());
     values.add(joined(call, originals.stream().map(Portion::block).toList(), axis, order));
     if (!added.isEmpty()) {
-      blocks.add(added.stream().flatMap(portion -> portion.seats.stream()).toList());
+      blocks.add(added.stream().flatMap(portion -> portion.candidates.stream()).toList());
       values.add(call.joined(added.stream().map(Portion::block).toList(), axis));
       int[] first = values.get(0).shape();
       require(values.get(1).type() == values.get(0).type());
@@ -106,7 +106,7 @@ final class Seating {
     }
     return Pruned.of(
         shape,
-        Map.of(axis, new Roster(blocks, shape[axis])),
+        Map.of(axis, new TokenAxis(blocks, shape[axis])),
         cell -> node.finished(values.get(Pruned.number(cell, axis))));
   }
 

@@ -8,12 +8,12 @@ import java.util.List;
  * Reduces groups of neurons by a balanced tree of {@code a + f(b - a)}: their maximum when {@code
  * f} is ReLU, and their log-sum-exp when it is softplus. Each round is one non-linear layer.
  */
-final class Tournament {
+final class PairwiseTree {
   private final GraphBuilder graph;
   private final String name;
   private final Activation excess;
 
-  Tournament(GraphBuilder graph, String name, Activation excess) {
+  PairwiseTree(GraphBuilder graph, String name, Activation excess) {
     this.graph = graph;
     this.name = name;
     this.excess = excess;
@@ -24,7 +24,7 @@ final class Tournament {
     int groups = starts.length - 1;
     int tensor = input;
     int[] from = starts;
-    int[] players = members;
+    int[] operands = members;
     while (from[groups] > groups) {
       int[] next = graph.budget().ints(groups + 1L);
       for (int g = 0; g < groups; g++) {
@@ -34,15 +34,15 @@ final class Tournament {
       int[] second = graph.budget().ints(next[groups]);
       for (int g = 0; g < groups; g++) {
         for (int k = from[g], at = next[g]; k < from[g + 1]; k += 2, at++) {
-          first[at] = players[k];
-          second[at] = k + 1 < from[g + 1] ? players[k + 1] : -1;
+          first[at] = operands[k];
+          second[at] = k + 1 < from[g + 1] ? operands[k + 1] : -1;
         }
       }
       tensor = round(tensor, first, tensor, second);
       from = next;
-      players = range(next[groups]);
+      operands = range(next[groups]);
     }
-    return graph.select(name, tensor, Arrays.copyOf(players, groups));
+    return graph.select(name, tensor, Arrays.copyOf(operands, groups));
   }
 
   /** Returns the reduction of a whole tensor, as one neuron. */
@@ -81,12 +81,12 @@ final class Tournament {
     return others;
   }
 
-  /** Plays {@code left[first[k]]} against {@code right[second[k]]}; an opponent of -1 is a bye. */
+  /** Combines {@code left[first[k]]} with {@code right[second[k]]}, or with nothing for -1. */
   private int round(int left, int[] first, int right, int[] second) {
-    int[] games = graph.budget().ints(first.length);
+    int[] pairs = graph.budget().ints(first.length);
     int count = 0;
     for (int k = 0; k < first.length; k++) {
-      games[k] = second[k] < 0 ? -1 : count++;
+      pairs[k] = second[k] < 0 ? -1 : count++;
     }
     boolean within = left == right;
     SparseRows plus = new SparseRows(graph.budget(), count, within ? 2L * count : count);
@@ -101,12 +101,12 @@ final class Tournament {
         }
       }
     }
-    int lead = graph.add(name, plus.over(right));
+    int difference = graph.add(name, plus.over(right));
     if (!within) {
-      lead = graph.sum(name, lead, graph.add(name, minus.over(left)));
+      difference = graph.sum(name, difference, graph.add(name, minus.over(left)));
     }
-    int gain = graph.select(name, graph.activate(name, lead, excess), games);
-    return graph.sum(name, graph.select(name, left, first), gain);
+    int increase = graph.select(name, graph.activate(name, difference, excess), pairs);
+    return graph.sum(name, graph.select(name, left, first), increase);
   }
 
   private int[] range(int size) {

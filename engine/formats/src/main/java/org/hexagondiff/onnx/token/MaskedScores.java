@@ -26,32 +26,32 @@ import org.jspecify.annotations.Nullable;
  * Follows scores that a computed Where sets to minus infinity, up to the softmax that reads them.
  * No layer could hold such a score, so the scores and the condition travel apart.
  */
-final class Veils {
+final class MaskedScores {
   /**
    * @param open 1 where the score counts, in the scores' shape
    * @param mask the highest constant that stands for minus infinity
    * @param whole lowers the tensor itself, for a reader that no rule covers
    */
-  private record Veil(Value scores, Value open, double mask, Supplier<Value> whole) {}
+  private record Masked(Value scores, Value open, double mask, Supplier<Value> whole) {}
 
-  private final Map<String, Veil> veils = new HashMap<>();
+  private final Map<String, Masked> masked = new HashMap<>();
 
   boolean holds(String name) {
-    return veils.containsKey(name);
+    return masked.containsKey(name);
   }
 
   ElementType type(String name) {
-    return Objects.requireNonNull(veils.get(name)).scores.type();
+    return Objects.requireNonNull(masked.get(name)).scores.type();
   }
 
   /** A stand-in with the tensor's type and shape. */
   Value outline(String name) {
-    Value scores = Objects.requireNonNull(veils.get(name)).scores;
+    Value scores = Objects.requireNonNull(masked.get(name)).scores;
     return new Computed(scores.type(), scores.shape(), GraphBuilder.INPUT);
   }
 
   Value whole(String name) {
-    return Objects.requireNonNull(veils.get(name)).whole.get();
+    return Objects.requireNonNull(masked.get(name)).whole.get();
   }
 
   /** Lowers a node whose operands are {@link #outline outlines}; null if no rule covers it. */
@@ -71,33 +71,33 @@ final class Veils {
     TokenCall node = given.mapped(x -> Pruned.plain(given.ordered(x)));
     Supplier<Value> whole = () -> node.first(names.stream().map(values).toArray(Value[]::new));
     long count = names.stream().filter(this::holds).count();
-    Veil first = veils.get(names.get(0));
+    Masked first = masked.get(names.get(0));
     if (step.kind().equals("Softmax") && first != null && names.size() == 1) {
       Value shares = MaskedSoftmax.ofOpen(node, first.scores, first.open);
       return shares == null ? null : List.of(shares);
     }
-    Veil made = null;
+    Masked made = null;
     if (step.kind().equals("Where") && count == 0 && names.size() == 3) {
       made = where(node, whole);
     } else if (step.kind().equals("Add") && count == 1 && names.size() == 2) {
-      Veil veil = Objects.requireNonNull(first != null ? first : veils.get(names.get(1)));
+      Masked found = Objects.requireNonNull(first != null ? first : masked.get(names.get(1)));
       Value term = node.operand(first != null ? 1 : 0).value();
-      requireOutweighed(node, term, veil.mask);
-      Value sum = node.first(veil.scores, term);
-      made = new Veil(sum, node.scratch().broadcast(veil.open, sum.shape()), veil.mask, whole);
+      requireOutweighed(node, term, found.mask);
+      Value sum = node.first(found.scores, term);
+      made = new Masked(sum, node.scratch().broadcast(found.open, sum.shape()), found.mask, whole);
     } else if (OnnxOperators.form(step.kind()) == Form.REARRANGEMENT
         && first != null
         && node.settings().varying().equals(Set.of(0))) {
-      made = new Veil(moved(node, first.scores), moved(node, first.open), first.mask, whole);
+      made = new Masked(moved(node, first.scores), moved(node, first.open), first.mask, whole);
     }
     if (made == null) {
       return null;
     }
-    veils.put(step.outputs().get(0), made);
+    masked.put(step.outputs().get(0), made);
     return new ArrayList<>();
   }
 
-  private static @Nullable Veil where(TokenCall node, Supplier<Value> whole) {
+  private static @Nullable Masked where(TokenCall node, Supplier<Value> whole) {
     Value condition = node.operand(0).value();
     Value yes = node.operand(1).value();
     Value no = node.operand(2).value();
@@ -115,7 +115,7 @@ final class Veils {
     Value scores = isBottom(no) ? yes : no;
     double mask = Arrays.stream(((Constant) (isBottom(no) ? no : yes)).values()).max().orElse(0);
     requireOutweighed(node, scores, mask);
-    return new Veil(call.broadcast(scores, shape), call.broadcast(open, shape), mask, whole);
+    return new Masked(call.broadcast(scores, shape), call.broadcast(open, shape), mask, whole);
   }
 
   /** A finite mask hides a score only while the others are far smaller than it. */

@@ -18,9 +18,9 @@ import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
-/** A node's operands on common axes, with the same seats in the same arrangement. */
-final class Frame {
-  final SortedMap<Integer, Roster> rosters = new TreeMap<>();
+/** A node's operands on common axes, with the same candidates in the same arrangement. */
+final class CommonAxes {
+  final SortedMap<Integer, TokenAxis> tokenAxes = new TreeMap<>();
 
   private final TokenCall node;
   private final IntBinaryOperator common;
@@ -31,7 +31,7 @@ final class Frame {
    * @param common gives the common axis of an operand's axis
    * @param broadcasts whether the operator repeats an axis of length 1
    */
-  Frame(TokenCall node, IntBinaryOperator common, boolean broadcasts) {
+  CommonAxes(TokenCall node, IntBinaryOperator common, boolean broadcasts) {
     this.node = node;
     this.common = common;
     this.broadcasts = broadcasts;
@@ -43,7 +43,7 @@ final class Frame {
         int at = common.applyAsInt(i, axis);
         if (x.has(axis) && Shapes.size(x.shape()) > sizes.getOrDefault(at, 0)) {
           sizes.put(at, Shapes.size(x.shape()));
-          rosters.put(at, x.roster(axis));
+          tokenAxes.put(at, x.tokens(axis));
         }
       }
     }
@@ -53,10 +53,10 @@ final class Frame {
     }
   }
 
-  /** The frame of an operator that broadcasts its operands against each other. */
-  static Frame broadcasting(TokenCall node) {
+  /** The axes of an operator that broadcasts its operands against each other. */
+  static CommonAxes broadcasting(TokenCall node) {
     int rank = node.operands().stream().mapToInt(x -> x == null ? 0 : x.rank()).max().orElse(0);
-    return new Frame(node, (i, axis) -> axis + rank - node.operand(i).rank(), true);
+    return new CommonAxes(node, (i, axis) -> axis + rank - node.operand(i).rank(), true);
   }
 
   Pruned operand(int index) {
@@ -66,7 +66,7 @@ final class Frame {
   /** A cell of the common axes as one of an operand's own. */
   Map<Integer, Integer> cellOf(int index, Map<Integer, Integer> cell) {
     Map<Integer, Integer> own = new TreeMap<>();
-    for (int axis : operand(index).rosters().keySet()) {
+    for (int axis : operand(index).tokenAxes().keySet()) {
       own.put(axis, Pruned.number(cell, common.applyAsInt(index, axis)));
     }
     return own;
@@ -76,7 +76,7 @@ final class Frame {
   List<@Nullable Pruned> run(IntUnaryOperator placed) {
     Map<Map<Integer, Integer>, List<@Nullable Value>> results = new HashMap<>();
     int count = 0;
-    for (Map<Integer, Integer> cell : Pruned.cells(rosters)) {
+    for (Map<Integer, Integer> cell : Pruned.cells(tokenAxes)) {
       List<@Nullable Value> blocks = new ArrayList<>();
       for (int i = 0; i < operands.size(); i++) {
         blocks.add(operands.get(i) == null ? null : operand(i).block(cellOf(i, cell)));
@@ -91,31 +91,31 @@ final class Frame {
       boolean given = results.values().iterator().next().get(k) != null;
       Function<Map<Integer, Integer>, Value> block =
           cell -> Objects.requireNonNull(Objects.requireNonNull(results.get(cell)).get(output));
-      outputs.add(given ? collect(rosters, placed, block) : null);
+      outputs.add(given ? collect(tokenAxes, placed, block) : null);
     }
     return outputs;
   }
 
   /** Makes a tensor of a block for each cell, with its axes where {@code placed} says. */
   static Pruned collect(
-      SortedMap<Integer, Roster> rosters,
+      SortedMap<Integer, TokenAxis> tokenAxes,
       IntUnaryOperator placed,
       Function<Map<Integer, Integer>, Value> block) {
     Map<Map<Integer, Integer>, Value> blocks = new HashMap<>();
-    SortedMap<Integer, Roster> axes = new TreeMap<>();
+    SortedMap<Integer, TokenAxis> axes = new TreeMap<>();
     int[] shape = {};
-    for (Map<Integer, Integer> cell : Pruned.cells(rosters)) {
+    for (Map<Integer, Integer> cell : Pruned.cells(tokenAxes)) {
       Value value = block.apply(cell);
       shape = value.shape().clone();
       Map<Integer, Integer> own = new TreeMap<>();
-      for (Map.Entry<Integer, Roster> entry : rosters.entrySet()) {
+      for (Map.Entry<Integer, TokenAxis> entry : tokenAxes.entrySet()) {
         int axis = placed.applyAsInt(entry.getKey());
         int number = Pruned.number(cell, entry.getKey());
-        Roster roster = entry.getValue();
-        require(axis < shape.length && shape[axis] == roster.blocks().get(number).size());
-        shape[axis] = roster.length();
+        TokenAxis tokens = entry.getValue();
+        require(axis < shape.length && shape[axis] == tokens.blocks().get(number).size());
+        shape[axis] = tokens.length();
         own.put(axis, number);
-        axes.put(axis, roster);
+        axes.put(axis, tokens);
       }
       blocks.put(own, value);
     }
@@ -125,30 +125,30 @@ final class Frame {
   private Pruned aligned(int index, Pruned operand) {
     Pruned x = operand;
     for (int axis = 0; axis < x.rank(); axis++) {
-      Roster roster = rosters.get(common.applyAsInt(index, axis));
-      if (roster != null && x.has(axis)) {
-        require(roster.hasSeatsOf(x.roster(axis)));
-        x = x.arranged(node.scratch(), axis, roster);
-      } else if (roster != null && !(broadcasts && x.shape()[axis] == 1)) {
-        x = spread(x, axis, roster);
+      TokenAxis tokens = tokenAxes.get(common.applyAsInt(index, axis));
+      if (tokens != null && x.has(axis)) {
+        require(tokens.hasCandidatesOf(x.tokens(axis)));
+        x = x.arranged(node.scratch(), axis, tokens);
+      } else if (tokens != null && !(broadcasts && x.shape()[axis] == 1)) {
+        x = spread(x, axis, tokens);
       }
     }
     return x;
   }
 
-  /** A constant that is the same in every place, for each seat instead. */
-  private Pruned spread(Pruned x, int axis, Roster roster) {
-    require(x.shape()[axis] == roster.length());
+  /** A constant that is the same in every place, for each candidate instead. */
+  private Pruned spread(Pruned x, int axis, TokenAxis tokens) {
+    require(x.shape()[axis] == tokens.length());
     return Pruned.of(
         x.shape(),
-        Pruned.with(x.rosters(), axis, roster),
+        Pruned.with(x.tokenAxes(), axis, tokens),
         cell -> {
           require(x.block(cell) instanceof Constant constant && constant.isExact());
           Constant all = (Constant) x.block(cell);
-          Value even = Pruned.along(node.scratch(), all, axis, new int[roster.length()]);
+          Value even = Pruned.along(node.scratch(), all, axis, new int[tokens.length()]);
           require(Arrays.equals(all.values(), ((Constant) even).values()));
-          int seats = roster.blocks().get(Pruned.number(cell, axis)).size();
-          return Pruned.along(node.scratch(), all, axis, new int[seats]);
+          int candidates = tokens.blocks().get(Pruned.number(cell, axis)).size();
+          return Pruned.along(node.scratch(), all, axis, new int[candidates]);
         });
   }
 }
