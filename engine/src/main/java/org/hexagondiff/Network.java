@@ -7,6 +7,7 @@ import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Groups;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.kernel.Kernels;
@@ -257,7 +258,9 @@ public final class Network {
 
     /** {@return this builder, with a softmax appended} */
     public Builder softmax() {
-      last = graph.softmax(nextName(), last, Activations.SOFTPLUS, Activations.SIGMOID);
+      last =
+          new Groups(graph, nextName())
+              .probabilities(last, Activations.SOFTPLUS, Activations.SIGMOID);
       scale = Head.Scale.SOFTMAX;
       return this;
     }

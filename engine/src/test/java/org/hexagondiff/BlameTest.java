@@ -15,6 +15,7 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.Scaling;
 import org.junit.jupiter.api.Test;
 
 /** Pairs with one planted bad layer. */
@@ -100,11 +101,11 @@ class BlameTest {
   void aNarrowRangeIsNamedThoughItServesAsTheReluAndANormalisationWasFolded() {
     GraphBuilder first = new GraphBuilder(2);
     int x = first.dense("gemm", 0, new double[] {1, -2, 3, 1}, new double[] {1, -1});
-    x = first.affine("norm", x, new double[] {2, -3}, new double[] {0.5, -9}, "");
+    x = new Scaling(first, "norm").affine(x, new double[] {2, -3}, new double[] {0.5, -9}, "");
     x = first.activate("relu", x, Rectifier.RELU);
     GraphBuilder second = new GraphBuilder(2);
     int y = second.dense("folded", 0, new double[] {2.01, 6, 6, -3}, new double[] {2.5, -6});
-    y = second.clip("narrow", y, new double[] {0}, new double[] {4});
+    y = new Scaling(second, "narrow").clip(y, new double[] {0}, new double[] {4});
     y = second.add("narrow", new Layer.Quantize(y, new double[] {0x1p-6, 0x1p-6}));
     NetworkPair pair = NetworkPair.prepare(network(first.build(x)), network(second.build(y)));
     Blame blame = Blame.of(pair, Region.box(new double[2], new double[] {1, 1}), Norm.L2, OPTIONS);

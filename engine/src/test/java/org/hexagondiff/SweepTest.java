@@ -16,6 +16,7 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.Scaling;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
@@ -91,7 +92,7 @@ class SweepTest {
   /** Zero, unless ten times the first input rounds to the same even number as the second. */
   private static Network catchingUp(int sign, double weight) {
     GraphBuilder graph = new GraphBuilder(2);
-    int scaled = graph.affine("scale", 0, new double[] {10 * sign}, new double[1], "");
+    int scaled = new Scaling(graph, "scale").affine(0, new double[] {10 * sign}, new double[1], "");
     int read = graph.add("round", new Layer.Quantize(scaled, new double[] {2, 2}));
     int lead = graph.dense("lead", read, new double[] {weight, -weight}, new double[] {weight});
     return Networks.of(graph.build(graph.activate("relu", lead, Rectifier.RELU)));

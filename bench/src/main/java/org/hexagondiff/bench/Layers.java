@@ -4,8 +4,10 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
+import org.hexagondiff.graph.Factors;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Groups;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Window;
@@ -90,10 +92,10 @@ final class Layers {
     int keys = convolution(width, 1, 1).last;
     last = input;
     int values = byToken(convolution(width, 1, 1).last, tokens);
-    int scores = builder.product("scores", queries, keys, 1, tokens, width, tokens);
+    int scores = new Factors(builder, "scores").product(queries, keys, 1, tokens, width, tokens);
     int[] rows = IntStream.rangeClosed(0, tokens).map(row -> row * tokens).toArray();
-    int shares = builder.softmax("softmax", scores, rows);
-    last = builder.product("mixture", shares, values, 1, tokens, tokens, width);
+    int shares = new Groups(builder, "softmax").softmax(scores, rows);
+    last = new Factors(builder, "mixture").product(shares, values, 1, tokens, tokens, width);
     return this;
   }
 

@@ -3,10 +3,10 @@ package org.hexagondiff.blame;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
-import org.hexagondiff.graph.Derivation;
 
 /**
  * An edit to one layer of the second network that may bring it nearer to the first.
@@ -51,7 +51,9 @@ record Repair(Change change, int tensor, Repair.Edit edit, double[] numbers, boo
     Layer layer =
         edit == Edit.WEIGHTS ? old.with(numbers, old.bias()) : old.with(old.weights(), numbers);
     String derivation =
-        node.derivation().isEmpty() ? "" : new Derivation(edit.name()).with(node.derivation()).finish();
+        node.derivation().isEmpty()
+            ? ""
+            : new Derivation(edit.name()).with(node.derivation()).finish();
     return new Node(node.name(), layer, derivation, node.shape(), node.stored(), node.drift());
   }
 }

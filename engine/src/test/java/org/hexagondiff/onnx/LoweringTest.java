@@ -164,7 +164,8 @@ class LoweringTest {
     assertEquals("", derivation(new Sketch(13, 2).then("Div", 4)));
     assertNotEquals("", derivation(new Sketch(13, 2).then("Div", 3)));
     assertEquals(
-        derivation(new Sketch(13, 2).then("Div", 3)), derivation(new Sketch(9, 1, 2).then("Div", 3)));
+        derivation(new Sketch(13, 2).then("Div", 3)),
+        derivation(new Sketch(9, 1, 2).then("Div", 3)));
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Random;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Groups;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.pair.Nets.Weights;
 import org.junit.jupiter.api.Test;
@@ -50,7 +51,7 @@ class ConvolutionPairingTest {
       members[k] = (2 * row + k % 4 / 2) * SIDE + 2 * column + k % 2;
     }
     int[] starts = Arrays.stream(range(members.length / 4 + 1)).map(g -> 4 * g).toArray();
-    return graph.build(graph.max("pool", tensor, starts, members));
+    return graph.build(new Groups(graph, "pool").max(tensor, starts, members));
   }
 
   @Test

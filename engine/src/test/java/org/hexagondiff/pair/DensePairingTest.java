@@ -21,7 +21,9 @@ import java.util.Random;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Groups;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Scaling;
 import org.hexagondiff.pair.Nets.Weights;
 import org.junit.jupiter.api.Test;
 
@@ -96,7 +98,9 @@ class DensePairingTest {
     double[] scales = random.doubles(16, -9, 9).map(Math::exp).toArray();
     GraphBuilder second = new GraphBuilder(10);
     int tensor = w[0].select(range(10), order).dense(second, INPUT);
-    tensor = relu(second, "relu", second.affine("scale", tensor, scales, new double[1], ""));
+    tensor =
+        relu(
+            second, "relu", new Scaling(second, "scale").affine(tensor, scales, new double[1], ""));
     Pair pair = match(perceptron(w), second.build(w[1].dense(second, tensor)));
     assertArrayEquals(partners(16, order), pair.twins().get(0).partners());
   }
@@ -139,7 +143,7 @@ class DensePairingTest {
   private static int quantise(GraphBuilder graph, String name, int input, double low, double high) {
     double[] steps = new double[graph.size(input)];
     Arrays.fill(steps, (high - low) / 255);
-    int clipped = graph.clip(name, input, new double[] {low}, new double[] {high});
+    int clipped = new Scaling(graph, name).clip(input, new double[] {low}, new double[] {high});
     return graph.add(name, new Layer.Quantize(clipped, steps));
   }
 
@@ -158,7 +162,9 @@ class DensePairingTest {
     int tensor = w[0].dense(graph, INPUT);
     tensor = half ? graph.add("cast", new Layer.Half(tensor, 16)) : tensor;
     tensor = w[1].dense(graph, relu(graph, "relu", tensor));
-    return graph.build(graph.softmax("softmax", tensor, Activations.SOFTPLUS, Activations.SIGMOID));
+    return graph.build(
+        new Groups(graph, "softmax")
+            .probabilities(tensor, Activations.SOFTPLUS, Activations.SIGMOID));
   }
 
   @Test
@@ -192,7 +198,7 @@ class DensePairingTest {
     for (int k = 0; k < blocks.length; k++) {
       if (k != dropped) {
         int branch = relu(graph, "" + k, blocks[k].noisy(random, 0.01).dense(graph, tensor));
-        branch = graph.affine("damp", branch, new double[] {0.05}, new double[1], "");
+        branch = new Scaling(graph, "damp").affine(branch, new double[] {0.05}, new double[1], "");
         tensor = graph.sum("add", tensor, branch);
       }
     }

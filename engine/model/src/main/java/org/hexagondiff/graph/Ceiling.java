@@ -1,6 +1,5 @@
 package org.hexagondiff.graph;
 
-
 /**
  * A condition on a tensor under which a masked entry, which the graph leaves out, can never count.
  * Where it fails, the graph need not be the model's function, so nothing is concluded there.

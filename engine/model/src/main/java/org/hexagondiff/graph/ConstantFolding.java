@@ -218,7 +218,8 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
 
   /** One neuron's sum of products, as a leading part and what that lost. */
   private final class Total {
-    private final double weightError = node.derivation().isEmpty() ? 0 : Layer.WEIGHT_ROUNDINGS * UNIT;
+    private final double weightError =
+        node.derivation().isEmpty() ? 0 : Layer.WEIGHT_ROUNDINGS * UNIT;
     private final double weightDrift = node.drift() + (node.derivation().isEmpty() ? 0 : UNIT32);
     private double leading;
     private double rest;

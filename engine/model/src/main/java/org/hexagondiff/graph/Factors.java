@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
  * Builds products of two tensors. A scalar on either factor of a matrix product moves behind it:
  * exporters scale attention's queries, keys or scores, and these are to pair.
  */
-record Factors(GraphBuilder graph, String name) {
-  int product(int left, int right, int batch, int rows, int inner, int columns) {
+public record Factors(GraphBuilder graph, String name) {
+  /** Adds a {@link Layer.Product} with no known limit. */
+  public int product(int left, int right, int batch, int rows, int inner, int columns) {
     Layer.Sparse first = inner > 1 ? scaling(left) : null;
     Layer.Sparse second = inner > 1 ? scaling(right) : null;
     int a = first == null ? left : graph.select(name, first.input(), first.columns());
@@ -36,15 +37,13 @@ record Factors(GraphBuilder graph, String name) {
     if (scaling == null) {
       return product;
     }
-    int size = graph.size(product);
-    SparseRows rows = new SparseRows(graph.budget(), size, size);
-    for (int j = 0; j < size; j++) {
-      rows.term(j, scaling.weights()[0]);
-      rows.endRow(0);
-    }
+    double[] scale = {scaling.weights()[0]};
+    SparseRows rows = SparseRows.diagonal(graph.budget(), graph.size(product), scale, 0);
     Node origin = graph.node(factor);
     String derivation =
-        origin.derivation().isEmpty() ? "" : new Derivation("factor").with(origin.derivation()).finish();
+        origin.derivation().isEmpty()
+            ? ""
+            : new Derivation("factor").with(origin.derivation()).finish();
     return graph.addAs(origin, rows.over(product), derivation);
   }
 }

@@ -47,8 +47,9 @@ record FaintMasks(GraphBuilder graph, String name) {
         graph.add(
             name, new Layer.Softmax(graph.select(name, input, Arrays.copyOf(live, count)), from));
     int lost =
-        graph.product(name, shares, maskedShares(whole, starts, from, masked), count, 1, 1, 1);
-    int kept = graph.sum(name, shares, graph.negate(name, lost));
+        new Factors(graph, name)
+            .product(shares, maskedShares(whole, starts, from, masked), count, 1, 1, 1);
+    int kept = graph.sum(name, shares, new Scaling(graph, name).negate(lost));
     return graph.sum(name, graph.select(name, kept, places), graph.select(name, whole, masked));
   }
 

@@ -1,6 +1,5 @@
 package org.hexagondiff.graph;
 
-
 /**
  * The values of a tensor that depends on no input.
  *
@@ -9,4 +8,5 @@ package org.hexagondiff.graph;
  * @param derivation identifies the real numbers
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record FoldedConstant(double[] values, double[] errors, double[] drifts, String derivation) {}
+public record FoldedConstant(
+    double[] values, double[] errors, double[] drifts, String derivation) {}

@@ -12,11 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GraphBuilder {
   public static final int INPUT = 0;
-  public static final int MAX_LAYER_NEURONS = 1 << 24;
-  public static final int MAX_NEURONS = 1 << 28;
-
-  /** From this size on, a number for each neuron costs more than a sparse layer is worth. */
-  private static final int IMAGE_NEURONS = 1 << 16;
+  private static final int MAX_LAYER_NEURONS = 1 << 24;
+  private static final int MAX_NEURONS = 1 << 28;
 
   /** About what a layer's own objects take, whatever its size. */
   private static final int LAYER_BYTES = 256;
@@ -148,11 +145,7 @@ public final class GraphBuilder {
     if (drift == 0 || driftIsHeld) {
       return tensor;
     }
-    SparseRows rows = new SparseRows(budget, size(tensor), size(tensor));
-    for (int j = 0; j < size(tensor); j++) {
-      rows.term(j, 1);
-      rows.endRow(0);
-    }
+    SparseRows rows = SparseRows.diagonal(budget, size(tensor), new double[] {1}, 0);
     return append(new Node(name, rows.over(tensor)), null);
   }
 
@@ -277,64 +270,15 @@ public final class GraphBuilder {
     return add(name, rows.over(input));
   }
 
-  /** Adds {@code out[j] = scales[j] * in[j] + shifts[j]}; an array of one serves every neuron. */
-  public int affine(String name, int input, double[] scales, double[] shifts, String derivation) {
-    int size = size(input);
-    if (scales.length == 1 && shifts.length == 1 && isImage(input, shifts)) {
-      int[] shape = imageShape(input);
-      if (shape.length > 2 && shape[0] == 1) {
-        double[] weights = budget.doubles(shape[1]);
-        double[] bias = budget.doubles(shape[1]);
-        Arrays.fill(weights, scales[0]);
-        Arrays.fill(bias, shifts[0]);
-        return channelwise(name, input, shape, weights, bias, derivation);
-      }
-    }
-    SparseRows rows = new SparseRows(budget, size, size);
-    for (int j = 0; j < size; j++) {
-      rows.term(j, at(scales, j));
-      rows.endRow(at(shifts, j));
-    }
-    int tensor = add(name, rows.over(input), derivation);
-    if (scales.length == 1 && !derivation.isEmpty()) {
-      uniform.set(tensor);
-    }
-    return tensor;
-  }
-
-  /** Whether a tensor is so large that {@link #channelwise} should add these shifts to it. */
-  public boolean isImage(int tensor, double[] shifts) {
-    return size(tensor) >= IMAGE_NEURONS && !isMasked(tensor) && isModerate(shifts);
-  }
-
   /** A tensor's shape, or its input's for an activation within an operator, which has none yet. */
-  private int[] imageShape(int tensor) {
+  int[] imageShape(int tensor) {
     return !described.get(tensor) && layer(tensor) instanceof Layer.Nonlinear layer
         ? nodes.get(layer.input()).shape()
         : nodes.get(tensor).shape();
   }
 
-  /**
-   * Scales and shifts each channel of one image by a convolution, which stores each number once.
-   */
-  public int channelwise(
-      String name, int input, int[] shape, double[] scales, double[] shifts, String derivation) {
-    if (derivation.isEmpty() && Selection.allEqual(scales, 1) && Selection.allEqual(shifts, 0)) {
-      return input;
-    }
-    int channels = shape[1];
-    int width = shape[shape.length - 1];
-    int height = size(input) / channels / width;
-    Window window =
-        new Window(
-            channels,
-            channels,
-            channels,
-            new Window.Axis(height, height, 1, 1, 1, 0),
-            new Window.Axis(width, width, 1, 1, 1, 0));
-    int tensor = add(name, new Layer.Convolution(input, window, scales, shifts), derivation);
-    describe(tensor, shape);
-    return tensor;
+  void markUniform(int tensor) {
+    uniform.set(tensor);
   }
 
   /** Whether an inexact layer is known to multiply all its inputs by the same real number. */
@@ -342,76 +286,9 @@ public final class GraphBuilder {
     return uniform.get(tensor);
   }
 
-  public int negate(String name, int input) {
-    return affine(name, input, new double[] {-1}, new double[] {0}, "");
-  }
-
-  /**
-   * Adds {@code min(max(in, lower), upper)} for exact, finite limits. An array of one serves every
-   * neuron, and null leaves that side open.
-   */
-  public int clip(String name, int input, double @Nullable [] lower, double @Nullable [] upper) {
-    double[] plus = {1};
-    double[] minus = {-1};
-    double[] floor = lower == null ? new double[] {0} : lower;
-    int above = input;
-    if (lower != null) {
-      int shifted = affine(name, input, plus, differences(new double[] {0}, lower), "");
-      above = activate(name, shifted, Rectifier.RELU);
-    }
-    if (upper == null) {
-      return affine(name, above, plus, floor, "");
-    }
-    double[] widths = differences(upper, floor);
-    boolean exact = true;
-    for (int j = 0; j < widths.length; j++) {
-      exact &= widths[j] + at(floor, j) == at(upper, j) && at(upper, j) - widths[j] == at(floor, j);
-    }
-    String derivation = exact ? "" : new Derivation("clip").with(floor).with(upper).finish();
-    int below = activate(name, affine(name, above, minus, widths, derivation), Rectifier.RELU);
-    return affine(name, below, minus, upper, "");
-  }
-
-  /** Adds the maximum of each group {@code members[starts[g]]} up to the next start. */
-  public int max(String name, int input, int[] starts, int[] members) {
-    return new Groups(this, name).reduce(input, starts, members, Rectifier.RELU);
-  }
-
-  /** Adds the logarithm of the sum of the exponentials, over groups as in {@link #max}. */
-  public int logSumExp(String name, int input, int[] starts, int[] members, Activation softplus) {
-    return new Groups(this, name).reduce(input, starts, members, softplus);
-  }
-
-  /** Adds the softmax of each group of neurons, from {@code starts[g]} up to the next start. */
-  public int softmax(String name, int input, int[] starts) {
-    return new Groups(this, name).softmax(input, starts);
-  }
-
-  /** Adds a {@link Layer.Product} with no known limit. */
-  public int product(
-      String name, int left, int right, int batch, int rows, int inner, int columns) {
-    return new Factors(this, name).product(left, right, batch, rows, inner, columns);
-  }
-
-  /**
-   * Adds a softmax as {@code sigmoid(in[i] - log sum exp of the others)}. If it ends the graph,
-   * {@code input} becomes {@link Graph#logits}.
-   */
-  public int softmax(String name, int input, Activation softplus, Activation sigmoid) {
-    if (size(input) == 1) {
-      return affine(name, input, new double[] {0}, new double[] {1}, "");
-    }
-    int others = new PairwiseTree(this, name, softplus).complements(input);
-    int lead = sum(name, input, negate(name, others));
+  void markSoftmax(int input, int output) {
     logits = input;
-    probabilities = activate(name, lead, sigmoid);
-    return probabilities;
-  }
-
-  /** Adds {@code in[i] - log sum exp in}, whose second term cancels between any two outputs. */
-  public int logSoftmax(String name, int input, Activation softplus) {
-    int total = new PairwiseTree(this, name, softplus).reduce(input);
-    return sum(name, input, negate(name, select(name, total, budget.ints(size(input)))));
+    probabilities = output;
   }
 
   /** Whether a tensor is known to be one softmax. */
@@ -453,7 +330,9 @@ public final class GraphBuilder {
     requireFinite(layer instanceof Layer.Sparse sparse ? List.of(sparse.weights()) : numbers);
     boolean weighted = selection == null && !numbers.isEmpty();
     nodes.add(
-        weighted ? new Node(node.name(), layer, node.derivation(), node.shape(), stored, drift) : node);
+        weighted
+            ? new Node(node.name(), layer, node.derivation(), node.shape(), stored, drift)
+            : node);
     driftIsHeld |= weighted;
     selections.add(selection);
     masks.follow(nodes.size() - 1, layer);
@@ -468,17 +347,5 @@ public final class GraphBuilder {
         }
       }
     }
-  }
-
-  private double[] differences(double[] from, double[] less) {
-    double[] differences = budget.doubles(Math.max(from.length, less.length));
-    for (int j = 0; j < differences.length; j++) {
-      differences[j] = at(from, j) - at(less, j);
-    }
-    return differences;
-  }
-
-  private static double at(double[] values, int index) {
-    return values[values.length == 1 ? 0 : index];
   }
 }

@@ -7,8 +7,8 @@ import java.util.List;
  * A layer with its origin.
  *
  * @param name what the user knows it by, such as the ONNX node's name
- * @param derivation empty if the layer's numbers are exact. Otherwise it identifies the stored numbers
- *     and the formula behind them, since equal rounded weights need not be equal real ones.
+ * @param derivation empty if the layer's numbers are exact. Otherwise it identifies the stored
+ *     numbers and the formula behind them, since equal rounded weights need not be equal real ones.
  * @param shape the dimensions of the tensor that it computes, whose product is the layer's size
  * @param stored the names of the file's tensors behind the layer's numbers, the largest first
  * @param drift how far those numbers may be from the ones that a float32 runtime computes for them,
@@ -59,6 +59,12 @@ public record Node(
     List<String> names = new ArrayList<>(stored);
     names.addAll(otherStored);
     return new Node(
-        name, both, bothDerivation, shape, List.copyOf(names), Math.max(drift, otherDrift), ceiling);
+        name,
+        both,
+        bothDerivation,
+        shape,
+        List.copyOf(names),
+        Math.max(drift, otherDrift),
+        ceiling);
   }
 }

@@ -19,6 +19,20 @@ public final class SparseRows {
     bias = budget.doubles(rows);
   }
 
+  /** The rows {@code scales[j] * in[j] + shifts[j]}; an array of one serves every neuron. */
+  static SparseRows diagonal(MemoryBudget budget, int size, double[] scales, double... shifts) {
+    SparseRows rows = new SparseRows(budget, size, size);
+    for (int j = 0; j < size; j++) {
+      rows.term(j, at(scales, j));
+      rows.endRow(at(shifts, j));
+    }
+    return rows;
+  }
+
+  static double at(double[] values, int index) {
+    return values[values.length == 1 ? 0 : index];
+  }
+
   /** Adds a term to the current row; a negative column stands for the value zero. */
   public void term(int column, double weight) {
     if (column >= 0 && weight != 0) {

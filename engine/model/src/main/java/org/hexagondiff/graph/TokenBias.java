@@ -1,6 +1,5 @@
 package org.hexagondiff.graph;
 
-
 /**
  * Merges a bias into the convolution under it although a transposition lies between them. So MatMul
  * and Add over several tokens become the layer that Gemm does.

@@ -13,7 +13,8 @@ import java.util.Comparator;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record UnmaskedGroups(int input, int[] starts, int[] members, int[] groups, int[] places) {
-  static UnmaskedGroups of(GraphBuilder graph, int input, int[] starts, int[] members, double[] levels) {
+  static UnmaskedGroups of(
+      GraphBuilder graph, int input, int[] starts, int[] members, double[] levels) {
     int count = starts.length - 1;
     int[] from = graph.budget().ints(count + 1L);
     int[] kept = graph.budget().ints(starts[count]);

@@ -2,7 +2,6 @@ package org.hexagondiff.lowering;
 
 import java.util.Arrays;
 import org.hexagondiff.activation.Activations;
-import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
@@ -32,13 +31,12 @@ public enum Aggregate {
    */
   public Computed of(
       NodeBuilder node, Value input, int[] shape, int[] starts, int[] members, int[] counts) {
-    GraphBuilder graph = node.graph;
     Computed x = this == MAX || this == MIN ? node.ordered(input) : node.real(input);
     return switch (this) {
-      case MAX -> x.picked(shape, graph.max(node.name, x.tensor(), starts, members));
+      case MAX -> x.picked(shape, node.groups.max(x.tensor(), starts, members));
       case MIN -> {
-        int negated = graph.max(node.name, graph.negate(node.name, x.tensor()), starts, members);
-        yield x.picked(shape, graph.negate(node.name, negated));
+        int negated = node.groups.max(node.scaling.negate(x.tensor()), starts, members);
+        yield x.picked(shape, node.scaling.negate(negated));
       }
       case MEAN, SUM -> sums(node, x, starts, members, counts).reshaped(shape);
       case L1 -> SUM.of(node, node.activated(x, Rectifier.ABS), shape, starts, members, counts);
@@ -47,7 +45,7 @@ public enum Aggregate {
       case LOG_SUM ->
           node.activated(SUM.of(node, x, shape, starts, members, counts), Activations.LOG);
       case LOG_SUM_EXP ->
-          x.next(graph.logSumExp(node.name, x.tensor(), starts, members, Activations.SOFTPLUS))
+          x.next(node.groups.reduce(x.tensor(), starts, members, Activations.SOFTPLUS))
               .reshaped(shape);
       case PRODUCT -> products(node, x, members, counts.length, 0, counts[0]).reshaped(shape);
     };
@@ -126,7 +124,11 @@ public enum Aggregate {
     String derivation =
         x.isExact()
             ? ""
-            : new Derivation("extremes").with(x.derivation()).with(members).with(sign, length).finish();
+            : new Derivation("extremes")
+                .with(x.derivation())
+                .with(members)
+                .with(sign, length)
+                .finish();
     return new Constant(x.type(), shape, picked.values(), x.roundings(), derivation, x.drift());
   }
 }

@@ -2,7 +2,6 @@ package org.hexagondiff.lowering;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.GraphBuilder;
-import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -22,17 +21,15 @@ public enum Extremum {
     if (a instanceof Constant first) {
       return b instanceof Constant second ? picked(node, first, second, shape) : of(node, b, a);
     }
-    GraphBuilder graph = node.graph;
     Computed x = node.real(node.broadcast(a, shape));
     int picked;
     if (b instanceof Constant limit
         && limit.isExact()
         && GraphBuilder.isModerate(limit.values())
-        && !graph.isMasked(x.tensor())) {
+        && !node.graph.isMasked(x.tensor())) {
       double[] limits = limit.spread(node.budget, shape).values();
       picked =
-          graph.clip(
-              node.name, x.tensor(), this == MAX ? limits : null, this == MIN ? limits : null);
+          node.scaling.clip(x.tensor(), this == MAX ? limits : null, this == MIN ? limits : null);
     } else {
       picked = between(node, x, node.real(node.broadcast(b, shape))).tensor();
     }
@@ -47,30 +44,22 @@ public enum Extremum {
     Arrays.setAll(
         values, j -> this == MAX ? Math.max(a.at(j), b.at(j)) : Math.min(a.at(j), b.at(j)));
     int roundings = Math.max(a.roundings(), b.roundings());
-    String derivation =
-        roundings == 0
-            ? ""
-            : new Derivation(name())
-                .with(a.derivation())
-                .with(a.values())
-                .with(b.derivation())
-                .with(b.values())
-                .finish();
-    return new Constant(a.type(), shape, values, roundings, derivation, Math.max(a.drift(), b.drift()));
+    String derivation = roundings == 0 ? "" : Constant.derivation(name(), a, b);
+    return new Constant(
+        a.type(), shape, values, roundings, derivation, Math.max(a.drift(), b.drift()));
   }
 
   /** {@code x + relu(y - x)} or {@code x - relu(x - y)}, unless a huge constant would cancel. */
   private Computed between(NodeBuilder node, Computed x, Computed y) {
-    GraphBuilder graph = node.graph;
-    if (graph.isMasked(x.tensor()) || graph.isMasked(y.tensor())) {
+    if (node.graph.isMasked(x.tensor()) || node.graph.isMasked(y.tensor())) {
       int size = x.size();
       int[] starts = node.budget.ints(size + 1L);
       int[] members = node.budget.ints(2L * size);
       Arrays.setAll(starts, j -> 2 * j);
       Arrays.setAll(members, k -> k / 2 + k % 2 * size);
-      int both = graph.sum(node.name, signed(node, x, 0), signed(node, y, size));
-      int largest = graph.max(node.name, both, starts, members);
-      return x.next(this == MAX ? largest : graph.negate(node.name, largest));
+      int both = node.graph.sum(node.name, signed(node, x, 0), signed(node, y, size));
+      int largest = node.groups.max(both, starts, members);
+      return x.next(this == MAX ? largest : node.scaling.negate(largest));
     }
     Value difference = node.minus(this == MAX ? y : x, this == MAX ? x : y);
     Computed gain = node.activated(node.real(difference), Rectifier.RELU);
@@ -83,14 +72,13 @@ public enum Extremum {
     int[] sources = node.budget.ints(2L * size);
     Arrays.setAll(sources, j -> j >= offset && j < offset + size ? j - offset : -1);
     int placed = node.graph.select(node.name, x.tensor(), sources);
-    return this == MAX ? placed : node.graph.negate(node.name, placed);
+    return this == MAX ? placed : node.scaling.negate(placed);
   }
 
   /** A limit at or past the largest float32 leaves its side open. */
   public static Computed clipped(NodeBuilder node, Computed x, double lower, double upper) {
     if (GraphBuilder.isModerate(lower, upper) && !node.graph.isMasked(x.tensor())) {
-      return x.next(
-          node.graph.clip(node.name, x.tensor(), new double[] {lower}, new double[] {upper}));
+      return x.next(node.scaling.clip(x.tensor(), new double[] {lower}, new double[] {upper}));
     }
     Value y = x;
     if (lower > -Float.MAX_VALUE) {

@@ -1,5 +1,6 @@
 package org.hexagondiff.lowering;
 
+import org.hexagondiff.graph.Factors;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.tensor.Computed;
@@ -61,7 +62,8 @@ public final class MatrixProducts {
     Computed x = node.real(node.broadcast(a, Shapes.with(shape, last, inner)));
     Computed y = node.real(node.broadcast(b, Shapes.with(shape, last - 1, inner)));
     int product =
-        node.graph.product(node.name, x.tensor(), y.tensor(), batch, rows, inner, columns);
+        new Factors(node.graph, node.name)
+            .product(x.tensor(), y.tensor(), batch, rows, inner, columns);
     return x.next(product).reshaped(shape);
   }
 

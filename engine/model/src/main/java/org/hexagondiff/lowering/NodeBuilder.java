@@ -6,10 +6,12 @@ import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.FoldedConstant;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Groups;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.graph.Scaling;
 import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -25,12 +27,16 @@ public class NodeBuilder {
   public final GraphBuilder graph;
   public final MemoryBudget budget;
   public final String name;
+  public final Scaling scaling;
+  public final Groups groups;
   private final boolean constantInputs;
 
   public NodeBuilder(GraphBuilder graph, String name, boolean constantInputs) {
     this.graph = graph;
     this.budget = graph.budget();
     this.name = name;
+    scaling = new Scaling(graph, name);
+    groups = new Groups(graph, name);
     this.constantInputs = constantInputs;
   }
 
@@ -48,7 +54,7 @@ public class NodeBuilder {
     }
     graph.describe(input.tensor(), input.shape());
     int clipped =
-        graph.clip(name, input.tensor(), new double[] {type.least}, new double[] {type.greatest});
+        node.scaling.clip(input.tensor(), new double[] {type.least}, new double[] {type.greatest});
     int codes = node.rounded(input.next(clipped)).tensor();
     return node.stored(new Computed(type, input.shape(), codes, Grid.unit(type), false));
   }
@@ -235,12 +241,12 @@ public class NodeBuilder {
     Constant scales = scale.spread(budget, x.shape());
     Constant shifts = shift.spread(budget, x.shape());
     String derivation = Constant.derivation(scales, shifts);
-    return x.next(graph.affine(name, x.tensor(), scales.values(), shifts.values(), derivation));
+    return x.next(scaling.affine(x.tensor(), scales.values(), shifts.values(), derivation));
   }
 
   /** The same for a large image with one number for each channel, or -1 for anything else. */
   private int channelwise(Computed x, Constant scale, Constant shift) {
-    if (x.rank() < 3 || x.shape()[0] != 1 || !graph.isImage(x.tensor(), shift.values())) {
+    if (x.rank() < 3 || x.shape()[0] != 1 || !scaling.isImage(x.tensor(), shift.values())) {
       return -1;
     }
     int[] column = Shapes.column(x.rank(), 1, x.shape()[1]);
@@ -252,7 +258,7 @@ public class NodeBuilder {
     Constant scales = scale.broadcast(budget, column);
     Constant shifts = shift.broadcast(budget, column);
     String derivation = Constant.derivation(scales, shifts);
-    return graph.channelwise(name, x.tensor(), x.shape(), scales.values(), shifts.values(), derivation);
+    return scaling.channelwise(x.tensor(), x.shape(), scales.values(), shifts.values(), derivation);
   }
 
   /** Arithmetic with broadcasting. */

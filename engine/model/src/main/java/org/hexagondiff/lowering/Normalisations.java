@@ -22,21 +22,20 @@ public final class Normalisations {
     int length = rows.shape()[2];
     int[] starts = node.budget.ints(x.size() / length + 1L);
     Arrays.setAll(starts, row -> row * length);
-    Computed shares = rows.next(node.graph.softmax(node.name, rows.tensor(), starts));
+    Computed shares = rows.next(node.groups.softmax(rows.tensor(), starts));
     return node.real(node.transposed(shares, 0, 2, 1)).reshaped(x.shape());
   }
 
   /** A softmax that may end the model: over a whole tensor, it keeps the order of its inputs. */
   public static Computed probabilities(NodeBuilder node, Computed x, int axis) {
     return isOneGroup(node, x, axis)
-        ? x.next(
-            node.graph.softmax(node.name, x.tensor(), Activations.SOFTPLUS, Activations.SIGMOID))
+        ? x.next(node.groups.probabilities(x.tensor(), Activations.SOFTPLUS, Activations.SIGMOID))
         : softmax(node, x, axis);
   }
 
   public static Computed logSoftmax(NodeBuilder node, Computed x, int axis) {
     if (isOneGroup(node, x, axis)) {
-      return x.next(node.graph.logSoftmax(node.name, x.tensor(), Activations.SOFTPLUS));
+      return x.next(node.groups.logSoftmax(x.tensor(), Activations.SOFTPLUS));
     }
     Computed box = around(x, axis);
     Value totals = Aggregate.LOG_SUM_EXP.over(node, box, new int[] {1}, true);

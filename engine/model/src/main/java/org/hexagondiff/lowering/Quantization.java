@@ -123,7 +123,7 @@ public final class Quantization {
       double[] lower = grid.numbers(node.budget, codes.least);
       double[] upper = grid.numbers(node.budget, codes.greatest);
       double[] steps = grid.steps().broadcast(node.budget, x.shape()).values();
-      int clipped = node.graph.clip(node.name, tensor, lower, upper);
+      int clipped = node.scaling.clip(tensor, lower, upper);
       tensor = node.graph.add(node.name, new Layer.Quantize(clipped, steps));
     }
     return new Computed(codes, x.shape(), tensor, grid, false);

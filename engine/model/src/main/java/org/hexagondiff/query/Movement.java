@@ -6,6 +6,7 @@ import java.util.List;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Prefix;
+import org.hexagondiff.graph.Scaling;
 import org.hexagondiff.graph.SparseRows;
 
 /**
@@ -114,10 +115,10 @@ public final class Movement {
     // One side at a time, since the distance between the limits need not be a double.
     Box hull = hull();
     if (Arrays.stream(hull.lower()).anyMatch(value -> value < lowest)) {
-      input = builder.clip(NAME, input, new double[] {lowest}, null);
+      input = new Scaling(builder, NAME).clip(input, new double[] {lowest}, null);
     }
     if (Arrays.stream(hull.upper()).anyMatch(value -> value > highest)) {
-      input = builder.clip(NAME, input, null, new double[] {highest});
+      input = new Scaling(builder, NAME).clip(input, null, new double[] {highest});
     }
     return new Prefix(
         builder.build(input), parameters.stream().map(Parameter::label).toList(), lowest, highest);

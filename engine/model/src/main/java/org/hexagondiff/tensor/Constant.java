@@ -1,9 +1,9 @@
 package org.hexagondiff.tensor;
 
 import java.util.Arrays;
+import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.FoldedConstant;
 import org.hexagondiff.graph.MemoryBudget;
-import org.hexagondiff.graph.Derivation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -160,5 +160,15 @@ public record Constant(
   /** Whether there are values, and all are equal. */
   public boolean isUniform() {
     return values.length > 0 && Arrays.stream(values).allMatch(value -> value == values[0]);
+  }
+
+  /** The derivation of a formula of two constants. */
+  public static String derivation(String formula, Constant a, Constant b) {
+    return new Derivation(formula)
+        .with(a.derivation)
+        .with(a.values)
+        .with(b.derivation)
+        .with(b.values)
+        .finish();
   }
 }

@@ -2,7 +2,6 @@ package org.hexagondiff.tensor;
 
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
-import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -74,15 +73,7 @@ public enum Folding {
     if (!(roundings <= Layer.WEIGHT_ROUNDINGS - 1)) {
       return null;
     }
-    String derivation =
-        roundings == 0
-            ? ""
-            : new Derivation(name())
-                .with(a.derivation())
-                .with(a.values())
-                .with(b.derivation())
-                .with(b.values())
-                .finish();
+    String derivation = roundings == 0 ? "" : Constant.derivation(name(), a, b);
     Constant result = new Constant(type, shape, values, (int) roundings, derivation, drift);
     if (type != ElementType.FLOAT32 || (drift == 0 && exact && result.fitsFloat32())) {
       return result;

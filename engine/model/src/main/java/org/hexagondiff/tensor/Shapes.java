@@ -5,7 +5,7 @@ import org.hexagondiff.graph.Refusal;
 
 /** Arithmetic on shapes. */
 public final class Shapes {
-  public static final int MAX_RANK = 16;
+  private static final int MAX_RANK = 16;
   public static final int MAX_ELEMENTS = 1 << 26;
 
   private Shapes() {}

@@ -31,7 +31,9 @@ final class MaskedSoftmax {
   /** How far a dropped token's score may be above that of one which is there. */
   private static final double LEAD = 40;
 
-  /** The kept share is at least {@code exp(-LEAD)} over the number of candidates, and so above this. */
+  /**
+   * The kept share is at least {@code exp(-LEAD)} over the number of candidates, and so above this.
+   */
   private static final Activation INVERSE = Power.ofAtLeast(0x1p-90);
 
   private MaskedSoftmax() {}

@@ -38,7 +38,8 @@ final class Picking {
     Value ranked =
         x.isPlain()
             ? ranks.ofAll(true)
-            : ranks.ofSome(TokenAxis.presence(reals, candidates), TokenAxis.places(reals, candidates));
+            : ranks.ofSome(
+                TokenAxis.presence(reals, candidates), TokenAxis.places(reals, candidates));
     Candidate.Ranking ranking =
         new Candidate.Ranking(
             reals.call().real(ranked).tensor(),
@@ -63,7 +64,8 @@ final class Picking {
               return own.typed(ElementType.INT64).reshaped(block.shape());
             });
     return List.of(
-        Pruned.of(shape, after, x::block), indices.pointingAt(x.isPlain() ? List.of() : candidates));
+        Pruned.of(shape, after, x::block),
+        indices.pointingAt(x.isPlain() ? List.of() : candidates));
   }
 
   /** Gather, GatherElements or GatherND, with pruned indices. */
@@ -91,7 +93,8 @@ final class Picking {
           CommonAxes.collect(
               indices.tokenAxes(),
               unused -> placed,
-              cell -> fromCandidates(node, numbers, axis, (Constant) indices.block(cell), candidates)));
+              cell ->
+                  fromCandidates(node, numbers, axis, (Constant) indices.block(cell), candidates)));
     }
     Value ordered = node.ordered(data);
     Pruned places = indices.numbered(node.scratch());
@@ -103,8 +106,10 @@ final class Picking {
   /** Gathers from a tensor that was pruned before, out of one block if that has all. */
   private static Value fromCandidates(
       TokenCall node, Pruned data, int axis, Constant targets, int[] candidates) {
-    int[] wanted = Arrays.stream(Pruned.integers(targets)).map(target -> candidates[target]).toArray();
-    boolean originals = Arrays.stream(wanted).allMatch(candidate -> candidate < data.tokens(axis).start(1));
+    int[] wanted =
+        Arrays.stream(Pruned.integers(targets)).map(target -> candidates[target]).toArray();
+    boolean originals =
+        Arrays.stream(wanted).allMatch(candidate -> candidate < data.tokens(axis).start(1));
     Value source =
         originals ? data.block(Map.of(axis, 0)) : data.whole(node.scratch(), Map.of(), axis);
     double[] indices = Arrays.stream(wanted).asDoubleStream().toArray();
@@ -125,7 +130,8 @@ final class Picking {
     Reals reals = node.reals();
     Value indices = common.operand(0).whole(reals.call(), Map.of(), axis);
     Value updates = common.operand(1).whole(reals.call(), Map.of(), axis);
-    Value present = common.operand(0).presence(reals, axis, common.operand(0).tokens(axis).candidates());
+    Value present =
+        common.operand(0).presence(reals, axis, common.operand(0).tokens(axis).candidates());
     if (reduction.equals("add")) {
       Value masked = reals.exactly(updates.type(), reals.times(reals.of(updates), present));
       return List.of(Pruned.plain(node.first(data, indices, masked)));

@@ -17,8 +17,8 @@ import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
 /**
- * An ONNX tensor of which some axes run over candidates instead of places. A candidate that is not there
- * holds what its token would have been. Without such axes it is an ordinary tensor.
+ * An ONNX tensor of which some axes run over candidates instead of places. A candidate that is not
+ * there holds what its token would have been. Without such axes it is an ordinary tensor.
  *
  * @param shape the model's own shape
  * @param tokenAxes those axes
@@ -40,7 +40,9 @@ record Pruned(
 
   /** Makes each block from its numbers on the axes. */
   static Pruned of(
-      int[] shape, Map<Integer, TokenAxis> tokenAxes, Function<Map<Integer, Integer>, Value> block) {
+      int[] shape,
+      Map<Integer, TokenAxis> tokenAxes,
+      Function<Map<Integer, Integer>, Value> block) {
     SortedMap<Integer, TokenAxis> sorted = new TreeMap<>(tokenAxes);
     Map<Map<Integer, Integer>, Value> blocks = new HashMap<>();
     cells(sorted).forEach(cell -> blocks.put(cell, block.apply(cell)));
@@ -181,9 +183,12 @@ record Pruned(
         });
   }
 
-  /** For each candidate of a block, whether it is there, shaped to broadcast over a tensor's axis. */
+  /**
+   * For each candidate of a block, whether it is there, shaped to broadcast over a tensor's axis.
+   */
   Value presence(Reals reals, int axis, List<Candidate> candidates) {
-    return TokenAxis.presence(reals, candidates).reshaped(Shapes.column(rank(), axis, candidates.size()));
+    return TokenAxis.presence(reals, candidates)
+        .reshaped(Shapes.column(rank(), axis, candidates.size()));
   }
 
   /** A block's numbers, with 0 for the candidates on an axis that are not there. */

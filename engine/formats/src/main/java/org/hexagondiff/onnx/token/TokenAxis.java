@@ -19,8 +19,8 @@ import org.hexagondiff.tensor.Value;
 /**
  * The tokens that may be on an axis. At every input, exactly one is in each of its places.
  *
- * @param blocks the candidates of each tensor that holds a part of the axis. Tokens that the model has
- *     added are apart from the original ones, so that those keep the shape of their partners.
+ * @param blocks the candidates of each tensor that holds a part of the axis. Tokens that the model
+ *     has added are apart from the original ones, so that those keep the shape of their partners.
  * @param length the model's own length of the axis
  */
 record TokenAxis(List<List<Candidate>> blocks, int length) {
@@ -72,12 +72,24 @@ record TokenAxis(List<List<Candidate>> blocks, int length) {
     return reals.above(reals.plus(early, late), 1.5);
   }
 
-  /** For each candidate its place, which for one that is not there is some place that it could have. */
+  /**
+   * For each candidate its place, which for one that is not there is some place that it could have.
+   */
   static Value places(Reals reals, List<Candidate> candidates) {
     requireOrder(candidates);
-    Value places = reals.plus(ranks(reals, candidates, candidate -> true), numbers(candidates, Candidate::shift));
-    int least = candidates.stream().mapToInt(candidate -> candidate.from() + candidate.shift()).min().orElseThrow();
-    int end = candidates.stream().mapToInt(candidate -> candidate.to() + candidate.shift()).max().orElseThrow();
+    Value places =
+        reals.plus(
+            ranks(reals, candidates, candidate -> true), numbers(candidates, Candidate::shift));
+    int least =
+        candidates.stream()
+            .mapToInt(candidate -> candidate.from() + candidate.shift())
+            .min()
+            .orElseThrow();
+    int end =
+        candidates.stream()
+            .mapToInt(candidate -> candidate.to() + candidate.shift())
+            .max()
+            .orElseThrow();
     return reals.clipped(places, new Hull(least, end - 1));
   }
 
@@ -94,7 +106,8 @@ record TokenAxis(List<List<Candidate>> blocks, int length) {
     }
     int[] shape = {length, candidates.size()};
     return reals.same(
-        ranks(reals, candidates, candidate -> true), new Constant(ElementType.FLOAT64, shape, wanted));
+        ranks(reals, candidates, candidate -> true),
+        new Constant(ElementType.FLOAT64, shape, wanted));
   }
 
   private static void requireOrder(List<Candidate> candidates) {
@@ -115,7 +128,10 @@ record TokenAxis(List<List<Candidate>> blocks, int length) {
       int[] members =
           candidates.stream()
               .mapToInt(
-                  candidate -> ranking.equals(candidate.ranking()) && chosen.test(candidate) ? candidate.member() : -1)
+                  candidate ->
+                      ranking.equals(candidate.ranking()) && chosen.test(candidate)
+                          ? candidate.member()
+                          : -1)
               .toArray();
       int picked = call.graph.select(call.name, ranking.tensor(), members);
       sum = reals.plus(sum, reals.tensor(picked, members.length));

@@ -54,7 +54,8 @@ final class TokenConcat {
       int offset = length;
       List<List<Candidate>> blocks = x.tokens(axis).blocks();
       for (int number = 0; number < blocks.size() && x.shape()[axis] > 0; number++) {
-        List<Candidate> candidates = blocks.get(number).stream().map(candidate -> candidate.moved(offset)).toList();
+        List<Candidate> candidates =
+            blocks.get(number).stream().map(candidate -> candidate.moved(offset)).toList();
         portions.add(new Portion(x.block(Map.of(axis, number)), candidates, number > 0));
       }
       length += x.shape()[axis];

@@ -9,7 +9,9 @@ import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Shapes;
 import org.jspecify.annotations.Nullable;
 
-/** Operators that treat each token alike and alone, and so run on all the candidates as they are. */
+/**
+ * Operators that treat each token alike and alone, and so run on all the candidates as they are.
+ */
 final class Tokenwise {
   private static final IntUnaryOperator IN_PLACE = IntUnaryOperator.identity();
 
@@ -35,7 +37,8 @@ final class Tokenwise {
         node.settings().attributes.requireAllRead();
         int by = (int) offset.at(0);
         return List.of(
-            indices.pointingAt(indices.targets().stream().map(candidate -> candidate.moved(by)).toList()));
+            indices.pointingAt(
+                indices.targets().stream().map(candidate -> candidate.moved(by)).toList()));
       }
     }
     return elementwise(node.numbered());

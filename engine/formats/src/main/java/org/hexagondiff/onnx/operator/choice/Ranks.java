@@ -1,7 +1,6 @@
 package org.hexagondiff.onnx.operator.choice;
 
 import org.hexagondiff.activation.Activations;
-import org.hexagondiff.graph.Duels;
 import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.tensor.Computed;
@@ -90,8 +89,9 @@ public record Ranks(Reals reals, Value scores, boolean largest) {
       }
     }
     int input = call.real(reals.of(x)).tensor();
-    Duels duels = new Duels(call.graph, call.name);
     return reals.tensor(
-        duels.leads(input, larger ? earlier : later, larger ? later : earlier, handicap), count);
+        call.groups.differences(
+            input, larger ? earlier : later, larger ? later : earlier, handicap),
+        count);
   }
 }

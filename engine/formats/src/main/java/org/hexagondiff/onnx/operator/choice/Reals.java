@@ -69,7 +69,7 @@ public record Reals(NodeCall call) {
     }
     double[] lower = {to.least()};
     double[] upper = {to.greatest()};
-    return tensor(call.graph.clip(call.name, call.real(x).tensor(), lower, upper), x.shape());
+    return tensor(call.scaling.clip(call.real(x).tensor(), lower, upper), x.shape());
   }
 
   public Value plus(Value a, Value b) {

@@ -1,6 +1,7 @@
 package org.hexagondiff.onnx.operator.integer;
 
 import org.hexagondiff.activation.Activations;
+import org.hexagondiff.graph.Factors;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
@@ -43,7 +44,7 @@ public enum DynamicQuantiser implements OnnxOperator {
     Computed up = call.affine(call.rounded(t), one, Constant.scalar(STEPS));
     Computed down = call.affine(t, Constant.scalar(-1), Constant.scalar(-STEPS));
     int rest = call.graph.sum(call.name, up.tensor(), down.tensor());
-    int noise = call.graph.product(call.name, rest, step.tensor(), 1, x.size(), 1, 1);
+    int noise = new Factors(call.graph, call.name).product(rest, step.tensor(), 1, x.size(), 1, 1);
     return x.next(call.graph.sum(call.name, x.tensor(), noise));
   }
 
@@ -56,8 +57,7 @@ public enum DynamicQuantiser implements OnnxOperator {
     Computed inverse = call.activated(step, Activations.RECIPROCAL);
     Computed zero = call.rounded(inSteps(call, depth, inverse));
     Value codes = call.plus(call.rounded(inSteps(call, x, inverse)), zero);
-    int saturated =
-        call.graph.clip(call.name, call.real(codes).tensor(), null, new double[] {STEPS});
+    int saturated = call.scaling.clip(call.real(codes).tensor(), null, new double[] {STEPS});
     if (call.outputCount != 3) {
       throw new Refusal("it must have three outputs");
     }
@@ -75,7 +75,7 @@ public enum DynamicQuantiser implements OnnxOperator {
   /** The largest of a tensor's values and zero. */
   private static Computed largest(NodeCall call, Computed x) {
     int[] all = {0, x.size()};
-    int largest = call.graph.max(call.name, x.tensor(), all, Shapes.range(x.size()));
+    int largest = call.groups.max(x.tensor(), all, Shapes.range(x.size()));
     return call.activated(x.next(largest).reshaped(), Rectifier.RELU);
   }
 
