@@ -1,9 +1,15 @@
 package org.hexagondiff.cli;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
+import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.ask.Job;
 import org.hexagondiff.app.ask.ModelFlags;
+import org.hexagondiff.app.ask.OutputGuard;
+import org.hexagondiff.app.files.TextFiles;
 import org.hexagondiff.app.report.Models;
 import org.hexagondiff.app.report.reply.JsonPrinter;
 import org.hexagondiff.app.report.reply.Printer;
@@ -42,7 +48,10 @@ final class PairCommand implements Subcommand {
   public int run(Arguments arguments, Terminal terminal) throws IOException {
     arguments.requireOrder("FIRST.onnx SECOND.onnx SPEC.vnnlib");
     Job job = Job.of(command, arguments, terminal);
-    Optional<ReportFile> report = ReportFile.of(arguments);
+    Optional<Path> report = arguments.path("--report");
+    if (report.isPresent()) {
+      requireWritable(new OutputGuard().reads(arguments).writes("--report", report.get()));
+    }
     Models models = ModelFlags.prepare(arguments, terminal);
     // Under a time limit the matching is left to the search, which can cut it short.
     boolean limited = arguments.has("--timeout");
@@ -63,9 +72,20 @@ final class PairCommand implements Subcommand {
     }
     if (report.isPresent()) {
       terminal.out().flush();
-      report.get().write(reply.html());
+      TextFiles.write(report.get(), reply.html());
     }
     return ExitCode.of(reply.answer());
+  }
+
+  /** Refuses a path that cannot work now, rather than after a long search. */
+  private static void requireWritable(Path report) {
+    Path folder = Objects.requireNonNull(report.toAbsolutePath().getParent());
+    if (!Files.isDirectory(folder)) {
+      throw new InvalidInputException(report + ": the report's folder does not exist");
+    }
+    if (!Files.exists(report) && !Files.isWritable(folder)) {
+      throw new InvalidInputException(report + ": permission denied");
+    }
   }
 
   private static Reply print(Job job, Models models, Printer printer) {

@@ -1,5 +1,6 @@
 package org.hexagondiff.app.ask;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -51,8 +52,7 @@ public enum Option {
       Scope.ARITHMETIC,
       Kind.WORD,
       "real|float32",
-      "With float32, a proof also covers a runtime's rounding.",
-      "real"),
+      "With float32, a proof also covers a runtime's rounding."),
   OUTPUT(Scope.LOADING, Kind.NAME, "NAME", "Compare only this output of models that have several."),
   SECOND_OUTPUT(
       Scope.SECOND, Kind.NAME, "NAME", "The second model's output, if its name is another."),
@@ -96,21 +96,21 @@ public enum Option {
     MODELS("check bound radius blame", ANY_ROW),
     SPEC("check bound blame split", ANY_ROW),
     PROPERTY("check radius split", ""),
-    EPSILON("check radius split batch", "epsilon"),
-    RTOL("check bound radius split batch", "epsilon bound"),
-    NORM("check bound radius blame split batch", "epsilon bound"),
-    CLASSES("check radius split batch", "top1"),
-    GAP("bound batch", "bound"),
+    EPSILON("check radius split batch merge", "epsilon"),
+    RTOL("check bound radius split batch merge", "epsilon bound"),
+    NORM("check bound radius blame split batch merge", "epsilon bound"),
+    CLASSES("check radius split batch merge", "top1"),
+    GAP("bound batch merge", "bound"),
     RADIUS("radius", ""),
-    ARITHMETIC("check bound radius blame split batch verify vnncomp", ANY_ROW),
+    ARITHMETIC("check bound radius blame split batch merge verify vnncomp", ANY_ROW),
     /** How a model is read. */
-    LOADING("check bound radius blame split batch verify vnncomp inspect", ANY_ROW),
+    LOADING("check bound radius blame split batch merge verify vnncomp inspect", ANY_ROW),
     /** How the second model is read, where that differs. */
-    SECOND("check bound radius blame split batch inspect", ANY_ROW),
-    RANGES("check bound blame split batch", ANY_ROW),
-    AROUND("check bound radius blame split batch", ANY_ROW),
+    SECOND("check bound radius blame split batch merge inspect", ANY_ROW),
+    RANGES("check bound blame split batch merge", ANY_ROW),
+    AROUND("check bound radius blame split batch merge", ANY_ROW),
     /** How the samples may move. A row without samples leaves these aside. */
-    MOVES("check bound radius blame split batch", ANY_ROW),
+    MOVES("check bound radius blame split batch merge", ANY_ROW),
     PART("", ANY_ROW),
     /** What changes the effort, and not the question. */
     SEARCH("check bound radius blame split batch verify vnncomp", "");
@@ -191,6 +191,16 @@ public enum Option {
   /** Returns whether a row with this property reads the column. */
   public boolean serves(String property) {
     return scope.properties.equals(ANY_ROW) || holds(scope.properties, property);
+  }
+
+  /** Returns the files that its values name, if it is an option that names files. */
+  public List<Path> files(List<String> values) {
+    List<Path> files = new ArrayList<>();
+    for (String value : namesFiles() ? values : List.<String>of()) {
+      files.add(
+          Path.of(kind == Kind.NAMED_FILES ? value.substring(value.indexOf('=') + 1) : value));
+    }
+    return files;
   }
 
   /** Returns whether a verdict depends on the contents of what the value names. */

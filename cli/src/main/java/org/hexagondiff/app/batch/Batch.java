@@ -11,6 +11,7 @@ import java.util.Set;
 import org.hexagondiff.Cancellation;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
@@ -64,7 +65,8 @@ public final class Batch {
    *
    * @throws IOException if a result cannot be written
    */
-  public static Coverage run(InstanceList list, Path out, BatchSettings settings, BatchLog log)
+  public static Coverage run(
+      InstanceList list, Path out, BatchSettings settings, OutputGuard guard, BatchLog log)
       throws IOException {
     list.requireRegion(settings.overrides());
     if (!list.ignoredColumns().isEmpty()) {
@@ -72,7 +74,7 @@ public final class Batch {
     }
     Optional<Path> folder = settings.counterexamples();
     CounterexampleFolder counterexamples =
-        folder.isPresent() ? new CounterexampleFolder(folder.get(), list.instances()) : null;
+        folder.isPresent() ? new CounterexampleFolder(folder.get(), list.instances(), guard) : null;
     List<Instance> instances = new ArrayList<>();
     for (Instance instance : settings.shard().select(list.instances())) {
       if (!list.isReplaced(instance)) {
@@ -96,14 +98,11 @@ public final class Batch {
   private Coverage finish() throws IOException {
     recall();
     try {
-      if (rows.size() < results.savedRows().size()) {
-        results.startWith(rows);
-      } else {
-        results.start();
-      }
+      results.start(rows);
       new RowScheduler<>(new PendingRows(), settings.threads(), settings.cancellation()).run();
+      results.requireOwn();
     } catch (IOException e) {
-      throw new IOException(e.getMessage() + "; " + Coverage.of(pending, rows).state(), e);
+      throw new IOException(e.getMessage() + "; --resume runs the rows that it lacks", e);
     }
     return Coverage.of(pending, rows);
   }

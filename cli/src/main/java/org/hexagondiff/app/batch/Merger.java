@@ -4,20 +4,26 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.ResultsFile;
+import org.hexagondiff.app.batch.results.RowConsistency;
+import org.hexagondiff.app.batch.results.RowFingerprint;
 import org.hexagondiff.app.batch.results.RowVerdict;
 import org.hexagondiff.app.batch.results.SavedResults;
 import org.hexagondiff.app.report.Numbers;
+import org.jspecify.annotations.Nullable;
 
 /** Joins results files. They may overlap, as when the number of shards has changed. */
 public final class Merger {
@@ -28,19 +34,45 @@ public final class Merger {
   private final Provenance provenance = new Provenance();
   private final Set<String> columns = new LinkedHashSet<>(ResultRow.COLUMNS);
   private final Map<String, Found> byId = new LinkedHashMap<>();
+  private final Flags overrides;
   private int unchecked;
+  private int untied;
 
-  private Merger(Optional<InstanceList> list, BatchLog log) {
+  /** A file whose rows ran under options that replaced cells, and one whose rows did not. */
+  private @Nullable Path overridden;
+
+  private @Nullable Path plain;
+
+  private Merger(Optional<InstanceList> list, Flags overrides, BatchLog log) {
     this.list = list;
+    this.overrides = overrides;
     this.log = log;
   }
 
-  /** Writes the rows to a new file. With their list, keeps its order and checks them against it. */
+  /**
+   * Writes the rows to a new file. With their list, keeps its order and checks them against it.
+   *
+   * @param overrides the options with which the batches replaced the list's cells
+   */
   public static Coverage merge(
-      List<Path> files, Optional<InstanceList> list, Path out, BatchLog log) throws IOException {
-    Merger merger = new Merger(list, log);
+      List<Path> files, Optional<InstanceList> list, Flags overrides, Path out, BatchLog log)
+      throws IOException {
+    Merger merger = new Merger(list, overrides, log);
     for (Path file : files) {
       merger.read(file);
+    }
+    if (list.isEmpty() && merger.overridden != null) {
+      String doubt = merger.overridden + " ran with options that replace the list's cells";
+      if (merger.plain != null) {
+        throw new InvalidInputException(
+            doubt + ", and " + merger.plain + " did not; give --instances and those options");
+      }
+      log.note(doubt + "; give --instances and those options to check them");
+    }
+    if (merger.untied > 0) {
+      log.warning(
+          Numbers.count(merger.untied, "row has", "rows have")
+              + " no fingerprint, and such a row is no proof of what the list and its files say now");
     }
     if (merger.unchecked > 0) {
       log.note(
@@ -64,14 +96,21 @@ public final class Merger {
     columns.addAll(saved.columns());
     Set<String> earlier = new LinkedHashSet<>();
     int repeated = 0;
+    Set<Boolean> overriding = new HashSet<>();
     for (ResultRow row : saved.rows()) {
-      Found found = new Found(list.isPresent() ? checked(row, file, list.get()) : row, file);
+      row.fingerprint().ifPresent(each -> overriding.add(!each.listed().equals(each.asked())));
+      Found found = new Found(checked(row, file), file);
       Found other = byId.putIfAbsent(row.id(), found);
       if (other != null) {
         repeated++;
         earlier.add(other.file.toString());
         byId.put(row.id(), better(other, found));
       }
+    }
+    if (overriding.contains(true)) {
+      overridden = file;
+    } else if (!overriding.isEmpty()) {
+      plain = file;
     }
     if (repeated > 0) {
       log.warning(
@@ -86,31 +125,44 @@ public final class Merger {
     }
   }
 
-  private ResultRow checked(ResultRow row, Path file, InstanceList list) {
-    Instance instance = list.named(row.id(), file);
-    Optional<String> change = provenance.changeOnMerge(instance, row);
+  private ResultRow checked(ResultRow row, Path file) {
+    boolean tied = row.fingerprint().isPresent();
     // An error claims nothing, and a resumed batch runs it again.
-    if (change.isPresent() && row.verdict() != RowVerdict.ERROR) {
-      throw new InvalidInputException(
-          file
-              + ": the row '"
-              + row.id()
-              + "' "
-              + change.get()
-              + "; run it again with --resume --rerun-changed");
+    boolean claims = row.verdict() != RowVerdict.ERROR;
+    untied += claims && !tied ? 1 : 0;
+    if (list.isEmpty()) {
+      refuse(row, file, RowConsistency.contradiction(row, OptionalDouble.empty()));
+      return row;
     }
-    unchecked += row.verdict() == RowVerdict.ERROR || provenance.isReadable(instance) ? 0 : 1;
+    Instance instance = list.get().named(row.id(), file).with(overrides);
+    if (claims && tied && provenance.unreadable(instance).isEmpty()) {
+      refuse(row, file, provenance.objection(instance, row));
+    } else if (claims) {
+      unchecked += tied ? 1 : 0;
+      refuse(row, file, provenance.objectionWithoutFiles(instance, row));
+    }
     return row.with("expected", instance.expected());
   }
 
-  /** A decided row wins over an unknown one, and that over an error. */
+  /** Refuses a saved row, if there is something against it. */
+  static void refuse(ResultRow row, Path file, Optional<String> objection) {
+    if (objection.isPresent()) {
+      throw new InvalidInputException(
+          (file + ": the row '" + row.id() + "' " + objection.get())
+              + "; run it again with --resume --rerun-changed");
+    }
+  }
+
+  /** A decided row wins over an unknown one, that over an error, and a tied one over its equal. */
   private Found better(Found earlier, Found later) {
     RowVerdict before = earlier.row.verdict();
     RowVerdict now = later.row.verdict();
     String start = later.file + ": the row '" + later.row.id() + "' ";
-    if (before != RowVerdict.ERROR
-        && now != RowVerdict.ERROR
-        && !sameQuestion(earlier.row, later.row)) {
+    Optional<RowFingerprint> one = earlier.row.fingerprint();
+    Optional<RowFingerprint> other = later.row.fingerprint();
+    boolean differ = one.isPresent() && other.isPresent() && !one.get().sameQuestion(other.get());
+
+    if (differ && before != RowVerdict.ERROR && now != RowVerdict.ERROR) {
       throw new InvalidInputException(
           start + "answers another question in " + earlier.file + ", or one about other files");
     }
@@ -118,22 +170,7 @@ public final class Merger {
       throw new InvalidInputException(
           start + "is " + now.word() + ", but " + before.word() + " in " + earlier.file);
     }
-    return now.compareTo(before) < 0 ? later : earlier;
-  }
-
-  private boolean sameQuestion(ResultRow one, ResultRow other) {
-    if (one.fingerprint().isPresent() && other.fingerprint().isPresent()) {
-      return one.fingerprint().get().sameQuestion(other.fingerprint().get());
-    }
-    // A list has vouched for both rows' cells, in whatever spelling.
-    boolean comparable =
-        list.isEmpty() && one.question().startsWith("q") && other.question().startsWith("q");
-    return agree(one.cell("arithmetic"), other.cell("arithmetic"))
-        && (!comparable || one.question().equals(other.question()));
-  }
-
-  private static boolean agree(String cell, String other) {
-    return cell.isEmpty() || other.isEmpty() || cell.equals(other);
+    return now.compareTo(before) < 0 || (now == before && one.isEmpty()) ? later : earlier;
   }
 
   private Coverage coverage() {
@@ -157,7 +194,7 @@ public final class Merger {
     columns.remove("");
     try (ResultsFile results =
         ResultsFile.create(out, List.copyOf(columns), "remove it, or name another")) {
-      results.start();
+      results.start(List.of());
       for (ResultRow row : rows) {
         results.append(row);
       }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Part;
 import org.hexagondiff.app.ask.Option;
@@ -32,11 +33,13 @@ record PartFile(String id, String release, String question, Part part) {
     if (!read.id.equals(instance.id())) {
       throw new InvalidInputException(file + ": this is " + read.id + ", not " + instance.id());
     }
-    if (!read.question.equals(provenance.ofWholeQuestion(instance))) {
-      provenance.requireReadable(instance);
+    if (!provenance.isWholeQuestion(read.question, instance)) {
+      Optional<String> lost = provenance.unreadable(instance);
       throw new InvalidInputException(
-          file
-              + ": the models, the region or the property have changed since the split; split anew");
+          lost.isPresent()
+              ? instance.id() + ": " + lost.get() + " cannot be read"
+              : file
+                  + ": the models, the region or the property have changed since the split; split anew");
     }
     return read;
   }

@@ -21,7 +21,6 @@ import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.results.ResultRow;
-import org.hexagondiff.app.batch.results.RowFingerprint;
 import org.hexagondiff.app.batch.results.RowVerdict;
 import org.hexagondiff.app.batch.results.SavedResults;
 
@@ -42,9 +41,11 @@ public final class PartResults {
   /** Refuses whatever fails a check. A part may still lack a result. */
   public PartResults(Path folder, List<Path> resultsFiles, RequestListener listener) {
     list = InstanceList.read(SplitFolder.listOf(folder));
-    readParts();
     Instance first = list.instances().get(0);
+    String version = provenance.version(first);
+    readParts();
     posed = new LoadedInputs(List.of(first), provenance).pose(first, listener);
+    provenance.requireVersion(first, version);
     whole = posed.whole();
     if (!isCoveredBy(id -> !list.isReplaced(list.named(id, folder)))) {
       throw new InvalidInputException(
@@ -137,16 +138,8 @@ public final class PartResults {
   private void add(Saved saved) {
     ResultRow row = saved.row;
     Instance instance = list.named(row.id(), saved.file);
-    Optional<RowFingerprint> fingerprint = row.fingerprint();
-    boolean current =
-        fingerprint.isPresent() && fingerprint.get().sameQuestion(provenance.of(instance));
-    if (!current && row.verdict() != RowVerdict.ERROR) {
-      throw new InvalidInputException(
-          (saved.file
-                  + ": the result of "
-                  + row.id()
-                  + " is not about that part, its files and its property")
-              + " as they are now; run it again with --resume --rerun-changed");
+    if (row.verdict() != RowVerdict.ERROR) {
+      Merger.refuse(row, saved.file, provenance.objection(instance, row));
     }
     Saved earlier = results.putIfAbsent(row.id(), saved);
     if (earlier != null && earlier.row.verdict().isDecided() && row.verdict().isDecided()) {

@@ -2,18 +2,17 @@ package org.hexagondiff.app.batch;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.list.CanonicalRow;
-import org.hexagondiff.app.batch.list.CellChecksum;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.ResultRow;
+import org.hexagondiff.app.batch.results.RowConsistency;
 import org.hexagondiff.app.batch.results.RowFingerprint;
-import org.hexagondiff.app.batch.results.RowVerdict;
 
 /** Ties a result to its files' contents and to the options that give it meaning. Thread safe. */
 final class Provenance {
@@ -23,123 +22,138 @@ final class Provenance {
     Instance listed = instance.asListed();
     return new RowFingerprint(
         FileDigests.ofText(CanonicalRow.of(listed)),
-        FileDigests.ofText(CanonicalRow.of(instance) + contents(instance, instance::isOverridden)),
+        FileDigests.ofText(asked(instance)),
         FileDigests.ofText(contents(listed, column -> true)));
   }
 
   /** Returns a hash of what the row asks and of its files, apart from which part it is. */
   String ofWholeQuestion(Instance instance) {
-    return FileDigests.ofText(CanonicalRow.of(instance))
-        + FileDigests.ofText(contents(instance, column -> column != Option.PART));
+    return FileDigests.ofText(CanonicalRow.of(instance)) + ofWholeFiles(instance);
   }
 
-  /** Refuses a row with a file that cannot be read, by that file's name. */
-  void requireReadable(Instance instance) {
-    for (Option column : Option.COLUMNS) {
-      if (column.namesFiles() && version(instance, column).contains(FileDigests.UNREADABLE)) {
-        throw new InvalidInputException(
-            instance.id() + ": " + instance.text(column) + " cannot be read");
-      }
-    }
+  /** Returns whether a stored {@link #ofWholeQuestion} stands for the row's. */
+  boolean isWholeQuestion(String hash, Instance instance) {
+    return hash.length() == 2 * RowFingerprint.DIGITS
+        && answers(hash.substring(0, RowFingerprint.DIGITS), CanonicalRow.of(instance))
+        && hash.endsWith(ofWholeFiles(instance));
   }
 
-  /** Returns what stands for the contents of a column's files; empty if it names none. */
+  /** Returns what changes whenever a file of the column is written, even back to what it was. */
   String version(Instance instance, Option column) {
-    List<String> versions = new ArrayList<>();
-    try {
-      for (Path file : instance.files(column)) {
-        versions.add(column.kind == Option.Kind.MODEL ? digests.ofModel(file) : digests.of(file));
+    return describe(instance, column, FileDigests::stamp);
+  }
+
+  /** The same for all the row's files. Take it before they are hashed or read. */
+  String version(Instance instance) {
+    StringBuilder all = new StringBuilder();
+    for (Option column : Option.COLUMNS) {
+      all.append(version(instance, column));
+    }
+    return all.toString();
+  }
+
+  /** Makes sure that what was hashed since that version is also what was read. */
+  void requireVersion(Instance instance, String version) {
+    if (!version(instance).equals(version)) {
+      throw new InvalidInputException("one of the files changed while it was read");
+    }
+  }
+
+  /** Returns one of the row's files that cannot be read here, as the row names it. */
+  Optional<String> unreadable(Instance instance) {
+    for (Option column : Option.COLUMNS) {
+      if (describe(instance, column, digests::of).contains(FileDigests.UNREADABLE)) {
+        return Optional.of(instance.text(column));
       }
-    } catch (InvalidInputException | InvalidPathException malformed) {
-      return FileDigests.UNREADABLE;
     }
-    return String.join(" ", versions);
+    return Optional.empty();
   }
 
-  /** Returns whether all the row's files can be read here. */
-  boolean isReadable(Instance instance) {
-    return !contents(instance, column -> true).contains(FileDigests.UNREADABLE);
+  /** Returns why a saved row is no answer to the instance, as the end of a sentence on the row. */
+  Optional<String> objection(Instance instance, ResultRow row) {
+    if (row.fingerprint().isEmpty()) {
+      return Optional.of("has no fingerprint, so it cannot be told what it answers");
+    }
+    return otherQuestion(instance, row)
+        .or(() -> otherFiles(instance, row))
+        .or(() -> RowConsistency.contradiction(row, instance.epsilon()));
   }
 
-  /** Returns why a saved row does not answer what a batch asks now, as far as is known. */
-  Optional<String> changeOnResume(Instance instance, ResultRow row) {
+  /** The same as far as it can be told without the files, and for a row without a fingerprint. */
+  Optional<String> objectionWithoutFiles(Instance instance, ResultRow row) {
+    return otherQuestion(instance, row)
+        .or(() -> RowConsistency.contradiction(row, instance.epsilon()));
+  }
+
+  private Optional<String> otherQuestion(Instance instance, ResultRow row) {
     RowFingerprint saved = row.fingerprint().orElse(null);
-    if (saved == null) {
-      boolean otherArithmetic =
-          row.verdict() != RowVerdict.ERROR && !coversArithmetic(instance, row);
-      return otherArithmetic
-          ? Optional.of("ran with " + row.cell("arithmetic") + " arithmetic")
-          : editedCells(instance, row);
-    }
-    RowFingerprint now = of(instance);
-    if (!saved.asked().equals(now.asked())) {
-      return Optional.of(
-          saved.listed().equals(now.listed())
-              ? "ran with other options"
-              : "has changed in the list");
-    }
-    return otherFiles(instance, saved, now);
-  }
-
-  /** The same for a merge, which knows no options, and may run where the files are not. */
-  Optional<String> changeOnMerge(Instance instance, ResultRow row) {
-    RowFingerprint saved = row.fingerprint().orElse(null);
-    if (saved == null) {
-      return editedCells(instance, row);
-    }
-    RowFingerprint now = of(instance);
-    if (!saved.listed().equals(now.listed())) {
-      return Optional.of("has changed in the list");
-    }
-    return isReadable(instance) ? otherFiles(instance, saved, now) : Optional.empty();
-  }
-
-  private Optional<String> otherFiles(Instance instance, RowFingerprint saved, RowFingerprint now) {
-    if (saved.files().equals(now.files())) {
+    if (saved == null || answers(saved.asked(), asked(instance))) {
       return Optional.empty();
     }
-    List<String> names = new ArrayList<>();
+    return Optional.of(
+        answers(saved.listed(), CanonicalRow.of(instance.asListed()))
+            ? "ran with other options than these"
+            : "has changed in the list");
+  }
+
+  private Optional<String> otherFiles(Instance instance, ResultRow row) {
+    if (row.fingerprint().orElseThrow().files().equals(of(instance).files())) {
+      return Optional.empty();
+    }
+    Optional<String> lost = unreadable(instance);
+    if (lost.isPresent()) {
+      return Optional.of("has changed: " + lost.get() + " cannot be read now");
+    }
+    StringJoiner names = new StringJoiner(" or ", "has changed: it ran on other contents of ", "");
     for (Option column : Option.COLUMNS) {
-      String version = column.namesFiles() ? version(instance, column) : "";
-      if (version.contains(FileDigests.UNREADABLE)) {
-        return Optional.of("has changed: " + instance.text(column) + " cannot be read now");
-      }
-      if (!version.isEmpty()) {
+      if (!instance.files(column).isEmpty()) {
         names.add(instance.text(column));
       }
     }
-    return Optional.of("has changed: it ran on other contents of " + String.join(" or ", names));
+    return Optional.of(names.toString());
   }
 
-  private static Optional<String> editedCells(Instance instance, ResultRow row) {
-    if (!CellChecksum.suffices(instance)) {
-      return Optional.of("has no fingerprint, so it cannot be told whether it asked the same");
-    }
-    return row.question().isEmpty() || CellChecksum.fits(instance, row.question())
-        ? Optional.empty()
-        : Optional.of("has changed in the list");
+  /** A verdict for which no arithmetic was named holds in real arithmetic, but not conversely. */
+  private static boolean answers(String hash, String question) {
+    return hash.equals(FileDigests.ofText(question))
+        || hash.equals(FileDigests.ofText(question.replace("arithmetic=real\n", "")));
   }
 
-  /** A query may ask for float32 by itself. */
-  private static boolean coversArithmetic(Instance instance, ResultRow row) {
-    String saved = row.cell("arithmetic");
-    String now = instance.has(Option.ARITHMETIC) ? instance.text(Option.ARITHMETIC) : "real";
-    return saved.isEmpty()
-        || saved.equalsIgnoreCase(now)
-        || (saved.equals("float32") && instance.property().equals("spec"));
+  private String asked(Instance instance) {
+    return CanonicalRow.of(instance) + contents(instance, instance::isOverridden);
+  }
+
+  private String ofWholeFiles(Instance instance) {
+    return FileDigests.ofText(contents(instance, column -> column != Option.PART));
   }
 
   private String contents(Instance instance, Predicate<Option> included) {
     StringBuilder text = new StringBuilder();
     for (Option column : Option.COLUMNS) {
-      String version =
-          column.namesFiles() && included.test(column) ? version(instance, column) : "";
-      if (!version.isEmpty()) {
+      String digest = included.test(column) ? describe(instance, column, digests::of) : "";
+      if (!digest.isEmpty()) {
         // Only its name tells one missing file from another.
-        String name = version.contains(FileDigests.UNREADABLE) ? instance.text(column) : "";
-        text.append(column.title).append('=').append(version).append(name).append('\n');
+        String name = digest.contains(FileDigests.UNREADABLE) ? instance.text(column) : "";
+        text.append(column.title).append('=').append(digest).append(name).append('\n');
       }
     }
     return text.toString();
+  }
+
+  /** Describes each file of a column, a model with its weight files; empty if it names none. */
+  private String describe(Instance instance, Option column, Function<Path, String> description) {
+    StringJoiner all = new StringJoiner(" ");
+    try {
+      for (Path file : instance.files(column)) {
+        StringJoiner parts = new StringJoiner("+").add(description.apply(file));
+        if (column.kind == Option.Kind.MODEL) {
+          digests.weightFiles(file).forEach(weights -> parts.add(description.apply(weights)));
+        }
+        all.merge(parts);
+      }
+    } catch (InvalidInputException | InvalidPathException malformed) {
+      return FileDigests.UNREADABLE;
+    }
+    return all.toString();
   }
 }

@@ -28,13 +28,13 @@ final class Resumption {
       BatchLog log) {
     List<ResultRow> kept = new ArrayList<>();
     List<String> refused = new ArrayList<>();
-    int untied = 0;
+
     for (ResultRow row : saved) {
       Instance instance = list.named(row.id(), out).with(settings.overrides());
-      Optional<String> change = provenance.changeOnResume(instance, row);
+      Optional<String> change = provenance.objection(instance, row);
       if (change.isEmpty()) {
         kept.add(row.with("expected", instance.expected()));
-        untied += row.fingerprint().isEmpty() ? 1 : 0;
+
       } else if (settings.start() == BatchSettings.Start.RESUME
           && row.verdict() != RowVerdict.ERROR) {
         refused.add("the row '" + row.id() + "' " + change.get());
@@ -55,11 +55,7 @@ final class Resumption {
               + Numbers.count(saved.size() - kept.size(), "row", "rows")
               + " whose files or options have changed");
     }
-    if (untied > 0) {
-      log.note(
-          (out + ": " + Numbers.count(untied, "row has", "rows have"))
-              + " no fingerprint, so a change in a model or spec since then goes unnoticed");
-    }
+
     return kept;
   }
 }

@@ -15,6 +15,7 @@ import org.hexagondiff.app.ask.Posed;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
+import org.hexagondiff.app.batch.results.RowConsistency;
 import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Words;
@@ -40,6 +41,9 @@ final class RowFindings implements Survey.Listener {
     ResultRow.Figures figures = posed.sampled() ? survey(posed, options) : ask(posed, options);
     if (cancelled) {
       return Optional.empty();
+    }
+    if (counterexample.isPresent() && !posed.sampled()) {
+      sentences.add(0, RowConsistency.COUNTEREXAMPLE);
     }
     sentences.replaceAll(sentence -> sentence.replaceFirst("\\.$", ""));
     ResultRow row =
@@ -68,7 +72,7 @@ final class RowFindings implements Survey.Listener {
     sentences.add(count(survey.tally(), posed.problem().question()));
     if (counterexample.isPresent()) {
       sentences.add(
-          "sample " + counterexample.get().sample().orElseThrow() + " is the first that differs");
+          "sample " + counterexample.get().sample().orElseThrow() + RowConsistency.FIRST_SAMPLE);
     }
     sentences.addAll(Words.notes(survey));
     survey

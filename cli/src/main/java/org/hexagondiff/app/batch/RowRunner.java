@@ -2,7 +2,6 @@ package org.hexagondiff.app.batch;
 
 import java.time.Duration;
 import java.util.Optional;
-import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
 import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.app.ask.Option;
@@ -24,15 +23,17 @@ final class RowRunner {
   Optional<RowAnswer> run(Instance instance, Options options) {
     String fingerprint = "";
     try {
-      fingerprint = provenance.of(instance).toString();
-      return answer(instance, fingerprint, options);
+      String version = provenance.version(instance);
+      String hashed = provenance.of(instance).toString();
+      fingerprint = hashed;
+      return answer(instance, version, options).map(answer -> answer.with("fingerprint", hashed));
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError failure) {
       ResultRow row = ResultRow.error(instance, Failures.describe(failure));
       return Optional.of(RowAnswer.failed(row.with("fingerprint", fingerprint), failure));
     }
   }
 
-  private Optional<RowAnswer> answer(Instance instance, String fingerprint, Options shared) {
+  private Optional<RowAnswer> answer(Instance instance, String version, Options shared) {
     RowRemarks remarks = new RowRemarks();
     Posed posed = inputs.pose(instance, remarks);
     Optional<Duration> timeout = instance.timeout();
@@ -40,11 +41,7 @@ final class RowRunner {
     if (instance.has(Option.PART)) {
       options = options.withPart(PartFile.of(instance, provenance).toSearch());
     }
-    if (!provenance.of(instance).toString().equals(fingerprint)) {
-      throw new InvalidInputException("one of the row's files changed while it was read");
-    }
-    return new RowFindings(instance, remarks)
-        .search(posed, options)
-        .map(answer -> answer.with("fingerprint", fingerprint));
+    provenance.requireVersion(instance, version);
+    return new RowFindings(instance, remarks).search(posed, options);
   }
 }

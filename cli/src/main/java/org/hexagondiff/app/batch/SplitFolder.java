@@ -19,6 +19,7 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.ask.Posed;
 import org.hexagondiff.app.ask.QuestionFlags;
 import org.hexagondiff.app.ask.Request;
@@ -45,6 +46,7 @@ public final class SplitFolder {
 
   private final Path folder;
   private final RequestListener listener;
+  private final OutputGuard guard = new OutputGuard();
   private final Provenance provenance = new Provenance();
 
   public SplitFolder(Path folder, RequestListener listener) {
@@ -68,9 +70,11 @@ public final class SplitFolder {
       throw new InvalidInputException(
           listOf(folder) + " already exists; remove it, or name another folder");
     }
+    guard.reads(flags).writes("--out", listOf(folder));
     Instance instance = Instance.of(property, flags);
+    String version = provenance.version(instance);
     String hash = provenance.ofWholeQuestion(instance);
-    Posed posed = pose(instance);
+    Posed posed = pose(instance, version);
     Division division = posed.divide(parts, options(flags));
     List<Part> open = isCancelled(division) ? List.of() : division.parts();
     if (!open.isEmpty()) {
@@ -98,8 +102,9 @@ public final class SplitFolder {
     if (list.isReplaced(instance)) {
       throw new InvalidInputException(id + " has been split already; split one of its parts");
     }
+    String version = provenance.version(instance);
     PartFile parent = PartFile.of(instance, provenance);
-    Posed posed = pose(instance);
+    Posed posed = pose(instance, version);
     Division division = posed.divide(parts, options(flags).withPart(parent.toSearch()));
     List<Part> open = isCancelled(division) ? List.of() : division.parts();
     if (division.result().verdict() == Verdict.EQUIVALENT) {
@@ -107,18 +112,17 @@ public final class SplitFolder {
     }
     if (!open.isEmpty()) {
       // Another part may have been split in the meantime.
-      write(
-          ListWriter.extending(InstanceList.read(list.file())),
-          instance::cell,
-          id + ".",
-          open,
-          parent.question());
+      InstanceList now = InstanceList.read(list.file());
+      now.protect(guard);
+      write(ListWriter.extending(now), instance::cell, id + ".", open, parent.question());
     }
     return new Written(posed.problem(), division.result(), open.size());
   }
 
-  private Posed pose(Instance instance) {
-    return new LoadedInputs(List.of(instance), provenance).pose(instance, listener);
+  private Posed pose(Instance instance, String version) {
+    Posed posed = new LoadedInputs(List.of(instance), provenance).pose(instance, listener);
+    provenance.requireVersion(instance, version);
+    return posed;
   }
 
   private Options options(Flags flags) {
@@ -134,12 +138,17 @@ public final class SplitFolder {
       String question)
       throws IOException {
     String number = "%s%0" + Integer.toString(parts.size()).length() + "d";
+    Map<Path, PartFile> files = new LinkedHashMap<>();
     for (int i = 0; i < parts.size(); i++) {
       String id = String.format(Locale.ROOT, number, prefix, i + 1);
       Map<String, String> own = Map.of("id", id, Option.PART.title, id + ".txt");
-      new PartFile(id, Release.VERSION, question, parts.get(i))
-          .write(listOf(folder).resolveSibling(id + ".txt"));
+      files.put(
+          guard.writes("split", listOf(folder).resolveSibling(id + ".txt")),
+          new PartFile(id, Release.VERSION, question, parts.get(i)));
       list.add(column -> own.getOrDefault(column, cells.apply(column)));
+    }
+    for (Map.Entry<Path, PartFile> file : files.entrySet()) {
+      file.getValue().write(file.getKey());
     }
     list.save();
   }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
 import org.hexagondiff.Specification.Tensor;
+import org.hexagondiff.app.ask.OutputGuard;
 
 /** The three forms in which a satisfying assignment is written. */
 public final class Assignments {
@@ -53,7 +54,11 @@ public final class Assignments {
   }
 
   /** Writes each variable to {@code NAME.pb} as a TensorProto; a real one holds doubles. */
-  public static void serialise(List<Variable> variables, Path folder) throws IOException {
+  public static void serialise(List<Variable> variables, Path folder, OutputGuard guard)
+      throws IOException {
+    for (Variable variable : variables) {
+      guard.writes("--serialise-assignments", folder.resolve(variable.tensor().name() + ".pb"));
+    }
     for (Variable variable : variables) {
       Tensor tensor = variable.tensor();
       try (OutputStream file = Files.newOutputStream(folder.resolve(tensor.name() + ".pb"))) {

@@ -2,7 +2,7 @@ package org.hexagondiff.cli.batch;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.Batch;
 import org.hexagondiff.app.batch.BatchSettings;
@@ -37,8 +37,9 @@ public final class BatchCommand implements Subcommand {
     Path out = arguments.path("--out").orElseThrow();
     BatchSettings settings = settings(arguments, terminal);
     InstanceList list = InstanceList.read(source);
-    Reporter reporter = new Reporter(arguments, terminal, List.of(source, out));
-    Coverage coverage = Batch.run(list, out, settings, reporter);
+    OutputGuard guard = list.protect(new OutputGuard()).reads(arguments);
+    Reporter reporter = new Reporter(arguments, terminal, guard);
+    Coverage coverage = Batch.run(list, out, settings, guard, reporter);
     if (!coverage.missing().isEmpty()) {
       terminal.error("interrupted; " + coverage.state());
     }

@@ -2,9 +2,10 @@ package org.hexagondiff.cli.batch;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.batch.Coverage;
 import org.hexagondiff.app.batch.Merger;
 import org.hexagondiff.app.batch.list.Instance;
@@ -23,18 +24,22 @@ public final class MergeCommand implements Subcommand {
     Arguments.addPath(
         spec, "--instances", "INSTANCES.csv", "Keep this list's order, and report missing rows.");
     Reporter.declare(spec);
+    spec.usageMessage()
+        .footer("%nRepeat the options with which the batches replaced the list's columns.");
   }
 
   @Override
   public int run(Arguments arguments, Terminal terminal) throws IOException {
     Path out = arguments.path("--out").orElseThrow();
     Optional<Path> source = arguments.path("--instances");
-    List<Path> files = new ArrayList<>(arguments.files(0));
-    files.add(out);
-    source.ifPresent(files::add);
-    Reporter reporter = new Reporter(arguments, terminal, files);
-    Coverage coverage =
-        Merger.merge(arguments.files(0), source.map(InstanceList::read), out, reporter);
+    Optional<InstanceList> list = source.map(InstanceList::read);
+    for (Option option : Option.of("merge")) {
+      arguments.requireWith(option.flag, "--instances");
+    }
+    OutputGuard guard = new OutputGuard().reads(arguments).reads(arguments.files(0));
+    list.ifPresent(known -> known.protect(guard));
+    Reporter reporter = new Reporter(arguments, terminal, guard);
+    Coverage coverage = Merger.merge(arguments.files(0), list, arguments, out, reporter);
     List<Instance> missing = coverage.missing();
     if (!missing.isEmpty()) {
       String rows = Numbers.count(missing.size(), "row", "rows");

@@ -3,14 +3,15 @@ package org.hexagondiff.cli.batch;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.batch.BatchLog;
 import org.hexagondiff.app.batch.Coverage;
 import org.hexagondiff.app.batch.results.JunitReport;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowCounts;
 import org.hexagondiff.app.batch.results.RowVerdict;
+import org.hexagondiff.app.files.TextFiles;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Terminal;
@@ -24,13 +25,14 @@ final class Reporter implements BatchLog {
   private final boolean failOnUnknown;
   private boolean crashed;
 
-  /** Refuses a JUnit file that would replace one of the command's {@code otherFiles}. */
-  Reporter(Arguments arguments, Terminal terminal, List<Path> otherFiles) throws IOException {
+  /** Takes {@code --out} and {@code --junit} past a guard that knows the inputs. */
+  Reporter(Arguments arguments, Terminal terminal, OutputGuard guard) {
     this.terminal = terminal;
     this.junit = arguments.path("--junit");
     this.failOnUnknown = arguments.has("--fail-on-unknown");
+    guard.writes("--out", arguments.path("--out").orElseThrow());
     if (junit.isPresent()) {
-      JunitReport.prepare(junit.get(), otherFiles);
+      TextFiles.createFolder(guard.writes("--junit", junit.get()).getParent());
     }
   }
 

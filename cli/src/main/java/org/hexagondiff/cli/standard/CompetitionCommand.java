@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.ask.Failures;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.standard.CompetitionFields;
@@ -60,8 +61,10 @@ public final class CompetitionCommand implements Subcommand {
     List<CompetitionList.Row> rows = CompetitionList.read(list);
     Optional<Duration> override = SearchFlags.timeout(arguments);
     Path folder = Files.createDirectories(arguments.path("--out").orElseThrow());
+    // No result replaces a file, so the guard need not know the rows' inputs.
+    OutputGuard guard = new OutputGuard();
     for (int n = 1; n <= rows.size(); n++) {
-      if (Files.exists(resultFile(folder, n))) {
+      if (Files.exists(guard.writes("--out", resultFile(folder, n)))) {
         throw new FileAlreadyExistsException(resultFile(folder, n).toString());
       }
     }

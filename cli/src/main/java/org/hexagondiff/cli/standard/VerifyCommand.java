@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.standard.Assignments;
 import org.hexagondiff.app.standard.OfferedModel;
@@ -45,7 +47,9 @@ public final class VerifyCommand implements Subcommand {
         new OfferedQuery(arguments.file(0), models)
             .answer(SearchFlags.timeout(arguments), arguments, terminal);
     if (folder.isPresent()) {
-      Assignments.serialise(answer.assignment(), folder.get());
+      OutputGuard guard = new OutputGuard().reads(arguments).reads(List.of(arguments.file(0)));
+      guard.reads(Option.FIRST, models.stream().map(OfferedModel::file).toList());
+      Assignments.serialise(answer.assignment(), folder.get(), guard);
     }
     String assignment = folder.isPresent() ? "" : Assignments.tensors(answer.assignment());
     terminal.out().print(answer.word("timed-out") + "\n" + assignment);

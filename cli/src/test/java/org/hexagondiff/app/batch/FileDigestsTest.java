@@ -2,12 +2,21 @@ package org.hexagondiff.app.batch;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.batch.results.RowFingerprint;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 public class FileDigestsTest {
@@ -23,14 +32,25 @@ public class FileDigestsTest {
   }
 
   @Test
-  void aModelsDigestCoversItsExternalWeights(@TempDir Path folder) throws IOException {
-    Path file = writeModel(folder);
-    assertTrue(new FileDigests().ofModel(file).contains(FileDigests.UNREADABLE));
-    Files.writeString(folder.resolve("weights.bin"), "1234");
-    String before = new FileDigests().ofModel(file);
-    Files.writeString(folder.resolve("weights.bin"), "1235");
-    assertNotEquals(before, new FileDigests().ofModel(file));
-    Files.writeString(folder.resolve("weights.bin"), "1234");
-    assertEquals(before, new FileDigests().ofModel(file));
+  @Timeout(10)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no time of the last change")
+  void aFingerprintCoversExternalWeightsEvenIfTheirTimeIsKept(@TempDir Path folder)
+      throws IOException {
+    Instance row = Instance.of("top1", new Flags().add("FIRST", writeModel(folder).toString()));
+    Provenance provenance = new Provenance();
+    assertTrue(provenance.unreadable(row).isPresent());
+    Path weights = Files.writeString(folder.resolve("weights.bin"), "1234");
+    FileTime time = Files.getLastModifiedTime(weights);
+    RowFingerprint before = provenance.of(row);
+    String version = provenance.version(row);
+    provenance.requireVersion(row, version);
+    // The clock of a file system may tick only every few milliseconds.
+    do {
+      Files.setLastModifiedTime(Files.writeString(weights, "1235"), time);
+    } while (provenance.version(row).equals(version));
+    assertNotEquals(before, provenance.of(row));
+    Files.writeString(weights, "1234");
+    assertEquals(before, new Provenance().of(row));
+    assertThrows(InvalidInputException.class, () -> provenance.requireVersion(row, version));
   }
 }

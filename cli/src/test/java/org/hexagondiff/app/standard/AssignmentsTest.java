@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import org.hexagondiff.Specification.Tensor;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,7 +30,7 @@ class AssignmentsTest {
 
   @Test
   void tensorProtosHoldShapeTypeNameAndData(@TempDir Path folder) throws IOException {
-    Assignments.serialise(VARIABLES, folder);
+    Assignments.serialise(VARIABLES, folder, new OutputGuard());
     assertEquals("08010802" + "1001" + "420158" + "4a08cdcccc3d000000c0", hex(folder, "X.pb"));
     assertEquals("100b" + "420159" + "4a08000000000000303f", hex(folder, "Y.pb"));
   }

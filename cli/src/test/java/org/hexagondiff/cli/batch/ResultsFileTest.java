@@ -3,6 +3,7 @@ package org.hexagondiff.cli.batch;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -10,8 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.ResultsFile;
+import org.hexagondiff.app.batch.results.RowVerdict;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,25 +60,32 @@ class ResultsFileTest {
   }
 
   @Test
-  void resumesAFileOfTheFirstRelease() throws IOException {
-    String saved =
-        """
-        id,verdict,seconds,subproblems,bound,found,expected,message,counterexample,arithmetic,kernels,question
-        a,equivalent,0.001500,1,2.5E-4,1.0E-4,equivalent,,,real,scalar,q058913e7
-        """;
-    write("list.csv", HEADER + "a,f,g,s,top1,equivalent\n");
-    write("out.csv", saved);
-    assertEquals(0, Invocation.of("batch", list, "--out", out, "--resume").code());
-    assertEquals(saved, Files.readString(out));
+  void keepsTheColumnsOfTheFileAndAddsThoseThatItLacks() throws IOException {
+    write("out.csv", "\uFEFFverdict;id;seconds;subproblems;bound;found;new\r\n");
+    Invocation.of("batch", list, "--out", out, "--resume");
+    List<String> lines = Files.readAllLines(out);
+    assertTrue(lines.get(0).startsWith("verdict;id;seconds;subproblems;bound;found;new;expected;"));
+    assertTrue(lines.get(0).endsWith(";fingerprint"));
+    assertTrue(lines.get(2).startsWith("error;b,é;;;;;;"), lines.get(2));
   }
 
   @Test
-  void appendsInTheColumnsOfTheFile() throws IOException {
-    write(
-        "out.csv",
-        "\uFEFFverdict;id;seconds;subproblems;bound;found;new\r\nunknown;a;0,5;1;;;x\r\n");
-    Invocation.of("batch", list, "--out", out, "--resume");
-    assertTrue(Files.readString(out).endsWith(";x\r\nerror;b,é;;;;;\nerror;c;;;;;\n"));
+  void stopsWhenAnEditorReplacesOrRewritesTheFile() throws IOException {
+    ResultRow row = new ResultRow(RowVerdict.ERROR, Map.of("id", "a", "verdict", "error"));
+    for (boolean inPlace : new boolean[] {true, false}) {
+      Files.deleteIfExists(out);
+      try (ResultsFile results = ResultsFile.resume(out)) {
+        results.start(List.of());
+        results.append(row);
+        String edited = inPlace ? SIX_COLUMNS : Files.readString(out);
+        if (!inPlace) {
+          Files.move(out, folder.resolve("backup.csv"));
+        }
+        write("out.csv", edited);
+        assertThrows(IOException.class, () -> results.append(row));
+        assertEquals(edited, Files.readString(out));
+      }
+    }
   }
 
   @Test
@@ -104,23 +115,10 @@ class ResultsFileTest {
   @Test
   void refusesASecondWriter() throws IOException {
     try (ResultsFile first = ResultsFile.resume(out)) {
-      first.start();
+      first.start(List.of());
       assertTrue(
           Invocation.of("batch", list, "--out", out, "--resume").err().contains("another batch"));
     }
-  }
-
-  @Test
-  void savedRowsDecideTheExitCode() throws IOException {
-    String others = "\"b,é\",different,1,1,,\nc,unknown,1,1,,\n";
-    write("out.csv", SIX_COLUMNS + "a,equivalent,1,1,,\n" + others);
-    assertEquals(0, Invocation.of("batch", list, "--out", out, "--resume").code());
-    assertEquals(
-        3, Invocation.of("batch", list, "--out", out, "--resume", "--fail-on-unknown").code());
-    write("out.csv", SIX_COLUMNS + "a,different,1,1,,\n" + others);
-    Invocation run = Invocation.of("batch", list, "--out", out, "--resume");
-    assertEquals(1, run.code());
-    assertTrue(run.err().contains("a: different, but expected equivalent"), run.err());
   }
 
   @Test

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What ties a saved row to its question, and the files of each format. */
 class ResumeTest {
@@ -38,10 +38,9 @@ class ResumeTest {
     out = folder.resolve("out.csv");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"results-1.csv", "results-2.csv"})
-  void eachFormatResumesAndMergesHoweverItsNumbersAreSpelt(String name) throws IOException {
-    String saved = restore(name);
+  @Test
+  void savedRowsResumeAndMergeHoweverTheirNumbersAreSpelt() throws IOException {
+    String saved = restore("results-2.csv");
     for (String epsilon : List.of("0.05", "5E-02", "0.0500")) {
       Files.writeString(list, LIST.replace("0.05", epsilon));
       batch(0, "--resume", "--timeout", 9, "--arithmetic", "real");
@@ -56,13 +55,80 @@ class ResumeTest {
   }
 
   @Test
-  void aRowAddedToTheFirstFormatIsTiedToo() throws IOException {
+  void aRowWithoutAFingerprintMergesButIsNoProof() throws IOException {
     String saved = restore("results-1.csv");
-    Files.writeString(list, LIST + "class,first.onnx,second.onnx,box.vnnlib,top1,,\n");
-    assertTrue(batch(0, "--resume").contains("2 rows have no fingerprint"));
-    assertTrue(Files.readString(out).startsWith(saved));
+    Path merged = folder.resolve("merged.csv");
+    Invocation merge = Invocation.of("merge", out, "--instances", list, "--out", merged);
+    assertEquals(0, merge.code());
+    assertTrue(merge.err().contains("2 rows have no fingerprint"), merge.err());
+    assertEquals(Invocation.column(out, "bound"), Invocation.column(merged, "bound"));
+    List<String> checksums = Invocation.column(out, "question");
+    assertTrue(batch(2, "--resume").contains("'loose' has no fingerprint"));
+    assertEquals(saved, Files.readString(out));
     replaceSecond();
-    assertTrue(batch(2, "--resume").contains("'class' has changed"));
+    batch(1, "--resume", "--rerun-changed");
+    assertEquals(List.of("different", "different"), Invocation.column(out, "verdict"));
+    assertEquals(checksums, Invocation.column(out, "question"));
+    assertTrue(batch(1, "--resume").contains("keeping 2 finished rows"));
+  }
+
+  @Test
+  void aFingerprintInTheFirstFormatsLastColumnCounts() throws IOException {
+    String saved = restore("results-2.csv");
+    Files.writeString(out, saved.replaceAll("q\\w{8},false,,|,vacuous.*", ""));
+    assertTrue(batch(0, "--resume").contains("keeping 2 finished rows"));
+  }
+
+  @Test
+  void savedRowsDecideTheExitCode() throws IOException {
+    restore("results-2.csv");
+    Files.writeString(list, LIST.replace("different", "equivalent"));
+    assertTrue(batch(1, "--resume").contains("tight: different, but expected equivalent"));
+  }
+
+  @Test
+  void aProofInRealArithmeticDoesNotAnswerARowThatNamesNone() {
+    batch(0, "--arithmetic", "real");
+    assertTrue(batch(2, "--resume").contains("other options"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          tight,different      | tight,equivalent                      | above epsilon
+          loose,equivalent     | loose,different                       | below epsilon
+          loose,equivalent     | loose,unknown                         | below epsilon
+          0.00315              | 0.00115                               | above its bound
+          equivalent,,,real    | equivalent,,loose.json,real           | has a counterexample
+          equivalent,,,real    | equivalent,a counterexample was found,,real | has a counterexample
+          equivalent,,,real    | equivalent,the time limit was reached,,real | time limit
+          """)
+  void aRowThatContradictsItselfIsRefused(String cells, String edited, String cause)
+      throws IOException {
+    Files.writeString(out, restore("results-2.csv").replace(cells, edited));
+    Invocation merge =
+        Invocation.of("merge", out, "--instances", list, "--out", folder.resolve("m"));
+    assertEquals(2, merge.code());
+    for (String said : List.of(merge.err(), batch(2, "--resume"))) {
+      assertTrue(said.contains("contradicts itself") && said.contains(cause), said);
+    }
+  }
+
+  @Test
+  void mergeRefusesAShardThatRanUnderOtherOptions() {
+    Path other = folder.resolve("other.csv");
+    batch(0, "--shard=2/2");
+    Invocation.batch(list, other, 0, "--shard=1/2", "--rtol=0.5");
+    Path merged = folder.resolve("merged.csv");
+    Invocation listed = Invocation.of("merge", out, other, "--instances", list, "--out", merged);
+    assertTrue(listed.err().contains("'loose' ran with other options"), listed.err());
+    assertEquals(2, listed.code());
+    assertEquals(2, Invocation.of("merge", out, other, "--out", merged).code());
+    Invocation told =
+        Invocation.of("merge", other, "--instances", list, "--out", merged, "--rtol=0.5");
+    assertTrue(told.out().startsWith("1 row: 1 equivalent"), told.out() + told.err());
   }
 
   /** Version 0.1.0 wrote the results. An error has a fingerprint too, so any files will do. */
@@ -74,10 +140,7 @@ class ResumeTest {
     Files.writeString(list, restore("every-column.csv"));
     Files.delete(out);
     restore("every-column-results.csv");
-    List<String> stored = Invocation.column(out, "fingerprint");
-    Files.delete(out);
-    batch(2, "--radii", folder.resolve("a"));
-    assertEquals(stored, Invocation.column(out, "fingerprint"));
+    assertTrue(batch(2, "--resume", "--radii", folder.resolve("a")).contains("keeping 3 finished"));
   }
 
   @Test

@@ -53,7 +53,7 @@ class SplitAndJoinTest {
     String renamed = rows.get(1).replace("part-1", "part-3");
     assertTrue(
         join(2, fewer, Files.write(folder.resolve("copy.csv"), List.of(rows.get(0), renamed)))
-            .contains("not about that part"));
+            .contains("other contents"));
 
     refusedAfter(list, text -> text.replaceAll("part-3,.*\n", ""), "do not cover", fewer);
     refusedAfter(list, text -> text.replace("part-3.txt", "part-2.txt"), "this is part-2", out);
@@ -75,6 +75,7 @@ class SplitAndJoinTest {
     run(0, split(80));
     run(0, "batch", list, "--out", out, "--shard=1/3", "--max-subproblems=1", QUICK);
     assertTrue(join(3, out).contains("part-1: unknown"));
+    refusedAfter(out, text -> text.replace(",unknown,", ",equivalent,"), "contradicts itself", out);
     run(0, "split", parts, "--part=part-1", "--parts=2", QUICK);
     run(2, "split", parts, "--part=part-1", "--parts=2", QUICK);
     run(0, "batch", list, "--out", out, "--resume", QUICK);

@@ -1,14 +1,18 @@
 package org.hexagondiff.app.batch.list;
 
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Question;
 import org.hexagondiff.app.ask.Flags;
@@ -16,6 +20,7 @@ import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.QuestionFlags;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.files.CsvTable;
+import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
 
 /** One row of a list. A cell is checked when it is asked for, so a bad row spoils only itself. */
@@ -23,6 +28,9 @@ public final class Instance {
   private static final Pattern THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2},\\d{3}");
   private static final Pattern BETWEEN_LIMITS = Pattern.compile(",?\\s++|\\s*+[;:]\\s*+");
   private static final Pattern ZERO_FRACTION = Pattern.compile("[.,]0+$");
+
+  private static final String[] CHECKSUMMED =
+      "first second spec property epsilon norm confidence gap arithmetic output".split(" ", -1);
 
   private final CsvTable table;
   private final CsvTable.Line line;
@@ -123,17 +131,30 @@ public final class Instance {
     return files(column).get(0);
   }
 
-  /** Returns all the files of a column that names files. */
+  /** Returns all the files of a column, if it names files. */
   public List<Path> files(Option column) {
-    List<Path> files = new ArrayList<>();
-    for (String value : values(column)) {
-      files.add(
-          Path.of(
-              column.kind == Option.Kind.NAMED_FILES
-                  ? value.substring(value.indexOf('=') + 1)
-                  : value));
+    return column.namesFiles() ? column.files(values(column)) : List.of();
+  }
+
+  /** Returns the largest distance that the row allows, if it is a valid row about one. */
+  public OptionalDouble epsilon() {
+    try {
+      return Claims.limit(question());
+    } catch (InvalidInputException malformed) {
+      return OptionalDouble.empty();
     }
-    return files;
+  }
+
+  /** Returns the {@code question} of a results file: a CRC-32 of some cells as typed. */
+  public String checksum() {
+    CRC32 checksum = new CRC32();
+    for (String title : CHECKSUMMED) {
+      if (!cell(title).isEmpty()) {
+        checksum.update((title + "=" + cell(title) + "\n").getBytes(StandardCharsets.UTF_8));
+      }
+    }
+    // The letter stops a spreadsheet from reading it as a number.
+    return "q" + HexFormat.of().toHexDigits((int) checksum.getValue());
   }
 
   /** Returns whether the column is filled in, by the list or by a flag. */
@@ -165,9 +186,11 @@ public final class Instance {
     if (!uses(column)) {
       return List.of();
     }
-    if (isOverridden(column)) {
-      return overrides.texts(column.flag);
-    }
+    return isOverridden(column) ? overrides.texts(column.flag) : listed(column);
+  }
+
+  /** Returns the values of a cell that is filled in. */
+  List<String> listed(Option column) {
     String cell = cell(column.title);
     return switch (column.kind) {
       case MODEL, FILE -> List.of(resolve(cell));

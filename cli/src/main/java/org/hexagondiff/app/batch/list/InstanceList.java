@@ -1,5 +1,6 @@
 package org.hexagondiff.app.batch.list;
 
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -10,6 +11,7 @@ import java.util.Set;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.files.CsvTable;
 import org.hexagondiff.app.files.TextFiles;
 
@@ -80,6 +82,22 @@ public final class InstanceList {
 
   public List<Instance> instances() {
     return List.copyOf(instances.values());
+  }
+
+  /** Names the list as an input, and every file that a cell names, whether or not it is used. */
+  public OutputGuard protect(OutputGuard guard) {
+    for (Instance instance : instances.values()) {
+      for (Option column : Option.COLUMNS) {
+        try {
+          if (column.namesFiles() && instance.has(column)) {
+            guard.reads(column, column.files(instance.listed(column)));
+          }
+        } catch (InvalidInputException | InvalidPathException malformed) {
+          // Such a cell names no file, and its row will say so.
+        }
+      }
+    }
+    return guard.reads(List.of(file()));
   }
 
   /** Refuses a list that cannot state any row's region, even with these flags. */

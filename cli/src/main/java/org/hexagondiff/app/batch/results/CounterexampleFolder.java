@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.hexagondiff.Witness;
+import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.files.TextFiles;
 import org.hexagondiff.app.report.json.Json;
@@ -31,7 +32,7 @@ public final class CounterexampleFolder {
   private final Set<String> sameButForCase = new HashSet<>();
 
   /** Takes the whole list, so that shards that share the folder agree on the names. */
-  public CounterexampleFolder(Path folder, List<Instance> instances) {
+  public CounterexampleFolder(Path folder, List<Instance> instances, OutputGuard guard) {
     this.folder = folder;
     TextFiles.createFolder(folder);
     Set<String> seen = new HashSet<>();
@@ -40,6 +41,9 @@ public final class CounterexampleFolder {
       if (!seen.add(folded)) {
         sameButForCase.add(folded);
       }
+    }
+    for (Instance instance : instances) {
+      guard.writes("--counterexamples", folder.resolve(stem(instance.id()) + ".json"));
     }
   }
 

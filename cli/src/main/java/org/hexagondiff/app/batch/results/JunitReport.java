@@ -2,14 +2,12 @@ package org.hexagondiff.app.batch.results;
 
 import java.io.IOException;
 import java.io.StringWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
-import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.files.TextFiles;
@@ -25,23 +23,6 @@ public final class JunitReport {
   public JunitReport(String suite, boolean failOnUnknown) {
     this.suite = InertText.oneLine(suite);
     this.failOnUnknown = failOnUnknown;
-  }
-
-  /** Refuses a file that would replace one of the others, and makes its folder. */
-  public static void prepare(Path file, List<Path> others) throws IOException {
-    if (Files.isDirectory(file)) {
-      throw new InvalidInputException(file + ": --junit needs a file, not a folder");
-    }
-    for (Path other : others) {
-      boolean same =
-          (Files.exists(file) && Files.exists(other))
-              ? Files.isSameFile(file, other)
-              : file.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
-      if (same) {
-        throw new InvalidInputException("--junit would overwrite " + other);
-      }
-    }
-    TextFiles.createFolder(file.getParent());
   }
 
   /** Missing rows count as errors, as the finished ones alone would look like a run that passed. */

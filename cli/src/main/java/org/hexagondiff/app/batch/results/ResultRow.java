@@ -10,7 +10,6 @@ import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Verdict;
-import org.hexagondiff.app.batch.list.CellChecksum;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.report.Words;
@@ -109,14 +108,10 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
     return cell("message");
   }
 
-  public String question() {
-    return cell("question");
-  }
-
-  /** Format 1 has none, and a row that was added to such a file has it as its question. */
+  /** Format 1 has none, and a row that 0.1.0 added to such a file has it as its question. */
   public Optional<RowFingerprint> fingerprint() {
     Optional<RowFingerprint> fingerprint = RowFingerprint.parse(cell("fingerprint"));
-    return fingerprint.isPresent() ? fingerprint : RowFingerprint.parse(question());
+    return fingerprint.isPresent() ? fingerprint : RowFingerprint.parse(cell("question"));
   }
 
   /** Returns the verification's time, or 0 if there is none to read. */
@@ -153,7 +148,7 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
     cells.put("verdict", verdict.word());
     cells.put("expected", instance.expected());
     cells.put("message", InertText.oneLine(message));
-    cells.put("question", CellChecksum.of(instance));
+    cells.put("question", instance.checksum());
     return new ResultRow(verdict, cells);
   }
 

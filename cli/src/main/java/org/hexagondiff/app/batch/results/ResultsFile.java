@@ -16,13 +16,16 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.apache.commons.csv.CSVFormat;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.files.TextFiles;
+import org.jspecify.annotations.Nullable;
 
 /** A results file that this process alone adds rows to, each with one unbuffered write. */
 public final class ResultsFile implements Closeable {
@@ -30,12 +33,21 @@ public final class ResultsFile implements Closeable {
   private FileChannel channel;
   private final SavedResults saved;
   private final CSVFormat format;
+  private final List<String> columns;
+  private @Nullable Object key;
+
+  /** The bytes of the finished rows, and those of the whole file as this process left it. */
   private long length;
 
-  private ResultsFile(Path file, FileChannel channel, SavedResults saved) {
+  private long size;
+
+  private ResultsFile(Path file, FileChannel channel, SavedResults saved) throws IOException {
     this.file = file;
     this.channel = channel;
     this.saved = saved;
+    this.columns = new ArrayList<>(saved.columns());
+    this.key = key();
+    this.size = channel.size();
     this.format =
         CSVFormat.DEFAULT.builder().setDelimiter(saved.delimiter()).setRecordSeparator('\n').get();
     this.length = saved.length();
@@ -80,32 +92,46 @@ public final class ResultsFile implements Closeable {
     return saved.rows();
   }
 
-  /** Cuts off a torn last line, and writes the header if there is none. */
-  public void start() throws IOException {
+  /**
+   * Goes on with these of the saved rows. Cuts off a torn last line, writes the header if there is
+   * none, and adds the columns that an earlier format lacks.
+   */
+  public void start(List<ResultRow> kept) throws IOException {
+    if (kept.size() < saved.rows().size() || !columns.contains("fingerprint")) {
+      rewrite(kept);
+      return;
+    }
     if (saved.torn()) {
-      channel.truncate(length);
+      size = channel.truncate(length).size();
     }
     if (length == 0) {
-      write(saved.columns());
+      write(columns);
     } else if (saved.lacksLineEnd()) {
       write(List.of());
     }
   }
 
-  /** Starts with only these rows. The file is replaced in one step, so a kill loses none. */
-  public void startWith(List<ResultRow> rows) throws IOException {
+  /** The file is replaced in one step, so a kill loses no row. */
+  private void rewrite(List<ResultRow> rows) throws IOException {
+    requireOwn();
+    for (String column : ResultRow.COLUMNS) {
+      if (!columns.contains(column)) {
+        columns.add(column);
+      }
+    }
     Path real = file.toRealPath();
     Path draft = real.resolveSibling(real.getFileName() + "." + UUID.randomUUID() + ".tmp");
     FileChannel old = channel;
     channel = lock(file, FileChannel.open(draft, CREATE_NEW, WRITE));
     try (old) {
       length = 0;
-      write(saved.columns());
+      write(columns);
       for (ResultRow row : rows) {
-        append(row);
+        write(cells(row));
       }
       channel.force(false);
       Files.move(draft, real, StandardCopyOption.ATOMIC_MOVE);
+      key = key();
     } finally {
       Files.deleteIfExists(draft);
     }
@@ -113,13 +139,27 @@ public final class ResultsFile implements Closeable {
 
   /** Adds a row, in the columns of the file's own header. */
   public void append(ResultRow row) throws IOException {
+    requireOwn();
+    write(cells(row));
+  }
+
+  private List<String> cells(ResultRow row) {
     List<String> cells = new ArrayList<>();
-    boolean standIn =
-        !saved.columns().contains("fingerprint") && !row.cell("fingerprint").isEmpty();
-    for (String column : saved.columns()) {
-      cells.add(row.cell(standIn && column.equals("question") ? "fingerprint" : column));
+    for (String column : columns) {
+      cells.add(row.cell(column));
     }
-    write(cells);
+    return cells;
+  }
+
+  /** An editor saves a new file under the old name, and rows added to the old one would be lost. */
+  public void requireOwn() throws IOException {
+    if (!Files.exists(file) || !Objects.equals(key, key()) || channel.size() != size) {
+      throw new IOException(file + ": another program has changed or moved it during the run");
+    }
+  }
+
+  private @Nullable Object key() throws IOException {
+    return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
   }
 
   @Override
@@ -152,6 +192,7 @@ public final class ResultsFile implements Closeable {
       throw TextFiles.notWritten(file, e);
     }
     length += bytes.limit();
+    size = length;
   }
 
   private static FileChannel lock(Path file, FileChannel channel) throws IOException {
