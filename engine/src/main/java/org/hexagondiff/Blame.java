@@ -1,7 +1,19 @@
 package org.hexagondiff;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.hexagondiff.blame.Change;
+import org.hexagondiff.blame.Ranking;
+import org.hexagondiff.blame.Restoration;
+import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.model.Model;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.schedule.Quota;
 
 /**
  * Which parts of the second network cause its difference from the first. All of them are restored
@@ -15,6 +27,12 @@ import java.util.OptionalDouble;
  */
 public record Blame(
     Result total, List<Culprit> culprits, OptionalDouble unexplained, List<String> unmatched) {
+  /** A few splits tighten a bound most. The figures rank, and need not meet. */
+  private static final int SUBPROBLEMS = 32;
+
+  /** A proof may take this part of the time that is left, so that the worst culprits get one. */
+  private static final int PROOF_PART = 4;
+
   /** How a part differs from the first network. */
   public enum Kind {
     /** Its stored numbers are others. */
@@ -49,6 +67,78 @@ public record Blame(
 
   /** Ranks the culprits on several regions together. */
   public static Blame of(NetworkPair pair, List<Region> regions, Norm norm, Options options) {
-    return new BlameRun(pair, regions, norm, options).run();
+    Duration timeout = options.timeout == null ? Question.HowFar.DEFAULT_TIMEOUT : options.timeout;
+    Quota clock = options.withTimeout(timeout).startQuota();
+    Result total = worst(pair, regions, norm, clock.remaining() / PROOF_PART, options);
+    Ranking ranking =
+        Ranking.of(
+            pair.firstGraph(),
+            pair.secondGraph(),
+            total.worst().map(Witness::input),
+            randomInputs(regions),
+            Violation.Metric.valueOf(norm.name()),
+            share -> clock.elapsed() >= share * clock.nanos() || clock.isOver());
+    if (ranking == null) {
+      return new Blame(total, List.of(), OptionalDouble.empty(), List.of());
+    }
+    Restoration restoration = ranking.restoration();
+    Network restored = new Network(Model.of(restoration.restored()));
+    Options quiet = options.withListener(progress -> {}).withArithmetic(Arithmetic.REAL);
+    List<Culprit> culprits = new ArrayList<>();
+    for (Ranking.Effect effect : ranking.effects()) {
+      Change change = effect.change();
+      double found = effect.largest();
+      OptionalDouble bound = OptionalDouble.empty();
+      if (!clock.isOver()) {
+        Network changed = new Network(Model.of(restoration.withOnly(change)));
+        NetworkPair alone = NetworkPair.prepareOnDemand(restored, changed);
+        int part = Math.min(PROOF_PART, ranking.effects().size() - culprits.size());
+        Survey survey = measure(alone, regions, norm, clock.remaining() / part, quiet);
+        found = Math.max(found, survey.found().orElse(0));
+        bound = survey.bound();
+      }
+      Kind kind = Kind.valueOf(change.cause().name());
+      culprits.add(
+          new Culprit(kind, change.name(), restoration.node(change), effect.share(), found, bound));
+    }
+    if (total.bound().isEmpty() && !clock.isOver()) {
+      Result again = worst(pair, regions, norm, clock.remaining(), options);
+      total = again.bound().isPresent() ? again : total;
+    }
+    OptionalDouble unexplained = OptionalDouble.of(ranking.unexplained());
+    return new Blame(total, List.copyOf(culprits), unexplained, restoration.unmatched());
+  }
+
+  /** The answer for the worst region, or for the first if the call is cancelled before any. */
+  private static Result worst(
+      NetworkPair pair, List<Region> regions, Norm norm, double seconds, Options options) {
+    return measure(pair, regions, norm, seconds, options)
+        .worst()
+        .map(entry -> entry.answer().result())
+        .orElseGet(() -> pair.bound(regions.get(0), norm, 0, options));
+  }
+
+  private static Survey measure(
+      NetworkPair pair, List<Region> regions, Norm norm, double seconds, Options options) {
+    Options limited =
+        options
+            .withTimeout(Duration.ofNanos((long) (1e9 * seconds / Math.max(1, regions.size()))))
+            .withMaxSubproblems(Math.min(options.maxSubproblems, SUBPROBLEMS));
+    Question question = new Question.HowFar(norm, Question.HowFar.DEFAULT_GAP);
+    return Survey.run(pair, question, regions, limited, (index, answer) -> {});
+  }
+
+  /** Takes the regions in turn, unless there are more of them than inputs will be drawn. */
+  private static Supplier<double[]> randomInputs(List<Region> regions) {
+    SplittableRandom random = new SplittableRandom(0);
+    AtomicInteger turn = new AtomicInteger();
+    return () -> {
+      int count = regions.size();
+      Region region =
+          regions.get(
+              count > Ranking.INPUTS ? random.nextInt(count) : turn.getAndIncrement() % count);
+      double[] point = region.boxes.get(random.nextInt(region.boxes.size())).draw(random);
+      return region.prefix == null ? point : new Evaluator(region.prefix.graph()).evaluate(point);
+    };
   }
 }

@@ -1,11 +1,8 @@
 package org.hexagondiff;
 
 import java.lang.ref.WeakReference;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Head;
@@ -19,18 +16,19 @@ import org.hexagondiff.property.ResolvedProperty;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.LayerDifferences;
+import org.hexagondiff.search.Outcome;
+import org.hexagondiff.search.Prover;
+import org.hexagondiff.search.Request;
+import org.hexagondiff.search.attack.Sample;
+import org.hexagondiff.search.schedule.Quota;
 
 /**
  * Two networks prepared for any number of questions, from any number of threads. It keeps the
  * working memory of its calls, so later ones allocate little.
  */
 public final class NetworkPair {
-  /** The least effort that a side question gets. */
-  private static final int SIDE_SUBPROBLEMS = 500;
-
-  private static final double SIDE_SECONDS = 2;
-
   private final Model first;
   private final Model second;
 
@@ -39,10 +37,10 @@ public final class NetworkPair {
 
   private final PropertyResolver resolver;
   private final WholeInputs whole;
-  private final Pairing real;
+  private final Prover real;
 
-  /** Top-1 may read other tensors than a distance does, and then has a pairing of its own. */
-  private final List<Pairing> pairings = new ArrayList<>();
+  /** Top-1 may read other tensors than a distance does, and then has a prover of its own. */
+  private final List<Prover> provers = new ArrayList<>();
 
   /** The last file whose inputs were found to fit, which the next call need not check again. */
   private volatile WeakReference<Specification> fitting = new WeakReference<>(null);
@@ -55,7 +53,7 @@ public final class NetworkPair {
     reordered = second != given;
     resolver = new PropertyResolver(first, second);
     whole = new WholeInputs(first, second);
-    real = pairing(first.graph(), second.graph(), Arithmetic.REAL);
+    real = prover(first.graph(), second.graph(), Arithmetic.REAL);
   }
 
   /**
@@ -66,7 +64,7 @@ public final class NetworkPair {
    */
   public static NetworkPair prepare(Network first, Network second) {
     NetworkPair pair = prepareOnDemand(first, second);
-    pair.real.prover();
+    pair.real.matching();
     return pair;
   }
 
@@ -83,12 +81,12 @@ public final class NetworkPair {
 
   /** Returns whether the neurons have been matched, so that {@link #matching} will not do it. */
   public boolean isMatched() {
-    return matched().isDone();
+    return matched().isMatched();
   }
 
-  private synchronized Pairing matched() {
-    return pairings.stream()
-        .filter(each -> each.isDone() && !each.float32)
+  private synchronized Prover matched() {
+    return provers.stream()
+        .filter(each -> each.isMatched() && each.runtime().isExact())
         .findFirst()
         .orElse(real);
   }
@@ -103,7 +101,7 @@ public final class NetworkPair {
 
   /** Returns how the neurons were matched. */
   public Matching matching() {
-    NeuronCensus census = NeuronCensus.of(matched().prover().pair());
+    NeuronCensus census = NeuronCensus.of(matched().matching());
     return new Matching(census.shared(), census.paired(), census.unpaired(), census.layers());
   }
 
@@ -145,51 +143,36 @@ public final class NetworkPair {
     }
   }
 
-  /** Whether there is a premise, and the call is about the whole region or stands for it. */
-  private static boolean hasPremise(ResolvedProperty resolved, Options options) {
-    return resolved.violation() instanceof Violation.TopOne top
-        && top.confidence() > 0
-        && (options.part == null || options.part.routes.isEmpty())
-        && options.onlyEvaluations == 0;
-  }
-
-  /** The options for a side question, which may cost about as much as the proof did. */
-  private static Options limited(Options options, Result proof) {
-    double seconds = Math.max(SIDE_SECONDS, 2 * proof.seconds());
-    if (options.timeout != null) {
-      double allowed = options.timeout.getSeconds() + options.timeout.getNano() / 1e9;
-      seconds = Math.max(0, Math.min(seconds, allowed - proof.seconds()));
-    }
-    Options whole = options.withListener(progress -> {});
-    whole.part = null;
-    return whole
-        .withTimeout(Duration.ofNanos((long) (seconds * 1e9)))
-        .withMaxSubproblems(Math.max(SIDE_SUBPROBLEMS, proof.subproblems()));
-  }
-
   private Result answer(Region region, ResolvedProperty resolved, double gap, Options options) {
-    Call call = new Call(options);
-    List<Case> cases = cases(region, resolved.violation());
-    Pairing pairing = pairing(resolved.first(), resolved.second(), options.arithmetic);
-    Result result = call.run(pairing, region::posedTo, cases, gap);
-    Remarks remarks = resolved.remarks();
-    if (result.verdict() == Verdict.EQUIVALENT && hasPremise(resolved, options)) {
-      Options limited = limited(options, result);
-      Function<Violation, Optional<Boolean>> search =
-          met -> {
-            Verdict verdict =
-                new Call(limited).run(pairing, region::posedTo, cases(region, met), 0).verdict();
-            return verdict == Verdict.UNKNOWN
-                ? Optional.empty()
-                : Optional.of(verdict == Verdict.DIFFERENT);
-          };
-      Graph posed = region.posedTo(pairing.prover()).first();
-      remarks = ConfidenceCheck.examined(resolved, posed, region.boxes, search);
+    Quota quota = options.startQuota();
+    Request request =
+        options.request(region.prefix, cases(region, resolved.violation()), gap, quota);
+    return answer(request, resolved, options.arithmetic);
+  }
+
+  private Result answer(Request request, ResolvedProperty resolved, Arithmetic arithmetic) {
+    Prover prover = prover(resolved.first(), resolved.second(), arithmetic);
+    Outcome outcome;
+    try {
+      outcome = prover.solve(request);
+    } catch (Refusal refusal) {
+      throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
     }
-    return new Result(
-        result,
-        remarks,
-        result.worst().map(worst -> whole.rounded(worst).of(resolved)).orElse(null));
+    // A premise is about the whole region, for which an empty part stands.
+    boolean proved =
+        outcome.ending() == Outcome.Ending.PROVED
+            && (request.routes().isEmpty() || !request.isPartial())
+            && request.techniques().onlyEvaluations() == 0;
+    Remarks remarks =
+        proved ? ConfidenceCheck.examined(resolved, prover, request, outcome) : resolved.remarks();
+    Sample sample = outcome.witness();
+    Witness witness =
+        sample == null
+            ? null
+            : whole
+                .rounded(Witness.of(sample, request.prefix(), resolved.first(), resolved.second()))
+                .of(resolved);
+    return new Result(request, prover.runtime(), outcome, remarks, witness);
   }
 
   /**
@@ -200,14 +183,17 @@ public final class NetworkPair {
    * @throws InvalidInputException if the specification's sizes are not those of the networks
    */
   public Result verify(Specification specification, Options options) {
-    Call call = new Call(options);
+    Quota quota = options.startQuota();
     Arithmetic arithmetic =
         options.arithmetic == Arithmetic.REAL ? specification.arithmetic() : options.arithmetic;
-    List<Case> cases = cases(specification);
-    Result result =
-        call.run(pairing(first.graph(), second.graph(), arithmetic), prover -> prover, cases, 0);
+    Request request = options.request(null, cases(specification), 0, quota);
     Remarks remarks = specification.remarks(resolver.onNumbers());
-    return new Result(result, remarks, result.worst().map(whole::rounded).orElse(null));
+    // Each case has its own formula. What they have in common is how differences are reported.
+    Violation reported = new Violation.Distance(Violation.Metric.LINF, Double.POSITIVE_INFINITY);
+    return answer(
+        request,
+        new ResolvedProperty(first.graph(), second.graph(), reported, null, remarks),
+        arithmetic);
   }
 
   List<Case> cases(Specification specification) {
@@ -262,10 +248,10 @@ public final class NetworkPair {
     requireInputs("region", region.inputSize());
     requireInputs("input", input.length);
     List<Difference> differences = new ArrayList<>();
-    for (LayerDifferences.Entry entry :
-        region.posedTo(real.prover()).layerDifferences(region.boxes, input)) {
+    for (LayerDifferences.Entry entry : real.layerDifferences(region.prefix, region.boxes, input)) {
       differences.add(
-          new Difference(entry.name(), Call.ifFinite(entry.found()), Call.ifFinite(entry.bound())));
+          new Difference(
+              entry.name(), Result.ifFinite(entry.found()), Result.ifFinite(entry.bound())));
     }
     return List.copyOf(differences);
   }
@@ -292,14 +278,15 @@ public final class NetworkPair {
     return region.prefix == null ? whole.narrowed(cases) : cases;
   }
 
-  private synchronized Pairing pairing(Graph x, Graph y, Arithmetic arithmetic) {
-    for (Pairing known : pairings) {
-      if (known.isFor(x, y, arithmetic)) {
+  private synchronized Prover prover(Graph x, Graph y, Arithmetic arithmetic) {
+    RuntimeModel runtime = arithmetic == Arithmetic.REAL ? RuntimeModel.REAL : RuntimeModel.FLOAT32;
+    for (Prover known : provers) {
+      if (known.isFor(x, y, runtime)) {
         return known;
       }
     }
-    Pairing made = new Pairing(x, y, arithmetic);
-    pairings.add(made);
+    Prover made = new Prover(x, y, runtime);
+    provers.add(made);
     return made;
   }
 }

@@ -1,7 +1,15 @@
 package org.hexagondiff;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.hexagondiff.graph.Limits;
+import org.hexagondiff.graph.Prefix;
+import org.hexagondiff.query.Case;
+import org.hexagondiff.search.Request;
+import org.hexagondiff.search.Route;
+import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
 /** The limits and switches of one call. Immutable: each {@code with} method returns a copy. */
@@ -121,6 +129,37 @@ public final class Options {
     Options copy = copy();
     copy.counterexample = input;
     return copy;
+  }
+
+  /** Starts the clock of a call. */
+  Quota startQuota() {
+    long nanos = timeout == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(timeout);
+    Cancellation token = cancellation == null ? new Cancellation() : cancellation;
+    return new Quota(
+        System.nanoTime(),
+        nanos,
+        threads,
+        maxSubproblems,
+        mostOpen,
+        Limits.OPEN_BYTES,
+        token::isCancelled);
+  }
+
+  /** The request for the options' part of some cases. */
+  Request request(@Nullable Prefix prefix, List<Case> cases, double gap, Quota quota) {
+    Consumer<Progress> hearer = listener;
+    return new Request(
+        prefix,
+        cases,
+        part == null ? Route.roots(cases.size()) : part.routes,
+        gap,
+        quota,
+        new Request.Techniques(attack, optimisation, neuronSplits, onlyEvaluations),
+        hearer == null
+            ? null
+            : (subproblems, open, bound, found) ->
+                hearer.accept(Progress.of(quota, subproblems, open, bound, found)),
+        counterexample);
   }
 
   private Options copy() {

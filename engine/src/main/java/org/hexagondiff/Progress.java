@@ -1,6 +1,7 @@
 package org.hexagondiff;
 
 import java.util.OptionalDouble;
+import org.hexagondiff.search.schedule.Quota;
 
 /**
  * The state of a running call.
@@ -12,4 +13,9 @@ import java.util.OptionalDouble;
  * @param found the largest difference seen so far, if any input was tried
  */
 public record Progress(
-    double seconds, long subproblems, long open, OptionalDouble bound, OptionalDouble found) {}
+    double seconds, long subproblems, long open, OptionalDouble bound, OptionalDouble found) {
+  static Progress of(Quota quota, long subproblems, long open, double bound, double found) {
+    return new Progress(
+        quota.seconds(), subproblems, open, Result.ifFinite(bound), Result.ifFinite(found));
+  }
+}

@@ -3,9 +3,13 @@ package org.hexagondiff;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.ObjIntConsumer;
+import org.hexagondiff.search.schedule.InOrder;
+import org.hexagondiff.search.schedule.Quota;
 
 /**
  * Finds how far around a sample a property holds. It goes in rounds of growing effort: each pushes
@@ -40,9 +44,16 @@ public final class RadiusSearch {
   private final Property property;
   private final DoubleFunction<Region> regionAt;
   private final Options options;
-  private final Call clock;
-  private final RadiusTrials trials = new RadiusTrials();
+  private final Quota clock;
   private final double first;
+
+  /** One call. The regions nest, so it also speaks for other radii. */
+  private record Trial(double radius, Result result) {}
+
+  private final List<Trial> trials = new ArrayList<>();
+  private double proved = Double.NEGATIVE_INFINITY;
+  private double refuted = Double.POSITIVE_INFINITY;
+  private Optional<Witness> counterexample = Optional.empty();
 
   /** Whether a call of this round was cut short by its effort, so that more may decide more. */
   private boolean starved;
@@ -53,7 +64,7 @@ public final class RadiusSearch {
     this.property = property;
     this.regionAt = regionAt;
     this.options = options.timeout == null ? options.withTimeout(DEFAULT_TIMEOUT) : options;
-    clock = new Call(this.options);
+    clock = this.options.startQuota();
     first = firstRadius(regionAt);
   }
 
@@ -81,8 +92,8 @@ public final class RadiusSearch {
       ObjIntConsumer<Reach> receiver) {
     InOrder.run(
         samples.size(),
-        options,
-        (index, each) -> run(pair, property, samples.get(index), each),
+        options.startQuota(),
+        (index, threads) -> run(pair, property, samples.get(index), options.withThreads(threads)),
         receiver);
   }
 
@@ -101,11 +112,11 @@ public final class RadiusSearch {
   }
 
   private Reach search() {
-    trials.add(0, pair.verify(regionAt.apply(0), property, timed(options, 1)));
+    call(0, timed(options, 1));
     long effort = 1;
     for (int round = 0; !isOver(); round++) {
       starved = false;
-      if (trials.proved() >= 0) {
+      if (proved >= 0) {
         prove(round, effort);
       }
       if (options.attack) {
@@ -116,30 +127,62 @@ public final class RadiusSearch {
       }
       effort = Math.min(options.maxSubproblems, effort * EFFORT_GROWTH);
     }
-    return trials.reach(clock.seconds());
+    return reach();
+  }
+
+  private Reach reach() {
+    Result widest = trials.get(0).result;
+    for (Trial trial : trials) {
+      if (trial.radius == proved && trial.result.verdict() == Verdict.EQUIVALENT) {
+        widest = trial.result;
+      }
+    }
+    return new Reach(
+        Result.ifFinite(proved),
+        Result.ifFinite(refuted),
+        counterexample,
+        trials.stream().mapToDouble(Trial::radius).sorted().distinct().mapToObj(this::at).toList(),
+        widest,
+        trials.stream().mapToLong(trial -> trial.result.subproblems()).sum(),
+        clock.seconds());
+  }
+
+  private Reach.Point at(double radius) {
+    double bound = Double.POSITIVE_INFINITY;
+    double found = Double.NEGATIVE_INFINITY;
+    for (Trial trial : trials) {
+      if (trial.radius >= radius) {
+        bound = Math.min(bound, trial.result.bound().orElse(bound));
+      }
+      if (trial.radius <= radius) {
+        found = Math.max(found, trial.result.found().orElse(found));
+      }
+    }
+    Verdict verdict =
+        radius >= refuted
+            ? Verdict.DIFFERENT
+            : radius <= proved ? Verdict.EQUIVALENT : Verdict.UNKNOWN;
+    return new Reach.Point(radius, verdict, Result.ifFinite(bound), Result.ifFinite(found));
   }
 
   private boolean isOver() {
-    return clock.isOver()
-        || trials.refuted() <= MET * Math.max(0, trials.proved())
-        || trials.proved() >= first * SPAN;
+    return clock.isOver() || refuted <= MET * Math.max(0, proved) || proved >= first * SPAN;
   }
 
   /** Raises the proved radius as far as calls of so many subproblems can. */
   private void prove(int round, long subproblems) {
     Options effort =
         options.withMaxSubproblems(subproblems).withOptimisation(options.optimisation && round > 0);
-    double failed = trials.refuted();
+    double failed = refuted;
     double stride = round == 0 ? STRIDE : COARSE;
     while (!isOver()) {
-      double proved = trials.proved();
       boolean last = subproblems == options.maxSubproblems && round > 0;
       double enough = round == 0 ? COARSE : last ? MET : fineness();
       double radius = next(proved, failed, stride);
       if (failed <= enough * proved || !(proved < radius && radius < failed)) {
         return;
       }
-      Result result = call(radius, effort);
+      Result result = call(radius, timed(effort, CALL_SHARE));
       if (result.verdict() == Verdict.EQUIVALENT) {
         stride = Math.min(STRIDE, stride * stride);
       } else {
@@ -151,7 +194,7 @@ public final class RadiusSearch {
 
   /** Fine steps pay where the two radii are about to meet, and when little time is left. */
   private double fineness() {
-    return trials.refuted() <= COARSE * trials.proved() || clock.remaining() < 4 * clock.seconds()
+    return refuted <= COARSE * proved || clock.remaining() < 4 * clock.seconds()
         ? MET
         : Math.sqrt(COARSE) * MET;
   }
@@ -162,10 +205,9 @@ public final class RadiusSearch {
 
   /** Lowers the refuted radius as far as attacks of so many evaluations can, with no proof. */
   private void refute(long evaluations) {
-    double missed = Math.max(0, trials.proved());
+    double missed = Math.max(0, proved);
     double deadline = clock.seconds() + Math.max(clock.seconds() / 3, clock.remaining() / 50);
     while (!isOver() && clock.seconds() < deadline && missed < first * SPAN) {
-      double refuted = trials.refuted();
       double radius =
           refuted == Double.POSITIVE_INFINITY
               ? next(missed, refuted, STRIDE * STRIDE)
@@ -173,7 +215,8 @@ public final class RadiusSearch {
       if (refuted <= MET * missed || !(missed < radius && radius < refuted)) {
         return;
       }
-      if (call(radius, options.onlyAttacking(evaluations)).verdict() != Verdict.DIFFERENT) {
+      if (call(radius, timed(options.onlyAttacking(evaluations), CALL_SHARE)).verdict()
+          != Verdict.DIFFERENT) {
         missed = radius;
       }
     }
@@ -193,8 +236,14 @@ public final class RadiusSearch {
   }
 
   private Result call(double radius, Options effort) {
-    Result result = pair.verify(regionAt.apply(radius), property, timed(effort, CALL_SHARE));
-    trials.add(radius, result);
+    Result result = pair.verify(regionAt.apply(radius), property, effort);
+    trials.add(new Trial(radius, result));
+    if (result.verdict() == Verdict.EQUIVALENT) {
+      proved = Math.max(proved, radius);
+    } else if (result.verdict() == Verdict.DIFFERENT && radius < refuted) {
+      refuted = radius;
+      counterexample = result.counterexample();
+    }
     return result;
   }
 

@@ -5,7 +5,6 @@ import java.util.List;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Movement;
-import org.hexagondiff.search.Prover;
 import org.jspecify.annotations.Nullable;
 
 /** A box of inputs, a union of boxes, or a sample's {@link Neighbourhood}. Immutable. */
@@ -60,11 +59,6 @@ public final class Region {
     return movement.hasParameters()
         ? new Region(List.of(movement.box()), movement.prefix(lowest, highest), hull.boxes, null)
         : hull;
-  }
-
-  /** The prover that takes {@link #boxes}. */
-  Prover posedTo(Prover prover) {
-    return prefix == null ? prover : prover.after(prefix);
   }
 
   /** Returns the inputs between two flattened corners, which are copied. */

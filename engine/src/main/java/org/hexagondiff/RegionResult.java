@@ -2,6 +2,7 @@ package org.hexagondiff;
 
 import java.util.List;
 import java.util.Optional;
+import org.hexagondiff.search.schedule.ThinnedHistory;
 
 /**
  * One question that was asked and answered, with all that a report shows of it.
@@ -14,17 +15,17 @@ public record RegionResult(Optional<Region> region, Result result, List<Progress
   /** Asks about a region. */
   public static RegionResult run(
       NetworkPair pair, Question question, Region region, Options options) {
-    ProgressHistory history = new ProgressHistory(options.listener);
+    ThinnedHistory<Progress> history = new ThinnedHistory<>(options.listener);
     Result result = question.ask(pair, region, options.withListener(history));
-    return new RegionResult(Optional.of(region), result, history.endingIn(result));
+    return new RegionResult(Optional.of(region), result, history.endingIn(result.totals));
   }
 
   /** Asks about a VNN-LIB file. */
   public static RegionResult run(
       NetworkPair pair, Question question, Specification specification, Options options) {
-    ProgressHistory history = new ProgressHistory(options.listener);
+    ThinnedHistory<Progress> history = new ThinnedHistory<>(options.listener);
     Result result = question.ask(pair, specification, options.withListener(history));
-    return new RegionResult(regionOf(specification), result, history.endingIn(result));
+    return new RegionResult(regionOf(specification), result, history.endingIn(result.totals));
   }
 
   /** A query can be answered even if it allows no input, or inputs that do not form boxes. */

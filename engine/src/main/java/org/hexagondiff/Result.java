@@ -1,10 +1,18 @@
 package org.hexagondiff;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.property.Remarks;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.runtime.RuntimeModel;
+import org.hexagondiff.search.Outcome;
+import org.hexagondiff.search.Prospects;
+import org.hexagondiff.search.Request;
 import org.hexagondiff.search.Route;
+import org.hexagondiff.search.attack.Findings;
 import org.jspecify.annotations.Nullable;
 
 /** What one call established. Differences are in the property's norm, or else the maximum norm. */
@@ -12,51 +20,80 @@ public final class Result {
   /** The subproblems that were left open, if the call was to keep them. */
   final List<Route> open;
 
+  final Progress totals;
+
   private final Verdict verdict;
   private final @Nullable Reason reason;
   private final @Nullable Outlook outlook;
-  private final Progress totals;
   private final List<Difference> outputs;
   private final @Nullable Witness witness;
-  private final String kernels;
+  private final String kernels = Kernels.name();
   private final Remarks remarks;
+  private final boolean partial;
 
   Result(
-      Verdict verdict,
-      @Nullable Reason reason,
-      @Nullable Outlook outlook,
-      List<Route> open,
-      Progress totals,
-      List<Difference> outputs,
-      @Nullable Witness witness,
-      String kernels) {
-    this.verdict = verdict;
-    this.reason = reason;
-    this.outlook = outlook;
-    this.open = open;
-    this.totals = totals;
-    this.outputs = List.copyOf(outputs);
-    this.witness = witness;
-    this.kernels = kernels;
-    remarks = Remarks.NONE;
-  }
-
-  /** The same result with its remarks, and with a witness that knows more. */
-  Result(Result bare, Remarks remarks, @Nullable Witness witness) {
-    verdict = bare.verdict;
-    outlook = bare.outlook;
-    open = bare.open;
-    reason = bare.reason;
-    totals = bare.totals;
-    outputs = bare.outputs;
-    kernels = bare.kernels;
+      Request request,
+      RuntimeModel runtime,
+      Outcome outcome,
+      Remarks remarks,
+      @Nullable Witness witness) {
     this.remarks = remarks;
     this.witness = witness;
+    open = outcome.routes();
+    partial = request.isPartial();
+    verdict =
+        switch (outcome.ending()) {
+          case PROVED -> Verdict.EQUIVALENT;
+          case REFUTED -> Verdict.DIFFERENT;
+          default -> Verdict.UNKNOWN;
+        };
+    reason = outcome.isDecided() ? null : Reason.valueOf(outcome.ending().name());
+    outlook = outcome.isDecided() ? null : outlook(outcome, runtime, request.violation());
+    Findings findings = outcome.findings();
+    List<Difference> each = new ArrayList<>();
+    for (int j = 0; j < findings.outputs(); j++) {
+      OptionalDouble bound = ifFinite(outcome.outputBounds()[j]);
+      each.add(new Difference(Integer.toString(j), ifFinite(findings.found(j)), bound));
+    }
+    outputs = List.copyOf(each);
+    totals =
+        Progress.of(
+            request.quota(),
+            outcome.subproblems(),
+            outcome.open(),
+            outcome.bound(),
+            findings.found());
+  }
+
+  private static Outlook outlook(Outcome outcome, RuntimeModel runtime, Violation violation) {
+    Prospects prospects = outcome.prospects();
+    Remedy remedy = prospects.converging() ? Remedy.MORE_TIME : Remedy.SMALLER_REGION;
+    if (prospects.stuck() && !runtime.isExact()) {
+      remedy = Remedy.REAL_ARITHMETIC;
+    } else if (prospects.stuck()
+        && violation instanceof Violation.Distance distance
+        && Double.isFinite(distance.epsilon())) {
+      remedy = Remedy.MEASURE;
+    }
+    return new Outlook(
+        prospects.converging(),
+        ifFinite(prospects.provedShare()),
+        Optional.ofNullable(prospects.overflowing()),
+        remedy);
+  }
+
+  static OptionalDouble ifFinite(double value) {
+    return Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty();
   }
 
   /** Returns the verdict. */
   public Verdict verdict() {
     return verdict;
+  }
+
+  /** Returns whether the call was about a {@link Part}, and so left out some of the region. */
+  public boolean partial() {
+    return partial;
   }
 
   /** Returns why the verdict is unknown, and nothing for the other verdicts. */
@@ -129,6 +166,7 @@ public final class Result {
 
   @Override
   public String toString() {
-    return verdict + (reason == null ? "" : " (" + reason.description() + ")") + " " + totals;
+    String why = reason == null ? "" : " (" + reason.description() + ")";
+    return verdict + why + (partial ? " in a part " : " ") + totals;
   }
 }

@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
+import org.hexagondiff.search.schedule.InOrder;
+import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
 /** One question asked about many regions, several at a time, and summed up for their union. */
@@ -73,18 +75,22 @@ public final class Survey {
     if (regions.isEmpty()) {
       throw new InvalidInputException("a survey needs at least one region");
     }
-    long start = System.nanoTime();
+    Quota quota = options.startQuota();
     Survey survey = new Survey(regions.size());
     InOrder.run(
         regions.size(),
-        options,
-        (index, each) ->
-            RegionResult.run(pair, question, regions.get(index), reporting(each, listener, index)),
+        quota,
+        (index, threads) ->
+            RegionResult.run(
+                pair,
+                question,
+                regions.get(index),
+                reporting(options.withThreads(threads), listener, index)),
         (answer, index) -> {
           survey.add(new Entry(index, answer));
           listener.answered(index, answer);
         });
-    survey.seconds = (System.nanoTime() - start) / 1e9;
+    survey.seconds = quota.seconds();
     return survey;
   }
 

@@ -10,7 +10,6 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.property.ResolvedProperty;
 import org.hexagondiff.property.ResolvedProperty.Picks;
-import org.hexagondiff.search.Prover;
 import org.hexagondiff.search.attack.Sample;
 import org.jspecify.annotations.Nullable;
 
@@ -26,24 +25,18 @@ public final class Witness {
   private Optional<Picks> picks = Optional.empty();
 
   /** The witness for a point of the box that a prover searched. */
-  static Witness of(Sample sample, Prover prover) {
-    Prefix prefix = prover.first().prefix();
+  static Witness of(Sample sample, @Nullable Prefix prefix, Graph first, Graph second) {
     if (prefix == null) {
       return new Witness(sample.input(), sample.first(), sample.second(), Map.of());
     }
     double[] input = prefix.float32(output(prefix.graph(), sample.input()));
     return new Witness(
-        input,
-        output(prover.first(), input),
-        output(prover.second(), input),
-        prefix.parameters(sample.input()));
+        input, output(first, input), output(second, input), prefix.parameters(sample.input()));
   }
 
   /** By an enclosure, as when a counterexample is judged, so that ties fall the same way. */
   private static double[] output(Graph graph, double[] input) {
-    return Evaluator.withoutPrefix(graph)
-        .enclose(Enclosure.exactly(input))[graph.output()]
-        .values();
+    return new Evaluator(graph).enclose(Enclosure.exactly(input))[graph.output()].values();
   }
 
   Witness(double[] input, double[] first, double[] second, Map<String, Double> parameters) {

@@ -18,7 +18,8 @@ class ArchitectureTest {
           List.of("org.hexagondiff.property.."),
           List.of(
               "org.hexagondiff.onnx..", "org.hexagondiff.vnnlib..", "org.hexagondiff.samples.."),
-          List.of("org.hexagondiff.search..", "org.hexagondiff.blame.."),
+          List.of("org.hexagondiff.blame.."),
+          List.of("org.hexagondiff.search.."),
           List.of("org.hexagondiff.bound.."),
           List.of("org.hexagondiff.relax.."),
           List.of("org.hexagondiff.pair.."),

@@ -13,10 +13,15 @@ import java.util.function.IntToDoubleFunction;
 import org.hexagondiff.bound.RandomPair;
 import org.hexagondiff.bound.RandomPair.Family;
 import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.property.Remarks;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Formula;
 import org.hexagondiff.query.Labels;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.runtime.RuntimeModel;
+import org.hexagondiff.search.Outcome;
+import org.hexagondiff.search.Prover;
+import org.hexagondiff.search.Request;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -188,13 +193,14 @@ class TrackedSearchTest {
     track(
         input,
         seed,
-        options ->
-            new Call(options)
-                .run(
-                    new Pairing(random.first(), random.second(), options.arithmetic),
-                    prover -> prover,
-                    List.of(new Case(random.box(), violation)),
-                    0));
+        options -> {
+          RuntimeModel runtime =
+              options.arithmetic == Arithmetic.FLOAT32 ? RuntimeModel.FLOAT32 : RuntimeModel.REAL;
+          List<Case> cases = List.of(new Case(random.box(), violation));
+          Request request = options.request(null, cases, 0, options.startQuota());
+          Outcome outcome = new Prover(random.first(), random.second(), runtime).solve(request);
+          return new Result(request, runtime, outcome, Remarks.NONE, null);
+        });
   }
 
   /** Tracks the input through one of the modes, and through every part of a division. */

@@ -27,7 +27,7 @@ public final class Restoration {
   private List<Repair> made;
 
   /** Keeps the repairs that bring the networks nearer at these inputs, trying each in turn. */
-  public Restoration(Graph first, Graph second, List<double[]> inputs, BooleanSupplier stop) {
+  Restoration(Graph first, Graph second, List<double[]> inputs, BooleanSupplier stop) {
     this.second = second;
     candidates = new RepairCandidates(first, second);
     made = candidates.repairs.stream().filter(Repair::likely).toList();
@@ -84,7 +84,7 @@ public final class Restoration {
   }
 
   /** What a graph gives for each input. */
-  public static List<double[]> outputs(Graph graph, List<double[]> inputs) {
+  static List<double[]> outputs(Graph graph, List<double[]> inputs) {
     Evaluator evaluator = new Evaluator(graph);
     return inputs.stream().map(input -> evaluator.evaluate(input).clone()).toList();
   }
@@ -99,7 +99,7 @@ public final class Restoration {
         second, made.stream().filter(repair -> !repair.change().equals(change)).toList());
   }
 
-  public List<Change> changes() {
+  List<Change> changes() {
     return made.stream().map(Repair::change).distinct().toList();
   }
 

@@ -1,5 +1,6 @@
 package org.hexagondiff.eval;
 
+import java.util.Arrays;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Terms;
@@ -9,18 +10,27 @@ import org.hexagondiff.graph.Terms;
  * ignores saturation and rounding, so it guides a search and proves nothing.
  */
 public final class InputGrid {
+  private final Graph graph;
   private final double[] widths;
   private final double[] origins;
   private boolean present;
 
   public InputGrid(Graph graph) {
+    this.graph = graph;
     widths = new double[graph.inputSize()];
     origins = new double[widths.length];
+    update();
+  }
+
+  /** Reads the graph's numbers anew. */
+  public void update() {
+    Arrays.fill(widths, 0);
+    present = false;
     for (int t = 1; t < graph.nodes().size(); t++) {
       if (graph.layer(t) instanceof Layer.Quantize quantize) {
         Terms row = new Terms();
         for (int j = 0; j < quantize.size(); j++) {
-          trace(graph, row, quantize, j);
+          trace(row, quantize, j);
         }
         return;
       }
@@ -28,7 +38,7 @@ public final class InputGrid {
   }
 
   /** Follows a neuron back through scalings and clips, and notes its grid if it meets an input. */
-  private void trace(Graph graph, Terms row, Layer.Quantize quantize, int neuron) {
+  private void trace(Terms row, Layer.Quantize quantize, int neuron) {
     double width = quantize.steps()[neuron];
     double origin = 0;
     for (int t = quantize.input(); t > 0; t = graph.layer(t).inputs()[0]) {

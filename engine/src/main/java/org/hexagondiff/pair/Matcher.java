@@ -18,20 +18,14 @@ public final class Matcher {
     return pair(new Union(first, second, true), first, second, () -> false);
   }
 
-  /** The same, or null if {@code stop} turned true, which it must then stay. */
-  public static @Nullable Pair match(Graph first, Graph second, BooleanSupplier stop) {
-    Pair pair = pair(new Union(first, second, true), first, second, stop);
-    return stop.getAsBoolean() ? null : pair;
-  }
-
-  /** Shares only the input, for arithmetic in which equal layers may round differently. */
-  public static Pair matchUnshared(Graph first, Graph second) {
-    return pair(new Union(first, second, false), first, second, () -> false);
-  }
-
-  /** The same, or null if {@code stop} turned true, which it must then stay. */
-  public static @Nullable Pair matchUnshared(Graph first, Graph second, BooleanSupplier stop) {
-    Pair pair = pair(new Union(first, second, false), first, second, stop);
+  /**
+   * The same, or null if {@code stop} turned true, which it must then stay.
+   *
+   * @param shares false to share only the input, where equal layers may round differently
+   */
+  public static @Nullable Pair match(
+      Graph first, Graph second, boolean shares, BooleanSupplier stop) {
+    Pair pair = pair(new Union(first, second, shares), first, second, stop);
     return stop.getAsBoolean() ? null : pair;
   }
 

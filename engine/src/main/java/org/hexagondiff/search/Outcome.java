@@ -3,6 +3,9 @@ package org.hexagondiff.search;
 import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.search.attack.Findings;
+import org.hexagondiff.search.attack.Sample;
+import org.hexagondiff.search.schedule.Supervisor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a run ended. Bounds that are not known are infinite.
@@ -21,42 +24,26 @@ public record Outcome(
     Findings findings,
     Prospects prospects,
     List<Route> routes) {
-  /** The outcome for networks that cannot differ. */
-  static Outcome identical(int subproblems, int outputs) {
-    return new Outcome(
-        Ending.PROVED,
-        subproblems,
-        0,
-        0,
-        new double[outputs],
-        new Findings(outputs),
-        Prospects.NONE,
-        List.of());
+  /** The outcome without a search: all routes are proved at once, or all are left open. */
+  static Outcome unsearched(Ending ending, Request request, double bound, Findings findings) {
+    boolean proved = ending == Ending.PROVED;
+    List<Route> open = proved ? List.of() : request.routes();
+    int closed = proved ? Math.min(request.routes().size(), request.cases().size()) : 0;
+    double[] bounds = new double[findings.outputs()];
+    Arrays.fill(bounds, bound);
+    return new Outcome(ending, closed, open.size(), bound, bounds, findings, Prospects.NONE, open);
   }
 
-  /** The outcome of a call that was stopped before its search began. */
-  public static Outcome unbegun(Ending ending, List<Route> routes, int outputs) {
-    double[] bounds = new double[outputs];
-    Arrays.fill(bounds, Double.POSITIVE_INFINITY);
-    return new Outcome(
-        ending,
-        0,
-        routes.size(),
-        Double.POSITIVE_INFINITY,
-        bounds,
-        new Findings(outputs),
-        Prospects.NONE,
-        routes);
+  public boolean isDecided() {
+    return ending == Ending.PROVED || ending == Ending.REFUTED;
   }
 
-  /** The same, but saying nothing about how far the outputs differ. */
-  Outcome unbounded() {
-    double[] unknown = new double[outputBounds.length];
-    Arrays.fill(unknown, Double.POSITIVE_INFINITY);
-    return new Outcome(ending, subproblems, open, unknown[0], unknown, findings, prospects, routes);
+  /** The counterexample, or else the sample with the largest difference. */
+  public @Nullable Sample witness() {
+    return ending == Ending.REFUTED ? findings.counterexample() : findings.worst();
   }
 
-  /** Why a run ended. */
+  /** Why a run ended. The API has a reason of each name but the first two. */
   public enum Ending {
     PROVED,
     REFUTED,
@@ -64,6 +51,13 @@ public record Outcome(
     SUBPROBLEM_LIMIT,
     CANCELLED,
     PRECISION,
-    OVERFLOW
+    OVERFLOW;
+
+    /** Why a run left jobs open. */
+    static Ending after(Supervisor.@Nullable Halt halt) {
+      return halt == null
+          ? SUBPROBLEM_LIMIT
+          : halt == Supervisor.Halt.TIMEOUT ? TIMEOUT : CANCELLED;
+    }
   }
 }

@@ -1,13 +1,16 @@
 package org.hexagondiff.search;
 
 import java.util.List;
+import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.query.Case;
+import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One question, with its limits. All cases seek the same kind of violation, and the same distance.
  *
+ * @param prefix the layers from the boxes to the input, if the boxes are of parameters
  * @param routes the parts of the cases that are asked about
  * @param gap where epsilon is infinite, how far above the difference found the bound may end,
  *     relative
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Request(
+    @Nullable Prefix prefix,
     List<Case> cases,
     List<Route> routes,
     double gap,
@@ -22,6 +26,37 @@ public record Request(
     Techniques techniques,
     @Nullable Listener listener,
     double @Nullable [] counterexample) {
+  public Violation violation() {
+    return cases.get(0).violation();
+  }
+
+  /** The same question with other means. */
+  Request with(Quota otherQuota, Techniques others) {
+    return new Request(prefix, cases, routes, gap, otherQuota, others, listener, counterexample);
+  }
+
+  /** A question beside this one, about all of the same boxes. Nobody hears of its progress. */
+  public Request seeking(Violation other, Quota limits) {
+    List<Case> others = cases.stream().map(each -> new Case(each.box(), other)).toList();
+    return new Request(
+        prefix, others, Route.roots(others.size()), 0, limits, techniques, null, null);
+  }
+
+  void report(long subproblems, long open, double bound, double found) {
+    if (listener != null) {
+      listener.progress(subproblems, open, bound, found);
+    }
+  }
+
+  /** Whether the routes leave out some of the cases' inputs. */
+  public boolean isPartial() {
+    boolean roots = routes.size() == cases.size();
+    for (int k = 0; roots && k < routes.size(); k++) {
+      roots = routes.get(k).root() == k && routes.get(k).decisions().isEmpty();
+    }
+    return !roots && !Cover.gaps(Route.roots(cases.size()), routes).isEmpty();
+  }
+
   boolean isOneWholeCase() {
     return routes.size() == 1 && routes.get(0).root() == 0 && routes.get(0).decisions().isEmpty();
   }

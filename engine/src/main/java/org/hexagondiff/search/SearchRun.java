@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.hexagondiff.search.Outcome.Ending;
+import org.hexagondiff.search.attack.Findings;
 import org.hexagondiff.search.schedule.Frontier;
 import org.hexagondiff.search.schedule.Supervisor;
 import org.hexagondiff.search.schedule.WorkerPool;
@@ -19,12 +20,12 @@ final class SearchRun {
   private final Forecast forecast = new Forecast();
   private final List<Worker> workers = new ArrayList<>();
 
-  SearchRun(Target target, Request request, long memoryCap) {
+  SearchRun(Target target, Request request, Findings findings) {
     this.target = target;
     this.request = request;
-    state = new SearchState(target, request);
-    frontier = new Frontier<>(memoryCap);
-    supervisor = new Supervisor(request.quota(), state::isRefuted, this::report);
+    state = new SearchState(target, request, findings);
+    frontier = new Frontier<>(request.quota().bytes());
+    supervisor = new Supervisor(request.quota(), findings::isRefuted, this::report);
     Map<Integer, List<Route>> roots = new TreeMap<>();
     for (Route route : request.routes()) {
       Resumer.require(route.root() >= 0 && route.root() < request.cases().size());
@@ -91,33 +92,24 @@ final class SearchRun {
         null);
   }
 
-  private void report() {
-    if (request.listener() != null) {
-      request
-          .listener()
-          .progress(
-              supervisor.jobs(),
-              frontier.size(),
-              state.bound(frontier.bound()),
-              state.findings.found());
-    }
+  private void report(long jobs) {
+    request.report(jobs, frontier.size(), state.bound(frontier.bound()), state.findings.found());
   }
 
   private Ending ending(double bound) {
-    if (state.isRefuted()) {
+    if (state.findings.isRefuted()) {
       return Ending.REFUTED;
     }
     Supervisor.Halt halt = supervisor.halt();
-    Ending halted = halt == Supervisor.Halt.TIMEOUT ? Ending.TIMEOUT : Ending.CANCELLED;
     Ending givenUp = state.givenUp();
     if (givenUp == null && frontier.size() > 0) {
-      return halt != null ? halted : Ending.SUBPROBLEM_LIMIT;
+      return Ending.after(halt);
     }
     if (givenUp == null || (frontier.size() == 0 && state.isWithinGap(bound))) {
       return Ending.PROVED;
     }
     if (halt != null && givenUp != Ending.OVERFLOW) {
-      return halted;
+      return Ending.after(halt);
     }
     return supervisor.jobs() == request.quota().jobs() && frontier.size() > 0
         ? Ending.SUBPROBLEM_LIMIT

@@ -47,11 +47,11 @@ final class SearchState {
   private volatile boolean cutShort;
   private volatile double floor = Double.NEGATIVE_INFINITY;
 
-  SearchState(Target target, Request request) {
+  SearchState(Target target, Request request, Findings findings) {
     this.target = target;
     gap = request.gap();
-    findings = new Findings(target.first.outputSize());
-    distance = request.cases().get(0).violation() instanceof Violation.Distance d ? d : null;
+    this.findings = findings;
+    distance = request.violation() instanceof Violation.Distance d ? d : null;
     rootBounds = new double[target.differences.size()];
   }
 
@@ -59,10 +59,6 @@ final class SearchState {
     Account account = new Account(target.distance.atoms().size());
     accounts.add(account);
     return account;
-  }
-
-  boolean isRefuted() {
-    return findings.counterexample() != null;
   }
 
   /** Whether the run narrows an interval, and so has no fixed epsilon. */

@@ -28,7 +28,7 @@ final class Differences {
 
   Differences(
       Graph first, Graph second, boolean float32, Plan.Forced forced, BooleanSupplier stop) {
-    pair = float32 ? Matcher.matchUnshared(first, second) : Matcher.match(first, second);
+    pair = Matcher.match(first, second, !float32, () -> false);
     int x = pair.first().output();
     int y = pair.second().output();
     plan =

@@ -46,7 +46,7 @@ class SharingTest {
   @Test
   void unsharedLayersArePairedInPlace() {
     Graph graph = perceptron(layers(new Random(1), 5, 8, 8, 3));
-    Pair pair = Nets.checked(Matcher.matchUnshared(graph, graph), graph, graph);
+    Pair pair = Nets.checked(Matcher.match(graph, graph, false, () -> false), graph, graph);
     assertEquals(2 * graph.nodes().size() - 1, pair.nodes().size());
     assertCounts(0, 16, 0, pair);
     assertArrayEquals(Nets.range(8), pair.twins().get(1).partners());
@@ -132,7 +132,10 @@ class SharingTest {
       Weights[] moved = {pool[0], pool[1].noisy(random, 0.01)};
       Graph second = randomGraph(trial % 3 == 0 ? new Random(trial) : random, moved);
       twins += match(first, second).twins().size();
-      twins += Nets.checked(Matcher.matchUnshared(first, second), first, second).twins().size();
+      twins +=
+          Nets.checked(Matcher.match(first, second, false, () -> false), first, second)
+              .twins()
+              .size();
       Pair itself = match(first, first);
       assertEquals(itself.first(), itself.second());
     }

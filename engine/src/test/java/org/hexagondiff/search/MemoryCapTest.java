@@ -10,7 +10,6 @@ import org.hexagondiff.Specification;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.onnx.OnnxReader;
-import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
@@ -41,13 +40,21 @@ class MemoryCapTest {
         new Case(
             new Box(region.lower(0), region.upper(0)),
             new Violation.Distance(Violation.Metric.LINF, EPSILON));
-    return new Prover(first, second, Matcher.match(first, second), RuntimeModel.REAL, cap)
+    return new Prover(first, second, RuntimeModel.REAL)
         .solve(
             new Request(
+                null,
                 List.of(sought),
                 Route.roots(1),
                 0,
-                Quota.ofJobs(1000),
+                new Quota(
+                    System.nanoTime(),
+                    Long.MAX_VALUE,
+                    1,
+                    1000,
+                    Integer.MAX_VALUE,
+                    cap,
+                    () -> false),
                 new Request.Techniques(false, false, true, 0),
                 null,
                 null));

@@ -10,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.hexagondiff.bound.RandomPair;
-import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.runtime.RuntimeModel;
@@ -73,17 +72,15 @@ class RouteTest {
   private static Outcome solve(
       RandomPair random, double epsilon, List<Route> routes, boolean attack, int jobs) {
     Case sought = new Case(random.box(), new Violation.Distance(Violation.Metric.LINF, epsilon));
-    return new Prover(
-            random.first(),
-            random.second(),
-            Matcher.match(random.first(), random.second()),
-            RuntimeModel.REAL)
+    return new Prover(random.first(), random.second(), RuntimeModel.REAL)
         .solve(
             new Request(
+                null,
                 List.of(sought),
                 routes,
                 0.05,
-                new Quota(System.nanoTime(), Long.MAX_VALUE, 1, jobs, jobs, () -> false),
+                new Quota(
+                    System.nanoTime(), Long.MAX_VALUE, 1, jobs, jobs, Long.MAX_VALUE, () -> false),
                 new Request.Techniques(attack, true, true, 0),
                 null,
                 null));

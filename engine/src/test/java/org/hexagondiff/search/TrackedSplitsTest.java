@@ -14,6 +14,7 @@ import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.runtime.RuntimeModel;
+import org.hexagondiff.search.attack.Findings;
 import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,14 +74,21 @@ class TrackedSplitsTest {
       Target target, RandomPair random, double epsilon, double @Nullable [] known) {
     Request request =
         new Request(
+            null,
             List.of(new Case(random.box(), new Violation.Distance(Violation.Metric.LINF, epsilon))),
             Route.roots(1),
             0.01,
             new Quota(
-                System.nanoTime(), Long.MAX_VALUE, 1, known == null ? 4 : 20, 1000, () -> false),
+                System.nanoTime(),
+                Long.MAX_VALUE,
+                1,
+                known == null ? 4 : 20,
+                1000,
+                Long.MAX_VALUE,
+                () -> false),
             new Request.Techniques(known == null, true, true, 0),
             null,
             known);
-    return new SearchRun(target, request, Long.MAX_VALUE).execute();
+    return new SearchRun(target, request, new Findings(random.first().outputSize())).execute();
   }
 }

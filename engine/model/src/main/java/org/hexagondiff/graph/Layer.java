@@ -2,7 +2,8 @@ package org.hexagondiff.graph;
 
 /**
  * One primitive step of a graph. Tensors are stored flat, and each is named by the index of the
- * layer that computes it. Nobody writes to a layer's arrays once it is built.
+ * layer that computes it. Nobody writes to a layer's arrays once it is built, except that the
+ * numbers of a {@link Prefix} may be replaced between calls.
  *
  * <p>A weight or bias is finite and within {@link #WEIGHT_ROUNDINGS} double roundings of the real
  * number that the model means, relative to itself. So a quotient is fine, and a rounded sum that

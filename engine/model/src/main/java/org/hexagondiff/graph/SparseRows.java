@@ -36,9 +36,14 @@ public final class SparseRows {
   /** Adds a term to the current row; a negative column stands for the value zero. */
   public void term(int column, double weight) {
     if (column >= 0 && weight != 0) {
-      columns[entries] = column;
-      weights[entries++] = weight;
+      entry(column, weight);
     }
+  }
+
+  /** Adds a term even if its weight is zero. */
+  public void entry(int column, double weight) {
+    columns[entries] = column;
+    weights[entries++] = weight;
   }
 
   public void endRow(double constant) {

@@ -1,5 +1,7 @@
 package org.hexagondiff.query;
 
+import java.util.SplittableRandom;
+
 /**
  * A finite, non-empty box whose real limits need not be doubles. A proof covers the outer limits,
  * and a counterexample stays within the inner ones. Where an interval holds no double at all, its
@@ -14,5 +16,15 @@ public record Box(double[] lower, double[] upper, double[] innerLower, double[] 
 
   public int size() {
     return lower.length;
+  }
+
+  /** A point that is drawn uniformly. */
+  public double[] draw(SplittableRandom random) {
+    double[] point = new double[size()];
+    for (int i = 0; i < point.length; i++) {
+      double share = random.nextDouble();
+      point[i] = Math.max(lower[i], Math.min(upper[i], (1 - share) * lower[i] + share * upper[i]));
+    }
+    return point;
   }
 }

@@ -135,7 +135,13 @@ public final class Movement {
       rows.term(radii[i] > 0 ? own++ : -1, 1);
       for (int k = 0; k < parameters.size(); k++) {
         for (double[] part : parameters.get(k).parts()) {
-          rows.term(k, part[i]);
+          // A scale's terms stand where the sample is zero too, so that all samples are wired
+          // alike.
+          if (part == sample) {
+            rows.entry(k, part[i]);
+          } else {
+            rows.term(k, part[i]);
+          }
         }
       }
       rows.endRow(sample[i]);

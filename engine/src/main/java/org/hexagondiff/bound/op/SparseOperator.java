@@ -50,8 +50,8 @@ final class SparseOperator extends AffineOperator {
         lower += weight * low;
         upper += weight * high;
         magnitude += Math.abs(weight) * source.magnitude(i);
-        lowerIsZero &= low == 0;
-        upperIsZero &= high == 0;
+        lowerIsZero &= low == 0 || weight == 0;
+        upperIsZero &= high == 0 || weight == 0;
       }
       range.offset[j] = bias;
       widen(state, j, lower, lowerIsZero, upper, upperIsZero, magnitude);

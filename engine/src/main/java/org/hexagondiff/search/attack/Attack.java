@@ -109,7 +109,7 @@ public final class Attack {
   }
 
   private boolean isDecided() {
-    return landscape.findings().counterexample() != null;
+    return landscape.findings().isRefuted();
   }
 
   private boolean isOver() {

@@ -25,6 +25,10 @@ public final class Findings {
     second = new double[outputs];
   }
 
+  public int outputs() {
+    return first.length;
+  }
+
   /**
    * The largest difference seen, in the violation's metric or else the maximum norm. NaN if nothing
    * was tried.
@@ -47,6 +51,10 @@ public final class Findings {
   /** The first violation that was confirmed. */
   public @Nullable Sample counterexample() {
     return counterexample;
+  }
+
+  public boolean isRefuted() {
+    return counterexample != null;
   }
 
   /** Notes one evaluation, copying what it keeps. The distance is finite. */

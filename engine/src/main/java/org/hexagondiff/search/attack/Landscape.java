@@ -50,6 +50,11 @@ final class Landscape {
   void reset(Violation sought, Findings newFindings) {
     goal = sought == violation ? goal : Criterion.of(sought).attackGoal(firstGraph);
     violation = sought;
+    if (firstGraph.prefix() != null) {
+      // The region's layers may hold another sample by now.
+      firstGrid.update();
+      secondGrid.update();
+    }
     findings = newFindings;
     if (values.length != goal.aims()) {
       values = new double[goal.aims()];

@@ -3,23 +3,31 @@ package org.hexagondiff.search.schedule;
 import java.util.function.BooleanSupplier;
 
 /**
- * What one run may spend.
+ * What one call may spend. As a supplier, it tells whether the call {@link #isOver}.
  *
  * @param started the {@link System#nanoTime} at which the call began
  * @param nanos how long it may take
  * @param jobs how many jobs it may begin
  * @param open how many jobs must wait before it may be cut into parts
+ * @param bytes how much memory the jobs that wait may hold
  */
 public record Quota(
-    long started, long nanos, int threads, long jobs, int open, BooleanSupplier cancelled) {
+    long started,
+    long nanos,
+    int threads,
+    long jobs,
+    int open,
+    long bytes,
+    BooleanSupplier cancelled)
+    implements BooleanSupplier {
   /** No bound tells how hard a job is, so each part should get many, which even out. */
   private static final int WAITING_PER_PART = 32;
 
   private static final int LEAST_BEGUN_PER_PART = 4;
 
-  /** No limit but on the jobs, for one thread. */
-  public static Quota ofJobs(long jobs) {
-    return new Quota(System.nanoTime(), Long.MAX_VALUE, 1, jobs, Integer.MAX_VALUE, () -> false);
+  /** The same quota with other limits on its time, since the call began, and on its jobs. */
+  public Quota limited(long mostNanos, long mostJobs) {
+    return new Quota(started, mostNanos, threads, mostJobs, open, bytes, cancelled);
   }
 
   /**
@@ -32,7 +40,26 @@ public record Quota(
 
   /** Whether the time is up, or the call on this thread is cancelled. */
   public boolean isOver() {
-    return elapsed() >= nanos || cancelled.getAsBoolean() || Thread.currentThread().isInterrupted();
+    return elapsed() >= nanos || isCancelled();
+  }
+
+  boolean isCancelled() {
+    return cancelled.getAsBoolean() || Thread.currentThread().isInterrupted();
+  }
+
+  @Override
+  public boolean getAsBoolean() {
+    return isOver();
+  }
+
+  /** The seconds that are left. */
+  public double remaining() {
+    return Math.max(0, nanos - elapsed()) / 1e9;
+  }
+
+  /** The seconds since the call began. */
+  public double seconds() {
+    return elapsed() / 1e9;
   }
 
   public long elapsed() {

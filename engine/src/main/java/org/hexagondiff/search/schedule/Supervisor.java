@@ -3,6 +3,7 @@ package org.hexagondiff.search.schedule;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a run to its quota, and has progress reported on the thread that made it. Thread-safe. */
@@ -18,7 +19,7 @@ public final class Supervisor {
 
   private final Quota quota;
   private final BooleanSupplier decided;
-  private final Runnable report;
+  private final LongConsumer report;
   private final Thread caller = Thread.currentThread();
   private final AtomicLong jobs = new AtomicLong();
   private final AtomicReference<@Nullable Halt> halt = new AtomicReference<>();
@@ -27,7 +28,8 @@ public final class Supervisor {
   private long nextReport = REPORT_NANOS;
   private boolean bounded;
 
-  public Supervisor(Quota quota, BooleanSupplier decided, Runnable report) {
+  /** The report gets the number of jobs so far. */
+  public Supervisor(Quota quota, BooleanSupplier decided, LongConsumer report) {
     this.quota = quota;
     this.decided = decided;
     this.report = report;
@@ -62,7 +64,7 @@ public final class Supervisor {
 
   private void report() {
     nextReport = quota.elapsed() + REPORT_NANOS;
-    report.run();
+    report.accept(jobs.get());
   }
 
   /** Counts one more job, unless that would pass the limit. Those in hand may still finish. */

@@ -8,11 +8,12 @@ import org.junit.jupiter.api.Test;
 class QuotaTest {
   @Test
   void aRunIsCutLateIfItGrowsAndEarlyIfItCloses() {
-    Quota eightParts = new Quota(0, Long.MAX_VALUE, 1, Long.MAX_VALUE, 8, () -> false);
+    Quota eightParts = new Quota(0, Long.MAX_VALUE, 1, Long.MAX_VALUE, 8, 0, () -> false);
     assertFalse(eightParts.isRipe(255, 254));
     assertTrue(eightParts.isRipe(256, 255));
     assertTrue(eightParts.isRipe(8, 40));
     assertFalse(eightParts.isRipe(7, 1_000_000));
-    assertFalse(Quota.ofJobs(Long.MAX_VALUE).isRipe(1_000_000, Long.MAX_VALUE));
+    assertFalse(
+        new Quota(0, 0, 1, 0, Integer.MAX_VALUE, 0, () -> false).isRipe(1_000_000, Long.MAX_VALUE));
   }
 }

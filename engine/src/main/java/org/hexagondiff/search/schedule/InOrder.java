@@ -1,4 +1,4 @@
-package org.hexagondiff;
+package org.hexagondiff.search.schedule;
 
 import java.util.ArrayDeque;
 import java.util.Optional;
@@ -9,14 +9,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.ObjIntConsumer;
 
-/** Runs numbered tasks on the options' threads, and hands their results over in order. */
-final class InOrder {
+/** Runs numbered tasks on a quota's threads, and hands their results over in order. */
+public final class InOrder {
   /** How far the workers may run ahead of a slow task; each waiting result holds its region. */
   private static final int MAX_WAITING = 256;
 
   /** One task, which gets its share of the threads. */
-  interface Task<T> {
-    T run(int index, Options options);
+  public interface Task<T> {
+    T run(int index, int threads);
   }
 
   private InOrder() {}
@@ -25,16 +25,16 @@ final class InOrder {
    * The receiver runs on the calling thread. After a cancellation or an interrupt, the tasks that
    * are running still give their results, and those that have not begun are left out.
    */
-  static <T> void run(int count, Options options, Task<T> task, ObjIntConsumer<T> receiver) {
+  public static <T> void run(int count, Quota quota, Task<T> task, ObjIntConsumer<T> receiver) {
     // Most regions need no split, and then a thread for each is quicker than all threads on one.
-    int workers = Math.min(options.threads, count);
+    int workers = Math.min(quota.threads(), count);
     if (workers <= 1) {
-      for (int index = 0; index < count && !isStopped(options); index++) {
-        receiver.accept(task.run(index, options), index);
+      for (int index = 0; index < count && !quota.isCancelled(); index++) {
+        receiver.accept(task.run(index, quota.threads()), index);
       }
       return;
     }
-    Options each = options.withThreads(options.threads / workers);
+    int each = quota.threads() / workers;
     ExecutorService pool = Executors.newFixedThreadPool(workers);
     try {
       Queue<Future<Optional<T>>> waiting = new ArrayDeque<>();
@@ -44,7 +44,8 @@ final class InOrder {
           int next = submitted++;
           waiting.add(
               pool.submit(
-                  () -> isStopped(each) ? Optional.empty() : Optional.of(task.run(next, each))));
+                  () ->
+                      quota.isCancelled() ? Optional.empty() : Optional.of(task.run(next, each))));
         }
         Optional<T> result = await(waiting.remove(), pool);
         if (result.isPresent()) {
@@ -54,11 +55,6 @@ final class InOrder {
     } finally {
       pool.shutdownNow();
     }
-  }
-
-  private static boolean isStopped(Options options) {
-    return Thread.currentThread().isInterrupted()
-        || (options.cancellation != null && options.cancellation.isCancelled());
   }
 
   /** An interrupt is passed on to the workers, and stays set. */
