@@ -17,6 +17,29 @@ public record Division(Result result, List<Part> parts) {
   private static final int MOST_PARTS = 10_000;
 
   /**
+   * What proofs of all the parts leave to be said about the whole question. It is no verdict.
+   *
+   * @param notes as in {@link Result#notes}
+   * @param vacuous as in {@link Result#vacuous}, which no single part can tell
+   */
+  public record Caveats(List<String> notes, boolean vacuous) {
+    /** Examines a question about a region. */
+    public static Caveats of(NetworkPair pair, Question question, Region region, Options options) {
+      return of(question.ask(pair, region, options.withPart(new Part(List.of()))));
+    }
+
+    /** The same for a VNN-LIB file. */
+    public static Caveats of(
+        NetworkPair pair, Question question, Specification file, Options options) {
+      return of(question.ask(pair, file, options.withPart(new Part(List.of()))));
+    }
+
+    private static Caveats of(Result onNothing) {
+      return new Caveats(onNothing.notes(), onNothing.vacuous());
+    }
+  }
+
+  /**
    * Cuts a question about a region, or the options' part of it.
    *
    * @throws InvalidInputException if the count is not from 1 to 10,000, or the question is no

@@ -16,11 +16,6 @@ public final class Part {
     this.routes = List.copyOf(routes);
   }
 
-  /** Returns no subproblem at all. A call about it gives only the notes on the whole question. */
-  public static Part none() {
-    return new Part(List.of());
-  }
-
   /** Returns all of a question about a region of this many boxes. */
   public static Part whole(int boxes) {
     return new Part(Route.roots(boxes));

@@ -45,6 +45,14 @@ public record Posed(
         : Division.of(pair(), problem.question(), onlyRegion(), parts, covering(options));
   }
 
+  /** Returns what remains to be said once all its parts are proved. */
+  public Division.Caveats caveats() {
+    Options options = covering(Options.defaults());
+    return query.isPresent()
+        ? Division.Caveats.of(pair(), problem.question(), query.get(), options)
+        : Division.Caveats.of(pair(), problem.question(), onlyRegion(), options);
+  }
+
   /** Returns what the parts of the question must cover. */
   public Part whole() {
     return query.isPresent()

@@ -5,6 +5,7 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.hexagondiff.Division;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowVerdict;
@@ -22,8 +23,7 @@ import org.hexagondiff.app.report.text.ResultText;
  * @param parts how many there are, without those that were split again
  * @param open the ids of those that are not proved
  * @param rows the results, in the list's order
- * @param notes what the verdict does and does not cover
- * @param vacuous whether the property's premise is never met
+ * @param caveats what the verdict does and does not cover
  */
 public record JoinedVerdict(
     Problem problem,
@@ -32,14 +32,13 @@ public record JoinedVerdict(
     int parts,
     List<String> open,
     List<ResultRow> rows,
-    List<String> notes,
-    boolean vacuous) {
+    Division.Caveats caveats) {
   private static final int MAX_NAMED = 10;
 
   /** Prints it for a person. */
   public void print(PrintStream out) {
     out.println(Words.of(verdict) + ": " + Words.printable(statement()));
-    notes.forEach(note -> out.println("note: " + Words.printable(note)));
+    caveats.notes().forEach(note -> out.println("note: " + Words.printable(note)));
     String effort =
         Numbers.count(subproblems(), "subproblem", "subproblems")
             + " in "
@@ -76,8 +75,8 @@ public record JoinedVerdict(
     json.generator().writeStringField("arithmetic", Words.of(problem.arithmetic()));
     json.generator().writeNumberField("parts", parts);
     json.texts("open", open);
-    json.generator().writeBooleanField("vacuous", vacuous);
-    json.texts("notes", notes);
+    json.generator().writeBooleanField("vacuous", caveats.vacuous());
+    json.texts("notes", caveats.notes());
     if (different().isPresent()) {
       json.generator().writeStringField("different", different().get().id());
     }

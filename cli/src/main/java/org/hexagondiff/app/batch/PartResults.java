@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
+import org.hexagondiff.Division;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
 import org.hexagondiff.Part;
-import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.Posed;
@@ -78,20 +78,17 @@ public final class PartResults {
     }
 
     Verdict verdict = verdict(rows);
-    Result onWhole = remarksOn(verdict);
     return new JoinedVerdict(
-        posed.problem(), verdict, bound(), count, open, rows, onWhole.notes(), onWhole.vacuous());
+        posed.problem(), verdict, bound(), count, open, rows, caveats(verdict));
   }
 
   /** No part can tell whether a premise is met in some other, which matters only for a proof. */
-  private Result remarksOn(Verdict verdict) {
-    Options options = Options.defaults();
-    return posed
-        .ask(
-            verdict == Verdict.EQUIVALENT
-                ? options.withPart(Part.none())
-                : options.withPart(whole).withTimeout(Duration.ZERO))
-        .result();
+  private Division.Caveats caveats(Verdict verdict) {
+    if (verdict == Verdict.EQUIVALENT) {
+      return posed.caveats();
+    }
+    Options noSearch = Options.defaults().withPart(whole).withTimeout(Duration.ZERO);
+    return new Division.Caveats(posed.ask(noSearch).result().notes(), false);
   }
 
   private Verdict verdict(List<ResultRow> rows) {

@@ -92,7 +92,7 @@ final class Provenance {
     }
     return Optional.of(
         answers(saved.listed(), CanonicalRow.of(instance.asListed()))
-            ? "ran with other options than these"
+            ? "ran with other options than are given here"
             : "has changed in the list");
   }
 

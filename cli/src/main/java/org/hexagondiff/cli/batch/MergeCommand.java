@@ -25,7 +25,8 @@ public final class MergeCommand implements Subcommand {
         spec, "--instances", "INSTANCES.csv", "Keep this list's order, and report missing rows.");
     Reporter.declare(spec);
     spec.usageMessage()
-        .footer("%nRepeat the options with which the batches replaced the list's columns.");
+        .footer(
+            "%nWith --instances, repeat the options with which the batches replaced its columns.");
   }
 
   @Override

@@ -70,8 +70,11 @@ class RegionRowsTest {
     assertTrue(found.contains("\"sample\":0") && found.contains("\"shift\":"), found);
 
     batch(0, "--around", samples, "--resume", "--shift", "1e-1");
+    Path merged = folder.resolve("m");
     assertEquals(
-        0, Invocation.of("merge", out, "--instances", list, "--out", folder.resolve("m")).code());
+        0,
+        Invocation.of("merge", out, "--instances", list, "--out", merged, "--around", samples)
+            .code());
     batch(2, "--around", samples, "--resume", "--shift", "0.2");
     write("samples.csv", "0.75,".repeat(64));
     batch(2, "--around", samples, "--resume");
