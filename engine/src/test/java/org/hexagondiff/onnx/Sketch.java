@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -42,7 +43,14 @@ public final class Sketch {
   /** Random float32 weights between two limits. */
   public record Weights(double least, double greatest, int... shape) {}
 
+  /** In a function, the value of its caller's attribute, which has this type. */
+  public record Reference(String name, int type) {}
+
+  private static final Wire.Opset LOCAL =
+      Wire.Opset.newBuilder().setDomain("local").setVersion(1).build();
+
   public final Wire.Graph.Builder graph = Wire.Graph.newBuilder();
+  private final List<Wire.Function> functions = new ArrayList<>();
   private final int opset;
   private final Random random = new Random(1);
   private String last = "x";
@@ -146,10 +154,7 @@ public final class Sketch {
    */
   public Sketch node(String kind, Object... arguments) {
     String result = "t" + graph.getNodeCount();
-    Wire.Node.Builder node = Wire.Node.newBuilder().setName("n" + graph.getNodeCount());
-    node.setOperator(kind.substring(kind.indexOf(':') + 1)).addOutput(result);
-    String domain = kind.substring(0, Math.max(0, kind.indexOf(':')));
-    node.setDomain(Map.of("ms", "com.microsoft", "ml", "ai.onnx.ml").getOrDefault(domain, domain));
+    Wire.Node.Builder node = ofKind(kind).setName("n" + graph.getNodeCount()).addOutput(result);
     for (Object argument : arguments) {
       if (argument instanceof Setting setting) {
         node.addAttribute(attribute(setting));
@@ -168,18 +173,44 @@ public final class Sketch {
   }
 
   private Wire.Graph body(String kind) {
-    Wire.Node.Builder node =
-        Wire.Node.newBuilder().setOperator(kind).addInput(last).addOutput(last + kind);
+    return body(List.of(), List.of(last + kind), line(last + kind + " = " + kind + " " + last));
+  }
+
+  /** An inner graph. */
+  public static Wire.Graph body(List<Wire.Port> inputs, List<String> outputs, Wire.Node... nodes) {
     try {
       // A name, which onnxruntime asks for and the reader has no field for.
-      return Wire.Graph.newBuilder()
-          .mergeFrom(new byte[] {0x12, 1, 'b'})
-          .addNode(node)
-          .addOutput(Wire.Port.newBuilder().setName(last + kind))
-          .build();
+      Wire.Graph.Builder body = Wire.Graph.newBuilder().mergeFrom(new byte[] {0x12, 1, 'b'});
+      outputs.forEach(name -> body.addOutput(Wire.Port.newBuilder().setName(name)));
+      return body.addAllInput(inputs).addAllNode(List.of(nodes)).build();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** A node of an inner graph or a function, written as {@code output = Kind input input}. */
+  public static Wire.Node line(String text, Setting... settings) {
+    List<String> words = List.of(text.split(" ", -1));
+    Wire.Node.Builder node = ofKind(words.get(2)).addOutput(words.get(0));
+    Arrays.stream(settings).forEach(setting -> node.addAttribute(attribute(setting)));
+    return node.addAllInput(words.subList(3, words.size())).build();
+  }
+
+  private static Wire.Node.Builder ofKind(String kind) {
+    List<String> parts = List.of((kind.contains(":") ? kind : ":" + kind).split(":", -1));
+    Map<String, String> domains = Map.of("ms", "com.microsoft", "ml", "ai.onnx.ml");
+    Wire.Node.Builder node = Wire.Node.newBuilder().setOperator(parts.get(1));
+    node.setDomain(domains.getOrDefault(parts.get(0), parts.get(0)));
+    return parts.size() > 2 ? node.setOverload(parts.get(2)) : node;
+  }
+
+  /** Adds a function, which nodes call as {@code local:Name} or {@code local:Name:overload}. */
+  public Sketch defining(Wire.Function.Builder function) {
+    if (function.getOpsetCount() == 0) {
+      function.addOpset(Wire.Opset.newBuilder().setVersion(opset));
+    }
+    functions.add(function.setDomain("local").addOpset(LOCAL).build());
+    return this;
   }
 
   /** Gives the last node more outputs. */
@@ -237,6 +268,8 @@ public final class Sketch {
     Object value = setting.value();
     if (value instanceof Double number) {
       attribute.setType(1).setNumber(number.floatValue());
+    } else if (value instanceof Reference reference) {
+      attribute.setType(reference.type()).setReference(reference.name());
     } else if (value instanceof Integer integer) {
       attribute.setType(2).setInteger(integer);
     } else if (value instanceof String text) {
@@ -270,7 +303,7 @@ public final class Sketch {
     if (graph.getNodeList().stream().anyMatch(node -> node.getDomain().equals("ai.onnx.ml"))) {
       model.addOpset(Wire.Opset.newBuilder().setDomain("ai.onnx.ml").setVersion(2));
     }
-    return model.build();
+    return (functions.isEmpty() ? model : model.addAllFunction(functions).addOpset(LOCAL)).build();
   }
 
   /** The file's bytes, led by the IR version that onnxruntime asks for. */

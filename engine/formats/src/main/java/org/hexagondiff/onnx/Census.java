@@ -13,6 +13,7 @@ final class Census {
   /** The messages of the schema that hold others, and {@code FLAT} for the rest. */
   private enum Message {
     MODEL,
+    FUNCTION,
     GRAPH,
     NODE,
     ATTRIBUTE,
@@ -68,8 +69,7 @@ final class Census {
         throw new Refusal("the model has more than " + ModelLimits.NODES + " nodes, the limit");
       }
       if (inner == Message.GRAPH && ++depth > ModelLimits.NESTING) {
-        throw new Refusal(
-            "its graphs are nested more than " + ModelLimits.NESTING + " deep, the limit");
+        throw ModelLimits.tooDeep();
       }
       int outer = in.pushLimit(length);
       count(inner);
@@ -100,6 +100,14 @@ final class Census {
           switch (field) {
             case Wire.Model.GRAPH_FIELD_NUMBER -> Message.GRAPH;
             case Wire.Model.OPSET_FIELD_NUMBER -> Message.FLAT;
+            case Wire.Model.FUNCTION_FIELD_NUMBER -> Message.FUNCTION;
+            default -> null;
+          };
+      case FUNCTION ->
+          switch (field) {
+            case Wire.Function.NODE_FIELD_NUMBER -> Message.NODE;
+            case Wire.Function.OPSET_FIELD_NUMBER -> Message.FLAT;
+            case Wire.Function.PRESET_FIELD_NUMBER -> Message.ATTRIBUTE;
             default -> null;
           };
       case GRAPH ->

@@ -40,18 +40,25 @@ final class Lowering {
   private final Set<String> recognised = new HashSet<>();
   private final boolean recognises;
   private final Origins origins;
+  private final Copier copier;
   private final int opset;
   private final TensorReader tensors;
 
   /** Unless it {@code recognises} them, spelt-out activations are lowered node by node. */
   Lowering(Wire.Graph stored, int opset, TensorReader tensors, boolean recognises) {
-    this(stored, opset, tensors, recognises, new Origins());
+    this(stored, opset, tensors, recognises, new Origins(), new Copier());
   }
 
   private Lowering(
-      Wire.Graph stored, int opset, TensorReader tensors, boolean recognises, Origins origins) {
+      Wire.Graph stored,
+      int opset,
+      TensorReader tensors,
+      boolean recognises,
+      Origins origins,
+      Copier copier) {
     this.recognises = recognises;
     this.origins = origins;
+    this.copier = copier;
     this.opset = opset;
     this.tensors = tensors;
     for (Wire.Tensor tensor : stored.getInitializerList()) {
@@ -123,13 +130,12 @@ final class Lowering {
   private List<Step> withUnknownsOfBranches(List<Step> steps) {
     List<Step> all = new ArrayList<>(steps);
     for (Step step : steps) {
-      if (step.operator() == Branches.IF
+      if (step.operator() == Subgraphs.IF
           && lowered(step.inputs().get(0)) instanceof Constant condition) {
         try {
-          Wire.Graph body = Branches.taken(step, condition, tensors);
-          List<String> names = body.getOutputList().stream().map(Wire.Port::getName).toList();
-          Lowering inner = new Lowering(body, opset, tensors, recognises, origins);
-          Schedule.of(inner.producers, names).stream()
+          Wire.Graph body = Subgraphs.taken(step, condition, tensors);
+          Lowering inner = new Lowering(body, opset, tensors, recognises, origins, copier);
+          Schedule.of(inner.producers, Subgraphs.outputs(body)).stream()
               .filter(node -> node.operator() == null)
               .forEach(all::add);
         } catch (Refusal refusal) {
@@ -205,7 +211,7 @@ final class Lowering {
     try {
       List<String> stored = origins.of(step.inputs());
       List<@Nullable Value> outputs =
-          step.operator() == Branches.IF ? branch(graph, step) : run(graph, step, stored);
+          step.operator() instanceof Subgraphs ? inner(graph, step) : run(graph, step, stored);
       for (int i = 0; i < Math.min(outputs.size(), step.outputs().size()); i++) {
         Value output = outputs.get(i);
         if (output != null && !step.outputs().get(i).isEmpty()) {
@@ -254,20 +260,40 @@ final class Lowering {
     return call.run(operator, stored);
   }
 
-  /** Lowers the branch of an If that its condition takes. */
-  private List<@Nullable Value> branch(GraphBuilder graph, Step step) {
-    Wire.Graph body = Branches.taken(step, value(step.inputs().get(0)), tensors);
+  /** Lowers the branch that an If takes, or the rounds of a loop. */
+  private List<@Nullable Value> inner(GraphBuilder graph, Step step) {
+    Subgraphs.Surroundings around =
+        new Subgraphs.Surroundings() {
+          @Override
+          public Value value(String name) {
+            return Lowering.this.value(name);
+          }
+
+          @Override
+          public List<Value> lower(Wire.Graph body, List<String> names) {
+            return names.stream().map(lowered(graph, body, names)::value).toList();
+          }
+        };
+    Wire.Graph body =
+        step.operator() == Subgraphs.IF
+            ? Subgraphs.taken(step, value(step.inputs().get(0)), tensors)
+            : Subgraphs.unrolled(new Loop(step, opset, tensors), around, copier);
+    List<String> names = Subgraphs.outputs(body);
+    Lowering inner = lowered(graph, body, names.stream().filter(name -> !name.isEmpty()).toList());
+    List<@Nullable Value> outputs = new ArrayList<>();
+    names.forEach(name -> outputs.add(name.isEmpty() ? null : inner.value(name)));
+    return outputs;
+  }
+
+  private Lowering lowered(GraphBuilder graph, Wire.Graph body, List<String> outputs) {
     Map<String, Value> captured = new HashMap<>();
-    for (String name : Branches.captured(body)) {
+    for (String name : Subgraphs.captured(body)) {
       captured.put(name, value(name));
     }
-    List<String> names = body.getOutputList().stream().map(Wire.Port::getName).toList();
-    Lowering inner = new Lowering(body, opset, tensors, recognises, origins);
-    inner.lower(graph, captured, names);
+    Lowering inner = new Lowering(body, opset, tensors, recognises, origins, copier);
+    inner.lower(graph, captured, outputs);
     recognised.addAll(inner.recognised);
-    List<@Nullable Value> outputs = new ArrayList<>();
-    names.forEach(name -> outputs.add(inner.value(name)));
-    return outputs;
+    return inner;
   }
 
   private ElementType type(String name) {

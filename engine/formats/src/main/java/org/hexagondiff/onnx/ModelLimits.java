@@ -12,6 +12,9 @@ final class ModelLimits {
   /** Graphs within graphs, as the branches of If are. */
   static final int NESTING = 16;
 
+  /** Calls within calls of a model's own functions. */
+  static final int CALLS = 64;
+
   /** Names, attributes, dimensions and so on, each of which becomes an object. */
   static final int FIELDS = 1 << 20;
 
@@ -19,6 +22,10 @@ final class ModelLimits {
   static final long MEMORY_PER_BYTE = 64;
 
   private ModelLimits() {}
+
+  static Refusal tooDeep() {
+    return new Refusal("its graphs are nested more than " + NESTING + " deep, the limit");
+  }
 
   static Refusal tooLarge(String what) {
     return new Refusal(what + " is larger than " + (BYTES >> 20) + " MiB, the limit");

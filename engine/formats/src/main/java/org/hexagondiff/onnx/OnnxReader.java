@@ -42,8 +42,8 @@ public final class OnnxReader {
       Choices choices,
       MemoryBudget budget,
       boolean recognises) {
-    Wire.Graph stored = model.getGraph();
     int opset = opset(model);
+    Wire.Graph stored = Expansion.of(model, opset, tensors);
     Lowering lowering = new Lowering(stored, opset, tensors, recognises);
     OutputPorts outputs = new OutputPorts(stored, lowering.producers(), tensors, choices.output());
     List<String> wanted = outputs.wanted();

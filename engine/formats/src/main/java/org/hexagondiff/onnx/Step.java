@@ -22,17 +22,22 @@ record Step(
     List<Wire.Attribute> attributes) {
 
   static Step of(Wire.Node node) {
-    String domain = node.getDomain();
-    String kind = isStandard(domain) ? node.getOperator() : domain + "." + node.getOperator();
+    String kind = kind(node);
+    Subgraphs control = Subgraphs.find(kind);
     List<String> outputs = node.getOutputList();
     String name = node.getName().isEmpty() && !outputs.isEmpty() ? outputs.get(0) : node.getName();
     return new Step(
         Names.clean(name),
         kind,
-        kind.equals("If") ? Branches.IF : OnnxOperators.find(kind),
-        kind.equals("If") ? Branches.inputs(node) : node.getInputList(),
+        control != null ? control : OnnxOperators.find(kind),
+        control != null ? control.inputs(node) : node.getInputList(),
         outputs,
         node.getAttributeList());
+  }
+
+  static String kind(Wire.Node node) {
+    String domain = node.getDomain();
+    return isStandard(domain) ? node.getOperator() : domain + "." + node.getOperator();
   }
 
   static boolean isStandard(String domain) {

@@ -33,6 +33,9 @@ final class TensorReader {
   Attributes attributes(List<Wire.Attribute> stored) {
     Attributes attributes = new Attributes();
     for (Wire.Attribute attribute : stored) {
+      if (!attribute.getReference().isEmpty()) {
+        throw new Refusal("an attribute refers to that of a call, outside any function");
+      }
       attributes.put(attribute.getName(), value(attribute));
     }
     return attributes;

@@ -18,7 +18,12 @@ public final class WeightFiles {
   public static List<Path> of(Path model) {
     Set<String> locations = new TreeSet<>();
     try {
-      collect(ModelFile.read(model, new MemoryBudget(Limits.READING_BYTES)).getGraph(), locations);
+      Wire.Model parsed = ModelFile.read(model, new MemoryBudget(Limits.READING_BYTES));
+      collect(parsed.getGraph(), locations);
+      for (Wire.Function function : parsed.getFunctionList()) {
+        collect(function.getPresetList(), locations);
+        function.getNodeList().forEach(node -> collect(node.getAttributeList(), locations));
+      }
       List<Path> files = new ArrayList<>();
       for (String location : locations) {
         Path relative = model.getFileSystem().getPath(location).normalize();
@@ -36,11 +41,13 @@ public final class WeightFiles {
     for (Wire.Tensor tensor : graph.getInitializerList()) {
       collect(tensor, locations);
     }
-    for (Wire.Node node : graph.getNodeList()) {
-      for (Wire.Attribute attribute : node.getAttributeList()) {
-        collect(attribute.getTensor(), locations);
-        collect(attribute.getGraph(), locations);
-      }
+    graph.getNodeList().forEach(node -> collect(node.getAttributeList(), locations));
+  }
+
+  private static void collect(List<Wire.Attribute> attributes, Set<String> locations) {
+    for (Wire.Attribute attribute : attributes) {
+      collect(attribute.getTensor(), locations);
+      collect(attribute.getGraph(), locations);
     }
   }
 

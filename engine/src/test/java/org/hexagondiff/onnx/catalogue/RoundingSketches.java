@@ -44,7 +44,9 @@ final class RoundingSketches extends Sketches {
     integers(11).then("OneHot", 9, floats(0, 1), with("axis", 1));
     on(9, 2, 3).then("ArgMax").then("OneHot", index(2), floats(0, 1), with("axis", 0));
     Wire.Tensor stored = shaped(floats(-1.5f, 2.9f, 0, 7), 2, 2);
-    on(11, 3).node("OneHot", stored, 3, floats(0.5f, 3)).then("Mul", "x");
+    on(11, 3)
+        .node("OneHot", shaped(floats(-1, 2, 0, 7), 2, 2), 3, floats(0.5f, 3))
+        .then("Mul", "x");
     integers(13).then("ml:OneHotEncoder", list("cats_int64s", 3, -2, 0));
     on(13, 2, 3)
         .then("ArgMax")

@@ -29,6 +29,7 @@ public abstract class Sketches {
     families.add(new ProductSketches());
     families.add(new ChoiceSketches());
     families.add(new RoundingSketches());
+    families.add(new SubgraphSketches());
     families.add(new TokenSketches());
     families.add(new AttentionSketches());
     families.add(new LearnedSketches());
@@ -48,10 +49,14 @@ public abstract class Sketches {
     return all().stream().filter(sketch -> seen.add(sketch.toString())).toList();
   }
 
-  /** Those of them that load on constants, where indices that repeat or nearly tie are refused. */
+  /**
+   * Those of them that load on constants, where indices that repeat or nearly tie are refused. A
+   * loop reads the input by its name.
+   */
   public static List<Sketch> foldable() {
     return distinct().stream()
         .filter(sketch -> !sketch.toString().matches(".* (TopK|ArgMax|ArgMin)\\S* .*"))
+        .filter(sketch -> !sketch.toString().contains(" Loop"))
         .toList();
   }
 

@@ -48,6 +48,10 @@ enum Categories implements OnnxOperator {
   private static Value oneHot(Reals reals) {
     NodeCall call = reals.call();
     Value indices = integers(reals);
+    if (call.value(0) instanceof Constant known
+        && Arrays.stream(known.values()).anyMatch(index -> index != Math.rint(index))) {
+      throw Attributes.disputed("an index that is no whole number");
+    }
     int depth = Shapes.dimension((long) call.scalar(1));
     Constant values = call.exact(2);
     if (values.size() != 2 || depth < 1) {
