@@ -8,6 +8,7 @@ import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Groups;
+import org.hexagondiff.graph.NetworkLayers;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.kernel.Kernels;

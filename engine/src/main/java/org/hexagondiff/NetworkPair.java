@@ -9,6 +9,8 @@ import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.Respelling;
 import org.hexagondiff.pair.NeuronCensus;
+import org.hexagondiff.ports.PortAlignment;
+import org.hexagondiff.ports.WholeInputs;
 import org.hexagondiff.property.ConfidenceCheck;
 import org.hexagondiff.property.PropertyResolver;
 import org.hexagondiff.property.Remarks;
@@ -76,7 +78,11 @@ public final class NetworkPair {
    */
   public static NetworkPair prepareOnDemand(Network first, Network second) {
     List<Model> models = Respelling.alike(first.model, second.model);
-    return new NetworkPair(models.get(0), models.get(1));
+    try {
+      return new NetworkPair(models.get(0), models.get(1));
+    } catch (Refusal refusal) {
+      throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
+    }
   }
 
   /** Returns whether the neurons have been matched, so that {@link #matching} will not do it. */
@@ -169,8 +175,7 @@ public final class NetworkPair {
     Witness witness =
         sample == null
             ? null
-            : whole
-                .rounded(Witness.of(sample, request.prefix(), resolved.first(), resolved.second()))
+            : rounded(Witness.of(sample, request.prefix(), resolved.first(), resolved.second()))
                 .of(resolved);
     return new Result(request, prover.runtime(), outcome, remarks, witness);
   }
@@ -198,7 +203,7 @@ public final class NetworkPair {
 
   List<Case> cases(Specification specification) {
     requirePositions(specification);
-    return whole.narrowed(specification.cases(first, second));
+    return narrowed(specification.cases(first, second));
   }
 
   private void requirePositions(Specification specification) {
@@ -256,6 +261,18 @@ public final class NetworkPair {
     return List.copyOf(differences);
   }
 
+  private List<Case> narrowed(List<Case> cases) {
+    try {
+      return whole.narrowed(cases);
+    } catch (Refusal refusal) {
+      throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
+    }
+  }
+
+  private Witness rounded(Witness seen) {
+    return new Witness(whole.rounded(seen.input()), seen.first(), seen.second(), seen.parameters());
+  }
+
   private void requireInputs(String what, int size) {
     int inputs = first.graph().inputSize();
     if (size != inputs) {
@@ -275,7 +292,7 @@ public final class NetworkPair {
     for (Box box : region.boxes) {
       cases.add(new Case(box, violation));
     }
-    return region.prefix == null ? whole.narrowed(cases) : cases;
+    return region.prefix == null ? narrowed(cases) : cases;
   }
 
   private synchronized Prover prover(Graph x, Graph y, Arithmetic arithmetic) {

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.ports.DeclaredShapes;
 import org.hexagondiff.property.PropertyResolver;
 import org.hexagondiff.property.Remarks;
 import org.hexagondiff.query.Case;

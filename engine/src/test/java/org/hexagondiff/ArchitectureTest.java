@@ -15,7 +15,7 @@ class ArchitectureTest {
   private static final List<List<String>> LEVELS =
       List.of(
           List.of("org.hexagondiff"),
-          List.of("org.hexagondiff.property.."),
+          List.of("org.hexagondiff.ports..", "org.hexagondiff.property.."),
           List.of(
               "org.hexagondiff.onnx..", "org.hexagondiff.vnnlib..", "org.hexagondiff.samples.."),
           List.of("org.hexagondiff.blame.."),

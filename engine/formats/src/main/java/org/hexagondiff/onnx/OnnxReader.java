@@ -6,6 +6,7 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.InputPorts;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.Respelling;
@@ -48,7 +49,7 @@ public final class OnnxReader {
     OutputPorts outputs = new OutputPorts(stored, lowering.producers(), tensors, choices.output());
     List<String> wanted = outputs.wanted();
     InputPorts inputs =
-        new InputPorts(stored, Schedule.of(lowering.producers(), wanted), choices, budget);
+        Ports.inputs(stored, Schedule.of(lowering.producers(), wanted), choices, budget);
     GraphBuilder graph = inputs.graph();
     lowering.lower(graph, inputs.values(graph), wanted);
     HeadReader end = new HeadReader(graph, new LastNodes(lowering, tensors), outputs, opset);

@@ -1,14 +1,20 @@
 package org.hexagondiff.samples;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.math.RoundingMode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.apache.commons.io.input.BOMInputStream;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.samples.NumberLines.Row;
 import org.hexagondiff.tensor.Names;
@@ -59,7 +65,7 @@ final class Table {
 
   /** Returns the values as a matrix, whose width may be another than the wanted one. */
   NumberArray read(Path file) throws IOException {
-    try (BufferedReader reader = CsvFile.open(file)) {
+    try (BufferedReader reader = open(file)) {
       NumberLines lines = new NumberLines(reader);
       spaced = lines.separator == ' ';
       for (Row row = lines.next(); row != null; row = lines.next()) {
@@ -74,6 +80,19 @@ final class Table {
     return values;
   }
 
+  /** Only a column's name can suffer from another encoding than UTF-8. */
+  private static BufferedReader open(Path file) throws IOException {
+    InputStream in = BOMInputStream.builder().setInputStream(Files.newInputStream(file)).get();
+    return new BufferedReader(new InputStreamReader(in, UTF_8));
+  }
+
+  /** As where two files were joined, each with its byte-order mark. */
+  private boolean repeatsHeader(List<String> cells) {
+    return cells.size() == header.size()
+        && cells.subList(1, cells.size()).equals(header.subList(1, cells.size()))
+        && cells.get(0).replaceAll("[\"\uFEFF]", "").equals(header.get(0));
+  }
+
   private void take(Row row) {
     List<String> cells = row.cells();
     if (first != null || cells.isEmpty() || !CellText.areNames(cells)) {
@@ -85,7 +104,7 @@ final class Table {
       comment = CellText.uncommented(cells);
     } else if (first == null) {
       start(row);
-    } else if (CsvFile.repeats(cells, header)) {
+    } else if (repeatsHeader(cells)) {
       notes.accept(row + " repeats the header, and is left out");
     } else {
       add(row);

@@ -1,7 +1,8 @@
-package org.hexagondiff;
+package org.hexagondiff.ports;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.query.Box;
@@ -14,17 +15,17 @@ import org.hexagondiff.tensor.ElementType;
  * The inputs that hold integers, such as an image's bytes. Both graphs start by rounding them. So
  * in a box with whole limits, every point stands for an input of the models that is in the box too.
  */
-final class WholeInputs {
+public final class WholeInputs {
   /** The inputs from {@code from} up to {@code to}. */
   private record Run(int from, int to, ElementType type) {}
 
   private final List<Run> runs;
 
-  WholeInputs(Model first, Model second) {
+  public WholeInputs(Model first, Model second) {
     runs = runs(first);
     List<Run> theirs = runs(second);
     if ((!runs.isEmpty() || !theirs.isEmpty()) && !runs.equals(theirs)) {
-      throw new InvalidInputException(
+      throw new Refusal(
           ("the first network's inputs hold "
                   + types(first)
                   + ", but the second's "
@@ -52,7 +53,7 @@ final class WholeInputs {
   }
 
   /** The same cases, with each box cut down to the integers in it. */
-  List<Case> narrowed(List<Case> cases) {
+  public List<Case> narrowed(List<Case> cases) {
     return runs.isEmpty() ? cases : cases.stream().map(this::narrowed).toList();
   }
 
@@ -72,7 +73,7 @@ final class WholeInputs {
         double lower = Math.max(run.type.least, Math.ceil(box.innerLower()[i]));
         double upper = Math.min(run.type.greatest, Math.floor(box.innerUpper()[i]));
         if (lower > upper) {
-          throw new InvalidInputException(
+          throw new Refusal(
               ("input " + i + " holds " + run.type + ", but no such number lies between ")
                   + (box.lower()[i] + " and " + box.upper()[i]));
         }
@@ -89,7 +90,7 @@ final class WholeInputs {
       for (Formula.Term term : atom.terms()) {
         if (term.source() == Formula.Source.INPUT
             && runs.stream().anyMatch(run -> term.index() >= run.from && term.index() < run.to)) {
-          throw new InvalidInputException(
+          throw new Refusal(
               "input " + term.index() + " holds integers, so a query may only give it limits");
         }
       }
@@ -99,17 +100,13 @@ final class WholeInputs {
     }
   }
 
-  /** The same witness, with the integers that the networks read. */
-  Witness rounded(Witness witness) {
-    if (runs.isEmpty()) {
-      return witness;
-    }
-    double[] input = witness.input();
+  /** Makes a point's values the integers that the networks read, in place, and returns it. */
+  public double[] rounded(double[] input) {
     for (Run run : runs) {
       for (int i = run.from; i < run.to; i++) {
         input[i] = Math.max(run.type.least, Math.min(run.type.greatest, Math.rint(input[i]))) + 0.0;
       }
     }
-    return new Witness(input, witness.first(), witness.second(), witness.parameters());
+    return input;
   }
 }

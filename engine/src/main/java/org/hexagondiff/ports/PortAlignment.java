@@ -1,4 +1,4 @@
-package org.hexagondiff;
+package org.hexagondiff.ports;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,17 +11,18 @@ import java.util.stream.IntStream;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.tensor.Names;
 
 /** Sets two models' ports against each other: by name if they have the same ones, else in order. */
-final class PortAlignment {
+public final class PortAlignment {
   private PortAlignment() {}
 
   /** The second model, with its inputs and outputs in the first's order. */
-  static Model of(Model first, Model second) {
+  public static Model of(Model first, Model second) {
     List<ModelPort> inputs = InputAlignment.of(first, second);
     List<ModelPort> outputs = matched(first.compared(), second.compared(), "output");
     requireSame("inputs", first.graph().inputSize(), second.graph().inputSize());
@@ -41,7 +42,7 @@ final class PortAlignment {
 
   private static void requireSame(String what, int first, int second) {
     if (first != second) {
-      throw new InvalidInputException(
+      throw new Refusal(
           "the first network has " + first + " " + what + ", but the second has " + second);
     }
   }
@@ -62,7 +63,7 @@ final class PortAlignment {
       fit = ours.get(k).size() == matched.get(k).size() && (namesake < 0 || namesake == k);
     }
     if (!fit) {
-      throw new InvalidInputException(
+      throw new Refusal(
           ("the networks' " + kind + "s do not correspond: the first has " + text(ours))
               + (", and the second " + text(theirs)));
     }

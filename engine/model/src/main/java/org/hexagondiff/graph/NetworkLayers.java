@@ -1,15 +1,13 @@
-package org.hexagondiff;
+package org.hexagondiff.graph;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.Layer;
 
 /** Describes a graph's layers for a person. */
-final class NetworkLayers {
+public final class NetworkLayers {
   private NetworkLayers() {}
 
-  static List<String> describe(Graph graph) {
+  public static List<String> describe(Graph graph) {
     List<String> lines = new ArrayList<>();
     for (int t = 0; t < graph.nodes().size(); t++) {
       Layer layer = graph.layer(t);

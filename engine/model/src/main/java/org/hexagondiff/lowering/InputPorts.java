@@ -1,4 +1,4 @@
-package org.hexagondiff.onnx;
+package org.hexagondiff.lowering;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,9 +14,9 @@ import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Choices;
+import org.hexagondiff.model.DeclaredInput;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.ModelPort.Use;
-import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -26,28 +26,33 @@ import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
 
 /** A model's inputs: some held constant, and the others joined into the graph's first tensor. */
-final class InputPorts {
+public final class InputPorts {
   private static final int SHOWN = 8;
   private static final Set<ElementType> CODES =
       Set.of(ElementType.UINT8, ElementType.INT8, ElementType.UINT16, ElementType.INT16);
 
   private final Choices choices;
   private final MemoryBudget budget;
-  private final Map<String, Wire.Port> ports = new LinkedHashMap<>();
+  private final Map<String, DeclaredInput> ports = new LinkedHashMap<>();
   private final Map<String, Integer> symbols = new HashMap<>();
   private final Map<String, Constant> fixed = new HashMap<>();
   private final Map<String, Computed> free = new LinkedHashMap<>();
 
-  /** {@code needed} are the steps behind the outputs that are read. */
-  InputPorts(Wire.Graph graph, List<Step> needed, Choices choices, MemoryBudget budget) {
+  /**
+   * @param used the names that any node or output of the model reads
+   * @param read those behind the outputs that are wanted
+   */
+  public InputPorts(
+      List<DeclaredInput> inputs,
+      Set<String> used,
+      Set<String> read,
+      Choices choices,
+      MemoryBudget budget) {
     this.choices = choices;
     this.budget = budget;
-    for (Wire.Port port : graph.getInputList()) {
-      ports.put(port.getName(), port);
+    for (DeclaredInput input : inputs) {
+      ports.put(input.name(), input);
     }
-    ports.remove("");
-    // Old exporters list the weights as inputs too.
-    graph.getInitializerList().forEach(tensor -> ports.remove(tensor.getName()));
     if (ports.isEmpty()) {
       throw new Refusal("the model has no input");
     }
@@ -57,8 +62,8 @@ final class InputPorts {
     for (String name : new TreeSet<>(choices.fixed().keySet())) {
       about(name, () -> fixed.put(name, constant(port(name))));
     }
-    for (Wire.Port port : varying(graph, needed)) {
-      about(port.getName(), () -> free.put(port.getName(), variable(port)));
+    for (DeclaredInput port : varying(new HashSet<>(used), read)) {
+      about(port.name(), () -> free.put(port.name(), variable(port)));
     }
     if (free.isEmpty()) {
       throw new Refusal("every input is fixed; leave one free");
@@ -74,8 +79,8 @@ final class InputPorts {
     }
   }
 
-  private Wire.Port port(String name) {
-    Wire.Port port = ports.get(name);
+  private DeclaredInput port(String name) {
+    DeclaredInput port = ports.get(name);
     if (port == null) {
       String all = Names.list(List.copyOf(ports.keySet()), SHOWN);
       throw new Refusal("no input is named " + Names.quoted(name) + "; it has " + all);
@@ -87,16 +92,11 @@ final class InputPorts {
    * Inputs keep their places whichever output is read. One that is not needed drops out only if it
    * could not vary anyway, or if the model has just one input in use.
    */
-  private List<Wire.Port> varying(Wire.Graph graph, List<Step> needed) {
-    Set<String> read = new HashSet<>();
-    needed.forEach(step -> read.addAll(step.inputs()));
-    Set<String> used = new HashSet<>();
-    graph.getNodeList().forEach(node -> used.addAll(Step.of(node).inputs()));
-    graph.getOutputList().forEach(output -> used.add(output.getName()));
+  private List<DeclaredInput> varying(Set<String> used, Set<String> read) {
     used.retainAll(ports.keySet());
-    List<Wire.Port> varying = new ArrayList<>();
-    for (Wire.Port port : ports.values()) {
-      String name = port.getName();
+    List<DeclaredInput> varying = new ArrayList<>();
+    for (DeclaredInput port : ports.values()) {
+      String name = port.name();
       boolean counts =
           used.size() == 1 ? used.contains(name) : read.contains(name) || canVary(port);
       if ((counts || ports.size() == 1) && !fixed.containsKey(name)) {
@@ -106,7 +106,7 @@ final class InputPorts {
     return varying;
   }
 
-  private boolean canVary(Wire.Port port) {
+  private boolean canVary(DeclaredInput port) {
     try {
       variable(port);
       return true;
@@ -115,8 +115,8 @@ final class InputPorts {
     }
   }
 
-  private Computed variable(Wire.Port port) {
-    ElementType type = ElementType.of(declared(port).getElement());
+  private Computed variable(DeclaredInput port) {
+    ElementType type = type(port);
     if (!type.isFloating() && !CODES.contains(type)) {
       throw new Refusal(
           ("it holds " + type + ", and only floats and integers of 8 or 16 bits can vary;")
@@ -134,9 +134,9 @@ final class InputPorts {
     return new Computed(type, shape, GraphBuilder.INPUT);
   }
 
-  private Constant constant(Wire.Port port) {
-    ElementType type = ElementType.of(declared(port).getElement());
-    List<Double> given = choices.fixed().getOrDefault(port.getName(), List.of());
+  private Constant constant(DeclaredInput port) {
+    ElementType type = type(port);
+    List<Double> given = choices.fixed().getOrDefault(port.name(), List.of());
     double[] values = given.stream().mapToDouble(Double::doubleValue).toArray();
     for (double value : values) {
       if (!type.holds(value) || (!type.isFloating() && value != Math.rint(value))) {
@@ -149,7 +149,7 @@ final class InputPorts {
   }
 
   /** The number of values gives its size to one dynamic axis, or to the one after the batch. */
-  private int[] filled(Wire.Port port, int count) {
+  private int[] filled(DeclaredInput port, int count) {
     int[] shape = shape(port);
     int open = -1;
     for (int a = 0; a < shape.length; a++) {
@@ -164,7 +164,7 @@ final class InputPorts {
     int size = Shapes.size(shape);
     if (open >= 0 && count > 0 && count % size == 0) {
       shape[open] = count / size;
-      name(declared(port).getShape().getDimension(open), shape[open]);
+      name(axes(port).get(open), shape[open]);
     } else if (count != size) {
       throw new Refusal("its shape is " + text(shape(port)) + ", but " + count + " values fix it");
     }
@@ -172,27 +172,25 @@ final class InputPorts {
   }
 
   /** An axis whose size is not known yet has 0. */
-  private int[] shape(Wire.Port port) {
-    Wire.Shape axes = declared(port).getShape();
-    Shapes.requireRank(axes.getDimensionCount());
-    int[] shape = new int[axes.getDimensionCount()];
+  private int[] shape(DeclaredInput port) {
+    List<DeclaredInput.Axis> axes = axes(port);
+    Shapes.requireRank(axes.size());
+    int[] shape = new int[axes.size()];
     for (int a = 0; a < shape.length; a++) {
-      Wire.Dimension axis = axes.getDimension(a);
+      DeclaredInput.Axis axis = axes.get(a);
       shape[a] =
-          axis.getSize() > 0
-              ? Shapes.dimension(axis.getSize())
-              : symbols.getOrDefault(axis.getName(), 0);
+          axis.size() > 0 ? Shapes.dimension(axis.size()) : symbols.getOrDefault(axis.name(), 0);
     }
-    List<Integer> asked = choices.shapes().get(port.getName());
+    List<Integer> asked = choices.shapes().get(port.name());
     if (asked == null) {
-      if (!declared(port).hasShape()) {
+      if (port.axes() == null) {
         throw new Refusal("it has no declared shape; give it one", Refusal.Needs.SHAPE);
       }
       return shape;
     }
     int[] given = asked.stream().mapToInt(Integer::intValue).toArray();
     Shapes.requireRank(given.length);
-    boolean fits = given.length == shape.length || !declared(port).hasShape();
+    boolean fits = given.length == shape.length || port.axes() == null;
     for (int a = 0; fits && a < shape.length; a++) {
       fits = shape[a] == 0 || shape[a] == given[a];
     }
@@ -200,23 +198,29 @@ final class InputPorts {
       throw new Refusal("its shape is " + text(shape) + ", which " + text(given) + " does not fit");
     }
     for (int a = 0; a < shape.length; a++) {
-      name(axes.getDimension(a), given[a]);
+      name(axes.get(a), given[a]);
     }
     return given;
   }
 
   /** Axes of one name have one size. */
-  private void name(Wire.Dimension axis, int size) {
-    if (!axis.getName().isEmpty() && !axis.getName().equals("?")) {
-      symbols.put(axis.getName(), size);
+  private void name(DeclaredInput.Axis axis, int size) {
+    if (!axis.name().isEmpty()) {
+      symbols.put(axis.name(), size);
     }
   }
 
-  private static Wire.TensorType declared(Wire.Port port) {
-    if (!port.getType().hasTensor()) {
-      throw new Refusal("it is not a tensor with a declared shape");
+  private static List<DeclaredInput.Axis> axes(DeclaredInput port) {
+    return port.axes() == null ? List.of() : port.axes();
+  }
+
+  private static ElementType type(DeclaredInput port) {
+    for (ElementType type : ElementType.values()) {
+      if (type.toString().equals(port.type())) {
+        return type;
+      }
     }
-    return port.getType().getTensor();
+    throw new Refusal("it is no tensor of numbers, but has the type " + port.type());
   }
 
   private static String text(int[] shape) {
@@ -226,14 +230,14 @@ final class InputPorts {
   }
 
   /** Starts the graph. */
-  GraphBuilder graph() {
+  public GraphBuilder graph() {
     long size = free.values().stream().mapToLong(Computed::size).sum();
     return new GraphBuilder(
         Names.clean(String.join(", ", free.keySet())), Shapes.dimension(size), budget);
   }
 
   /** Each input as the nodes see it. */
-  Map<String, Value> values(GraphBuilder graph) {
+  public Map<String, Value> values(GraphBuilder graph) {
     Map<String, Value> values = new HashMap<>(fixed);
     int offset = 0;
     for (Map.Entry<String, Computed> input : free.entrySet()) {
@@ -246,19 +250,22 @@ final class InputPorts {
         part = part.next(graph.select(name, GraphBuilder.INPUT, sources));
         offset += part.size();
       }
-      values.put(input.getKey(), NodeCall.entry(graph, name, part));
+      values.put(input.getKey(), NodeBuilder.entry(graph, name, part));
     }
     return values;
   }
 
-  List<ModelPort> described() {
+  public List<ModelPort> described() {
     List<ModelPort> described = new ArrayList<>();
-    for (Wire.Port port : ports.values()) {
-      String name = port.getName();
+    for (DeclaredInput port : ports.values()) {
+      String name = port.name();
       Value value = free.containsKey(name) ? free.get(name) : fixed.get(name);
-      Use use = value instanceof Constant ? Use.FIXED : Use.FREE;
-      described.add(
-          value == null ? Ports.declared(port, Use.UNUSED) : Ports.of(name, value, use, List.of()));
+      Use use = value == null ? Use.UNUSED : value instanceof Constant ? Use.FIXED : Use.FREE;
+      List<Integer> shape =
+          value == null
+              ? axes(port).stream().map(axis -> Math.max(1, axis.size())).toList()
+              : Arrays.stream(value.shape()).boxed().toList();
+      described.add(new ModelPort(name, port.type(), shape, use, List.of()));
     }
     return List.copyOf(described);
   }

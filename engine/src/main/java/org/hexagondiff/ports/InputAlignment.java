@@ -1,6 +1,7 @@
-package org.hexagondiff;
+package org.hexagondiff.ports;
 
 import java.util.List;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Layouts;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
@@ -18,7 +19,7 @@ final class InputAlignment {
     if (matched.size() == 1
         && first.free().size() == 1
         && Layouts.conflict(first.free().get(0).shape(), matched.get(0).shape())) {
-      throw new InvalidInputException(
+      throw new Refusal(
           "the inputs have shapes "
               + first.free().get(0).shape()
               + " and "
@@ -32,7 +33,7 @@ final class InputAlignment {
     for (ModelPort ours : one.free()) {
       for (ModelPort theirs : other.inputs()) {
         if (theirs.name().equals(ours.name()) && theirs.use() != ModelPort.Use.FREE) {
-          throw new InvalidInputException(
+          throw new Refusal(
               ("the input "
                       + Names.quoted(ours.name())
                       + " varies in one network, but the "

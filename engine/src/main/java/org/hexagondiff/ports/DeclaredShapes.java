@@ -1,17 +1,18 @@
-package org.hexagondiff;
+package org.hexagondiff.ports;
 
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Layouts;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.tensor.Names;
 import org.hexagondiff.vnnlib.Signature;
 
 /** Checks that a query's indices mean the elements of a model that they seem to. */
-final class DeclaredShapes {
+public final class DeclaredShapes {
   private DeclaredShapes() {}
 
   /** As in the standard, tensors correspond by position. One flat tensor may stand for several. */
-  static void require(List<Signature.Tensor> declared, List<ModelPort> ports, String kind) {
+  public static void require(List<Signature.Tensor> declared, List<ModelPort> ports, String kind) {
     Signature.Tensor whole = Signature.joined(declared);
     int size = ports.stream().mapToInt(ModelPort::size).sum();
     List<String> names = ports.stream().map(ModelPort::name).toList();
@@ -20,7 +21,7 @@ final class DeclaredShapes {
           whole, "declares " + whole.size() + " " + kind + "s, but the network has " + size);
     }
     if (declared.size() != ports.size()) {
-      if (declared.size() > 1 || axes(whole.shape()).size() > 1) {
+      if (declared.size() > 1 || Layouts.squeeze(whole.shape()).size() > 1) {
         throw refusal(whole, "does not match the network's " + kind + "s, " + Names.list(names, 8));
       }
       return;
@@ -33,10 +34,7 @@ final class DeclaredShapes {
             tensor,
             "is out of place: declare the " + kind + "s in the order " + Names.list(names, 8));
       }
-      List<Integer> ours = axes(tensor.shape());
-      List<Integer> theirs = axes(port.shape());
-      if (tensor.size() != port.size()
-          || (ours.size() > 1 && theirs.size() > 1 && !ours.equals(theirs))) {
+      if (tensor.size() != port.size() || Layouts.conflict(tensor.shape(), port.shape())) {
         throw refusal(
             tensor,
             ("is declared " + tensor.shape() + ", but the network's " + kind + " ")
@@ -44,10 +42,6 @@ final class DeclaredShapes {
                 + "; only axes of length 1 and flat shapes may differ");
       }
     }
-  }
-
-  private static List<Integer> axes(List<Integer> shape) {
-    return shape.stream().filter(size -> size != 1).toList();
   }
 
   private static Refusal refusal(Signature.Tensor tensor, String why) {
