@@ -3,11 +3,15 @@ package org.hexagondiff;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Arrays;
 import java.util.List;
+import org.hexagondiff.graph.Layer;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -72,6 +76,28 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("jdk.incubator.vector")
         .check(ENGINE);
+  }
+
+  @Test
+  void atMostEightClassesHaveACaseForEachKindOfLayer() {
+    List<String> visitors =
+        ENGINE.stream()
+            .filter(type -> !type.isInterface())
+            .filter(
+                type ->
+                    type.isAssignableTo(Layer.Visitor.class)
+                        || type.isAssignableTo(Layer.Affine.Kinds.class))
+            .map(JavaClass::getName)
+            .sorted()
+            .toList();
+    assertTrue(!visitors.isEmpty() && visitors.size() <= 8, visitors.toString());
+  }
+
+  @Test
+  void noKindOfLayerCanBeLeftOut() {
+    for (Class<?> visitor : List.of(Layer.Visitor.class, Layer.Affine.Kinds.class)) {
+      assertTrue(Arrays.stream(visitor.getMethods()).noneMatch(method -> method.isDefault()));
+    }
   }
 
   private static String[] packagesDownTo(int level, String except) {

@@ -29,7 +29,7 @@ final class OpenMasks {
   private boolean[][] reaches = {};
 
   private Field[] fields = {};
-  private int[][] inputs = {};
+
   private int tensor;
 
   OpenMasks(PassState state) {
@@ -74,14 +74,8 @@ final class OpenMasks {
         double upper = first ? g.ux[slot] : g.uy[slot];
         // The most even contest goes first.
         double evenness = 0.5 + Math.min(-lower, upper) / (upper - lower);
-        choice.offer(
-            bounds,
-            slot,
-            first ? Split.Axis.X : Split.Axis.Y,
-            0,
-            0,
-            gain * evenness,
-            upper - lower);
+        Split.Axis axis = first ? Split.Axis.X : Split.Axis.Y;
+        choice.offer(bounds, slot, axis, 0, 0, gain * evenness, upper - lower, 1);
         count++;
       }
     }
@@ -102,8 +96,6 @@ final class OpenMasks {
       reaches = Arrays.stream(sizes).mapToObj(boolean[]::new).toArray(boolean[][]::new);
       fields = new Field[sizes.length];
       Arrays.setAll(fields, t -> state.layout.pair.layer(t).field());
-      inputs = new int[sizes.length][];
-      Arrays.setAll(inputs, t -> state.layout.pair.layer(t).inputs());
     }
     for (boolean[] neurons : reaches) {
       Arrays.fill(neurons, false);
@@ -132,7 +124,7 @@ final class OpenMasks {
   }
 
   private boolean inPlace(int size) {
-    for (int input : inputs[tensor]) {
+    for (int input : state.layout.inputs[tensor]) {
       for (int j = 0; j < size; j++) {
         reaches[input][j] |= matters(j);
       }
@@ -165,7 +157,7 @@ final class OpenMasks {
   private boolean listed(Field field, int size) {
     for (int j = 0; j < size; j++) {
       for (int k = field.start(j); k < field.start(j + 1) && matters(j); k++) {
-        reaches[inputs[tensor][0]][field.column(k)] = true;
+        reaches[state.layout.inputs[tensor][0]][field.column(k)] = true;
       }
     }
     return true;

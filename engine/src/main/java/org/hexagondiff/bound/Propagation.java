@@ -1,8 +1,8 @@
 package org.hexagondiff.bound;
 
+import java.util.Arrays;
 import org.hexagondiff.bound.forward.ForwardPass;
 import org.hexagondiff.bound.op.Layout;
-import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
@@ -19,7 +19,7 @@ final class Propagation {
   private static final double BLOWN_UP = 1024;
 
   private final Layout layout;
-  private final RowQueue queue;
+  final RowQueue queue;
 
   /** Whether the sizes of stable neurons matter, because some noise grows with them. */
   private final boolean needsMagnitudes;
@@ -62,7 +62,7 @@ final class Propagation {
       return true;
     }
     firstRanges(bounds, true, intervals && needsMagnitudes);
-    differences(bounds);
+    differences(bounds, true);
     tryRatios(bounds);
     return bounds.tighten();
   }
@@ -70,35 +70,13 @@ final class Propagation {
   /** Tightens the gbounds of the slots that are still unstable. */
   boolean again(StageBounds bounds) {
     Stage stage = bounds.stage;
-    if (!layout.hasExactIntervals(stage.xInput) || scoring) {
-      startRanges(bounds);
-      for (int slot : stage.order) {
-        if (bounds.xUnstable(slot)) {
-          bothSides(bounds, slot, false);
-        }
-      }
-      queue.flush();
-    }
-    if (!stage.isTwin()) {
-      return true;
-    }
-    if (!bounds.tighten()) {
-      return false;
-    }
-    differences(bounds);
-    if (!bounds.tighten()) {
-      return false;
-    }
-    if (!layout.hasExactIntervals(stage.yInput) || scoring) {
-      startRanges(bounds);
-      for (int slot : stage.order) {
-        if (bounds.yUnstable(slot) && !follows(bounds, slot)) {
-          bothSides(bounds, slot, true);
-        }
-      }
-      queue.flush();
-    }
-    return bounds.tighten();
+    Arrays.fill(looseX, 0, stage.slots, needsRows(stage.xInput));
+    Arrays.fill(looseY, 0, stage.slots, stage.isTwin() && needsRows(stage.yInput));
+    return loose(bounds, true);
+  }
+
+  private boolean needsRows(int tensor) {
+    return !layout.hasExactIntervals(tensor) || scoring;
   }
 
   /** Marks the sides that the forward pass left loose, and returns the rows for each network. */
@@ -108,36 +86,32 @@ final class Propagation {
     for (int slot = 0; slot < stage.slots; slot++) {
       looseX[slot] = bounds.xUnstable(slot) && forward.hasLooseRange(stage, slot, false);
       looseY[slot] = bounds.yUnstable(slot) && forward.hasLooseRange(stage, slot, true);
-      asked[slot] =
-          stage.paired(slot)
-              && (bounds.xUnstable(slot) || bounds.yUnstable(slot))
-              && forward.hasLooseDifference(slot);
+      asked[slot] = bounds.needsDifference(slot) && forward.hasLooseDifference(slot);
       rows += (looseX[slot] ? 1 : 0) + (looseY[slot] ? 1 : 0) + (asked[slot] ? 2 : 0);
     }
     return rows;
   }
 
-  /** Tightens the marked sides. */
-  boolean loose(StageBounds bounds) {
+  /** Tightens the marked ranges that are unstable, and the marked differences or all of them. */
+  boolean loose(StageBounds bounds, boolean allDifferences) {
     startRanges(bounds);
     for (int slot : bounds.stage.order) {
-      if (looseX[slot]) {
+      if (looseX[slot] && bounds.xUnstable(slot)) {
         bothSides(bounds, slot, false);
       }
     }
     queue.flush();
+    if (!bounds.stage.isTwin()) {
+      return true;
+    }
     if (!bounds.tighten()) {
       return false;
     }
-    for (int slot : bounds.stage.order) {
-      if (asked[slot] && (bounds.xUnstable(slot) || bounds.yUnstable(slot))) {
-        bothDifferences(bounds, slot);
-      }
-    }
-    queue.flush();
+    differences(bounds, allDifferences);
     if (!bounds.tighten()) {
       return false;
     }
+    startRanges(bounds);
     for (int slot : bounds.stage.order) {
       if (looseY[slot] && bounds.yUnstable(slot) && !follows(bounds, slot)) {
         bothSides(bounds, slot, true);
@@ -176,11 +150,6 @@ final class Propagation {
     queue.flush();
   }
 
-  /** Sets the ranges of the first {@code count} of some forms. */
-  void ranges(Form[] forms, int count, double[] lower, double[] upper) {
-    queue.ranges(forms, count, lower, upper);
-  }
-
   private void startRanges(StageBounds bounds) {
     queue.scoring = scoring;
     queue.kinked = bounds.stage.kinked;
@@ -206,7 +175,7 @@ final class Propagation {
    */
   private void firstRanges(StageBounds bounds, boolean second, boolean magnitudes) {
     Stage stage = bounds.stage;
-    if (layout.hasExactIntervals(second ? stage.yInput : stage.xInput) && !scoring) {
+    if (!needsRows(second ? stage.yInput : stage.xInput)) {
       return;
     }
     double[] lower = second ? bounds.gbounds.ly : bounds.gbounds.lx;
@@ -235,22 +204,17 @@ final class Propagation {
     queue.flush();
   }
 
-  private void differences(StageBounds bounds) {
+  private void differences(StageBounds bounds, boolean all) {
+    Gbounds g = bounds.gbounds;
     queue.scoring = false;
     for (int slot : bounds.stage.order) {
-      asked[slot] = bounds.stage.paired(slot) && (bounds.xUnstable(slot) || bounds.yUnstable(slot));
+      asked[slot] = (all || asked[slot]) && bounds.needsDifference(slot);
       if (asked[slot]) {
-        bothDifferences(bounds, slot);
+        bounds.startMeasuring(slot);
+        queue.difference(bounds.stage, slot, g.beta[slot], g.ld, g.ud);
       }
     }
     queue.flush();
-  }
-
-  private void bothDifferences(StageBounds bounds, int slot) {
-    Gbounds g = bounds.gbounds;
-    bounds.startMeasuring(slot);
-    queue.difference(bounds.stage, slot, g.beta[slot], false, g.ld, g.ud);
-    queue.difference(bounds.stage, slot, g.beta[slot], true, g.ld, g.ud);
   }
 
   /**
@@ -264,8 +228,7 @@ final class Propagation {
       if (asked[slot]) {
         ratioLower[slot] = Double.NEGATIVE_INFINITY;
         ratioUpper[slot] = Double.POSITIVE_INFINITY;
-        queue.difference(bounds.stage, slot, ratio[slot], false, ratioLower, ratioUpper);
-        queue.difference(bounds.stage, slot, ratio[slot], true, ratioLower, ratioUpper);
+        queue.difference(bounds.stage, slot, ratio[slot], ratioLower, ratioUpper);
       }
     }
     queue.flush();

@@ -75,13 +75,13 @@ final class RowQueue implements Workers.Job {
     push(1, form, upper, lowerSides, upperSides, index);
   }
 
-  /** Asks for one side of {@code y - beta * x}. */
-  void difference(
-      Stage stage, int slot, double beta, boolean upper, double[] lowerSides, double[] upperSides) {
-    double sign = upper ? 1 : -1;
-    Form form = blocks.get(open).blank();
-    form.plus(sign, stage.yInput, stage.yNeuron[slot]).plus(-sign * beta, stage.xInput, slot);
-    push(1, form, upper, lowerSides, upperSides, slot);
+  /** Asks for both sides of {@code y - beta * x}. */
+  void difference(Stage stage, int slot, double beta, double[] lowerSides, double[] upperSides) {
+    for (int sign = -1; sign <= 1; sign += 2) {
+      Form form = blocks.get(open).blank();
+      form.plus(sign, stage.yInput, stage.yNeuron[slot]).plus(-sign * beta, stage.xInput, slot);
+      push(1, form, sign > 0, lowerSides, upperSides, slot);
+    }
   }
 
   /** Sets the ranges of some forms by the cheap pass. After a stop they are infinite. */

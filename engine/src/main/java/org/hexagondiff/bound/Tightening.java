@@ -102,7 +102,7 @@ final class Tightening implements Tightener {
       case NONE -> true;
       case LOOSE ->
           !screening.affords(stage, propagation.markLoose(bounds, screening.forward()))
-              || propagation.loose(bounds);
+              || propagation.loose(bounds, false);
       case UNSTABLE -> kind.isRoot() ? propagation.first(bounds, false) : propagation.again(bounds);
       case UNSCREENED -> {
         if (screening.covers(stage) && !screening.affords(stage, 4 * bounds.countUnstable())) {
@@ -131,7 +131,7 @@ final class Tightening implements Tightener {
 
   @Override
   public void ranges(Form[] forms, int count, double[] lower, double[] upper) {
-    propagation.ranges(forms, count, lower, upper);
+    propagation.queue.ranges(forms, count, lower, upper);
   }
 
   /** Turns a stage's splits into cuts, and returns false if no input meets them. */

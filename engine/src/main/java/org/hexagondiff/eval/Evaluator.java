@@ -63,14 +63,9 @@ public final class Evaluator {
   /**
    * The gradient of {@code form . tensor} with respect to the input last evaluated. A rounding
    * counts as the identity, since its true derivative is zero wherever it has one.
-   */
-  public double[] gradient(int tensor, double[] form) {
-    return gradient(tensor, form, 0);
-  }
-
-  /**
-   * A gradient that feels kinks from a distance: each rectifier's slope changes along a ramp, whose
-   * half-width is about {@code softness} times the mean size of its layer's inputs. A jump is
+   *
+   * <p>With softness it feels kinks from a distance: each rectifier's slope changes along a ramp,
+   * whose half-width is about {@code softness} times the mean size of its layer's inputs. A jump is
    * spread over the same width.
    */
   public double[] gradient(int tensor, double[] form, double softness) {

@@ -32,7 +32,9 @@ interface LayerEvaluator {
   }
 
   /** Writes what a float32 runtime might compute, before the last rounding to float32. */
-  void imitate(double[][] values, Float32Run run, double[] out);
+  default void imitate(double[][] values, Float32Run run, double[] out) {
+    forward(values, out);
+  }
 
   /** Whether the layer has steps. */
   boolean jumps();

@@ -105,11 +105,6 @@ final class NonlinearEvaluator implements LayerEvaluator {
   }
 
   @Override
-  public void imitate(double[][] values, Float32Run run, double[] out) {
-    forward(values, out);
-  }
-
-  @Override
   public boolean jumps() {
     return !Double.isNaN(activation.jumpWithin(-Double.MAX_VALUE, Double.MAX_VALUE));
   }

@@ -72,11 +72,6 @@ record SoftmaxEvaluator(Layer.Softmax layer, int tensor) implements LayerEvaluat
   }
 
   @Override
-  public void imitate(double[][] values, Float32Run run, double[] out) {
-    forward(values, out);
-  }
-
-  @Override
   public boolean jumps() {
     return false;
   }

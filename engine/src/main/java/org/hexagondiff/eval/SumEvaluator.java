@@ -36,11 +36,6 @@ record SumEvaluator(Layer.Sum layer) implements LayerEvaluator {
   }
 
   @Override
-  public void imitate(double[][] values, Float32Run run, double[] out) {
-    forward(values, out);
-  }
-
-  @Override
   public boolean jumps() {
     return false;
   }

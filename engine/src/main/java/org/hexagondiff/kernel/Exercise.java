@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hexagondiff.kernel.hexagon.Hexagons;
-import org.hexagondiff.kernel.linearize.LineArrays;
-import org.hexagondiff.kernel.linearize.PlaneArrays;
+import org.hexagondiff.kernel.linearize.Lines;
+import org.hexagondiff.kernel.linearize.Plane;
 import org.hexagondiff.kernel.linearize.Planes;
 import org.hexagondiff.kernel.linearize.Rectifiers;
 import org.hexagondiff.kernel.linearize.SideArrays;
@@ -155,9 +155,9 @@ final class Exercise {
 
   private Runnable rectifiers(Rectifiers kernel) {
     SideArrays sides = sides();
-    LineArrays lines = lines();
-    PlaneArrays lower = plane();
-    PlaneArrays upper = plane();
+    Lines lines = lines();
+    Plane lower = plane();
+    Plane upper = plane();
     return () -> {
       for (int repeat = 0; repeat < 2 * REPEATS; repeat++) {
         double leak = repeat % 2 * 0.1;
@@ -173,7 +173,7 @@ final class Exercise {
     TanhSamples y = new TanhSamples(0.5, sides.ly, sides.uy, slots(), slots());
     double[] touch = slots();
     double[] atTouch = slots();
-    LineArrays lines = lines();
+    Lines lines = lines();
     Slopes slopes = new Slopes(slots(), slots(), slots(), slots(), slots());
     return () -> {
       for (int repeat = 0; repeat < 2 * REPEATS; repeat++) {
@@ -192,10 +192,10 @@ final class Exercise {
   private Runnable planes(Planes kernel) {
     SideArrays sides = sides();
     Slopes slopes = new Slopes(slots(), slots(), slots(), slots(), slots());
-    LineArrays first = lines();
-    LineArrays second = lines();
-    PlaneArrays lower = plane();
-    PlaneArrays upper = plane();
+    Lines first = lines();
+    Lines second = lines();
+    Plane lower = plane();
+    Plane upper = plane();
     return () -> {
       for (int repeat = 0; repeat < 2 * REPEATS; repeat++) {
         double side = repeat % 2 * 2 - 1;
@@ -218,8 +218,8 @@ final class Exercise {
     return sides;
   }
 
-  private LineArrays lines() {
-    LineArrays lines = new LineArrays(size) {};
+  private Lines lines() {
+    Lines lines = new Lines(size);
     fill(
         lines.lowerSlope,
         lines.lowerIntercept,
@@ -230,8 +230,8 @@ final class Exercise {
     return lines;
   }
 
-  private PlaneArrays plane() {
-    PlaneArrays plane = new PlaneArrays(size) {};
+  private Plane plane() {
+    Plane plane = new Plane(size);
     fill(plane.onX, plane.onY, plane.intercept, plane.weight);
     return plane;
   }

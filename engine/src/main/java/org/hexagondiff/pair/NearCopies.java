@@ -1,9 +1,9 @@
 package org.hexagondiff.pair;
 
 import java.util.Arrays;
+import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.LayerParts;
 
 /**
  * The common case, settled in one pass over the weights: two graphs with the same wiring and nearly
@@ -57,19 +57,18 @@ final class NearCopies {
   }
 
   private static boolean close(Layer first, Layer second) {
-    double[] firstBias = LayerParts.of(first).bias();
-    int outputs = firstBias.length;
-    if (outputs == 0) {
+    if (!(first instanceof Layer.Affine x && second instanceof Layer.Affine y)) {
       return true;
     }
-    double[] a = LayerParts.of(first).weights();
-    double[] b = LayerParts.of(second).weights();
+    double[] a = x.weights();
+    double[] b = y.weights();
+    int outputs = x.bias().length;
     double[] lengths = new double[outputs];
     double[] changes = new double[outputs];
-    if (first instanceof Layer.Sparse sparse) {
-      int[] starts = sparse.starts();
+    if (!x.mixes()) {
+      Field field = x.field();
       for (int j = 0; j < outputs; j++) {
-        for (int k = starts[j]; k < starts[j + 1]; k++) {
+        for (int k = field.start(j); k < field.start(j + 1); k++) {
           add(a[k], b[k], j, lengths, changes);
         }
       }
@@ -78,11 +77,11 @@ final class NearCopies {
         addRow(a, b, row, lengths, changes);
       }
     }
-    double[] secondBias = LayerParts.of(second).bias();
+
     for (int j = 0; j < outputs; j++) {
       // A neuron that lost all its weights is often switched off by its bias.
       if (lengths[j] + changes[j] > 0) {
-        add(firstBias[j], secondBias[j], j, lengths, changes);
+        add(x.bias()[j], y.bias()[j], j, lengths, changes);
       }
     }
     return allSmall(changes, lengths);

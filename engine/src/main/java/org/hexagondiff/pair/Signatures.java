@@ -39,10 +39,6 @@ final class Signatures {
     shifts = new double[channels.count()];
   }
 
-  Channels channels() {
-    return channels;
-  }
-
   int count() {
     return shifts.length;
   }

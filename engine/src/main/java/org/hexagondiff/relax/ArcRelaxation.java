@@ -1,6 +1,8 @@
 package org.hexagondiff.relax;
 
 import org.hexagondiff.activation.elementary.Arc;
+import org.hexagondiff.kernel.linearize.Lines;
+import org.hexagondiff.kernel.linearize.Plane;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.simd.Slack;
 

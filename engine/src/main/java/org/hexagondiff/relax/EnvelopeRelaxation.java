@@ -1,6 +1,7 @@
 package org.hexagondiff.relax;
 
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Planes;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.relax.envelope.Envelope;

@@ -1,5 +1,7 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.kernel.linearize.Lines;
+
 /**
  * Linearizes one layer. An instance belongs to one thread, and no method allocates. Ranges are
  * finite, ordered and smaller than 1e150, and may have no width.

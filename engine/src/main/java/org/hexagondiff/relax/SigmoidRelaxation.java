@@ -2,6 +2,7 @@ package org.hexagondiff.relax;
 
 import org.hexagondiff.activation.curve.Curve;
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Sigmoids;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.linearize.TanhSamples;

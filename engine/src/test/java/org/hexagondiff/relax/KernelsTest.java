@@ -14,6 +14,7 @@ import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.kernel.Hardware;
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Sigmoids;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.linearize.TanhSamples;

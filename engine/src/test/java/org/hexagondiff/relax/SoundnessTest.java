@@ -15,6 +15,8 @@ import java.util.function.Supplier;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.kernel.linearize.Lines;
+import org.hexagondiff.kernel.linearize.Plane;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

@@ -9,6 +9,8 @@ import org.hexagondiff.activation.Activations;
 import org.hexagondiff.activation.elementary.Arc;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.kernel.linearize.Lines;
+import org.hexagondiff.kernel.linearize.Plane;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

@@ -199,7 +199,8 @@ public sealed interface Layer {
   }
 
   /**
-   * A convolution with one bias per output channel; {@link Window#weightIndex} orders the weights.
+   * A convolution with one bias per output channel. The weights go by tap, row by row, then by
+   * input channel within a group, then by output channel.
    */
   record Convolution(int input, Window window, double[] weights, double[] bias) implements Affine {
     @Override

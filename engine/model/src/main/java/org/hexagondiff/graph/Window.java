@@ -58,9 +58,4 @@ public record Window(int inputChannels, int outputChannels, int groups, Axis row
   public int outputsPerGroup() {
     return outputChannels / groups;
   }
-
-  /** Where a weight is stored. Taps count row by row, and the input channel within its group. */
-  public int weightIndex(int tap, int inputChannel, int outputChannel) {
-    return (tap * inputsPerGroup() + inputChannel) * outputChannels + outputChannel;
-  }
 }

@@ -14,7 +14,7 @@ import org.hexagondiff.relax.Gbounds;
  */
 final class ActivationForms {
   private final PassState state;
-  private final ActivationBounds[] boundsOf;
+
   private final FormWriter writer;
   private final Band own = new Band();
   private final Band first = new Band();
@@ -32,20 +32,13 @@ final class ActivationForms {
   ActivationForms(PassState state, FormWriter writer) {
     this.state = state;
     this.writer = writer;
-    boundsOf = new ActivationBounds[state.ranges.length];
-    for (ActivationBounds bounds : state.activations) {
-      boundsOf[bounds.xTensor] = bounds;
-      if (bounds.stage.isTwin()) {
-        boundsOf[bounds.yTensor] = bounds;
-      }
-    }
     symbols = new int[state.layout.widest];
     coupled = new int[state.layout.widest];
     weightsOnX = new double[state.layout.widest];
   }
 
   void write(int tensor) {
-    ActivationBounds bounds = boundsOf[tensor];
+    ActivationBounds bounds = state.activationAt[tensor];
     boolean second = tensor == bounds.yTensor;
     boolean promotes = isDue(bounds, second);
     Cells cells = writer.start(tensor, 4);

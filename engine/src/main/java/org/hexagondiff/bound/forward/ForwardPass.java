@@ -147,7 +147,7 @@ public final class ForwardPass implements Workers.Job {
     if (layerForms.hasNarrowRange) {
       renew(tensor);
     } else {
-      for (int input : schedule.inputs[tensor]) {
+      for (int input : state.layout.inputs[tensor]) {
         renew(input);
       }
       write(tensor);

@@ -5,6 +5,7 @@ import org.eclipse.collections.api.list.primitive.MutableIntList;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.graph.Layer;
 import org.hexagondiff.pair.Twin;
 
 /**
@@ -20,9 +21,6 @@ public final class Schedule {
   }
 
   final Cells[] cells;
-
-  /** Each tensor's inputs, since a layer makes that array anew. */
-  final int[][] inputs;
 
   /** For each stage, the tensors to carry before it, in order. */
   final int[][] steps;
@@ -41,8 +39,6 @@ public final class Schedule {
     this.layout = layout;
     int tensors = layout.sizes.length;
     cells = Grouping.of(layout.pair);
-    inputs = new int[tensors][];
-    Arrays.setAll(inputs, tensor -> layout.pair.layer(tensor).inputs());
     carried = new boolean[tensors];
     steps = new int[layout.stages.size()][];
     for (Stage stage : layout.stages) {
@@ -70,10 +66,10 @@ public final class Schedule {
 
   /** A second twin also reads the inputs of the first, whose symbols it shares. */
   private int[] reads(int tensor) {
-    MutableIntList reads = IntArrayList.newListWith(inputs[tensor].clone());
+    MutableIntList reads = IntArrayList.newListWith(layout.inputs[tensor].clone());
     Twin twin = layout.twin(tensor);
     if (twin != null && twin.second() == tensor) {
-      reads.addAll(layout.pair.layer(twin.first()).inputs());
+      reads.addAll(layout.inputs[twin.first()]);
     }
     return reads.toArray();
   }
@@ -104,7 +100,7 @@ public final class Schedule {
     int tensors = carried.length;
     int[] readers = new int[tensors];
     for (int tensor = 0; tensor < tensors; tensor++) {
-      for (int input : inputs[tensor]) {
+      for (int input : layout.inputs[tensor]) {
         readers[input] += layout.sizes[tensor] > 0 ? 1 : 0;
       }
     }
@@ -117,8 +113,8 @@ public final class Schedule {
       }
     }
     for (int tensor = tensors - 1; tensor > 0; tensor--) {
-      if (found[tensor] != Gate.OPEN && layout.addsNeuronByNeuron(tensor)) {
-        for (int input : inputs[tensor]) {
+      if (found[tensor] != Gate.OPEN && layout.pair.layer(tensor) instanceof Layer.Sum) {
+        for (int input : layout.inputs[tensor]) {
           found[input] = readers[input] == 1 ? found[tensor] : Gate.OPEN;
         }
       }

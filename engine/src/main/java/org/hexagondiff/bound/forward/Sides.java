@@ -76,7 +76,7 @@ final class Sides {
     Gbounds g = bounds.gbounds;
     for (int slot = 0; slot < stage.xSize; slot++) {
       looseDifferences[slot] = false;
-      if (!stage.paired(slot) || !(bounds.xUnstable(slot) || bounds.yUnstable(slot))) {
+      if (!bounds.needsDifference(slot)) {
         continue;
       }
       bounds.startMeasuring(slot);

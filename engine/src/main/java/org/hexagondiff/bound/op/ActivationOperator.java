@@ -65,21 +65,6 @@ final class ActivationOperator extends Operator {
   }
 
   @Override
-  int scratch() {
-    return 0;
-  }
-
-  @Override
-  int[] locate(int own, Layout layout) {
-    return layout.places(own == tensor ? stage.xInput : stage.yInput);
-  }
-
-  @Override
-  Spread spread(Layout layout) {
-    return Spread.LOOSE;
-  }
-
-  @Override
   void prepare(PassState state) {
     ActivationBounds bounds = new ActivationBounds(stage, activation, tensor, state.gamma);
     state.stages[stage.index] = bounds;
@@ -87,6 +72,7 @@ final class ActivationOperator extends Operator {
     state.activations.add(bounds);
     state.ranges[tensor] = new Range(stage.xSize);
     if (stage.isTwin()) {
+      state.activationAt[tensor + 1] = bounds;
       state.ranges[tensor + 1] = new Range(stage.ySlot.length);
     }
   }

@@ -33,11 +33,6 @@ abstract class AffineOperator extends Operator {
   }
 
   @Override
-  int scratch() {
-    return 0;
-  }
-
-  @Override
   void prepare(PassState state) {
     state.ranges[tensor] = new Range(size);
   }

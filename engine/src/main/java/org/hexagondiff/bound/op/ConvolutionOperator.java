@@ -8,9 +8,6 @@ import org.hexagondiff.kernel.Kernels;
 
 /** A convolution, through which a row keeps only its receptive field. */
 final class ConvolutionOperator extends AffineOperator {
-  /** About the side of the square that a block's unstable neurons fill. */
-  private static final int BAND = 4;
-
   private final Layer.Convolution layer;
 
   ConvolutionOperator(int tensor, Layer.Convolution layer, Layout layout) {
@@ -28,25 +25,6 @@ final class ConvolutionOperator extends AffineOperator {
   int scratch() {
     Window window = layer.window();
     return window.taps() * Math.max(window.inputsPerGroup(), window.outputsPerGroup());
-  }
-
-  /** Places wind through the image in bands, so that any run of them has a compact field. */
-  @Override
-  int[] locate(int own, Layout layout) {
-    int[] places = new int[size];
-    int positions = layer.window().outputPositions();
-    int width = layer.window().columns().output();
-    int height = width > 2 * BAND ? BAND : 1;
-    for (int position = 0; position < positions; position++) {
-      int row = position / width;
-      int band = row / height;
-      int along = band % 2 == 0 ? position % width : width - 1 - position % width;
-      places[position] = (band * width + along) * height + row % height;
-    }
-    for (int first = positions; first < size; first += positions) {
-      System.arraycopy(places, 0, places, first, positions);
-    }
-    return places;
   }
 
   @Override

@@ -13,6 +13,7 @@ final class ConvolutionRows {
   private final Readers rows = new Readers();
   private final Readers columns = new Readers();
   private final DepthwiseRows depthwise;
+  private final Operands operands;
 
   /** The rectangle of outputs that have strips. */
   private int top;
@@ -29,20 +30,12 @@ final class ConvolutionRows {
   /** A strip's weight, less a term that is the same for a whole run of columns. */
   private final int[] weight;
 
-  private final int[] outer;
-  private final int[] takers;
-  private final int[] inner;
-  private final int[] sources;
-
-  ConvolutionRows(int widest) {
-    depthwise = new DepthwiseRows(widest);
+  ConvolutionRows(int widest, Operands operands) {
+    this.operands = operands;
+    depthwise = new DepthwiseRows(widest, operands);
     offsets = new int[widest + 1];
     strip = new int[widest + 1];
     weight = new int[widest + 1];
-    outer = new int[widest];
-    takers = new int[widest];
-    inner = new int[widest];
-    sources = new int[widest];
   }
 
   /** Moves a tensor's coefficients to its inputs, and returns how many strips met a weight. */
@@ -65,8 +58,7 @@ final class ConvolutionRows {
           int position = row * window.columns().input() + column;
           int outers = inners == 0 ? 0 : listLive(source, window, group, position);
           if (outers > 0) {
-            strips.giveProducts(
-                layer.input(), takers, layer.weights(), outer, outers, inner, sources, inners);
+            operands.give(strips, layer.input(), layer.weights(), outers, inners);
             work += (long) outers * inners;
           }
         }
@@ -131,8 +123,8 @@ final class ConvolutionRows {
       for (int c = columns.starts[column]; c < columns.starts[column + 1]; c += Readers.RUN) {
         int base = (rowTaps + runs[c + 2] + runs[c] * stride) * perTap;
         for (int k = offsets[cell + runs[c]], end = offsets[cell + runs[c + 1]]; k < end; k++) {
-          sources[count] = strip[k];
-          inner[count++] = weight[k] + base;
+          operands.sources()[count] = strip[k];
+          operands.inner()[count++] = weight[k] + base;
         }
       }
     }
@@ -145,8 +137,8 @@ final class ConvolutionRows {
     int count = 0;
     for (int c = 0; c < channels; c++) {
       int neuron = (group * channels + c) * positions + position;
-      takers[count] = neuron;
-      outer[count] = c * window.outputChannels();
+      operands.takers()[count] = neuron;
+      operands.outer()[count] = c * window.outputChannels();
       count += source.isZero(neuron) ? 0 : 1;
     }
     return count;

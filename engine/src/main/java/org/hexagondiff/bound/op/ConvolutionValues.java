@@ -10,20 +10,13 @@ import org.hexagondiff.graph.Window;
  * in the strips' receptive field are visited.
  */
 final class ConvolutionValues {
-
-  private final int[] outer;
-  private final int[] takers;
-  private final int[] inner;
-  private final int[] sources;
+  private final Operands operands;
   private final int[] outputs;
   private final boolean[] listed;
   private final Patch patch = new Patch();
 
-  ConvolutionValues(int widest) {
-    outer = new int[widest];
-    takers = new int[widest];
-    inner = new int[widest];
-    sources = new int[widest];
+  ConvolutionValues(int widest, Operands operands) {
+    this.operands = operands;
     outputs = new int[widest];
     listed = new boolean[widest];
   }
@@ -41,14 +34,13 @@ final class ConvolutionValues {
         for (int channel = group * channels; channel < (group + 1) * channels; channel++) {
           int neuron = channel * positions + outputs[p];
           if (coefficients.at[tensor][neuron] != Strips.ABSENT) {
-            takers[outers] = neuron;
-            outer[outers++] = channel;
+            operands.takers()[outers] = neuron;
+            operands.outer()[outers++] = channel;
           }
         }
         int inners = outers == 0 ? 0 : gather(values.at[layer.input()], window, group);
         if (inners > 0) {
-          values.giveProducts(
-              tensor, takers, layer.weights(), outer, outers, inner, sources, inners);
+          operands.give(values, tensor, layer.weights(), outers, inners);
         }
       }
     }
@@ -82,8 +74,8 @@ final class ConvolutionValues {
     for (int k = 0, origin = patch.origin(group); k < patch.count; k++) {
       int start = at[origin + patch.offsets[k]];
       // Dead neurons come at random, so this writes always and counts without a branch.
-      sources[count] = start;
-      inner[count] = patch.entries[k] * window.outputChannels();
+      operands.sources()[count] = start;
+      operands.inner()[count] = patch.entries[k] * window.outputChannels();
       count += -start >>> 31;
     }
     return count;

@@ -20,11 +20,6 @@ final class DenseOperator extends AffineOperator {
   }
 
   @Override
-  int[] locate(int own, Layout layout) {
-    return new int[size];
-  }
-
-  @Override
   Spread spread(Layout layout) {
     return layout.mixed(layer.input());
   }
@@ -84,8 +79,8 @@ final class DenseOperator extends AffineOperator {
   void findValues(PeakValues peak) {
     Strips coefficients = peak.coefficients;
     Strips values = peak.values;
-    int[] inner = peak.inner;
-    int[] sources = peak.sources;
+    int[] inner = peak.operands.inner();
+    int[] sources = peak.operands.sources();
     Range range = peak.state.ranges[tensor];
     int inners = 0;
     for (int k = 0; k < range.liveCount; k++) {

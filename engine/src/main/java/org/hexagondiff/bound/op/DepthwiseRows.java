@@ -25,14 +25,12 @@ final class DepthwiseRows {
   private int[] weights = {};
 
   private final int[] channel = new int[1];
-  private final int[] inner;
-  private final int[] sources;
+  private final Operands operands;
 
-  DepthwiseRows(int widest) {
+  DepthwiseRows(int widest, Operands operands) {
+    this.operands = operands;
     positions = new int[widest];
     starts = new int[widest + 1];
-    inner = new int[widest];
-    sources = new int[widest];
   }
 
   static boolean takes(Window window) {
@@ -74,6 +72,8 @@ final class DepthwiseRows {
 
   private int backward(Strips strips, int[] at, Layer.Convolution layer, Range source, int c) {
     Products kernel = Kernels.products();
+    int[] inner = operands.inner();
+    int[] sources = operands.sources();
     int firstInput = c * layer.window().inputPositions();
     int firstOutput = c * layer.window().outputPositions();
     channel[0] = c;

@@ -13,11 +13,6 @@ final class InputOperator extends AffineOperator {
   }
 
   @Override
-  int[] locate(int own, Layout layout) {
-    return new int[size];
-  }
-
-  @Override
   Spread spread(Layout layout) {
     return Spread.INDEPENDENT;
   }

@@ -24,6 +24,9 @@ public final class Layout {
   /** The size of each needed tensor, and 0 for the others. */
   public final int[] sizes;
 
+  /** Each tensor's inputs, since a layer makes that array anew. */
+  public final int[][] inputs;
+
   public final double gamma;
 
   /** What the bounds cover besides real numbers. */
@@ -57,6 +60,7 @@ public final class Layout {
     int tensors = needed.length;
     twins = pair.twinOfEachTensor();
     sizes = new int[tensors];
+    inputs = new int[tensors][];
     places = new int[tensors][];
     spreads = new Operator.Spread[tensors];
     operatorAt = new int[tensors];
@@ -67,6 +71,7 @@ public final class Layout {
     for (int tensor = 0; tensor < tensors; ) {
       int end = tensor + (twins[tensor] == null ? 1 : 2);
       for (int own = tensor; own < end; own++) {
+        inputs[own] = pair.layer(own).inputs();
         int size = pair.layer(own).size();
         sizes[own] = needed[own] ? size : 0;
         neurons += size;
@@ -79,7 +84,7 @@ public final class Layout {
       roundings += operator.roundings();
       longest = Math.max(longest, operator.scratch());
       for (; tensor < end; tensor++) {
-        places[tensor] = operator.locate(tensor, this);
+        places[tensor] = Places.of(pair.layer(tensor), places);
         spreads[tensor] = operator.spread(this);
         operatorAt[tensor] = kept.size() - 1;
       }
@@ -108,17 +113,8 @@ public final class Layout {
     return spreads[tensor] != Operator.Spread.LOOSE;
   }
 
-  /** Whether each neuron of a needed tensor is the sum of the same neurons of its inputs. */
-  public boolean addsNeuronByNeuron(int tensor) {
-    return operators[operatorAt[tensor]].addsNeuronByNeuron();
-  }
-
   void noteRounding() {
     spellsOutRounding = true;
-  }
-
-  int[] places(int tensor) {
-    return places[tensor];
   }
 
   Operator.Spread spread(int tensor) {
@@ -182,7 +178,7 @@ public final class Layout {
   }
 
   private Stage.Side side(int tensor, int operand) {
-    int input = pair.layer(tensor).inputs()[operand];
+    int input = inputs[tensor][operand];
     return new Stage.Side(input, places[input]);
   }
 }

@@ -51,9 +51,10 @@ final class LoneRow {
   void findValues(PeakValues peak, int tensor, Layer.Dense layer, int inners) {
     Strips values = peak.values;
     for (int k = 0; k < inners; k++) {
-      operand[k] = values.data[peak.sources[k]];
+      operand[k] = values.data[peak.operands.sources()[k]];
     }
-    Kernels.matvec().combine(layer.weights(), peak.inner, inners, layer.size(), operand, result);
+    Kernels.matvec()
+        .combine(layer.weights(), peak.operands.inner(), inners, layer.size(), operand, result);
     int[] neurons = peak.coefficients.neurons[tensor];
     int count = peak.coefficients.counts[tensor];
     for (int k = 0; k < count; k++) {

@@ -5,23 +5,7 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.kernel.Kernels;
 
 /** Takes strips between a product and one of its factors, with fixed numbers for the other. */
-final class MatrixWalk {
-  final Layer.Product layer;
-
-  private final int[] takers;
-  private final int[] outer;
-  private final int[] inner;
-  private final int[] sources;
-
-  MatrixWalk(Layer.Product layer) {
-    this.layer = layer;
-    int longest = Math.max(layer.inner(), Math.max(layer.rows(), layer.columns()));
-    takers = new int[longest];
-    outer = new int[longest];
-    inner = new int[longest];
-    sources = new int[longest];
-  }
-
+record MatrixWalk(Layer.Product layer) {
   /**
    * Adds to the left factor's strips those of the outputs, times {@code weights} in place of the
    * right factor.
@@ -32,7 +16,7 @@ final class MatrixWalk {
   void toLeft(Rows rows, int[] at, boolean[] skipped, Factor left, double[] weights) {
     int columns = layer.columns();
     for (int output = 0; output < at.length; output += columns) {
-      int count = gather(at, skipped, output, 1, columns, 1);
+      int count = gather(rows.operands, at, skipped, output, 1, columns, 1);
       if (count > 0) {
         give(
             rows,
@@ -52,7 +36,8 @@ final class MatrixWalk {
     int columns = layer.columns();
     for (int matrix = 0; matrix < at.length; matrix += layer.rows() * columns) {
       for (int output = matrix; output < matrix + columns; output++) {
-        int count = gather(at, skipped, output, columns, layer.rows(), layer.inner());
+        int count =
+            gather(rows.operands, at, skipped, output, columns, layer.rows(), layer.inner());
         if (count > 0) {
           give(
               rows,
@@ -68,12 +53,19 @@ final class MatrixWalk {
     }
   }
 
-  private int gather(int[] at, boolean[] skipped, int first, int step, int length, int weightStep) {
+  private int gather(
+      Operands operands,
+      int[] at,
+      boolean[] skipped,
+      int first,
+      int step,
+      int length,
+      int weightStep) {
     int count = 0;
     for (int n = 0, output = first; n < length; n++, output += step) {
       if (at[output] != Strips.ABSENT && !skipped[output]) {
-        inner[count] = n * weightStep;
-        sources[count++] = at[output];
+        operands.inner()[count] = n * weightStep;
+        operands.sources()[count++] = at[output];
       }
     }
     return count;
@@ -88,42 +80,37 @@ final class MatrixWalk {
       double[] weights,
       int weight,
       int weightStep) {
+    Operands operands = rows.operands;
     int live = 0;
     for (int k = 0; k < layer.inner(); k++) {
       if (taker.radius[first + k * step] > 0) {
-        takers[live] = first + k * step;
-        outer[live++] = weight + k * weightStep;
+        operands.takers()[live] = first + k * step;
+        operands.outer()[live++] = weight + k * weightStep;
       }
     }
     Strips strips = rows.strips;
     if (count == 1) {
       for (int k = 0; k < live; k++) {
-        double factor = weights[outer[k] + inner[0]];
+        double factor = weights[operands.outer()[k] + operands.inner()[0]];
         if (factor != 0) {
-          strips.add(taker.tensor, takers[k], factor, sources[0]);
+          strips.add(taker.tensor, operands.takers()[k], factor, operands.sources()[0]);
         }
       }
     } else if (live > 0) {
-      strips.giveProducts(taker.tensor, takers, weights, outer, live, inner, sources, count);
+      operands.give(strips, taker.tensor, weights, live, count);
     }
     rows.work += (long) live * count * strips.lanes;
   }
 
   /** A new strip: an output's sum of the left factor's values times {@code weights}. */
-  int fromLeft(Strips values, int output, Factor left, double[] weights) {
+  int fromLeft(PeakValues peak, int output, Factor left, double[] weights) {
     return sum(
-        values,
-        left,
-        layer.firstLeft(output),
-        1,
-        weights,
-        layer.firstRight(output),
-        layer.columns());
+        peak, left, layer.firstLeft(output), 1, weights, layer.firstRight(output), layer.columns());
   }
 
-  int fromRight(Strips values, int output, Factor right, double[] weights) {
+  int fromRight(PeakValues peak, int output, Factor right, double[] weights) {
     return sum(
-        values,
+        peak,
         right,
         layer.firstRight(output),
         layer.columns(),
@@ -133,25 +120,36 @@ final class MatrixWalk {
   }
 
   private int sum(
-      Strips values,
+      PeakValues peak,
       Factor factor,
       int first,
       int step,
       double[] weights,
       int weight,
       int weightStep) {
+    Strips values = peak.values;
+    Operands operands = peak.operands;
     int count = 0;
     for (int k = 0; k < layer.inner(); k++) {
       int start = values.at[factor.tensor][first + k * step];
       if (start != Strips.ABSENT && factor.radius[first + k * step] > 0) {
-        inner[count] = k * weightStep;
-        sources[count++] = start;
+        operands.inner()[count] = k * weightStep;
+        operands.sources()[count++] = start;
       }
     }
     int target = values.allocate(1);
-    outer[0] = weight;
+    operands.outer()[0] = weight;
     Kernels.products()
-        .multiply(weights, outer, 1, inner, sources, count, values.data, target, values.lanes);
+        .multiply(
+            weights,
+            operands.outer(),
+            1,
+            operands.inner(),
+            operands.sources(),
+            count,
+            values.data,
+            target,
+            values.lanes);
     return target;
   }
 }

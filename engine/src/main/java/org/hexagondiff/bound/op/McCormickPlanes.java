@@ -62,8 +62,8 @@ final class McCormickPlanes {
       if (peak.state.ranges[tensor + side].pinned[output]) {
         continue;
       }
-      int left = own.walk.fromLeft(values, output, own.left, own.right.radius);
-      int right = own.walk.fromRight(values, output, own.right, own.left.radius);
+      int left = own.walk.fromLeft(peak, output, own.left, own.right.radius);
+      int right = own.walk.fromRight(peak, output, own.right, own.left.radius);
       int start = values.claim(tensor + side, output);
       double[] data = values.data;
       for (int row = 0; row < peak.rows; row++) {

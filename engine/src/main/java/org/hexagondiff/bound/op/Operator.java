@@ -27,16 +27,13 @@ public abstract class Operator {
   abstract double roundings();
 
   /** The longest list that it makes, if that can be longer than a tensor. */
-  abstract int scratch();
+  int scratch() {
+    return 0;
+  }
 
-  /** For each neuron of one of its tensors, where in the image it looks. */
-  abstract int[] locate(int own, Layout layout);
-
-  abstract Spread spread(Layout layout);
-
-  /** Whether each neuron is the sum of the same neurons of its inputs. False only costs time. */
-  boolean addsNeuronByNeuron() {
-    return false;
+  /** Loose is always sound. */
+  Spread spread(Layout layout) {
+    return Spread.LOOSE;
   }
 
   /** Makes the ranges of its tensors and the bounds of its stages. */

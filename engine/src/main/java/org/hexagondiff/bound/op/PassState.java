@@ -20,8 +20,8 @@ public final class PassState {
   /** The stages that belong to activations. */
   public final List<ActivationBounds> activations = new ArrayList<>();
 
-  /** The same, by the tensor of their first layer. */
-  final ActivationBounds[] activationAt;
+  /** The same, by the tensor of either layer. */
+  public final ActivationBounds[] activationAt;
 
   /** What the operators with tangents keep, by their tensor. */
   final Remainders[] remaindersAt;

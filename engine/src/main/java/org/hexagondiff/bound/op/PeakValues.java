@@ -18,10 +18,7 @@ public final class PeakValues {
   final ConvolutionValues convolutions;
   final LoneRow lone;
 
-  /** Scratch for the operands of a product. */
-  final int[] inner;
-
-  final int[] sources;
+  final Operands operands;
   int rows;
 
   private final Cuts cuts;
@@ -34,11 +31,10 @@ public final class PeakValues {
     cuts = swept.cuts;
     lone = swept.lone;
     Layout layout = state.layout;
-    convolutions = new ConvolutionValues(layout.widest);
+    operands = swept.operands;
+    convolutions = new ConvolutionValues(layout.widest, operands);
     peak = new double[layout.sizes[0]];
     values = new Strips(layout.sizes);
-    inner = new int[layout.widest];
-    sources = new int[layout.widest];
   }
 
   /** Computes the values for the block that was swept last, which has so many rows. */

@@ -55,17 +55,6 @@ final class ProductOperator extends TangentOperator {
   }
 
   @Override
-  int[] locate(int own, Layout layout) {
-    Layer.Product layer = layers[own - tensor];
-
-    int[] left = layout.places(layer.left());
-    int[] right = layout.places(layer.right());
-    int[] places = new int[layer.size()];
-    Arrays.setAll(places, j -> Math.max(left[layer.firstLeft(j)], right[layer.firstRight(j)]));
-    return places;
-  }
-
-  @Override
   void prepare(PassState state) {
     super.prepare(state);
     state.stages[leftStage.index] = new FactorBounds(leftStage);
@@ -220,9 +209,9 @@ final class ProductOperator extends TangentOperator {
       int output = peak.coefficients.neurons[tensor + side][k];
       if (!peak.state.ranges[tensor + side].pinned[output]) {
         values.give(
-            tensor + side, output, own.walk.fromLeft(values, output, own.left, own.right.centre));
+            tensor + side, output, own.walk.fromLeft(peak, output, own.left, own.right.centre));
         values.give(
-            tensor + side, output, own.walk.fromRight(values, output, own.right, own.left.centre));
+            tensor + side, output, own.walk.fromRight(peak, output, own.right, own.left.centre));
       }
     }
     McCormickPlanes.descend(peak, tensor, side);
@@ -269,7 +258,7 @@ final class ProductOperator extends TangentOperator {
       double point = factor.centre[i];
       if (gains[i] > 0 && lower < point && point < upper) {
         Split.Axis axis = side == 0 ? Split.Axis.X : Split.Axis.Y;
-        choice.offer(bounds, slot, axis, point, gains[i], gains[i], upper - lower);
+        choice.offer(bounds, slot, axis, point, gains[i], gains[i], upper - lower, 1);
       }
     }
   }

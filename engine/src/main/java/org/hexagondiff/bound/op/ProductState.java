@@ -59,7 +59,7 @@ final class ProductState {
     rightGap = owner.rightGap;
     leftGain = owner.leftGain;
     rightGain = owner.rightGain;
-    walk = new MatrixWalk(owner.walk.layer);
+    walk = owner.walk;
     leftPlane = owner.leftPlane.clone();
     rightPlane = owner.rightPlane.clone();
   }

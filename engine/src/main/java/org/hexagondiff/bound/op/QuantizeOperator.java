@@ -115,7 +115,7 @@ final class QuantizeOperator extends RoundingOperator {
       if (spread > 0 && spread < VALUES_FOR_SPLITS) {
         double gap = Math.abs(peak.coefficients.get(tensor, j, row)) * 0.5 * steps[j] / spread;
         double point = (least + Math.floor((spread - 1) / 2) + 0.5) * steps[j];
-        choice.offer(bounds, j, Split.Axis.X, point, gap, gap, spread * steps[j]);
+        choice.offer(bounds, j, Split.Axis.X, point, gap, gap, spread * steps[j], 1);
       }
     }
   }

@@ -5,7 +5,6 @@ import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.Stage;
-import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 
 /**
@@ -25,11 +24,6 @@ final class Remainders {
   private final int[][] lines;
 
   private final double[] table;
-  private final int[] alone;
-  private final int[] aloneLines;
-  private final int[] onX;
-  private final int[] onY;
-  private final int[] records;
 
   /** For each neuron of the second layer, its partner in the first, or -1. */
   private final int[] firsts;
@@ -55,11 +49,6 @@ final class Remainders {
       lines[1][j] = slot * Hexagons.RECORD + Hexagons.Y_LINES;
     }
     table = new double[slots * Hexagons.RECORD];
-    alone = new int[xSize + ySize];
-    aloneLines = new int[alone.length];
-    onX = new int[xSize];
-    onY = new int[xSize];
-    records = new int[xSize];
   }
 
   /** Shares another's hexagons, with scratch of its own. */
@@ -71,11 +60,6 @@ final class Remainders {
     table = owner.table;
     firsts = owner.firsts;
     uncancelled = new int[][] {new int[partners.length], new int[firsts.length]};
-    alone = owner.alone.clone();
-    aloneLines = owner.aloneLines.clone();
-    onX = owner.onX.clone();
-    onY = owner.onY.clone();
-    records = owner.records.clone();
   }
 
   /** Sets the range of a remainder. The sides may be a few roundings too narrow. */
@@ -120,8 +104,7 @@ final class Remainders {
   /** Adds to the constants the most that the remainders can give. The strips stay as they are. */
   void pay(Rows rows) {
     Strips strips = rows.strips;
-    int singles = 0;
-    int pairs = 0;
+
     for (int side = 0; side < (firsts.length == 0 ? 1 : 2); side++) {
       for (int k = 0; k < strips.counts[tensor + side]; k++) {
         int neuron = strips.neurons[tensor + side][k];
@@ -131,24 +114,13 @@ final class Remainders {
         uncancelled[side][neuron] = copy;
         int partner = reachedPartner(strips, side, neuron);
         if (partner == Stage.NONE) {
-          alone[singles] = copy;
-          aloneLines[singles++] = lines[side][neuron];
+          rows.steps.single(copy, lines[side][neuron]);
         } else if (side == 1) {
-          onX[pairs] = uncancelled[0][partner];
-          onY[pairs] = copy;
-          records[pairs++] = partner * Hexagons.RECORD;
+          rows.steps.pair(uncancelled[0][partner], copy, partner * Hexagons.RECORD);
         }
       }
     }
-    if (singles > 0) {
-      Kernels.hexagons()
-          .lines(strips.data, alone, aloneLines, singles, table, rows.constants, strips.lanes);
-    }
-    if (pairs > 0) {
-      Kernels.hexagons()
-          .hexagons(strips.data, onX, onY, records, pairs, table, rows.constants, strips.lanes);
-    }
-    rows.work += 8L * (singles + 2L * pairs) * strips.lanes;
+    rows.work += 8L * rows.steps.take(strips, table, rows.constants) * strips.lanes;
   }
 
   private int reachedPartner(Strips strips, int side, int neuron) {

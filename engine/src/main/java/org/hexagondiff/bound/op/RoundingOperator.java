@@ -15,16 +15,6 @@ abstract class RoundingOperator extends AffineOperator {
   }
 
   @Override
-  final int[] locate(int own, Layout layout) {
-    return layout.places(input);
-  }
-
-  @Override
-  final Spread spread(Layout layout) {
-    return Spread.LOOSE;
-  }
-
-  @Override
   void prepare(PassState state) {
     state.ranges[tensor] = new Range(size, 0, true);
   }

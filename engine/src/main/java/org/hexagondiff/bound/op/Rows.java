@@ -7,6 +7,7 @@ import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.FixedSubstitution;
+import org.hexagondiff.bound.stage.HexagonSteps;
 import org.hexagondiff.bound.stage.Substitution;
 import org.hexagondiff.kernel.Kernels;
 
@@ -18,6 +19,8 @@ public final class Rows {
   final double[] constants;
   final ConvolutionRows convolutions;
   final LoneRow lone;
+  final HexagonSteps steps;
+  final Operands operands;
 
   /** How the sweep in progress passes activations. */
   Substitution substitution;
@@ -33,9 +36,11 @@ public final class Rows {
     Layout layout = state.layout;
     ranges = state.ranges;
     strips = new Strips(layout.sizes);
-    convolutions = new ConvolutionRows(layout.widest);
+    operands = new Operands(layout.widest);
+    convolutions = new ConvolutionRows(layout.widest, operands);
     lone = new LoneRow(layout.widest);
-    fixed = new FixedSubstitution(layout.widest);
+    steps = new HexagonSteps(layout.widest);
+    fixed = new FixedSubstitution(layout.widest, steps);
     substitution = fixed;
     cuts = new Cuts(ranges[0], layout.gamma);
     constants = new double[layout.block];

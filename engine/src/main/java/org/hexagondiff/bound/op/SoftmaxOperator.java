@@ -45,11 +45,6 @@ final class SoftmaxOperator extends TangentOperator {
   }
 
   @Override
-  int[] locate(int own, Layout layout) {
-    return layout.places(layers[own - tensor].input());
-  }
-
-  @Override
   void prepare(PassState state) {
     super.prepare(state);
     SoftmaxState[] tangents = new SoftmaxState[sides];

@@ -19,11 +19,6 @@ final class SparseOperator extends AffineOperator {
   }
 
   @Override
-  int[] locate(int own, Layout layout) {
-    return layer.field().firstRead(layout.places(layer.input()));
-  }
-
-  @Override
   Spread spread(Layout layout) {
     int terms = layer.weights().length;
     boolean moves = terms <= size && terms <= layout.pair.layer(layer.input()).size();

@@ -14,21 +14,6 @@ final class SumOperator extends AffineOperator {
   }
 
   @Override
-  int[] locate(int own, Layout layout) {
-    return layout.places(layer.left());
-  }
-
-  @Override
-  Spread spread(Layout layout) {
-    return Spread.LOOSE;
-  }
-
-  @Override
-  boolean addsNeuronByNeuron() {
-    return true;
-  }
-
-  @Override
   void findRanges(PassState state, Tightener tightener) {
     Range left = state.ranges[layer.left()];
     Range right = state.ranges[layer.right()];

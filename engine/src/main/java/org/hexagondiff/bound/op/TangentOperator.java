@@ -45,16 +45,6 @@ abstract class TangentOperator extends Operator {
   }
 
   @Override
-  final int scratch() {
-    return 0;
-  }
-
-  @Override
-  final Spread spread(Layout layout) {
-    return Spread.LOOSE;
-  }
-
-  @Override
   void prepare(PassState state) {
     for (int side = 0; side < sides; side++) {
       state.ranges[tensor + side] = new Range(sizes[side], 0, true);

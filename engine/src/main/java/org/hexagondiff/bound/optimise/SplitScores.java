@@ -55,7 +55,7 @@ final class SplitScores {
       double widest = DIFFERENCE_WEIGHT * Math.abs(cell.t * cell.planeIntercept);
       double attained = widest * (1 - d / (d > 0 ? g.ud[slot] : g.ld[slot]));
       choice.offer(
-          bounds, slot, Split.Axis.DIFFERENCE, 0, attained, widest, g.ud[slot] - g.ld[slot]);
+          bounds, slot, Split.Axis.DIFFERENCE, 0, attained, widest, g.ud[slot] - g.ld[slot], 1);
     }
 
     // A kink that counts upward is the one that no line can follow.

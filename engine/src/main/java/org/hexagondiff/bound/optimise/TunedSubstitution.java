@@ -21,7 +21,7 @@ import org.hexagondiff.kernel.hexagon.Hexagons;
  * The hexagon step with free choices for each row. An <em>entry</em> is a relaxed slot that the
  * block has reached, and it has one {@link Cell} for each row.
  */
-public final class TunedSubstitution implements Substitution {
+final class TunedSubstitution implements Substitution {
   final Cell cell = new Cell();
 
   /** Each stage's entries. */

@@ -5,9 +5,9 @@ import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.kernel.hexagon.Hexagons;
+import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.relax.Dbounds;
 import org.hexagondiff.relax.Gbounds;
-import org.hexagondiff.relax.Lines;
 import org.hexagondiff.relax.Relaxation;
 import org.hexagondiff.relax.Relaxations;
 
@@ -137,11 +137,8 @@ public final class ActivationBounds extends StageBounds {
       if (isRelaxed) {
         relaxed[relaxedCount++] = slot;
         // Only relaxed slots have their planes read, so the others may keep a stale difference.
-        if (stage.isTwin() && !measured[slot]) {
-          forgetDifference(slot);
-          if (!g.tighten(slot)) {
-            return false;
-          }
+        if (!implyDifference(slot)) {
+          return false;
         }
       }
     }

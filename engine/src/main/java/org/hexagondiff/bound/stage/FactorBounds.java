@@ -52,14 +52,8 @@ public final class FactorBounds extends StageBounds {
   public boolean settle(Range[] ranges) {
     Gbounds g = gbounds;
     for (int slot = 0; slot < stage.slots; slot++) {
-      if (g.lx[slot] > g.ux[slot] || g.ly[slot] > g.uy[slot]) {
+      if (g.lx[slot] > g.ux[slot] || g.ly[slot] > g.uy[slot] || !implyDifference(slot)) {
         return false;
-      }
-      if (stage.isTwin() && !measured[slot]) {
-        forgetDifference(slot);
-        if (!g.tighten(slot)) {
-          return false;
-        }
       }
     }
     narrow(ranges);

@@ -1,28 +1,18 @@
 package org.hexagondiff.bound.stage;
 
 import org.hexagondiff.bound.rows.Strips;
-import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.jspecify.annotations.Nullable;
 
 /** The cheap pass: every row takes the same lines and planes. */
 public final class FixedSubstitution implements Substitution {
 
-  private final int[] alone;
-  private final int[] lines;
-  private final int[] onX;
-  private final int[] onY;
-  private final int[] records;
+  private final HexagonSteps steps;
   private final int[] listed;
 
-  public FixedSubstitution(int widest) {
-
-    alone = new int[2 * widest];
-    lines = new int[2 * widest];
-    onX = new int[widest];
-    onY = new int[widest];
+  public FixedSubstitution(int widest, HexagonSteps steps) {
+    this.steps = steps;
     listed = new int[widest];
-    records = new int[widest];
   }
 
   @Override
@@ -33,8 +23,7 @@ public final class FixedSubstitution implements Substitution {
   @Override
   public void substitute(ActivationBounds bounds, Strips strips, double[] constants) {
     Stage stage = bounds.stage;
-    int singles = 0;
-    int pairs = 0;
+
     // Whichever list is shorter: a row's receptive field, or the slots that are not exact.
     int reached =
         strips.counts[bounds.xTensor] + (stage.isTwin() ? strips.counts[bounds.yTensor] : 0);
@@ -47,24 +36,13 @@ public final class FixedSubstitution implements Substitution {
       int y = bounds.yStrip(strips, slot);
       int record = bounds.record[slot];
       if (x != Strips.ABSENT && y != Strips.ABSENT) {
-        onX[pairs] = x;
-        onY[pairs] = y;
-        records[pairs++] = record;
+        steps.pair(x, y, record);
       } else if (x != Strips.ABSENT) {
-        alone[singles] = x;
-        lines[singles++] = record + Hexagons.X_LINES;
+        steps.single(x, record + Hexagons.X_LINES);
       } else if (y != Strips.ABSENT) {
-        alone[singles] = y;
-        lines[singles++] = record + Hexagons.Y_LINES;
+        steps.single(y, record + Hexagons.Y_LINES);
       }
     }
-    if (singles > 0) {
-      Kernels.hexagons()
-          .lines(strips.data, alone, lines, singles, bounds.table, constants, strips.lanes);
-    }
-    if (pairs > 0) {
-      Kernels.hexagons()
-          .hexagons(strips.data, onX, onY, records, pairs, bounds.table, constants, strips.lanes);
-    }
+    steps.take(strips, bounds.table, constants);
   }
 }

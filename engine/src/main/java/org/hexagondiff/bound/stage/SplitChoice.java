@@ -26,18 +26,7 @@ public final class SplitChoice {
     totalGap = 0;
   }
 
-  public void offer(
-      StageBounds bounds,
-      int slot,
-      Split.Axis axis,
-      double point,
-      double gapAttained,
-      double gapAtPoint,
-      double width) {
-    offer(bounds, slot, axis, point, gapAttained, gapAtPoint, width, 1);
-  }
-
-  /** The same for a split that is worth only so much of its gaps, which still count in full. */
+  /** Offers a split that is worth {@code weight} times its gaps, which still count in full. */
   public void offer(
       StageBounds bounds,
       int slot,

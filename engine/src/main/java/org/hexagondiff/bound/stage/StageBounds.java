@@ -51,7 +51,7 @@ public class StageBounds {
   }
 
   /** Whether a range leaves a gap between the activation and its lines. */
-  public boolean unstable(double lower, double upper) {
+  private boolean unstable(double lower, double upper) {
     return stage.kinked ? lower < 0 && upper > 0 : lower < upper;
   }
 
@@ -61,6 +61,10 @@ public class StageBounds {
 
   public boolean yUnstable(int slot) {
     return unstable(gbounds.ly[slot], gbounds.uy[slot]);
+  }
+
+  public boolean needsDifference(int slot) {
+    return stage.paired(slot) && (xUnstable(slot) || yUnstable(slot));
   }
 
   public int countUnstable() {
@@ -106,9 +110,18 @@ public class StageBounds {
     return true;
   }
 
-  public void forgetDifference(int slot) {
+  private void forgetDifference(int slot) {
     gbounds.ld[slot] = Double.NEGATIVE_INFINITY;
     gbounds.ud[slot] = Double.POSITIVE_INFINITY;
+  }
+
+  /** Gives a slot that no rows measure the difference of its ranges; false if it is empty. */
+  boolean implyDifference(int slot) {
+    if (!stage.isTwin() || measured[slot]) {
+      return true;
+    }
+    forgetDifference(slot);
+    return gbounds.tighten(slot);
   }
 
   /** Makes a slot's difference one that is measured, and so no longer stale. */
@@ -145,7 +158,7 @@ public class StageBounds {
   }
 
   /** Narrows the ranges of the stage's tensors to the gbounds. */
-  public void narrow(Range[] ranges) {
+  void narrow(Range[] ranges) {
     System.arraycopy(gbounds.lx, 0, ranges[stage.xInput].lower, 0, stage.xSize);
     System.arraycopy(gbounds.ux, 0, ranges[stage.xInput].upper, 0, stage.xSize);
     for (int neuron = 0; neuron < stage.ySlot.length; neuron++) {

@@ -24,8 +24,8 @@ public interface Rectifiers {
   }
 
   /** The chord on one side and the longer arm on the other. A stable slot gets its arm on both. */
-  void lines(double leak, double[] lower, double[] upper, LineArrays lines, int length);
+  void lines(double leak, double[] lower, double[] upper, Lines lines, int length);
 
   /** Both planes of {@code f(y) - beta * f(x)}, with their weights. */
-  void planes(double leak, SideArrays sides, PlaneArrays lower, PlaneArrays upper, int length);
+  void planes(double leak, SideArrays sides, Plane lower, Plane upper, int length);
 }

@@ -5,7 +5,7 @@ import org.hexagondiff.kernel.simd.Slack;
 /** A rectifier is {@code leak * x + (1 - leak) * relu(x)}, so a leak above 1 swaps its sides. */
 public final class RectifiersScalar implements Rectifiers {
   @Override
-  public void lines(double leak, double[] lower, double[] upper, LineArrays lines, int length) {
+  public void lines(double leak, double[] lower, double[] upper, Lines lines, int length) {
     boolean convex = leak <= 1;
     double[] chordSlope = convex ? lines.upperSlope : lines.lowerSlope;
     double[] chordIntercept = convex ? lines.upperIntercept : lines.lowerIntercept;
@@ -36,10 +36,9 @@ public final class RectifiersScalar implements Rectifiers {
   }
 
   @Override
-  public void planes(
-      double leak, SideArrays sides, PlaneArrays lower, PlaneArrays upper, int length) {
-    PlaneArrays above = leak <= 1 ? upper : lower;
-    PlaneArrays below = leak <= 1 ? lower : upper;
+  public void planes(double leak, SideArrays sides, Plane lower, Plane upper, int length) {
+    Plane above = leak <= 1 ? upper : lower;
+    Plane below = leak <= 1 ? lower : upper;
     double kink = 1 - leak;
     double relative = Math.copySign(4 * Slack.SHORT * (1 + Math.abs(leak)), kink);
     double underflow = Math.copySign(2 * Slack.UNDERFLOW * (1 + Math.abs(leak)), kink);

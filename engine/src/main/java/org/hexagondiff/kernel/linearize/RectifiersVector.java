@@ -15,7 +15,7 @@ import org.hexagondiff.kernel.simd.Slack;
  */
 public final class RectifiersVector implements Rectifiers {
   @Override
-  public void lines(double leak, double[] lower, double[] upper, LineArrays lines, int length) {
+  public void lines(double leak, double[] lower, double[] upper, Lines lines, int length) {
     DoubleVector zero = DoubleVector.broadcast(SPECIES, 0.0);
     DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
     DoubleVector leaks = DoubleVector.broadcast(SPECIES, leak);
@@ -45,8 +45,7 @@ public final class RectifiersVector implements Rectifiers {
   }
 
   @Override
-  public void planes(
-      double leak, SideArrays sides, PlaneArrays lower, PlaneArrays upper, int length) {
+  public void planes(double leak, SideArrays sides, Plane lower, Plane upper, int length) {
     DoubleVector zero = DoubleVector.broadcast(SPECIES, 0.0);
     DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
     DoubleVector kink = DoubleVector.broadcast(SPECIES, 1 - leak);

@@ -24,12 +24,7 @@ public interface Sigmoids {
    * it.
    */
   void line(
-      double side,
-      TanhSamples range,
-      double[] touch,
-      double[] atTouch,
-      LineArrays lines,
-      int length);
+      double side, TanhSamples range, double[] touch, double[] atTouch, Lines lines, int length);
 
   /** Bounds the derivative over both ranges and all between them. */
   void slopes(TanhSamples first, TanhSamples second, Slopes slopes, int length);

@@ -66,12 +66,7 @@ public final class SigmoidsVector implements Sigmoids {
 
   @Override
   public void line(
-      double side,
-      TanhSamples range,
-      double[] touch,
-      double[] atTouch,
-      LineArrays lines,
-      int length) {
+      double side, TanhSamples range, double[] touch, double[] atTouch, Lines lines, int length) {
     double gain = range.gain();
     double offset = 1 - gain;
     double[] nears = side > 0 ? range.lower() : range.upper();

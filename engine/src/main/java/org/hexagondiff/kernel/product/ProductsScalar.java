@@ -24,22 +24,14 @@ public final class ProductsScalar implements Products {
       int first = outer[n];
       int second = outer[Math.min(n + 1, outers - 1)];
       for (int lane = 0; lane < lanes; lane += 4) {
-        tile(
-            weights,
-            first,
-            second,
-            inner,
-            sources,
-            inners,
-            strips,
-            lane,
-            target + n * lanes + lane,
-            lanes);
+        int to = target + n * lanes + lane;
+        tile(weights, first, second, inner, sources, inners, strips, lane, strips, to, to + lanes);
       }
     }
   }
 
-  private static void tile(
+  /** Four lanes of two sums of strips, which it writes from {@code to} and {@code next} on. */
+  public static void tile(
       double[] weights,
       int first,
       int second,
@@ -48,8 +40,9 @@ public final class ProductsScalar implements Products {
       int inners,
       double[] strips,
       int lane,
+      double[] sums,
       int to,
-      int lanes) {
+      int next) {
     double a0 = 0;
     double a1 = 0;
     double a2 = 0;
@@ -71,14 +64,14 @@ public final class ProductsScalar implements Products {
       a3 = madd(a, strips[from + 3], a3);
       b3 = madd(b, strips[from + 3], b3);
     }
-    strips[to] = a0;
-    strips[to + 1] = a1;
-    strips[to + 2] = a2;
-    strips[to + 3] = a3;
-    strips[to + lanes] = b0;
-    strips[to + lanes + 1] = b1;
-    strips[to + lanes + 2] = b2;
-    strips[to + lanes + 3] = b3;
+    sums[to] = a0;
+    sums[to + 1] = a1;
+    sums[to + 2] = a2;
+    sums[to + 3] = a3;
+    sums[next] = b0;
+    sums[next + 1] = b1;
+    sums[next + 2] = b2;
+    sums[next + 3] = b3;
   }
 
   @Override
@@ -125,11 +118,6 @@ public final class ProductsScalar implements Products {
 
   @Override
   public void enclose(
-      double[] weights, int[] starts, Intervals in, int count, Intervals out, int size) {
-    encloseEach(weights, starts, in, count, out, size);
-  }
-
-  static void encloseEach(
       double[] weights, int[] starts, Intervals in, int count, Intervals out, int size) {
     for (int j = 0; j < size; j++) {
       double centre = 0;

@@ -1,5 +1,10 @@
 package org.hexagondiff.kernel.product;
 
+import static org.hexagondiff.kernel.product.Tiles.single;
+import static org.hexagondiff.kernel.product.Tiles.tile1;
+import static org.hexagondiff.kernel.product.Tiles.tile2;
+import static org.hexagondiff.kernel.product.Tiles.tile3;
+import static org.hexagondiff.kernel.product.Tiles.tile4;
 import static org.hexagondiff.kernel.simd.MultiplyAdd.FMA;
 import static org.hexagondiff.kernel.simd.Simd.LANES;
 import static org.hexagondiff.kernel.simd.Simd.SPECIES;
@@ -8,6 +13,13 @@ import jdk.incubator.vector.DoubleVector;
 
 /** {@link Products} on the Vector API. */
 public final class ProductsVector implements Products {
+  /** Sixteen sums need the 32 registers that come with 512 bits. */
+  private static final int WIDEST = LANES == 8 ? 4 : 3;
+
+  /** So short a sum ends before the next vector of rows has to wait for it. */
+  private static final int SHORT_SUM = 25;
+
+  private static final ProductsScalar SCALAR = new ProductsScalar();
   private static final String NAME = "vector-" + LANES * Double.SIZE;
 
   @Override
@@ -26,7 +38,29 @@ public final class ProductsVector implements Products {
       double[] strips,
       int target,
       int lanes) {
-    Tiles.multiply(weights, outer, outers, inner, sources, inners, strips, target, lanes);
+    if (outers == 1 && inners <= SHORT_SUM) {
+      single(weights, outer[0], inner, sources, inners, strips, target, lanes);
+      return;
+    }
+    int lane = 0;
+    while (lane < lanes) {
+      int left = (lanes - lane) / LANES;
+      // A tile one vector wide waits on its loads, so the last two tiles share what is left.
+      int vectors = left <= WIDEST ? left : Math.min(WIDEST, (left + 1) / 2);
+      for (int n = 0; n < outers; n += 4) {
+        switch (vectors) {
+          case 1 ->
+              tile1(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
+          case 2 ->
+              tile2(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
+          case 3 ->
+              tile3(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
+          default ->
+              tile4(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
+        }
+      }
+      lane += vectors * LANES;
+    }
   }
 
   @Override
@@ -122,7 +156,7 @@ public final class ProductsVector implements Products {
   public void enclose(
       double[] weights, int[] starts, Intervals in, int count, Intervals out, int size) {
     if (size < LANES) {
-      ProductsScalar.encloseEach(weights, starts, in, count, out, size);
+      SCALAR.enclose(weights, starts, in, count, out, size);
       return;
     }
     for (int j = 0; j < size; j += LANES) {

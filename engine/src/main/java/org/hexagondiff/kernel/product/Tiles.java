@@ -13,51 +13,11 @@ import jdk.incubator.vector.DoubleVector;
  * registers.
  */
 final class Tiles {
-  /** Sixteen sums need the 32 registers that come with 512 bits. */
-  private static final int WIDEST = LANES == 8 ? 4 : 3;
-
-  /** So short a sum ends before the next vector of rows has to wait for it. */
-  private static final int SHORT_SUM = 25;
 
   private Tiles() {}
 
-  static void multiply(
-      double[] weights,
-      int[] outer,
-      int outers,
-      int[] inner,
-      int[] sources,
-      int inners,
-      double[] strips,
-      int target,
-      int lanes) {
-    if (outers == 1 && inners <= SHORT_SUM) {
-      single(weights, outer[0], inner, sources, inners, strips, target, lanes);
-      return;
-    }
-    int lane = 0;
-    while (lane < lanes) {
-      int left = (lanes - lane) / LANES;
-      // A tile one vector wide waits on its loads, so the last two tiles share what is left.
-      int vectors = left <= WIDEST ? left : Math.min(WIDEST, (left + 1) / 2);
-      for (int n = 0; n < outers; n += 4) {
-        switch (vectors) {
-          case 1 ->
-              tile1(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
-          case 2 ->
-              tile2(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
-          case 3 ->
-              tile3(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
-          default ->
-              tile4(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
-        }
-      }
-      lane += vectors * LANES;
-    }
-  }
-
   /** One strip, as a depthwise convolution asks for. A tile would compute it four times. */
-  private static void single(
+  static void single(
       double[] weights,
       int outer,
       int[] inner,
@@ -77,7 +37,7 @@ final class Tiles {
     }
   }
 
-  private static void tile1(
+  static void tile1(
       double[] weights,
       int[] outer,
       int outers,
@@ -120,7 +80,7 @@ final class Tiles {
     d0.intoArray(strips, to);
   }
 
-  private static void tile2(
+  static void tile2(
       double[] weights,
       int[] outer,
       int outers,
@@ -176,7 +136,7 @@ final class Tiles {
     d1.intoArray(strips, to + LANES);
   }
 
-  private static void tile3(
+  static void tile3(
       double[] weights,
       int[] outer,
       int outers,
@@ -245,7 +205,7 @@ final class Tiles {
     d2.intoArray(strips, to + 2 * LANES);
   }
 
-  private static void tile4(
+  static void tile4(
       double[] weights,
       int[] outer,
       int outers,

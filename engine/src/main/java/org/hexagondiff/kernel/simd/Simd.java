@@ -14,7 +14,7 @@ public final class Simd {
   public static final boolean NATIVE = LANES <= PREFERRED;
 
   /** Whether C2 compiles masks at this width. On x86 it has none of two lanes. */
-  public static final boolean MASKS = LANES > 2 || "aarch64".equals(System.getProperty("os.arch"));
+  static final boolean MASKS = LANES > 2 || "aarch64".equals(System.getProperty("os.arch"));
 
   private Simd() {}
 

@@ -76,7 +76,7 @@ class EvaluationTest {
       evaluator.evaluate(input);
       double before = dot(form, evaluator.values(tensor));
       double barelySoft = dot(direction, evaluator.gradient(tensor, form, 1e-12));
-      double slope = dot(direction, evaluator.gradient(tensor, form));
+      double slope = dot(direction, evaluator.gradient(tensor, form, 0));
       for (int i = 0; i < input.length; i++) {
         input[i] += 1e-8 * direction[i];
       }
@@ -110,7 +110,7 @@ class EvaluationTest {
       for (Enclosure run : evaluator.imitateFloat32(3, input, out)) {
         assertArrayEquals(out, run.values(), 1e-5);
       }
-      double slope = dot(direction, evaluator.gradient(3, form));
+      double slope = dot(direction, evaluator.gradient(3, form, 0));
       for (int i = 0; i < input.length; i++) {
         input[i] += 1e-8 * direction[i];
       }
@@ -123,7 +123,7 @@ class EvaluationTest {
     Evaluator rounded =
         new Evaluator(Graphs.of(1, new Layer.Quantize(0, new double[] {1}), new Layer.Half(1, 1)));
     rounded.evaluate(new double[] {0.3});
-    assertArrayEquals(new double[] {2}, rounded.gradient(2, new double[] {2}));
+    assertArrayEquals(new double[] {2}, rounded.gradient(2, new double[] {2}, 0));
 
     Evaluator relu = new Evaluator(Graphs.of(3, new Layer.Nonlinear(0, 3, Rectifier.RELU)));
     relu.evaluate(new double[] {-2, -0.5, 2});

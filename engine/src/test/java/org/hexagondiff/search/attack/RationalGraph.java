@@ -64,7 +64,14 @@ public final class RationalGraph {
         if (y >= 0 && y < window.rows().input() && x >= 0 && x < window.columns().input()) {
           BigDecimal value =
               in[(source * window.rows().input() + y) * window.columns().input() + x];
-          sum = sum.add(times(value, layer.weights()[window.weightIndex(tap, c, channel)]));
+          sum =
+              sum.add(
+                  times(
+                      value,
+                      layer
+                          .weights()[
+                          (tap * window.inputsPerGroup() + c) * window.outputChannels()
+                              + channel]));
         }
       }
     }

@@ -2,8 +2,11 @@ package org.hexagondiff.kernel.linearize;
 
 import org.hexagondiff.kernel.simd.Width;
 
-/** Two lines and a range of values per slot, padded to whole vectors. */
-public abstract class LineArrays {
+/**
+ * For each slot, a line below and a line above {@code f} over its range, and the least and most
+ * that {@code f} is there. All hold in exact arithmetic. Arrays are padded to whole vectors.
+ */
+public final class Lines {
   public final double[] lowerSlope;
   public final double[] lowerIntercept;
   public final double[] upperSlope;
@@ -11,7 +14,7 @@ public abstract class LineArrays {
   public final double[] least;
   public final double[] most;
 
-  protected LineArrays(int slots) {
+  public Lines(int slots) {
     int length = Width.padded(slots);
     lowerSlope = new double[length];
     lowerIntercept = new double[length];
