@@ -8,7 +8,7 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.ports.DeclaredShapes;
-import org.hexagondiff.property.PropertyResolver;
+import org.hexagondiff.property.ComparedOutputs;
 import org.hexagondiff.property.Remarks;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.vnnlib.Query;
@@ -149,7 +149,7 @@ public final class Specification {
       // A box in version 1.0 need not declare any output.
       if (declared.output().size() > 0) {
         try {
-          PropertyResolver.requireNumbers(model, n == 0 ? "first" : "second");
+          ComparedOutputs.requireNumbers(model, n == 0 ? "first" : "second");
         } catch (Refusal e) {
           throw new InvalidInputException(String.valueOf(e.getMessage()), e);
         }

@@ -166,6 +166,72 @@ class PropertyMeaningTest {
     }
   }
 
+  /** Returns the scores, and a float made of their class by the given nodes. */
+  private static Sketch valued(UnaryOperator<Sketch> value) {
+    Sketch sketch = value.apply(scores().then("Identity").then("ArgMax", with("axis", 1)));
+    sketch
+        .graph
+        .addOutput(Sketch.port("t0", FLOAT, 1, 2))
+        .addOutput(Sketch.port("t2", FLOAT, 1, 1));
+    return sketch;
+  }
+
+  @Test
+  void epsilonLeavesOutNoFloatOutput() {
+    Sketch first = valued(x -> x.node("Gather", floats(10, 20), LAST));
+    NetworkPair pair = pair(first, valued(x -> x.node("Gather", floats(10, 90), LAST)));
+    Region across = Region.box(new double[] {-1, -1}, new double[] {1, 1});
+    assertEquals(Verdict.EQUIVALENT, pair.verify(SURE, Property.epsilon(1e-3), OPTIONS).verdict());
+    assertEquals(70, pair.verify(across, Property.epsilon(1), OPTIONS).found().orElseThrow(), 1e-9);
+    assertEquals(Verdict.EQUIVALENT, pair.verify(SURE, Property.top1(), OPTIONS).verdict());
+    assertEquals(Verdict.DIFFERENT, pair.verify(across, Property.top1(), OPTIONS).verdict());
+    Sketch cast = valued(x -> x.then("Cast", with("to", FLOAT)));
+    assertRefused(
+        "float output 't2'", () -> pair(cast, cast).verify(SURE, Property.epsilon(1), OPTIONS));
+  }
+
+  /** Returns x and then its negative, under these names. */
+  private static Sketch named(String plain, String negated) {
+    Sketch sketch = scores().then("Identity").node("Neg", "x");
+    sketch.graph.setNode(0, sketch.graph.getNode(0).toBuilder().setOutput(0, plain));
+    sketch.graph.setNode(1, sketch.graph.getNode(1).toBuilder().setOutput(0, negated));
+    sketch
+        .graph
+        .addOutput(Sketch.port(plain, FLOAT, 1, 2))
+        .addOutput(Sketch.port(negated, FLOAT, 1, 2));
+    return sketch;
+  }
+
+  @Test
+  void outputsAreNotMatchedByAGuess() {
+    Property close = Property.epsilon(1e-9);
+    assertEquals(
+        Verdict.EQUIVALENT,
+        pair(named("a", "b"), named("a", "c")).verify(SURE, close, OPTIONS).verdict());
+    assertEquals(
+        Verdict.DIFFERENT,
+        pair(named("a", "b"), named("b", "a")).verify(SURE, close, OPTIONS).verdict());
+    Sketch joined = scores().then("Neg").node("Concat", "x", LAST, with("axis", 1));
+    for (Sketch second : List.of(named("c", "d"), joined)) {
+      assertRefused(
+          "neither names nor sizes",
+          () -> pair(named("a", "b"), second).verify(SURE, close, OPTIONS));
+    }
+  }
+
+  @Test
+  void outputsOfClashingLayoutsAreRefused() {
+    Sketch first = new Sketch(13, 1, 2, 3).then("Identity");
+    Region box = Region.box(new double[6], new double[6]);
+    NetworkPair flat = pair(first, new Sketch(13, 1, 2, 3).then("Flatten"));
+    assertEquals(Verdict.EQUIVALENT, flat.verify(box, Property.epsilon(0), OPTIONS).verdict());
+    NetworkPair turned = pair(first, new Sketch(13, 1, 2, 3).then("Reshape", longs(1, 3, 2)));
+    assertRefused("one layout", () -> turned.verify(box, Property.epsilon(0), OPTIONS));
+    assertRefused("one layout", () -> turned.bound(box, Norm.L2, 0.1, OPTIONS));
+    assertRefused(
+        "of [1, 3, 2]", () -> turned.verify(box, Property.top1().withClassAxis(1), OPTIONS));
+  }
+
   /** With the quantiser and one free input, the sweep answers; without it, the search. */
   @Test
   void rtolScalesWithTheFirstOutput() {

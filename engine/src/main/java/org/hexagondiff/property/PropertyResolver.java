@@ -37,9 +37,7 @@ public final class PropertyResolver {
   public ResolvedProperty distance(Violation.Distance violation) {
     Remarks remarks = onDistance;
     if (remarks == null) {
-      requireNumbers(first, "first");
-      requireNumbers(second, "second");
-      requireSameKeys();
+      ComparedOutputs.require(first, second);
       remarks = onNumbers();
       onDistance = remarks;
     }
@@ -57,27 +55,6 @@ public final class PropertyResolver {
   public Remarks onNumbers() {
     Predicate<ModelPort> compared = port -> port.use() == ModelPort.Use.COMPARED;
     return leavingOut(compared, compared, "The verdict leaves out ");
-  }
-
-  public static void requireNumbers(Model model, String which) {
-    if (model.compared().isEmpty()) {
-      throw new Refusal(
-          "the " + which + " network's output is a label, which has no distance; compare classes",
-          Refusal.Needs.TOP_1);
-    }
-  }
-
-  private void requireSameKeys() {
-    for (int k = 0; k < Math.min(first.compared().size(), second.compared().size()); k++) {
-      ModelPort ours = first.compared().get(k);
-      List<String> theirs = second.compared().get(k).keys();
-      if (!ours.keys().isEmpty() && !theirs.isEmpty() && !ours.keys().equals(theirs)) {
-        throw new Refusal(
-            ("the output " + Names.quoted(ours.name()) + " lists the classes ")
-                + (Names.list(ours.keys(), 4) + " in the first network, but ")
-                + (Names.list(theirs, 4) + " in the second"));
-      }
-    }
   }
 
   /**

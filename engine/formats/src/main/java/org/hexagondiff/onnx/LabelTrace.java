@@ -88,6 +88,14 @@ final class LabelTrace {
     return picker != null;
   }
 
+  /** The length of the stored table in which the class is looked up, or 0 if there is none. */
+  long tableLength() {
+    Step step =
+        chain.stream().filter(each -> LOOKUPS.contains(each.kind())).findFirst().orElse(null);
+    Wire.Tensor table = step == null ? null : stored(input(step, 0));
+    return table == null || table.getDimsCount() == 0 ? 0 : table.getDims(0);
+  }
+
   /** The tensor among whose values the label picks. */
   String scores() {
     Step step = picker();

@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class OutputPorts {
   private static final int SHOWN = 8;
+
+  /** A class as a number takes a comparison for each pair of scores. */
+  private static final double MOST_COMPARISONS = 1 << 16;
+
   private static final String ZIP_MAP = "ai.onnx.ml.ZipMap";
   private static final Set<String> CODES = Set.of("int8", "uint8", "int16", "uint16");
 
@@ -53,16 +57,34 @@ final class OutputPorts {
         compared.add(port.getName());
       } else if (!trace.isLabel() && CODES.contains(Ports.declared(port, Use.LABEL).type())) {
         codes.add(port.getName());
+      } else if (trace.isLabel() && isValueOfClass(port, trace)) {
+        compared.add(port.getName());
       }
     }
     if (compared.isEmpty()) {
       compared.addAll(codes);
     }
-    compared.forEach(labels::remove);
+    labels
+        .entrySet()
+        .removeIf(each -> compared.contains(each.getKey()) && !each.getValue().isLabel());
     if (compared.isEmpty() && labelScores() == null) {
       String all = Names.list(List.copyOf(ports.keySet()), SHOWN);
       throw new Refusal("it has several outputs; choose one of " + all, Refusal.Needs.OUTPUT);
     }
+  }
+
+  /** Floats that are looked up by class are numbers as well as a label, if they can be lowered. */
+  private boolean isValueOfClass(Wire.Port port, LabelTrace trace) {
+    ModelPort declared = Ports.declared(port, Use.LABEL);
+    double classes = (double) trace.tableLength();
+    return declared.type().contains("float")
+        && classes > 0
+        && classes * classes * declared.size() <= MOST_COMPARISONS
+        && areSupported(Schedule.of(producers, List.of(port.getName())));
+  }
+
+  private static boolean areSupported(List<Step> steps) {
+    return steps.stream().allMatch(step -> step.operator() != null);
   }
 
   /** An output of no declared type counts, as does a ZipMap's. */
@@ -80,7 +102,7 @@ final class OutputPorts {
     return compared;
   }
 
-  /** The outputs that are read and are not numbers to compare, by name. */
+  /** The outputs that are read and may name a class, by name. */
   Map<String, LabelTrace> labels() {
     return labels;
   }
@@ -109,7 +131,7 @@ final class OutputPorts {
     all.add(scores);
     List<Step> steps = Schedule.of(producers, all);
     List<Step> more = steps.subList(Schedule.of(producers, compared).size(), steps.size());
-    return more.stream().allMatch(step -> step.operator() != null) ? all : compared;
+    return areSupported(more) ? all : compared;
   }
 
   /** Adds the graph's last tensor. */
