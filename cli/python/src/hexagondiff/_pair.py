@@ -43,8 +43,6 @@ class Pair:
         except Exception as failure:
             raise translated(failure) from None
         self._layout = Layout(self._models.first())
-        for remark in str(exchange.remarks()).splitlines():
-            warnings.warn(remark, stacklevel=2)
 
     def check(self, spec: File | Spec | None = None, **flags: Unpack[CheckFlags]) -> Result:
         """Proves a property on a region, or finds a counterexample."""

@@ -52,8 +52,7 @@ final class InspectCommand implements Subcommand {
               arguments.file(0).toString(),
               networks.get(0),
               arguments.file(1).toString(),
-              networks.get(1),
-              terminal);
+              networks.get(1));
       models.describeMatching().forEach(terminal.out()::println);
     }
     return code;

@@ -52,7 +52,7 @@ final class PairCommand implements Subcommand {
     if (report.isPresent()) {
       requireWritable(new OutputGuard().reads(arguments).writes("--report", report.get()));
     }
-    Models models = ModelFlags.prepare(arguments, terminal);
+    Models models = ModelFlags.prepare(arguments);
     // Under a time limit the matching is left to the search, which can cut it short.
     boolean limited = arguments.has("--timeout");
     if (terminal.isVerbose() && !limited) {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.hexagondiff.Cancellation;
-import org.hexagondiff.Progress;
 import org.hexagondiff.Specification;
 import org.hexagondiff.app.report.Models;
 import org.hexagondiff.app.report.Words;
@@ -77,19 +76,16 @@ public final class Exchange implements RequestListener, Printer {
 
   /** Loads the models. They are matched in the first call, which can be cancelled. */
   public Models prepare() {
-    return ModelFlags.prepare(flags, this);
+    return ModelFlags.prepare(flags);
   }
 
-  /** Runs a command. Returns the answer's first word, and then the {@link #remarks}. */
+  /**
+   * Runs a command. Returns the answer's first word, and then each warning and note, a line each.
+   */
   public String run(String command, Models models) {
     Reply answered = Job.of(command, flags, this).run(models, this);
     reply(answered);
     return answered.answer().word() + "\n" + remarks;
-  }
-
-  /** Returns what the command line would print on standard error, a line each. */
-  public String remarks() {
-    return remarks.toString();
   }
 
   /** Returns the JSON's {@code bound}, or NaN. Rendering it all can take longer than the proof. */
@@ -152,9 +148,6 @@ public final class Exchange implements RequestListener, Printer {
   public void note(String message) {
     remarks.append(Words.printable(message)).append('\n');
   }
-
-  @Override
-  public void progress(String prefix, Progress progress) {}
 
   @Override
   public Cancellation cancellation() {

@@ -17,14 +17,13 @@ public final class ModelFlags {
   private ModelFlags() {}
 
   /** Loads {@code FIRST} and {@code SECOND}. */
-  public static Models prepare(Flags flags, RequestListener listener) {
+  public static Models prepare(Flags flags) {
     LoadOptions options = options(flags);
     return match(
         flags.text("FIRST").orElseThrow(),
         flags.network("FIRST", options),
         flags.text("SECOND").orElseThrow(),
-        flags.network("SECOND", forSecond(flags, options)),
-        listener);
+        flags.network("SECOND", forSecond(flags, options)));
   }
 
   /** Loads a model. */
@@ -82,12 +81,7 @@ public final class ModelFlags {
   }
 
   /** Pairs two networks that fit. They are matched within the first call's time limit. */
-  public static Models match(
-      String firstName,
-      Network first,
-      String secondName,
-      Network second,
-      RequestListener listener) {
+  public static Models match(String firstName, Network first, String secondName, Network second) {
     requireEqual(firstName, first.inputSize(), secondName, second.inputSize(), "inputs");
     requireEqual(firstName, first.outputSize(), secondName, second.outputSize(), "outputs");
     return new Models(

@@ -16,7 +16,7 @@ public interface RequestListener {
   default void detail(String message) {}
 
   /** Takes the state of a search, on any thread. The prefix says which of several it is. */
-  void progress(String prefix, Progress progress);
+  default void progress(String prefix, Progress progress) {}
 
   /** Returns the options of a single search whose progress this hears. */
   default Options following(Options options) {
@@ -28,6 +28,8 @@ public interface RequestListener {
     return ShellCommand.spell(command, flags);
   }
 
-  /** Returns the token that stops the request. */
-  Cancellation cancellation();
+  /** Returns the token that stops the request: by default, one that nobody cancels. */
+  default Cancellation cancellation() {
+    return new Cancellation();
+  }
 }

@@ -8,12 +8,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.hexagondiff.Cancellation;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
+import org.hexagondiff.Progress;
+import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.OutputGuard;
+import org.hexagondiff.app.ask.RequestListener;
+import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
+import org.hexagondiff.app.batch.list.Shard;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.ResultsFile;
@@ -29,35 +35,93 @@ public final class Batch {
 
   private static final Duration LONGEST_TRIAL = Duration.ofSeconds(5);
 
-  private final BatchSettings settings;
+  private final InstanceList list;
+  private final Flags flags;
+  private final RequestListener listener;
   private final BatchLog log;
+  private final Options options;
   private final ResultsFile results;
   private final @Nullable CounterexampleFolder counterexamples;
+  private final Provenance provenance = new Provenance();
   private final List<ResultRow> rows;
   private final RowCounts counts;
   private final List<Instance> pending;
   private final int total;
   private final LoadedInputs inputs;
-  private final RowRunner runner;
   private final Set<String> told = new HashSet<>();
 
-  private Batch(
-      Coverage start,
-      BatchSettings settings,
-      BatchLog log,
-      ResultsFile results,
-      @Nullable CounterexampleFolder counterexamples,
-      Provenance provenance) {
-    this.settings = settings;
+  /**
+   * Opens the results file, after all that can be refused without it.
+   *
+   * @param flags those of the command; one with a column's name replaces it in every row
+   */
+  public Batch(
+      InstanceList list, Flags flags, OutputGuard guard, RequestListener listener, BatchLog log)
+      throws IOException {
+    this.list = list;
+    this.flags = flags;
+    this.listener = listener;
     this.log = log;
-    this.results = results;
-    this.counterexamples = counterexamples;
-    rows = new ArrayList<>(start.rows());
+    options = SearchFlags.options(flags, listener.cancellation());
+    flags.requireWith("--rerun-changed", "--resume");
+    list.requireRegion(flags);
+    if (!list.ignoredColumns().isEmpty()) {
+      listener.note(
+          list.file() + ": ignoring the columns " + String.join(", ", list.ignoredColumns()));
+    }
+    List<Instance> instances = new ArrayList<>();
+    for (Instance instance :
+        Shard.parse(flags.text("--shard").orElse("1/1")).select(list.instances())) {
+      if (!list.isReplaced(instance)) {
+        instances.add(instance.with(flags));
+      }
+    }
+    Optional<Path> folder = flags.path("--counterexamples");
+    counterexamples =
+        folder.isPresent() ? new CounterexampleFolder(folder.get(), list.instances(), guard) : null;
+    Path out = flags.path("--out").orElseThrow();
+    results =
+        flags.has("--resume")
+            ? ResultsFile.resume(out)
+            : ResultsFile.create(
+                out, ResultRow.COLUMNS, "add --resume to continue it, or remove it");
+    try {
+      rows = upToDate(out);
+    } catch (RuntimeException refusal) {
+      results.close();
+      throw refusal;
+    }
     counts = new RowCounts(rows);
-    pending = start.missing();
+    pending = Coverage.of(instances, rows).missing();
     total = rows.size() + pending.size();
     inputs = new LoadedInputs(pending, provenance);
-    runner = new RowRunner(inputs, provenance);
+  }
+
+  /** Returns the saved rows to keep. An error that is out of date is no loss, and always goes. */
+  private List<ResultRow> upToDate(Path out) {
+    List<ResultRow> kept = new ArrayList<>();
+    List<String> refused = new ArrayList<>();
+    for (ResultRow row : results.savedRows()) {
+      Instance instance = list.named(row.id(), out).with(flags);
+      Optional<String> objection = provenance.objection(instance, row);
+      if (objection.isEmpty()) {
+        kept.add(row.with("expected", instance.expected()));
+      } else if (!flags.has("--rerun-changed") && row.verdict() != RowVerdict.ERROR) {
+        refused.add("the row '" + row.id() + "' " + objection.get());
+      }
+    }
+    if (!refused.isEmpty()) {
+      String others = refused.size() == 1 ? "" : " (" + refused.size() + " rows are out of date)";
+      throw new InvalidInputException(
+          (out + ": " + refused.get(0) + others)
+              + "; add --rerun-changed to replace such results, or name another --out");
+    }
+    int again = results.savedRows().size() - kept.size();
+    if (again > 0) {
+      listener.note(
+          "running again " + Numbers.count(again, "row that is", "rows that are") + " out of date");
+    }
+    return kept;
   }
 
   /**
@@ -65,41 +129,12 @@ public final class Batch {
    *
    * @throws IOException if a result cannot be written
    */
-  public static Coverage run(
-      InstanceList list, Path out, BatchSettings settings, OutputGuard guard, BatchLog log)
-      throws IOException {
-    list.requireRegion(settings.overrides());
-    if (!list.ignoredColumns().isEmpty()) {
-      log.note(list.file() + ": ignoring the columns " + String.join(", ", list.ignoredColumns()));
-    }
-    Optional<Path> folder = settings.counterexamples();
-    CounterexampleFolder counterexamples =
-        folder.isPresent() ? new CounterexampleFolder(folder.get(), list.instances(), guard) : null;
-    List<Instance> instances = new ArrayList<>();
-    for (Instance instance : settings.shard().select(list.instances())) {
-      if (!list.isReplaced(instance)) {
-        instances.add(instance.with(settings.overrides()));
-      }
-    }
-    Provenance provenance = new Provenance();
-    try (ResultsFile results =
-        settings.start() == BatchSettings.Start.FRESH
-            ? ResultsFile.create(
-                out, ResultRow.COLUMNS, "add --resume to continue it, or remove it")
-            : ResultsFile.resume(out)) {
-      List<ResultRow> kept =
-          Resumption.kept(results.savedRows(), out, list, settings, provenance, log);
-      return new Batch(
-              Coverage.of(instances, kept), settings, log, results, counterexamples, provenance)
-          .finish();
-    }
-  }
-
-  private Coverage finish() throws IOException {
+  public Coverage run() throws IOException {
     recall();
-    try {
+    try (results) {
       results.start(rows);
-      new RowScheduler<>(new PendingRows(), settings.threads(), settings.cancellation()).run();
+      new RowScheduler<>(new PendingRows(), SearchFlags.threads(flags), listener.cancellation())
+          .run();
       results.requireOwn();
     } catch (IOException e) {
       throw new IOException(e.getMessage() + "; --resume runs the rows that it lacks", e);
@@ -112,7 +147,7 @@ public final class Batch {
     if (rows.isEmpty()) {
       return;
     }
-    log.note(
+    listener.note(
         ("keeping " + Numbers.count(rows.size(), "finished row", "finished rows"))
             + (", with " + pending.size() + " to run")
             + (counts.count(RowVerdict.ERROR) > 0
@@ -127,7 +162,7 @@ public final class Batch {
     return rows.size() + "/" + total + "  " + counts.verdicts() + "  " + pending.get(row).id();
   }
 
-  private final class PendingRows implements RowScheduler.Work<RowAnswer> {
+  private final class PendingRows implements RowScheduler.Work<RowRun> {
     @Override
     public int count() {
       return pending.size();
@@ -147,53 +182,52 @@ public final class Batch {
 
     /** Rows that ran out of memory or time beside others may not do so alone. */
     @Override
-    public Optional<RowAnswer> trial(int row, int threads, Cancellation cancellation) {
-      Options options = settings.options().withThreads(threads).withCancellation(cancellation);
-      Optional<RowAnswer> answer = runner.run(pending.get(row), options);
-      boolean starved = cancellation.isCancelled() || answer.flatMap(RowAnswer::crash).isPresent();
-      return starved ? Optional.empty() : answer;
+    public Optional<RowRun> trial(int row, int threads, Cancellation cancellation) {
+      RowRun run = run(row, options.withThreads(threads).withCancellation(cancellation));
+      boolean starved = cancellation.isCancelled() || run.cancelled || run.crash.isPresent();
+      return starved ? Optional.empty() : Optional.of(run);
     }
 
     @Override
-    public Optional<RowAnswer> alone(int row) {
+    public Optional<RowRun> alone(int row) {
       String status = status(row);
       log.progress(status);
       Thread caller = Thread.currentThread();
-      Options options =
-          settings
-              .options()
-              .withThreads(settings.threads())
-              .withCancellation(settings.cancellation())
-              .withListener(
-                  progress -> {
-                    if (caller.equals(Thread.currentThread())) {
-                      log.progress(status);
-                    }
-                  });
-      return runner.run(pending.get(row), options);
+      Consumer<Progress> showing =
+          progress -> {
+            if (caller.equals(Thread.currentThread())) {
+              log.progress(status);
+            }
+          };
+      RowRun run = run(row, options.withListener(showing));
+      return run.cancelled ? Optional.empty() : Optional.of(run);
+    }
+
+    private RowRun run(int row, Options limits) {
+      return new RowRun(pending.get(row), inputs, provenance, limits);
     }
 
     @Override
-    public void accept(int index, RowAnswer answer) throws IOException {
+    public void accept(int index, RowRun answer) throws IOException {
       inputs.release(pending.get(index));
-      ResultRow row = answer.row();
-      if (counterexamples != null && answer.counterexample().isPresent()) {
+      ResultRow row = answer.row;
+      if (counterexamples != null && answer.counterexample.isPresent()) {
         row =
             row.with(
-                "counterexample", counterexamples.write(row.id(), answer.counterexample().get()));
+                "counterexample", counterexamples.write(row.id(), answer.counterexample.get()));
       }
       results.append(row);
       rows.add(row);
       counts.add(row);
-      for (String note : answer.remarks().notes) {
+      for (String note : answer.notes) {
         if (told.add(note)) {
-          log.note(row.id() + ": " + note);
+          listener.note(row.id() + ": " + note);
         }
       }
-      for (String warning : answer.remarks().warnings) {
-        log.warning(row.id() + ": " + warning);
+      for (String warning : answer.warnings) {
+        listener.warning(row.id() + ": " + warning);
       }
-      answer.crash().ifPresent(log::crashed);
+      answer.crash.ifPresent(log::crashed);
       log.finished(row);
       log.progress(status(index));
     }

@@ -2,13 +2,8 @@ package org.hexagondiff.app.batch;
 
 import org.hexagondiff.app.batch.results.ResultRow;
 
-/** Hears what a batch or a merge has to tell, always on the thread that called it. */
+/** Hears how a batch goes, always on the thread that called it. */
 public interface BatchLog {
-  /** Gets what the user should know to read the results correctly. */
-  void note(String message);
-
-  /** Gets what is probably a mistake. */
-  void warning(String message);
 
   /** Gets each row, saved ones included. */
   void finished(ResultRow row);

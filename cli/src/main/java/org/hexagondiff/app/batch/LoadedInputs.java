@@ -18,10 +18,8 @@ import org.hexagondiff.app.report.Models;
 /** The networks, pairs and specifications of a run: each made once, and dropped after its rows. */
 final class LoadedInputs {
 
-  private record Matched(Models models, RowRemarks remarks) {}
-
   private final Cache<List<String>, Network> networks = new Cache<>();
-  private final Cache<List<String>, Matched> pairs = new Cache<>();
+  private final Cache<List<String>, Models> pairs = new Cache<>();
   private final Cache<String, Specification> specifications = new Cache<>();
   private final Provenance provenance;
 
@@ -61,7 +59,7 @@ final class LoadedInputs {
         listener.note(column.title + " is left aside in rows that have no samples in around");
       }
     }
-    return request.pose(models(instance, listener), listener);
+    return request.pose(models(instance), listener);
   }
 
   private Specification specification(Instance instance) {
@@ -72,11 +70,9 @@ final class LoadedInputs {
   }
 
   /** Returns the row's pair, which is the first network twice if the row names no second. */
-  private Models models(Instance instance, RequestListener listener) {
+  private Models models(Instance instance) {
     String version = version(instance, Option.FIRST) + version(instance, second(instance));
-    Matched matched = pairs.get(pairKey(instance), version, () -> match(instance));
-    matched.remarks.repeatTo(listener);
-    return matched.models;
+    return pairs.get(pairKey(instance), version, () -> match(instance));
   }
 
   /** Ends a row's use of its inputs. */
@@ -87,16 +83,12 @@ final class LoadedInputs {
     specifications.release(instance.text(Option.SPEC));
   }
 
-  private Matched match(Instance instance) {
-    RowRemarks remarks = new RowRemarks();
-    Models models =
-        ModelFlags.match(
-            instance.text(Option.FIRST),
-            network(instance, Option.FIRST),
-            instance.text(second(instance)),
-            network(instance, second(instance)),
-            remarks);
-    return new Matched(models, remarks);
+  private Models match(Instance instance) {
+    return ModelFlags.match(
+        instance.text(Option.FIRST),
+        network(instance, Option.FIRST),
+        instance.text(second(instance)),
+        network(instance, second(instance)));
   }
 
   private Network network(Instance instance, Option column) {
@@ -111,10 +103,7 @@ final class LoadedInputs {
   }
 
   private String version(Instance instance, Option model) {
-    return provenance.version(instance, model)
-        + " "
-        + provenance.version(instance, Option.FIX)
-        + " ";
+    return provenance.version(instance, model) + provenance.version(instance, Option.FIX);
   }
 
   private static Option second(Instance instance) {

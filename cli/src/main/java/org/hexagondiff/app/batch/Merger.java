@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -14,6 +15,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.ask.Flags;
+import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.results.ResultRow;
@@ -30,11 +32,17 @@ public final class Merger {
   private record Found(ResultRow row, Path file) {}
 
   private final Optional<InstanceList> list;
-  private final BatchLog log;
+  private final RequestListener listener;
   private final Provenance provenance = new Provenance();
   private final Set<String> columns = new LinkedHashSet<>(ResultRow.COLUMNS);
   private final Map<String, Found> byId = new LinkedHashMap<>();
   private final Flags overrides;
+
+  /**
+   * Whether the rows add up to one proof, so that each must be tied to its files, and come once.
+   */
+  private final boolean parts;
+
   private int unchecked;
   private int untied;
 
@@ -43,10 +51,12 @@ public final class Merger {
 
   private @Nullable Path plain;
 
-  private Merger(Optional<InstanceList> list, Flags overrides, BatchLog log) {
+  private Merger(
+      Optional<InstanceList> list, Flags overrides, boolean parts, RequestListener listener) {
     this.list = list;
+    this.parts = parts;
     this.overrides = overrides;
-    this.log = log;
+    this.listener = listener;
   }
 
   /**
@@ -55,9 +65,13 @@ public final class Merger {
    * @param overrides the options with which the batches replaced the list's cells
    */
   public static Coverage merge(
-      List<Path> files, Optional<InstanceList> list, Flags overrides, Path out, BatchLog log)
+      List<Path> files,
+      Optional<InstanceList> list,
+      Flags overrides,
+      Path out,
+      RequestListener listener)
       throws IOException {
-    Merger merger = new Merger(list, overrides, log);
+    Merger merger = new Merger(list, overrides, false, listener);
     for (Path file : files) {
       merger.read(file);
     }
@@ -67,31 +81,39 @@ public final class Merger {
         throw new InvalidInputException(
             doubt + ", and " + merger.plain + " did not; give --instances and those options");
       }
-      log.note(doubt + "; give --instances and those options to check them");
+      listener.note(doubt + "; give --instances and those options to check them");
     }
     if (merger.untied > 0) {
-      log.warning(
+      listener.warning(
           Numbers.count(merger.untied, "row has", "rows have")
               + " no fingerprint, and such a row is no proof of what the list and its files say now");
     }
     if (merger.unchecked > 0) {
-      log.note(
+      listener.note(
           "the files of "
               + Numbers.count(merger.unchecked, "row", "rows")
               + " cannot be read here, so a change in them goes unnoticed");
     }
     Coverage coverage = merger.coverage();
     merger.write(out, coverage.rows());
-    for (ResultRow row : coverage.rows()) {
-      log.finished(row);
-    }
+
     return coverage;
+  }
+
+  /** Returns the results of a split question's parts, by id. */
+  static Map<String, ResultRow> ofParts(
+      List<Path> files, InstanceList list, RequestListener listener) {
+    Merger merger = new Merger(Optional.of(list), new Flags(), true, listener);
+    files.forEach(merger::read);
+    Map<String, ResultRow> rows = new HashMap<>();
+    merger.byId.forEach((id, found) -> rows.put(id, found.row));
+    return rows;
   }
 
   private void read(Path file) {
     SavedResults saved = SavedResults.read(file);
     if (saved.torn()) {
-      log.warning(file + ": leaving out the last line, which is unfinished");
+      listener.warning(file + ": leaving out the last line, which is unfinished");
     }
     columns.addAll(saved.columns());
     Set<String> earlier = new LinkedHashSet<>();
@@ -113,15 +135,9 @@ public final class Merger {
       plain = file;
     }
     if (repeated > 0) {
-      log.warning(
-          (file
-                  + ": "
-                  + repeated
-                  + " of its "
-                  + saved.rows().size()
-                  + " rows are also in "
-                  + String.join(", ", earlier))
-              + (repeated == saved.rows().size() ? "; is it the same shard twice?" : ""));
+      String share = repeated + " of its " + saved.rows().size() + " rows";
+      String hint = repeated == saved.rows().size() ? "; is it the same shard twice?" : "";
+      listener.warning(file + ": " + share + " are also in " + String.join(", ", earlier) + hint);
     }
   }
 
@@ -135,7 +151,7 @@ public final class Merger {
       return row;
     }
     Instance instance = list.get().named(row.id(), file).with(overrides);
-    if (claims && tied && provenance.unreadable(instance).isEmpty()) {
+    if (claims && (parts || (tied && provenance.unreadable(instance).isEmpty()))) {
       refuse(row, file, provenance.objection(instance, row));
     } else if (claims) {
       unchecked += tied ? 1 : 0;
@@ -144,8 +160,7 @@ public final class Merger {
     return row.with("expected", instance.expected());
   }
 
-  /** Refuses a saved row, if there is something against it. */
-  static void refuse(ResultRow row, Path file, Optional<String> objection) {
+  private static void refuse(ResultRow row, Path file, Optional<String> objection) {
     if (objection.isPresent()) {
       throw new InvalidInputException(
           (file + ": the row '" + row.id() + "' " + objection.get())
@@ -165,6 +180,13 @@ public final class Merger {
     if (differ && before != RowVerdict.ERROR && now != RowVerdict.ERROR) {
       throw new InvalidInputException(
           start + "answers another question in " + earlier.file + ", or one about other files");
+    }
+    if (now.isDecided() && before.isDecided() && parts) {
+      throw new InvalidInputException(
+          start
+              + "is repeated from "
+              + earlier.file
+              + "; give each shard once, or merge them first");
     }
     if (now.isDecided() && before.isDecided() && now != before) {
       throw new InvalidInputException(

@@ -3,7 +3,6 @@ package org.hexagondiff.app.batch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,19 +21,17 @@ import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowVerdict;
-import org.hexagondiff.app.batch.results.SavedResults;
 
 /**
  * The parts of a split question with their results, all checked: the parts are unedited, belong to
  * the files as they are now and cover the question, and each result answers its very part.
  */
 public final class PartResults {
-  private record Saved(ResultRow row, Path file) {}
 
   private final InstanceList list;
   private final Provenance provenance = new Provenance();
   private final Map<String, Part> parts = new LinkedHashMap<>();
-  private final Map<String, Saved> results = new HashMap<>();
+  private final Map<String, ResultRow> results;
   private final Posed posed;
   private final Part whole;
 
@@ -51,15 +48,7 @@ public final class PartResults {
       throw new InvalidInputException(
           list.file() + ": the parts do not cover the region; a row is missing");
     }
-    for (Path file : resultsFiles) {
-      SavedResults saved = SavedResults.read(file);
-      if (saved.torn()) {
-        listener.warning(file + ": leaving out the last line, which is unfinished");
-      }
-      for (ResultRow row : saved.rows()) {
-        add(new Saved(row, file));
-      }
-    }
+    results = Merger.ofParts(resultsFiles, list, listener);
   }
 
   /** Sums them up for the whole question. */
@@ -131,28 +120,6 @@ public final class PartResults {
     }
   }
 
-  /** An attempt that failed may be followed by another, but two verdicts on one part are a slip. */
-  private void add(Saved saved) {
-    ResultRow row = saved.row;
-    Instance instance = list.named(row.id(), saved.file);
-    if (row.verdict() != RowVerdict.ERROR) {
-      Merger.refuse(row, saved.file, provenance.objection(instance, row));
-    }
-    Saved earlier = results.putIfAbsent(row.id(), saved);
-    if (earlier != null && earlier.row.verdict().isDecided() && row.verdict().isDecided()) {
-      throw new InvalidInputException(
-          saved.file
-              + ": "
-              + row.id()
-              + " is repeated from "
-              + earlier.file
-              + "; give each shard once, or merge them first");
-    }
-    if (earlier != null && row.verdict().compareTo(earlier.row.verdict()) < 0) {
-      results.put(row.id(), saved);
-    }
-  }
-
   private boolean isCoveredBy(Predicate<String> chosen) {
     List<Part> cover = new ArrayList<>();
     parts.forEach(
@@ -174,6 +141,6 @@ public final class PartResults {
   }
 
   private Optional<ResultRow> row(String id) {
-    return Optional.ofNullable(results.get(id)).map(Saved::row);
+    return Optional.ofNullable(results.get(id));
   }
 }

@@ -27,9 +27,23 @@ import org.hexagondiff.app.ask.Request;
 import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.report.Models;
+import org.jspecify.annotations.Nullable;
 
 /** A query and the models that are offered for its networks. */
-public record OfferedQuery(Path query, List<OfferedModel> models) {
+public record OfferedQuery(Path query, List<Model> models) {
+  /** A model for the network of this name, or with null for the only one that needs a model. */
+  public record Model(@Nullable String name, Path file) {
+    /** Reads the value of {@code --network}. */
+    public static Model parse(String text) {
+      int equals = text.indexOf('=');
+      if (equals == 0 || equals == text.length() - 1) {
+        throw new InvalidInputException("--network takes NAME=FILE, not '" + text + "'");
+      }
+      return new Model(
+          equals < 0 ? null : text.substring(0, equals), Path.of(text.substring(equals + 1)));
+    }
+  }
+
   /** Loads everything and answers the query as written. Loading counts towards the limit. */
   public QueryAnswer answer(Optional<Duration> limit, Flags flags, RequestListener listener)
       throws IOException {
@@ -43,11 +57,7 @@ public record OfferedQuery(Path query, List<OfferedModel> models) {
     List<Network> networks = load(specification, flags);
     Models pair =
         ModelFlags.match(
-            "the first model",
-            networks.get(0),
-            "the second",
-            networks.get(networks.size() - 1),
-            listener);
+            "the first model", networks.get(0), "the second", networks.get(networks.size() - 1));
     Posed posed = request.poseQuery(specification, pair, listener);
     Result result = posed.ask(request.limited(options, 1)).result();
     listener.detail(result.subproblems() + " subproblems on " + result.kernels() + " kernels");
@@ -95,7 +105,7 @@ public record OfferedQuery(Path query, List<OfferedModel> models) {
       names.add(declared.name());
     }
     Map<String, Path> files = new HashMap<>();
-    for (OfferedModel model : models) {
+    for (Model model : models) {
       // Version 1.0 does not name its network, so any name stands for it.
       String name =
           model.name() == null || specification.version() == 1 ? names.get(0) : model.name();

@@ -3,12 +3,9 @@ package org.hexagondiff.cli.batch;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.hexagondiff.app.ask.OutputGuard;
-import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.Batch;
-import org.hexagondiff.app.batch.BatchSettings;
 import org.hexagondiff.app.batch.Coverage;
 import org.hexagondiff.app.batch.list.InstanceList;
-import org.hexagondiff.app.batch.list.Shard;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
@@ -34,31 +31,13 @@ public final class BatchCommand implements Subcommand {
   @Override
   public int run(Arguments arguments, Terminal terminal) throws IOException {
     Path source = arguments.file(0);
-    Path out = arguments.path("--out").orElseThrow();
-    BatchSettings settings = settings(arguments, terminal);
     InstanceList list = InstanceList.read(source);
     OutputGuard guard = list.protect(new OutputGuard()).reads(arguments);
     Reporter reporter = new Reporter(arguments, terminal, guard);
-    Coverage coverage = Batch.run(list, out, settings, guard, reporter);
+    Coverage coverage = new Batch(list, arguments, guard, terminal, reporter).run();
     if (!coverage.missing().isEmpty()) {
       terminal.error("interrupted; " + coverage.state());
     }
     return reporter.conclude(source, coverage);
-  }
-
-  private static BatchSettings settings(Arguments arguments, Terminal terminal) {
-    arguments.requireWith("--rerun-changed", "--resume");
-    BatchSettings.Start resuming =
-        arguments.has("--rerun-changed")
-            ? BatchSettings.Start.RERUN_CHANGED
-            : BatchSettings.Start.RESUME;
-    return new BatchSettings(
-        SearchFlags.options(arguments, terminal.cancellation()),
-        SearchFlags.threads(arguments),
-        terminal.cancellation(),
-        arguments,
-        Shard.parse(arguments.text("--shard").orElse("1/1")),
-        arguments.has("--resume") ? resuming : BatchSettings.Start.FRESH,
-        arguments.path("--counterexamples"));
   }
 }

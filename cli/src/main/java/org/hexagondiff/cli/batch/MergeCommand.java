@@ -40,7 +40,8 @@ public final class MergeCommand implements Subcommand {
     OutputGuard guard = new OutputGuard().reads(arguments).reads(arguments.files(0));
     list.ifPresent(known -> known.protect(guard));
     Reporter reporter = new Reporter(arguments, terminal, guard);
-    Coverage coverage = Merger.merge(arguments.files(0), list, arguments, out, reporter);
+    Coverage coverage = Merger.merge(arguments.files(0), list, arguments, out, terminal);
+    coverage.rows().forEach(reporter::finished);
     List<Instance> missing = coverage.missing();
     if (!missing.isEmpty()) {
       String rows = Numbers.count(missing.size(), "row", "rows");

@@ -63,16 +63,6 @@ final class Reporter implements BatchLog {
   }
 
   @Override
-  public void note(String message) {
-    terminal.note(message);
-  }
-
-  @Override
-  public void warning(String message) {
-    terminal.warning(message);
-  }
-
-  @Override
   public void crashed(Throwable failure) {
     crashed = true;
     if (terminal.isVerbose()) {

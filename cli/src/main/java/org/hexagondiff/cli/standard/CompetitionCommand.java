@@ -13,7 +13,6 @@ import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.standard.CompetitionFields;
-import org.hexagondiff.app.standard.CompetitionList;
 import org.hexagondiff.app.standard.OfferedQuery;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
@@ -58,7 +57,7 @@ public final class CompetitionCommand implements Subcommand {
 
   private static int runList(Arguments arguments, Terminal terminal) throws IOException {
     Path list = arguments.file(0);
-    List<CompetitionList.Row> rows = CompetitionList.read(list);
+    List<CompetitionFields.Row> rows = CompetitionFields.read(list);
     Optional<Duration> override = SearchFlags.timeout(arguments);
     Path folder = Files.createDirectories(arguments.path("--out").orElseThrow());
     // No result replaces a file, so the guard need not know the rows' inputs.
@@ -70,7 +69,7 @@ public final class CompetitionCommand implements Subcommand {
     }
     int code = ExitCode.OK;
     for (int n = 1; n <= rows.size(); n++) {
-      CompetitionList.Row row = rows.get(n - 1);
+      CompetitionFields.Row row = rows.get(n - 1);
       long start = System.nanoTime();
       String text;
       try {

@@ -10,7 +10,6 @@ import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.standard.Assignments;
-import org.hexagondiff.app.standard.OfferedModel;
 import org.hexagondiff.app.standard.OfferedQuery;
 import org.hexagondiff.app.standard.QueryAnswer;
 import org.hexagondiff.cli.shell.Arguments;
@@ -34,9 +33,9 @@ public final class VerifyCommand implements Subcommand {
 
   @Override
   public int run(Arguments arguments, Terminal terminal) throws IOException {
-    List<OfferedModel> models = new ArrayList<>();
+    List<OfferedQuery.Model> models = new ArrayList<>();
     for (String network : arguments.texts("--network")) {
-      models.add(OfferedModel.parse(network));
+      models.add(OfferedQuery.Model.parse(network));
     }
     Optional<Path> folder = arguments.path(SERIALISE);
     if (folder.isPresent()) {
@@ -48,7 +47,7 @@ public final class VerifyCommand implements Subcommand {
             .answer(SearchFlags.timeout(arguments), arguments, terminal);
     if (folder.isPresent()) {
       OutputGuard guard = new OutputGuard().reads(arguments).reads(List.of(arguments.file(0)));
-      guard.reads(Option.FIRST, models.stream().map(OfferedModel::file).toList());
+      guard.reads(Option.FIRST, models.stream().map(OfferedQuery.Model::file).toList());
       Assignments.serialise(answer.assignment(), folder.get(), guard);
     }
     String assignment = folder.isPresent() ? "" : Assignments.tensors(answer.assignment());

@@ -14,11 +14,7 @@ public enum RowVerdict {
   private final String word = name().toLowerCase(Locale.ROOT);
 
   public static RowVerdict of(Verdict verdict) {
-    return switch (verdict) {
-      case EQUIVALENT -> EQUIVALENT;
-      case DIFFERENT -> DIFFERENT;
-      case UNKNOWN -> UNKNOWN;
-    };
+    return valueOf(verdict.name());
   }
 
   public static Optional<RowVerdict> parse(String word) {

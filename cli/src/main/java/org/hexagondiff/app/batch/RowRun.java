@@ -1,5 +1,6 @@
 package org.hexagondiff.app.batch;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,10 @@ import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Tally;
+import org.hexagondiff.app.ask.Failures;
+import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.Posed;
+import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
@@ -20,37 +24,72 @@ import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Words;
 
-/** Gathers what a row's searches found: one search, or one for each sample. */
-final class RowFindings implements Survey.Listener {
-  private final Instance instance;
-  private final RowRemarks remarks;
-  private final List<String> sentences;
-  private List<String> leftOut = List.of();
-  private Optional<CounterexampleFolder.Entry> counterexample = Optional.empty();
-  private boolean vacuous = true;
-  private boolean cancelled;
+/**
+ * One row's searches, on any thread, and all that is to be written or told when the row's turn
+ * comes. A failure spoils only its own row.
+ */
+final class RowRun implements RequestListener, Survey.Listener {
+  final List<String> warnings = new ArrayList<>();
+  final List<String> notes = new ArrayList<>();
+  final ResultRow row;
+  Optional<CounterexampleFolder.Entry> counterexample = Optional.empty();
 
-  RowFindings(Instance instance, RowRemarks remarks) {
+  /** The cause of an error that is no fault of the input. */
+  Optional<Throwable> crash = Optional.empty();
+
+  /** Whether a search was cut short, so that the row is not to be saved. */
+  boolean cancelled;
+
+  private final Instance instance;
+  private final List<String> sentences = new ArrayList<>();
+  private List<String> leftOut = List.of();
+  private boolean vacuous = true;
+
+  RowRun(Instance instance, LoadedInputs inputs, Provenance provenance, Options shared) {
     this.instance = instance;
-    this.remarks = remarks;
-    sentences = new ArrayList<>(remarks.warnings);
+    String fingerprint = "";
+    ResultRow answer;
+    try {
+      String version = provenance.version(instance);
+      fingerprint = provenance.of(instance).toString();
+      Posed posed = inputs.pose(instance, this);
+      Optional<Duration> timeout = instance.timeout();
+      Options options = timeout.isPresent() ? shared.withTimeout(timeout.get()) : shared;
+      if (instance.has(Option.PART)) {
+        options = options.withPart(PartFile.of(instance, provenance).toSearch());
+      }
+      provenance.requireVersion(instance, version);
+      answer = search(posed, options);
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError failure) {
+      answer = ResultRow.error(instance, Failures.describe(failure));
+      counterexample = Optional.empty();
+      crash = Failures.isBadInput(failure) ? Optional.empty() : Optional.of(failure);
+    }
+    row = answer.with("fingerprint", fingerprint);
   }
 
-  /** Returns the row, or nothing if a cancellation cut a search short. */
-  Optional<RowAnswer> search(Posed posed, Options options) {
+  @Override
+  public void warning(String message) {
+    warnings.add(message);
+    sentences.add(message);
+  }
+
+  @Override
+  public void note(String message) {
+    notes.add(message);
+  }
+
+  private ResultRow search(Posed posed, Options options) {
     ResultRow.Figures figures = posed.sampled() ? survey(posed, options) : ask(posed, options);
-    if (cancelled) {
-      return Optional.empty();
-    }
+
     if (counterexample.isPresent() && !posed.sampled()) {
       sentences.add(0, RowConsistency.COUNTEREXAMPLE);
     }
     sentences.replaceAll(sentence -> sentence.replaceFirst("\\.$", ""));
-    ResultRow row =
-        ResultRow.of(instance, figures, posed.problem().arithmetic(), String.join("; ", sentences))
-            .with("vacuous", Boolean.toString(vacuous))
-            .with("left_out", InertText.oneLine(String.join("; ", leftOut)));
-    return Optional.of(new RowAnswer(row, counterexample, remarks, Optional.empty()));
+    return ResultRow.of(
+            instance, figures, posed.problem().arithmetic(), String.join("; ", sentences))
+        .with("vacuous", Boolean.toString(vacuous))
+        .with("left_out", InertText.oneLine(String.join("; ", leftOut)));
   }
 
   @Override
@@ -95,7 +134,7 @@ final class RowFindings implements Survey.Listener {
   /** Says why a verdict is unknown, and what may help. */
   private void explain(Result result, String subject) {
     result.reason().ifPresent(reason -> sentences.add(reason.description()));
-    sentences.addAll(RowAdvice.on(instance, result, subject, remarks));
+    sentences.addAll(RowAdvice.on(instance, result, subject, this));
   }
 
   private static String count(Tally tally, Question question) {
