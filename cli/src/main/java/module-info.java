@@ -7,6 +7,4 @@ module org.hexagondiff.cli {
   requires java.xml;
   requires org.apache.commons.csv;
   requires org.hexagondiff;
-  requires org.hexagondiff.formats;
-  requires org.hexagondiff.model;
 }

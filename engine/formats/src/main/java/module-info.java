@@ -9,11 +9,9 @@ module org.hexagondiff.formats {
   requires org.hexagondiff.model;
 
   exports org.hexagondiff.onnx to
-      org.hexagondiff,
-      org.hexagondiff.cli;
+      org.hexagondiff;
   exports org.hexagondiff.samples to
-      org.hexagondiff,
-      org.hexagondiff.cli;
+      org.hexagondiff;
   exports org.hexagondiff.vnnlib to
       org.hexagondiff;
 }

@@ -14,8 +14,7 @@ module org.hexagondiff.model {
       org.hexagondiff;
   exports org.hexagondiff.graph to
       org.hexagondiff.formats,
-      org.hexagondiff,
-      org.hexagondiff.cli;
+      org.hexagondiff;
   exports org.hexagondiff.model to
       org.hexagondiff.formats,
       org.hexagondiff;
