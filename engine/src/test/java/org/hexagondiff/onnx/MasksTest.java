@@ -87,9 +87,9 @@ class MasksTest {
   @Test
   void aComputedMaskIsCheckedToo() {
     Sketch finite = veiled(new Sketch(13, 2).then("Relu"), -1e38f);
-    assertTrue(graph(finite).nodes().stream().anyMatch(node -> node.ceiling().isSet()));
+    assertTrue(graph(finite).nodes().stream().anyMatch(node -> node.ceiling().size() < 1e38));
     Sketch infinite = veiled(new Sketch(13, 2).then("Relu"), Float.NEGATIVE_INFINITY);
-    assertTrue(graph(infinite).nodes().stream().noneMatch(node -> node.ceiling().isSet()));
+    assertTrue(graph(infinite).nodes().stream().noneMatch(node -> node.ceiling().size() < 1e38));
   }
 
   @Test
@@ -106,6 +106,35 @@ class MasksTest {
                 node ->
                     node.layer() instanceof Layer.Product
                         && node.drift() > RuntimeModel.FLOAT32.softmax(3)));
+  }
+
+  /** The softmax of three scores of which those above 1 are hidden, before or after a padding. */
+  private static Sketch padded(float pad, float mask, boolean padsFirst) {
+    Sketch sketch = new Sketch(13, 3).then("Greater", 1);
+    return padsFirst
+        ? sketch
+            .node("Add", "x", pad)
+            .node("Where", Sketch.resultOf(0), mask, Sketch.LAST)
+            .then("Softmax")
+        : sketch.then("Where", mask, "x").then("Add", pad).then("Softmax");
+  }
+
+  @Test
+  void aHiddenScoreHasWeightInARowThatIsMaskedThroughout() {
+    float low = -Float.MAX_VALUE;
+    double[] x = {0, 0.5, 2};
+    double[] open = {0.5, 0.5, 0};
+    double third = 1.0 / 3;
+    assertArrayEquals(
+        new double[] {third, third, third}, load(padded(low, low, true)).evaluate(x), 1e-12);
+    assertArrayEquals(open, load(padded(low, low, false)).evaluate(x), 1e-12);
+    assertArrayEquals(open, load(padded(-1e38f, low, true)).evaluate(x), 1e-12);
+    // Here the hidden score takes all the weight, which the graph cannot show.
+    NetworkPair pair =
+        NetworkPair.prepare(load(padded(low, -1e38f, true)), load(padded(low, -1e38f, false)));
+    Options options = Options.defaults().withMaxSubproblems(20);
+    assertEquals(
+        Verdict.UNKNOWN, pair.verify(Region.box(x, x), Property.epsilon(0.1), options).verdict());
   }
 
   private static Graph graph(Sketch sketch) {

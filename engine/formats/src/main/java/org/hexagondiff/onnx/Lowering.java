@@ -37,6 +37,7 @@ final class Lowering {
   private final Map<String, Value> values = new HashMap<>();
   private final Set<Step> done = Collections.newSetFromMap(new IdentityHashMap<>());
   private final TokenFlow tokens = new TokenFlow();
+  private final NanHandling nans = new NanHandling();
   private final Set<String> recognised = new HashSet<>();
   private final boolean recognises;
   private final Origins origins;
@@ -122,6 +123,9 @@ final class Lowering {
     }
     for (String output : outputs) {
       value(output);
+    }
+    if (nans.mayHide()) {
+      graph.noteTreatmentOfNan(nans.fingerprint(this));
     }
     graph.drawOn(List.of(), 0);
   }
@@ -209,9 +213,11 @@ final class Lowering {
       recognised.add(gated.activation().name());
     }
     try {
+      int first = graph.tensors();
       List<String> stored = origins.of(step.inputs());
       List<@Nullable Value> outputs =
           step.operator() instanceof Subgraphs ? inner(graph, step) : run(graph, step, stored);
+      nans.follow(step, graph, first);
       for (int i = 0; i < Math.min(outputs.size(), step.outputs().size()); i++) {
         Value output = outputs.get(i);
         if (output != null && !step.outputs().get(i).isEmpty()) {

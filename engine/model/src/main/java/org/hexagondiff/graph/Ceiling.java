@@ -5,7 +5,7 @@ package org.hexagondiff.graph;
  * Where it fails, the graph need not be the model's function, so nothing is concluded there.
  *
  * @param size what no neuron may exceed
- * @param masks identifies the layers that were left out
+ * @param masks identifies what was left out: those layers, or what the model makes of a NaN
  */
 public record Ceiling(double size, String masks) {
   public static final Ceiling NONE = new Ceiling(Double.POSITIVE_INFINITY, "");

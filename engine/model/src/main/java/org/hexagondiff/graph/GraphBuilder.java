@@ -63,6 +63,12 @@ public final class GraphBuilder {
     return masks.levels(tensor) != null;
   }
 
+  /** About the huge constant that a neuron includes, or 0. */
+  public double maskOf(int tensor, int neuron) {
+    double[] levels = masks.levels(tensor);
+    return levels == null ? 0 : levels[neuron];
+  }
+
   /** Whether a constant stands for minus infinity. */
   public static boolean isBottom(double constant) {
     return constant <= Masks.BOTTOM;
@@ -88,6 +94,11 @@ public final class GraphBuilder {
   public int source(int tensor, int neuron) {
     Selection selection = selections.get(tensor);
     return selection == null ? neuron : selection.sources[neuron];
+  }
+
+  /** The number of tensors so far. */
+  public int tensors() {
+    return nodes.size();
   }
 
   public int size(int tensor) {
@@ -124,6 +135,11 @@ public final class GraphBuilder {
     if (Double.isFinite(mask)) {
       masks.imposeCeilings(tensor, new double[] {mask});
     }
+  }
+
+  /** Tells the graph from an equal one that treats NaN in another way, which no layer shows. */
+  public void noteTreatmentOfNan(String treatment) {
+    impose(INPUT, new Ceiling(Double.MAX_VALUE, treatment));
   }
 
   void impose(int tensor, Ceiling ceiling) {

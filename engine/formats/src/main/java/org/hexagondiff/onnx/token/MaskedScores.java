@@ -113,9 +113,42 @@ final class MaskedScores {
     int[] shape = Shapes.broadcast(condition.shape(), Shapes.broadcast(yes.shape(), no.shape()));
     Value open = isBottom(no) ? reals.of(condition) : reals.below(reals.of(condition), 0.5);
     Value scores = isBottom(no) ? yes : no;
-    double mask = Arrays.stream(((Constant) (isBottom(no) ? no : yes)).values()).max().orElse(0);
+    Constant masks = (Constant) (isBottom(no) ? no : yes);
+    double mask = Arrays.stream(masks.values()).max().orElse(0);
     requireOutweighed(node, scores, mask);
-    return new Masked(call.broadcast(scores, shape), call.broadcast(open, shape), mask, whole);
+    scores = call.broadcast(scores, shape);
+    open = amidEarlierMasks(call, call.real(call.broadcast(open, shape)), scores, masks, mask);
+    return new Masked(scores, open, mask, whole);
+  }
+
+  /**
+   * An open score that was masked before need not outweigh a hidden one. If the two masks are one
+   * number, hiding such a score changes nothing, so it counts as open. Otherwise it counts as
+   * hidden, and a row that has no better score leaves the domain of the softmax.
+   */
+  private static Value amidEarlierMasks(
+      NodeCall call, Computed open, Value scores, Constant masks, double highest) {
+    double[] kept = call.budget.doubles(open.size());
+    double[] opened = call.budget.doubles(open.size());
+    boolean outweighs = true;
+    boolean same = masks.isUniform() && Double.isFinite(highest);
+    for (int j = 0; j < kept.length; j++) {
+      double earlier =
+          scores instanceof Computed x
+              ? call.graph.maskOf(x.tensor(), j)
+              : ((Constant) scores).at(j);
+      boolean masked = GraphBuilder.isBottom(earlier);
+      kept[j] = masked ? 0 : 1;
+      opened[j] = 1 - kept[j];
+      outweighs &= !masked || earlier > highest;
+      same &= !masked || earlier == highest;
+    }
+    return outweighs
+        ? open
+        : call.affine(
+            open,
+            new Constant(open.type(), open.shape(), kept),
+            same ? new Constant(open.type(), open.shape(), opened) : Constant.scalar(0));
   }
 
   /** A finite mask hides a score only while the others are far smaller than it. */
