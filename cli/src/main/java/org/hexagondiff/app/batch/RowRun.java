@@ -100,6 +100,9 @@ final class RowRun implements RequestListener, Survey.Listener {
   private ResultRow.Figures ask(Posed posed, Options options) {
     Result result = posed.ask(options).result();
     add(result, OptionalInt.empty());
+    if (result.partial()) {
+      sentences.add("this row covers only a part of the region");
+    }
     sentences.addAll(result.notes());
     explain(result, "the region");
     return ResultRow.Figures.of(result);

@@ -44,15 +44,16 @@ public final class Claims {
     if (question instanceof Question.HowFar) {
       return interval(question, result.found(), result.bound(), result.reason());
     }
+    String claim = claim(question) + (result.partial() ? ", in only a part of the region" : "");
     return switch (result.verdict()) {
-      case EQUIVALENT -> new Answer(Answer.Kind.EQUIVALENT, "proved that " + claim(question));
+      case EQUIVALENT -> new Answer(Answer.Kind.EQUIVALENT, "proved that " + claim);
       case DIFFERENT ->
           new Answer(
               Answer.Kind.DIFFERENT, finding(question, result.counterexample().orElseThrow()));
       case UNKNOWN ->
           new Answer(
               Answer.Kind.UNKNOWN,
-              "neither proved nor refuted that " + claim(question) + why(result.reason()));
+              "neither proved nor refuted that " + claim + why(result.reason()));
     };
   }
 

@@ -46,6 +46,7 @@ class SplitAndJoinTest {
     assertTrue(
         join(0, out).startsWith("equivalent: proved that no output differs by more than 80"));
 
+    assertTrue(Invocation.column(out, "message").get(0).contains("only a part of the region"));
     List<String> rows = Files.readAllLines(out);
     Path fewer = Files.write(folder.resolve("fewer.csv"), rows.subList(0, 3));
     assertTrue(join(3, fewer).contains("part-3: no result"));
@@ -76,7 +77,8 @@ class SplitAndJoinTest {
     run(0, "batch", list, "--out", out, "--shard=1/3", "--max-subproblems=1", QUICK);
     assertTrue(join(3, out).contains("part-1: unknown"));
     refusedAfter(out, text -> text.replace(",unknown,", ",equivalent,"), "contradicts itself", out);
-    run(0, "split", parts, "--part=part-1", "--parts=2", QUICK);
+    String json = run(0, "split", parts, "--part=part-1", "--parts=2", "--json", QUICK);
+    assertTrue(json.contains("\"partial\":true"), json);
     run(2, "split", parts, "--part=part-1", "--parts=2", QUICK);
     run(0, "batch", list, "--out", out, "--resume", QUICK);
     assertEquals(

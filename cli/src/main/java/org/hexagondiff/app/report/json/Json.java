@@ -52,6 +52,7 @@ public final class Json implements AutoCloseable {
     if (result.outlook().isPresent()) {
       outlook(result.outlook().get());
     }
+    generator.writeBooleanField("partial", result.partial());
     remarks(result.vacuous(), result.leftOut(), result.notes());
     generator.writeArrayFieldStart("outputs");
     for (Difference output : result.outputs()) {
