@@ -192,7 +192,7 @@ public final class NetworkPair {
     Arithmetic arithmetic =
         options.arithmetic == Arithmetic.REAL ? specification.arithmetic() : options.arithmetic;
     Request request = options.request(null, cases(specification), 0, quota);
-    Remarks remarks = specification.remarks(resolver.onNumbers());
+    Remarks remarks = specification.remarks(first, second, resolver.onNumbers());
     // Each case has its own formula. What they have in common is how differences are reported.
     Violation reported = new Violation.Distance(Violation.Metric.LINF, Double.POSITIVE_INFINITY);
     return answer(

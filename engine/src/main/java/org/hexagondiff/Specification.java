@@ -9,6 +9,7 @@ import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.ports.DeclaredShapes;
 import org.hexagondiff.property.ComparedOutputs;
+import org.hexagondiff.property.DeclaredNetworks;
 import org.hexagondiff.property.Remarks;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.vnnlib.Query;
@@ -140,21 +141,22 @@ public final class Specification {
     }
   }
 
-  /** The query as written, once its shapes are known to fit; empty if it is vacuous. */
+  /** The query as written, once the models are known to fit it; empty if it is vacuous. */
   List<Case> cases(Model first, Model second) {
     requireInputs(first, second);
-    for (int n = 0; n < networkCount(); n++) {
-      Signature declared = query.networks().get(n);
-      Model model = n == 0 ? first : second;
-      // A box in version 1.0 need not declare any output.
-      if (declared.output().size() > 0) {
-        try {
+    try {
+      DeclaredNetworks.require(query.networks(), first, second);
+      for (int n = 0; n < networkCount(); n++) {
+        Signature declared = query.networks().get(n);
+        Model model = n == 0 ? first : second;
+        // A box in version 1.0 need not declare any output.
+        if (declared.output().size() > 0) {
           ComparedOutputs.requireNumbers(model, n == 0 ? "first" : "second");
-        } catch (Refusal e) {
-          throw new InvalidInputException(String.valueOf(e.getMessage()), e);
+          DeclaredShapes.require(declared.outputs(), model.compared(), "output");
         }
-        require(declared.outputs(), model.compared(), "output");
       }
+    } catch (Refusal e) {
+      throw new InvalidInputException(file + ": " + e.getMessage(), e);
     }
     return query.cases();
   }
@@ -168,7 +170,8 @@ public final class Specification {
   }
 
   /** Adds what an answer to the query as written must say. */
-  Remarks remarks(Remarks others) {
+  Remarks remarks(Model first, Model second, Remarks given) {
+    Remarks others = DeclaredNetworks.noted(query.networks(), first, second, given);
     Remarks remarks =
         arithmetic() == Arithmetic.REAL
             ? others

@@ -81,6 +81,46 @@ class SpecificationTest {
         specification.declarations().get(1));
   }
 
+  private Result asWritten(String relation, String type, Sketch first, Sketch second)
+      throws IOException {
+    String text =
+        """
+        (vnnlib-version <2.0>)
+        (declare-network f (declare-input A TYPE [1]) (declare-output F TYPE [1]))
+        (declare-network g (RELATION f) (declare-input B TYPE [1]) (declare-output G TYPE [1]))
+        (assert (and (>= A[0] 0) (<= A[0] 1) (== A[0] B[0]) (> F[0] (+ G[0] 5))))
+        """;
+    Path file =
+        save("related", text.replace("RELATION", relation).replace("TYPE", type).getBytes(UTF_8));
+    return NetworkPair.prepare(
+            Network.load(Sketch.bytes(first.model()), LoadOptions.defaults()),
+            Network.load(Sketch.bytes(second.model()), LoadOptions.defaults()))
+        .verify(Specification.read(file), Options.defaults());
+  }
+
+  @Test
+  void modelsAreHeldToWhatIsDeclaredOfThem() throws IOException {
+    Sketch first = new Sketch(13, 1).then("Mul", 2).then("Div", 3).then("Relu");
+    Sketch other = new Sketch(13, 1).then("Mul", 2).then("Div", 5).then("Relu");
+    assertEquals(Verdict.EQUIVALENT, asWritten("equal-to", "real", first, first).verdict());
+    Exception unequal =
+        assertThrows(
+            InvalidInputException.class, () -> asWritten("equal-to", "real", first, other));
+    assertTrue(unequal.toString().contains("g is equal-to f, but"), unequal.toString());
+    assertEquals(List.of(), asWritten("isomorphic-to", "real", first, other).notes());
+    Sketch plain = new Sketch(13, 1).then("Neg");
+    assertTrue(
+        asWritten("isomorphic-to", "real", first, plain)
+            .notes()
+            .toString()
+            .contains("layers differ"));
+    Sketch half = new Sketch(13, 1).then("Cast", Sketch.with("to", Sketch.HALF));
+    Exception typed =
+        assertThrows(
+            InvalidInputException.class, () -> asWritten("isomorphic-to", "float32", first, half));
+    assertTrue(typed.toString().contains("G is declared float32, but"), typed.toString());
+  }
+
   @Test
   void aFileThatFitsDoesNotExcuseTheNext() throws IOException {
     Network network =

@@ -3,6 +3,7 @@ package org.hexagondiff.pair;
 import java.util.Arrays;
 import java.util.Objects;
 import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.LayerParts;
 import org.hexagondiff.graph.Node;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Records are compared by hand, because their generated methods are slow to start.
  */
-final class Sameness {
+public final class Sameness {
   private static final int HASHED_NUMBERS = 16;
 
   /** Activations this near can be twins, such as a GELU and its spelling in float16. */
@@ -32,6 +33,16 @@ final class Sameness {
     if (parts.commutes()) {
       Arrays.sort(operands);
     }
+  }
+
+  /** Whether two graphs are the same, node for node. */
+  public static boolean holds(Graph first, Graph second) {
+    boolean same =
+        first.output() == second.output() && first.nodes().size() == second.nodes().size();
+    for (int t = 0; same && t < first.nodes().size(); t++) {
+      same = new Sameness(first.nodes().get(t)).equals(new Sameness(second.nodes().get(t)));
+    }
+    return same;
   }
 
   @Override

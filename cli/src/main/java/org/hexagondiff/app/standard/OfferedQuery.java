@@ -2,7 +2,6 @@ package org.hexagondiff.app.standard;
 
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,12 +12,10 @@ import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
 import org.hexagondiff.Options;
-import org.hexagondiff.Port;
 import org.hexagondiff.Question;
 import org.hexagondiff.Result;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Specification.Declaration;
-import org.hexagondiff.Specification.Tensor;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.ModelFlags;
 import org.hexagondiff.app.ask.Option;
@@ -68,33 +65,18 @@ public record OfferedQuery(Path query, List<Model> models) {
     return new QueryAnswer(specification, result);
   }
 
-  private List<Network> load(Specification specification, Flags flags) throws IOException {
+  private List<Network> load(Specification specification, Flags flags) {
     Map<String, Path> files = filesByName(specification);
     List<Network> networks = new ArrayList<>();
     for (Declaration declared : specification.declarations()) {
       String name = declared.name();
-      Path file = files.get(declared.equalTo().orElse(name));
+      // The lists of VNN-COMP name a model for an equal-to network too.
+      Path earlier = declared.equalTo().map(files::get).orElse(null);
+      Path file = files.getOrDefault(name, earlier);
       if (file == null) {
         throw new InvalidInputException(query + ": no model is given for the network " + name);
       }
-      // The lists of VNN-COMP name a model for an equal-to network too.
-      if (!Files.isSameFile(file, files.getOrDefault(name, file))) {
-        throw new InvalidInputException(
-            query + ": " + name + " is equal-to another network, but is given a different model");
-      }
-      Network network =
-          declared.equalTo().isPresent() ? networks.get(0) : ModelFlags.load(flags, file);
-      for (Port port : network.inputs()) {
-        if (port.role() == Port.Role.FREE) {
-          requireType(declared.input(), port.type(), file);
-        }
-      }
-      for (Port port : network.outputs()) {
-        if (port.role() == Port.Role.COMPARED) {
-          requireType(declared.output(), port.type(), file);
-        }
-      }
-      networks.add(network);
+      networks.add(file.equals(earlier) ? networks.get(0) : ModelFlags.load(flags, file));
     }
     return networks;
   }
@@ -119,12 +101,5 @@ public record OfferedQuery(Path query, List<Model> models) {
       }
     }
     return files;
-  }
-
-  private static void requireType(Tensor declared, String actual, Path model) {
-    if (!declared.type().equalsIgnoreCase("real") && !declared.type().equalsIgnoreCase(actual)) {
-      throw new InvalidInputException(
-          model + ": " + declared.name() + " is declared " + declared.type() + " but is " + actual);
-    }
   }
 }

@@ -102,7 +102,7 @@ final class FlatScope implements Scope {
     }
     Tensor input = tensor("X", inputs, inputLine);
     return List.of(
-        new Signature("N", null, List.of(input), List.of(tensor("Y", outputs, outputLine))));
+        new Signature("N", null, false, List.of(input), List.of(tensor("Y", outputs, outputLine))));
   }
 
   private static Tensor tensor(String name, BitSet declared, int line) {

@@ -7,9 +7,14 @@ import org.jspecify.annotations.Nullable;
  * What a file declares of one network.
  *
  * @param equalTo the earlier network that is the same model, if any
+ * @param isomorphic whether it is said to be the earlier network with other weights
  */
 public record Signature(
-    String name, @Nullable String equalTo, List<Tensor> inputs, List<Tensor> outputs) {
+    String name,
+    @Nullable String equalTo,
+    boolean isomorphic,
+    List<Tensor> inputs,
+    List<Tensor> outputs) {
   /** All inputs as one tensor. */
   public Tensor input() {
     return joined(inputs);

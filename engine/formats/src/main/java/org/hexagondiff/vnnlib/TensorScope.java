@@ -92,7 +92,13 @@ final class TensorScope implements Scope {
     if (inputs.isEmpty() || outputs.isEmpty()) {
       throw refusal(line, "the network " + quote(name) + " needs an input and an output");
     }
-    Signature network = new Signature(name, equalTo, List.copyOf(inputs), List.copyOf(outputs));
+    Signature network =
+        new Signature(
+            name,
+            equalTo,
+            relative != null && equalTo == null,
+            List.copyOf(inputs),
+            List.copyOf(outputs));
     if (!networks.isEmpty()) {
       requireSameSize(networks.get(0).input(), network.input());
       requireSameSize(networks.get(0).output(), network.output());

@@ -38,6 +38,11 @@ public record Model(
     return of(graph, Head.Classes.of(graph, graph, scale));
   }
 
+  /** Whether it has the ports of a network that was not read from a file. */
+  public boolean isBuilt() {
+    return inputs.equals(of(graph, head).inputs);
+  }
+
   public List<ModelPort> free() {
     return inputs.stream().filter(port -> port.use() == ModelPort.Use.FREE).toList();
   }
