@@ -263,8 +263,7 @@ public final class GraphBuilder {
         || Arrays.stream(levels).noneMatch(level -> level == Double.NEGATIVE_INFINITY)) {
       return activate(name, input, activation);
     }
-    int[] live = budget.ints(levels.length);
-    Arrays.setAll(live, j -> levels[j] <= Masks.BOTTOM ? -1 : j);
+    int[] live = budget.ints(levels.length, j -> levels[j] <= Masks.BOTTOM ? -1 : j);
     return select(name, activate(name, masks.cleared(input), activation), live);
   }
 

@@ -44,8 +44,7 @@ public record Groups(GraphBuilder graph, String name) {
     if (levels == null) {
       return new FaintMasks(graph, name).softmax(input, starts);
     }
-    int[] all = graph.budget().ints(levels.length);
-    Arrays.setAll(all, j -> j);
+    int[] all = graph.budget().ints(levels.length, j -> j);
     UnmaskedGroups unmasked = UnmaskedGroups.of(graph, input, starts, all, levels);
     int shares = unmasked.input();
     if (unmasked.members().length > 0) {

@@ -88,8 +88,7 @@ final class Masks {
     if (Arrays.stream(found).anyMatch(level -> level <= BOTTOM && Double.isFinite(level))) {
       imposeCeilings(tensor, found);
     }
-    int[] live = graph.budget().ints(found.length);
-    Arrays.setAll(live, j -> found[j] <= BOTTOM ? -1 : j);
+    int[] live = graph.budget().ints(found.length, j -> found[j] <= BOTTOM ? -1 : j);
     return picked(tensor, live, 0);
   }
 

@@ -1,5 +1,9 @@
 package org.hexagondiff.graph;
 
+import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntUnaryOperator;
+
 /**
  * The memory that building one graph may allocate. It is spent before each allocation, so a small
  * description of something huge is refused instead of filling the heap.
@@ -33,6 +37,18 @@ public final class MemoryBudget {
 
   public double[] doubles(long length) {
     return new double[afford(length, Double.BYTES)];
+  }
+
+  public double[] doubles(long length, IntToDoubleFunction element) {
+    double[] array = doubles(length);
+    Arrays.setAll(array, element);
+    return array;
+  }
+
+  public int[] ints(long length, IntUnaryOperator element) {
+    int[] array = ints(length);
+    Arrays.setAll(array, element);
+    return array;
   }
 
   public int[] ints(long length) {

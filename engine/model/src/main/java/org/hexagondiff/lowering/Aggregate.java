@@ -71,8 +71,7 @@ public enum Aggregate {
   private static Computed products(
       NodeBuilder node, Computed x, int[] members, int groups, int from, int to) {
     if (to - from == 1) {
-      int[] sources = node.budget.ints(groups);
-      Arrays.setAll(sources, g -> members[g * (members.length / groups) + from]);
+      int[] sources = node.budget.ints(groups, g -> members[g * (members.length / groups) + from]);
       return node.real(node.selected(x, new int[] {groups}, sources));
     }
     int middle = (from + to) >>> 1;

@@ -40,8 +40,7 @@ public record Interpolation(boolean cubic, float coefficient, boolean widens, bo
         continue;
       }
       if (filter == null && axis.mapping() != ResizeAxis.Mapping.TF_CROP_AND_RESIZE) {
-        int[] visited = node.budget.ints(axis.output());
-        Arrays.setAll(visited, axis::nearest);
+        int[] visited = node.budget.ints(axis.output(), axis::nearest);
         x = node.along(x, a, visited);
         continue;
       }

@@ -13,13 +13,9 @@ public final class Layouts {
   /** Replaces an axis by the shape of the indices, which may count from its end. */
   public static Value gathered(NodeBuilder node, Value x, int axis, int[] indices, int[] inserted) {
     int length = x.shape()[axis];
-    int[] visited = node.budget.ints(indices.length);
-    Arrays.setAll(visited, i -> Shapes.index(indices[i], length));
-    int[] shape = Arrays.copyOf(x.shape(), x.rank() - 1 + inserted.length);
-    System.arraycopy(inserted, 0, shape, axis, inserted.length);
-    System.arraycopy(x.shape(), axis + 1, shape, axis + inserted.length, x.rank() - 1 - axis);
-    return node.along(x, axis, visited).reshaped(shape);
-  }
+    int[] visited = node.budget.ints(indices.length, i -> Shapes.index(indices[i], length));
+    return node.along(x, axis, visited).reshaped(Shapes.spliced(x.shape(), axis, inserted, axis + 1));
+}
 
   public static Value tiled(NodeBuilder node, Value x, int[] repeats) {
     if (repeats.length != x.rank()) {
@@ -28,8 +24,7 @@ public final class Layouts {
     Indexing indexing = new Indexing(node.budget, x.shape());
     for (int axis = 0; axis < repeats.length; axis++) {
       int length = x.shape()[axis];
-      int[] visited = node.budget.ints(Shapes.dimension((long) length * repeats[axis]));
-      Arrays.setAll(visited, i -> i % length);
+      int[] visited = node.budget.ints(Shapes.dimension((long) length * repeats[axis]), i -> i % length);
       indexing.visit(axis, visited);
     }
     return node.rearranged(x, indexing);

@@ -222,6 +222,17 @@ public class NodeBuilder {
     return rearranged(value, new Indexing(budget, value.shape(), order));
   }
 
+  /** The runs along an axis, as [axes before, axes after, axis]. */
+  public Value rows(Value value, int axis) {
+    return transposed(value.grouped(axis, axis + 1), 0, 2, 1);
+  }
+
+  /** The tensor of a shape whose {@link #rows} these are. */
+  public Value fromRows(Value rows, int[] shape, int axis) {
+    Value box = rows.reshaped(Shapes.size(shape, 0, axis), Shapes.size(shape, axis + 1, shape.length), shape[axis]);
+    return transposed(box, 0, 2, 1).reshaped(shape);
+  }
+
   public Value broadcast(Value value, int[] shape) {
     Shapes.requireBroadcast(value.shape(), shape);
     return value.size() == Shapes.size(shape)

@@ -1,6 +1,5 @@
 package org.hexagondiff.lowering;
 
-import java.util.Arrays;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.tensor.Computed;
@@ -18,10 +17,9 @@ public final class Normalisations {
 
   /** The softmax along one axis, where it does not give the model's class probabilities. */
   public static Computed softmax(NodeBuilder node, Computed x, int axis) {
-    Computed rows = node.real(node.transposed(around(x, axis), 0, 2, 1));
+    Computed rows = node.real(node.rows(x, resolved(x, axis)));
     int length = rows.shape()[2];
-    int[] starts = node.budget.ints(x.size() / length + 1L);
-    Arrays.setAll(starts, row -> row * length);
+    int[] starts = node.budget.ints(x.size() / length + 1L, row -> row * length);
     Computed shares = rows.next(node.groups.softmax(rows.tensor(), starts));
     return node.real(node.transposed(shares, 0, 2, 1)).reshaped(x.shape());
   }
@@ -37,25 +35,22 @@ public final class Normalisations {
     if (isOneGroup(node, x, axis)) {
       return x.next(node.groups.logSoftmax(x.tensor(), Activations.SOFTPLUS));
     }
-    Computed box = around(x, axis);
+    Value box = x.grouped(resolved(x, axis), resolved(x, axis) + 1);
     Value totals = Aggregate.LOG_SUM_EXP.over(node, box, new int[] {1}, true);
     return node.real(node.minus(box, totals)).reshaped(x.shape());
   }
 
   private static boolean isOneGroup(NodeBuilder node, Computed x, int axis) {
-    return around(x, axis).shape()[1] == x.size()
+    return x.shape()[resolved(x, axis)] == x.size()
         && !node.graph.isMasked(x.tensor())
         && !node.isConstant();
   }
 
-  /** The tensor as [before, axis, after]. */
-  private static Computed around(Computed x, int axis) {
-    int at = Shapes.axis(axis, x.rank());
+  private static int resolved(Computed x, int axis) {
     if (x.size() == 0) {
       throw new Refusal("its input is empty");
     }
-    int[] shape = x.shape();
-    return x.reshaped(Shapes.size(shape, 0, at), shape[at], Shapes.size(shape, at + 1, x.rank()));
+    return Shapes.axis(axis, x.rank());
   }
 
   /** Divides by the root of the mean square from an axis on, after taking off the mean if asked. */

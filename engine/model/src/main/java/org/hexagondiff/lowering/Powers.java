@@ -44,8 +44,7 @@ public final class Powers {
         && graph.layer(source) instanceof Layer.Nonlinear root
         && root.activation() instanceof Power power) {
       Activation inverse = power.inverseDeviation();
-      int[] sources = node.budget.ints(x.size());
-      Arrays.setAll(sources, j -> graph.source(x.tensor(), j));
+      int[] sources = node.budget.ints(x.size(), j -> graph.source(x.tensor(), j));
       if (inverse != null && Arrays.stream(sources).allMatch(j -> j >= 0)) {
         int inverted = graph.activate(node.name, root.input(), inverse);
         return x.next(graph.select(node.name, inverted, sources));

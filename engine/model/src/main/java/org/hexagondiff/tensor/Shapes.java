@@ -161,4 +161,21 @@ public final class Shapes {
     column[axis] = length;
     return column;
   }
+
+  /** The shape with other axes in place of those from {@code from} up to {@code to}. */
+  public static int[] spliced(int[] shape, int from, int[] others, int to) {
+    int[] spliced = Arrays.copyOf(shape, shape.length - (to - from) + others.length);
+    System.arraycopy(others, 0, spliced, from, others.length);
+    System.arraycopy(shape, to, spliced, from + others.length, shape.length - to);
+    return spliced;
+  }
+
+  /** The length of the tuples in the last axis of indices, which share their batch axes with data. */
+  public static int tupleLength(int[] data, int[] indices, int batch) {
+    int length = indices[axis(-1, indices.length)];
+    if (batch < 0 || batch >= indices.length || length < 1 || batch + length > data.length || !Arrays.equals(indices, 0, batch, data, 0, batch)) {
+      throw mismatch(data, indices);
+    }
+    return length;
+  }
 }

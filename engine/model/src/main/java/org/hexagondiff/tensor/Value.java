@@ -11,6 +11,12 @@ public sealed interface Value permits Constant, Computed {
   /** The same elements in another shape of the same size. */
   Value reshaped(int... shape);
 
+  /** In three axes: those before {@code from}, those from there up to {@code to}, and the rest. */
+  default Value grouped(int from, int to) {
+    int[] shape = shape();
+    return reshaped(Shapes.size(shape, 0, from), Shapes.size(shape, from, to), Shapes.size(shape, to, rank()));
+  }
+
   default int rank() {
     return shape().length;
   }

@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Form;
-import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.OnnxOperators;
 import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.tensor.Computed;
@@ -109,15 +108,14 @@ final class MaskedScores {
     }
     node.settings().attributes.requireAllRead();
     Reals reals = node.reals();
-    NodeCall call = reals.call();
     int[] shape = Shapes.broadcast(condition.shape(), Shapes.broadcast(yes.shape(), no.shape()));
     Value open = isBottom(no) ? reals.of(condition) : reals.below(reals.of(condition), 0.5);
     Value scores = isBottom(no) ? yes : no;
     Constant masks = (Constant) (isBottom(no) ? no : yes);
     double mask = Arrays.stream(masks.values()).max().orElse(0);
     requireOutweighed(node, scores, mask);
-    scores = call.broadcast(scores, shape);
-    open = amidEarlierMasks(call, call.real(call.broadcast(open, shape)), scores, masks, mask);
+    scores = reals.broadcast(scores, shape);
+    open = amidEarlierMasks(reals, reals.real(reals.broadcast(open, shape)), scores, masks, mask);
     return new Masked(scores, open, mask, whole);
   }
 
@@ -127,15 +125,15 @@ final class MaskedScores {
    * hidden, and a row that has no better score leaves the domain of the softmax.
    */
   private static Value amidEarlierMasks(
-      NodeCall call, Computed open, Value scores, Constant masks, double highest) {
-    double[] kept = call.budget.doubles(open.size());
-    double[] opened = call.budget.doubles(open.size());
+      Reals reals, Computed open, Value scores, Constant masks, double highest) {
+    double[] kept = reals.budget.doubles(open.size());
+    double[] opened = reals.budget.doubles(open.size());
     boolean outweighs = true;
     boolean same = masks.isUniform() && Double.isFinite(highest);
     for (int j = 0; j < kept.length; j++) {
       double earlier =
           scores instanceof Computed x
-              ? call.graph.maskOf(x.tensor(), j)
+              ? reals.graph.maskOf(x.tensor(), j)
               : ((Constant) scores).at(j);
       boolean masked = GraphBuilder.isBottom(earlier);
       kept[j] = masked ? 0 : 1;
@@ -145,7 +143,7 @@ final class MaskedScores {
     }
     return outweighs
         ? open
-        : call.affine(
+        : reals.affine(
             open,
             new Constant(open.type(), open.shape(), kept),
             same ? new Constant(open.type(), open.shape(), opened) : Constant.scalar(0));

@@ -93,7 +93,6 @@ final class MaskedSoftmax {
 
   /** The result for each block along the axis. */
   private static List<Value> shares(Reals reals, Pruned x, Map<Integer, Integer> cell, int axis) {
-    NodeCall call = reals.call();
     TokenAxis tokens = x.tokens(axis);
     List<Candidate> originals = tokens.blocks().get(0);
     List<Value> scores = capped(reals, x, cell, axis);
@@ -104,21 +103,21 @@ final class MaskedSoftmax {
     List<Value> added = new ArrayList<>();
     if (tokens.blocks().size() > 1) {
       // Among all tokens, the originals have only a part of the weight.
-      Value all = softmax(reals, call.joined(scores, axis), axis);
-      Value part = reals.total(Pruned.along(call, all, axis, Shapes.range(originals.size())), axis);
+      Value all = softmax(reals, reals.joined(scores, axis), axis);
+      Value part = reals.total(Pruned.along(reals, all, axis, Shapes.range(originals.size())), axis);
       kept = reals.times(kept, part);
       dropped = reals.times(dropped, part);
       for (int block = 1; block < tokens.blocks().size(); block++) {
         Value own =
             Pruned.along(
-                call, all, axis, Shapes.range(tokens.start(block), tokens.start(block + 1)));
+                reals, all, axis, Shapes.range(tokens.start(block), tokens.start(block + 1)));
         own = reals.times(own, x.presence(reals, axis, tokens.blocks().get(block)));
         added.add(own);
         kept = reals.plus(kept, reals.total(own, axis));
         dropped = reals.minus(dropped, reals.total(own, axis));
       }
     }
-    Value inverse = call.activated(call.real(kept), INVERSE);
+    Value inverse = reals.activated(reals.real(kept), INVERSE);
     Value correction = reals.plus(reals.times(dropped, inverse), Constant.scalar(1));
     List<Value> blocks =
         new ArrayList<>(List.of(scaled(reals, staying, correction, axis, tokens.length())));
@@ -128,7 +127,6 @@ final class MaskedSoftmax {
 
   /** Each block's scores. Capping the dropped ones changes no result, but keeps it finite. */
   private static List<Value> capped(Reals reals, Pruned x, Map<Integer, Integer> cell, int axis) {
-    NodeCall call = reals.call();
     TokenAxis tokens = x.tokens(axis);
     List<Candidate> originals = tokens.blocks().get(0);
     Candidate fixed = originals.stream().filter(Candidate::isFixed).findFirst().orElse(null);
@@ -136,7 +134,7 @@ final class MaskedSoftmax {
         fixed == null
             ? x.mean(reals, cell, axis)
             : Pruned.along(
-                call,
+                reals,
                 reals.of(x.block(Pruned.with(cell, axis, 0))),
                 axis,
                 new int[] {originals.indexOf(fixed)});
@@ -146,7 +144,7 @@ final class MaskedSoftmax {
       Value scores = reals.of(x.block(Pruned.with(cell, axis, block)));
       List<Candidate> candidates = tokens.blocks().get(block);
       if (!candidates.stream().allMatch(Candidate::isAlwaysThere)) {
-        Value excess = call.activated(call.real(reals.minus(scores, cap)), Rectifier.RELU);
+        Value excess = reals.activated(reals.real(reals.minus(scores, cap)), Rectifier.RELU);
         Value absent = reals.below(x.presence(reals, axis, candidates), 0.5);
         scores = reals.minus(scores, reals.times(excess, absent));
       }
@@ -156,7 +154,7 @@ final class MaskedSoftmax {
   }
 
   private static Value softmax(Reals reals, Value scores, int axis) {
-    return Normalisations.softmax(reals.call(), reals.call().real(scores), axis);
+    return Normalisations.softmax(reals, reals.real(scores), axis);
   }
 
   /**
@@ -166,16 +164,12 @@ final class MaskedSoftmax {
    * a float32.
    */
   private static Value scaled(Reals reals, Value shares, Value factors, int axis, int scores) {
-    NodeCall call = reals.call();
     int[] shape = shares.shape();
-    int outer = Shapes.size(shape, 0, axis);
-    int inner = Shapes.size(shape, axis + 1, shape.length);
-    int left =
-        call.real(call.transposed(shares.reshaped(outer, shape[axis], inner), 0, 2, 1)).tensor();
-    Layer.Product layer =
-        new Layer.Product(left, call.real(factors).tensor(), outer * inner, shape[axis], 1, 1, 1);
+    int left = reals.real(reals.rows(shares, axis)).tensor();
+ int rows = shares.size() / shape[axis];
+Layer.Product layer =
+        new Layer.Product(left, reals.real(factors).tensor(), rows, shape[axis], 1, 1, 1);
     double error = Math.expm1((2.0 * scores + 512) * Constant.ONE_ROUNDING);
-    Value rows = reals.tensor(call.graph.add(call.name, layer, error), outer, inner, shape[axis]);
-    return call.transposed(rows, 0, 2, 1).reshaped(shape);
-  }
+    return reals.fromRows(reals.tensor(reals.graph.add(reals.name, layer, error), shape), shape, axis);
+}
 }

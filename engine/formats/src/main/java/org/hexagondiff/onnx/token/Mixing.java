@@ -94,7 +94,7 @@ final class Mixing {
             cell -> {
               Reals reals = node.reals();
               Value terms = neutralised(reals, x, cell, axis, aggregate == Aggregate.SUM);
-              Value result = aggregate.over(reals.call(), terms, axes, keep);
+              Value result = aggregate.over(reals, terms, axes, keep);
               return node.finished(reals.rounded(x.type(), reals.over(result, divisor)));
             }));
   }
@@ -102,7 +102,7 @@ final class Mixing {
   /** A candidate that is not there gets 0 for a sum, and the others' mean for an extreme. */
   private static Value neutralised(
       Reals reals, Pruned x, Map<Integer, Integer> cell, int axis, boolean summed) {
-    Value all = reals.of(x.whole(reals.call(), cell, axis));
+    Value all = reals.of(x.whole(reals, cell, axis));
     Value present = x.presence(reals, axis, x.tokens(axis).candidates());
     return summed
         ? reals.times(all, present)

@@ -33,7 +33,7 @@ final class Picking {
     Reals reals = node.reals();
     TokenAxis before = x.tokens(axis);
     List<Candidate> candidates = before.candidates();
-    Value scores = x.whole(reals.call(), Map.of(), axis).reshaped(candidates.size());
+    Value scores = x.whole(reals, Map.of(), axis).reshaped(candidates.size());
     Ranks ranks = new Ranks(reals, scores, order.largest());
     Value ranked =
         x.isPlain()
@@ -42,7 +42,7 @@ final class Picking {
                 TokenAxis.presence(reals, candidates), TokenAxis.places(reals, candidates));
     Candidate.Ranking ranking =
         new Candidate.Ranking(
-            reals.call().real(ranked).tensor(),
+            reals.real(ranked).tensor(),
             (x.isPlain() ? 1 : 2) * candidates.size(),
             order.sorted());
     List<List<Candidate>> blocks = new ArrayList<>();
@@ -128,8 +128,8 @@ final class Picking {
     CommonAxes common = new CommonAxes(rest, (i, a) -> a, false);
     require(common.tokenAxes.size() == 1);
     Reals reals = node.reals();
-    Value indices = common.operand(0).whole(reals.call(), Map.of(), axis);
-    Value updates = common.operand(1).whole(reals.call(), Map.of(), axis);
+    Value indices = common.operand(0).whole(reals, Map.of(), axis);
+    Value updates = common.operand(1).whole(reals, Map.of(), axis);
     Value present =
         common.operand(0).presence(reals, axis, common.operand(0).tokens(axis).candidates());
     if (reduction.equals("add")) {
@@ -138,8 +138,8 @@ final class Picking {
     }
     // The operator refuses constant indices that repeat, so no two candidates meet.
     require(reduction.equals("none") && indices instanceof Constant);
-    Value zeros = reals.call().broadcast(Constant.scalar(0), data.shape());
-    Value hit = node.first(zeros, indices, reals.call().broadcast(present, indices.shape()));
+    Value zeros = reals.broadcast(Constant.scalar(0), data.shape());
+    Value hit = node.first(zeros, indices, reals.broadcast(present, indices.shape()));
     Value all = node.first(data, indices, updates);
     reals = node.reals();
     Value yes = reals.of(all);

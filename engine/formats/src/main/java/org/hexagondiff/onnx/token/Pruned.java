@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
-import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -117,16 +117,16 @@ record Pruned(
   }
 
   /** All blocks along one axis, joined. */
-  Value whole(NodeCall call, Map<Integer, Integer> cell, int axis) {
+  Value whole(NodeBuilder node, Map<Integer, Integer> cell, int axis) {
     List<Value> parts = new ArrayList<>();
     for (int block = 0; block < tokens(axis).blocks().size(); block++) {
       parts.add(block(with(cell, axis, block)));
     }
-    return call.joined(parts, axis);
+    return node.joined(parts, axis);
   }
 
   /** The same with an axis in another arrangement of its candidates. */
-  Pruned arranged(NodeCall call, int axis, TokenAxis like) {
+  Pruned arranged(NodeBuilder node, int axis, TokenAxis like) {
     if (like.equals(tokens(axis))) {
       return this;
     }
@@ -136,50 +136,47 @@ record Pruned(
         with(tokenAxes, axis, like),
         cell -> {
           int[] order = TokenAxis.find(like.blocks().get(number(cell, axis)), own);
-          return along(call, whole(call, cell, axis), axis, order);
+          return along(node, whole(node, cell, axis), axis, order);
         });
   }
 
   /** The same with numbers in place of its {@link #targets}. */
-  Pruned numbered(NodeCall call) {
+  Pruned numbered(NodeBuilder node) {
     if (targets.isEmpty()) {
       return this;
     }
-    Reals reals = new Reals(call);
+    Reals reals = new Reals(node);
     Value places = TokenAxis.places(reals, targets);
     return of(
         shape,
         tokenAxes,
         cell -> {
           Constant block = (Constant) block(cell);
-          return reals.exactly(type(), call.selected(places, block.shape(), integers(block)));
+          return reals.exactly(type(), node.selected(places, block.shape(), integers(block)));
         });
   }
 
   /** The same with an axis in the model's own order, which then depends on all the ranks. */
-  Pruned ordered(NodeCall call, int axis) {
-    Pruned x = numbered(call);
+  Pruned ordered(NodeBuilder node, int axis) {
+    Pruned x = numbered(node);
     TokenAxis tokens = tokens(axis);
-    Reals reals = new Reals(call);
+    Reals reals = new Reals(node);
     if (tokens.isFixed()) {
       int[] order = TokenAxis.find(TokenAxis.plain(shape[axis]).candidates(), tokens.candidates());
       return of(
           shape,
           without(tokenAxes, axis),
-          cell -> along(call, x.whole(call, cell, axis), axis, order));
+          cell -> along(node, x.whole(node, cell, axis), axis, order));
     }
     Value occupancy = tokens.occupancy(reals);
     return of(
         shape,
         without(tokenAxes, axis),
         cell -> {
-          Value all = reals.of(x.whole(call, cell, axis));
-          int[] own = all.shape();
-          Value box =
-              all.reshaped(
-                  Shapes.size(own, 0, axis), own[axis], Shapes.size(own, axis + 1, own.length));
-          Value placed = reals.among(type(), reals.product(occupancy, box), all);
-          return placed.reshaped(Shapes.with(own, axis, shape[axis]));
+          Value all = reals.of(x.whole(node, cell, axis));
+          Value box = all.grouped(axis, axis + 1);
+Value placed = reals.among(type(), reals.product(occupancy, box), all);
+          return placed.reshaped(Shapes.with(all.shape(), axis, shape[axis]));
         });
   }
 
@@ -200,7 +197,7 @@ record Pruned(
 
   /** The mean along an axis of the candidates that are there. */
   Value mean(Reals reals, Map<Integer, Integer> cell, int axis) {
-    Value all = reals.of(whole(reals.call(), cell, axis));
+    Value all = reals.of(whole(reals, cell, axis));
     Value kept = reals.times(all, presence(reals, axis, tokens(axis).candidates()));
     return reals.over(reals.total(kept, axis), Constant.scalar(shape[axis]));
   }
@@ -209,11 +206,11 @@ record Pruned(
     return cell.getOrDefault(axis, 0);
   }
 
-  static Value along(NodeCall call, Value x, int axis, int[] visited) {
+  static Value along(NodeBuilder node, Value x, int axis, int[] visited) {
     if (Arrays.equals(visited, Shapes.range(x.shape()[axis]))) {
       return x;
     }
-    return call.along(x, axis, visited);
+    return node.along(x, axis, visited);
   }
 
   static int[] integers(Constant constant) {

@@ -39,8 +39,7 @@ final class Relayout {
   static List<@Nullable Pruned> lower(TokenCall node) {
     require(node.prunesOnly(0));
     Pruned x = node.operand(0);
-    double[] numbers = node.step().graph().budget().doubles(Shapes.size(x.shape()));
-    Arrays.setAll(numbers, j -> j);
+    double[] numbers = node.step().graph().budget().doubles(Shapes.size(x.shape()), j -> j);
     List<@Nullable Value> inputs = node.outlines();
     require(inputs.stream().skip(1).allMatch(input -> input == null || input instanceof Constant));
     inputs.set(0, new Constant(ElementType.INT64, x.shape(), numbers));

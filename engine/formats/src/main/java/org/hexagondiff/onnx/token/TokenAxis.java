@@ -8,7 +8,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.choice.Hull;
 import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.onnx.operator.choice.TopK;
@@ -97,8 +96,7 @@ record TokenAxis(List<List<Candidate>> blocks, int length) {
   Value occupancy(Reals reals) {
     List<Candidate> candidates = candidates();
     requireOrder(candidates);
-    NodeCall call = reals.call();
-    double[] wanted = call.budget.doubles((long) length * candidates.size());
+    double[] wanted = reals.budget.doubles((long) length * candidates.size());
     for (int j = 0; j < wanted.length; j++) {
       Candidate candidate = candidates.get(j % candidates.size());
       int rank = j / candidates.size() - candidate.shift();
@@ -121,7 +119,6 @@ record TokenAxis(List<List<Candidate>> blocks, int length) {
 
   /** The ranks of the chosen candidates, and 0 for the others. */
   private static Value ranks(Reals reals, List<Candidate> candidates, Predicate<Candidate> chosen) {
-    NodeCall call = reals.call();
     Value sum = numbers(candidates, candidate -> 0);
     for (Candidate.Ranking ranking :
         candidates.stream().map(Candidate::ranking).filter(Objects::nonNull).distinct().toList()) {
@@ -133,7 +130,7 @@ record TokenAxis(List<List<Candidate>> blocks, int length) {
                           ? candidate.member()
                           : -1)
               .toArray();
-      int picked = call.graph.select(call.name, ranking.tensor(), members);
+      int picked = reals.graph.select(reals.name, ranking.tensor(), members);
       sum = reals.plus(sum, reals.tensor(picked, members.length));
     }
     return sum;

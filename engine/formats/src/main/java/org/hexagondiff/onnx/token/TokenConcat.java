@@ -122,8 +122,7 @@ final class TokenConcat {
           || !x.type().isFloating()) {
         return joined;
       }
-      double[] numbers = call.budget.doubles(x.size());
-      Arrays.setAll(numbers, j -> call.graph.source(x.tensor(), j));
+      double[] numbers = call.budget.doubles(x.size(), j -> call.graph.source(x.tensor(), j));
       neurons.add(new Constant(ElementType.INT64, x.shape(), numbers));
     }
     Constant picked = (Constant) Pruned.along(call, call.joined(neurons, axis), axis, order);

@@ -53,7 +53,6 @@ public enum ActivationOperators implements OnnxOperator {
     table.put("PRelu", PRELU, Form.ELEMENTWISE);
     table.put("Gelu", GELU, Form.ELEMENTWISE);
     table.put("Round", ROUND);
-    table.put("Hardmax", new Hardmax());
     table.put("Clip", CLIP, Form.ELEMENTWISE);
     table.putRuntime("Gelu", new Plain(Activations.GELU), Form.ELEMENTWISE);
   }

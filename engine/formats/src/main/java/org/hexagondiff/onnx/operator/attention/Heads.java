@@ -90,8 +90,7 @@ final class Heads {
     if (heads % x.shape()[1] != 0 || x.shape()[0] != queries.shape()[0]) {
       throw Shapes.mismatch(queries.shape(), x.shape());
     }
-    int[] visited = call.budget.ints(heads);
-    Arrays.setAll(visited, head -> head / (heads / x.shape()[1]));
+    int[] visited = call.budget.ints(heads, head -> head / (heads / x.shape()[1]));
     return call.along(x, 1, visited);
   }
 
@@ -103,10 +102,7 @@ final class Heads {
   /** Adds {@code penalty} to the scores that are not allowed. */
   static Value masked(NodeCall call, Value scores, double penalty, Visibility visibility) {
     int[] shape = Shapes.with(scores.shape(), 1, 1);
-    double[] mask = call.budget.doubles(Shapes.size(shape));
-    Arrays.setAll(
-        mask,
-        j ->
+    double[] mask = call.budget.doubles(Shapes.size(shape), j ->
             visibility.allows(j / shape[3] / shape[2], j / shape[3] % shape[2], j % shape[3])
                 ? 0
                 : penalty);

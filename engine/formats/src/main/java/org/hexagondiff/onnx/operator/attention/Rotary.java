@@ -52,8 +52,7 @@ enum Rotary implements OnnxOperator {
   }
 
   static int[] counted(NodeCall call, int batch, int tokens, int first) {
-    int[] positions = call.budget.ints((long) batch * tokens);
-    Arrays.setAll(positions, j -> first + j % tokens);
+    int[] positions = call.budget.ints((long) batch * tokens, j -> first + j % tokens);
     return positions;
   }
 

@@ -26,8 +26,8 @@ enum Categories implements OnnxOperator {
   public Value lower(NodeCall call) {
     Reals reals = new Reals(call);
     return switch (this) {
-      case ONE_HOT -> oneHot(reals);
-      case ONE_HOT_ENCODER -> encoded(reals);
+      case ONE_HOT -> oneHot(call, reals);
+      case ONE_HOT_ENCODER -> encoded(call, reals);
       case LABEL_ENCODER -> relabelled(call);
     };
   }
@@ -45,9 +45,8 @@ enum Categories implements OnnxOperator {
     return this == LABEL_ENCODER;
   }
 
-  private static Value oneHot(Reals reals) {
-    NodeCall call = reals.call();
-    Value indices = integers(reals);
+  private static Value oneHot(NodeCall call, Reals reals) {
+    Value indices = integers(call, reals);
     if (call.value(0) instanceof Constant known
         && Arrays.stream(known.values()).anyMatch(index -> index != Math.rint(index))) {
       throw Attributes.disputed("an index that is no whole number");
@@ -70,18 +69,16 @@ enum Categories implements OnnxOperator {
     Arrays.setAll(order, a -> a == axis ? last : a < axis ? a : a - 1);
     hits = call.transposed(hits, order);
     if (hits instanceof Constant known) {
-      int[] sources = call.budget.ints(known.size());
-      Arrays.setAll(sources, j -> (int) known.at(j));
+      int[] sources = call.budget.ints(known.size(), j -> (int) known.at(j));
       return values.selected(call.budget, known.shape(), sources);
     }
     Value chosen = reals.where(hits, Constant.scalar(values.at(1)), Constant.scalar(values.at(0)));
     return reals.exactly(values.type(), chosen);
   }
 
-  private static Value encoded(Reals reals) {
-    NodeCall call = reals.call();
+  private static Value encoded(NodeCall call, Reals reals) {
     Constant categories = listed(call, "cats");
-    Value x = integers(reals);
+    Value x = integers(call, reals);
     if (!call.attributes.flag("zeros", true) && !isAmong(call, x, categories)) {
       throw new Refusal("its input may be none of its categories, at which a runtime stops");
     }
@@ -131,10 +128,10 @@ enum Categories implements OnnxOperator {
   }
 
   /** The first input's numbers, cut to integers as a runtime does. */
-  private static Value integers(Reals reals) {
-    Value x = reals.call().value(0);
+  private static Value integers(NodeCall call, Reals reals) {
+    Value x = call.value(0);
     if (x instanceof Constant constant) {
-      return reals.of(StepFunctions.cast(reals.call().budget, constant, ElementType.INT64, false));
+      return reals.of(StepFunctions.cast(reals.budget, constant, ElementType.INT64, false));
     }
     if (x.type().isFloating()) {
       throw new Refusal("its categories are real numbers that vary: hold that input constant");
@@ -151,8 +148,7 @@ enum Categories implements OnnxOperator {
     }
     int count = categories.size();
     shape[x.rank()] = count;
-    double[] hits = reals.call().budget.doubles(Shapes.size(shape));
-    Arrays.setAll(hits, j -> known.at(j / count) == categories.at(j % count) ? 1 : 0);
+    double[] hits = reals.budget.doubles(Shapes.size(shape), j -> known.at(j / count) == categories.at(j % count) ? 1 : 0);
     return new Constant(ElementType.FLOAT64, shape, hits).drifting(known.drift());
   }
 

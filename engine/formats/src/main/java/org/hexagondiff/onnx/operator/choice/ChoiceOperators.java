@@ -1,17 +1,27 @@
 package org.hexagondiff.onnx.operator.choice;
 
 import org.hexagondiff.onnx.call.Form;
+import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.call.OperatorTable;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
-/** The table of this family. Most take the nodes to which an earlier operator objects. */
-public final class ChoiceOperators {
-  private ChoiceOperators() {}
+/** The table of this family, and the operators that find the place of an extreme. */
+public enum ChoiceOperators implements OnnxOperator {
+  ARG_MAX,
+ ARG_MIN,
+ HARDMAX;
 
+  /** Most take the nodes to which an earlier operator objects. */
   public static void addTo(OperatorTable table) {
     table.put("TopK", new TopK());
-    table.put("ArgMax", Winner.LARGEST);
-    table.put("ArgMin", Winner.SMALLEST);
+    table.put("ArgMax", ARG_MAX);
+    table.put("ArgMin", ARG_MIN);
+ table.put("Hardmax", HARDMAX);
     table.put("Equal", Relating.EQUAL, Form.ELEMENTWISE);
     table.put("Less", Relating.LESS, Form.ELEMENTWISE);
     table.put("LessOrEqual", Relating.LESS_OR_EQUAL, Form.ELEMENTWISE);
@@ -36,5 +46,32 @@ public final class ChoiceOperators {
     table.put("ai.onnx.ml.OneHotEncoder", Categories.ONE_HOT_ENCODER);
     table.put("ai.onnx.ml.LabelEncoder", Categories.LABEL_ENCODER);
     table.wrap("Cast", WholeCast::new);
+  }
+
+  @Override
+  public Value lower(NodeCall call) {
+    if (this == HARDMAX) {
+ return hardmax(call, call.real(0));
+ }
+ Value x = call.value(0);
+    int axis = Shapes.axis(call.attributes.integer("axis", 0), x.rank());
+    boolean last = call.opset >= 12 && call.attributes.flag("select_last_index", false);
+    Reals reals = new Reals(call);
+    Value indices = Ranking.of(reals, x, axis, 1, this == ARG_MAX, !last).indices();
+    if (!call.attributes.flag("keepdims", true)) {
+      indices =
+          indices.reshaped(Shapes.without(x.shape(), Shapes.marked(new int[] {axis}, x.rank())));
+    }
+    return reals.exactly(ElementType.INT64, indices);
+  }
+
+  /** 1 at the first of the largest values along an axis, and 0 elsewhere. */
+  private static Value hardmax(NodeCall call, Computed x) {
+    int axis = Shapes.axis(call.attributes.integer("axis", call.opset < 13 ? 1 : -1), x.rank());
+    // Before opset 13 all axes from this one on count as one.
+    Value box = x.grouped(axis, call.opset < 13 ? x.rank() : axis + 1);
+    Reals reals = new Reals(call);
+    Value first = Ranking.of(reals, box, 1, 1, true, true).placed();
+    return reals.exactly(x.type(), call.fromRows(first, box.shape(), 1).reshaped(x.shape()));
   }
 }

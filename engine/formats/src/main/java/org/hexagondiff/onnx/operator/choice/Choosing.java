@@ -1,7 +1,6 @@
 package org.hexagondiff.onnx.operator.choice;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -29,9 +28,9 @@ enum Choosing implements OnnxOperator {
       case WHERE -> where(reals, data, indices, call.value(2));
       case GATHER -> gather(reals, data, indices, axis(call));
       case GATHER_ELEMENTS -> gatherElements(reals, data, indices, axis(call));
-      case GATHER_ND -> gatherSlices(reals, data, indices);
-      case SCATTER_ELEMENTS -> scatterElements(reals, data, indices, axis(call));
-      case SCATTER_ND -> scatterSlices(reals, data, indices);
+      case GATHER_ND -> gatherSlices(reals, data, indices, call.attributes.integer("batch_dims", 0));
+      case SCATTER_ELEMENTS -> scatterElements(call, data, indices, axis(call));
+      case SCATTER_ND -> scatterSlices(call, data, indices);
     };
   }
 
@@ -51,30 +50,28 @@ enum Choosing implements OnnxOperator {
 
   private static Value gather(Reals reals, Value data, Value indices, int axis) {
     int[] from = data.shape();
-    int[] shape = spliced(from, axis, indices.shape(), axis + 1);
+    int[] shape = Shapes.spliced(from, axis, indices.shape(), axis + 1);
     int[] column = Shapes.column(from.length, axis, indices.size());
     return picked(reals, data, indices.reshaped(column), axis).reshaped(shape);
   }
 
   private static Value gatherElements(Reals reals, Value data, Value indices, int axis) {
-    NodeCall call = reals.call();
-    Indexing reached = new Indexing(call.budget, data.shape());
+    Indexing reached = new Indexing(reals.budget, data.shape());
     for (int a = 0; a < data.rank(); a++) {
       if (indices.rank() != data.rank() || (a != axis && indices.shape()[a] > data.shape()[a])) {
         throw Shapes.mismatch(data.shape(), indices.shape());
       }
       reached.walk(a, 0, 1, (a == axis ? data : indices).shape()[a]);
     }
-    return picked(reals, call.rearranged(data, reached), indices, axis);
+    return picked(reals, reals.rearranged(data, reached), indices, axis);
   }
 
-  private static Value gatherSlices(Reals reals, Value data, Value indices) {
-    int batch = reals.call().attributes.integer("batch_dims", 0);
+  private static Value gatherSlices(Reals reals, Value data, Value indices, int batch) {
     Value flat = flattened(reals, data.shape(), indices, batch);
     int end = batch + indices.shape()[indices.rank() - 1];
     int[] tuples = Arrays.copyOf(indices.shape(), indices.rank() - 1);
-    return picked(reals, boxed(data, batch, end), flat, 1)
-        .reshaped(spliced(data.shape(), 0, tuples, end));
+    return picked(reals, data.grouped(batch, end), flat, 1)
+        .reshaped(Shapes.spliced(data.shape(), 0, tuples, end));
   }
 
   private static Value picked(Reals reals, Value data, Value indices, int axis) {
@@ -83,35 +80,36 @@ enum Choosing implements OnnxOperator {
     return reals.among(data.type(), lookup.gather(numbers), numbers);
   }
 
-  private static Value scatterElements(Reals reals, Value data, Value indices, int axis) {
-    Value updates = reals.call().value(2);
+  private static Value scatterElements(NodeCall call, Value data, Value indices, int axis) {
+    Value updates = call.value(2);
     if (indices.rank() != data.rank()
         || !Arrays.equals(indices.shape(), updates.shape())
         || !Arrays.equals(data.shape(), Shapes.with(indices.shape(), axis, data.shape()[axis]))) {
       throw Shapes.mismatch(data.shape(), indices.shape());
     }
-    return placed(reals, data, indices, updates, axis);
+    return placed(call, data, indices, updates, axis);
   }
 
-  private static Value scatterSlices(Reals reals, Value data, Value indices) {
-    Value flat = flattened(reals, data.shape(), indices, 0);
+  private static Value scatterSlices(NodeCall call, Value data, Value indices) {
+    Value flat = flattened(new Reals(call), data.shape(), indices, 0);
     int end = indices.shape()[indices.rank() - 1];
     int[] tuples = Arrays.copyOf(indices.shape(), indices.rank() - 1);
-    Value updates = reals.call().value(2);
-    if (!Arrays.equals(updates.shape(), spliced(data.shape(), 0, tuples, end))) {
+    Value updates = call.value(2);
+    if (!Arrays.equals(updates.shape(), Shapes.spliced(data.shape(), 0, tuples, end))) {
       throw Shapes.mismatch(indices.shape(), updates.shape());
     }
-    return placed(reals, boxed(data, 0, end), flat, boxed(updates, 0, tuples.length), 1)
+    return placed(call, data.grouped(0, end), flat, updates.grouped(0, tuples.length), 1)
         .reshaped(data.shape());
   }
 
-  private static Value placed(Reals reals, Value data, Value indices, Value updates, int axis) {
+  private static Value placed(NodeCall call, Value data, Value indices, Value updates, int axis) {
     Value.requireOneType(data, updates);
-    String reduction = reals.call().attributes.text("reduction", "none");
+    String reduction = call.attributes.text("reduction", "none");
     boolean rounds = reduction.equals("add") || reduction.equals("mul");
     if (rounds && !data.type().isWide()) {
       throw new Refusal("reduction = " + reduction + " is not supported on " + data.type());
     }
+    Reals reals = new Reals(call);
     Value old = reals.of(data);
     Value fresh = reals.of(updates);
     Lookup lookup = Lookup.of(reals, indices, axis, data.shape()[axis]);
@@ -120,20 +118,12 @@ enum Choosing implements OnnxOperator {
 
   /** Each tuple of indices as one number, in the shape (batch, tuples, 1). */
   private static Value flattened(Reals reals, int[] data, Value indices, int batch) {
-    NodeCall call = reals.call();
     int[] shape = indices.shape();
-    int depth = shape[Shapes.axis(-1, shape.length)];
-    if (batch < 0
-        || batch >= shape.length
-        || depth < 1
-        || batch + depth > data.length
-        || !Arrays.equals(shape, 0, batch, data, 0, batch)) {
-      throw Shapes.mismatch(data, shape);
-    }
-    Value tuples = boxed(indices, batch, shape.length - 1);
+    int depth = Shapes.tupleLength(data, shape, batch);
+    Value tuples = indices.grouped(batch, shape.length - 1);
     Value flat = Constant.scalar(0);
     for (int a = 0; a < depth; a++) {
-      Value part = call.slice(tuples, 2, a, 1);
+      Value part = reals.slice(tuples, 2, a, 1);
       int length = data[batch + a];
       Value index = reals.of(part);
       if (Lookup.requireInside(reals, part, -length, length).least() < 0) {
@@ -145,17 +135,5 @@ enum Choosing implements OnnxOperator {
     return reals.exactly(ElementType.INT64, flat);
   }
 
-  private static Value boxed(Value x, int from, int to) {
-    int[] shape = x.shape();
-    return x.reshaped(
-        Shapes.size(shape, 0, from),
-        Shapes.size(shape, from, to),
-        Shapes.size(shape, to, x.rank()));
-  }
 
-  /** The shape with other axes in place of those from {@code from} up to {@code to}. */
-  private static int[] spliced(int[] shape, int from, int[] others, int to) {
-    IntStream head = IntStream.concat(Arrays.stream(shape, 0, from), Arrays.stream(others));
-    return IntStream.concat(head, Arrays.stream(shape, to, shape.length)).toArray();
-  }
 }

@@ -2,6 +2,7 @@ package org.hexagondiff.onnx.operator.choice;
 
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Rounding;
@@ -44,8 +45,9 @@ final class Division {
   }
 
   /** A node's quotient of integers, rounded towards zero. */
-  static Value quotient(Reals reals) {
-    return truncated(reals, reals.of(reals.call().value(0)), divisor(reals.call()));
+  static Value quotient(NodeCall call) {
+ Reals reals = new Reals(call);
+    return truncated(reals, reals.of(call.value(0)), divisor(call));
   }
 
   private static Constant divisor(NodeCall call) {
@@ -54,9 +56,9 @@ final class Division {
   }
 
   private static Value truncated(Reals reals, Value x, Constant divisor) {
-    Constant sizes = sizes(reals.call(), divisor);
+    Constant sizes = sizes(reals, divisor);
     Value raised = x;
-    Hull hull = Hull.of(reals.call().graph, x);
+    Hull hull = Hull.of(reals.graph, x);
     if (hull.least() < 0) {
       Value gaps = reals.minus(sizes, Constant.scalar(1));
       raised = reals.plus(x, reals.times(reals.below(x, -0.5), gaps));
@@ -66,17 +68,16 @@ final class Division {
 
   /** Each run of integers with one quotient is centred on it, so the rounding meets no tie. */
   private static Value floored(Reals reals, Value x, Constant divisor) {
-    NodeCall call = reals.call();
-    if (!Hull.of(call.graph, x).isExact()) {
+    if (!Hull.of(reals.graph, x).isExact()) {
       throw new Refusal("its computed integers may be too large");
     }
-    Constant sizes = sizes(call, divisor);
+    Constant sizes = sizes(reals, divisor);
     Value signed = reals.times(x, reals.over(divisor, sizes));
     Value middle = reals.times(reals.minus(sizes, Constant.scalar(1)), Constant.scalar(0.5));
-    return call.rounded(call.real(reals.over(reals.minus(signed, middle), sizes)));
+    return reals.rounded(reals.real(reals.over(reals.minus(signed, middle), sizes)));
   }
 
-  private static Constant sizes(NodeCall call, Constant x) {
+  private static Constant sizes(NodeBuilder call, Constant x) {
     return StepFunctions.apply(call.budget, x, ElementType.FLOAT64, (j, value) -> Math.abs(value));
   }
 }

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Extremum;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.onnx.call.Attributes;
-import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
@@ -19,11 +19,10 @@ import org.hexagondiff.tensor.Value;
 public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
   /** The indices have the rank of the data, whose axis has this length. */
   public static Lookup of(Reals reals, Value indices, int axis, int length) {
-    NodeCall call = reals.call();
     Hull hull = requireInside(reals, indices, -length, length);
-    Value box = boxed(reals.of(indices), axis);
-    boolean apart = !repeats(call, call.real(box), box.shape()[2]);
-    Value column = apart ? sliced(call, box, true) : call.slice(box, 2, 0, 1);
+    Value box = reals.of(indices).grouped(axis, axis + 1);
+    boolean apart = !repeats(reals, reals.real(box), box.shape()[2]);
+    Value column = apart ? sliced(reals, box, true) : reals.slice(box, 2, 0, 1);
     Value hits = reals.same(column, reals.counting(0, length));
     if (hull.least() < 0) {
       hits = reals.plus(hits, reals.same(column, reals.counting(-length, length)));
@@ -36,7 +35,7 @@ public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
     if (indices.type().isFloating() || indices.size() == 0) {
       throw new Refusal("its indices must be integers, and at least one");
     }
-    Hull hull = Hull.of(reals.call().graph, reals.of(indices));
+    Hull hull = Hull.of(reals.graph, reals.of(indices));
     if (!hull.isWithin(least, length - 1)) {
       throw new Refusal("a computed index may lie outside " + least + " to " + (length - 1));
     }
@@ -45,28 +44,27 @@ public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
 
   /** The data at the indices. The other axes stay as they are. */
   public Value gather(Value data) {
-    Value picked = reals.product(hits, sliced(reals.call(), boxed(data, axis), apart));
+    Value picked = reals.product(hits, sliced(reals, data.grouped(axis, axis + 1), apart));
     return restored(picked, Shapes.with(data.shape(), axis, hits.shape()[1]));
   }
 
   /** The data with the updates put in one after another, so that the last of two stays. */
   public Value scatter(Value data, Value updates, String reduction) {
-    NodeCall call = reals.call();
-    Value result = sliced(call, boxed(data, axis), apart);
-    Value fresh = sliced(call, boxed(updates, axis), apart);
-    Value targets = call.transposed(hits, 0, 2, 1);
+    Value result = sliced(reals, data.grouped(axis, axis + 1), apart);
+    Value fresh = sliced(reals, updates.grouped(axis, axis + 1), apart);
+    Value targets = reals.transposed(hits, 0, 2, 1);
     if (reduction.equals("add")) {
       return restored(reals.plus(result, reals.product(targets, fresh)), data.shape());
     }
     for (int k = 0; k < hits.shape()[1]; k++) {
-      Value hit = call.slice(targets, 2, k, 1);
-      Value update = call.slice(fresh, 1, k, 1);
+      Value hit = reals.slice(targets, 2, k, 1);
+      Value update = reals.slice(fresh, 1, k, 1);
       Value combined =
           switch (reduction) {
             case "none" -> update;
             case "mul" -> reals.times(result, update);
-            case "max" -> Extremum.MAX.of(call, result, update);
-            case "min" -> Extremum.MIN.of(call, result, update);
+            case "max" -> Extremum.MAX.of(reals, result, update);
+            case "min" -> Extremum.MIN.of(reals, result, update);
             default -> throw Attributes.unsupported("reduction", reduction);
           };
       result = reals.where(hit, combined, result);
@@ -74,29 +72,19 @@ public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
     return restored(result, data.shape());
   }
 
-  private static Value boxed(Value x, int axis) {
-    int[] shape = x.shape();
-    return x.reshaped(
-        Shapes.size(shape, 0, axis), shape[axis], Shapes.size(shape, axis + 1, shape.length));
-  }
 
-  private static Value sliced(NodeCall call, Value box, boolean apart) {
+  private static Value sliced(NodeBuilder node, Value box, boolean apart) {
     int[] shape = box.shape();
-    return apart ? call.transposed(box, 0, 2, 1).reshaped(shape[0] * shape[2], shape[1], 1) : box;
+    return apart ? node.transposed(box, 0, 2, 1).reshaped(shape[0] * shape[2], shape[1], 1) : box;
   }
 
   private Value restored(Value slices, int[] shape) {
-    if (!apart) {
-      return slices.reshaped(shape);
-    }
-    int inner = Shapes.size(shape, axis + 1, shape.length);
-    Value box = slices.reshaped(Shapes.size(shape, 0, axis), inner, shape[axis]);
-    return reals.call().transposed(box, 0, 2, 1).reshaped(shape);
-  }
+    return apart ? reals.fromRows(slices, shape, axis) : slices.reshaped(shape);
+}
 
   /** Whether each run of neurons holds copies of one, as after Expand. */
-  private static boolean repeats(NodeCall call, Computed x, int run) {
-    if (!(call.graph.layer(x.tensor()) instanceof Layer.Sparse layer)) {
+  private static boolean repeats(NodeBuilder node, Computed x, int run) {
+    if (!(node.graph.layer(x.tensor()) instanceof Layer.Sparse layer)) {
       return run == 1;
     }
     int[] at = layer.starts();

@@ -1,12 +1,11 @@
 package org.hexagondiff.onnx.operator.choice;
 
-import java.util.Arrays;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.lowering.MatrixProducts;
-import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -17,12 +16,17 @@ import org.hexagondiff.tensor.Value;
  * Arithmetic within one operator, on real numbers whatever the tensors' types. Truth is 1 or 0.
  * Whole numbers are compared with a margin of a half, so that no rounding allowance makes a tie.
  */
-public record Reals(NodeCall call) {
+public final class Reals extends NodeBuilder {
+ public Reals(NodeBuilder node) {
+ super(node.graph, node.name, node.isConstant());
+ }
+
+
   /** The numbers of a tensor of any type. */
   public Value of(Value x) {
     return x instanceof Constant constant
         ? constant.typed(ElementType.FLOAT64)
-        : tensor(call.computed(x).tensor(), x.shape());
+        : tensor(computed(x).tensor(), x.shape());
   }
 
   public Computed tensor(int tensor, int... shape) {
@@ -31,8 +35,7 @@ public record Reals(NodeCall call) {
 
   /** The whole numbers from {@code first} on. */
   public Constant counting(int first, int count) {
-    double[] values = call.budget.doubles(count);
-    Arrays.setAll(values, k -> first + k);
+    double[] values = budget.doubles(count, k -> first + k);
     return new Constant(ElementType.FLOAT64, new int[] {count}, values);
   }
 
@@ -47,7 +50,7 @@ public record Reals(NodeCall call) {
 
   /** Gives a floating type to a result that it must still round. */
   public Computed rounded(ElementType type, Value x) {
-    return new Computed(type, x.shape(), call.real(x).tensor());
+    return new Computed(type, x.shape(), real(x).tensor());
   }
 
   /** Gives a type to numbers that are each one of the candidates'. */
@@ -55,58 +58,46 @@ public record Reals(NodeCall call) {
     if (type.isFloating()) {
       return exactly(type, x);
     }
-    Hull hull = Hull.of(call.graph, candidates[0]);
+    Hull hull = Hull.of(graph, candidates[0]);
     for (int i = 1; i < candidates.length; i++) {
-      hull = hull.with(Hull.of(call.graph, candidates[i]));
+      hull = hull.with(Hull.of(graph, candidates[i]));
     }
     return exactly(type, hull.isSmall() ? clipped(x, hull) : x);
   }
 
   /** Whole numbers cut to a range, which their {@link Hull} then shows. */
   public Value clipped(Value x, Hull to) {
-    if (Hull.of(call.graph, x).isWithin(to.least(), to.greatest())) {
+    if (Hull.of(graph, x).isWithin(to.least(), to.greatest())) {
       return x;
     }
     double[] lower = {to.least()};
     double[] upper = {to.greatest()};
-    return tensor(call.scaling.clip(call.real(x).tensor(), lower, upper), x.shape());
+    return tensor(scaling.clip(real(x).tensor(), lower, upper), x.shape());
   }
 
-  public Value plus(Value a, Value b) {
-    return call.plus(a, b);
-  }
 
-  public Value minus(Value a, Value b) {
-    return call.minus(a, b);
-  }
 
-  public Value times(Value a, Value b) {
-    return call.times(a, b);
-  }
 
-  public Value over(Value a, Value b) {
-    return call.over(a, b);
-  }
 
   public Value product(Value a, Value b) {
-    return MatrixProducts.of(call, a, b);
+    return MatrixProducts.of(this,  a, b);
   }
 
   /** The sum along an axis, which stays with length 1. */
   public Value total(Value x, int axis) {
-    return Aggregate.SUM.over(call, x, new int[] {axis}, true);
+    return Aggregate.SUM.over(this,  x, new int[] {axis}, true);
   }
 
   public Computed above(Value x, double threshold) {
-    return call.activated(call.real(minus(x, Constant.scalar(threshold))), Activations.STEP_ABOVE);
+    return activated(real(minus(x, Constant.scalar(threshold))), Activations.STEP_ABOVE);
   }
 
   public Computed below(Value x, double threshold) {
-    return call.activated(call.real(minus(Constant.scalar(threshold), x)), Activations.STEP_ABOVE);
+    return activated(real(minus(Constant.scalar(threshold), x)), Activations.STEP_ABOVE);
   }
 
   public Computed size(Value x) {
-    return call.activated(call.real(x), Rectifier.ABS);
+    return activated(real(x), Rectifier.ABS);
   }
 
   /** Whether whole numbers are equal. */
@@ -129,7 +120,7 @@ public record Reals(NodeCall call) {
 
   private boolean isHuge(Value x) {
     return x instanceof Computed computed
-        ? call.graph.isMasked(computed.tensor())
+        ? graph.isMasked(computed.tensor())
         : !GraphBuilder.isModerate(((Constant) x).values());
   }
 }

@@ -53,8 +53,7 @@ enum Relating implements OnnxOperator {
   }
 
   private static Value atLeast(Reals reals, Value x, double threshold) {
-    NodeCall call = reals.call();
-    return call.activated(
-        call.real(reals.minus(x, Constant.scalar(threshold))), Activations.STEP_FROM);
+    return reals.activated(
+        reals.real(reals.minus(x, Constant.scalar(threshold))), Activations.STEP_FROM);
   }
 }

@@ -10,7 +10,7 @@ import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
-/** The best scores along an axis and their indices, in order. The lower index wins a tie. */
+/** The best scores along an axis and their indices, in order. In a tie the lower index comes first. */
 public final class TopK implements OnnxOperator {
   /** What a node asks for. */
   public record Order(int axis, int count, boolean largest, boolean sorted) {
@@ -39,9 +39,9 @@ public final class TopK implements OnnxOperator {
     }
     Reals reals = new Reals(call);
     Value x = call.value(0);
-    Podium podium = Podium.of(reals, x, order.axis(), order.count(), order.largest(), true);
-    call.addOutput(reals.exactly(ElementType.INT64, podium.indices()));
-    return reals.among(x.type(), podium.values(), reals.of(x));
+    Ranking ranking = Ranking.of(reals, x, order.axis(), order.count(), order.largest(), true);
+    call.addOutput(reals.exactly(ElementType.INT64, ranking.indices()));
+    return reals.among(x.type(), ranking.values(), reals.of(x));
   }
 
   @Override

@@ -19,7 +19,7 @@ record WholeArithmetic(Folding operation, OnnxOperator general) implements OnnxO
     Reals reals = new Reals(call);
     Value result =
         operation == Folding.DIVIDE
-            ? Division.quotient(reals)
+            ? Division.quotient(call)
             : call.combined(operation, reals.of(call.value(0)), reals.of(call.value(1)));
     Hull hull = Hull.of(call.graph, result);
     if (!hull.isExact() || !hull.isWithin(type.least, type.greatest)) {

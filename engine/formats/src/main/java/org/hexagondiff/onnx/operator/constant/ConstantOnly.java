@@ -1,7 +1,6 @@
 package org.hexagondiff.onnx.operator.constant;
 
 import java.util.Arrays;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
@@ -11,7 +10,6 @@ import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
-import org.jspecify.annotations.Nullable;
 
 /** Operators that are read only where they compute a shape or a weight. */
 enum ConstantOnly implements OnnxOperator {
@@ -30,10 +28,6 @@ enum ConstantOnly implements OnnxOperator {
     };
   }
 
-  @Override
-  public @Nullable String objection(Set<Integer> varying) {
-    return varying.isEmpty() ? null : "of a computed tensor";
-  }
 
   @Override
   public boolean isForConstants() {
@@ -79,8 +73,7 @@ enum ConstantOnly implements OnnxOperator {
       throw new Refusal("a range needs finite ends and a step other than zero");
     }
     int[] shape = {Shapes.dimension((long) length)};
-    double[] counts = call.budget.doubles(shape[0]);
-    Arrays.setAll(counts, i -> i);
+    double[] counts = call.budget.doubles(shape[0], i -> i);
     Constant steps =
         Folding.MULTIPLY.apply(
             call.budget, new Constant(call.value(0).type(), shape, counts), Constant.scalar(step));

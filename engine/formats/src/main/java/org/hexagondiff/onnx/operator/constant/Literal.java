@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.constant;
 
-import java.util.Arrays;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
@@ -74,8 +73,7 @@ enum Literal implements OnnxOperator {
     }
     int columns = like.shape()[1];
     int diagonal = call.attributes.integer("k", 0);
-    double[] values = call.budget.doubles(like.size());
-    Arrays.setAll(values, j -> j % columns - j / columns == diagonal ? 1 : 0);
+    double[] values = call.budget.doubles(like.size(), j -> j % columns - j / columns == diagonal ? 1 : 0);
     return new Constant(
         ElementType.of(call.attributes.integer("dtype", like.type().code())), like.shape(), values);
   }

@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.constant;
 
-import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.NodeCall;
@@ -10,7 +9,6 @@ import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
-import org.jspecify.annotations.Nullable;
 
 /** Roundings, comparisons and logic on constants. */
 enum Stairs implements OnnxOperator {
@@ -79,10 +77,6 @@ enum Stairs implements OnnxOperator {
     };
   }
 
-  @Override
-  public @Nullable String objection(Set<Integer> varying) {
-    return varying.isEmpty() ? null : "of a computed tensor";
-  }
 
   @Override
   public boolean isForConstants() {

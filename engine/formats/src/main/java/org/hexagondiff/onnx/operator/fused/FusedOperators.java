@@ -13,7 +13,7 @@ import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.call.OperatorTable;
 import org.hexagondiff.onnx.operator.activation.Parametric;
-import org.hexagondiff.onnx.operator.linear.Product;
+import org.hexagondiff.onnx.operator.linear.LinearOperators;
 import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Shapes;
@@ -69,7 +69,7 @@ public enum FusedOperators implements OnnxOperator {
   }
 
   private static Value gemm(NodeCall call) {
-    Computed x = call.real(Product.GEMM.lower(call));
+    Computed x = call.real(LinearOperators.GEMM.lower(call));
     boolean selu = call.attributes.text("activation", "").equals("Selu");
     String second = selu ? "activation_gamma" : "activation_beta";
     float[] parameters = new float[2];

@@ -3,7 +3,6 @@ package org.hexagondiff.onnx.operator.layout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.lowering.Joining;
@@ -37,19 +36,9 @@ enum Placing implements OnnxOperator {
       places = alongAxis(call, data.shape(), shape);
     } else {
       int batch = this == GATHER_ND ? call.attributes.integer("batch_dims", 0) : 0;
-      int depth = shape[Shapes.axis(-1, shape.length)];
-      if (batch < 0
-          || batch >= shape.length
-          || depth < 1
-          || batch + depth > data.rank()
-          || !Arrays.equals(shape, 0, batch, data.shape(), 0, batch)) {
-        throw Shapes.mismatch(data.shape(), shape);
-      }
+      int depth = Shapes.tupleLength(data.shape(), shape, batch);
       places = slices(call, data.shape(), batch, depth);
-      int[] inner = Arrays.copyOfRange(data.shape(), batch + depth, data.rank());
-      shape =
-          IntStream.concat(Arrays.stream(shape, 0, shape.length - 1), Arrays.stream(inner))
-              .toArray();
+      shape = Shapes.spliced(data.shape(), 0, Arrays.copyOf(shape, shape.length - 1), batch + depth);
     }
     if (this == GATHER_ELEMENTS || this == GATHER_ND) {
       return call.selected(data, shape, places);
@@ -93,7 +82,6 @@ enum Placing implements OnnxOperator {
     // Each round gives an element at most one update.
     while (waiting.length > 0) {
       int[] taken = call.budget.ints(data.size());
-      int[] kept = call.budget.ints(data.size());
       Arrays.fill(taken, -1);
       int left = 0;
       for (int update : waiting) {
@@ -106,7 +94,7 @@ enum Placing implements OnnxOperator {
         }
       }
       waiting = Arrays.copyOf(waiting, left);
-      Arrays.setAll(kept, j -> taken[j] < 0 ? j : -1);
+      int[] kept = call.budget.ints(data.size(), j -> taken[j] < 0 ? j : -1);
       Value fresh = call.selected(updates, shape, taken);
       Value combined =
           switch (reduction) {

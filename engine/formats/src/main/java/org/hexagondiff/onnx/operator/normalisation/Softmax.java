@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.normalisation;
 
-import java.util.Arrays;
 import org.hexagondiff.lowering.Normalisations;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -24,14 +23,12 @@ public enum Softmax implements OnnxOperator {
   /** Before opset 13 the operator covers every axis from {@code axis} on. */
   public Computed of(NodeCall call, Computed x, int axis, int opset) {
     int first = Shapes.axis(axis, x.rank());
-    int[] merged = Arrays.copyOf(x.shape(), first + 1);
-    merged[first] = Shapes.size(x.shape(), first, x.rank());
-    Computed rows = opset < 13 ? x.reshaped(merged) : x;
+    Computed rows = (Computed) x.grouped(first, opset < 13 ? x.rank() : first + 1);
     Computed result =
         switch (this) {
-          case PLAIN -> Normalisations.probabilities(call, rows, first);
-          case INNER -> Normalisations.softmax(call, rows, first);
-          case LOGARITHMIC -> Normalisations.logSoftmax(call, rows, first);
+          case PLAIN -> Normalisations.probabilities(call, rows, 1);
+          case INNER -> Normalisations.softmax(call, rows, 1);
+          case LOGARITHMIC -> Normalisations.logSoftmax(call, rows, 1);
         };
     return result.reshaped(x.shape());
   }

@@ -9,8 +9,8 @@ import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.activation.Parametric;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
-import org.hexagondiff.onnx.operator.layout.Extending;
-import org.hexagondiff.onnx.operator.linear.Product;
+import org.hexagondiff.onnx.operator.layout.LayoutOperators;
+import org.hexagondiff.onnx.operator.linear.LinearOperators;
 import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
 import org.hexagondiff.onnx.operator.reduction.Reduce;
@@ -98,7 +98,7 @@ enum QLinear implements OnnxOperator {
     }
     Value weights = input(call, 3, call.attributes.flag("transB", false) ? 0 : 1);
     Value bias = MatrixProducts.scaled(call, bias(call, 6), call.attributes.number("alpha", 1));
-    return call.apply(Product.GEMM, input(call, 0), weights, bias);
+    return call.apply(LinearOperators.GEMM, input(call, 0), weights, bias);
   }
 
   private static Value binary(NodeCall call, OnnxOperator operator) {
@@ -133,6 +133,6 @@ enum QLinear implements OnnxOperator {
     for (int i = 0; i < parts.length; i++) {
       parts[i] = input(call, 2 + 3 * i);
     }
-    return output(call, call.apply(Extending.CONCAT, parts), 0);
+    return output(call, call.apply(LayoutOperators.CONCAT, parts), 0);
   }
 }

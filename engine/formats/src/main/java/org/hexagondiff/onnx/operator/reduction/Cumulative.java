@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.reduction;
 
-import java.util.Arrays;
 import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -35,10 +34,8 @@ enum Cumulative implements OnnxOperator {
   /** Moves a tensor along an axis, and fills the places left behind with ones. */
   private static Value shifted(NodeCall call, Value x, int axis, int distance) {
     int length = x.shape()[axis];
-    int[] visited = call.budget.ints(length);
-    double[] ones = call.budget.doubles(length);
-    Arrays.setAll(visited, i -> i - distance < length ? Math.max(-1, i - distance) : -1);
-    Arrays.setAll(ones, i -> visited[i] < 0 ? 1 : 0);
+    int[] visited = call.budget.ints(length, i -> i - distance < length ? Math.max(-1, i - distance) : -1);
+    double[] ones = call.budget.doubles(length, i -> visited[i] < 0 ? 1 : 0);
     Value moved = call.along(x, axis, visited);
     int[] column = Shapes.column(x.rank(), axis, length);
     return call.plus(moved, new Constant(x.type(), column, ones));

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.Attributes;
@@ -102,17 +101,16 @@ final class Einsum implements OnnxOperator {
     Value product =
         MatrixProducts.of(
             call, matrices(call, a, batch, rows, inner), matrices(call, b, batch, inner, columns));
-    int[] shape =
-        joined(
-            joined(Arrays.copyOf(product.shape(), batch.length()), a.lengths(rows)),
-            b.lengths(columns));
+    int at = batch.length();
+ int[] shape = Shapes.spliced(product.shape(), at + 1, b.lengths(columns), at + 2);
+ shape = Shapes.spliced(shape, at, a.lengths(rows), at + 1);
     return new Operand(product.reshaped(shape), batch + rows + columns);
   }
 
   private static Value matrices(
       NodeCall call, Operand x, String batch, String rows, String columns) {
     int[] matrix = {Shapes.size(x.lengths(rows)), Shapes.size(x.lengths(columns))};
-    return arranged(call, x, batch + rows + columns).reshaped(joined(x.lengths(batch), matrix));
+    return arranged(call, x, batch + rows + columns).reshaped(Shapes.spliced(matrix, 0, x.lengths(batch), 0));
   }
 
   private static Operand summed(NodeCall call, Operand x, String needed) {
@@ -135,7 +133,4 @@ final class Einsum implements OnnxOperator {
     return text.toString();
   }
 
-  private static int[] joined(int[] first, int[] second) {
-    return IntStream.concat(Arrays.stream(first), Arrays.stream(second)).toArray();
-  }
 }
