@@ -39,7 +39,10 @@ public enum Extremum {
   private Constant picked(NodeBuilder node, Constant first, Constant second, int[] shape) {
     Constant a = first.spread(node.budget, shape);
     Constant b = second.spread(node.budget, shape);
-    double[] values = node.budget.doubles(Shapes.size(shape), j -> this == MAX ? Math.max(a.at(j), b.at(j)) : Math.min(a.at(j), b.at(j)));
+    double[] values =
+        node.budget.doubles(
+            Shapes.size(shape),
+            j -> this == MAX ? Math.max(a.at(j), b.at(j)) : Math.min(a.at(j), b.at(j)));
     int roundings = Math.max(a.roundings(), b.roundings());
     String derivation = roundings == 0 ? "" : Constant.derivation(name(), a, b);
     return new Constant(
@@ -51,7 +54,7 @@ public enum Extremum {
     if (node.graph.isMasked(x.tensor()) || node.graph.isMasked(y.tensor())) {
       int size = x.size();
       int[] starts = node.budget.ints(size + 1L, j -> 2 * j);
- int[] members = node.budget.ints(2L * size, k -> k / 2 + k % 2 * size);
+      int[] members = node.budget.ints(2L * size, k -> k / 2 + k % 2 * size);
       int both = node.graph.sum(node.name, signed(node, x, 0), signed(node, y, size));
       int largest = node.groups.max(both, starts, members);
       return x.next(this == MAX ? largest : node.scaling.negate(largest));
@@ -64,7 +67,8 @@ public enum Extremum {
   /** An operand, negated for a minimum, at an offset in a tensor of twice its size. */
   private int signed(NodeBuilder node, Computed x, int offset) {
     int size = x.size();
-    int[] sources = node.budget.ints(2L * size, j -> j >= offset && j < offset + size ? j - offset : -1);
+    int[] sources =
+        node.budget.ints(2L * size, j -> j >= offset && j < offset + size ? j - offset : -1);
     int placed = node.graph.select(node.name, x.tensor(), sources);
     return this == MAX ? placed : node.scaling.negate(placed);
   }

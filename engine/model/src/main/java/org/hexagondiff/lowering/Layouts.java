@@ -14,8 +14,9 @@ public final class Layouts {
   public static Value gathered(NodeBuilder node, Value x, int axis, int[] indices, int[] inserted) {
     int length = x.shape()[axis];
     int[] visited = node.budget.ints(indices.length, i -> Shapes.index(indices[i], length));
-    return node.along(x, axis, visited).reshaped(Shapes.spliced(x.shape(), axis, inserted, axis + 1));
-}
+    return node.along(x, axis, visited)
+        .reshaped(Shapes.spliced(x.shape(), axis, inserted, axis + 1));
+  }
 
   public static Value tiled(NodeBuilder node, Value x, int[] repeats) {
     if (repeats.length != x.rank()) {
@@ -24,7 +25,8 @@ public final class Layouts {
     Indexing indexing = new Indexing(node.budget, x.shape());
     for (int axis = 0; axis < repeats.length; axis++) {
       int length = x.shape()[axis];
-      int[] visited = node.budget.ints(Shapes.dimension((long) length * repeats[axis]), i -> i % length);
+      int[] visited =
+          node.budget.ints(Shapes.dimension((long) length * repeats[axis]), i -> i % length);
       indexing.visit(axis, visited);
     }
     return node.rearranged(x, indexing);

@@ -229,7 +229,9 @@ public class NodeBuilder {
 
   /** The tensor of a shape whose {@link #rows} these are. */
   public Value fromRows(Value rows, int[] shape, int axis) {
-    Value box = rows.reshaped(Shapes.size(shape, 0, axis), Shapes.size(shape, axis + 1, shape.length), shape[axis]);
+    Value box =
+        rows.reshaped(
+            Shapes.size(shape, 0, axis), Shapes.size(shape, axis + 1, shape.length), shape[axis]);
     return transposed(box, 0, 2, 1).reshaped(shape);
   }
 

@@ -85,7 +85,9 @@ public final class Pooling {
       NodeBuilder node, Computed x, int axis, Window.Axis slide, boolean nonNegative) {
     int length = slide.source(slide.output() - 1, slide.taps() - 1) + slide.padding() + 1;
     if (!nonNegative && (slide.padding() > 0 || length > slide.input())) {
-      int[] visited = node.budget.ints(length, i -> Math.max(0, Math.min(slide.input() - 1, i - slide.padding())));
+      int[] visited =
+          node.budget.ints(
+              length, i -> Math.max(0, Math.min(slide.input() - 1, i - slide.padding())));
       Computed edged = (Computed) node.along(x, axis, visited);
       return along(
           node,
@@ -118,7 +120,10 @@ public final class Pooling {
   /** One tap of each window less another; -1 leaves either out. */
   private static int taps(NodeBuilder node, Computed x, Window window, int plus, int minus) {
     int channels = window.inputChannels();
-    double[] weights = node.budget.doubles((long) window.taps() * channels, k -> k / channels == plus ? 1 : k / channels == minus ? -1 : 0);
+    double[] weights =
+        node.budget.doubles(
+            (long) window.taps() * channels,
+            k -> k / channels == plus ? 1 : k / channels == minus ? -1 : 0);
     double[] bias = node.budget.doubles(channels);
     return node.graph.add(node.name, new Layer.Convolution(x.tensor(), window, weights, bias));
   }

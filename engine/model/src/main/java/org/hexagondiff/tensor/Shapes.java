@@ -170,10 +170,16 @@ public final class Shapes {
     return spliced;
   }
 
-  /** The length of the tuples in the last axis of indices, which share their batch axes with data. */
+  /**
+   * The length of the tuples in the last axis of indices, which share their batch axes with data.
+   */
   public static int tupleLength(int[] data, int[] indices, int batch) {
     int length = indices[axis(-1, indices.length)];
-    if (batch < 0 || batch >= indices.length || length < 1 || batch + length > data.length || !Arrays.equals(indices, 0, batch, data, 0, batch)) {
+    if (batch < 0
+        || batch >= indices.length
+        || length < 1
+        || batch + length > data.length
+        || !Arrays.equals(indices, 0, batch, data, 0, batch)) {
       throw mismatch(data, indices);
     }
     return length;

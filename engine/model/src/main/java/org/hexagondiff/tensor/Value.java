@@ -14,7 +14,8 @@ public sealed interface Value permits Constant, Computed {
   /** In three axes: those before {@code from}, those from there up to {@code to}, and the rest. */
   default Value grouped(int from, int to) {
     int[] shape = shape();
-    return reshaped(Shapes.size(shape, 0, from), Shapes.size(shape, from, to), Shapes.size(shape, to, rank()));
+    return reshaped(
+        Shapes.size(shape, 0, from), Shapes.size(shape, from, to), Shapes.size(shape, to, rank()));
   }
 
   default int rank() {

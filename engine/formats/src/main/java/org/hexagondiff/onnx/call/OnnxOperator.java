@@ -16,7 +16,7 @@ public interface OnnxOperator {
    * @return words to follow the operator's name, or null
    */
   default @Nullable String objection(Set<Integer> varying) {
- return isForConstants() && !varying.isEmpty() ? "of a computed tensor" : null;
+    return isForConstants() && !varying.isEmpty() ? "of a computed tensor" : null;
   }
 
   /** Whether it serves only in computing shapes and weights. */

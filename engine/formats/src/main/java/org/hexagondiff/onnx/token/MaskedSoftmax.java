@@ -12,8 +12,8 @@ import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.lowering.Normalisations;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
@@ -104,7 +104,8 @@ final class MaskedSoftmax {
     if (tokens.blocks().size() > 1) {
       // Among all tokens, the originals have only a part of the weight.
       Value all = softmax(reals, reals.joined(scores, axis), axis);
-      Value part = reals.total(Pruned.along(reals, all, axis, Shapes.range(originals.size())), axis);
+      Value part =
+          reals.total(Pruned.along(reals, all, axis, Shapes.range(originals.size())), axis);
       kept = reals.times(kept, part);
       dropped = reals.times(dropped, part);
       for (int block = 1; block < tokens.blocks().size(); block++) {
@@ -166,10 +167,11 @@ final class MaskedSoftmax {
   private static Value scaled(Reals reals, Value shares, Value factors, int axis, int scores) {
     int[] shape = shares.shape();
     int left = reals.real(reals.rows(shares, axis)).tensor();
- int rows = shares.size() / shape[axis];
-Layer.Product layer =
+    int rows = shares.size() / shape[axis];
+    Layer.Product layer =
         new Layer.Product(left, reals.real(factors).tensor(), rows, shape[axis], 1, 1, 1);
     double error = Math.expm1((2.0 * scores + 512) * Constant.ONE_ROUNDING);
-    return reals.fromRows(reals.tensor(reals.graph.add(reals.name, layer, error), shape), shape, axis);
-}
+    return reals.fromRows(
+        reals.tensor(reals.graph.add(reals.name, layer, error), shape), shape, axis);
+  }
 }

@@ -7,9 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hexagondiff.lowering.Ranks;
+import org.hexagondiff.lowering.Reals;
+import org.hexagondiff.lowering.Update;
 import org.hexagondiff.onnx.call.NodeCall;
-import org.hexagondiff.onnx.operator.choice.Ranks;
-import org.hexagondiff.onnx.operator.choice.Reals;
 import org.hexagondiff.onnx.operator.choice.TopK;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -42,9 +43,7 @@ final class Picking {
                 TokenAxis.presence(reals, candidates), TokenAxis.places(reals, candidates));
     Candidate.Ranking ranking =
         new Candidate.Ranking(
-            reals.real(ranked).tensor(),
-            (x.isPlain() ? 1 : 2) * candidates.size(),
-            order.sorted());
+            reals.real(ranked).tensor(), (x.isPlain() ? 1 : 2) * candidates.size(), order.sorted());
     List<List<Candidate>> blocks = new ArrayList<>();
     for (int block = 0; block < before.blocks().size(); block++) {
       blocks.add(
@@ -120,7 +119,7 @@ final class Picking {
   static List<@Nullable Pruned> scatter(TokenCall node) {
     NodeCall settings = node.settings();
     int axis = Shapes.axis(settings.attributes.integer("axis", 0), node.operand(0).rank());
-    String reduction = settings.attributes.text("reduction", "none");
+    Update reduction = settings.attributes.choice("reduction", Update.NONE);
     require(node.operands().size() == 3 && node.operand(1).has(axis));
     require(Arrays.equals(node.operand(1).shape(), node.operand(2).shape()));
     Value data = node.ordered(node.operand(0));
@@ -132,12 +131,12 @@ final class Picking {
     Value updates = common.operand(1).whole(reals, Map.of(), axis);
     Value present =
         common.operand(0).presence(reals, axis, common.operand(0).tokens(axis).candidates());
-    if (reduction.equals("add")) {
+    if (reduction == Update.ADD) {
       Value masked = reals.exactly(updates.type(), reals.times(reals.of(updates), present));
       return List.of(Pruned.plain(node.first(data, indices, masked)));
     }
     // The operator refuses constant indices that repeat, so no two candidates meet.
-    require(reduction.equals("none") && indices instanceof Constant);
+    require(reduction == Update.NONE && indices instanceof Constant);
     Value zeros = reals.broadcast(Constant.scalar(0), data.shape());
     Value hit = node.first(zeros, indices, reals.broadcast(present, indices.shape()));
     Value all = node.first(data, indices, updates);

@@ -10,7 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.hexagondiff.lowering.NodeBuilder;
-import org.hexagondiff.onnx.operator.choice.Reals;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Shapes;
@@ -175,7 +175,7 @@ record Pruned(
         cell -> {
           Value all = reals.of(x.whole(node, cell, axis));
           Value box = all.grouped(axis, axis + 1);
-Value placed = reals.among(type(), reals.product(occupancy, box), all);
+          Value placed = reals.among(type(), reals.product(occupancy, box), all);
           return placed.reshaped(Shapes.with(all.shape(), axis, shape[axis]));
         });
   }

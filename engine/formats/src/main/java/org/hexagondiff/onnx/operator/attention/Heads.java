@@ -102,10 +102,13 @@ final class Heads {
   /** Adds {@code penalty} to the scores that are not allowed. */
   static Value masked(NodeCall call, Value scores, double penalty, Visibility visibility) {
     int[] shape = Shapes.with(scores.shape(), 1, 1);
-    double[] mask = call.budget.doubles(Shapes.size(shape), j ->
-            visibility.allows(j / shape[3] / shape[2], j / shape[3] % shape[2], j % shape[3])
-                ? 0
-                : penalty);
+    double[] mask =
+        call.budget.doubles(
+            Shapes.size(shape),
+            j ->
+                visibility.allows(j / shape[3] / shape[2], j / shape[3] % shape[2], j % shape[3])
+                    ? 0
+                    : penalty);
     return biased(call, scores, new Constant(scores.type(), shape, mask));
   }
 

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Hull;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -148,7 +150,9 @@ enum Categories implements OnnxOperator {
     }
     int count = categories.size();
     shape[x.rank()] = count;
-    double[] hits = reals.budget.doubles(Shapes.size(shape), j -> known.at(j / count) == categories.at(j % count) ? 1 : 0);
+    double[] hits =
+        reals.budget.doubles(
+            Shapes.size(shape), j -> known.at(j / count) == categories.at(j % count) ? 1 : 0);
     return new Constant(ElementType.FLOAT64, shape, hits).drifting(known.drift());
   }
 

@@ -1,5 +1,7 @@
 package org.hexagondiff.onnx.operator.choice;
 
+import org.hexagondiff.lowering.Ranking;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.onnx.call.Form;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -13,15 +15,15 @@ import org.hexagondiff.tensor.Value;
 /** The table of this family, and the operators that find the place of an extreme. */
 public enum ChoiceOperators implements OnnxOperator {
   ARG_MAX,
- ARG_MIN,
- HARDMAX;
+  ARG_MIN,
+  HARDMAX;
 
   /** Most take the nodes to which an earlier operator objects. */
   public static void addTo(OperatorTable table) {
     table.put("TopK", new TopK());
     table.put("ArgMax", ARG_MAX);
     table.put("ArgMin", ARG_MIN);
- table.put("Hardmax", HARDMAX);
+    table.put("Hardmax", HARDMAX);
     table.put("Equal", Relating.EQUAL, Form.ELEMENTWISE);
     table.put("Less", Relating.LESS, Form.ELEMENTWISE);
     table.put("LessOrEqual", Relating.LESS_OR_EQUAL, Form.ELEMENTWISE);
@@ -51,9 +53,9 @@ public enum ChoiceOperators implements OnnxOperator {
   @Override
   public Value lower(NodeCall call) {
     if (this == HARDMAX) {
- return hardmax(call, call.real(0));
- }
- Value x = call.value(0);
+      return hardmax(call, call.real(0));
+    }
+    Value x = call.value(0);
     int axis = Shapes.axis(call.attributes.integer("axis", 0), x.rank());
     boolean last = call.opset >= 12 && call.attributes.flag("select_last_index", false);
     Reals reals = new Reals(call);

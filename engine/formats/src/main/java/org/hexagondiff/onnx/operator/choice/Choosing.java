@@ -1,7 +1,12 @@
 package org.hexagondiff.onnx.operator.choice;
 
 import java.util.Arrays;
+import java.util.Locale;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Hull;
+import org.hexagondiff.lowering.Lookup;
+import org.hexagondiff.lowering.Reals;
+import org.hexagondiff.lowering.Update;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Constant;
@@ -28,7 +33,8 @@ enum Choosing implements OnnxOperator {
       case WHERE -> where(reals, data, indices, call.value(2));
       case GATHER -> gather(reals, data, indices, axis(call));
       case GATHER_ELEMENTS -> gatherElements(reals, data, indices, axis(call));
-      case GATHER_ND -> gatherSlices(reals, data, indices, call.attributes.integer("batch_dims", 0));
+      case GATHER_ND ->
+          gatherSlices(reals, data, indices, call.attributes.integer("batch_dims", 0));
       case SCATTER_ELEMENTS -> scatterElements(call, data, indices, axis(call));
       case SCATTER_ND -> scatterSlices(call, data, indices);
     };
@@ -104,10 +110,11 @@ enum Choosing implements OnnxOperator {
 
   private static Value placed(NodeCall call, Value data, Value indices, Value updates, int axis) {
     Value.requireOneType(data, updates);
-    String reduction = call.attributes.text("reduction", "none");
-    boolean rounds = reduction.equals("add") || reduction.equals("mul");
+    Update reduction = call.attributes.choice("reduction", Update.NONE);
+    boolean rounds = reduction == Update.ADD || reduction == Update.MUL;
     if (rounds && !data.type().isWide()) {
-      throw new Refusal("reduction = " + reduction + " is not supported on " + data.type());
+      String name = reduction.name().toLowerCase(Locale.ROOT);
+      throw new Refusal("reduction = " + name + " is not supported on " + data.type());
     }
     Reals reals = new Reals(call);
     Value old = reals.of(data);
@@ -134,6 +141,4 @@ enum Choosing implements OnnxOperator {
     }
     return reals.exactly(ElementType.INT64, flat);
   }
-
-
 }

@@ -2,7 +2,9 @@ package org.hexagondiff.onnx.operator.choice;
 
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Hull;
 import org.hexagondiff.lowering.NodeBuilder;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.arithmetic.Rounding;
@@ -46,7 +48,7 @@ final class Division {
 
   /** A node's quotient of integers, rounded towards zero. */
   static Value quotient(NodeCall call) {
- Reals reals = new Reals(call);
+    Reals reals = new Reals(call);
     return truncated(reals, reals.of(call.value(0)), divisor(call));
   }
 

@@ -2,6 +2,7 @@ package org.hexagondiff.onnx.operator.choice;
 
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Constant;

@@ -2,6 +2,8 @@ package org.hexagondiff.onnx.operator.choice;
 
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Ranking;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -10,7 +12,9 @@ import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
-/** The best scores along an axis and their indices, in order. In a tie the lower index comes first. */
+/**
+ * The best scores along an axis and their indices, in order. In a tie the lower index comes first.
+ */
 public final class TopK implements OnnxOperator {
   /** What a node asks for. */
   public record Order(int axis, int count, boolean largest, boolean sorted) {

@@ -1,6 +1,8 @@
 package org.hexagondiff.onnx.operator.choice;
 
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Hull;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.ElementType;

@@ -28,7 +28,6 @@ enum ConstantOnly implements OnnxOperator {
     };
   }
 
-
   @Override
   public boolean isForConstants() {
     return true;

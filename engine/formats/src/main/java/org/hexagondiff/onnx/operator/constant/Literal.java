@@ -73,7 +73,8 @@ enum Literal implements OnnxOperator {
     }
     int columns = like.shape()[1];
     int diagonal = call.attributes.integer("k", 0);
-    double[] values = call.budget.doubles(like.size(), j -> j % columns - j / columns == diagonal ? 1 : 0);
+    double[] values =
+        call.budget.doubles(like.size(), j -> j % columns - j / columns == diagonal ? 1 : 0);
     return new Constant(
         ElementType.of(call.attributes.integer("dtype", like.type().code())), like.shape(), values);
   }

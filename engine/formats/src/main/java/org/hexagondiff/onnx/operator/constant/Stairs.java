@@ -77,7 +77,6 @@ enum Stairs implements OnnxOperator {
     };
   }
 
-
   @Override
   public boolean isForConstants() {
     return true;

@@ -1,11 +1,10 @@
 package org.hexagondiff.onnx.operator.layout;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.lowering.Joining;
+import org.hexagondiff.lowering.Update;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -38,7 +37,8 @@ enum Placing implements OnnxOperator {
       int batch = this == GATHER_ND ? call.attributes.integer("batch_dims", 0) : 0;
       int depth = Shapes.tupleLength(data.shape(), shape, batch);
       places = slices(call, data.shape(), batch, depth);
-      shape = Shapes.spliced(data.shape(), 0, Arrays.copyOf(shape, shape.length - 1), batch + depth);
+      shape =
+          Shapes.spliced(data.shape(), 0, Arrays.copyOf(shape, shape.length - 1), batch + depth);
     }
     if (this == GATHER_ELEMENTS || this == GATHER_ND) {
       return call.selected(data, shape, places);
@@ -46,7 +46,8 @@ enum Placing implements OnnxOperator {
     if (!Arrays.equals(shape, call.value(2).shape())) {
       throw Shapes.mismatch(shape, call.value(2).shape());
     }
-    return scattered(call, data, call.value(2), places, call.attributes.text("reduction", "none"));
+    return scattered(
+        call, data, call.value(2), places, call.attributes.choice("reduction", Update.NONE));
   }
 
   @Override
@@ -72,10 +73,7 @@ enum Placing implements OnnxOperator {
   }
 
   private static Value scattered(
-      NodeCall call, Value data, Value updates, int[] places, String reduction) {
-    if (!List.of("none", "add", "mul", "max", "min").contains(reduction)) {
-      throw Attributes.unsupported("reduction", reduction);
-    }
+      NodeCall call, Value data, Value updates, int[] places, Update reduction) {
     Value result = data;
     int[] shape = data.shape();
     int[] waiting = Shapes.range(places.length);
@@ -87,7 +85,7 @@ enum Placing implements OnnxOperator {
       for (int update : waiting) {
         if (taken[places[update]] < 0) {
           taken[places[update]] = update;
-        } else if (reduction.equals("none")) {
+        } else if (reduction == Update.NONE) {
           throw Attributes.disputed("an index that repeats");
         } else {
           waiting[left++] = update;
@@ -95,15 +93,7 @@ enum Placing implements OnnxOperator {
       }
       waiting = Arrays.copyOf(waiting, left);
       int[] kept = call.budget.ints(data.size(), j -> taken[j] < 0 ? j : -1);
-      Value fresh = call.selected(updates, shape, taken);
-      Value combined =
-          switch (reduction) {
-            case "add" -> call.plus(result, fresh);
-            case "mul" -> call.times(result, fresh);
-            case "max" -> Extremum.MAX.of(call, result, fresh);
-            case "min" -> Extremum.MIN.of(call, result, fresh);
-            default -> fresh;
-          };
+      Value combined = reduction.of(call, result, call.selected(updates, shape, taken));
       Arrays.setAll(taken, j -> kept[j] < 0 ? j : -1);
       result = Joining.overlaid(call, shape, result, kept, combined, taken);
     }
@@ -176,6 +166,6 @@ enum Placing implements OnnxOperator {
       int token = (starts[j / (places.length / shape[0])] + j / stride % tokens) % room;
       places[j] = (j / stride / tokens * room + token) * stride + j % stride;
     }
-    return scattered(call, cache, update, places, "none");
+    return scattered(call, cache, update, places, Update.NONE);
   }
 }

@@ -8,7 +8,10 @@ import org.hexagondiff.onnx.call.OperatorTable;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Value;
 
-/** The table of this family. Gemm is {@code alpha * A * B + beta * C}, with either factor transposed. */
+/**
+ * The table of this family. Gemm is {@code alpha * A * B + beta * C}, with either factor
+ * transposed.
+ */
 public enum LinearOperators implements OnnxOperator {
   MAT_MUL,
   GEMM;

@@ -34,7 +34,8 @@ enum Cumulative implements OnnxOperator {
   /** Moves a tensor along an axis, and fills the places left behind with ones. */
   private static Value shifted(NodeCall call, Value x, int axis, int distance) {
     int length = x.shape()[axis];
-    int[] visited = call.budget.ints(length, i -> i - distance < length ? Math.max(-1, i - distance) : -1);
+    int[] visited =
+        call.budget.ints(length, i -> i - distance < length ? Math.max(-1, i - distance) : -1);
     double[] ones = call.budget.doubles(length, i -> visited[i] < 0 ? 1 : 0);
     Value moved = call.along(x, axis, visited);
     int[] column = Shapes.column(x.rank(), axis, length);

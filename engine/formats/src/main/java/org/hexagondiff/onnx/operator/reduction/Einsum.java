@@ -102,15 +102,16 @@ final class Einsum implements OnnxOperator {
         MatrixProducts.of(
             call, matrices(call, a, batch, rows, inner), matrices(call, b, batch, inner, columns));
     int at = batch.length();
- int[] shape = Shapes.spliced(product.shape(), at + 1, b.lengths(columns), at + 2);
- shape = Shapes.spliced(shape, at, a.lengths(rows), at + 1);
+    int[] shape = Shapes.spliced(product.shape(), at + 1, b.lengths(columns), at + 2);
+    shape = Shapes.spliced(shape, at, a.lengths(rows), at + 1);
     return new Operand(product.reshaped(shape), batch + rows + columns);
   }
 
   private static Value matrices(
       NodeCall call, Operand x, String batch, String rows, String columns) {
     int[] matrix = {Shapes.size(x.lengths(rows)), Shapes.size(x.lengths(columns))};
-    return arranged(call, x, batch + rows + columns).reshaped(Shapes.spliced(matrix, 0, x.lengths(batch), 0));
+    return arranged(call, x, batch + rows + columns)
+        .reshaped(Shapes.spliced(matrix, 0, x.lengths(batch), 0));
   }
 
   private static Operand summed(NodeCall call, Operand x, String needed) {
@@ -132,5 +133,4 @@ final class Einsum implements OnnxOperator {
     letters.chars().filter(keep).forEach(text::appendCodePoint);
     return text.toString();
   }
-
 }

@@ -1,4 +1,4 @@
-package org.hexagondiff.onnx.operator.choice;
+package org.hexagondiff.lowering;
 
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.tensor.Constant;
@@ -12,15 +12,16 @@ import org.hexagondiff.tensor.Value;
  * @param placed for each row, place and score: whether that score takes the place
  * @param shape that of the results
  */
-record Ranking(Reals reals, Value rows, Value placed, int axis, int[] shape) {
-  static Ranking of(Reals reals, Value x, int axis, int count, boolean largest, boolean earlier) {
+public record Ranking(Reals reals, Value rows, Value placed, int axis, int[] shape) {
+  public static Ranking of(
+      Reals reals, Value x, int axis, int count, boolean largest, boolean earlier) {
     if (x.size() == 0) {
       throw new Refusal("its input is empty");
     }
     int length = x.shape()[axis];
     int groups = x.size() / length;
     Value rows = reals.rows(x, axis).reshaped(groups, 1, length);
-Value ranks =
+    Value ranks =
         length == 1
             ? reals.broadcast(Constant.scalar(0), rows.shape())
             : new Ranks(reals, rows, largest).ofAll(earlier);
@@ -28,11 +29,12 @@ Value ranks =
     return new Ranking(reals, reals.of(rows), placed, axis, Shapes.with(x.shape(), axis, count));
   }
 
-  Value values() {
-    return reals.fromRows(reals.product(placed, rows.reshaped(rows.shape()[0], length(), 1)), shape, axis);
+  public Value values() {
+    return reals.fromRows(
+        reals.product(placed, rows.reshaped(rows.shape()[0], length(), 1)), shape, axis);
   }
 
-  Value indices() {
+  public Value indices() {
     Value sums = reals.total(reals.times(placed, reals.counting(0, length())), 2);
     return reals.fromRows(reals.clipped(sums, new Hull(0, length() - 1)), shape, axis);
   }
@@ -40,5 +42,4 @@ Value ranks =
   private int length() {
     return rows.shape()[2];
   }
-
 }

@@ -1,4 +1,4 @@
-package org.hexagondiff.onnx.operator.choice;
+package org.hexagondiff.lowering;
 
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.SparseRows;
@@ -9,12 +9,15 @@ import org.hexagondiff.tensor.Value;
 
 /**
  * Ranks scores along the last axis, which has at least two: each gets the number of those that come
- * before it. Every two scores are compared in one step, so a rank is as narrow as their order is known.
+ * before it. Every two scores are compared in one step, so a rank is as narrow as their order is
+ * known.
  *
  * @param largest whether the larger score comes first
  */
 public record Ranks(Reals reals, Value scores, boolean largest) {
-  /** The ranks, where the lower index comes first in a tie or, if not {@code earlier}, the higher. */
+  /**
+   * The ranks, where the lower index comes first in a tie or, if not {@code earlier}, the higher.
+   */
   public Computed ofAll(boolean earlier) {
     // A margin settles the ties of whole numbers.
     double margin = scores.type().isFloating() ? 0 : earlier ? 0.5 : -0.5;
@@ -36,7 +39,8 @@ public record Ranks(Reals reals, Value scores, boolean largest) {
 
   /**
    * The ranks in one row, counting only the scores that are {@code present}. The lower of two
-   * {@code places} comes first in a tie. A score that is absent ranks at the row's length or beyond.
+   * {@code places} comes first in a tie. A score that is absent ranks at the row's length or
+   * beyond.
    */
   public Value ofSome(Value present, Value places) {
     int length = length();
@@ -55,7 +59,8 @@ public record Ranks(Reals reals, Value scores, boolean largest) {
         rows.endRow(other > own ? 1 : 0);
       }
     }
-    Value behind = reals.tensor(reals.graph.add(reals.name, rows.over(ahead.tensor())), length, length);
+    Value behind =
+        reals.tensor(reals.graph.add(reals.name, rows.over(ahead.tensor())), length, length);
     Value counted = reals.above(reals.plus(behind, present), 1.5);
     Value penalty = reals.times(reals.minus(Constant.scalar(1), present), Constant.scalar(length));
     return reals.plus(reals.total(counted, 1).reshaped(length), penalty);
@@ -86,8 +91,7 @@ public record Ranks(Reals reals, Value scores, boolean largest) {
     }
     int input = reals.real(reals.of(x)).tensor();
     return reals.tensor(
-        reals.groups.differences(
-            input, larger ? earlier : later, larger ? later : earlier, margin),
+        reals.groups.differences(input, larger ? earlier : later, larger ? later : earlier, margin),
         count);
   }
 }

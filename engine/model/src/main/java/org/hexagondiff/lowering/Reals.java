@@ -1,11 +1,8 @@
-package org.hexagondiff.onnx.operator.choice;
+package org.hexagondiff.lowering;
 
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.lowering.Aggregate;
-import org.hexagondiff.lowering.MatrixProducts;
-import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -17,10 +14,9 @@ import org.hexagondiff.tensor.Value;
  * Whole numbers are compared with a margin of a half, so that no rounding allowance makes a tie.
  */
 public final class Reals extends NodeBuilder {
- public Reals(NodeBuilder node) {
- super(node.graph, node.name, node.isConstant());
- }
-
+  public Reals(NodeBuilder node) {
+    super(node.graph, node.name, node.isConstant());
+  }
 
   /** The numbers of a tensor of any type. */
   public Value of(Value x) {
@@ -75,17 +71,13 @@ public final class Reals extends NodeBuilder {
     return tensor(scaling.clip(real(x).tensor(), lower, upper), x.shape());
   }
 
-
-
-
-
   public Value product(Value a, Value b) {
-    return MatrixProducts.of(this,  a, b);
+    return MatrixProducts.of(this, a, b);
   }
 
   /** The sum along an axis, which stays with length 1. */
   public Value total(Value x, int axis) {
-    return Aggregate.SUM.over(this,  x, new int[] {axis}, true);
+    return Aggregate.SUM.over(this, x, new int[] {axis}, true);
   }
 
   public Computed above(Value x, double threshold) {

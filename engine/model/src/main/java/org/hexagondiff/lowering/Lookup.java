@@ -1,11 +1,8 @@
-package org.hexagondiff.onnx.operator.choice;
+package org.hexagondiff.lowering;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.lowering.Extremum;
-import org.hexagondiff.lowering.NodeBuilder;
-import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
@@ -31,7 +28,7 @@ public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
   }
 
   /** A runtime stops at an index outside, so no verdict may pass over one. */
-  static Hull requireInside(Reals reals, Value indices, int least, int length) {
+  public static Hull requireInside(Reals reals, Value indices, int least, int length) {
     if (indices.type().isFloating() || indices.size() == 0) {
       throw new Refusal("its indices must be integers, and at least one");
     }
@@ -49,29 +46,20 @@ public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
   }
 
   /** The data with the updates put in one after another, so that the last of two stays. */
-  public Value scatter(Value data, Value updates, String reduction) {
+  public Value scatter(Value data, Value updates, Update reduction) {
     Value result = sliced(reals, data.grouped(axis, axis + 1), apart);
     Value fresh = sliced(reals, updates.grouped(axis, axis + 1), apart);
     Value targets = reals.transposed(hits, 0, 2, 1);
-    if (reduction.equals("add")) {
+    if (reduction == Update.ADD) {
       return restored(reals.plus(result, reals.product(targets, fresh)), data.shape());
     }
     for (int k = 0; k < hits.shape()[1]; k++) {
       Value hit = reals.slice(targets, 2, k, 1);
       Value update = reals.slice(fresh, 1, k, 1);
-      Value combined =
-          switch (reduction) {
-            case "none" -> update;
-            case "mul" -> reals.times(result, update);
-            case "max" -> Extremum.MAX.of(reals, result, update);
-            case "min" -> Extremum.MIN.of(reals, result, update);
-            default -> throw Attributes.unsupported("reduction", reduction);
-          };
-      result = reals.where(hit, combined, result);
+      result = reals.where(hit, reduction.of(reals, result, update), result);
     }
     return restored(result, data.shape());
   }
-
 
   private static Value sliced(NodeBuilder node, Value box, boolean apart) {
     int[] shape = box.shape();
@@ -80,7 +68,7 @@ public record Lookup(Reals reals, Value hits, int axis, boolean apart) {
 
   private Value restored(Value slices, int[] shape) {
     return apart ? reals.fromRows(slices, shape, axis) : slices.reshaped(shape);
-}
+  }
 
   /** Whether each run of neurons holds copies of one, as after Expand. */
   private static boolean repeats(NodeBuilder node, Computed x, int run) {

@@ -1,4 +1,4 @@
-package org.hexagondiff.onnx.operator.choice;
+package org.hexagondiff.lowering;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ public record Hull(double least, double greatest) {
   }
 
   /** Whether these limits, and the numbers within them, are far from where a double rounds. */
-  boolean isExact() {
+  public boolean isExact() {
     return isWithin(-EXACT, EXACT);
   }
 
