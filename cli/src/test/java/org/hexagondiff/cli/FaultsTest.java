@@ -33,7 +33,10 @@ class FaultsTest {
     Cli.Node expected = Cli.parse(Files.readString(folder.resolve("case.json")));
     List<Object> words = new ArrayList<>();
     for (String word : expected.text("command").split(" ", -1)) {
-      words.add(Files.exists(folder.resolve(word)) ? folder.resolve(word) : word);
+      // A file may also follow a name, as in --fix NAME=FILE.
+String name = word.substring(0, word.indexOf('=') + 1);
+Path file = folder.resolve(word.substring(name.length()));
+words.add(Files.exists(file) ? name + file : word);
     }
     Cli cli = Cli.run(words);
     assertTrue(
