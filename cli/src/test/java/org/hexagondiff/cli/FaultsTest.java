@@ -34,9 +34,9 @@ class FaultsTest {
     List<Object> words = new ArrayList<>();
     for (String word : expected.text("command").split(" ", -1)) {
       // A file may also follow a name, as in --fix NAME=FILE.
-String name = word.substring(0, word.indexOf('=') + 1);
-Path file = folder.resolve(word.substring(name.length()));
-words.add(Files.exists(file) ? name + file : word);
+      String name = word.substring(0, word.indexOf('=') + 1);
+      Path file = folder.resolve(word.substring(name.length()));
+      words.add(Files.exists(file) ? name + file : word);
     }
     Cli cli = Cli.run(words);
     assertTrue(

@@ -8,7 +8,7 @@ abstract class AffineEvaluator implements LayerEvaluator {
   private static final double WEIGHT_ERROR = (Layer.WEIGHT_ROUNDINGS + 1) * 0x1p-53;
 
   final int input;
-  private final Layer.Affine layer;
+  final Layer.Affine layer;
   private final double weightError;
   private final Terms terms = new Terms();
 
@@ -75,7 +75,7 @@ abstract class AffineEvaluator implements LayerEvaluator {
   }
 
   @Override
-  public final void imitate(double[][] values, Float32Run run, double[] out) {
+  public void imitate(double[][] values, Float32Run run, double[] out) {
     for (int j = 0; j < out.length; j++) {
       layer.list(j, terms);
       out[j] = run.sum(terms, values[input]);

@@ -54,6 +54,20 @@ final class ConvolutionEvaluator extends AffineEvaluator {
     }
   }
 
+  @Override
+  public void imitate(double[][] values, Float32Run run, double[] out) {
+    for (int position = 0; position < positions; position++) {
+      patch.moveTo(window, position);
+      for (int group = 0; group < window.groups(); group++) {
+        int first = group * outputs;
+        float[] own = run.sums(layer, rows, factors, gather(values[input], group), first, outputs);
+        for (int c = 0; c < outputs; c++) {
+          out[(first + c) * positions + position] = own[c];
+        }
+      }
+    }
+  }
+
   /** Lists the non-zero inputs that the present position reads, each with its row of weights. */
   private int gather(double[] in, int group) {
     int stride = window.outputChannels();

@@ -6,7 +6,7 @@ import org.hexagondiff.kernel.simd.Width;
 
 /** A dense layer, which skips the rows of inputs that are zero. */
 final class DenseEvaluator extends AffineEvaluator {
-  private final Layer.Dense layer;
+
   private final boolean afterRelu;
   private final int[] rows;
   private final double[] scratch;
@@ -14,7 +14,7 @@ final class DenseEvaluator extends AffineEvaluator {
 
   DenseEvaluator(Layer.Dense layer, boolean exactWeights, boolean afterRelu) {
     super(layer, exactWeights);
-    this.layer = layer;
+
     this.afterRelu = afterRelu;
     rows = new int[layer.inputSize()];
     scratch = new double[rows.length];
@@ -22,15 +22,28 @@ final class DenseEvaluator extends AffineEvaluator {
 
   @Override
   public void forward(double[][] values, double[] out) {
-    double[] in = values[input];
+    int count = gather(values[input], out.length);
+    Kernels.matvec().combine(layer.weights(), rows, count, out.length, scratch, out);
+    Elementwise.add(layer.bias(), out);
+  }
+
+  @Override
+  public void imitate(double[][] values, Float32Run run, double[] out) {
+    float[] sums = run.sums(layer, rows, scratch, gather(values[input], out.length), 0, out.length);
+    for (int j = 0; j < out.length; j++) {
+      out[j] = sums[j];
+    }
+  }
+
+  /** Lists the non-zero inputs, each with its row of weights. */
+  private int gather(double[] in, int size) {
     int count = 0;
     for (int i = 0; i < in.length; i++) {
       scratch[count] = in[i];
-      rows[count] = i * out.length;
+      rows[count] = i * size;
       count += Elementwise.countIfNonZero(in[i]);
     }
-    Kernels.matvec().combine(layer.weights(), rows, count, out.length, scratch, out);
-    Elementwise.add(layer.bias(), out);
+    return count;
   }
 
   @Override
