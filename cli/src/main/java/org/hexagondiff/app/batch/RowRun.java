@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reason;
@@ -60,6 +61,10 @@ final class RowRun implements RequestListener, Survey.Listener {
       }
       provenance.requireVersion(instance, version);
       answer = search(posed, options);
+      // A reader may map a large file, and so see what is written to it during the search.
+      if (!provenance.of(instance).toString().equals(fingerprint)) {
+        throw new InvalidInputException("one of the files changed while the row ran");
+      }
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError failure) {
       answer = ResultRow.error(instance, Failures.describe(failure));
       counterexample = Optional.empty();
