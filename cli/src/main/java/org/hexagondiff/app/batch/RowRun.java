@@ -63,6 +63,8 @@ final class RowRun implements RequestListener, Survey.Listener {
       answer = search(posed, options);
       // A reader may map a large file, and so see what is written to it during the search.
       if (!provenance.of(instance).toString().equals(fingerprint)) {
+        // Without one, a resumed batch runs the row again.
+        fingerprint = "";
         throw new InvalidInputException("one of the files changed while the row ran");
       }
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError failure) {
