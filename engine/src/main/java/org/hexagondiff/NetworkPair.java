@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
@@ -12,6 +13,7 @@ import org.hexagondiff.pair.NeuronCensus;
 import org.hexagondiff.ports.PortAlignment;
 import org.hexagondiff.ports.WholeInputs;
 import org.hexagondiff.property.ConfidenceCheck;
+import org.hexagondiff.property.Float32Check;
 import org.hexagondiff.property.PropertyResolver;
 import org.hexagondiff.property.Remarks;
 import org.hexagondiff.property.ResolvedProperty;
@@ -39,6 +41,7 @@ public final class NetworkPair {
 
   private final PropertyResolver resolver;
   private final WholeInputs whole;
+  private final Float32Check float32;
   private final Prover real;
 
   /** Top-1 may read other tensors than a distance does, and then has a prover of its own. */
@@ -55,6 +58,7 @@ public final class NetworkPair {
     reordered = second != given;
     resolver = new PropertyResolver(first, second);
     whole = new WholeInputs(first, second);
+    float32 = new Float32Check(first, second);
     real = prover(first.graph(), second.graph(), Arithmetic.REAL);
   }
 
@@ -118,7 +122,10 @@ public final class NetworkPair {
    *     cannot be told what the property means for them
    */
   public Result verify(Region region, Property property, Options options) {
-    return answer(region, resolve(property, options.arithmetic), 0, options);
+    ResolvedProperty resolved = resolve(property, options.arithmetic);
+    boolean ranks = !options.arithmeticNamed && !(property instanceof Property.Epsilon);
+    ResolvedProperty asRun = ranks ? resolve(property, Arithmetic.FLOAT32) : resolved;
+    return answer(request(region, resolved, 0, options), resolved, asRun, options);
   }
 
   private ResolvedProperty resolve(Property property, Arithmetic arithmetic) {
@@ -149,34 +156,41 @@ public final class NetworkPair {
     }
   }
 
-  private Result answer(Region region, ResolvedProperty resolved, double gap, Options options) {
+  private Request request(Region region, ResolvedProperty resolved, double gap, Options options) {
     Quota quota = options.startQuota();
-    Request request =
-        options.request(region.prefix, cases(region, resolved.violation()), gap, quota);
-    return answer(request, resolved, options.arithmetic);
+    return options.request(region.prefix, cases(region, resolved.violation()), gap, quota);
   }
 
-  private Result answer(Request request, ResolvedProperty resolved, Arithmetic arithmetic) {
-    Prover prover = prover(resolved.first(), resolved.second(), arithmetic);
+  /** Unless the arithmetic is named, a proof is then tried in float32 on {@code asRun}. */
+  private Result answer(
+      Request request, ResolvedProperty resolved, ResolvedProperty asRun, Options options) {
+    Prover prover = prover(resolved.first(), resolved.second(), options.arithmetic);
     Outcome outcome;
     try {
       outcome = prover.solve(request);
     } catch (Refusal refusal) {
       throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
     }
+    Float32Check.Breach breach =
+        options.arithmeticNamed ? null : float32.find(asRun, request, outcome);
+    outcome = breach == null ? outcome : outcome.brokenByFloat32();
     // A premise is about the whole region, for which an empty part stands.
     boolean proved =
-        outcome.ending() == Outcome.Ending.PROVED
+        outcome.isProved()
             && (request.routes().isEmpty() || !request.isPartial())
             && request.techniques().onlyEvaluations() == 0;
     Remarks remarks =
         proved ? ConfidenceCheck.examined(resolved, prover, request, outcome) : resolved.remarks();
+    Prefix prefix = request.prefix();
     Sample sample = outcome.witness();
-    Witness witness =
-        sample == null
-            ? null
-            : rounded(Witness.of(sample, request.prefix(), resolved.first(), resolved.second()))
-                .of(resolved);
+    Witness witness = null;
+    if (breach != null && !request.violation().measures()) {
+      witness = rounded(Witness.of(breach, prefix));
+    } else if (sample != null) {
+      witness =
+          rounded(Witness.of(sample, prefix, resolved.first(), resolved.second())).of(resolved);
+    }
+    remarks = breach == null ? remarks : remarks.with(breach.note());
     return new Result(request, prover.runtime(), outcome, remarks, witness);
   }
 
@@ -189,16 +203,19 @@ public final class NetworkPair {
    */
   public Result verify(Specification specification, Options options) {
     Quota quota = options.startQuota();
-    Arithmetic arithmetic =
-        options.arithmetic == Arithmetic.REAL ? specification.arithmetic() : options.arithmetic;
+    // Only the second version of the format has types, and so names an arithmetic.
+    boolean typed = specification.version() > 1 && options.arithmetic == Arithmetic.REAL;
     Request request = options.request(null, cases(specification), 0, quota);
     Remarks remarks = specification.remarks(first, second, resolver.onNumbers());
     // Each case has its own formula. What they have in common is how differences are reported.
     Violation reported = new Violation.Distance(Violation.Metric.LINF, Double.POSITIVE_INFINITY);
+    ResolvedProperty asWritten =
+        new ResolvedProperty(first.graph(), second.graph(), reported, null, remarks);
     return answer(
         request,
-        new ResolvedProperty(first.graph(), second.graph(), reported, null, remarks),
-        arithmetic);
+        asWritten,
+        asWritten,
+        typed ? options.withArithmetic(specification.arithmetic()) : options);
   }
 
   List<Case> cases(Specification specification) {
@@ -240,7 +257,7 @@ public final class NetworkPair {
     }
     ResolvedProperty resolved =
         resolve(new Property.Epsilon(0, norm, rtol), Double.POSITIVE_INFINITY);
-    return answer(region, resolved, gap, options);
+    return answer(request(region, resolved, gap, options), resolved, resolved, options);
   }
 
   /**

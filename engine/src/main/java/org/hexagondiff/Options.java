@@ -23,6 +23,7 @@ public final class Options {
   boolean optimisation = true;
   boolean neuronSplits = true;
   Arithmetic arithmetic = Arithmetic.REAL;
+  boolean arithmeticNamed;
   @Nullable Cancellation cancellation;
   @Nullable Consumer<Progress> listener;
   @Nullable Part part;
@@ -32,7 +33,7 @@ public final class Options {
 
   private Options() {}
 
-  /** Returns no limits, the calling thread alone, real arithmetic and every technique on. */
+  /** Returns no limits, the calling thread alone, no arithmetic named and every technique on. */
   public static Options defaults() {
     return new Options();
   }
@@ -82,10 +83,14 @@ public final class Options {
     return copy;
   }
 
-  /** Sets the arithmetic that a proof covers. */
+  /**
+   * Names the arithmetic that a proof covers. Unless it is named, a proof is in real numbers, but
+   * does not stand if a few runs in float32 break it: see {@link Reason#FLOAT32}.
+   */
   public Options withArithmetic(Arithmetic arithmetic) {
     Options copy = copy();
     copy.arithmetic = arithmetic;
+    copy.arithmeticNamed = true;
     return copy;
   }
 
@@ -171,6 +176,7 @@ public final class Options {
     copy.optimisation = optimisation;
     copy.neuronSplits = neuronSplits;
     copy.arithmetic = arithmetic;
+    copy.arithmeticNamed = arithmeticNamed;
     copy.cancellation = cancellation;
     copy.listener = listener;
     copy.part = part;

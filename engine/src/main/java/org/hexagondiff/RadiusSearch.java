@@ -53,6 +53,10 @@ public final class RadiusSearch {
   private final List<Trial> trials = new ArrayList<>();
   private double proved = Double.NEGATIVE_INFINITY;
   private double refuted = Double.POSITIVE_INFINITY;
+
+  /** The smallest radius at which float32 broke a proof. */
+  private double broken = Double.POSITIVE_INFINITY;
+
   private Optional<Witness> counterexample = Optional.empty();
 
   /** Whether a call of this round was cut short by its effort, so that more may decide more. */
@@ -137,6 +141,11 @@ public final class RadiusSearch {
         widest = trial.result;
       }
     }
+    if (proved >= 0 && broken < refuted) {
+      widest.note(
+          "Further out the property still holds in real numbers, but running the networks in"
+              + " float32 breaks it. Name real arithmetic to leave that aside.");
+    }
     return new Reach(
         Result.ifFinite(proved),
         Result.ifFinite(refuted),
@@ -173,7 +182,7 @@ public final class RadiusSearch {
   private void prove(int round, long subproblems) {
     Options effort =
         options.withMaxSubproblems(subproblems).withOptimisation(options.optimisation && round > 0);
-    double failed = refuted;
+    double failed = Math.min(refuted, broken);
     double stride = round == 0 ? STRIDE : COARSE;
     while (!isOver()) {
       boolean last = subproblems == options.maxSubproblems && round > 0;
@@ -243,6 +252,8 @@ public final class RadiusSearch {
     } else if (result.verdict() == Verdict.DIFFERENT && radius < refuted) {
       refuted = radius;
       counterexample = result.counterexample();
+    } else if (result.reason().orElse(null) == Reason.FLOAT32) {
+      broken = Math.min(broken, radius);
     }
     return result;
   }

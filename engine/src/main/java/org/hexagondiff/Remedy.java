@@ -9,7 +9,10 @@ public enum Remedy {
   /** Epsilon is too near the largest difference: bound that, and choose an epsilon above it. */
   MEASURE("bound the largest difference, and choose an epsilon above that bound"),
   /** The allowance for a float32 runtime's rounding is what stands in the way. */
-  REAL_ARITHMETIC("ask in real arithmetic, or allow a larger difference for float32's rounding");
+  REAL_ARITHMETIC("ask in real arithmetic, or allow a larger difference for float32's rounding"),
+  /** Float32 breaks a proof in real numbers: say which of the two the question is about. */
+  NAME_ARITHMETIC(
+      "ask in float32, with a difference that allows for it, or else in real arithmetic");
 
   private final String description;
 

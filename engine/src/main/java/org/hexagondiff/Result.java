@@ -28,7 +28,7 @@ public final class Result {
   private final List<Difference> outputs;
   private final @Nullable Witness witness;
   private final String kernels = Kernels.name();
-  private final Remarks remarks;
+  private Remarks remarks;
   private final boolean partial;
 
   Result(
@@ -66,13 +66,16 @@ public final class Result {
   }
 
   private static Outlook outlook(Outcome outcome, RuntimeModel runtime, Violation violation) {
+    if (outcome.ending() == Outcome.Ending.FLOAT32) {
+      return new Outlook(false, OptionalDouble.empty(), Optional.empty(), Remedy.NAME_ARITHMETIC);
+    }
     Prospects prospects = outcome.prospects();
     Remedy remedy = prospects.converging() ? Remedy.MORE_TIME : Remedy.SMALLER_REGION;
     if (prospects.stuck() && !runtime.isExact()) {
       remedy = Remedy.REAL_ARITHMETIC;
     } else if (prospects.stuck()
-        && violation instanceof Violation.Distance distance
-        && Double.isFinite(distance.epsilon())) {
+        && violation instanceof Violation.Distance
+        && !violation.measures()) {
       remedy = Remedy.MEASURE;
     }
     return new Outlook(
@@ -80,6 +83,11 @@ public final class Result {
         ifFinite(prospects.provedShare()),
         Optional.ofNullable(prospects.overflowing()),
         remedy);
+  }
+
+  /** Adds a note, before the result is handed out. */
+  void note(String note) {
+    remarks = remarks.with(note);
   }
 
   static OptionalDouble ifFinite(double value) {
@@ -126,7 +134,10 @@ public final class Result {
     return verdict == Verdict.DIFFERENT ? worst() : Optional.empty();
   }
 
-  /** Returns the counterexample, or else the input with the largest difference seen. */
+  /**
+   * Returns the counterexample, or else the input with the largest difference seen. Where {@link
+   * Reason#FLOAT32} breaks a property, it is the input that shows that, with its float32 outputs.
+   */
   public Optional<Witness> worst() {
     return Optional.ofNullable(witness);
   }

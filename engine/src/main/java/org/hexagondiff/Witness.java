@@ -8,6 +8,7 @@ import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
+import org.hexagondiff.property.Float32Check;
 import org.hexagondiff.property.ResolvedProperty;
 import org.hexagondiff.property.ResolvedProperty.Picks;
 import org.hexagondiff.search.attack.Sample;
@@ -32,6 +33,12 @@ public final class Witness {
     double[] input = prefix.float32(output(prefix.graph(), sample.input()));
     return new Witness(
         input, output(first, input), output(second, input), prefix.parameters(sample.input()));
+  }
+
+  static Witness of(Float32Check.Breach breach, @Nullable Prefix prefix) {
+    Sample sample = breach.sample();
+    Map<String, Double> parameters = prefix == null ? Map.of() : prefix.parameters(breach.point());
+    return new Witness(sample.input(), sample.first(), sample.second(), parameters);
   }
 
   /** By an enclosure, as when a counterexample is judged, so that ties fall the same way. */

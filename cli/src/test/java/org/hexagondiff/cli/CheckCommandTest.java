@@ -32,7 +32,9 @@ class CheckCommandTest {
   @Test
   void provesAndSaysWhat() {
     Cli cli = Cli.run("check", onBox(FP16), "--epsilon 0.05").exits(0);
-    cli.prints("equivalent: proved that no output differs by more than 0.05", "proven bound");
+    cli.prints(
+        "equivalent: proved that no output differs by more than 0.05, in real numbers",
+        "proven bound");
     assertEquals("", cli.err());
   }
 

@@ -1,7 +1,11 @@
 package org.hexagondiff.eval;
 
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Node;
 
 /**
  * Computes a graph at one point: its values and gradients in doubles, an enclosure of its real
@@ -9,6 +13,9 @@ import org.hexagondiff.graph.Graph;
  * gradients that it returns and overwrites them in the next call, so a warm call allocates nothing.
  */
 public final class Evaluator {
+  /** How many float32 runtimes are imitated. */
+  public static final int FLOAT32_RUNS = Float32Run.COUNT;
+
   /** The spread of a few float32 runs understates that of all runtimes. */
   private static final double CAUTION = 4;
 
@@ -18,10 +25,12 @@ public final class Evaluator {
   /** The tensor that is given. */
   private final int start;
 
+  private final Graph graph;
   private final int output;
   private final double[][] values;
   private final double[] ceilings;
   private double[][] gradients = {};
+  private boolean[] inner = {};
 
   public Evaluator(Graph graph) {
     this(graph, 0);
@@ -33,6 +42,7 @@ public final class Evaluator {
   }
 
   private Evaluator(Graph graph, int start) {
+    this.graph = graph;
     this.start = start;
     output = graph.output();
     ceilings = new double[graph.nodes().size()];
@@ -123,19 +133,57 @@ public final class Evaluator {
     double[][] tensors = tensors();
     Enclosure[] runs = new Enclosure[Float32Run.COUNT];
     for (int number = 0; number < runs.length; number++) {
-      Float32Run run = new Float32Run(number);
-      System.arraycopy(input, 0, tensors[start], 0, input.length);
-      narrow(tensors[start]);
-      for (int t = start + 1; t <= tensor; t++) {
-        layers[t].imitate(tensors, run, tensors[t]);
-        narrow(tensors[t]);
-      }
+      imitate(input, new Float32Run(number), tensor, tensors);
       for (int j = 0; continuous && j < room.length; j++) {
         room[j] = Math.max(room[j], CAUTION * Math.abs(tensors[tensor][j] - real[j]));
       }
       runs[number] = new Enclosure(tensors[tensor].clone(), room);
     }
     return runs;
+  }
+
+  /** Runs the graph as one of the {@link #FLOAT32_RUNS} runtimes would, for {@link #values}. */
+  public void evaluateInFloat32(double[] input, int run) {
+    imitate(input, new Float32Run(run), layers.length - 1, values);
+  }
+
+  private void imitate(double[] input, Float32Run run, int last, double[][] tensors) {
+    if (inner.length == 0) {
+      inner = innerTensors(graph);
+    }
+    System.arraycopy(input, 0, tensors[start], 0, input.length);
+    narrow(tensors[start]);
+    for (int t = start + 1; t <= last; t++) {
+      if (graph.layer(t) instanceof Layer.Sparse sparse && (inner[t] || inner[sparse.input()])) {
+        layers[t].forward(tensors, tensors[t]);
+      } else {
+        layers[t].imitate(tensors, run, tensors[t]);
+      }
+      if (!inner[t]) {
+        narrow(tensors[t]);
+      }
+    }
+  }
+
+  /**
+   * The tensors within a clip or a maximum. A graph spells those with differences and rectifiers,
+   * but a runtime picks one of the operands, and rounds nothing.
+   */
+  private static boolean[] innerTensors(Graph graph) {
+    Set<String> picking = new HashSet<>();
+    for (Node node : graph.nodes()) {
+      if (NonlinearEvaluator.isRelu(node.layer())) {
+        picking.add(node.name());
+      }
+    }
+    boolean[] inner = new boolean[graph.nodes().size()];
+    for (Node node : graph.nodes()) {
+      for (int input : node.layer().inputs()) {
+        inner[input] |=
+            picking.contains(node.name()) && graph.nodes().get(input).name().equals(node.name());
+      }
+    }
+    return inner;
   }
 
   /** Whether the graph has steps, such as a rounding that it spells out. */

@@ -34,6 +34,18 @@ public record Outcome(
     return new Outcome(ending, closed, open.size(), bound, bounds, findings, Prospects.NONE, open);
   }
 
+  /** The same, unless it is a proof: float32 was seen to break that. */
+  public Outcome brokenByFloat32() {
+    return isProved()
+        ? new Outcome(
+            Ending.FLOAT32, subproblems, 0, bound, outputBounds, findings, prospects, routes)
+        : this;
+  }
+
+  public boolean isProved() {
+    return ending == Ending.PROVED;
+  }
+
   public boolean isDecided() {
     return ending == Ending.PROVED || ending == Ending.REFUTED;
   }
@@ -51,7 +63,8 @@ public record Outcome(
     SUBPROBLEM_LIMIT,
     CANCELLED,
     PRECISION,
-    OVERFLOW;
+    OVERFLOW,
+    FLOAT32;
 
     /** Why a run left jobs open. */
     static Ending after(Supervisor.@Nullable Halt halt) {

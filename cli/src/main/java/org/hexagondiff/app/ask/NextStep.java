@@ -45,6 +45,7 @@ public final class NextStep {
           case SMALLER_REGION -> step.smallerRegion();
           case MEASURE -> step.measure();
           case REAL_ARITHMETIC -> step.realArithmetic();
+          case NAME_ARITHMETIC -> step.nameArithmetic();
         };
     return Optional.of(
         new Advice(outlook, subject, purpose, listener.spell(step.command, step.next)));
@@ -119,7 +120,16 @@ public final class NextStep {
       // The query's own types ask for float32, and a bound takes only its region.
       return bound() + " in real arithmetic";
     }
-    next.remove("--arithmetic");
+    next.set("--arithmetic", "real");
     return "leave a float32 runtime's rounding aside";
+  }
+
+  private String nameArithmetic() {
+    if (question instanceof Question.HowFar || Claims.limit(question).isPresent()) {
+      next.set("--arithmetic", "float32");
+      return bound() + " in float32";
+    }
+    next.set("--arithmetic", "real");
+    return "accept the proof in real numbers, whatever float32 does";
   }
 }

@@ -9,6 +9,7 @@ import org.hexagondiff.Division;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowVerdict;
+import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Problem;
@@ -37,7 +38,8 @@ public record JoinedVerdict(
 
   /** Prints it for a person. */
   public void print(PrintStream out) {
-    out.println(Words.of(verdict) + ": " + Words.printable(statement()));
+    Answer answer = new Answer(Answer.Kind.valueOf(verdict.name()), statement());
+    out.println(answer.in(problem.arithmetic()).line());
     caveats.notes().forEach(note -> out.println("note: " + Words.printable(note)));
     String effort =
         Numbers.count(subproblems(), "subproblem", "subproblems")

@@ -1,5 +1,7 @@
 package org.hexagondiff.app.report;
 
+import org.hexagondiff.Arithmetic;
+
 /**
  * A result in words, the same in the terminal and in the report.
  *
@@ -19,6 +21,13 @@ public record Answer(Kind kind, String statement) {
   /** Returns the first word. */
   public String word() {
     return Words.of(kind);
+  }
+
+  /** Returns the same, saying so if it is a proof that covers real numbers alone. */
+  public Answer in(Arithmetic arithmetic) {
+    return arithmetic == Arithmetic.REAL && (kind == Kind.EQUIVALENT || kind == Kind.BOUNDED)
+        ? new Answer(kind, statement + ", in real numbers")
+        : this;
   }
 
   /** Returns the whole answer. */

@@ -16,6 +16,11 @@ public sealed interface Violation {
     return this instanceof TopOne ? graph.logits() : graph.output();
   }
 
+  /** Whether a distance is only to be measured. */
+  default boolean measures() {
+    return this instanceof Distance distance && distance.epsilon() == Double.POSITIVE_INFINITY;
+  }
+
   /** The metric in which differences are reported. */
   default Metric metric() {
     return Metric.LINF;

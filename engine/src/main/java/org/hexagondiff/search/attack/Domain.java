@@ -1,10 +1,11 @@
 package org.hexagondiff.search.attack;
 
+import java.util.SplittableRandom;
 import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.query.Box;
 
 /** The points of a box that a counterexample may use: float32 wherever an interval holds one. */
-final class Domain {
+public final class Domain {
   final double[] lower;
   final double[] upper;
   private final boolean[] single;
@@ -15,7 +16,7 @@ final class Domain {
   private final int[] free;
   private int freeInputs;
 
-  Domain(int size) {
+  public Domain(int size) {
     lower = new double[size];
     upper = new double[size];
     single = new boolean[size];
@@ -23,7 +24,7 @@ final class Domain {
     free = new int[size];
   }
 
-  void reset(Box box) {
+  public void reset(Box box) {
     freeInputs = 0;
     for (int i = 0; i < lower.length; i++) {
       double from = box.innerLower()[i];
@@ -40,11 +41,11 @@ final class Domain {
     }
   }
 
-  int size() {
+  public int size() {
     return lower.length;
   }
 
-  int freeInputs() {
+  public int freeInputs() {
     return freeInputs;
   }
 
@@ -63,9 +64,26 @@ final class Domain {
     return single[i] ? (float) inside : inside;
   }
 
-  void centre(double[] point) {
+  public void centre(double[] point) {
     for (int i = 0; i < point.length; i++) {
       point[i] = snap(i, 0.5 * lower[i] + 0.5 * upper[i]);
+    }
+  }
+
+  public boolean holds(double[] point) {
+    boolean inside = true;
+    for (int i = 0; i < point.length; i++) {
+      inside &= point[i] == snap(i, point[i]);
+    }
+    return inside;
+  }
+
+  /** Draws a point whose values need all of float32's digits, so that their products round. */
+  public void drawWithAllDigits(SplittableRandom random, double[] point) {
+    for (int i = 0; i < point.length; i++) {
+      double share = random.nextDouble();
+      float value = (float) ((1 - share) * lower[i] + share * upper[i]);
+      point[i] = snap(i, Float.intBitsToFloat(Float.floatToRawIntBits(value) | 1));
     }
   }
 

@@ -5,6 +5,7 @@ import java.io.PrintStream;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Question;
+import org.hexagondiff.Reason;
 import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.app.report.Advice;
@@ -43,6 +44,8 @@ public record RegionReply(Problem problem, RegionResult asked, Optional<Advice> 
     text.totals(result.bound(), result.found(), effort());
     if (problem.question() instanceof Question.HowFar) {
       text.intervals(result.outputs());
+    } else if (isBrokenByFloat32()) {
+      text.float32Input(result.worst().orElseThrow());
     }
     if (result.counterexample().isPresent()) {
       text.counterexample("", result.counterexample().get());
@@ -56,7 +59,8 @@ public record RegionReply(Problem problem, RegionResult asked, Optional<Advice> 
   public void write(Json json) throws IOException {
     Result result = asked.result();
     json.result(result);
-    if (problem.question() instanceof Question.HowFar && result.worst().isPresent()) {
+    if ((problem.question() instanceof Question.HowFar || isBrokenByFloat32())
+        && result.worst().isPresent()) {
       json.witness("worst", result.worst().get());
     }
     if (advice.isPresent()) {
@@ -75,6 +79,10 @@ public record RegionReply(Problem problem, RegionResult asked, Optional<Advice> 
     page.fact("Search", effort());
     page.regionResult(problem, asked);
     return page.html();
+  }
+
+  private boolean isBrokenByFloat32() {
+    return asked.result().reason().orElse(null) == Reason.FLOAT32;
   }
 
   private String effort() {

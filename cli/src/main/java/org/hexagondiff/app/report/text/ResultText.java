@@ -32,7 +32,7 @@ public final class ResultText {
 
   /** Prints the answer, and what is needed to read it correctly. */
   public void headline(Answer answer, List<String> notes) {
-    out.println(answer.line());
+    out.println(answer.in(problem.arithmetic()).line());
     for (String note : notes) {
       out.println("note: " + Words.printable(note));
     }
@@ -91,6 +91,12 @@ public final class ResultText {
     out.println("counterexample" + whose + Words.place(witness) + ": " + input(witness.input()));
     table.print(out);
     leftOut(first.length - shown.size());
+  }
+
+  /** Prints the input at which float32 breaks a proof. */
+  public void float32Input(Witness witness) {
+    out.println();
+    out.println("float32 breaks it" + Words.place(witness) + ": " + input(witness.input()));
   }
 
   private String remark(Witness witness, int output) {
