@@ -74,7 +74,7 @@ final class PairCommand implements Subcommand {
       terminal.out().flush();
       TextFiles.write(report.get(), reply.html());
     }
-    return ExitCode.of(reply.answer());
+    return ExitCode.of(reply.answer().kind());
   }
 
   /** Refuses a path that cannot work now, rather than after a long search. */

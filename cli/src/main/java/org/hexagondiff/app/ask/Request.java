@@ -31,13 +31,18 @@ public final class Request {
   public Request(Question question, Flags flags) {
     this.flags = flags;
     this.question = question;
-    boolean endless = question instanceof Question.HowFar && !flags.has("--timeout");
-    timeout = endless ? Optional.of(Question.HowFar.DEFAULT_TIMEOUT) : SearchFlags.timeout(flags);
+    timeout = timeout(question, flags);
     region = regionOption(flags);
     around = new Around(flags);
     if (region != Option.SPEC && question instanceof Question.AsWritten) {
       throw QuestionFlags.noProperty();
     }
+  }
+
+  /** Returns the time limit. A bound may never reach its gap, so it always has one. */
+  public static Optional<Duration> timeout(Question question, Flags flags) {
+    boolean endless = question instanceof Question.HowFar && !flags.has("--timeout");
+    return endless ? Optional.of(Question.HowFar.DEFAULT_TIMEOUT) : SearchFlags.timeout(flags);
   }
 
   public Question question() {

@@ -19,7 +19,6 @@ import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
-import org.hexagondiff.app.batch.list.Shard;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.ResultsFile;
@@ -69,13 +68,7 @@ public final class Batch {
       listener.note(
           list.file() + ": ignoring the columns " + String.join(", ", list.ignoredColumns()));
     }
-    List<Instance> instances = new ArrayList<>();
-    for (Instance instance :
-        Shard.parse(flags.text("--shard").orElse("1/1")).select(list.instances())) {
-      if (!list.isReplaced(instance)) {
-        instances.add(instance.with(flags));
-      }
-    }
+    List<Instance> instances = list.shard(flags.text("--shard").orElse("1/1"), flags);
     Optional<Path> folder = flags.path("--counterexamples");
     counterexamples =
         folder.isPresent() ? new CounterexampleFolder(folder.get(), list.instances(), guard) : null;

@@ -26,12 +26,4 @@ public record Coverage(List<ResultRow> rows, List<Instance> missing) {
     }
     return new Coverage(rows, missing);
   }
-
-  /** Returns for a person what is saved, and how to get the rest. */
-  public String state() {
-    return rows.size()
-        + " of "
-        + (rows.size() + missing.size())
-        + " rows are saved, and --resume runs the rest";
-  }
 }

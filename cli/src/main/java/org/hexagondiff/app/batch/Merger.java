@@ -207,9 +207,7 @@ public final class Merger {
         rows.add(found.row);
       }
     }
-    List<Instance> needed = new ArrayList<>(list.get().instances());
-    needed.removeIf(list.get()::isReplaced);
-    return Coverage.of(needed, rows);
+    return Coverage.of(list.get().shard("1/1", overrides), rows);
   }
 
   private void write(Path out, List<ResultRow> rows) throws IOException {

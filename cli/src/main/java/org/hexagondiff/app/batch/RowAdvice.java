@@ -1,6 +1,5 @@
 package org.hexagondiff.app.batch;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,10 +44,7 @@ final class RowAdvice {
   /** Returns the row's flags, with the limits that it met. */
   private static Flags limited(Instance instance, Result result) {
     Flags flags = instance.flags();
-    instance
-        .timeout()
-        .map(limit -> BigDecimal.valueOf(limit.toNanos(), 9).stripTrailingZeros())
-        .ifPresent(seconds -> flags.add("--timeout", seconds.toPlainString()));
+
     if (result.reason().equals(Optional.of(Reason.SUBPROBLEM_LIMIT))) {
       flags.add("--max-subproblems", Long.toString(Math.max(1, result.subproblems())));
     }

@@ -21,7 +21,6 @@ import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowConsistency;
-import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Words;
 
@@ -96,7 +95,7 @@ final class RowRun implements RequestListener, Survey.Listener {
     return ResultRow.of(
             instance, figures, posed.problem().arithmetic(), String.join("; ", sentences))
         .with("vacuous", Boolean.toString(vacuous))
-        .with("left_out", InertText.oneLine(String.join("; ", leftOut)));
+        .with("left_out", Words.oneLine(String.join("; ", leftOut)));
   }
 
   @Override

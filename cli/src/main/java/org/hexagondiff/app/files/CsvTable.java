@@ -15,6 +15,7 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.report.Words;
 
 /**
  * A CSV file with a header, without its blank lines. No cell holds a control character.
@@ -52,7 +53,7 @@ public record CsvTable(Path file, char delimiter, List<String> header, List<Line
       for (CSVRecord record : parser) {
         List<String> cells = new ArrayList<>();
         for (String cell : record) {
-          cells.add(InertText.oneLine(cell.replace('\u00a0', ' ')));
+          cells.add(Words.oneLine(cell.replace('\u00a0', ' ')));
         }
         if (Collections.frequency(cells, "") < cells.size()) {
           lines.add(new Line(parser.getCurrentLineNumber(), cells));

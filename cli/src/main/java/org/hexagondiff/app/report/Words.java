@@ -66,14 +66,20 @@ public final class Words {
         + (matching.unpaired() + " unpaired");
   }
 
-  /** Replaces control characters, so that a name from a file stays text on one line. */
+  /** Turns into spaces whatever would break a line, drive a terminal or be illegal in XML. */
   public static String printable(String text) {
-    char[] characters = text.toCharArray();
-    for (int i = 0; i < characters.length; i++) {
-      if (Character.isISOControl(characters[i])) {
-        characters[i] = ' ';
-      }
+    StringBuilder line = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); ) {
+      int c = text.codePointAt(i);
+      i += Character.charCount(c);
+      boolean illegal = c == 0xFFFE || c == 0xFFFF || Character.getType(c) == Character.SURROGATE;
+      line.appendCodePoint(illegal || Character.isISOControl(c) ? ' ' : c);
     }
-    return new String(characters);
+    return line.toString();
+  }
+
+  /** The same without spaces at either end, for a cell. */
+  public static String oneLine(String text) {
+    return printable(text).strip();
   }
 }

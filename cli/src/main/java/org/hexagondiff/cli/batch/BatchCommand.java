@@ -36,7 +36,9 @@ public final class BatchCommand implements Subcommand {
     Reporter reporter = new Reporter(arguments, terminal, guard);
     Coverage coverage = new Batch(list, arguments, guard, terminal, reporter).run();
     if (!coverage.missing().isEmpty()) {
-      terminal.error("interrupted; " + coverage.state());
+      int saved = coverage.rows().size();
+      String share = saved + " of " + (saved + coverage.missing().size());
+      terminal.error("interrupted; " + share + " rows are saved, and --resume runs the rest");
     }
     return reporter.conclude(source, coverage);
   }

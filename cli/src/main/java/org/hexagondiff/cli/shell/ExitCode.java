@@ -29,8 +29,8 @@ public final class ExitCode {
   }
 
   /** Returns the code that stands for an answer. */
-  public static int of(Answer answer) {
-    return switch (answer.kind()) {
+  public static int of(Answer.Kind answer) {
+    return switch (answer) {
       case EQUIVALENT, BOUNDED, RANKED -> OK;
       case DIFFERENT -> DIFFERENT;
       case UNKNOWN -> UNKNOWN;
@@ -39,10 +39,6 @@ public final class ExitCode {
 
   /** Returns the code that stands for a verdict. */
   public static int of(Verdict verdict) {
-    return switch (verdict) {
-      case EQUIVALENT -> OK;
-      case DIFFERENT -> DIFFERENT;
-      case UNKNOWN -> UNKNOWN;
-    };
+    return of(Answer.Kind.valueOf(verdict.name()));
   }
 }

@@ -4,13 +4,12 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Consumer;
 import org.hexagondiff.Progress;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Words;
 
 /** One line on standard error that is redrawn in place, on a terminal only. Thread safe. */
-public final class ProgressLine implements Consumer<Progress> {
+public final class ProgressLine {
   enum Mode {
     HIDDEN,
     SHOWN,
@@ -36,11 +35,6 @@ public final class ProgressLine implements Consumer<Progress> {
   }
 
   /** Shows the state of a search. */
-  @Override
-  public void accept(Progress progress) {
-    show("", progress);
-  }
-
   synchronized void show(String prefix, Progress progress) {
     if (isDue()) {
       draw(prefix + describe(progress));

@@ -18,10 +18,9 @@ import org.hexagondiff.Question;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.QuestionFlags;
-import org.hexagondiff.app.ask.SearchFlags;
+import org.hexagondiff.app.ask.Request;
 import org.hexagondiff.app.files.CsvTable;
 import org.hexagondiff.app.report.Claims;
-import org.hexagondiff.app.report.Numbers;
 
 /** One row of a list. A cell is checked when it is asked for, so a bad row spoils only itself. */
 public final class Instance {
@@ -103,6 +102,12 @@ public final class Instance {
         flags.add(column.flag, value);
       }
     }
+    if (has(Option.TIMEOUT)) {
+      String flag = Option.TIMEOUT.flag;
+      flags.add(
+          flag,
+          isOverridden(Option.TIMEOUT) ? text(Option.TIMEOUT) : size("timeout").toPlainString());
+    }
     return flags;
   }
 
@@ -112,15 +117,7 @@ public final class Instance {
   }
 
   public Optional<Duration> timeout() {
-    if (overrides.has("--timeout")) {
-      return SearchFlags.timeout(overrides);
-    }
-    if (!cell("timeout").isEmpty()) {
-      return Optional.of(Numbers.duration(size("timeout").doubleValue()));
-    }
-    return property().equals("bound")
-        ? Optional.of(Question.HowFar.DEFAULT_TIMEOUT)
-        : Optional.empty();
+    return Request.timeout(question(), flags());
   }
 
   /** Returns the file of a column that must name one. */

@@ -84,6 +84,27 @@ public final class InstanceList {
     return List.copyOf(instances.values());
   }
 
+  /**
+   * Returns the rows to run of the shard {@code I/N}: every N-th from the I-th, counting from 1.
+   */
+  public List<Instance> shard(String text, Flags overrides) {
+    String[] numbers = (text.matches("\\d{1,9}/\\d{1,9}") ? text : "0/0").split("/", -1);
+    int index = Integer.parseInt(numbers[0]);
+    int count = Integer.parseInt(numbers[1]);
+    if (index < 1 || index > count) {
+      throw new InvalidInputException(
+          "--shard must be I/N with I from 1 to N, as in 2/8, not '" + text + "'");
+    }
+    List<Instance> all = instances();
+    List<Instance> shard = new ArrayList<>();
+    for (int i = index - 1; i < all.size(); i += count) {
+      if (!isReplaced(all.get(i))) {
+        shard.add(all.get(i).with(overrides));
+      }
+    }
+    return shard;
+  }
+
   /** Names the list as an input, and every file that a cell names, whether or not it is used. */
   public OutputGuard protect(OutputGuard guard) {
     for (Instance instance : instances.values()) {

@@ -9,8 +9,8 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.hexagondiff.app.batch.list.Instance;
-import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.files.TextFiles;
+import org.hexagondiff.app.report.Words;
 
 /** Rows as JUnit XML: one test case each, which fails exactly when it makes the command fail. */
 public final class JunitReport {
@@ -21,7 +21,7 @@ public final class JunitReport {
   private final boolean failOnUnknown;
 
   public JunitReport(String suite, boolean failOnUnknown) {
-    this.suite = InertText.oneLine(suite);
+    this.suite = Words.oneLine(suite);
     this.failOnUnknown = failOnUnknown;
   }
 

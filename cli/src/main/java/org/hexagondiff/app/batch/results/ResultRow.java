@@ -11,7 +11,6 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.batch.list.Instance;
-import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.report.Words;
 
 /**
@@ -147,7 +146,7 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
     cells.put("id", instance.id());
     cells.put("verdict", verdict.word());
     cells.put("expected", instance.expected());
-    cells.put("message", InertText.oneLine(message));
+    cells.put("message", Words.oneLine(message));
     cells.put("question", instance.checksum());
     return new ResultRow(verdict, cells);
   }

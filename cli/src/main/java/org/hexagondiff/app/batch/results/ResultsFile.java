@@ -23,7 +23,6 @@ import java.util.Objects;
 import java.util.UUID;
 import org.apache.commons.csv.CSVFormat;
 import org.hexagondiff.InvalidInputException;
-import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.files.TextFiles;
 import org.jspecify.annotations.Nullable;
 
@@ -175,7 +174,10 @@ public final class ResultsFile implements Closeable {
   private void write(List<String> cells) throws IOException {
     StringBuilder line = new StringBuilder();
     for (int i = 0; i < cells.size(); i++) {
-      format.print(InertText.mark(cells.get(i)), line, i == 0);
+      // An apostrophe keeps a spreadsheet from evaluating the cell. Reading takes one off.
+      String cell = cells.get(i);
+      boolean marked = !cell.isEmpty() && "=+-@'".indexOf(cell.charAt(0)) >= 0;
+      format.print(marked ? "'" + cell : cell, line, i == 0);
     }
     format.println(line);
     ByteBuffer bytes = ByteBuffer.wrap(line.toString().getBytes(StandardCharsets.UTF_8));

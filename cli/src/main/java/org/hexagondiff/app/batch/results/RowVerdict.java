@@ -1,8 +1,8 @@
 package org.hexagondiff.app.batch.results;
 
-import java.util.Locale;
 import java.util.Optional;
 import org.hexagondiff.Verdict;
+import org.hexagondiff.app.report.Words;
 
 /** A row's verdict, or that it could not be run; from the most to the least informative. */
 public enum RowVerdict {
@@ -11,15 +11,13 @@ public enum RowVerdict {
   UNKNOWN,
   ERROR;
 
-  private final String word = name().toLowerCase(Locale.ROOT);
-
   public static RowVerdict of(Verdict verdict) {
     return valueOf(verdict.name());
   }
 
   public static Optional<RowVerdict> parse(String word) {
     for (RowVerdict outcome : values()) {
-      if (outcome.word.equals(word)) {
+      if (outcome.word().equals(word)) {
         return Optional.of(outcome);
       }
     }
@@ -28,7 +26,7 @@ public enum RowVerdict {
 
   /** Returns the spelling in results files. */
   public String word() {
-    return word;
+    return Words.of(this);
   }
 
   public boolean isDecided() {

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.app.files.CsvTable;
-import org.hexagondiff.app.files.InertText;
 import org.hexagondiff.app.files.TextFiles;
 
 /**
@@ -72,7 +71,8 @@ public record SavedResults(
   private static ResultRow row(CsvTable table, CsvTable.Line line) {
     Map<String, String> cells = new HashMap<>();
     for (String column : table.header()) {
-      cells.put(column, InertText.unmark(table.cell(line, column)));
+      String cell = table.cell(line, column);
+      cells.put(column, cell.startsWith("'") ? cell.substring(1) : cell);
     }
     RowVerdict verdict = RowVerdict.parse(table.cell(line, "verdict")).orElse(null);
     if (verdict == null || line.cells().size() != table.header().size()) {
