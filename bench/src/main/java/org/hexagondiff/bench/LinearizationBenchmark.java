@@ -4,7 +4,7 @@ import java.util.SplittableRandom;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.relax.Dbounds;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.relax.Relaxation;
 import org.hexagondiff.relax.Relaxations;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -8,7 +8,7 @@ import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
 import org.hexagondiff.relax.Dbounds;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -10,7 +10,7 @@ import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.jspecify.annotations.Nullable;
 
 /**

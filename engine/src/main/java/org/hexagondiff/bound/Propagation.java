@@ -6,7 +6,7 @@ import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /**
  * Finds a stage's gbounds, with as few rows as leave its relaxation as tight as all of them would.

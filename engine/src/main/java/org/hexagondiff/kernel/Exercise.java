@@ -8,7 +8,7 @@ import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
 import org.hexagondiff.kernel.linearize.Planes;
 import org.hexagondiff.kernel.linearize.Rectifiers;
-import org.hexagondiff.kernel.linearize.SideArrays;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Sigmoids;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.linearize.TanhSamples;
@@ -154,7 +154,7 @@ final class Exercise {
   }
 
   private Runnable rectifiers(Rectifiers kernel) {
-    SideArrays sides = sides();
+    Gbounds sides = sides();
     Lines lines = lines();
     Plane lower = plane();
     Plane upper = plane();
@@ -168,7 +168,7 @@ final class Exercise {
   }
 
   private Runnable sigmoids(Sigmoids kernel) {
-    SideArrays sides = sides();
+    Gbounds sides = sides();
     TanhSamples x = new TanhSamples(0.5, sides.lx, sides.ux, slots(), slots());
     TanhSamples y = new TanhSamples(0.5, sides.ly, sides.uy, slots(), slots());
     double[] touch = slots();
@@ -190,7 +190,7 @@ final class Exercise {
   }
 
   private Runnable planes(Planes kernel) {
-    SideArrays sides = sides();
+    Gbounds sides = sides();
     Slopes slopes = new Slopes(slots(), slots(), slots(), slots(), slots());
     Lines first = lines();
     Lines second = lines();
@@ -205,8 +205,8 @@ final class Exercise {
     };
   }
 
-  private SideArrays sides() {
-    SideArrays sides = new SideArrays(size) {};
+  private Gbounds sides() {
+    Gbounds sides = new Gbounds(size);
     fill(sides.lx, sides.ld, sides.ux, sides.ud, sides.ly, sides.uy);
     for (int i = 0; i < size; i++) {
       sides.ld[i] *= 0.1;

@@ -29,10 +29,7 @@ public final class Matcher {
     return stop.getAsBoolean() ? null : pair;
   }
 
-  /** Shares but pairs nothing, which shows what pairing gains. */
-  public static Pair unpaired(Graph first, Graph second) {
-    return new TwinOrder(new Union(first, second, true)).toPair();
-  }
+
 
   private static Pair pair(Union union, Graph first, Graph second, BooleanSupplier stop) {
     TwinOrder order = new TwinOrder(union);

@@ -1,5 +1,7 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.kernel.linearize.Gbounds;
+
 /**
  * Two more planes on each side of a rectifier's difference. The plane in {@code d} alone lets a
  * pair be off where it is far on, and on where it is far off. These lean on the neuron's own value,

@@ -1,5 +1,6 @@
 package org.hexagondiff.relax;
 
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Rectifiers;

@@ -4,6 +4,7 @@ import static org.hexagondiff.relax.Exact.big;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import org.hexagondiff.kernel.linearize.Gbounds;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;

@@ -2,6 +2,7 @@ package org.hexagondiff.relax;
 
 import static org.hexagondiff.relax.Exact.big;
 
+import org.hexagondiff.kernel.linearize.Gbounds;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -5,6 +5,7 @@ import static org.hexagondiff.relax.RandomHexagons.describe;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import org.hexagondiff.kernel.linearize.Gbounds;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

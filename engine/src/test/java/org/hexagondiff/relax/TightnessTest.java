@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import org.hexagondiff.kernel.linearize.Gbounds;
 import java.util.Random;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.activation.elementary.Arc;

@@ -6,7 +6,7 @@ import static org.hexagondiff.bound.rows.Range.magnitude;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Stage;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /**
  * Writes the forms of an activation. Each gap becomes a symbol. A second twin is the first plus

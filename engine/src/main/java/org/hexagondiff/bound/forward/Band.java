@@ -9,7 +9,7 @@ import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
 import org.hexagondiff.kernel.linearize.Rectifiers;
 import org.hexagondiff.kernel.simd.Slack;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /**
  * A dbound with parallel sides: in exact arithmetic, what it bounds is within {@code gap} of {@code

@@ -7,7 +7,7 @@ import org.hexagondiff.bound.rows.Workers;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /**
  * Finds gbounds by carrying every tensor forward as {@link AffineForms}. All neurons of a layer

@@ -3,7 +3,7 @@ package org.hexagondiff.bound.forward;
 import java.util.Arrays;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /** The neurons whose forms the next stage has a use for. The others are left at their ranges. */
 final class Wanted {

@@ -10,7 +10,7 @@ import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.pair.Twin;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.runtime.RuntimeModel;
 import org.jspecify.annotations.Nullable;
 

@@ -12,7 +12,7 @@ import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.runtime.RuntimeNoise;
 
 /**

@@ -7,7 +7,7 @@ import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /**
  * Rounding to the multiples of a step. Its stage bounds the rounded values, and keeps those slots

@@ -7,7 +7,7 @@ import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Stage;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /**
  * Takes the point where each row attains its bound through a stage's relaxed slots, and moves their

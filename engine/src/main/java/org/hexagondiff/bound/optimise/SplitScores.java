@@ -5,7 +5,7 @@ import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitBoundary;
 import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.graph.Activation;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /** Scores each unstable slot by how much its relaxation adds to an optimised row's bound. */
 final class SplitScores {

@@ -7,7 +7,7 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.relax.RectifierEnvelope;
 
 /**

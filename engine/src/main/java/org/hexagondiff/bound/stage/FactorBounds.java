@@ -2,7 +2,7 @@ package org.hexagondiff.bound.stage;
 
 import java.util.Arrays;
 import org.hexagondiff.bound.rows.Range;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /** The gbounds of one operand of a product, or of two twins. All slots have one beta. */
 public final class FactorBounds extends StageBounds {

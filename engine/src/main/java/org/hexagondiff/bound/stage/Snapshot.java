@@ -1,7 +1,7 @@
 package org.hexagondiff.bound.stage;
 
 import java.util.Arrays;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,7 +4,7 @@ import java.util.List;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.jspecify.annotations.Nullable;
 
 /** One axis of a hexagon held on one side of a point, with the splits made before it. Immutable. */

@@ -2,7 +2,7 @@ package org.hexagondiff.bound.stage;
 
 import java.util.Arrays;
 import org.hexagondiff.bound.rows.Range;
-import org.hexagondiff.relax.Gbounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /** One stage's gbounds in the subproblem at hand. */
 public class StageBounds {

@@ -11,8 +11,8 @@ package org.hexagondiff.kernel.linearize;
  */
 public interface Planes {
   /** Fills all of a plane but its weights. It holds in exact arithmetic. */
-  void fit(double side, SideArrays sides, Slopes slopes, Plane plane, int length);
+  void fit(double side, Gbounds sides, Slopes slopes, Plane plane, int length);
 
   /** Sets the weights, by comparing a plane with the lines of both networks. */
-  void weigh(double side, SideArrays sides, Lines first, Lines second, Plane plane, int length);
+  void weigh(double side, Gbounds sides, Lines first, Lines second, Plane plane, int length);
 }

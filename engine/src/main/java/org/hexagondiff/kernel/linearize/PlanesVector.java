@@ -12,7 +12,7 @@ import org.hexagondiff.kernel.simd.Slack;
 /** {@link PlanesScalar}, a vector at a time. */
 public final class PlanesVector implements Planes {
   @Override
-  public void fit(double side, SideArrays sides, Slopes slopes, Plane plane, int length) {
+  public void fit(double side, Gbounds sides, Slopes slopes, Plane plane, int length) {
     double[] slopeIfFalling = side > 0 ? slopes.least() : slopes.most();
     double[] slopeIfRising = side > 0 ? slopes.most() : slopes.least();
     double[] lineIfFalling = side > 0 ? slopes.below() : slopes.above();
@@ -61,7 +61,7 @@ public final class PlanesVector implements Planes {
 
   @Override
   public void weigh(
-      double side, SideArrays sides, Lines first, Lines second, Plane plane, int length) {
+      double side, Gbounds sides, Lines first, Lines second, Plane plane, int length) {
     double[] xSlope = side > 0 ? first.lowerSlope : first.upperSlope;
     double[] xIntercept = side > 0 ? first.lowerIntercept : first.upperIntercept;
     double[] ySlope = side > 0 ? second.upperSlope : second.lowerSlope;

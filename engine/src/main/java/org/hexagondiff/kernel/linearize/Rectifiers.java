@@ -27,5 +27,5 @@ public interface Rectifiers {
   void lines(double leak, double[] lower, double[] upper, Lines lines, int length);
 
   /** Both planes of {@code f(y) - beta * f(x)}, with their weights. */
-  void planes(double leak, SideArrays sides, Plane lower, Plane upper, int length);
+  void planes(double leak, Gbounds sides, Plane lower, Plane upper, int length);
 }

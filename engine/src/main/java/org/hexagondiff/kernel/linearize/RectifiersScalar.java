@@ -36,7 +36,7 @@ public final class RectifiersScalar implements Rectifiers {
   }
 
   @Override
-  public void planes(double leak, SideArrays sides, Plane lower, Plane upper, int length) {
+  public void planes(double leak, Gbounds sides, Plane lower, Plane upper, int length) {
     Plane above = leak <= 1 ? upper : lower;
     Plane below = leak <= 1 ? lower : upper;
     double kink = 1 - leak;

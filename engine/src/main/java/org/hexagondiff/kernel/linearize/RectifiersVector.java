@@ -45,7 +45,7 @@ public final class RectifiersVector implements Rectifiers {
   }
 
   @Override
-  public void planes(double leak, SideArrays sides, Plane lower, Plane upper, int length) {
+  public void planes(double leak, Gbounds sides, Plane lower, Plane upper, int length) {
     DoubleVector zero = DoubleVector.broadcast(SPECIES, 0.0);
     DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
     DoubleVector kink = DoubleVector.broadcast(SPECIES, 1 - leak);

@@ -12,7 +12,7 @@ import jdk.incubator.vector.DoubleVector;
  * becomes a heap object. A method holds one tile, since a loop around it leaves C2 short of
  * registers.
  */
-final class Tiles {
+public final class Tiles {
 
   private Tiles() {}
 
@@ -80,14 +80,17 @@ final class Tiles {
     d0.intoArray(strips, to);
   }
 
-  static void tile2(
+
+
+    /** It writes no spare strips, and may write to another array, so symbols use it too. */
+public static void tile2(
       double[] weights,
       int[] outer,
       int outers,
       int[] inner,
       int[] sources,
       int inners,
-      double[] strips,
+      double[] strips, double[] sums,
       int target,
       int lanes,
       int lane,
@@ -123,20 +126,20 @@ final class Tiles {
       d1 = FMA ? s1.fma(w, d1) : s1.mul(w).add(d1);
     }
     int to = target + n * lanes + lane;
-    a0.intoArray(strips, to);
-    a1.intoArray(strips, to + LANES);
-    to += lanes;
-    b0.intoArray(strips, to);
-    b1.intoArray(strips, to + LANES);
-    to += lanes;
-    c0.intoArray(strips, to);
-    c1.intoArray(strips, to + LANES);
-    to += lanes;
-    d0.intoArray(strips, to);
-    d1.intoArray(strips, to + LANES);
+    a0.intoArray(sums, to);
+    a1.intoArray(sums, to + LANES);
+    to = target + Math.min(n + 1, outers - 1) * lanes + lane;
+    b0.intoArray(sums, to);
+    b1.intoArray(sums, to + LANES);
+    to = target + Math.min(n + 2, outers - 1) * lanes + lane;
+    c0.intoArray(sums, to);
+    c1.intoArray(sums, to + LANES);
+    to = target + Math.min(n + 3, outers - 1) * lanes + lane;
+    d0.intoArray(sums, to);
+    d1.intoArray(sums, to + LANES);
   }
 
-  static void tile3(
+static void tile3(
       double[] weights,
       int[] outer,
       int outers,
