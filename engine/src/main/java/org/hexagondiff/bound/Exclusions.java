@@ -5,10 +5,10 @@ import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
 import org.hexagondiff.relax.Dbounds;
-import org.hexagondiff.kernel.linearize.Gbounds;
 import org.jspecify.annotations.Nullable;
 
 /**

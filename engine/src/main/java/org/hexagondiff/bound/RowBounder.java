@@ -23,7 +23,7 @@ final class RowBounder {
 
   /** One for another thread, which sweeps through the same pass but knows none of its cuts. */
   RowBounder helper() {
-    return new RowBounder(new PassState(state), stop);
+    return new RowBounder(state, stop);
   }
 
   Optimiser optimiser() {

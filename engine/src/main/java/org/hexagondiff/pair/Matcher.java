@@ -29,8 +29,6 @@ public final class Matcher {
     return stop.getAsBoolean() ? null : pair;
   }
 
-
-
   private static Pair pair(Union union, Graph first, Graph second, BooleanSupplier stop) {
     TwinOrder order = new TwinOrder(union);
     if (NearCopies.are(first, second)) {

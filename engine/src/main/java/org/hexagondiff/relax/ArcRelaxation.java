@@ -1,7 +1,7 @@
 package org.hexagondiff.relax;
 
-import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.activation.elementary.Arc;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
 import org.hexagondiff.kernel.linearize.Slopes;

@@ -1,7 +1,7 @@
 package org.hexagondiff.relax;
 
-import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Rectifiers;
 import org.hexagondiff.kernel.simd.Width;

@@ -1,8 +1,8 @@
 package org.hexagondiff.relax;
 
-import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.activation.curve.Curve;
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Sigmoids;
 import org.hexagondiff.kernel.linearize.Slopes;

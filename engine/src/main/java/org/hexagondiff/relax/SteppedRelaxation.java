@@ -1,7 +1,7 @@
 package org.hexagondiff.relax;
 
-import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.activation.elementary.Stepped;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.simd.Slack;

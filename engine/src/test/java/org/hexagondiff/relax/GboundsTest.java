@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import org.hexagondiff.kernel.linearize.Gbounds;
 import java.math.BigDecimal;
 import java.util.List;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.junit.jupiter.api.Test;
 
 final class GboundsTest {

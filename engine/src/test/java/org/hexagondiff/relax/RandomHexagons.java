@@ -2,7 +2,6 @@ package org.hexagondiff.relax;
 
 import static org.hexagondiff.relax.Exact.big;
 
-import org.hexagondiff.kernel.linearize.Gbounds;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.kernel.linearize.Gbounds;
 
 /** Seeded hexagons that are never empty, with zero widths, kinks and extreme scales among them. */
 final class RandomHexagons {

@@ -5,7 +5,6 @@ import static org.hexagondiff.relax.RandomHexagons.describe;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import org.hexagondiff.kernel.linearize.Gbounds;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +15,7 @@ import java.util.function.Supplier;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
 import org.junit.jupiter.api.Test;

@@ -5,11 +5,11 @@ import static org.hexagondiff.bound.rows.Range.magnitude;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
 import org.hexagondiff.kernel.linearize.Rectifiers;
 import org.hexagondiff.kernel.simd.Slack;
-import org.hexagondiff.kernel.linearize.Gbounds;
 
 /**
  * A dbound with parallel sides: in exact arithmetic, what it bounds is within {@code gap} of {@code

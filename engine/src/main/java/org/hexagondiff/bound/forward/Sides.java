@@ -7,8 +7,8 @@ import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
-import org.hexagondiff.kernel.simd.Slack;
 import org.hexagondiff.kernel.linearize.Gbounds;
+import org.hexagondiff.kernel.simd.Slack;
 
 /** Reads the sides of a stage's hexagons off the forms of its two tensors. */
 final class Sides {

@@ -9,8 +9,8 @@ import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.pair.Twin;
 import org.hexagondiff.kernel.linearize.Gbounds;
+import org.hexagondiff.pair.Twin;
 import org.hexagondiff.runtime.RuntimeModel;
 import org.jspecify.annotations.Nullable;
 

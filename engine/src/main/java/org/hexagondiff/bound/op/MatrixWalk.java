@@ -15,7 +15,7 @@ record MatrixWalk(Layer.Product layer) {
    */
   void toLeft(Rows rows, int[] at, boolean[] skipped, Factor left, double[] weights) {
     int columns = layer.columns();
-    for (int output = 0; output < at.length; output += columns) {
+    for (int output = 0; output < layer.size(); output += columns) {
       int count = gather(rows.operands, at, skipped, output, 1, columns, 1);
       if (count > 0) {
         give(
@@ -34,7 +34,7 @@ record MatrixWalk(Layer.Product layer) {
   /** The same for the right factor. */
   void toRight(Rows rows, int[] at, boolean[] skipped, Factor right, double[] weights) {
     int columns = layer.columns();
-    for (int matrix = 0; matrix < at.length; matrix += layer.rows() * columns) {
+    for (int matrix = 0; matrix < layer.size(); matrix += layer.rows() * columns) {
       for (int output = matrix; output < matrix + columns; output++) {
         int count =
             gather(rows.operands, at, skipped, output, columns, layer.rows(), layer.inner());

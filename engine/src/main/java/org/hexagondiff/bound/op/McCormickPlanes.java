@@ -16,12 +16,12 @@ final class McCormickPlanes {
   static void substitute(Rows rows, int tensor, int side, ProductSlopes slopes) {
     Strips strips = rows.strips;
     ProductState own = rows.state.productAt[tensor + side];
-    int[] uncancelled = rows.state.remaindersAt[tensor].uncancelled[side];
+    int[] uncancelled = rows.uncancelled[tensor + side];
     boolean[] pinned = rows.state.ranges[tensor + side].pinned;
     int count = strips.counts[tensor + side];
     int first = slopes.first(tensor + side, count);
-    Arrays.fill(own.leftPlane, Strips.ABSENT);
-    Arrays.fill(own.rightPlane, Strips.ABSENT);
+    Arrays.fill(rows.leftPlane, 0, pinned.length, Strips.ABSENT);
+    Arrays.fill(rows.rightPlane, 0, pinned.length, Strips.ABSENT);
     for (int k = 0; k < count; k++) {
       int output = strips.neurons[tensor + side][k];
       if (pinned[output]) {
@@ -41,11 +41,11 @@ final class McCormickPlanes {
                 - data[left + row] * own.leftAnchor[output]
                 - data[right + row] * own.rightAnchor[output];
       }
-      own.leftPlane[output] = left;
-      own.rightPlane[output] = right;
+      rows.leftPlane[output] = left;
+      rows.rightPlane[output] = right;
     }
-    own.walk.toLeft(rows, own.leftPlane, pinned, own.left, own.right.radius);
-    own.walk.toRight(rows, own.rightPlane, pinned, own.right, own.left.radius);
+    own.walk.toLeft(rows, rows.leftPlane, pinned, own.left, own.right.radius);
+    own.walk.toRight(rows, rows.rightPlane, pinned, own.right, own.left.radius);
   }
 
   /** Adds the planes to each reached neuron's value, and moves the slopes downhill. */
@@ -53,7 +53,7 @@ final class McCormickPlanes {
     Strips values = peak.values;
     Strips coefficients = peak.coefficients;
     ProductState own = peak.state.productAt[tensor + side];
-    int[] uncancelled = peak.state.remaindersAt[tensor].uncancelled[side];
+    int[] uncancelled = peak.uncancelled[tensor + side];
     ProductSlopes slopes = peak.tuner.productSlopes();
     int count = coefficients.counts[tensor + side];
     int first = slopes.first(tensor + side, count);

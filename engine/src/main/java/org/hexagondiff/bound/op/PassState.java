@@ -11,7 +11,10 @@ import org.hexagondiff.graph.Patch;
 import org.hexagondiff.kernel.product.Intervals;
 import org.hexagondiff.runtime.RuntimeNoise;
 
-/** What a pass has learnt of the subproblem at hand, with the operators' scratch. */
+/**
+ * What a pass has learnt of the subproblem at hand, with its scratch. Sweeps only read it, so
+ * threads may share it.
+ */
 public final class PassState {
   public final Layout layout;
   public final Range[] ranges;
@@ -61,34 +64,6 @@ public final class PassState {
 
     for (Operator operator : layout.operators) {
       operator.prepare(this);
-    }
-  }
-
-  /** A view of another's passes, through which a second thread can sweep rows at the same time. */
-  public PassState(PassState owner) {
-    layout = owner.layout;
-    gamma = owner.gamma;
-    largest = owner.largest;
-    ranges = owner.ranges;
-    stages = owner.stages;
-    activations.addAll(owner.activations);
-    activationAt = owner.activationAt;
-    softmaxAt = owner.softmaxAt;
-    starts = owner.starts;
-    in = owner.in;
-    out = owner.out;
-    fixedMagnitude = owner.fixedMagnitude;
-
-    // Of all that a sweep reads, only these hold scratch that it writes.
-    remaindersAt = new Remainders[ranges.length];
-    productAt = new ProductState[ranges.length];
-    for (int tensor = 0; tensor < ranges.length; tensor++) {
-      if (owner.remaindersAt[tensor] != null) {
-        remaindersAt[tensor] = new Remainders(owner.remaindersAt[tensor]);
-      }
-      if (owner.productAt[tensor] != null) {
-        productAt[tensor] = new ProductState(owner.productAt[tensor]);
-      }
     }
   }
 

@@ -19,6 +19,7 @@ public final class PeakValues {
   final LoneRow lone;
 
   final Operands operands;
+  final int[][] uncancelled;
   int rows;
 
   private final Cuts cuts;
@@ -32,6 +33,7 @@ public final class PeakValues {
     lone = swept.lone;
     Layout layout = state.layout;
     operands = swept.operands;
+    uncancelled = swept.uncancelled;
     convolutions = new ConvolutionValues(layout.widest, operands);
     peak = new double[layout.sizes[0]];
     values = new Strips(layout.sizes);

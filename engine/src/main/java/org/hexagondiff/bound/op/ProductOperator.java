@@ -234,7 +234,7 @@ final class ProductOperator extends TangentOperator {
 
   private void addGains(PeakValues peak, int side, int output, int row) {
     ProductState own = peak.state.productAt[tensor + side];
-    int uncancelled = peak.state.remaindersAt[tensor].uncancelled[side][output];
+    int uncancelled = peak.uncancelled[tensor + side][output];
     double alone = Math.abs(peak.coefficients.data[uncancelled + row]);
     double cancelled = Math.abs(peak.coefficients.get(tensor + side, output, row)) - alone;
     int i = layers[side].firstLeft(output);

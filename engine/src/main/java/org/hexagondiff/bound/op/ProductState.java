@@ -18,11 +18,6 @@ final class ProductState {
   final double[] rightAnchor;
   final double[] planeError;
 
-  /** Per neuron, a strip for each of the two sums. */
-  final int[] leftPlane;
-
-  final int[] rightPlane;
-
   /** How far each neuron of the two factors deviates from its partner, beyond their centres. */
   final double[] leftGap;
 
@@ -40,27 +35,10 @@ final class ProductState {
     leftAnchor = new double[layer.size()];
     rightAnchor = new double[layer.size()];
     planeError = new double[layer.size()];
-    leftPlane = new int[layer.size()];
-    rightPlane = new int[layer.size()];
+
     leftGap = new double[left.centre.length];
     rightGap = new double[right.centre.length];
     leftGain = new double[leftGap.length];
     rightGain = new double[rightGap.length];
-  }
-
-  /** Shares another's tangent, with its own scratch for rows. */
-  ProductState(ProductState owner) {
-    left = owner.left;
-    right = owner.right;
-    leftAnchor = owner.leftAnchor;
-    rightAnchor = owner.rightAnchor;
-    planeError = owner.planeError;
-    leftGap = owner.leftGap;
-    rightGap = owner.rightGap;
-    leftGain = owner.leftGain;
-    rightGain = owner.rightGain;
-    walk = owner.walk;
-    leftPlane = owner.leftPlane.clone();
-    rightPlane = owner.rightPlane.clone();
   }
 }

@@ -13,9 +13,6 @@ import org.hexagondiff.kernel.hexagon.Hexagons;
  * the remainder itself, so the step leaves the coefficient that the difference did not cancel.
  */
 final class Remainders {
-  /** Per layer and neuron, the strip of that coefficient in the last sweep, if it had any. */
-  final int[][] uncancelled;
-
   private final int tensor;
   private final int[] partners;
   private final double gamma;
@@ -34,7 +31,7 @@ final class Remainders {
     this.gamma = gamma;
     int xSize = partners.length;
     lines = new int[][] {new int[xSize], new int[ySize]};
-    uncancelled = new int[][] {new int[xSize], new int[ySize]};
+
     firsts = new int[ySize];
     Arrays.fill(firsts, Stage.NONE);
     for (int j = 0; j < xSize; j++) {
@@ -49,17 +46,6 @@ final class Remainders {
       lines[1][j] = slot * Hexagons.RECORD + Hexagons.Y_LINES;
     }
     table = new double[slots * Hexagons.RECORD];
-  }
-
-  /** Shares another's hexagons, with scratch of its own. */
-  Remainders(Remainders owner) {
-    tensor = owner.tensor;
-    partners = owner.partners;
-    gamma = owner.gamma;
-    lines = owner.lines;
-    table = owner.table;
-    firsts = owner.firsts;
-    uncancelled = new int[][] {new int[partners.length], new int[firsts.length]};
   }
 
   /** Sets the range of a remainder. The sides may be a few roundings too narrow. */
@@ -111,12 +97,12 @@ final class Remainders {
         int copy = strips.allocate(1);
         System.arraycopy(
             strips.data, strips.starts[tensor + side][k], strips.data, copy, strips.lanes);
-        uncancelled[side][neuron] = copy;
+        rows.uncancelled[tensor + side][neuron] = copy;
         int partner = reachedPartner(strips, side, neuron);
         if (partner == Stage.NONE) {
           rows.steps.single(copy, lines[side][neuron]);
         } else if (side == 1) {
-          rows.steps.pair(uncancelled[0][partner], copy, partner * Hexagons.RECORD);
+          rows.steps.pair(rows.uncancelled[tensor][partner], copy, partner * Hexagons.RECORD);
         }
       }
     }

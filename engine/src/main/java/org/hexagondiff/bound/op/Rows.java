@@ -22,6 +22,16 @@ public final class Rows {
   final HexagonSteps steps;
   final Operands operands;
 
+  /**
+   * Per neuron with {@link Remainders}, the strip of the coefficient that they left uncancelled.
+   */
+  final int[][] uncancelled;
+
+  /** Per neuron of the product at hand, a strip for each factor's {@link McCormickPlanes}. */
+  final int[] leftPlane;
+
+  final int[] rightPlane;
+
   /** How the sweep in progress passes activations. */
   Substitution substitution;
 
@@ -44,6 +54,14 @@ public final class Rows {
     substitution = fixed;
     cuts = new Cuts(ranges[0], layout.gamma);
     constants = new double[layout.block];
+    uncancelled = new int[ranges.length][];
+    int longest = 0;
+    for (int t = 0; t < ranges.length; t++) {
+      uncancelled[t] = new int[state.remaindersAt[t] == null ? 0 : layout.sizes[t]];
+      longest = Math.max(longest, uncancelled[t].length);
+    }
+    leftPlane = new int[longest];
+    rightPlane = new int[longest];
   }
 
   /** Roughly the multiplications made so far, as a clock that is the same in every run. */

@@ -46,10 +46,11 @@ abstract class TangentOperator extends Operator {
 
   @Override
   void prepare(PassState state) {
+    Remainders remainders = new Remainders(tensor, partners, sizes[1], state.gamma);
     for (int side = 0; side < sides; side++) {
       state.ranges[tensor + side] = new Range(sizes[side], 0, true);
+      state.remaindersAt[tensor + side] = remainders;
     }
-    state.remaindersAt[tensor] = new Remainders(tensor, partners, sizes[1], state.gamma);
   }
 
   @Override

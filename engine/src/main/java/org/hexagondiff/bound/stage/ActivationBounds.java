@@ -5,9 +5,9 @@ import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.kernel.hexagon.Hexagons;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.relax.Dbounds;
-import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.relax.Relaxation;
 import org.hexagondiff.relax.Relaxations;
 

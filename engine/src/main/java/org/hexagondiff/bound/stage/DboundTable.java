@@ -5,9 +5,9 @@ import static org.hexagondiff.bound.rows.Range.magnitude;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.kernel.hexagon.Hexagons;
+import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
-import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.relax.RectifierEnvelope;
 
 /**

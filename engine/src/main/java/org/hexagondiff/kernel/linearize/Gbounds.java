@@ -1,15 +1,14 @@
 package org.hexagondiff.kernel.linearize;
 
-
-import org.hexagondiff.kernel.simd.Width;
 import java.util.Arrays;
 import org.hexagondiff.kernel.simd.Slack;
+import org.hexagondiff.kernel.simd.Width;
 
 /**
  * The hexagons of one layer, a slot per pair of neurons: {@code lx <= x <= ux}, {@code ly <= y <=
  * uy} and {@code ld <= y - beta * x <= ud}. Arrays are padded to whole vectors.
  */
-public final class Gbounds  {
+public final class Gbounds {
   public final int slots;
 
   public final double[] lx;

@@ -52,7 +52,9 @@ public final class ProductsVector implements Products {
           case 1 ->
               tile1(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
           case 2 ->
-              tile2(weights, outer, outers, inner, sources, inners, strips, strips, target, lanes, lane, n);
+              tile2(
+                  weights, outer, outers, inner, sources, inners, strips, strips, target, lanes,
+                  lane, n);
           case 3 ->
               tile3(weights, outer, outers, inner, sources, inners, strips, target, lanes, lane, n);
           default ->

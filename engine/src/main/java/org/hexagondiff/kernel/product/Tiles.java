@@ -80,17 +80,16 @@ public final class Tiles {
     d0.intoArray(strips, to);
   }
 
-
-
-    /** It writes no spare strips, and may write to another array, so symbols use it too. */
-public static void tile2(
+  /** It writes no spare strips, and may write to another array, so symbols use it too. */
+  public static void tile2(
       double[] weights,
       int[] outer,
       int outers,
       int[] inner,
       int[] sources,
       int inners,
-      double[] strips, double[] sums,
+      double[] strips,
+      double[] sums,
       int target,
       int lanes,
       int lane,
@@ -139,7 +138,7 @@ public static void tile2(
     d1.intoArray(sums, to + LANES);
   }
 
-static void tile3(
+  static void tile3(
       double[] weights,
       int[] outer,
       int outers,

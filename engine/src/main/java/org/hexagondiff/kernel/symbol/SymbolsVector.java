@@ -4,8 +4,8 @@ import static org.hexagondiff.kernel.simd.MultiplyAdd.FMA;
 import static org.hexagondiff.kernel.simd.Simd.LANES;
 import static org.hexagondiff.kernel.simd.Simd.SPECIES;
 
-import org.hexagondiff.kernel.product.Tiles;
 import jdk.incubator.vector.DoubleVector;
+import org.hexagondiff.kernel.product.Tiles;
 
 /** {@link Symbols} on the Vector API, with a register tile of four strips by two vectors. */
 public final class SymbolsVector implements Symbols {
@@ -22,12 +22,11 @@ public final class SymbolsVector implements Symbols {
       int target) {
     for (int n = 0; n < outers; n += 4) {
       for (int lane = 0; lane < BATCH; lane += 2 * LANES) {
-        Tiles.tile2(weights, outer, outers, inner, sources, inners, from, to, target, BATCH, lane, n);
+        Tiles.tile2(
+            weights, outer, outers, inner, sources, inners, from, to, target, BATCH, lane, n);
       }
     }
   }
-
-
 
   @Override
   public void scatter(
