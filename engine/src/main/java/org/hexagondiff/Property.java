@@ -6,12 +6,12 @@ import java.util.OptionalInt;
 public sealed interface Property {
   /** No output differs by more than {@code epsilon}. */
   static Property epsilon(double epsilon) {
-    return new Epsilon(epsilon, Norm.LINF);
+    return epsilon(epsilon, Norm.LINF);
   }
 
   /** The outputs are at most {@code epsilon} apart in the given norm. */
   static Property epsilon(double epsilon, Norm norm) {
-    return new Epsilon(epsilon, norm);
+    return new Epsilon(epsilon, norm, 0);
   }
 
   /** Each output is within {@code epsilon + rtol * |first|}, as in {@code numpy.allclose}. */
@@ -24,17 +24,17 @@ public sealed interface Property {
    * sequence or pixel of a map. The lowest index wins a tie.
    */
   static Property top1() {
-    return new Top1();
+    return new Top1(OptionalInt.empty());
   }
 
   /** Wherever the first network gives a class at least this probability, the second picks it. */
   static Property top1(double confidence) {
-    return new ConfidentTop1(confidence);
+    return top1(confidence, Scores.INFERRED);
   }
 
   /** The same, for a first network whose scores are known to be logits or probabilities. */
   static Property top1(double confidence, Scores scores) {
-    return new ConfidentTop1(confidence, scores);
+    return new ConfidentTop1(confidence, scores, OptionalInt.empty());
   }
 
   /**
@@ -66,11 +66,6 @@ public sealed interface Property {
    *     maximum norm takes one
    */
   record Epsilon(double epsilon, Norm norm, double rtol) implements Property {
-    /** With no relative tolerance. */
-    public Epsilon(double epsilon, Norm norm) {
-      this(epsilon, norm, 0);
-    }
-
     /** Checks the tolerances. */
     public Epsilon {
       if (!(rtol >= 0 && Double.isFinite(rtol))) {
@@ -90,12 +85,7 @@ public sealed interface Property {
    *
    * @param classAxis see {@link #withClassAxis}
    */
-  record Top1(OptionalInt classAxis) implements Property {
-    /** With the axis that the networks tell. */
-    public Top1() {
-      this(OptionalInt.empty());
-    }
-  }
+  record Top1(OptionalInt classAxis) implements Property {}
 
   /**
    * The outputs have the same argmax wherever the first network is confident.
@@ -106,16 +96,6 @@ public sealed interface Property {
    */
   record ConfidentTop1(double confidence, Scores scores, OptionalInt classAxis)
       implements Property {
-    /** With the axis that the networks tell. */
-    public ConfidentTop1(double confidence, Scores scores) {
-      this(confidence, scores, OptionalInt.empty());
-    }
-
-    /** With the kind of scores inferred. */
-    public ConfidentTop1(double confidence) {
-      this(confidence, Scores.INFERRED);
-    }
-
     /** Checks the confidence. */
     public ConfidentTop1 {
       if (!(confidence >= 0.5 && confidence < 1)) {

@@ -24,23 +24,11 @@ public final class Specification {
    *
    * @param name the network's name
    * @param equalTo the earlier network that is the same model, if any
-   * @param input its input, or a flat tensor that runs through several
-   * @param output its output, likewise
    * @param inputs each of its inputs
    * @param outputs each of its outputs
    */
   public record Declaration(
-      String name,
-      Optional<String> equalTo,
-      Tensor input,
-      Tensor output,
-      List<Tensor> inputs,
-      List<Tensor> outputs) {
-    /** A network with one input and one output. */
-    public Declaration(String name, Optional<String> equalTo, Tensor input, Tensor output) {
-      this(name, equalTo, input, output, List.of(input), List.of(output));
-    }
-  }
+      String name, Optional<String> equalTo, List<Tensor> inputs, List<Tensor> outputs) {}
 
   /**
    * A declared input or output.
@@ -108,8 +96,6 @@ public final class Specification {
           new Declaration(
               network.name(),
               Optional.ofNullable(network.equalTo()),
-              tensor(network.input()),
-              tensor(network.output()),
               network.inputs().stream().map(Specification::tensor).toList(),
               network.outputs().stream().map(Specification::tensor).toList()));
     }

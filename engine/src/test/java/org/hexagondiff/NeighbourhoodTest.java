@@ -108,9 +108,7 @@ class NeighbourhoodTest {
 
       double epsilon = 0.9 * result.found().orElseThrow();
       Witness witness =
-          pair.verify(region, new Property.Epsilon(epsilon, Norm.LINF), OPTIONS)
-              .counterexample()
-              .orElseThrow();
+          pair.verify(region, Property.epsilon(epsilon), OPTIONS).counterexample().orElseThrow();
       Map<String, Double> parameters = witness.parameters();
       double[] input = witness.input();
       assertArrayEquals(

@@ -76,8 +76,8 @@ class SpecificationTest {
         new Declaration(
             "g",
             Optional.of("f"),
-            new Tensor("B", "float32", List.of(1, 1)),
-            new Tensor("G", "float32", List.of())),
+            List.of(new Tensor("B", "float32", List.of(1, 1))),
+            List.of(new Tensor("G", "float32", List.of()))),
         specification.declarations().get(1));
   }
 

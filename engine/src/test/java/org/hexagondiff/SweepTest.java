@@ -44,7 +44,7 @@ class SweepTest {
   void aDifferenceAtOneTieAloneIsFound() {
     NetworkPair pair = NetworkPair.prepare(subtracting(0), subtracting(1));
     double[] sample = {0.125, 1.125};
-    Property close = new Property.Epsilon(0.01, Norm.LINF);
+    Property close = Property.epsilon(0.01);
     // Both reach a tie at 0.375, where one rounds down to 0 and the other up to 2.
     for (double shift : new double[] {0.375, 0.41}) {
       Result result = pair.verify(NONE.withShift(shift).around(sample), close, OPTIONS);
@@ -59,8 +59,7 @@ class SweepTest {
     NetworkPair pair = NetworkPair.prepare(subtracting(0), subtracting(1));
     Region region = NONE.withShift(20).around(new double[] {0.1f, 0.1f + 2.0});
     assertEquals(
-        Verdict.EQUIVALENT,
-        pair.verify(region, new Property.Epsilon(1e-9, Norm.LINF), OPTIONS).verdict());
+        Verdict.EQUIVALENT, pair.verify(region, Property.epsilon(1e-9), OPTIONS).verdict());
   }
 
   @Test
@@ -68,7 +67,7 @@ class SweepTest {
     // At a third of the way the inputs are 0.5 and 1.5.
     NetworkPair pair = NetworkPair.prepare(subtracting(0), subtracting(1));
     Region region = NONE.between(new double[] {0.25, 1.25}, new double[] {1, 2});
-    Result result = pair.verify(region, new Property.Epsilon(0.5, Norm.LINF), OPTIONS);
+    Result result = pair.verify(region, Property.epsilon(0.5), OPTIONS);
     assertNotEquals(Verdict.EQUIVALENT, result.verdict());
     assertEquals(1, result.bound().orElseThrow(), 1e-9);
   }
@@ -83,7 +82,7 @@ class SweepTest {
             NONE.withShift(0.15)
                 .withClip(Math.min(sign * limit, sign), Math.max(sign * limit, sign))
                 .around(new double[] {sign * 0.35, sign * 0.57});
-        Result result = pair.verify(region, new Property.Epsilon(0.5, Norm.LINF), OPTIONS);
+        Result result = pair.verify(region, Property.epsilon(0.5), OPTIONS);
         assertEquals(limit == 0.29, result.verdict() == Verdict.EQUIVALENT, sign + " " + limit);
       }
     }
@@ -102,8 +101,7 @@ class SweepTest {
   void aSweepThatIsCutShortSaysHowFarItGot() {
     NetworkPair pair = NetworkPair.prepare(subtracting(0), subtracting(1));
     Region region = NONE.withShift(80).around(new double[] {0.1f, 0.1f + 2.0});
-    Result result =
-        pair.verify(region, new Property.Epsilon(0.01, Norm.LINF), OPTIONS.withMaxSubproblems(9));
+    Result result = pair.verify(region, Property.epsilon(0.01), OPTIONS.withMaxSubproblems(9));
     Outlook outlook = result.outlook().orElseThrow();
     assertTrue(outlook.moreTimeHelps());
     assertEquals(0.5, outlook.provedShare().orElseThrow(), 0.1);
@@ -189,11 +187,10 @@ class SweepTest {
     NetworkPair pair = Testdata.pair("mlp_qdq_tensor");
     Samples digits = Testdata.samples("mlp_qdq_tensor");
     Result across =
-        pair.verify(NONE.between(digits.get(0), digits.get(1)), new Property.Top1(), OPTIONS);
+        pair.verify(NONE.between(digits.get(0), digits.get(1)), Property.top1(), OPTIONS);
     assertEquals(Verdict.DIFFERENT, across.verdict());
     Result confident =
-        pair.verify(
-            NONE.between(digits.get(0), digits.get(1)), new Property.ConfidentTop1(0.7), OPTIONS);
+        pair.verify(NONE.between(digits.get(0), digits.get(1)), Property.top1(0.7), OPTIONS);
     assertEquals(Verdict.EQUIVALENT, confident.verdict());
   }
 

@@ -108,7 +108,7 @@ class SweptModelsTest {
         Network.load(third.then("QuantizeLinear", 1).then("DequantizeLinear", 1).save(folder));
     Network zero = Network.load(new Sketch(13, 1).then("Mul", 0).save(folder));
     NetworkPair pair = NetworkPair.prepare(zero, rounded);
-    Property same = new Property.Epsilon(0.5, Norm.LINF);
+    Property same = Property.epsilon(0.5);
     for (double end : new double[] {1.5, Math.nextUp(1.5)}) {
       Result result = pair.verify(Region.box(new double[1], new double[] {end}), same, OPTIONS);
       assertEquals(end == 1.5, result.verdict() == Verdict.EQUIVALENT, result.toString());
@@ -129,7 +129,7 @@ class SweptModelsTest {
     Network zero = Network.load(new Sketch(13, 1).then("Mul", 0).save(folder));
     NetworkPair pair = NetworkPair.prepare(zero, rounded);
     Region region = Region.box(new double[1], new double[] {input});
-    Property oneStep = new Property.Epsilon(0.11, Norm.LINF);
+    Property oneStep = Property.epsilon(0.11);
     assertEquals(Verdict.EQUIVALENT, pair.verify(region, oneStep, OPTIONS).verdict());
     assertNotEquals(
         Verdict.EQUIVALENT,

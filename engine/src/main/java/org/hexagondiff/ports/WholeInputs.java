@@ -95,8 +95,7 @@ public final class WholeInputs {
         }
       }
     } else {
-      (formula instanceof Formula.All all ? all.parts() : ((Formula.Any) formula).parts())
-          .forEach(this::requireUnread);
+      formula.parts().forEach(this::requireUnread);
     }
   }
 

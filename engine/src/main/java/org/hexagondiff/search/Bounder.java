@@ -12,7 +12,7 @@ import org.hexagondiff.search.property.Goal;
 import org.jspecify.annotations.Nullable;
 
 /** Bounds the atoms of the subproblem in hand, and books those that close. */
-final class Bounder {
+final class Bounder implements Criterion.Root {
   final Workspace workspace;
   final Atoms atoms;
   private final Target target;
@@ -91,37 +91,25 @@ final class Bounder {
     if (!state.seeksMaximumNorm()) {
       state.rootBounded(cheapBounds(target.differences));
     }
-    atoms.start(Criterion.of(root.sought().violation()).goal(target.pair, new RootPass(root)));
+    atoms.start(Criterion.of(root.sought().violation()).goal(target.pair, root.centre(), this));
     cheapPass();
     if (state.seeksMaximumNorm()) {
       state.rootBounded(atoms.bounds());
     }
   }
 
-  private final class RootPass implements Criterion.Root {
-    private final Piece root;
-
-    RootPass(Piece root) {
-      this.root = root;
-    }
-
-    @Override
-    public Goal distance() {
-      return target.distance;
-    }
-
-    @Override
-    public double[] logits() {
-      return memory.logits(root.centre());
-    }
-
-    @Override
-    public double[] bounds(List<Objective> objectives) {
-      return cheapBounds(objectives);
-    }
+  @Override
+  public Goal distance() {
+    return target.distance;
   }
 
-  private double[] cheapBounds(List<Objective> objectives) {
+  @Override
+  public double[] logits(double[] input) {
+    return memory.logits(input);
+  }
+
+  @Override
+  public double[] cheapBounds(List<Objective> objectives) {
     atoms.start(Goal.anyOf(objectives));
     cheapPass();
     return atoms.bounds();

@@ -50,7 +50,7 @@ public final class QueryFuzzer {
 
   private static void checkTerms(Formula formula, Signature network) {
     if (!(formula instanceof Formula.Atom atom)) {
-      Formulas.parts(formula).forEach(part -> checkTerms(part, network));
+      formula.parts().forEach(part -> checkTerms(part, network));
       return;
     }
     long distinct = atom.terms().stream().map(t -> t.source() + " " + t.index()).distinct().count();

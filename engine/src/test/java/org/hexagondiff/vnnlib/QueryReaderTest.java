@@ -67,7 +67,7 @@ class QueryReaderTest {
   void anAndOfOrsIsNotMultipliedOut() {
     Query query = read(ONE + "(assert (or (<= Y_0 0) (<= Y_1 0)))".repeat(500));
     assertEquals(1, query.cases().size());
-    assertEquals(500, Formulas.parts(Queries.formula(query.cases().get(0))).size());
+    assertEquals(500, Queries.formula(query.cases().get(0)).parts().size());
   }
 
   @Test
@@ -75,7 +75,7 @@ class QueryReaderTest {
     int levels = Limits.NESTING / 2 - 1;
     String nested = "(or (<= Y_0 0) (and ".repeat(levels) + "(<= Y_1 0)" + "))".repeat(levels);
     Query query = read(ONE + "(assert " + nested + ")");
-    assertEquals(levels + 1, Formulas.parts(Queries.formula(query.cases().get(0))).size());
+    assertEquals(levels + 1, Queries.formula(query.cases().get(0)).parts().size());
   }
 
   @ParameterizedTest

@@ -30,7 +30,7 @@ public record QueryAnswer(Specification specification, Result result) {
         double[] output = variables.isEmpty() ? witness.first() : witness.second();
         add(variables, network.inputs(), witness.input());
         // Version 1.0 need not declare any output.
-        if (!network.output().shape().contains(0)) {
+        if (!network.outputs().get(0).shape().contains(0)) {
           add(variables, network.outputs(), output);
         }
       }

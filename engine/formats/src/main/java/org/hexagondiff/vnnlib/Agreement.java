@@ -24,7 +24,7 @@ final class Agreement {
           Formulas.atom(Formulas.collected(terms), atom.constant(), atom.strict()));
     }
     boolean conjunction = formula instanceof All;
-    for (Formula part : Formulas.parts(formula)) {
+    for (Formula part : formula.parts()) {
       if (satisfies(part) != conjunction) {
         return !conjunction;
       }

@@ -57,7 +57,7 @@ final class Bounds {
     if (formula instanceof Atom atom) {
       return Formulas.isBound(atom) ? Map.of(side(atom), atom) : Map.of();
     }
-    List<Formula> parts = Formulas.parts(formula);
+    List<Formula> parts = formula.parts();
     Map<Integer, Atom> hull = new HashMap<>();
     for (int i = 0; i < parts.size(); i++) {
       Map<Integer, Atom> part = hull(parts.get(i));

@@ -120,7 +120,7 @@ final class CaseBuilder {
   /** Without {@code contradictions}, the query is vacuous already and only its boxes matter. */
   private void split(Assertion union, Box hull, @Nullable Contradictions contradictions) {
     int line = union.line();
-    List<Formula> branches = Formulas.parts(union.formula());
+    List<Formula> branches = union.formula().parts();
     if (branches.size() > Limits.BOXES
         || (long) branches.size() * input.size() > Limits.INTERVALS) {
       String limit = Limits.BOXES + " boxes, or " + Limits.INTERVALS + " for boxes times inputs";

@@ -64,7 +64,7 @@ final class Formulas {
   }
 
   private static void gather(Formula connective, List<Formula> operands) {
-    for (Formula part : parts(connective)) {
+    for (Formula part : connective.parts()) {
       if (part.getClass() == connective.getClass()) {
         gather(part, operands);
       } else {
@@ -135,17 +135,12 @@ final class Formulas {
       return atom.terms().get(atom.terms().size() - 1).source() == Source.INPUT;
     }
     boolean conjunction = formula instanceof All;
-    for (Formula part : parts(formula)) {
+    for (Formula part : formula.parts()) {
       if (constrainsInputs(part) == conjunction) {
         return conjunction;
       }
     }
     return !conjunction;
-  }
-
-  /** The operands of a connective. */
-  static List<Formula> parts(Formula connective) {
-    return connective instanceof All all ? all.parts() : ((Any) connective).parts();
   }
 
   private static final class ByVariable implements Comparator<Term> {

@@ -12,6 +12,11 @@ public sealed interface Formula {
     SECOND
   }
 
+  /** What it joins; nothing for an atom. */
+  default List<Formula> parts() {
+    return List.of();
+  }
+
   /** A non-zero multiple of one element of a flattened tensor. */
   record Term(Source source, int index, BigDecimal coefficient) {}
 

@@ -13,11 +13,11 @@ public interface Criterion {
     /** The atoms of a distance, which are the same in every box. */
     Goal distance();
 
-    /** The first network's logits at the box's centre. */
-    double[] logits();
+    /** The first network's logits at an input. */
+    double[] logits(double[] input);
 
     /** An upper bound on each objective. */
-    double[] bounds(List<Objective> objectives);
+    double[] cheapBounds(List<Objective> objectives);
   }
 
   static Criterion of(Violation violation) {
@@ -35,22 +35,23 @@ public interface Criterion {
   }
 
   /** The clauses that bounds must refute in a box. */
-  Goal goal(Pair pair, Root root);
+  Goal goal(Pair pair, double[] centre, Root root);
 
   /** A fresh goal for one thread's attack. */
   AttackGoal attackGoal(Graph first);
 
   /** Whether {@link #mayOccur} is exact at a point, as a sweep needs. */
   default boolean canBeSwept() {
-    return false;
+    return true;
   }
 
   /**
-   * Whether limits on the tensors that are read leave room for a violation.
+   * Whether limits on the tensors that are read leave room for a violation. For a distance, the
+   * sweep has found that out already.
    *
    * @param far whether the outputs may be further apart than the search accepts
    */
   default boolean mayOccur(boolean far, Span first, Span second) {
-    return true;
+    return far;
   }
 }

@@ -12,22 +12,12 @@ record DistanceCriterion(Violation.Distance sought) implements Criterion {
   }
 
   @Override
-  public Goal goal(Pair pair, Root root) {
+  public Goal goal(Pair pair, double[] centre, Root root) {
     return root.distance();
   }
 
   @Override
   public AttackGoal attackGoal(Graph first) {
     return new DistanceGoal(sought, first.outputSize());
-  }
-
-  @Override
-  public boolean canBeSwept() {
-    return true;
-  }
-
-  @Override
-  public boolean mayOccur(boolean far, Span first, Span second) {
-    return far;
   }
 }

@@ -21,7 +21,7 @@ record FormulaCriterion(Violation.Satisfies sought) implements Criterion {
   private static final BigDecimal SMALLEST = new BigDecimal("1e-100");
 
   @Override
-  public Goal goal(Pair pair, Root root) {
+  public Goal goal(Pair pair, double[] centre, Root root) {
     Goal.Builder builder = new Goal.Builder();
     return builder.build(condition(pair, builder, sought.formula(), List.of()));
   }
@@ -29,6 +29,11 @@ record FormulaCriterion(Violation.Satisfies sought) implements Criterion {
   @Override
   public AttackGoal attackGoal(Graph first) {
     return new FormulaGoal(sought.formula());
+  }
+
+  @Override
+  public boolean canBeSwept() {
+    return false;
   }
 
   private static Condition condition(
@@ -80,7 +85,7 @@ record FormulaCriterion(Violation.Satisfies sought) implements Criterion {
       choices.add(any);
       return true;
     }
-    for (Formula part : ((Formula.All) formula).parts()) {
+    for (Formula part : formula.parts()) {
       if (!flatten(pair, part, atoms, choices)) {
         return false;
       }

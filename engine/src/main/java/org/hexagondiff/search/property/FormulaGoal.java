@@ -30,24 +30,18 @@ final class FormulaGoal implements AttackGoal {
     int steered;
     double value;
 
-    Part(Formula.Atom atom) {
-      formula = atom;
-      parts = new Part[0];
-      coefficients = new double[atom.terms().size()];
-      for (int k = 0; k < coefficients.length; k++) {
-        coefficients[k] = atom.terms().get(k).coefficient().doubleValue();
-      }
-      constant = atom.constant().doubleValue();
-    }
-
-    Part(Formula formula, List<Formula> members) {
+    Part(Formula formula) {
       this.formula = formula;
-      parts = new Part[members.size()];
-      coefficients = new double[0];
-      constant = 0;
+      List<Term> terms = formula instanceof Formula.Atom atom ? atom.terms() : List.of();
+      coefficients = new double[terms.size()];
+      for (int k = 0; k < coefficients.length; k++) {
+        coefficients[k] = terms.get(k).coefficient().doubleValue();
+      }
+      constant = formula instanceof Formula.Atom atom ? atom.constant().doubleValue() : 0;
+      parts = new Part[formula.parts().size()];
       int total = 0;
       for (int k = 0; k < parts.length; k++) {
-        parts[k] = of(members.get(k));
+        parts[k] = new Part(formula.parts().get(k));
         total += parts[k].aims;
         steered = parts[k].aims > parts[steered].aims ? k : steered;
       }
@@ -55,20 +49,10 @@ final class FormulaGoal implements AttackGoal {
         aims = formula instanceof Formula.Any ? total : parts[steered].aims;
       }
     }
-
-    static Part of(Formula formula) {
-      if (formula instanceof Formula.All all) {
-        return new Part(all, all.parts());
-      }
-      if (formula instanceof Formula.Any any) {
-        return new Part(any, any.parts());
-      }
-      return new Part((Formula.Atom) formula);
-    }
   }
 
   FormulaGoal(Formula formula) {
-    root = Part.of(formula);
+    root = new Part(formula);
   }
 
   @Override

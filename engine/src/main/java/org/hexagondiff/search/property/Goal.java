@@ -19,7 +19,7 @@ public record Goal(List<Objective> atoms, Condition condition, long fingerprint)
     Condition atom(Objective objective) {
       atoms.add(objective);
       print.add(objective.lead().tensors).add(objective.lead().neurons);
-      return new Condition.Leaf(atoms.size() - 1);
+      return new Condition(Condition.Kind.ATOM, List.of(), atoms.size());
     }
 
     int size() {
@@ -28,12 +28,12 @@ public record Goal(List<Objective> atoms, Condition condition, long fingerprint)
 
     Condition any(List<Condition> parts) {
       print.add(parts.size());
-      return new Condition.Any(parts, atoms.size());
+      return new Condition(Condition.Kind.ANY, parts, atoms.size());
     }
 
     Condition all(List<Condition> parts) {
       print.add(-parts.size());
-      return new Condition.All(parts, atoms.size());
+      return new Condition(Condition.Kind.ALL, parts, atoms.size());
     }
 
     Goal build(Condition condition) {

@@ -22,8 +22,8 @@ record TopOneCriterion(Violation.TopOne sought) implements Criterion {
   }
 
   @Override
-  public Goal goal(Pair pair, Root root) {
-    double[] logits = root.logits();
+  public Goal goal(Pair pair, double[] centre, Root root) {
+    double[] logits = root.logits(centre);
     Goal.Builder builder = new Goal.Builder();
     List<Condition> winners = new ArrayList<>();
     for (int row = 0; row < sought.rows().count(); ) {
@@ -34,7 +34,7 @@ record TopOneCriterion(Violation.TopOne sought) implements Criterion {
         clauses.addChallenges(challenges);
         turn.add(clauses);
       }
-      DoubleIterator bounds = new DoubleArrayList(root.bounds(challenges)).doubleIterator();
+      DoubleIterator bounds = new DoubleArrayList(root.cheapBounds(challenges)).doubleIterator();
       for (TopOneClauses clauses : turn) {
         clauses.addWinners(builder, bounds, winners);
       }
@@ -48,11 +48,6 @@ record TopOneCriterion(Violation.TopOne sought) implements Criterion {
     return sought.rows().count() == 1
         ? new TopOneGoal(sought, scores)
         : new RowsGoal(sought, scores);
-  }
-
-  @Override
-  public boolean canBeSwept() {
-    return true;
   }
 
   @Override

@@ -6,9 +6,9 @@ import org.hexagondiff.query.Labels;
 import org.hexagondiff.query.Violation;
 
 /**
- * Different classes. Every aim names a class that the first network should pick and a rival that
- * the second should prefer to it. Aim {@code k} fixes the class at {@code k}, aim {@code classes +
- * k} fixes the rival, and the other of the two is whichever is best placed.
+ * Different classes, among two or more. Every aim names a class that the first network should pick
+ * and a rival that the second should prefer to it. Aim {@code k} fixes the class at {@code k}, aim
+ * {@code classes + k} fixes the rival, and the other of the two is whichever is best placed.
  */
 final class TopOneGoal implements AttackGoal {
   private final double confidence;
@@ -50,10 +50,7 @@ final class TopOneGoal implements AttackGoal {
 
   @Override
   public double score(double[] input, double[] x, double[] y, double[] values) {
-    if (classes == 1) {
-      Arrays.fill(values, Double.NEGATIVE_INFINITY);
-      return Double.NEGATIVE_INFINITY;
-    }
+
     System.arraycopy(x, 0, first, 0, classes);
     System.arraycopy(y, 0, second, 0, classes);
     firstTop = argmax(first, -1);
@@ -87,9 +84,7 @@ final class TopOneGoal implements AttackGoal {
 
   @Override
   public double condition(int aim, int rank, ConditionSlopes form) {
-    if (classes == 1) {
-      return Double.POSITIVE_INFINITY;
-    }
+
     int picked = picked(aim);
     double firstLead = firstLead(picked);
     double secondLead = secondLead(rival(aim), picked);

@@ -164,16 +164,16 @@ class TopOneClausesTest {
           }
 
           @Override
-          public double[] logits() {
-            return centre;
+          public double[] logits(double[] input) {
+            return input;
           }
 
           @Override
-          public double[] bounds(List<Objective> objectives) {
+          public double[] cheapBounds(List<Objective> objectives) {
             return atoms(objectives, new double[][] {first, second});
           }
         };
-    return Criterion.of(sought).goal(SCORES, root);
+    return Criterion.of(sought).goal(SCORES, centre, root);
   }
 
   private static double[] atoms(List<Objective> atoms, double[][] values) {
