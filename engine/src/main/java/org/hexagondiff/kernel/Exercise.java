@@ -24,7 +24,7 @@ import org.hexagondiff.kernel.symbol.Symbols;
  */
 final class Exercise {
   /** Long enough for C2 to take the loops for loops, and ragged. */
-  private static final int USUAL_SIZE = 27;
+  static final int USUAL_SIZE = 27;
 
   private static final int MOST_LANES = 32;
 
@@ -55,10 +55,6 @@ final class Exercise {
     } else {
       round = planes((Planes) kernel);
     }
-  }
-
-  static Exercise of(Object kernel) {
-    return new Exercise(kernel, USUAL_SIZE);
   }
 
   void run() {

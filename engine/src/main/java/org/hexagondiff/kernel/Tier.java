@@ -56,7 +56,7 @@ final class Tier<T> {
         if (vector == null) {
           return;
         }
-        boolean compiled = Simd.NATIVE && WarmUp.compile(Exercise.of(vector));
+        boolean compiled = Simd.NATIVE && WarmUp.compile(new Exercise(vector, Exercise.USUAL_SIZE));
         if (compiled || Width.FORCED) {
           current = vector;
         }

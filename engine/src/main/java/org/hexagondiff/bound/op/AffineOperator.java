@@ -1,7 +1,6 @@
 package org.hexagondiff.bound.op;
 
 import org.hexagondiff.bound.rows.Range;
-import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.runtime.RuntimeNoise;
 
 /**
@@ -58,10 +57,6 @@ abstract class AffineOperator extends Operator {
       peak.addOffsets(tensor);
     }
   }
-
-  /** Rows pass exactly, so no split gains anything here. */
-  @Override
-  void offerSplits(PeakValues peak, int row, SplitChoice choice) {}
 
   /** Sets a neuron's range from its offset and one of the sums in {@link PassState#out}. */
   final void store(PassState state, int neuron, int sum, double offsetMagnitude) {

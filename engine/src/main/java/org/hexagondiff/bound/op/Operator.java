@@ -48,6 +48,9 @@ public abstract class Operator {
   /** Computes what its relaxation makes of the point at which each row is largest. */
   abstract void evaluate(PeakValues peak);
 
-  /** Offers the splits that would lower a row's bound. */
-  abstract void offerSplits(PeakValues peak, int row, SplitChoice choice);
+  /**
+   * Offers the splits that would lower a row's bound. There are none where rows pass exactly, nor
+   * at a softmax, whose deviations change their meaning with each pass.
+   */
+  void offerSplits(PeakValues peak, int row, SplitChoice choice) {}
 }

@@ -5,7 +5,6 @@ import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.Strips;
-import org.hexagondiff.bound.stage.SplitChoice;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.runtime.RuntimeModel;
@@ -237,8 +236,4 @@ final class SoftmaxOperator extends TangentOperator {
       }
     }
   }
-
-  /** The deviations change their meaning with each pass, so splits narrow the scores' sources. */
-  @Override
-  void offerSplits(PeakValues peak, int row, SplitChoice choice) {}
 }
