@@ -204,4 +204,16 @@ def _attach_arrays(exchange: Any, keyword: str, arrays: Mapping[str, ArrayLike])
         if array.dtype.kind == "c":
             raise ValueError(f"{keyword}: the values are complex, not real")
         flat = array.astype(np.float64, copy=False).ravel()
-        exchange.attachArray(f"--{keyword}", key, flat, " ".join(map(str, array.shape)))
+        shape = " ".join(map(str, array.shape))
+        exchange.attachArray(f"--{keyword}", key, flat, shape, "\0".join(_labels(values, array)))
+
+
+def _labels(table: Any, array: np.ndarray[Any, Any]) -> list[str]:
+    """Returns the names of a data frame's columns, or of the entries of a series or a column."""
+    columns = getattr(table, "column_names", getattr(table, "columns", ()))
+    index = getattr(table, "index", ())
+    # The index of a list is a method.
+    rows = list(index) if isinstance(index, Iterable) else []
+    if array.ndim == 1 or (len(rows) == array.size > 1 and isinstance(rows[0], str)):
+        columns = rows
+    return [_text(name) for name in columns]

@@ -1,5 +1,8 @@
 package org.hexagondiff;
 
+import org.hexagondiff.samples.SampleFiles;
+import org.hexagondiff.model.Layouts;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +32,7 @@ public final class LoadOptions {
    * @return the changed options
    */
   public LoadOptions withOutput(String name) {
-    return new LoadOptions(new Choices(name, choices.fixed(), choices.shapes()));
+    return new LoadOptions(new Choices(name, choices.fixed(), choices.shapes(), choices.samples(), choices.forPair()));
   }
 
   /**
@@ -40,9 +43,41 @@ public final class LoadOptions {
    * @return the changed options
    */
   public LoadOptions withFixed(String name, double[] values) {
-    List<Double> copy = Arrays.stream(values).boxed().toList();
+    return withFixed(name, values, List.of(values.length));
+  }
+
+  /**
+   * Holds an input at an array, whose shape gives the input's dynamic axes their sizes.
+   *
+   * @param name the input's name
+   * @param values the array's row-major values, which are copied
+   * @param shape the array's dimensions
+   * @return the changed options
+   * @throws InvalidInputException if the values do not fill that shape
+   */
+  public LoadOptions withFixed(String name, double[] values, List<Integer> shape) {
+    if (values.length != Layouts.size(shape)) {
+      throw new InvalidInputException(values.length + " values do not make an array of shape " + shape);
+    }
+    return withFixed(name, Choices.Fixed.of(values, shape, List.of(), null));
+  }
+
+  /**
+   * Holds an input at the array in a file, which is read at once.
+   *
+   * @param name the input's name
+   * @param file a {@code .npy} or CSV file
+   * @return the changed options
+   * @throws InvalidInputException if the file is unreadable or ambiguous
+   */
+  public LoadOptions withFixed(String name, Path file) {
+    return withFixed(name, Samples.reading(file, () -> SampleFiles.fixed(file)));
+  }
+
+  private LoadOptions withFixed(String name, Choices.Fixed array) {
+    Map<String, Choices.Fixed> fixed = with(choices.fixed(), name, array);
     return new LoadOptions(
-        new Choices(choices.output(), with(choices.fixed(), name, copy), choices.shapes()));
+        new Choices(choices.output(), fixed, choices.shapes(), choices.samples(), choices.forPair()));
   }
 
   /**
@@ -57,9 +92,31 @@ public final class LoadOptions {
     if (shape.stream().anyMatch(size -> size < 1)) {
       throw new InvalidInputException("the shape " + shape + " of " + name + " has an empty axis");
     }
+    return new LoadOptions(choices.withShapes(with(choices.shapes(), name, List.copyOf(shape))));
+  }
+
+  /**
+   * Sizes the dynamic axes that are still open, other than the batch, as the samples have them.
+   *
+   * @param shapes the shape of each array of samples by its name, as {@link Samples#shapes} gives
+   * @return the changed options
+   */
+  public LoadOptions withSampleShapes(Map<String, List<Integer>> shapes) {
+    Map<String, List<Integer>> copy = new HashMap<>(shapes);
+    copy.replaceAll((name, shape) -> List.copyOf(shape));
     return new LoadOptions(
-        new Choices(
-            choices.output(), choices.fixed(), with(choices.shapes(), name, List.copyOf(shape))));
+        new Choices(choices.output(), choices.fixed(), choices.shapes(), copy, choices.forPair()));
+  }
+
+  /**
+   * Lets the same options serve both models of a pair, although one lacks an input that they name.
+   * {@link NetworkPair#prepare} then refuses a name that neither has.
+   *
+   * @return the changed options
+   */
+  public LoadOptions forPair() {
+    return new LoadOptions(
+        new Choices(choices.output(), choices.fixed(), choices.shapes(), choices.samples(), true));
   }
 
   private static <T> Map<String, T> with(Map<String, T> known, String name, T value) {

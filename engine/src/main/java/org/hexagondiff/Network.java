@@ -1,5 +1,9 @@
 package org.hexagondiff;
 
+import org.jspecify.annotations.Nullable;
+import org.hexagondiff.ports.BatchAxes;
+import org.hexagondiff.model.Choices;
+import java.util.function.Function;
 import java.nio.file.Path;
 import java.util.List;
 import org.hexagondiff.activation.Activations;
@@ -22,9 +26,17 @@ import org.hexagondiff.onnx.WeightFiles;
 public final class Network {
   final Model model;
   final Graph graph;
+  final Choices choices;
+  final BatchAxes batchAxes;
 
   Network(Model model) {
+    this(model, Choices.NONE, null);
+  }
+
+  private Network(Model model, Choices choices, @Nullable Function<Choices, Model> reader) {
     this.model = model;
+    this.choices = choices;
+    batchAxes = new BatchAxes(model, choices, reader);
     graph = model.graph();
     Kernels.expect(graph.nodes().stream().mapToLong(node -> node.layer().size()).sum());
   }
@@ -62,11 +74,7 @@ public final class Network {
    * @throws InvalidInputException as {@link #load(Path)} does, or if the options do not fit
    */
   public static Network load(Path file, LoadOptions options) {
-    try {
-      return new Network(OnnxReader.read(file, options.choices));
-    } catch (Refusal refusal) {
-      throw new InvalidInputException(file + ": " + refusal.getMessage(), refusal);
-    }
+    return load(file.toString(), choices -> OnnxReader.read(file, choices), options.choices);
   }
 
   /**
@@ -78,10 +86,14 @@ public final class Network {
    * @throws InvalidInputException as {@link #load(Path, LoadOptions)} does
    */
   public static Network load(byte[] bytes, LoadOptions options) {
+    return load("the model", choices -> OnnxReader.read(bytes, choices), options.choices);
+  }
+
+  private static Network load(String name, Function<Choices, Model> reader, Choices choices) {
     try {
-      return new Network(OnnxReader.read(bytes, options.choices));
+      return new Network(reader.apply(choices), choices, reader);
     } catch (Refusal refusal) {
-      throw new InvalidInputException("the model: " + refusal.getMessage(), refusal);
+      throw new InvalidInputException(name + ": " + refusal.getMessage(), refusal);
     }
   }
 

@@ -1,5 +1,6 @@
 package org.hexagondiff;
 
+import org.hexagondiff.ports.InputNotes;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +43,7 @@ public final class NetworkPair {
   private final PropertyResolver resolver;
   private final WholeInputs whole;
   private final Float32Check float32;
+  private final List<String> inputNotes;
   private final Prover real;
 
   /** Top-1 may read other tensors than a distance does, and then has a prover of its own. */
@@ -52,7 +54,8 @@ public final class NetworkPair {
 
   // The first call of a record's equals costs a short run a tenth of its time.
   @SuppressWarnings("ReferenceEquality")
-  private NetworkPair(Model first, Model given) {
+  private NetworkPair(Model first, Model given, List<String> inputNotes) {
+    this.inputNotes = inputNotes;
     this.first = first;
     second = PortAlignment.of(first, given);
     reordered = second != given;
@@ -83,7 +86,8 @@ public final class NetworkPair {
   public static NetworkPair prepareOnDemand(Network first, Network second) {
     List<Model> models = Respelling.alike(first.model, second.model);
     try {
-      return new NetworkPair(models.get(0), models.get(1));
+      List<String> notes = InputNotes.of(first.model, first.choices, second.model, second.choices);
+      return new NetworkPair(models.get(0), models.get(1), notes);
     } catch (Refusal refusal) {
       throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
     }
@@ -182,6 +186,9 @@ public final class NetworkPair {
     Remarks remarks =
         proved ? ConfidenceCheck.examined(resolved, prover, request, outcome) : resolved.remarks();
     Prefix prefix = request.prefix();
+    for (String note : inputNotes) {
+      remarks = remarks.with(note);
+    }
     Sample sample = outcome.witness();
     Witness witness = null;
     if (breach != null && !request.violation().measures()) {

@@ -1,5 +1,6 @@
 package org.hexagondiff;
 
+import java.util.function.Consumer;
 import java.io.IOException;
 import java.math.RoundingMode;
 import java.nio.file.AccessDeniedException;
@@ -26,7 +27,7 @@ public final class Samples {
   private final SampleRows rows;
   private final List<String> notes;
 
-  private interface Reading<T> {
+  interface Reading<T> {
     T run() throws IOException;
   }
 
@@ -53,31 +54,45 @@ public final class Samples {
         SampleRows.of(NumberArray.of(values, List.of(samples.length, size))), List.of());
   }
 
-  /** Copies a row-major array that holds one sample, or several along its first axis. */
+  /** Copies a row-major array that holds one sample, or several along its first or batch axis. */
   public static Samples of(double[] values, List<Integer> shape, Network network) {
+    return of(values, shape, List.of(), network);
+  }
+
+  /**
+   * The same for a table with a label for each column. Columns that are named after the network's
+   * inputs go by their names, as those of a CSV file do.
+   */
+  public static Samples of(
+      double[] values, List<Integer> shape, List<String> labels, Network network) {
+    return cut(
+        network,
+        notes -> SampleRows.of(NumberArray.of(values, shape), labels, network.model.free(), notes));
+  }
+
+  /** Copies an array for each free input. Both maps go by the inputs' names. */
+  public static Samples of(
+      Map<String, double[]> values, Map<String, List<Integer>> shapes, Network network) {
+    Function<String, NumberArray> arrays =
+        name -> {
+          double[] array = Objects.requireNonNull(values.get(name));
+          return NumberArray.of(array, shapes.getOrDefault(name, List.of(array.length)));
+        };
+    return cut(network, notes -> SampleRows.of(values.keySet(), arrays, network.model.free(), notes));
+  }
+
+  private static Samples cut(Network network, Function<Consumer<String>, SampleRows> cutting) {
+    List<String> notes = new ArrayList<>();
     try {
-      return new Samples(
-          SampleRows.of(NumberArray.of(values, shape), network.model.free()), List.of());
+      return new Samples(cutting.apply(notes::add), notes).fitFor(network);
     } catch (Refusal e) {
       throw new InvalidInputException(String.valueOf(e.getMessage()), e);
     }
   }
 
-  /** Copies such an array for each free input. Both maps go by the inputs' names. */
-  public static Samples of(
-      Map<String, double[]> values, Map<String, List<Integer>> shapes, Network network) {
-    List<String> notes = new ArrayList<>();
-    try {
-      Function<String, NumberArray> arrays =
-          name -> {
-            double[] array = Objects.requireNonNull(values.get(name));
-            return NumberArray.of(array, shapes.getOrDefault(name, List.of(array.length)));
-          };
-      return new Samples(
-          SampleRows.of(values.keySet(), arrays, network.model.free(), notes::add), notes);
-    } catch (Refusal e) {
-      throw new InvalidInputException(String.valueOf(e.getMessage()), e);
-    }
+  private Samples fitFor(Network network) {
+    network.batchAxes.require(count());
+    return this;
   }
 
   /** Reads samples, or directions, for a network. */
@@ -88,11 +103,9 @@ public final class Samples {
   private static Samples read(Path file, Network network, RoundingMode rounding) {
     List<String> notes = new ArrayList<>();
     List<ModelPort> inputs = network.model.free();
-    SampleRows rows =
-        reading(
-            file,
-            () -> SampleFiles.read(file, inputs, rounding, note -> notes.add(file + ": " + note)));
-    return new Samples(rows, notes);
+    Consumer<String> noting = note -> notes.add(file + ": " + note);
+    return reading(
+        file, () -> new Samples(SampleFiles.read(file, inputs, rounding, noting), notes).fitFor(network));
   }
 
   /** Reads a radius for each input, laid out as one sample. Decimals round up. */
@@ -111,9 +124,13 @@ public final class Samples {
     return Region.box(corners[0], corners[1]);
   }
 
-  /** Reads all the numbers of a {@code .npy} or CSV file of any shape, row-major. */
-  public static double[] readValues(Path file) {
-    return reading(file, () -> SampleFiles.array(file).values());
+  /** Returns the shapes of a file's arrays, for {@link LoadOptions#withSampleShapes}. CSV has none. */
+  public static Map<String, List<Integer>> shapes(Path file) {
+    try {
+      return SampleFiles.shapes(file);
+    } catch (IOException reportedWhenItIsRead) {
+      return Map.of();
+    }
   }
 
   /** Returns how many there are. */
@@ -156,7 +173,7 @@ public final class Samples {
     return notes;
   }
 
-  private static <T> T reading(Path file, Reading<T> reading) {
+  static <T> T reading(Path file, Reading<T> reading) {
     try {
       if (Files.isDirectory(file)) {
         throw new Refusal("this is a folder, not a .npy, .npz or CSV file");

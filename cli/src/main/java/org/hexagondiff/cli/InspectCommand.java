@@ -1,5 +1,6 @@
 package org.hexagondiff.cli;
 
+import org.hexagondiff.LoadOptions;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,13 +32,14 @@ final class InspectCommand implements Subcommand {
     arguments.requireOrder("MODEL.onnx [SECOND.onnx]");
     List<Network> networks = new ArrayList<>();
     // A malformed flag is one error, not one for each model.
-    ModelFlags.options(arguments);
+    LoadOptions given = ModelFlags.options(arguments);
+    LoadOptions options = arguments.hasFile(1) ? given.forPair() : given;
     int code = ExitCode.OK;
     for (int index = 0; arguments.hasFile(index); index++) {
       try {
         Path file = arguments.file(index);
         Network network =
-            index == 0 ? ModelFlags.load(arguments, file) : ModelFlags.loadSecond(arguments, file);
+            index == 0 ? Network.load(file, options) : ModelFlags.loadSecond(arguments, file);
         print(terminal.out(), file.toString(), network);
         networks.add(network);
       } catch (InvalidInputException refusal) {

@@ -65,13 +65,14 @@ public final class Exchange implements RequestListener, Printer {
     flags.attach(name, model);
   }
 
-  /** Lets a flag stand for a row-major array, whose dimensions have spaces between them. */
-  public void attachArray(String name, String key, double[] values, String shape) {
+  /** Lets a flag stand for a row-major array, whose dimensions have spaces between them, and whose labels, if any, null characters. */
+  public void attachArray(String name, String key, double[] values, String shape, String labels) {
     List<Integer> dimensions = new ArrayList<>();
     for (String dimension : shape.isEmpty() ? new String[0] : shape.split(" ", -1)) {
       dimensions.add(Integer.valueOf(dimension));
     }
-    flags.attach(name, key, values, dimensions);
+    List<String> names = labels.isEmpty() ? List.of() : List.of(labels.split("\0", -1));
+    flags.attach(name, key, new MemoryFlags.Array(values, dimensions, names));
   }
 
   /** Loads the models. They are matched in the first call, which can be cancelled. */

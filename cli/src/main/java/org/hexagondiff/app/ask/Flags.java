@@ -155,8 +155,8 @@ public class Flags {
     return Samples.readRanges(path("--ranges").orElseThrow(), network);
   }
 
-  double[] fixed(String input, String file) {
-    return Samples.readValues(Path.of(file));
+  LoadOptions withFixed(LoadOptions options, String input, String file) {
+    return options.withFixed(input, Path.of(file));
   }
 
   static Samples noted(Samples samples, RequestListener listener) {

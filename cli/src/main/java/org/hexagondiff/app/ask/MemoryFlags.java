@@ -17,17 +17,19 @@ final class MemoryFlags extends Flags {
   /** The key of a flag's only array. Others go by an input's name, or as low and high. */
   private static final String ONLY = "";
 
+  /** If there are labels, they name the values of each row. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Array(double[] values, List<Integer> shape, List<String> labels) {}
+
   private final Map<String, byte[]> models = new HashMap<>();
-  private final Map<String, Map<String, double[]>> values = new HashMap<>();
-  private final Map<String, Map<String, List<Integer>>> shapes = new HashMap<>();
+  private final Map<String, Map<String, Array>> arrays = new HashMap<>();
 
   void attach(String name, byte[] model) {
     models.put(name, model);
   }
 
-  void attach(String name, String key, double[] array, List<Integer> shape) {
-    values.computeIfAbsent(name, absent -> new LinkedHashMap<>()).put(key, array);
-    shapes.computeIfAbsent(name, absent -> new LinkedHashMap<>()).put(key, shape);
+  void attach(String name, String key, Array array) {
+    arrays.computeIfAbsent(name, absent -> new LinkedHashMap<>()).put(key, array);
   }
 
   @Override
@@ -40,14 +42,14 @@ final class MemoryFlags extends Flags {
 
   @Override
   Samples samples(String name, Network network, RequestListener listener) {
-    return values.containsKey(name)
+    return arrays.containsKey(name)
         ? noted(named(name, () -> held(name, network)), listener)
         : super.samples(name, network, listener);
   }
 
   @Override
   double[] radii(String name, Network network) {
-    return values.containsKey(name)
+    return arrays.containsKey(name)
         ? named(name, () -> held(name, network).asRadii())
         : super.radii(name, network);
   }
@@ -55,15 +57,17 @@ final class MemoryFlags extends Flags {
   @Override
   Region ranges(Network network) {
     String name = "--ranges";
-    return values.containsKey(name)
+    return arrays.containsKey(name)
         ? named(name, () -> Region.box(corner("low", network), corner("high", network)))
         : super.ranges(network);
   }
 
   @Override
-  double[] fixed(String input, String file) {
-    double[] held = values.getOrDefault("--fix", Map.of()).get(input);
-    return held == null ? super.fixed(input, file) : held;
+  LoadOptions withFixed(LoadOptions options, String input, String file) {
+    Array held = arrays.getOrDefault("--fix", Map.of()).get(input);
+    return held == null
+        ? super.withFixed(options, input, file)
+        : options.withFixed(input, held.values, held.shape);
   }
 
   private double[] corner(String key, Network network) {
@@ -75,18 +79,22 @@ final class MemoryFlags extends Flags {
   }
 
   private Samples held(String name, Network network) {
-    Map<String, double[]> arrays = Objects.requireNonNull(values.get(name));
-    return arrays.containsKey(ONLY)
-        ? array(name, ONLY, network)
-        : Samples.of(arrays, Objects.requireNonNull(shapes.get(name)), network);
+    Map<String, Array> held = arrays.getOrDefault(name, Map.of());
+    if (held.containsKey(ONLY)) {
+      return array(name, ONLY, network);
+    }
+    Map<String, double[]> values = new LinkedHashMap<>();
+    Map<String, List<Integer>> shapes = new HashMap<>();
+    for (Map.Entry<String, Array> array : held.entrySet()) {
+      values.put(array.getKey(), array.getValue().values);
+      shapes.put(array.getKey(), array.getValue().shape);
+    }
+    return Samples.of(values, shapes, network);
   }
 
   private Samples array(String name, String key, Network network) {
-    return Samples.of(get(values, name, key), get(shapes, name, key), network);
-  }
-
-  private static <T> T get(Map<String, Map<String, T>> held, String name, String key) {
-    return Objects.requireNonNull(held.getOrDefault(name, Map.of()).get(key));
+    Array array = Objects.requireNonNull(arrays.getOrDefault(name, Map.of()).get(key));
+    return Samples.of(array.values, array.shape, array.labels, network);
   }
 
   /** A refusal begins with what stands in place of the file's name. */

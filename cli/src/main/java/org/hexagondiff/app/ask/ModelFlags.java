@@ -1,5 +1,6 @@
 package org.hexagondiff.app.ask;
 
+import org.hexagondiff.Samples;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,7 +19,7 @@ public final class ModelFlags {
 
   /** Loads {@code FIRST} and {@code SECOND}. */
   public static Models prepare(Flags flags) {
-    LoadOptions options = options(flags);
+    LoadOptions options = options(flags).forPair();
     return match(
         flags.text("FIRST").orElseThrow(),
         flags.network("FIRST", options),
@@ -26,14 +27,14 @@ public final class ModelFlags {
         flags.network("SECOND", forSecond(flags, options)));
   }
 
-  /** Loads a model. */
+  /** Loads a model of a pair. */
   public static Network load(Flags flags, Path file) {
-    return Network.load(file, options(flags));
+    return Network.load(file, options(flags).forPair());
   }
 
   /** Loads the second model of a pair, whose output may have another name. */
   public static Network loadSecond(Flags flags, Path file) {
-    return Network.load(file, forSecond(flags, options(flags)));
+    return Network.load(file, forSecond(flags, options(flags).forPair()));
   }
 
   private static LoadOptions forSecond(Flags flags, LoadOptions options) {
@@ -43,15 +44,21 @@ public final class ModelFlags {
 
   /** Reads {@code --output}, {@code --shape}, and {@code --fix} with its files. */
   public static LoadOptions options(Flags flags) {
-    LoadOptions options = LoadOptions.defaults();
+    LoadOptions options = LoadOptions.defaults().withSampleShapes(sampleShapes(flags));
     for (Map.Entry<String, String> shape : byInput(flags, "--shape", "1x16").entrySet()) {
       options = options.withShape(shape.getKey(), shape(shape.getValue()));
     }
     for (Map.Entry<String, String> fix : byInput(flags, "--fix", "FILE").entrySet()) {
-      options = options.withFixed(fix.getKey(), flags.fixed(fix.getKey(), fix.getValue()));
+      options = flags.withFixed(options, fix.getKey(), fix.getValue());
     }
     Optional<String> output = flags.text("--output");
     return output.isPresent() ? options.withOutput(output.get()) : options;
+  }
+
+  /** Returns the shapes of the arrays in {@code --around}, which size dynamic axes. */
+  public static Map<String, List<Integer>> sampleShapes(Flags flags) {
+    Optional<Path> samples = flags.path("--around");
+    return samples.isPresent() ? Samples.shapes(samples.get()) : Map.of();
   }
 
   /** Splits each of a flag's values into an input's name and the rest. */

@@ -51,7 +51,11 @@ final class CellText {
 
   /** Returns whether the cell is a word or a date, and neither a value nor the lack of one. */
   static boolean isText(String cell) {
-    return isName(cell) || DATE.matcher(cell).lookingAt();
+    return isName(cell) || isHashId(cell) || DATE.matcher(cell).lookingAt();
+  }
+
+  private static boolean isHashId(String cell) {
+    return cell.startsWith("#") && !SPREADSHEET_ERROR.matcher(cell).matches();
   }
 
   /** Returns whether the cells are words, and not one word that fills a row of a table. */

@@ -14,7 +14,7 @@ import org.hexagondiff.graph.Refusal;
 /** What a .npy file, of version 1, 2 or 3, says about its array. */
 record NpyHeader(NpyType type, ByteOrder order, boolean columnMajor, List<Integer> shape) {
   private static final String MAGIC = "\u0093NUMPY";
-  private static final int MAX_LENGTH = 1 << 16;
+  static final int MAX_LENGTH = 1 << 16;
 
   /** Leaves the buffer at the first element. */
   static NpyHeader read(ByteBuffer file) {

@@ -1,5 +1,6 @@
 package org.hexagondiff.samples;
 
+import org.hexagondiff.graph.Limits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -23,6 +24,10 @@ final class NumberCells {
   /** Rounds to the nearest double, unless the mode is FLOOR or CEILING. */
   void add(Row row, int column, RoundingMode mode) {
     if (!values.hasRemaining()) {
+      if (4L * values.capacity() > Limits.READING_BYTES) {
+        throw new Refusal(
+            "at " + row + " the numbers no longer fit in memory; save them as .npy, or split the file");
+      }
       values = ByteBuffer.allocate(2 * values.capacity()).put(values.flip());
     }
     values.putDouble(value(row, column, mode));

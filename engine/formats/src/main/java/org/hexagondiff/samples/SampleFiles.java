@@ -1,5 +1,13 @@
 package org.hexagondiff.samples;
 
+import org.jspecify.annotations.Nullable;
+import org.hexagondiff.model.Choices;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.Collections;
+import java.util.TreeMap;
+import java.util.ArrayList;
+import java.nio.file.Files;
 import java.io.IOException;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -33,10 +41,10 @@ public final class SampleFiles {
           notes);
     }
     if (endsWith(file, ".npy")) {
-      return SampleRows.of(NumpyFiles.only(NumpyFiles.npy(file)), inputs);
+      return SampleRows.of(NumpyFiles.all(NumpyFiles.npy(file)), inputs);
     }
     ModelPort input = SampleRows.joined(inputs);
-    Table table = new Table(input.size(), rounding, notes);
+    Table table = new Table(input.size(), inputs, rounding, notes);
     NumberArray values = table.read(file);
     int rows = values.shape().get(0);
     int width = values.shape().get(1);
@@ -49,13 +57,14 @@ public final class SampleFiles {
         throw table.wrongWidth();
       }
       notes.accept("its " + rows + " lines are taken as one sample");
+      values = column ? table.byRowNames(values) : values;
     }
-    return SampleRows.of(values, inputs);
+    return SampleRows.of(List.of(values), inputs);
   }
 
   /** Reads a row for each value of the inputs, and returns the lower corner and the upper. */
   public static double[][] ranges(Path file, List<ModelPort> inputs) throws IOException {
-    Table table = new Table(2, null, note -> {});
+    Table table = new Table(2, inputs, null, note -> {});
     NumberArray limits = table.read(file);
     int size = SampleRows.joined(inputs).size();
     if (limits.shape().get(1) != 2) {
@@ -67,18 +76,45 @@ public final class SampleFiles {
               + limits.shape().get(0));
     }
     return new double[][] {
-      limits.picked(2, List.of(0)).values(), limits.picked(2, List.of(1)).values()
+      table.byRowNames(limits.picked(2, List.of(0))).values(), table.byRowNames(limits.picked(2, List.of(1))).values()
     };
   }
 
-  /** Reads the one array of a .npy or CSV file. */
-  public static NumberArray array(Path file) throws IOException {
+  /** Reads the one array of a .npy or CSV file. A line or a column of a table is flat. */
+  public static Choices.Fixed fixed(Path file) throws IOException {
     if (endsWith(file, ".npz")) {
       throw new Refusal("an .npz archive; save one array with numpy.save");
     }
-    return endsWith(file, ".npy")
-        ? NumpyFiles.only(NumpyFiles.npy(file))
-        : new Table(0, RoundingMode.HALF_EVEN, note -> {}).read(file);
+    if (endsWith(file, ".npy")) {
+      NumberArray array = NumpyFiles.only(NumpyFiles.npy(file));
+      return Choices.Fixed.of(array.values(), array.shape(), List.of(), null);
+    }
+    List<String> notes = new ArrayList<>();
+    Table table =
+        new Table(0, List.of(), RoundingMode.HALF_EVEN, note -> notes.add(file + ": " + note + "."));
+    NumberArray array = table.read(file);
+    String doubt = array.shape().get(0) > 1 ? table.doubt() : null;
+    return Choices.Fixed.of(
+        array.values(),
+        array.shape().contains(1) ? List.of(array.size()) : array.shape(),
+        notes,
+        doubt == null ? null : file + ": " + doubt);
+  }
+
+  /** Returns the shapes of a NumPy file's arrays by their names, without reading their values. */
+  public static Map<String, List<Integer>> shapes(Path file) throws IOException {
+    Map<String, @Nullable List<Integer>> shapes = new TreeMap<>();
+    if (endsWith(file, ".npy")) {
+      shapes.put("", NumpyFiles.shape(Files.newInputStream(file)));
+    } else if (endsWith(file, ".npz")) {
+      try (ZipFile zip = new ZipFile(file.toFile())) {
+        for (ZipEntry entry : Collections.list(zip.entries())) {
+          shapes.put(NumpyFiles.name(entry), NumpyFiles.shape(zip.getInputStream(entry)));
+        }
+      }
+    }
+    shapes.values().removeIf(Objects::isNull);
+    return shapes;
   }
 
   /** Returns whether the first column counts up from 0 or 1, over too many rows for chance. */

@@ -1,5 +1,9 @@
 package org.hexagondiff.samples;
 
+import org.hexagondiff.model.DynamicAxis;
+import org.hexagondiff.graph.Limits;
+import java.nio.DoubleBuffer;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -29,9 +33,42 @@ public final class SampleRows {
     return new SampleRows(List.of(new Part(matrix, matrix.shape().get(0), matrix.shape().get(1))));
   }
 
-  /** Cuts an array that runs through all of a model's free inputs. */
-  public static SampleRows of(NumberArray array, List<ModelPort> inputs) {
-    return new SampleRows(List.of(cut(array, joined(inputs))));
+  /** Cuts arrays that each run through all of a model's free inputs, one after another. */
+  static SampleRows of(List<NumberArray> arrays, List<ModelPort> inputs) {
+    ModelPort input = joined(inputs);
+    if (arrays.size() == 1) {
+      return new SampleRows(List.of(cut(arrays.get(0), input)));
+    }
+    long size = arrays.stream().mapToLong(NumberArray::size).sum();
+    if (size > Limits.READING_BYTES / 2 / Double.BYTES) {
+      throw new Refusal("its " + arrays.size() + " arrays do not fit in memory; save them as one");
+    }
+    ByteBuffer all = ByteBuffer.allocate((int) size * Double.BYTES);
+    DoubleBuffer values = all.asDoubleBuffer();
+    for (NumberArray array : arrays) {
+      SampleRows rows = of(List.of(array), inputs);
+      for (int sample = 0; sample < rows.count(); sample++) {
+        values.put(rows.get(sample));
+      }
+    }
+    return of(NumberArray.ofDoubles(all, List.of((int) size / input.size(), input.size())));
+  }
+
+  /** Cuts one such array. If there are labels, they name the values of each of its rows. */
+  public static SampleRows of(
+      NumberArray array, List<String> labels, List<ModelPort> inputs, Consumer<String> notes) {
+    if (labels.isEmpty()) {
+      return of(List.of(array), inputs);
+    }
+    if (array.size() % labels.size() != 0) {
+      throw new Refusal(labels.size() + " labels do not fit an array of shape " + array.shape());
+    }
+    InputNames names = new InputNames(inputs);
+    NumberArray ordered = names.ordered(array, labels);
+    if (ordered.size() < array.size()) {
+      noteUnused(labels.stream().filter(label -> !names.knows(label)).toList(), notes);
+    }
+    return of(List.of(ordered), inputs);
   }
 
   /** Cuts an array for each input. An only array serves an only input, whatever their names. */
@@ -60,10 +97,14 @@ public final class SampleRows {
         throw new Refusal(Names.quoted(name) + ": " + e.getMessage(), e);
       }
     }
+    noteUnused(unused, notes);
+    return new SampleRows(parts);
+  }
+
+  private static void noteUnused(List<String> unused, Consumer<String> notes) {
     if (!unused.isEmpty()) {
       notes.accept("leaving out " + Names.list(unused, SHOWN) + ": no free input has that name");
     }
-    return new SampleRows(parts);
   }
 
   /** Returns an only input, or else one that stands for all of them in a row. */
@@ -82,6 +123,12 @@ public final class SampleRows {
     List<Integer> shape = array.shape();
     List<Integer> sample = new ArrayList<>(shape);
     int axis = 0;
+    if (shape.size() == input.shape().size() && !shape.isEmpty() && shape.get(0).equals(input.shape().get(0))) {
+      for (DynamicAxis dynamic : input.dynamic()) {
+        boolean batch = dynamic.source() == DynamicAxis.Source.DEFAULT || DynamicAxis.isBatch(dynamic.name());
+        axis = batch && axis == 0 ? dynamic.index() : axis;
+      }
+    }
     int count = shape.isEmpty() || array.size() == input.size() ? 1 : sample.remove(axis);
     String shapes = "the array has shape " + shape + ", but the model's input is " + input.shape();
     if (Layouts.size(sample) != input.size()) {

@@ -1,5 +1,6 @@
 package org.hexagondiff.samples;
 
+import org.hexagondiff.model.ModelPort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -33,7 +34,16 @@ final class Table {
 
   private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?totals?:?|sum|mean|average");
 
+  private static final int MAX_MEGABYTES = 512;
+
   private final int wanted;
+  private final InputNames names;
+
+  /** How many values the inputs have. */
+  private final int size;
+
+  /** What the first rows say beside their values: the name of an input, or nothing. */
+  private final List<String> rowNames = new ArrayList<>();
 
   /** Null for a table of lower and upper limits, which round outward. */
   private final @Nullable RoundingMode rounding;
@@ -57,7 +67,9 @@ final class Table {
   private @Nullable Row gap;
 
   /** Takes the number of values that a row should have, or 0 for any. */
-  Table(int wanted, @Nullable RoundingMode rounding, Consumer<String> notes) {
+  Table(int wanted, List<ModelPort> inputs, @Nullable RoundingMode rounding, Consumer<String> notes) {
+    names = new InputNames(inputs);
+    size = SampleRows.joined(inputs).size();
     this.wanted = wanted;
     this.rounding = rounding;
     this.notes = notes;
@@ -65,12 +77,20 @@ final class Table {
 
   /** Returns the values as a matrix, whose width may be another than the wanted one. */
   NumberArray read(Path file) throws IOException {
+    if (Files.size(file) > (long) MAX_MEGABYTES << 20) {
+      throw new Refusal("larger than the limit of " + MAX_MEGABYTES + " MB for CSV");
+    }
     try (BufferedReader reader = open(file)) {
       NumberLines lines = new NumberLines(reader);
       spaced = lines.separator == ' ';
       for (Row row = lines.next(); row != null; row = lines.next()) {
         take(row);
       }
+    }
+    if (kept.isEmpty() && wanted == 0 && first != null && CellText.countFrom(0, header)) {
+      // Alone, the line numbers no columns: such are the positions of tokens.
+      header = List.of();
+      add(first);
     }
     if (kept.isEmpty()) {
       throw new Refusal("there are no samples" + (first == null ? "" : " below the header"));
@@ -93,6 +113,18 @@ final class Table {
         && cells.get(0).replaceAll("[\"\uFEFF]", "").equals(header.get(0));
   }
 
+  /** Returns a column that has a row for each of the inputs' values, in the inputs' order. */
+  NumberArray byRowNames(NumberArray column) {
+    return names.ordered(column, rowNames);
+  }
+
+  /** Returns why the number of rows cannot be relied on, or null if it can. */
+  @Nullable String doubt() {
+    return first != null && header.isEmpty() && CellText.countFrom(0, first.cells())
+        ? mayBeHeader(first).getMessage()
+        : null;
+  }
+
   private void take(Row row) {
     List<String> cells = row.cells();
     if (first != null || cells.isEmpty() || !CellText.areNames(cells)) {
@@ -100,15 +132,35 @@ final class Table {
     }
     if (cells.isEmpty()) {
       gap = kept.isEmpty() ? null : row;
+    } else if (hasLabelWithHash(cells)) {
+      notes.accept(row + " starts with #, but that column holds labels, so it is no comment");
+      add(row);
     } else if (CellText.isComment(cells, wanted)) {
       comment = CellText.uncommented(cells);
+      if (comment.size() > 1 && comment.stream().allMatch(CellText::isNumber)) {
+        notes.accept(row + " starts with #, and is left out");
+      }
     } else if (first == null) {
       start(row);
     } else if (repeatsHeader(cells)) {
+      if (wanted == 0 && CellText.countFrom(0, cells)) {
+        throw mayBeHeader(row);
+      }
       notes.accept(row + " repeats the header, and is left out");
     } else {
       add(row);
     }
+  }
+
+  /** An id such as #2 looks like the start of a comment. */
+  private boolean hasLabelWithHash(List<String> cells) {
+    if (!cells.get(0).startsWith("#") || header.isEmpty() || rounding == null) {
+      return false;
+    }
+    List<Integer> values = kept.isEmpty() ? columns(cells) : kept;
+    return !values.contains(0)
+        && !SUMMARY.matcher(CellText.uncommented(cells).get(0)).matches()
+        && values.stream().anyMatch(c -> c < cells.size() && CellText.isNumber(cells.get(c)));
   }
 
   private void start(Row row) {
@@ -119,14 +171,14 @@ final class Table {
     boolean numbered = CellText.countFrom(0, rest);
     if (CellText.areNames(rest) || (margin > 0 && (numbered || CellText.countFrom(1, rest)))) {
       header = cells;
-    } else if (numbered && rest.size() >= LIKELY_HEADER && wanted > 0) {
+    } else if (numbered && rest.size() >= LIKELY_HEADER) {
       header = cells;
     } else if (rest.size() < wanted && !rest.isEmpty() && CellText.isName(rest.get(0))) {
       throw title(row);
     } else {
       // NumPy writes its header as a comment.
-      boolean names = comment.size() == cells.size() && CellText.areNames(comment);
-      header = names && (rounding != null || Columns.namesALimit(comment)) ? comment : List.of();
+      boolean named = comment.size() == cells.size() && CellText.areNames(comment);
+      header = named && (rounding != null || Columns.namesALimit(comment)) ? comment : List.of();
       add(row);
     }
   }
@@ -134,13 +186,13 @@ final class Table {
   /** Chooses the columns by the header and the first row below it. */
   private void choose(Row row) {
     List<String> cells = row.cells();
-    int names = header.size();
-    if (names > 0 && cells.size() == names + 1 && isRowName(cells.get(0))) {
+    int width = header.size();
+    if (width > 0 && cells.size() == width + 1 && isRowName(cells.get(0))) {
       // R's write.table gives the row names no cell in the header.
       header = new ArrayList<>(header);
       header.add(0, "");
-    } else if (names > 0
-        && (CellText.areNames(cells) || (names < cells.size() && names < Math.max(2, wanted)))) {
+    } else if (width > 0
+        && (CellText.areNames(cells) || (width < cells.size() && width < Math.max(2, wanted)))) {
       throw title(first == null ? row : first);
     }
     kept = columns(cells);
@@ -167,8 +219,20 @@ final class Table {
   }
 
   private List<Integer> columns(List<String> cells) {
+    if (!header.isEmpty() && rounding == null) {
+      return Columns.limits(header);
+    }
     if (!header.isEmpty()) {
-      return rounding == null ? Columns.limits(header) : Columns.values(header, cells, wanted);
+      List<Integer> columns = names.places(header);
+      if (columns.isEmpty()) {
+        columns = Columns.values(header, cells, wanted);
+        if (columns.size() == wanted || columns.size() == wanted + 1) {
+          // One column too many may yet prove to number the rows.
+          List<Integer> last = columns.subList(columns.size() - wanted, columns.size());
+          names.requireInPlace(last.stream().map(header::get).toList());
+        }
+      }
+      return columns;
     }
     // A table that starts further right in its sheet has empty cells before every row.
     int margin = Columns.margin(cells);
@@ -188,6 +252,14 @@ final class Table {
       throw new Refusal(row + ": low is above high");
     }
     List<String> cells = row.cells();
+    if (rowNames.size() < size) {
+      String name = "";
+      for (int column : leftOut) {
+        boolean known = column < cells.size() && names.knows(cells.get(column));
+        name = known && name.isEmpty() ? cells.get(column) : name;
+      }
+      rowNames.add(name);
+    }
     if (counting == null
         && cells.size() == wanted
         && (row.equals(first) || wanted >= LIKELY_HEADER)
@@ -209,7 +281,7 @@ final class Table {
     int values = Math.max(0, cells.size() - leftOut.size());
     boolean cutShort = values < kept.size() && cells.size() <= kept.get(kept.size() - 1);
     // An error value is better named than counted.
-    boolean damaged = cells.get(0).startsWith("#") && kept.get(0) == 0;
+    boolean damaged = cells.get(0).startsWith("#") && !leftOut.contains(0);
     if ((values > kept.size() || cutShort) && !damaged) {
       throw values == wanted ? wrongWidth() : wrongWidth(row, values);
     }

@@ -1,5 +1,7 @@
 package org.hexagondiff.lowering;
 
+import org.hexagondiff.model.InputShapes;
+import java.util.function.BiConsumer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -31,10 +33,9 @@ public final class InputPorts {
   private static final Set<ElementType> CODES =
       Set.of(ElementType.UINT8, ElementType.INT8, ElementType.UINT16, ElementType.INT16);
 
-  private final Choices choices;
   private final MemoryBudget budget;
   private final Map<String, DeclaredInput> ports = new LinkedHashMap<>();
-  private final Map<String, Integer> symbols = new HashMap<>();
+  private final InputShapes shapes;
   private final Map<String, Constant> fixed = new HashMap<>();
   private final Map<String, Computed> free = new LinkedHashMap<>();
 
@@ -48,7 +49,6 @@ public final class InputPorts {
       Set<String> read,
       Choices choices,
       MemoryBudget budget) {
-    this.choices = choices;
     this.budget = budget;
     for (DeclaredInput input : inputs) {
       ports.put(input.name(), input);
@@ -56,36 +56,52 @@ public final class InputPorts {
     if (ports.isEmpty()) {
       throw new Refusal("the model has no input");
     }
-    for (String name : new TreeSet<>(choices.shapes().keySet())) {
-      about(name, () -> shape(port(name)));
+    shapes = new InputShapes(inputs);
+    for (String name : choices.inputs()) {
+      if (!ports.containsKey(name) && !choices.forPair()) {
+        String all = Names.list(List.copyOf(ports.keySet()), SHOWN);
+        throw new Refusal("no input is named " + Names.quoted(name) + "; it has " + all);
+      }
     }
-    for (String name : new TreeSet<>(choices.fixed().keySet())) {
-      about(name, () -> fixed.put(name, constant(port(name))));
-    }
-    for (DeclaredInput port : varying(new HashSet<>(used), read)) {
-      about(port.name(), () -> free.put(port.name(), variable(port)));
+    each(choices.shapes(), shapes::state);
+    each(choices.fixed(), shapes::fix);
+    each(choices.fixed(), (port, array) -> fixed.put(port.name(), constant(port, array)));
+    Set<String> inUse = new HashSet<>(used);
+    inUse.retainAll(ports.keySet());
+    each(samples(choices.samples(), inUse), shapes::follow);
+    for (DeclaredInput port : varying(inUse, read)) {
+      about(port, () -> free.put(port.name(), variable(port)));
     }
     if (free.isEmpty()) {
       throw new Refusal("every input is fixed; leave one free");
     }
   }
 
-  private void about(String name, Runnable action) {
-    port(name);
-    try {
-      action.run();
-    } catch (Refusal refusal) {
-      throw new Refusal("the input " + Names.quoted(name) + ": " + refusal.getMessage(), refusal);
+  /** Applies what is said of inputs by their names, in the model's order. */
+  private <T> void each(Map<String, T> said, BiConsumer<DeclaredInput, T> action) {
+    for (DeclaredInput port : ports.values()) {
+      T value = said.get(port.name());
+      if (value != null) {
+        about(port, () -> action.accept(port, value));
+      }
     }
   }
 
-  private DeclaredInput port(String name) {
-    DeclaredInput port = ports.get(name);
-    if (port == null) {
-      String all = Names.list(List.copyOf(ports.keySet()), SHOWN);
-      throw new Refusal("no input is named " + Names.quoted(name) + "; it has " + all);
+  private static void about(DeclaredInput port, Runnable action) {
+    try {
+      action.run();
+    } catch (Refusal refusal) {
+      throw new Refusal("the input " + Names.quoted(port.name()) + ": " + refusal.getMessage(), refusal);
     }
-    return port;
+  }
+
+  /** An only array serves an only free input, whatever their names. */
+  private Map<String, List<Integer>> samples(Map<String, List<Integer>> arrays, Set<String> used) {
+    List<String> names = new ArrayList<>(used);
+    names.removeAll(fixed.keySet());
+    return arrays.size() == 1 && names.size() == 1
+        ? Map.of(names.get(0), arrays.values().iterator().next())
+        : arrays;
   }
 
   /**
@@ -93,7 +109,6 @@ public final class InputPorts {
    * could not vary anyway, or if the model has just one input in use.
    */
   private List<DeclaredInput> varying(Set<String> used, Set<String> read) {
-    used.retainAll(ports.keySet());
     List<DeclaredInput> varying = new ArrayList<>();
     for (DeclaredInput port : ports.values()) {
       String name = port.name();
@@ -123,95 +138,26 @@ public final class InputPorts {
               + " hold it constant",
           Refusal.Needs.FIXED_INPUT);
     }
-    int[] shape = shape(port);
-    for (int a = 0; a < shape.length; a++) {
-      if (shape[a] == 0 && a > 0) {
-        throw new Refusal("axis " + a + " has no fixed size; give it one", Refusal.Needs.SHAPE);
-      }
-      shape[a] = Math.max(1, shape[a]);
-    }
-    Shapes.size(shape);
-    return new Computed(type, shape, GraphBuilder.INPUT);
+    return new Computed(type, shape(port), GraphBuilder.INPUT);
   }
 
-  private Constant constant(DeclaredInput port) {
+  private Constant constant(DeclaredInput port, Choices.Fixed array) {
     ElementType type = type(port);
-    List<Double> given = choices.fixed().getOrDefault(port.name(), List.of());
-    double[] values = given.stream().mapToDouble(Double::doubleValue).toArray();
+    double[] values = array.values().stream().mapToDouble(Double::doubleValue).toArray();
     for (double value : values) {
       if (!type.holds(value) || (!type.isFloating() && value != Math.rint(value))) {
         throw new Refusal("it holds " + type + ", which " + value + " is not");
       }
     }
-    int[] shape = filled(port, values.length);
+    int[] shape = shape(port);
     return StepFunctions.cast(
         budget, new Constant(ElementType.FLOAT64, shape, values), type, false);
   }
 
-  /** The number of values gives its size to one dynamic axis, or to the one after the batch. */
-  private int[] filled(DeclaredInput port, int count) {
-    int[] shape = shape(port);
-    int open = -1;
-    for (int a = 0; a < shape.length; a++) {
-      if (shape[a] == 0) {
-        if (open > 0) {
-          throw new Refusal("several axes have no fixed size; give them", Refusal.Needs.SHAPE);
-        }
-        open = a;
-        shape[a] = 1;
-      }
-    }
-    int size = Shapes.size(shape);
-    if (open >= 0 && count > 0 && count % size == 0) {
-      shape[open] = count / size;
-      name(axes(port).get(open), shape[open]);
-    } else if (count != size) {
-      throw new Refusal("its shape is " + text(shape(port)) + ", but " + count + " values fix it");
-    }
-    return shape;
-  }
-
-  /** An axis whose size is not known yet has 0. */
   private int[] shape(DeclaredInput port) {
-    List<DeclaredInput.Axis> axes = axes(port);
-    Shapes.requireRank(axes.size());
-    int[] shape = new int[axes.size()];
-    for (int a = 0; a < shape.length; a++) {
-      DeclaredInput.Axis axis = axes.get(a);
-      shape[a] =
-          axis.size() > 0 ? Shapes.dimension(axis.size()) : symbols.getOrDefault(axis.name(), 0);
-    }
-    List<Integer> asked = choices.shapes().get(port.name());
-    if (asked == null) {
-      if (port.axes() == null) {
-        throw new Refusal("it has no declared shape; give it one", Refusal.Needs.SHAPE);
-      }
-      return shape;
-    }
-    int[] given = asked.stream().mapToInt(Integer::intValue).toArray();
-    Shapes.requireRank(given.length);
-    boolean fits = given.length == shape.length || port.axes() == null;
-    for (int a = 0; fits && a < shape.length; a++) {
-      fits = shape[a] == 0 || shape[a] == given[a];
-    }
-    if (!fits) {
-      throw new Refusal("its shape is " + text(shape) + ", which " + text(given) + " does not fit");
-    }
-    for (int a = 0; a < shape.length; a++) {
-      name(axes.get(a), given[a]);
-    }
-    return given;
-  }
-
-  /** Axes of one name have one size. */
-  private void name(DeclaredInput.Axis axis, int size) {
-    if (!axis.name().isEmpty()) {
-      symbols.put(axis.name(), size);
-    }
-  }
-
-  private static List<DeclaredInput.Axis> axes(DeclaredInput port) {
-    return port.axes() == null ? List.of() : port.axes();
+    int[] shape = shapes.port(port, Use.FREE).shape().stream().mapToInt(Integer::intValue).toArray();
+    Shapes.size(shape);
+    return shape;
   }
 
   private static ElementType type(DeclaredInput port) {
@@ -221,12 +167,6 @@ public final class InputPorts {
       }
     }
     throw new Refusal("it is no tensor of numbers, but has the type " + port.type());
-  }
-
-  private static String text(int[] shape) {
-    return Arrays.stream(shape)
-        .mapToObj(size -> size == 0 ? "?" : Integer.toString(size))
-        .collect(Collectors.joining(",", "[", "]"));
   }
 
   /** Starts the graph. */
@@ -259,13 +199,13 @@ public final class InputPorts {
     List<ModelPort> described = new ArrayList<>();
     for (DeclaredInput port : ports.values()) {
       String name = port.name();
-      Value value = free.containsKey(name) ? free.get(name) : fixed.get(name);
-      Use use = value == null ? Use.UNUSED : value instanceof Constant ? Use.FIXED : Use.FREE;
-      List<Integer> shape =
-          value == null
-              ? axes(port).stream().map(axis -> Math.max(1, axis.size())).toList()
-              : Arrays.stream(value.shape()).boxed().toList();
-      described.add(new ModelPort(name, port.type(), shape, use, List.of()));
+      if (free.containsKey(name) || fixed.containsKey(name)) {
+        described.add(shapes.port(port, free.containsKey(name) ? Use.FREE : Use.FIXED));
+      } else {
+        List<DeclaredInput.Axis> axes = port.axes() == null ? List.of() : port.axes();
+        List<Integer> shape = axes.stream().map(axis -> Math.max(1, axis.size())).toList();
+        described.add(new ModelPort(name, port.type(), shape, Use.UNUSED, List.of()));
+      }
     }
     return List.copyOf(described);
   }

@@ -1,17 +1,53 @@
 package org.hexagondiff.model;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the user says about a model's ends.
  *
  * @param output the only output to read, or null for all
- * @param fixed the flat values of the inputs that are held constant
+ * @param fixed the inputs that are held constant
  * @param shapes the dimensions of inputs with dynamic axes
+ * @param samples the shapes of the arrays of samples, by their names
+ * @param forPair whether a name may be that of an input which only the other model has
  */
 public record Choices(
-    @Nullable String output, Map<String, List<Double>> fixed, Map<String, List<Integer>> shapes) {
-  public static final Choices NONE = new Choices(null, Map.of(), Map.of());
+    @Nullable String output,
+    Map<String, Fixed> fixed,
+    Map<String, List<Integer>> shapes,
+    Map<String, List<Integer>> samples,
+    boolean forPair) {
+  public static final Choices NONE = new Choices(null, Map.of(), Map.of(), Map.of(), false);
+
+  /**
+   * The row-major array at which an input is held.
+   *
+   * @param notes on what was left out of its file
+   * @param doubt why its size cannot be relied on to size an axis, or null
+   */
+  public record Fixed(
+      List<Double> values, List<Integer> shape, List<String> notes, @Nullable String doubt) {
+    public static Fixed of(
+        double[] values, List<Integer> shape, List<String> notes, @Nullable String doubt) {
+      return new Fixed(
+          Arrays.stream(values).boxed().toList(), List.copyOf(shape), List.copyOf(notes), doubt);
+    }
+  }
+
+  /** Returns the inputs that are fixed or given a shape, in order of name. */
+  public Set<String> inputs() {
+    Set<String> names = new TreeSet<>(fixed.keySet());
+    names.addAll(shapes.keySet());
+    return names;
+  }
+
+  /** Returns the same choices with other shapes. */
+  public Choices withShapes(Map<String, List<Integer>> others) {
+    return new Choices(output, fixed, others, samples, forPair);
+  }
 }

@@ -1,13 +1,17 @@
 package org.hexagondiff.model;
 
+import java.util.Locale;
 import java.util.List;
 
 /**
  * An input or output of a model.
  *
  * @param keys the classes under which a ZipMap files the values, or none
+ * @param dynamic the axes of an input whose sizes are not the file's
  */
-public record ModelPort(String name, String type, List<Integer> shape, Use use, List<String> keys) {
+public record ModelPort(String name, String type, List<Integer> shape, Use use, List<String> keys, List<DynamicAxis> dynamic) {
+  private static final String SIGNATURE = "serving_default_";
+
   /** What becomes of a port. The graph's two ends are the free and the compared ones, joined. */
   public enum Use {
     FREE,
@@ -16,6 +20,17 @@ public record ModelPort(String name, String type, List<Integer> shape, Use use, 
     COMPARED,
     LABEL,
     LEFT_OUT
+  }
+
+  public ModelPort(String name, String type, List<Integer> shape, Use use, List<String> keys) {
+    this(name, type, shape, use, keys, List.of());
+  }
+
+  /** Returns a name without its case, and without what TensorFlow's exporters put around it. */
+  public static String stem(String name) {
+    int start = name.startsWith(SIGNATURE) ? SIGNATURE.length() : 0;
+    int end = name.length() - (name.endsWith(":0") ? 2 : 0);
+    return name.substring(start, end).toLowerCase(Locale.ROOT);
   }
 
   public int size() {

@@ -1,0 +1,94 @@
+package org.hexagondiff.samples;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.tensor.Names;
+
+/**
+ * Sets the labels of columns or rows against a model's inputs. A label names an input as {@code
+ * gain} does, or one of its values as {@code audio_3} and {@code audio[3]} do.
+ */
+final class InputNames {
+  private static final Pattern NUMBERED = Pattern.compile("(.+?)[_. \\[]?(\\d{1,9})]?");
+
+  /** The label at a place, which names an input, and perhaps a value of it by its number. */
+  private record Named(int place, int input, int number) {}
+
+  private final List<ModelPort> inputs;
+  private final List<String> names = new ArrayList<>();
+  private final List<String> stems = new ArrayList<>();
+
+  InputNames(List<ModelPort> inputs) {
+    this.inputs = inputs;
+    for (ModelPort input : inputs) {
+      names.add(input.name());
+      stems.add(ModelPort.stem(input.name()));
+    }
+  }
+
+  boolean knows(String label) {
+    return named(label, 0).input >= 0;
+  }
+
+  /** Returns the place of each of the inputs' values, or none unless all of them have a label. */
+  List<Integer> places(List<String> labels) {
+    List<Named> found = new ArrayList<>();
+    int[] counts = new int[inputs.size()];
+    for (int place = 0; place < labels.size(); place++) {
+      Named named = named(labels.get(place), place);
+      if (named.input >= 0) {
+        found.add(named);
+        counts[named.input]++;
+      }
+    }
+    for (int input = 0; input < counts.length; input++) {
+      if (counts[input] != inputs.get(input).size()) {
+        return List.of();
+      }
+    }
+    found.sort(Comparator.comparingInt(Named::input).thenComparingInt(Named::number));
+    return found.stream().map(Named::place).toList();
+  }
+
+  /** For values that go by their places: refuses a label that says otherwise. */
+  void requireInPlace(List<String> labels) {
+    int place = 0;
+    for (int input = 0; input < inputs.size(); input++) {
+      for (int end = place + inputs.get(input).size(); place < end; place++) {
+        int named = named(labels.get(place), place).input;
+        if (named >= 0 && named != input) {
+          throw new Refusal(
+              (Names.quoted(labels.get(place)) + " stands in the place of the input ")
+                  + (Names.quoted(names.get(input)) + "; name every value after its input,")
+                  + (" or keep their order: " + Names.list(names, 8)));
+        }
+      }
+    }
+  }
+
+  /** Returns an array with a label for each value of a row, in the inputs' order. */
+  NumberArray ordered(NumberArray array, List<String> labels) {
+    List<Integer> places = places(labels);
+    if (places.isEmpty() && labels.size() == SampleRows.joined(inputs).size()) {
+      requireInPlace(labels);
+    }
+    return places.isEmpty() ? array : array.picked(labels.size(), places);
+  }
+
+  private Named named(String label, int place) {
+    int input = input(label);
+    Matcher numbered = NUMBERED.matcher(label);
+    return input < 0 && numbered.matches()
+        ? new Named(place, input(numbered.group(1)), Integer.parseInt(numbered.group(2)))
+        : new Named(place, input, -1);
+  }
+
+  private int input(String name) {
+    return names.contains(name) ? names.indexOf(name) : stems.indexOf(ModelPort.stem(name));
+  }
+}
