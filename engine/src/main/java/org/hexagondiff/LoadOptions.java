@@ -1,13 +1,12 @@
 package org.hexagondiff;
 
-import org.hexagondiff.samples.SampleFiles;
-import org.hexagondiff.model.Layouts;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.hexagondiff.model.Choices;
+import org.hexagondiff.model.Layouts;
+import org.hexagondiff.samples.SampleFiles;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a model's inputs vary, and which outputs count. Immutable, and equal if alike. */
@@ -32,7 +31,8 @@ public final class LoadOptions {
    * @return the changed options
    */
   public LoadOptions withOutput(String name) {
-    return new LoadOptions(new Choices(name, choices.fixed(), choices.shapes(), choices.samples(), choices.forPair()));
+    return new LoadOptions(
+        new Choices(name, choices.fixed(), choices.shapes(), choices.samples(), choices.forPair()));
   }
 
   /**
@@ -57,7 +57,8 @@ public final class LoadOptions {
    */
   public LoadOptions withFixed(String name, double[] values, List<Integer> shape) {
     if (values.length != Layouts.size(shape)) {
-      throw new InvalidInputException(values.length + " values do not make an array of shape " + shape);
+      throw new InvalidInputException(
+          values.length + " values do not make an array of shape " + shape);
     }
     return withFixed(name, Choices.Fixed.of(values, shape, List.of(), null));
   }
@@ -77,7 +78,8 @@ public final class LoadOptions {
   private LoadOptions withFixed(String name, Choices.Fixed array) {
     Map<String, Choices.Fixed> fixed = with(choices.fixed(), name, array);
     return new LoadOptions(
-        new Choices(choices.output(), fixed, choices.shapes(), choices.samples(), choices.forPair()));
+        new Choices(
+            choices.output(), fixed, choices.shapes(), choices.samples(), choices.forPair()));
   }
 
   /**

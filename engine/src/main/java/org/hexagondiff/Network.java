@@ -1,11 +1,8 @@
 package org.hexagondiff;
 
-import org.jspecify.annotations.Nullable;
-import org.hexagondiff.ports.BatchAxes;
-import org.hexagondiff.model.Choices;
-import java.util.function.Function;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Activation;
@@ -16,11 +13,14 @@ import org.hexagondiff.graph.NetworkLayers;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.onnx.OnnxReader;
 import org.hexagondiff.onnx.WeightFiles;
+import org.hexagondiff.ports.BatchAxes;
+import org.jspecify.annotations.Nullable;
 
 /** A neural network, as a function from one flat input to one flat output. Immutable. */
 public final class Network {

@@ -1,6 +1,5 @@
 package org.hexagondiff;
 
-import org.hexagondiff.ports.InputNotes;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +10,7 @@ import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.Respelling;
 import org.hexagondiff.pair.NeuronCensus;
+import org.hexagondiff.ports.InputNotes;
 import org.hexagondiff.ports.PortAlignment;
 import org.hexagondiff.ports.WholeInputs;
 import org.hexagondiff.property.ConfidenceCheck;

@@ -1,6 +1,5 @@
 package org.hexagondiff;
 
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.math.RoundingMode;
 import java.nio.file.AccessDeniedException;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.ModelPort;
@@ -78,7 +78,8 @@ public final class Samples {
           double[] array = Objects.requireNonNull(values.get(name));
           return NumberArray.of(array, shapes.getOrDefault(name, List.of(array.length)));
         };
-    return cut(network, notes -> SampleRows.of(values.keySet(), arrays, network.model.free(), notes));
+    return cut(
+        network, notes -> SampleRows.of(values.keySet(), arrays, network.model.free(), notes));
   }
 
   private static Samples cut(Network network, Function<Consumer<String>, SampleRows> cutting) {
@@ -105,7 +106,8 @@ public final class Samples {
     List<ModelPort> inputs = network.model.free();
     Consumer<String> noting = note -> notes.add(file + ": " + note);
     return reading(
-        file, () -> new Samples(SampleFiles.read(file, inputs, rounding, noting), notes).fitFor(network));
+        file,
+        () -> new Samples(SampleFiles.read(file, inputs, rounding, noting), notes).fitFor(network));
   }
 
   /** Reads a radius for each input, laid out as one sample. Decimals round up. */
@@ -124,7 +126,9 @@ public final class Samples {
     return Region.box(corners[0], corners[1]);
   }
 
-  /** Returns the shapes of a file's arrays, for {@link LoadOptions#withSampleShapes}. CSV has none. */
+  /**
+   * Returns the shapes of a file's arrays, for {@link LoadOptions#withSampleShapes}. CSV has none.
+   */
   public static Map<String, List<Integer>> shapes(Path file) {
     try {
       return SampleFiles.shapes(file);

@@ -1,11 +1,11 @@
 package org.hexagondiff.cli;
 
-import org.hexagondiff.LoadOptions;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.Port;
 import org.hexagondiff.app.ask.Failures;

@@ -57,8 +57,9 @@ class PortFlagsTest {
 
   @Test
   void unknownNamesAreRefused() throws IOException {
-    Cli.run("bound", PAIR, around("0,0"), "--fix", fix("mask")).isRefused("first.onnx: ", "mask");
-    Cli.run("bound", PAIR, around("0,0"), "--shape c=2").isRefused("first.onnx: ", "c");
+    Cli.run("bound", PAIR, around("0,0"), "--fix", fix("mask")).isRefused("neither", "mask");
+    Cli.run("bound", PAIR, around("0,0"), "--shape c=2").isRefused("neither", "c");
+    Cli.run("inspect", Cli.file("two_inputs", "first.onnx"), "--shape c=2").exits(2);
   }
 
   @Test

@@ -32,8 +32,12 @@ final class InputAlignment {
     boolean fit = ours.size() == theirs.size();
     for (int k = 0; fit && k < ours.size(); k++) {
       int namesake = find(ours, theirs.get(k).name());
-      fit = (ours.size() == 1 || ours.get(k).size() == theirs.get(k).size()) && (namesake < 0 || namesake == k);
-      if (fit && ours.get(k).size() == theirs.get(k).size() && Layouts.conflict(ours.get(k).shape(), theirs.get(k).shape())) {
+      fit =
+          (ours.size() == 1 || ours.get(k).size() == theirs.get(k).size())
+              && (namesake < 0 || namesake == k);
+      if (fit
+          && ours.get(k).size() == theirs.get(k).size()
+          && Layouts.conflict(ours.get(k).shape(), theirs.get(k).shape())) {
         throw new Refusal(
             ("the inputs " + text(List.of(ours.get(k))) + " and " + text(List.of(theirs.get(k))))
                 + " have different layouts; put a Transpose in front of one model, so that both"

@@ -24,7 +24,8 @@ public final class InputNotes {
     addSizes(first, sizes);
     addSizes(second, sizes);
     if (!sizes.isEmpty()) {
-      notes.add("The verdict is only for these sizes of dynamic axes: " + String.join(", ", sizes) + ".");
+      notes.add(
+          "The verdict is only for these sizes of dynamic axes: " + String.join(", ", sizes) + ".");
     }
     addChoices(first, ours, second, "first", notes);
     addChoices(second, theirs, first, "second", notes);
@@ -66,7 +67,8 @@ public final class InputNotes {
       if (fixed != null && here) {
         notes.addAll(fixed.notes());
         if (!there) {
-          notes.add("Only the " + which + " network has the fixed input " + Names.quoted(name) + ".");
+          notes.add(
+              "Only the " + which + " network has the fixed input " + Names.quoted(name) + ".");
         }
       }
     }

@@ -2,6 +2,7 @@ package org.hexagondiff.samples;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -155,6 +156,31 @@ class SampleFilesTest {
     assertArrayEquals(new double[] {3, 4, 9}, rows.get(1));
     assertTrue(notes.get(0).contains("'labels'"), notes.get(0));
     refused(file, "no array is named after the input 'x'", 2);
+  }
+
+  @Test
+  void aColumnThatNamesAnotherInputIsRefused() throws IOException {
+    Path file = Files.writeString(folder.resolve("s.csv"), "b,c\n0.5,0.25\n");
+    List<ModelPort> inputs = List.of(input("a", 1), input("b", 1));
+    Refusal refusal =
+        assertThrows(
+            Refusal.class,
+            () -> SampleFiles.read(file, inputs, RoundingMode.HALF_EVEN, notes::add));
+    assertTrue(refusal.getMessage().startsWith("'b' stands in the place"), refusal.getMessage());
+  }
+
+  @Test
+  void npyIsReadWholeAndOnce() throws IOException {
+    Path file = npy("|u1", "False", "2,", "0102");
+    Files.write(file, Files.readAllBytes(npy("|i1", "False", "2, 2", "030405ff")), APPEND);
+    assertArrayEquals(new double[] {5, -1}, read(file, 2).get(2));
+    assertThrows(Refusal.class, () -> SampleFiles.fixed(file));
+    refused(Files.write(file, new byte[] {7}, APPEND), "after array 2", 2);
+
+    Path saved = npy("|u1", "False", "2,", "0102");
+    SampleRows rows = read(saved, 2);
+    Files.write(saved, Files.readAllBytes(npy("|u1", "False", "2,", "0304")));
+    assertArrayEquals(new double[] {1, 2}, rows.get(0));
   }
 
   @Test

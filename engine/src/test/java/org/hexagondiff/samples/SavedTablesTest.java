@@ -45,6 +45,9 @@ class SavedTablesTest {
           R, write.table        | "a" "b"/"1" 0.5 0.25/"2" -0.5 0.75/"3" 0.125 -3
           a spreadsheet         | sep=;/a;b;/5,00E-01;0,25;/-0,5;0,75;/0,125;-3;/;;
           two files joined      | a,b/0.5,0.25/a,b/-0.5,0.75/0.125,-3
+          ids with a hash       | id,a,b/#1,0.5,0.25/# 2,-0.5,0.75/#x,0.125,-3/# the end
+          named, out of order   | input_1,w,input_0/0.25,9,0.5/0.75,9,-0.5/-3,9,0.125
+          NumPy's header        | # input1,input0/0.25,0.5/0.75,-0.5/-3,0.125
           comments              | # a,b/0.5,0.25/#0.1,0.2/-0.5,0.75/#last/0.125,-3
           """)
   void oneReadingFits(String origin, String text) throws IOException {
@@ -113,6 +116,7 @@ class SavedTablesTest {
         "low,high/0.1,0.3/-1,2",
         "0.1,0.3/-1,2",
         "name;High;Low/a;0,3;0,1/b;2;-1",
+        "unit,name,low,high/m,input[1],-1,2/s,input[0],0.1,0.3",
         ",min,max/speed,0.1,0.3/angle,-1,2"
       })
   void rangesRoundOutward(String text) throws IOException {
@@ -133,7 +137,8 @@ class SavedTablesTest {
 
   @Test
   void radiiRoundUpInARowOrAColumn() throws IOException {
-    for (String text : List.of("0.3,0", "radius/0.3/0", ",0/0,0.3/1,0")) {
+    for (String text :
+        List.of("0.3,0", "radius/0.3/0", ",0/0,0.3/1,0", ",0/input_1,0/input_0,0.3")) {
       assertArrayEquals(
           new double[] {Math.nextUp(0.3), 0}, Samples.readRadii(write(text), TWO_INPUTS));
     }

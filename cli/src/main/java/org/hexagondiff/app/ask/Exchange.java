@@ -65,7 +65,10 @@ public final class Exchange implements RequestListener, Printer {
     flags.attach(name, model);
   }
 
-  /** Lets a flag stand for a row-major array, whose dimensions have spaces between them, and whose labels, if any, null characters. */
+  /**
+   * Lets a flag stand for a row-major array, whose dimensions have spaces between them, and whose
+   * labels, if any, null characters.
+   */
   public void attachArray(String name, String key, double[] values, String shape, String labels) {
     List<Integer> dimensions = new ArrayList<>();
     for (String dimension : shape.isEmpty() ? new String[0] : shape.split(" ", -1)) {

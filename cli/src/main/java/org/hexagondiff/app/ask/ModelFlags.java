@@ -1,6 +1,5 @@
 package org.hexagondiff.app.ask;
 
-import org.hexagondiff.Samples;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,6 +10,7 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
+import org.hexagondiff.Samples;
 import org.hexagondiff.app.report.Models;
 
 /** Loads and matches the models as the flags say. */

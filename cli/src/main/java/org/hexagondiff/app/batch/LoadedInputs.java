@@ -103,7 +103,9 @@ final class LoadedInputs {
   }
 
   private String version(Instance instance, Option model) {
-    return provenance.version(instance, model) + provenance.version(instance, Option.FIX) + ModelFlags.sampleShapes(instance.flags());
+    return provenance.version(instance, model)
+        + provenance.version(instance, Option.FIX)
+        + ModelFlags.sampleShapes(instance.flags());
   }
 
   private static Option second(Instance instance) {

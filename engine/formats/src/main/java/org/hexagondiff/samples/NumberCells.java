@@ -1,11 +1,11 @@
 package org.hexagondiff.samples;
 
-import org.hexagondiff.graph.Limits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.samples.NumberLines.Row;
 import org.hexagondiff.tensor.Names;
@@ -26,7 +26,9 @@ final class NumberCells {
     if (!values.hasRemaining()) {
       if (4L * values.capacity() > Limits.READING_BYTES) {
         throw new Refusal(
-            "at " + row + " the numbers no longer fit in memory; save them as .npy, or split the file");
+            "at "
+                + row
+                + " the numbers no longer fit in memory; save them as .npy, or split the file");
       }
       values = ByteBuffer.allocate(2 * values.capacity()).put(values.flip());
     }

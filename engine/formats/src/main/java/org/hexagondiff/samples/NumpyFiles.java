@@ -1,30 +1,31 @@
 package org.hexagondiff.samples;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.nio.file.StandardOpenOption.READ;
-import org.jspecify.annotations.Nullable;
-import org.hexagondiff.tensor.Names;
-import org.hexagondiff.graph.Limits;
-import java.util.ArrayList;
-import java.util.List;
-import java.nio.channels.Channels;
-import java.nio.file.Files;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.tensor.Names;
+import org.jspecify.annotations.Nullable;
 
 /** Gets the bytes of arrays from a .npy file, or from an .npz file, which is a zip of those. */
 final class NumpyFiles {
@@ -56,7 +57,9 @@ final class NumpyFiles {
         arrays.add(new NumberArray(NpyHeader.read(bytes), bytes));
       } while (bytes.hasRemaining());
     } catch (Refusal e) {
-      throw arrays.isEmpty() ? e : new Refusal("after array " + arrays.size() + ": " + e.getMessage(), e);
+      throw arrays.isEmpty()
+          ? e
+          : new Refusal("after array " + arrays.size() + ": " + e.getMessage(), e);
     }
     return arrays;
   }

@@ -1,25 +1,25 @@
 package org.hexagondiff.samples;
 
-import org.jspecify.annotations.Nullable;
-import org.hexagondiff.model.Choices;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import java.util.Collections;
-import java.util.TreeMap;
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Layouts;
 import org.hexagondiff.model.ModelPort;
+import org.jspecify.annotations.Nullable;
 
 /** Reads NumPy's files by the ends of their names, and any other as CSV. */
 public final class SampleFiles {
@@ -76,7 +76,8 @@ public final class SampleFiles {
               + limits.shape().get(0));
     }
     return new double[][] {
-      table.byRowNames(limits.picked(2, List.of(0))).values(), table.byRowNames(limits.picked(2, List.of(1))).values()
+      table.byRowNames(limits.picked(2, List.of(0))).values(),
+      table.byRowNames(limits.picked(2, List.of(1))).values()
     };
   }
 
@@ -91,7 +92,8 @@ public final class SampleFiles {
     }
     List<String> notes = new ArrayList<>();
     Table table =
-        new Table(0, List.of(), RoundingMode.HALF_EVEN, note -> notes.add(file + ": " + note + "."));
+        new Table(
+            0, List.of(), RoundingMode.HALF_EVEN, note -> notes.add(file + ": " + note + "."));
     NumberArray array = table.read(file);
     String doubt = array.shape().get(0) > 1 ? table.doubt() : null;
     return Choices.Fixed.of(

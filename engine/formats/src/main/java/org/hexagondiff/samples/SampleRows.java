@@ -1,16 +1,16 @@
 package org.hexagondiff.samples;
 
-import org.hexagondiff.model.DynamicAxis;
-import org.hexagondiff.graph.Limits;
-import java.nio.DoubleBuffer;
 import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.DynamicAxis;
 import org.hexagondiff.model.Layouts;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.tensor.Names;
@@ -123,9 +123,12 @@ public final class SampleRows {
     List<Integer> shape = array.shape();
     List<Integer> sample = new ArrayList<>(shape);
     int axis = 0;
-    if (shape.size() == input.shape().size() && !shape.isEmpty() && shape.get(0).equals(input.shape().get(0))) {
+    if (shape.size() == input.shape().size()
+        && !shape.isEmpty()
+        && shape.get(0).equals(input.shape().get(0))) {
       for (DynamicAxis dynamic : input.dynamic()) {
-        boolean batch = dynamic.source() == DynamicAxis.Source.DEFAULT || DynamicAxis.isBatch(dynamic.name());
+        boolean batch =
+            dynamic.source() == DynamicAxis.Source.DEFAULT || DynamicAxis.isBatch(dynamic.name());
         axis = batch && axis == 0 ? dynamic.index() : axis;
       }
     }
@@ -136,6 +139,15 @@ public final class SampleRows {
     }
     if (Layouts.conflict(sample, input.shape())) {
       throw new Refusal(shapes + "; transpose it to the model's layout");
+    }
+    for (DynamicAxis dynamic : input.dynamic()) {
+      if (count > 1
+          && dynamic.index() == axis
+          && shape.size() == input.shape().size()
+          && dynamic.source() == DynamicAxis.Source.ARRAY
+          && DynamicAxis.isTime(dynamic.name())) {
+        throw new Refusal(shapes + ", as another array has it; all must be equally long");
+      }
     }
     if (count == 0) {
       throw new Refusal("there are no samples");

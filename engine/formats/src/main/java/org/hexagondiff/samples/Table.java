@@ -1,6 +1,5 @@
 package org.hexagondiff.samples;
 
-import org.hexagondiff.model.ModelPort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -17,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.input.BOMInputStream;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.samples.NumberLines.Row;
 import org.hexagondiff.tensor.Names;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +67,8 @@ final class Table {
   private @Nullable Row gap;
 
   /** Takes the number of values that a row should have, or 0 for any. */
-  Table(int wanted, List<ModelPort> inputs, @Nullable RoundingMode rounding, Consumer<String> notes) {
+  Table(
+      int wanted, List<ModelPort> inputs, @Nullable RoundingMode rounding, Consumer<String> notes) {
     names = new InputNames(inputs);
     size = SampleRows.joined(inputs).size();
     this.wanted = wanted;

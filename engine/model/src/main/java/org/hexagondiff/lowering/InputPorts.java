@@ -1,7 +1,5 @@
 package org.hexagondiff.lowering;
 
-import org.hexagondiff.model.InputShapes;
-import java.util.function.BiConsumer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -10,13 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.function.BiConsumer;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.DeclaredInput;
+import org.hexagondiff.model.InputShapes;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.ModelPort.Use;
 import org.hexagondiff.tensor.Computed;
@@ -91,7 +89,8 @@ public final class InputPorts {
     try {
       action.run();
     } catch (Refusal refusal) {
-      throw new Refusal("the input " + Names.quoted(port.name()) + ": " + refusal.getMessage(), refusal);
+      throw new Refusal(
+          "the input " + Names.quoted(port.name()) + ": " + refusal.getMessage(), refusal);
     }
   }
 
@@ -155,7 +154,8 @@ public final class InputPorts {
   }
 
   private int[] shape(DeclaredInput port) {
-    int[] shape = shapes.port(port, Use.FREE).shape().stream().mapToInt(Integer::intValue).toArray();
+    int[] shape =
+        shapes.port(port, Use.FREE).shape().stream().mapToInt(Integer::intValue).toArray();
     Shapes.size(shape);
     return shape;
   }

@@ -136,7 +136,8 @@ public final class InputShapes {
     if (open >= 0) {
       throw needsShape("axis " + open + " of " + text(input) + " has no fixed size", input, shape);
     }
-    return new ModelPort(input.name(), input.type(), List.copyOf(shape), use, List.of(), List.copyOf(dynamic));
+    return new ModelPort(
+        input.name(), input.type(), List.copyOf(shape), use, List.of(), List.copyOf(dynamic));
   }
 
   private static Refusal needsShape(String why, DeclaredInput input, List<Integer> example) {
@@ -146,7 +147,9 @@ public final class InputShapes {
 
   /** Returns a shape as a user would state it, such as {@code x=1x16}. */
   public static String spelt(String input, List<Integer> shape) {
-    return Names.clean(input) + "=" + String.join("x", shape.stream().map(String::valueOf).toList());
+    return Names.clean(input)
+        + "="
+        + String.join("x", shape.stream().map(String::valueOf).toList());
   }
 
   /** The axis that is named a batch, or else a dynamic first one that is not named otherwise. */

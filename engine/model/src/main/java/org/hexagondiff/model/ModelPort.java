@@ -1,7 +1,7 @@
 package org.hexagondiff.model;
 
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * An input or output of a model.
@@ -9,7 +9,13 @@ import java.util.List;
  * @param keys the classes under which a ZipMap files the values, or none
  * @param dynamic the axes of an input whose sizes are not the file's
  */
-public record ModelPort(String name, String type, List<Integer> shape, Use use, List<String> keys, List<DynamicAxis> dynamic) {
+public record ModelPort(
+    String name,
+    String type,
+    List<Integer> shape,
+    Use use,
+    List<String> keys,
+    List<DynamicAxis> dynamic) {
   private static final String SIGNATURE = "serving_default_";
 
   /** What becomes of a port. The graph's two ends are the free and the compared ones, joined. */
