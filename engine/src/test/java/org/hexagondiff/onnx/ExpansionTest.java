@@ -10,10 +10,12 @@ import static org.hexagondiff.onnx.Sketch.ints;
 import static org.hexagondiff.onnx.Sketch.line;
 import static org.hexagondiff.onnx.Sketch.port;
 import static org.hexagondiff.onnx.Sketch.with;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.hexagondiff.Network;
 import org.hexagondiff.graph.MemoryBudget;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,6 +100,26 @@ class ExpansionTest {
     refused(
         "more than 50000 nodes", new Sketch(17).node("Loop", index(1L << 40), TRUE, "x", counting));
     refused("do not fit", new Sketch(17).node("Loop", index(3), TRUE, counting));
+  }
+
+  @Test
+  void aListThatALoopFillsIsJoined() {
+    List<Wire.Port> ports =
+        List.of(port("i", INT64), port("go", BOOL), port("h", FLOAT, 1), port("list", FLOAT));
+    Wire.Graph round =
+        body(
+            ports,
+            List.of("go", "next", "longer"),
+            line("next = Add h x"),
+            line("longer = SequenceInsert list next"));
+    for (int stacks = 0; stacks < 2; stacks++) {
+      Sketch sketch = new Sketch(17, 1).node("SequenceEmpty");
+      sketch.node("Loop", index(3), TRUE, "x", LAST, with("body", round)).also("all");
+      sketch.node("ConcatFromSequence", "all", with("axis", -1), with("new_axis", stacks));
+      Network network = Network.load(sketch.save(folder));
+      assertEquals(stacks == 1 ? List.of(1, 3) : List.of(3), network.outputShape());
+      assertArrayEquals(new double[] {2, 3, 4}, network.evaluate(new double[] {1}));
+    }
   }
 
   @Test

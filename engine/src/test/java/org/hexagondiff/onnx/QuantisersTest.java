@@ -150,6 +150,19 @@ class QuantisersTest {
   }
 
   @Test
+  void aCastToIntegersIsProvedOnlyWhereTheyFit() {
+    Sketch cast =
+        new Sketch(13, 1).then("Cast", with("to", Sketch.INT32)).then("Cast", with("to", FLOAT));
+    NetworkPair pair = NetworkPair.prepare(load(new Sketch(13, 1).then("Floor")), load(cast));
+    Options options = Options.defaults().withMaxSubproblems(20);
+    Region small = Region.box(new double[] {2.1}, new double[] {2.9});
+    assertEquals(Verdict.EQUIVALENT, pair.verify(small, Property.epsilon(1e-3), options).verdict());
+    Region large = Region.box(new double[] {3e9}, new double[] {4e9});
+    assertEquals(Verdict.UNKNOWN, pair.verify(large, Property.epsilon(5), options).verdict());
+    refused("to uint8", new Sketch(13, 1).then("Cast", with("to", Sketch.UINT8)));
+  }
+
+  @Test
   void aSumOfSquaresHasARootAtZero() {
     Sketch sum = new Sketch(13, 2).then("Mul", "x").node("Sin", "x").then("Pow", 2);
     sum.then("Add", resultOf(0)).then("Sqrt");

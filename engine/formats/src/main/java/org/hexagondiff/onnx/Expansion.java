@@ -1,8 +1,12 @@
 package org.hexagondiff.onnx;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.jspecify.annotations.Nullable;
@@ -47,12 +51,51 @@ final class Expansion {
     into.addAllInitializer(graph.getInitializerList());
     for (Wire.Node node : graph.getNodeList()) {
       Wire.Graph unrolled = isLoop(node) ? unrolled(node) : null;
-      if (unrolled == null) {
-        into.addNode(node);
-      } else {
+      if (unrolled != null) {
         add(unrolled, into);
+      } else if (!addJoinedList(node, into)) {
+        into.addNode(node);
       }
     }
+  }
+
+  /** PyTorch gathers a loop's results in a list, which starts empty and is joined at the end. */
+  private boolean addJoinedList(Wire.Node join, Wire.Graph.Builder into) {
+    if (!Step.kind(join).equals("ConcatFromSequence")
+        || join.getInputCount() != 1
+        || join.getOutputCount() != 1) {
+      return false;
+    }
+    List<String> items = new ArrayList<>();
+    Wire.Node node = producers.get(join.getInput(0));
+    while (node != null && node.getAttributeCount() == 0 && extendsList(node)) {
+      copier.spend(1, 0);
+      items.addAll(node.getInputList().subList(1, node.getInputCount()));
+      node = producers.get(node.getInput(0));
+    }
+    if (node == null || !Step.kind(node).equals("SequenceEmpty")) {
+      return false;
+    }
+    Collections.reverse(items);
+    try {
+      Attributes attributes = tensors.attributes(join.getAttributeList());
+      Joins joins = new Joins(into, copier, opset);
+      if (attributes.flag("new_axis", false)) {
+        joins.stack(items, attributes.integer("axis"), join.getOutput(0));
+      } else {
+        joins.concatenate(items, attributes.integer("axis"), join.getOutput(0));
+      }
+      attributes.requireAllRead();
+      return true;
+    } catch (Refusal refusal) {
+      throw Step.of(join).blame(refusal);
+    }
+  }
+
+  /** Whether a node passes its first input on, with at most one item at the end. */
+  private static boolean extendsList(Wire.Node node) {
+    return Step.kind(node).equals(node.getInputCount() == 1 ? "Identity" : "SequenceInsert")
+        && (node.getInputCount() == 1 || node.getInputCount() == 2);
   }
 
   private void note(Wire.Graph graph) {

@@ -10,15 +10,11 @@ import java.util.function.Function;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.tensor.ElementType;
-import org.hexagondiff.tensor.Names;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
 /** A Loop or a Scan, which can be written out as a graph once its number of rounds is known. */
 final class Loop {
-  private static final int INT = 2;
-  private static final int INTS = 7;
-
   private final boolean scans;
   private final List<String> inputs;
   private final List<String> outputs;
@@ -127,7 +123,7 @@ final class Loop {
       if (scans) {
         addSlices(graph, scope, copier, round, rounds);
       } else {
-        addCounter(graph, scope, copier, 0, integer("", round));
+        addCounter(graph, scope, copier, 0, Joins.integer("", round));
         addCounter(
             graph,
             scope,
@@ -176,47 +172,22 @@ final class Loop {
     for (int k = 0; k < inputAxes.length; k++) {
       String slice = copier.define(scope, body.getInput(carried + k).getName());
       String index = prefix + round + "#" + k;
-      graph.addInitializer(integer(index, inputsReversed[k] == 1 ? rounds - 1 - round : round));
+      graph.addInitializer(
+          Joins.integer(index, inputsReversed[k] == 1 ? rounds - 1 - round : round));
       Wire.Node.Builder gather =
           Copier.node("Gather", slice, List.of(inputs.get(carried + k), index));
-      graph.addNode(copier.counted(gather.addAttribute(axis(inputAxes[k]))));
+      graph.addNode(copier.counted(gather.addAttribute(Joins.axis(inputAxes[k]))));
     }
   }
 
   /** Joins one result of every round along a new axis. */
   private void addStack(
       Wire.Graph.Builder graph, Copier copier, List<List<String>> results, int k, String output) {
-    if (results.isEmpty()) {
-      throw new Refusal("it has no round, so its output " + Names.quoted(output) + " is empty");
-    }
-    String axes = prefix + "axes" + k;
-    graph.addInitializer(integer(axes, outputAxes[k]).addDims(1));
     List<String> parts = new ArrayList<>();
-    for (List<String> round : results) {
-      String part = prefix + parts.size() + "#part" + k;
-      copier.spend(0, part.length());
-      Wire.Node.Builder widened = Copier.node("Unsqueeze", part, List.of(round.get(k)));
-      if (opset < 13) {
-        widened.addAttribute(
-            Wire.Attribute.newBuilder().setName("axes").setType(INTS).addIntegers(outputAxes[k]));
-      } else {
-        widened.addInput(axes);
-      }
-      graph.addNode(copier.counted(widened));
-      parts.add(part);
-    }
+    results.forEach(round -> parts.add(round.get(k)));
     if (outputsReversed[k] == 1) {
       Collections.reverse(parts);
     }
-    graph.addNode(
-        copier.counted(Copier.node("Concat", output, parts).addAttribute(axis(outputAxes[k]))));
-  }
-
-  private static Wire.Tensor.Builder integer(String name, long value) {
-    return Wire.Tensor.newBuilder().setName(name).setType(ElementType.INT64.code()).addLongs(value);
-  }
-
-  private static Wire.Attribute.Builder axis(int axis) {
-    return Wire.Attribute.newBuilder().setName("axis").setType(INT).setInteger(axis);
+    new Joins(graph, copier, opset).stack(parts, outputAxes[k], output);
   }
 }

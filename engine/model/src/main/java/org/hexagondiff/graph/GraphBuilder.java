@@ -142,6 +142,11 @@ public final class GraphBuilder {
     impose(INPUT, new Ceiling(Double.MAX_VALUE, treatment));
   }
 
+  /** Makes it a condition of the graph that no neuron of a tensor is larger than this. */
+  public void requireWithin(int tensor, double size) {
+    impose(tensor, new Ceiling(size, "within " + size));
+  }
+
   void impose(int tensor, Ceiling ceiling) {
     nodes.set(tensor, nodes.get(tensor).under(ceiling));
   }

@@ -45,7 +45,7 @@ public record Hull(double least, double greatest) {
     return isWithin(-EXACT, EXACT);
   }
 
-  Hull with(Hull other) {
+  public Hull with(Hull other) {
     return new Hull(Math.min(least, other.least), Math.max(greatest, other.greatest));
   }
 
@@ -156,21 +156,14 @@ public record Hull(double least, double greatest) {
 
     /** A limit on the outputs of a matrix product or a convolution; infinite for other layers. */
     private double sizeOfProduct(Layer layer) {
-      if (layer instanceof Layer.Dense dense) {
-        return sizeOfSums(dense.input(), dense.weights(), dense.bias());
-      }
-      if (layer instanceof Layer.Convolution convolution) {
-        return sizeOfSums(convolution.input(), convolution.weights(), convolution.bias());
+      if (layer instanceof Layer.Affine map) {
+        // Each bias belongs to one sum, or one channel of them, with an equal share of the weights.
+        double terms = (double) map.weights().length / map.bias().length;
+        return terms * largest(map.weights()) * sizeOfFactor(map.input()) + largest(map.bias());
       }
       return layer instanceof Layer.Product product
           ? product.inner() * sizeOfFactor(product.left()) * sizeOfFactor(product.right())
           : Double.POSITIVE_INFINITY;
-    }
-
-    /** Each bias belongs to one sum, or one channel of them, with an equal share of the weights. */
-    private double sizeOfSums(int input, double[] weights, double[] bias) {
-      double terms = (double) weights.length / bias.length;
-      return terms * largest(weights) * sizeOfFactor(input) + largest(bias);
     }
 
     private double sizeOfFactor(int tensor) {

@@ -98,9 +98,7 @@ public final class Powers {
             || layer instanceof Layer.Half
             || layer instanceof Layer.Quantize
             || layer instanceof Layer.Product
-            || (layer instanceof Layer.Sparse s && noneNegative(s.weights(), s.bias()))
-            || (layer instanceof Layer.Dense d && noneNegative(d.weights(), d.bias()))
-            || (layer instanceof Layer.Convolution c && noneNegative(c.weights(), c.bias()));
+            || (layer instanceof Layer.Affine map && noneNegative(map.weights(), map.bias()));
     return keepsSign
         && seen.cardinality() <= MOST_LAYERS
         && Arrays.stream(layer.inputs()).allMatch(input -> isSumOfSquares(graph, input, seen));

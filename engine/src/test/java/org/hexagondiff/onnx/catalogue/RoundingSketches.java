@@ -1,9 +1,11 @@
 package org.hexagondiff.onnx.catalogue;
 
 import static org.hexagondiff.onnx.Sketch.FLOAT;
+import static org.hexagondiff.onnx.Sketch.INT32;
 import static org.hexagondiff.onnx.Sketch.INT64;
 import static org.hexagondiff.onnx.Sketch.INT8;
 import static org.hexagondiff.onnx.Sketch.LAST;
+import static org.hexagondiff.onnx.Sketch.UINT8;
 import static org.hexagondiff.onnx.Sketch.floats;
 import static org.hexagondiff.onnx.Sketch.index;
 import static org.hexagondiff.onnx.Sketch.ints;
@@ -36,6 +38,11 @@ final class RoundingSketches extends Sketches {
     rows.then("Div", index(3)).node("Gather", weights(2, 3), LAST);
     Sketch columns = on(13, 1, 6).then("ArgMax", with("axis", 1));
     columns.then("Mod", index(3)).node("Gather", weights(3, 2), LAST);
+    toFloat(on(13, 24).then("Mul", 3).then("Cast", with("to", INT32)));
+    toFloat(on(13, 24).then("Round").then("Mul", 0.5).then("Cast", with("to", INT64)));
+    toFloat(on(13, 24).then("Clip", 0, 3).then("Mul", 60).then("Cast", with("to", UINT8)));
+    Sketch bins = on(13, 6).then("Floor").then("Clip", -2, 2).then("Cast", with("to", INT64));
+    bins.node("Gather", weights(3, 2), LAST);
     categories();
   }
 

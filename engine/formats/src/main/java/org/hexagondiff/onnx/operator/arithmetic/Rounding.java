@@ -2,6 +2,7 @@ package org.hexagondiff.onnx.operator.arithmetic;
 
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Computed;
@@ -40,15 +41,15 @@ public enum Rounding implements OnnxOperator {
         };
   }
 
-  public Computed of(NodeCall call, Computed x) {
+  public Computed of(NodeBuilder node, Computed x) {
     return switch (this) {
-      case HALF_EVEN -> call.rounded(x);
-      case FLOOR -> floor(call, x);
-      case CEIL -> negated(call, floor(call, negated(call, x)));
-      case UP -> CEIL.mirrored(call, x, 0);
-      case DOWN -> FLOOR.mirrored(call, x, 0);
-      case HALF_UP -> FLOOR.mirrored(call, x, 0.5);
-      case HALF_DOWN -> CEIL.mirrored(call, x, -0.5);
+      case HALF_EVEN -> node.rounded(x);
+      case FLOOR -> floor(node, x);
+      case CEIL -> negated(node, floor(node, negated(node, x)));
+      case UP -> CEIL.mirrored(node, x, -0.5);
+      case DOWN -> FLOOR.mirrored(node, x, 0.5);
+      case HALF_UP -> FLOOR.mirrored(node, x, 0);
+      case HALF_DOWN -> CEIL.mirrored(node, x, 0);
     };
   }
 
@@ -57,25 +58,28 @@ public enum Rounding implements OnnxOperator {
    * tie is mended within the rest, which so stays between -1 and 0: a step beside the rounding
    * would double the error that a bound allows.
    */
-  private static Computed floor(NodeCall call, Computed x) {
-    Computed nearest = call.rounded(shifted(call, x, -0.5));
-    Computed rest = call.real(call.minus(nearest, x));
-    return call.real(call.plus(x, call.activated(rest, Activations.FLOOR_REST)));
+  private static Computed floor(NodeBuilder node, Computed x) {
+    Computed nearest = node.rounded(shifted(node, x, -0.5));
+    Computed rest = node.real(node.minus(nearest, x));
+    return node.real(node.plus(x, node.activated(rest, Activations.FLOOR_REST)));
   }
 
-  /** Rounds the shifted size of each number, and gives it the number's sign. */
-  private Computed mirrored(NodeCall call, Computed x, double shift) {
-    Computed above = call.activated(x, Rectifier.RELU);
-    Computed below = call.activated(negated(call, x), Rectifier.RELU);
-    return call.real(
-        call.minus(of(call, shifted(call, above, shift)), of(call, shifted(call, below, shift))));
+  /** The same rounding of both signs, of which the one that does not apply gives zero. */
+  private Computed mirrored(NodeBuilder node, Computed x, double start) {
+    return node.real(node.minus(from(node, x, start), from(node, negated(node, x), start)));
   }
 
-  private static Computed shifted(NodeCall call, Computed x, double shift) {
-    return call.affine(x, Constant.scalar(1), Constant.scalar(shift));
+  /** Numbers up to the start rest halfway between two jumps, where no bound straddles one. */
+  private Computed from(NodeBuilder node, Computed x, double start) {
+    Computed excess = node.activated(shifted(node, x, -start), Rectifier.RELU);
+    return of(node, shifted(node, excess, this == FLOOR ? 0.5 : -0.5));
   }
 
-  private static Computed negated(NodeCall call, Computed x) {
-    return call.scaled(x, Constant.scalar(-1));
+  private static Computed shifted(NodeBuilder node, Computed x, double shift) {
+    return node.affine(x, Constant.scalar(1), Constant.scalar(shift));
+  }
+
+  private static Computed negated(NodeBuilder node, Computed x) {
+    return node.scaled(x, Constant.scalar(-1));
   }
 }
