@@ -35,7 +35,7 @@ final class ModelFile {
         throw new Refusal("the file is empty");
       }
       try (InputStream in = open(file)) {
-        budget.grant(ModelLimits.MEMORY_PER_BYTE * Census.take(in, isPacked(file)));
+        budget.grant(ModelLimits.MEMORY_PER_BYTE * FieldCounter.check(in, isPacked(file)));
       }
       try (InputStream in = open(file)) {
         return Wire.Model.parseFrom(CodedInputStream.newInstance(in, BUFFER));
@@ -59,7 +59,7 @@ final class ModelFile {
     }
     try {
       budget.grant(
-          ModelLimits.MEMORY_PER_BYTE * Census.take(new ByteArrayInputStream(bytes), false));
+          ModelLimits.MEMORY_PER_BYTE * FieldCounter.check(new ByteArrayInputStream(bytes), false));
       return Wire.Model.parseFrom(bytes);
     } catch (IOException e) {
       throw new Refusal(DAMAGED, e);

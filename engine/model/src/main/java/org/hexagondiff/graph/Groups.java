@@ -42,14 +42,14 @@ public record Groups(GraphBuilder graph, String name) {
   public int softmax(int input, int[] starts) {
     double[] levels = graph.masks.levels(input);
     if (levels == null) {
-      return new FaintMasks(graph, name).softmax(input, starts);
+      return new ModerateMasks(graph, name).softmax(input, starts);
     }
     int[] all = graph.budget().ints(levels.length, j -> j);
     UnmaskedGroups unmasked = UnmaskedGroups.of(graph, input, starts, all, levels);
     int shares = unmasked.input();
     if (unmasked.members().length > 0) {
       int live = graph.select(name, unmasked.input(), unmasked.members());
-      shares = new FaintMasks(graph, name).softmax(live, unmasked.starts());
+      shares = new ModerateMasks(graph, name).softmax(live, unmasked.starts());
     }
     double[] even = graph.budget().doubles(levels.length);
     boolean exact = true;

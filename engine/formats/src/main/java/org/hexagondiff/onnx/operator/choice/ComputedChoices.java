@@ -16,7 +16,7 @@ import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
 /** Operators that take or place elements where computed indices or conditions say. */
-enum Choosing implements OnnxOperator {
+enum ComputedChoices implements OnnxOperator {
   WHERE,
   GATHER,
   GATHER_ELEMENTS,

@@ -8,7 +8,7 @@ import java.util.Arrays;
  * pairs with that of a model whose mask is another number. The result is exact whichever entries
  * are taken for masked.
  */
-record FaintMasks(GraphBuilder graph, String name) {
+record ModerateMasks(GraphBuilder graph, String name) {
   /** How far a constant must put an entry below another of its group. */
   private static final double GAP = 500;
 

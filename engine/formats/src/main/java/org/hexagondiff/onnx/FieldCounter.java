@@ -9,7 +9,7 @@ import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Counts a model's fields before it is parsed: two bytes of a file can become a large object. */
-final class Census {
+final class FieldCounter {
   /** The messages of the schema that hold others, and {@code FLAT} for the rest. */
   private enum Message {
     MODEL,
@@ -31,16 +31,16 @@ final class Census {
   private int nodes;
   private int depth;
 
-  private Census(CodedInputStream in, boolean packed) {
+  private FieldCounter(CodedInputStream in, boolean packed) {
     this.in = in;
     this.packed = packed;
   }
 
   /** Returns the number of bytes; only a packed file can have too many by now. */
-  static int take(InputStream stream, boolean packed) throws IOException {
-    Census census = new Census(CodedInputStream.newInstance(stream), packed);
-    census.count(Message.MODEL);
-    return census.in.getTotalBytesRead();
+  static int check(InputStream stream, boolean packed) throws IOException {
+    FieldCounter counter = new FieldCounter(CodedInputStream.newInstance(stream), packed);
+    counter.count(Message.MODEL);
+    return counter.in.getTotalBytesRead();
   }
 
   private void count(Message message) throws IOException {

@@ -10,7 +10,7 @@ import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Value;
 
 /** Comparisons and logic on computed tensors, as steps. */
-enum Relating implements OnnxOperator {
+enum Comparisons implements OnnxOperator {
   EQUAL,
   LESS,
   LESS_OR_EQUAL,

@@ -11,7 +11,7 @@ import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
 
 /** Roundings, comparisons and logic on constants. */
-enum Stairs implements OnnxOperator {
+enum ConstantSteps implements OnnxOperator {
   FLOOR,
   CEIL,
   ROUND,
