@@ -79,23 +79,23 @@ class MasksTest {
   }
 
   /** The softmax of the last result's values below 1. */
-  private static Sketch veiled(Sketch sketch, float mask) {
+  private static Sketch hidden(Sketch sketch, float mask) {
     Object scores = Sketch.resultOf(sketch.graph.getNodeCount() - 1);
     return sketch.then("Less", 1).then("Where", scores, mask).then("Softmax");
   }
 
   @Test
   void aComputedMaskIsCheckedToo() {
-    Sketch finite = veiled(new Sketch(13, 2).then("Relu"), -1e38f);
+    Sketch finite = hidden(new Sketch(13, 2).then("Relu"), -1e38f);
     assertTrue(graph(finite).nodes().stream().anyMatch(node -> node.ceiling().size() < 1e38));
-    Sketch infinite = veiled(new Sketch(13, 2).then("Relu"), Float.NEGATIVE_INFINITY);
+    Sketch infinite = hidden(new Sketch(13, 2).then("Relu"), Float.NEGATIVE_INFINITY);
     assertTrue(graph(infinite).nodes().stream().noneMatch(node -> node.ceiling().size() < 1e38));
   }
 
   @Test
   void aComputedMaskMayFollowPruningAndCarriesARuntimesSoftmaxError() {
     Sketch sketch =
-        veiled(
+        hidden(
             new Sketch(13, 4).then("TopK", Sketch.longs(3)).also("places"),
             Float.NEGATIVE_INFINITY);
     assertArrayEquals(

@@ -39,7 +39,7 @@ class RuntimeErrorTest {
             Activations.EXP,
             Activations.LOG,
             Activations.RECIPROCAL,
-            Activations.SQRT,
+            Activations.power(0.5),
             Activations.SIN,
             Activations.COS,
             Activations.TAN,
@@ -68,7 +68,7 @@ class RuntimeErrorTest {
       tests.add(test(Activations.shrink(0.5, alpha), x().then("Shrink", with("bias", alpha))));
     }
     tests.add(test(Activations.SQUARE, x().then("Mul", "x")));
-    tests.add(test(Activations.RSQRT, x().then("Sqrt").then("Reciprocal")));
+    tests.add(test(Activations.power(-0.5), x().then("Sqrt").then("Reciprocal")));
     tests.add(
         test(
             Activations.inverseDeviation(0.125),

@@ -167,14 +167,22 @@ final class SoundnessTest {
   void aRangeThatLeavesTheDomainHasNoFiniteLine() {
     Map<Activation, double[]> ranges =
         Map.of(
-            Activations.LOG, new double[] {0, 1},
-            Activations.SQRT, new double[] {-Double.MIN_VALUE, 1},
-            Activations.RSQRT, new double[] {0, 1},
-            Activations.RECIPROCAL, new double[] {-1, 1},
-            Activations.EXP, new double[] {0, 710},
-            Activations.TAN, new double[] {1, 2},
-            Activations.ACOSH, new double[] {0.5, 2},
-            Activations.ATANH, new double[] {0, 1});
+            Activations.LOG,
+            new double[] {0, 1},
+            Activations.power(0.5),
+            new double[] {-Double.MIN_VALUE, 1},
+            Activations.power(-0.5),
+            new double[] {0, 1},
+            Activations.RECIPROCAL,
+            new double[] {-1, 1},
+            Activations.EXP,
+            new double[] {0, 710},
+            Activations.TAN,
+            new double[] {1, 2},
+            Activations.ACOSH,
+            new double[] {0.5, 2},
+            Activations.ATANH,
+            new double[] {0, 1});
     ranges.forEach(
         (f, range) -> {
           Lines lines = linearize(f, RandomHexagons.single(range[0], range[1], 0, 0)).first();

@@ -44,9 +44,6 @@ public final class Activations {
   /** The reciprocal of a quantiser's step, which stays finite where a tensor of zeros has none. */
   public static final Activation INVERSE_STEP = Power.ofAtLeast(Float.MIN_NORMAL);
 
-  public static final Activation SQRT = Power.of(0.5);
-  public static final Activation RSQRT = Power.of(-0.5);
-
   public static final Activation SIN = Wave.sine();
   public static final Activation COS = Wave.cosine();
   public static final Activation TAN = new Trigonometric(Trigonometric.Kind.TAN);

@@ -8,17 +8,7 @@ import java.util.List;
  * Reduces groups of neurons by a balanced tree of {@code a + f(b - a)}: their maximum when {@code
  * f} is ReLU, and their log-sum-exp when it is softplus. Each round is one non-linear layer.
  */
-final class PairwiseTree {
-  private final GraphBuilder graph;
-  private final String name;
-  private final Activation excess;
-
-  PairwiseTree(GraphBuilder graph, String name, Activation excess) {
-    this.graph = graph;
-    this.name = name;
-    this.excess = excess;
-  }
-
+record PairwiseTree(GraphBuilder graph, String name, Activation excess) {
   /** Group {@code g} is {@code members[starts[g]]} up to the next start, and is not empty. */
   int reduce(int input, int[] starts, int[] members) {
     int groups = starts.length - 1;

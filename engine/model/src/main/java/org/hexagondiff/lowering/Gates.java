@@ -68,6 +68,6 @@ public record Gates(
   }
 
   Value complement(Value gate) {
-    return node.affine(node.real(gate), Constant.scalar(-1), Constant.scalar(1));
+    return node.affine(node.real(gate), -1, 1);
   }
 }

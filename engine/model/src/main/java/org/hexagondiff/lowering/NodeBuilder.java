@@ -56,7 +56,7 @@ public class NodeBuilder {
     int clipped =
         node.scaling.clip(input.tensor(), new double[] {type.least}, new double[] {type.greatest});
     int codes = node.rounded(input.next(clipped)).tensor();
-    return node.stored(new Computed(type, input.shape(), codes, Grid.unit(type), false));
+    return node.stored(Computed.exactly(type, input.shape(), codes));
   }
 
   /** The graph's tensor that holds the numbers of the network's output. */
@@ -115,22 +115,21 @@ public class NodeBuilder {
   }
 
   private Value stored(Value output) {
-    int size = output.size();
-    if (output instanceof Computed x && x.type().isForWeights()) {
+    if (!(output instanceof Computed x)) {
+      return output;
+    }
+    if (x.type().isForWeights()) {
       throw new Refusal("only weights may be " + x.type() + ", not a computed tensor");
     }
-    if (output instanceof Computed x && graph.size(x.tensor()) != size) {
+    if (graph.size(x.tensor()) != x.size()) {
       throw new IllegalStateException(name + " was lowered to a tensor of the wrong size");
     }
-    if (output instanceof Computed x && x.type() == ElementType.FLOAT16 && !x.halves()) {
-      graph.describe(x.tensor(), x.shape());
-      int rounded = graph.add(name, new Layer.Half(x.tensor(), size));
-      return stored(new Computed(x.type(), x.shape(), rounded, null, true));
+    graph.describe(x.tensor(), x.shape());
+    if (x.type() != ElementType.FLOAT16 || x.halves()) {
+      return x;
     }
-    if (output instanceof Computed x) {
-      graph.describe(x.tensor(), x.shape());
-    }
-    return output;
+    int rounded = graph.add(name, new Layer.Half(x.tensor(), x.size()));
+    return stored(Computed.exactly(x.type(), x.shape(), rounded));
   }
 
   /** The nearest integers, with ties to even. */
@@ -159,12 +158,11 @@ public class NodeBuilder {
       rows.endRow(number);
     }
     int tensor = graph.add(name, rows.over(GraphBuilder.INPUT), constant.derivation());
-    Grid grid = type.isFloating() ? null : Grid.unit(type);
-    return new Computed(type, value.shape(), tensor, grid, type == ElementType.FLOAT16);
+    return Computed.exactly(type, value.shape(), tensor);
   }
 
   /** The same codes, standing for the numbers of another grid. */
-  public Computed regridded(Computed x, Grid to) {
+  Computed regridded(Computed x, Grid to) {
     Grid from = x.grid();
     if (from == null) {
       throw new Refusal("a tensor of real numbers is given the type " + x.type());
@@ -293,6 +291,10 @@ public class NodeBuilder {
 
   public Value over(Value a, Value b) {
     return combined(Folding.DIVIDE, a, b);
+  }
+
+  public Computed affine(Computed x, double scale, double shift) {
+    return affine(x, Constant.scalar(scale), Constant.scalar(shift));
   }
 
   public Computed scaled(Computed x, Constant scale) {

@@ -6,7 +6,6 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
-import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Value;
 
 /**
@@ -37,11 +36,9 @@ public final class Reals extends NodeBuilder {
 
   /** Gives a type to numbers that it holds exactly. */
   public Value exactly(ElementType type, Value x) {
-    if (x instanceof Computed computed) {
-      Grid grid = type.isFloating() ? null : Grid.unit(type);
-      return new Computed(type, x.shape(), computed.tensor(), grid, type == ElementType.FLOAT16);
-    }
-    return ((Constant) x).typed(type);
+    return x instanceof Computed computed
+        ? Computed.exactly(type, x.shape(), computed.tensor())
+        : ((Constant) x).typed(type);
   }
 
   /** Gives a floating type to a result that it must still round. */

@@ -17,6 +17,12 @@ public record Computed(
     this(type, shape, tensor, null, false);
   }
 
+  /** A tensor that holds numbers of this type as they are: no codes of others, nothing to round. */
+  public static Computed exactly(ElementType type, int[] shape, int tensor) {
+    Grid grid = type.isFloating() ? null : Grid.unit(type);
+    return new Computed(type, shape, tensor, grid, type == ElementType.FLOAT16);
+  }
+
   @Override
   public Computed reshaped(int... newShape) {
     return new Computed(type, newShape, tensor, grid, halves);

@@ -128,7 +128,7 @@ final class CommonAxes {
       TokenAxis tokens = tokenAxes.get(common.applyAsInt(index, axis));
       if (tokens != null && x.has(axis)) {
         require(tokens.hasCandidatesOf(x.tokens(axis)));
-        x = x.arranged(node.scratch(), axis, tokens);
+        x = x.arranged(node.reals(), axis, tokens);
       } else if (tokens != null && !(broadcasts && x.shape()[axis] == 1)) {
         x = spread(x, axis, tokens);
       }
@@ -145,10 +145,10 @@ final class CommonAxes {
         cell -> {
           require(x.block(cell) instanceof Constant constant && constant.isExact());
           Constant all = (Constant) x.block(cell);
-          Value even = Pruned.along(node.scratch(), all, axis, new int[tokens.length()]);
+          Value even = Pruned.along(node.reals(), all, axis, new int[tokens.length()]);
           require(Arrays.equals(all.values(), ((Constant) even).values()));
           int candidates = tokens.blocks().get(Pruned.number(cell, axis)).size();
-          return Pruned.along(node.scratch(), all, axis, new int[candidates]);
+          return Pruned.along(node.reals(), all, axis, new int[candidates]);
         });
   }
 }

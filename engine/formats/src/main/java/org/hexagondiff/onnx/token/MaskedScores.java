@@ -83,7 +83,7 @@ final class MaskedScores {
       Value term = node.operand(first != null ? 1 : 0).value();
       requireOutweighed(node, term, found.mask);
       Value sum = node.first(found.scores, term);
-      made = new Masked(sum, node.scratch().broadcast(found.open, sum.shape()), found.mask, whole);
+      made = new Masked(sum, node.reals().broadcast(found.open, sum.shape()), found.mask, whole);
     } else if (OnnxOperators.form(step.kind()) == Form.REARRANGEMENT
         && first != null
         && node.settings().varying().equals(Set.of(0))) {

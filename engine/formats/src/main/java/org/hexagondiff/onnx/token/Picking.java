@@ -87,7 +87,7 @@ final class Picking {
         && candidates.length > 0
         && data.tokenAxes().keySet().equals(Set.of(axis))
         && Arrays.stream(candidates).allMatch(candidate -> candidate >= 0)) {
-      Pruned numbers = data.numbered(node.scratch());
+      Pruned numbers = data.numbered(node.reals());
       return List.of(
           CommonAxes.collect(
               indices.tokenAxes(),
@@ -96,7 +96,7 @@ final class Picking {
                   fromCandidates(node, numbers, axis, (Constant) indices.block(cell), candidates)));
     }
     Value ordered = node.ordered(data);
-    Pruned places = indices.numbered(node.scratch());
+    Pruned places = indices.numbered(node.reals());
     return List.of(
         CommonAxes.collect(
             places.tokenAxes(), unused -> placed, cell -> node.first(ordered, places.block(cell))));
@@ -110,7 +110,7 @@ final class Picking {
     boolean originals =
         Arrays.stream(wanted).allMatch(candidate -> candidate < data.tokens(axis).start(1));
     Value source =
-        originals ? data.block(Map.of(axis, 0)) : data.whole(node.scratch(), Map.of(), axis);
+        originals ? data.block(Map.of(axis, 0)) : data.whole(node.reals(), Map.of(), axis);
     double[] indices = Arrays.stream(wanted).asDoubleStream().toArray();
     return node.first(source, new Constant(targets.type(), targets.shape(), indices));
   }

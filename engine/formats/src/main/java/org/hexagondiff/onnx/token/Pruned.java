@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
-import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -117,16 +116,16 @@ record Pruned(
   }
 
   /** All blocks along one axis, joined. */
-  Value whole(NodeBuilder node, Map<Integer, Integer> cell, int axis) {
+  Value whole(Reals reals, Map<Integer, Integer> cell, int axis) {
     List<Value> parts = new ArrayList<>();
     for (int block = 0; block < tokens(axis).blocks().size(); block++) {
       parts.add(block(with(cell, axis, block)));
     }
-    return node.joined(parts, axis);
+    return reals.joined(parts, axis);
   }
 
   /** The same with an axis in another arrangement of its candidates. */
-  Pruned arranged(NodeBuilder node, int axis, TokenAxis like) {
+  Pruned arranged(Reals reals, int axis, TokenAxis like) {
     if (like.equals(tokens(axis))) {
       return this;
     }
@@ -136,44 +135,42 @@ record Pruned(
         with(tokenAxes, axis, like),
         cell -> {
           int[] order = TokenAxis.find(like.blocks().get(number(cell, axis)), own);
-          return along(node, whole(node, cell, axis), axis, order);
+          return along(reals, whole(reals, cell, axis), axis, order);
         });
   }
 
   /** The same with numbers in place of its {@link #targets}. */
-  Pruned numbered(NodeBuilder node) {
+  Pruned numbered(Reals reals) {
     if (targets.isEmpty()) {
       return this;
     }
-    Reals reals = new Reals(node);
     Value places = TokenAxis.places(reals, targets);
     return of(
         shape,
         tokenAxes,
         cell -> {
           Constant block = (Constant) block(cell);
-          return reals.exactly(type(), node.selected(places, block.shape(), integers(block)));
+          return reals.exactly(type(), reals.selected(places, block.shape(), integers(block)));
         });
   }
 
   /** The same with an axis in the model's own order, which then depends on all the ranks. */
-  Pruned ordered(NodeBuilder node, int axis) {
-    Pruned x = numbered(node);
+  Pruned ordered(Reals reals, int axis) {
+    Pruned x = numbered(reals);
     TokenAxis tokens = tokens(axis);
-    Reals reals = new Reals(node);
     if (tokens.isFixed()) {
       int[] order = TokenAxis.find(TokenAxis.plain(shape[axis]).candidates(), tokens.candidates());
       return of(
           shape,
           without(tokenAxes, axis),
-          cell -> along(node, x.whole(node, cell, axis), axis, order));
+          cell -> along(reals, x.whole(reals, cell, axis), axis, order));
     }
     Value occupancy = tokens.occupancy(reals);
     return of(
         shape,
         without(tokenAxes, axis),
         cell -> {
-          Value all = reals.of(x.whole(node, cell, axis));
+          Value all = reals.of(x.whole(reals, cell, axis));
           Value box = all.grouped(axis, axis + 1);
           Value placed = reals.among(type(), reals.product(occupancy, box), all);
           return placed.reshaped(Shapes.with(all.shape(), axis, shape[axis]));
@@ -206,11 +203,11 @@ record Pruned(
     return cell.getOrDefault(axis, 0);
   }
 
-  static Value along(NodeBuilder node, Value x, int axis, int[] visited) {
+  static Value along(Reals reals, Value x, int axis, int[] visited) {
     if (Arrays.equals(visited, Shapes.range(x.shape()[axis]))) {
       return x;
     }
-    return node.along(x, axis, visited);
+    return reals.along(x, axis, visited);
   }
 
   static int[] integers(Constant constant) {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.hexagondiff.onnx.call.NodeCall;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Shapes;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * becomes of each pruned axis: a stretch of it is an axis of the result, or one place is left.
  */
 final class Relayout {
-  private final NodeCall call;
+  private final Reals reals;
   private final int[] from;
   private final int[] to;
   private final int[] sources;
@@ -29,8 +29,8 @@ final class Relayout {
   /** For each pruned axis that is left, the result's. */
   private final Map<Integer, Integer> moves = new TreeMap<>();
 
-  private Relayout(NodeCall call, int[] from, Constant traced) {
-    this.call = call;
+  private Relayout(Reals reals, int[] from, Constant traced) {
+    this.reals = reals;
     this.from = from;
     to = traced.shape();
     sources = Pruned.integers(traced);
@@ -47,7 +47,7 @@ final class Relayout {
     for (Value traced : node.run(inputs)) {
       require(traced instanceof Constant && traced.size() > 0);
       Constant places = (Constant) Objects.requireNonNull(traced);
-      outputs.add(new Relayout(node.scratch(), x.shape(), places).of(x));
+      outputs.add(new Relayout(node.reals(), x.shape(), places).of(x));
     }
     return outputs;
   }
@@ -58,7 +58,7 @@ final class Relayout {
     for (int axis : operand.tokenAxes().keySet()) {
       int start = coordinate(sources[0], from, axis);
       if (Arrays.stream(sources).allMatch(source -> coordinate(source, from, axis) == start)) {
-        x = sliced(x, axis, start, 1).ordered(call, axis);
+        x = sliced(x, axis, start, 1).ordered(reals, axis);
       } else {
         int moved =
             IntStream.range(0, to.length).filter(b -> walks(axis, b, start)).findFirst().orElse(-1);
@@ -109,7 +109,7 @@ final class Relayout {
             cell -> {
               int number = Pruned.number(cell, axis);
               Value block = x.block(Pruned.with(cell, axis, numbers.get(number)));
-              return Pruned.along(call, block, axis, kept.get(number));
+              return Pruned.along(reals, block, axis, kept.get(number));
             })
         .pointingAt(x.targets());
   }
@@ -120,7 +120,7 @@ final class Relayout {
     Value block = x.block(own);
     int[] shape = to.clone();
     moves.forEach((axis, moved) -> shape[moved] = block.shape()[axis]);
-    int[] picked = call.budget.ints(Shapes.size(shape));
+    int[] picked = reals.budget.ints(Shapes.size(shape));
     for (int j = 0; j < picked.length; j++) {
       int first = 0;
       for (int b = 0; b < to.length; b++) {
@@ -135,7 +135,7 @@ final class Relayout {
     }
     return Arrays.equals(picked, Shapes.range(block.size()))
         ? block.reshaped(shape)
-        : call.selected(block, shape, picked);
+        : reals.selected(block, shape, picked);
   }
 
   private static int coordinate(int element, int[] shape, int axis) {

@@ -6,8 +6,8 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.lowering.Reals;
-import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -35,7 +35,7 @@ record TokenCall(TokenStep step, List<@Nullable Pruned> operands) {
   }
 
   TokenCall numbered() {
-    return mapped(x -> x.numbered(scratch()));
+    return mapped(x -> x.numbered(reals()));
   }
 
   /** Whether all operands but one are ordinary tensors. */
@@ -63,75 +63,53 @@ record TokenCall(TokenStep step, List<@Nullable Pruned> operands) {
 
   /** A call from which to read the node's attributes and constant inputs. */
   NodeCall settings() {
-    return call(step.attributes().get(), outlines());
+    return call(outlines());
   }
 
   /** Lowers the node's operator on other inputs. */
   List<@Nullable Value> run(List<@Nullable Value> inputs) {
-    return call(step.attributes().get(), inputs).run(step.operator(), step.stored());
+    return call(inputs).run(step.operator(), step.stored());
   }
 
   Value first(Value... inputs) {
     return Objects.requireNonNull(run(new ArrayList<@Nullable Value>(List.of(inputs))).get(0));
   }
 
-  /** A call for layers of a rule's own. They carry the drift of the operands' constants. */
-  NodeCall scratch() {
+  /** For layers of a rule's own. They carry the drift of the operands' constants. */
+  Reals reals() {
     double drift = 0;
-    for (Constant constant : drifting()) {
-      drift = drift == 0 ? constant.drift() : Constant.compounded(drift, constant.drift());
+    for (Pruned x : operands) {
+      for (Value block : x == null ? List.<Value>of() : x.blocks().values()) {
+        if (block instanceof Constant constant && constant.drift() > 0) {
+          drift = drift == 0 ? constant.drift() : Constant.compounded(drift, constant.drift());
+        }
+      }
     }
     step.graph().drawOn(step.stored(), drift);
-    return call(new Attributes(), List.of());
-  }
-
-  Reals reals() {
-    return new Reals(scratch());
+    return new Reals(new NodeBuilder(step.graph(), step.name(), false));
   }
 
   /** Rounds the result of such layers to its type, as that of any node is. */
   Value finished(Value result) {
-    if (result instanceof Constant) {
-      return result;
-    }
-    List<@Nullable Value> inputs = new ArrayList<>(List.of(result));
-    inputs.addAll(drifting());
-    List<@Nullable Value> outputs =
-        call(new Attributes(), inputs)
-            .run(
-                call -> {
-                  for (int i = 1; i < inputs.size(); i++) {
-                    call.value(i);
-                  }
-                  return call.value(0);
-                },
-                step.stored());
-    return Objects.requireNonNull(outputs.get(0));
+    return result instanceof Constant ? result : reals().finished(result, 0, false);
   }
 
   /** An operand as the model holds it. */
   Value ordered(Pruned operand) {
     Pruned x = operand;
     for (int axis : operand.tokenAxes().keySet()) {
-      x = x.ordered(scratch(), axis);
+      x = x.ordered(reals(), axis);
     }
     return operand.isPlain() ? x.value() : finished(x.value());
   }
 
-  private List<Constant> drifting() {
-    List<Constant> found = new ArrayList<>();
-    for (Pruned x : operands) {
-      for (Value block : x == null ? List.<Value>of() : x.blocks().values()) {
-        if (block instanceof Constant constant && constant.drift() > 0) {
-          found.add(constant);
-        }
-      }
-    }
-    return found;
-  }
-
-  private NodeCall call(Attributes attributes, List<@Nullable Value> inputs) {
+  private NodeCall call(List<@Nullable Value> inputs) {
     return new NodeCall(
-        step.graph(), step.name(), step.opset(), attributes, inputs, step.outputs().size());
+        step.graph(),
+        step.name(),
+        step.opset(),
+        step.attributes().get(),
+        inputs,
+        step.outputs().size());
   }
 }

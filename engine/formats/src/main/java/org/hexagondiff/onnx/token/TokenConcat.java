@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -65,25 +66,25 @@ final class TokenConcat {
   }
 
   private Pruned arranged(TokenCall node, List<Portion> portions, int[] shape, int axis) {
-    NodeCall call = node.scratch();
+    Reals reals = node.reals();
     Portion ranked =
         portions.stream()
             .filter(portion -> !portion.candidates.stream().allMatch(Candidate::isFixed))
             .findFirst()
             .orElseThrow();
-    int source = ancestor(call.graph, ranked.block, axis, 0).tensor;
+    int source = ancestor(reals.graph, ranked.block, axis, 0).tensor;
     List<Portion> originals = new ArrayList<>();
     List<Portion> added = new ArrayList<>();
     for (int i = 0; i < portions.size(); i++) {
       Portion portion = portions.get(i);
-      boolean foreign = ancestor(call.graph, portion.block, axis, 0).tensor != source;
+      boolean foreign = ancestor(reals.graph, portion.block, axis, 0).tensor != source;
       (i > portions.indexOf(ranked) && (portion.added || foreign) ? added : originals).add(portion);
     }
     List<Candidate> candidates = new ArrayList<>();
     List<Integer> keys = new ArrayList<>();
     for (Portion portion : originals) {
       for (int i = 0; i < portion.candidates.size(); i++) {
-        Ancestor ancestor = ancestor(call.graph, portion.block, axis, i);
+        Ancestor ancestor = ancestor(reals.graph, portion.block, axis, i);
         candidates.add(portion.candidates.get(i));
         keys.add(ancestor.tensor == source ? ancestor.neuron : -1);
       }
@@ -97,10 +98,10 @@ final class TokenConcat {
     List<List<Candidate>> blocks = new ArrayList<>();
     List<Value> values = new ArrayList<>();
     blocks.add(Arrays.stream(order).mapToObj(candidates::get).toList());
-    values.add(joined(call, originals.stream().map(Portion::block).toList(), axis, order));
+    values.add(joined(reals, originals.stream().map(Portion::block).toList(), axis, order));
     if (!added.isEmpty()) {
       blocks.add(added.stream().flatMap(portion -> portion.candidates.stream()).toList());
-      values.add(call.joined(added.stream().map(Portion::block).toList(), axis));
+      values.add(reals.joined(added.stream().map(Portion::block).toList(), axis));
       int[] first = values.get(0).shape();
       require(values.get(1).type() == values.get(0).type());
       require(Arrays.equals(first, Shapes.with(values.get(1).shape(), axis, first[axis])));
@@ -112,21 +113,21 @@ final class TokenConcat {
   }
 
   /** Parts of one tensor are picked straight from it, which gives that very tensor if all are. */
-  private static Value joined(NodeCall call, List<Value> parts, int axis, int[] order) {
-    Value joined = Pruned.along(call, call.joined(parts, axis), axis, order);
+  private static Value joined(Reals reals, List<Value> parts, int axis, int[] order) {
+    Value joined = Pruned.along(reals, reals.joined(parts, axis), axis, order);
     List<Value> neurons = new ArrayList<>();
-    int source = parts.get(0) instanceof Computed x ? call.graph.source(x.tensor()) : -1;
+    int source = parts.get(0) instanceof Computed x ? reals.graph.source(x.tensor()) : -1;
     for (Value part : parts) {
       if (!(part instanceof Computed x)
-          || call.graph.source(x.tensor()) != source
+          || reals.graph.source(x.tensor()) != source
           || !x.type().isFloating()) {
         return joined;
       }
-      double[] numbers = call.budget.doubles(x.size(), j -> call.graph.source(x.tensor(), j));
+      double[] numbers = reals.budget.doubles(x.size(), j -> reals.graph.source(x.tensor(), j));
       neurons.add(new Constant(ElementType.INT64, x.shape(), numbers));
     }
-    Constant picked = (Constant) Pruned.along(call, call.joined(neurons, axis), axis, order);
-    int tensor = call.graph.select(call.name, source, Pruned.integers(picked));
+    Constant picked = (Constant) Pruned.along(reals, reals.joined(neurons, axis), axis, order);
+    int tensor = reals.graph.select(reals.name, source, Pruned.integers(picked));
     return ((Computed) joined).picked(joined.shape(), tensor);
   }
 

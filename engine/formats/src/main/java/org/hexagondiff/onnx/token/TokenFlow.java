@@ -152,7 +152,7 @@ public final class TokenFlow {
   private static Pruned simplified(TokenCall node, Pruned result) {
     Pruned x = result;
     for (int axis : result.tokenAxes().keySet()) {
-      x = x.tokens(axis).isFixed() ? x.ordered(node.scratch(), axis) : x;
+      x = x.tokens(axis).isFixed() ? x.ordered(node.reals(), axis) : x;
     }
     return x;
   }

@@ -11,7 +11,6 @@ import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
-import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -40,9 +39,8 @@ public enum DynamicQuantiser implements OnnxOperator {
     Computed step = step(call, x, largest(call, call.scaled(x, Constant.scalar(-1))));
     Computed t = inSteps(call, x, call.activated(step, Activations.INVERSE_STEP));
     // The shifts cancel. They size the float32 allowance for the zero point that a runtime adds.
-    Constant one = Constant.scalar(1);
-    Computed up = call.affine(call.rounded(t), one, Constant.scalar(STEPS));
-    Computed down = call.affine(t, Constant.scalar(-1), Constant.scalar(-STEPS));
+    Computed up = call.affine(call.rounded(t), 1, STEPS);
+    Computed down = call.affine(t, -1, -STEPS);
     int rest = call.graph.sum(call.name, up.tensor(), down.tensor());
     int noise = new Factors(call.graph, call.name).product(rest, step.tensor(), 1, x.size(), 1, 1);
     return x.next(call.graph.sum(call.name, x.tensor(), noise));
@@ -62,8 +60,8 @@ public enum DynamicQuantiser implements OnnxOperator {
       throw new Refusal("it must have three outputs");
     }
     call.addOutput(step);
-    call.addOutput(bytes(zero));
-    return bytes(x.next(saturated));
+    call.addOutput(Computed.exactly(ElementType.UINT8, zero.shape(), zero.tensor()));
+    return Computed.exactly(ElementType.UINT8, x.shape(), saturated);
   }
 
   private static Computed step(NodeCall call, Computed x, Computed depth) {
@@ -82,10 +80,5 @@ public enum DynamicQuantiser implements OnnxOperator {
   private static Computed inSteps(NodeCall call, Computed x, Computed inverse) {
     Layer quotient = new Layer.Product(x.tensor(), inverse.tensor(), 1, x.size(), 1, 1, STEPS + 1);
     return x.next(call.graph.add(call.name, quotient));
-  }
-
-  private static Computed bytes(Computed x) {
-    return new Computed(
-        ElementType.UINT8, x.shape(), x.tensor(), Grid.unit(ElementType.UINT8), false);
   }
 }

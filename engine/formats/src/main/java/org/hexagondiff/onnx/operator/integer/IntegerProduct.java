@@ -9,7 +9,6 @@ import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
-import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -41,8 +40,7 @@ public enum IntegerProduct implements OnnxOperator {
     return switch (this) {
       case MAT_MUL, CONV -> {
         Computed y = call.real(product(call, centred(call, 0, 2), centred(call, 1, 3)));
-        ElementType type = ElementType.INT32;
-        yield new Computed(type, y.shape(), y.tensor(), Grid.unit(type), false);
+        yield Computed.exactly(ElementType.INT32, y.shape(), y.tensor());
       }
       case SCALED_MAT_MUL, SCALED_CONV -> {
         Value y = scaled(call, centred(call, 0, 4), centred(call, 1, 5), 3);

@@ -133,7 +133,7 @@ enum Qonnx implements OnnxOperator {
       return StepFunctions.apply(call.budget, known, x.type(), (j, value) -> value >= 0 ? 1 : -1);
     }
     Computed step = call.activated(call.real(x), Activations.STEP_FROM);
-    return call.affine(step, Constant.scalar(2), Constant.scalar(-1));
+    return call.affine(step, 2, -1);
   }
 
   private static Value numbers(NodeCall call, Value codes, Constant scale, Constant zero) {
