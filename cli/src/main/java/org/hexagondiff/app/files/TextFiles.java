@@ -39,7 +39,8 @@ public final class TextFiles {
   /** Reads a file that is open already, and leaves it so. */
   public static byte[] bytes(Path file, InputStream in, int maxMegabytes) throws IOException {
     int limit = maxMegabytes << 20;
-    byte[] bytes = in.available() > limit ? null : in.readNBytes(limit + 1);
+    byte[] bytes =
+        Files.isRegularFile(file) && Files.size(file) > limit ? null : in.readNBytes(limit + 1);
     if (bytes == null || bytes.length > limit) {
       throw new InvalidInputException(
           file + ": the file may be at most " + maxMegabytes + " MB; split it into several");

@@ -21,6 +21,7 @@ import org.hexagondiff.app.ask.QuestionFlags;
 import org.hexagondiff.app.ask.Request;
 import org.hexagondiff.app.files.CsvTable;
 import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Numbers;
 
 /** One row of a list. A cell is checked when it is asked for, so a bad row spoils only itself. */
 public final class Instance {
@@ -106,7 +107,9 @@ public final class Instance {
       String flag = Option.TIMEOUT.flag;
       flags.add(
           flag,
-          isOverridden(Option.TIMEOUT) ? text(Option.TIMEOUT) : size("timeout").toPlainString());
+          isOverridden(Option.TIMEOUT)
+              ? text(Option.TIMEOUT)
+              : Numbers.nearest(size("timeout").doubleValue(), 15));
     }
     return flags;
   }
@@ -191,7 +194,11 @@ public final class Instance {
     String cell = cell(column.title);
     return switch (column.kind) {
       case MODEL, FILE -> List.of(resolve(cell));
-      case NUMBER -> List.of(size(column.title).toString());
+      // An axis may count from the end.
+      case NUMBER ->
+          List.of(
+              (column == Option.CLASS_AXIS ? number(column.title, cell) : size(column.title))
+                  .toString());
       case WORD, NAME -> List.of(cell);
       case SWITCH -> isOn(column.title) ? List.of("") : List.of();
       case LIMITS -> List.of(limits(column.title));

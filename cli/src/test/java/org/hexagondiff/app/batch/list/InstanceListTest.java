@@ -129,6 +129,12 @@ class InstanceListTest {
   }
 
   @Test
+  void aClassAxisMayCountFromTheEnd() throws IOException {
+    Instance row = read("id,first,second,property,class_axis\na,f,g,top1,-1.0").instances().get(0);
+    assertEquals(List.of("-1"), row.values(Option.CLASS_AXIS));
+  }
+
+  @Test
   void pointsOutAMisspeltColumn() throws IOException {
     assertEquals(List.of("arithmatic"), read(HEADER + ",arithmatic\n" + ROW).ignoredColumns());
   }
