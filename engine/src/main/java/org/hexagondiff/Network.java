@@ -54,18 +54,6 @@ public final class Network {
   }
 
   /**
-   * Reads an ONNX file and takes the named output as the network's.
-   *
-   * @param file the model
-   * @param output the name of one of the model's outputs
-   * @return the network
-   * @throws InvalidInputException as {@link #load(Path)} does, or if there is no such output
-   */
-  public static Network load(Path file, String output) {
-    return load(file, LoadOptions.defaults().withOutput(output));
-  }
-
-  /**
    * Reads an ONNX file with some inputs fixed or sized, or with one output chosen.
    *
    * @param file the model
@@ -171,11 +159,6 @@ public final class Network {
   /** {@return the first free input's element type, such as {@code float32}} */
   public String inputType() {
     return model.free().get(0).type();
-  }
-
-  /** {@return the first compared output's element type, or else that of the scores' input} */
-  public String outputType() {
-    return model.compared().isEmpty() ? inputType() : model.compared().get(0).type();
   }
 
   /** {@return a line for a person on each layer as read, the input first} */

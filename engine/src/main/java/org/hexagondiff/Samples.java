@@ -36,24 +36,6 @@ public final class Samples {
     this.notes = List.copyOf(notes);
   }
 
-  /** Copies samples that are in memory: at least one, and all of one size. */
-  public static Samples of(double[]... samples) {
-    if (samples.length == 0) {
-      throw new InvalidInputException("there are no samples");
-    }
-    int size = samples[0].length;
-    double[] values = new double[Math.multiplyExact(samples.length, size)];
-    for (int i = 0; i < samples.length; i++) {
-      if (samples[i].length != size) {
-        throw new InvalidInputException(
-            "one sample has " + size + " values but another has " + samples[i].length);
-      }
-      System.arraycopy(samples[i], 0, values, i * size, size);
-    }
-    return new Samples(
-        SampleRows.of(NumberArray.of(values, List.of(samples.length, size))), List.of());
-  }
-
   /** Copies a row-major array that holds one sample, or several along its first or batch axis. */
   public static Samples of(double[] values, List<Integer> shape, Network network) {
     return of(values, shape, List.of(), network);
@@ -110,14 +92,9 @@ public final class Samples {
         () -> new Samples(SampleFiles.read(file, inputs, rounding, noting), notes).fitFor(network));
   }
 
-  /** Reads a radius for each input, laid out as one sample. Decimals round up. */
-  public static double[] readRadii(Path file, Network network) {
-    Samples samples = read(file, network, RoundingMode.CEILING);
-    try {
-      return samples.asRadii();
-    } catch (InvalidInputException e) {
-      throw new InvalidInputException(file + ": " + e.getMessage(), e);
-    }
+  /** Reads radii, laid out as samples are. Decimals round up. */
+  public static Samples readRadii(Path file, Network network) {
+    return read(file, network, RoundingMode.CEILING);
   }
 
   /** Reads a CSV file with each input's {@code low} and {@code high}. Decimals round outward. */
@@ -156,20 +133,13 @@ public final class Samples {
     return all;
   }
 
-  /** Returns the only sample as a radius for each input, and refuses what cannot be one. */
+  /** Returns the only sample as a radius for each input, and refuses several. */
   public double[] asRadii() {
     if (count() > 1) {
       throw new InvalidInputException(
           "there are " + count() + " rows of radii, but one serves all samples");
     }
-    double[] radii = get(0);
-    for (int i = 0; i < radii.length; i++) {
-      if (!(radii[i] >= 0 && Double.isFinite(radii[i]))) {
-        throw new InvalidInputException(
-            "the radius of input " + i + " must be finite and not negative");
-      }
-    }
-    return radii;
+    return get(0);
   }
 
   /** Returns a line for a person on each part of the file that was left out or interpreted. */

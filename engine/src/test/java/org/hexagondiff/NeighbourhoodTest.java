@@ -56,7 +56,7 @@ class NeighbourhoodTest {
             () -> NONE.withDirections(new double[3]).around(two),
             () -> NONE.withScale(Double.MAX_VALUE).around(two),
             () -> NONE.between(two, new double[3]),
-            () -> NONE.between(Samples.of(two)),
+            () -> NONE.between(Samples.of(two, List.of(2), Network.builder(2).relu().build())),
             () -> Region.union(List.of(NONE.withShift(1).around(two))))) {
       assertThrows(InvalidInputException.class, bad::run);
     }

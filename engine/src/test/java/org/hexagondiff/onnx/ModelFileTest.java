@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,8 +84,10 @@ class ModelFileTest {
     sketch.graph.addOutput(Sketch.port("t0", FLOAT, 1));
     Path file = sketch.save(folder);
     assertEquals(2, Network.load(file).outputSize());
-    assertDoubles(Network.load(file, "t0"));
-    assertThrows(InvalidInputException.class, () -> Network.load(file, "absent"));
+    assertDoubles(Network.load(file, LoadOptions.defaults().withOutput("t0")));
+    assertThrows(
+        InvalidInputException.class,
+        () -> Network.load(file, LoadOptions.defaults().withOutput("absent")));
   }
 
   private static Sketch external(String location, long offset) {

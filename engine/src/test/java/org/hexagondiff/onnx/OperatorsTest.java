@@ -118,7 +118,7 @@ class OperatorsTest {
   private static void assertAgrees(OnnxTensor expected, Network network, double[] input) {
     assertEquals(Arrays.toString(expected.getInfo().getShape()), network.outputShape().toString());
     double[] output = network.evaluate(input);
-    boolean codes = network.outputType().equals("uint8");
+    boolean codes = network.outputs().get(0).type().equals("uint8");
     for (int j = 0; j < output.length; j++) {
       double value =
           codes

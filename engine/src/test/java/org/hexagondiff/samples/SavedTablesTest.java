@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Neighbourhood;
 import org.hexagondiff.Network;
 import org.hexagondiff.Region;
 import org.hexagondiff.Samples;
@@ -139,11 +140,14 @@ class SavedTablesTest {
   void radiiRoundUpInARowOrAColumn() throws IOException {
     for (String text :
         List.of("0.3,0", "radius/0.3/0", ",0/0,0.3/1,0", ",0/input_1,0/input_0,0.3")) {
-      assertArrayEquals(
-          new double[] {Math.nextUp(0.3), 0}, Samples.readRadii(write(text), TWO_INPUTS));
+      assertArrayEquals(new double[] {Math.nextUp(0.3), 0}, radii(text));
     }
-    assertRefused("input 1", () -> Samples.readRadii(write("0.5,-0.5"), TWO_INPUTS));
-    assertRefused("2 rows of radii", () -> Samples.readRadii(write("0.5,0/0,0.5"), TWO_INPUTS));
+    assertRefused("input 1", () -> Neighbourhood.none().withRadii(radii("0.5,-0.5")));
+    assertRefused("2 rows of radii", () -> radii("0.5,0/0,0.5"));
+  }
+
+  private double[] radii(String text) throws IOException {
+    return Samples.readRadii(write(text), TWO_INPUTS).asRadii();
   }
 
   private static String counting(int start, int count) {

@@ -96,17 +96,19 @@ public final class Around {
 
   Neighbourhood neighbourhood(Network network, RequestListener listener) {
     Neighbourhood neighbourhood = sized;
-    if (flags.has("--along")) {
-      double[][] directions = flags.samples("--along", network, listener).toArray();
-      try {
-        neighbourhood = neighbourhood.withDirections(directions);
-      } catch (InvalidInputException e) {
-        throw new InvalidInputException(
-            flags.text("--along").orElseThrow() + ": " + e.getMessage(), e);
+    for (String flag : List.of("--along", "--radii")) {
+      if (flags.has(flag)) {
+        Samples read = flags.samples(flag, network, listener);
+        try {
+          neighbourhood =
+              flag.equals("--along")
+                  ? neighbourhood.withDirections(read.toArray())
+                  : neighbourhood.withRadii(read.asRadii());
+        } catch (InvalidInputException e) {
+          throw new InvalidInputException(
+              flags.text(flag).orElseThrow() + ": " + e.getMessage(), e);
+        }
       }
-    }
-    if (flags.has("--radii")) {
-      neighbourhood = neighbourhood.withRadii(flags.radii("--radii", network));
     }
     return neighbourhood;
   }

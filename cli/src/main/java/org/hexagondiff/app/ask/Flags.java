@@ -144,11 +144,10 @@ public class Flags {
   }
 
   Samples samples(String name, Network network, RequestListener listener) {
-    return noted(Samples.read(path(name).orElseThrow(), network), listener);
-  }
-
-  double[] radii(String name, Network network) {
-    return Samples.readRadii(path(name).orElseThrow(), network);
+    Path file = path(name).orElseThrow();
+    return noted(
+        name.equals("--radii") ? Samples.readRadii(file, network) : Samples.read(file, network),
+        listener);
   }
 
   Region ranges(Network network) {

@@ -48,13 +48,6 @@ final class MemoryFlags extends Flags {
   }
 
   @Override
-  double[] radii(String name, Network network) {
-    return arrays.containsKey(name)
-        ? named(name, () -> held(name, network).asRadii())
-        : super.radii(name, network);
-  }
-
-  @Override
   Region ranges(Network network) {
     String name = "--ranges";
     return arrays.containsKey(name)

@@ -89,17 +89,7 @@ public final class ModelFlags {
 
   /** Pairs two networks that fit. They are matched within the first call's time limit. */
   public static Models match(String firstName, Network first, String secondName, Network second) {
-    requireEqual(firstName, first.inputSize(), secondName, second.inputSize(), "inputs");
-    requireEqual(firstName, first.outputSize(), secondName, second.outputSize(), "outputs");
     return new Models(
         firstName, first, secondName, second, NetworkPair.prepareOnDemand(first, second));
-  }
-
-  private static void requireEqual(
-      String first, int ofFirst, String second, int ofSecond, String kind) {
-    if (ofFirst != ofSecond) {
-      throw new InvalidInputException(
-          first + " has " + ofFirst + " " + kind + ", but " + second + " has " + ofSecond);
-    }
   }
 }

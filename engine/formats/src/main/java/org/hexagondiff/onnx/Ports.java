@@ -57,14 +57,8 @@ final class Ports {
     return new ModelPort(name, value.type().toString(), shape, use, keys);
   }
 
-  /** A port that was not lowered, as the file declares it. A dynamic axis counts as 1. */
   static ModelPort declared(Wire.Port port, Use use) {
-    Wire.TensorType tensor = port.getType().getTensor();
-    List<Integer> shape =
-        tensor.getShape().getDimensionList().stream()
-            .map(axis -> (int) Math.min(Integer.MAX_VALUE, Math.max(1, axis.getSize())))
-            .toList();
-    return new ModelPort(port.getName(), typeName(tensor.getElement()), shape, use, List.of());
+    return input(port).unsized(use);
   }
 
   private static String typeName(int code) {

@@ -3,6 +3,7 @@ package org.hexagondiff.samples;
 import java.nio.ByteBuffer;
 import java.util.Locale;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.tensor.FloatFormat;
 
 /** The element types of a .npy file, by NumPy's letter and size in bytes. */
 enum NpyType {
@@ -35,7 +36,7 @@ enum NpyType {
   double get(ByteBuffer data, int element) {
     int at = element * bytes();
     return switch (this) {
-      case F2 -> half(data.getShort(at));
+      case F2 -> FloatFormat.FLOAT16.decode(data.getShort(at));
       case F4 -> data.getFloat(at);
       case F8 -> data.getDouble(at);
       case I1 -> data.get(at);
@@ -46,17 +47,5 @@ enum NpyType {
       case U2 -> Short.toUnsignedInt(data.getShort(at));
       case U4 -> (double) Integer.toUnsignedLong(data.getInt(at));
     };
-  }
-
-  private static double half(short bits) {
-    int exponent = (bits >> 10) & 0x1f;
-    int fraction = bits & 0x3ff;
-    double magnitude =
-        switch (exponent) {
-          case 0 -> Math.scalb((double) fraction, -24);
-          case 0x1f -> fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
-          default -> Math.scalb((double) (fraction | 0x400), exponent - 25);
-        };
-    return bits < 0 ? -magnitude : magnitude;
   }
 }

@@ -28,11 +28,6 @@ public final class SampleRows {
     this.parts = parts;
   }
 
-  /** Takes each row of a matrix as a sample. */
-  public static SampleRows of(NumberArray matrix) {
-    return new SampleRows(List.of(new Part(matrix, matrix.shape().get(0), matrix.shape().get(1))));
-  }
-
   /** Cuts arrays that each run through all of a model's free inputs, one after another. */
   static SampleRows of(List<NumberArray> arrays, List<ModelPort> inputs) {
     ModelPort input = joined(inputs);
@@ -51,7 +46,9 @@ public final class SampleRows {
         values.put(rows.get(sample));
       }
     }
-    return of(NumberArray.ofDoubles(all, List.of((int) size / input.size(), input.size())));
+    List<Integer> shape = List.of((int) size / input.size(), input.size());
+    return new SampleRows(
+        List.of(new Part(NumberArray.ofDoubles(all, shape), shape.get(0), input.size())));
   }
 
   /** Cuts one such array. If there are labels, they name the values of each of its rows. */

@@ -202,9 +202,7 @@ public final class InputPorts {
       if (free.containsKey(name) || fixed.containsKey(name)) {
         described.add(shapes.port(port, free.containsKey(name) ? Use.FREE : Use.FIXED));
       } else {
-        List<DeclaredInput.Axis> axes = port.axes() == null ? List.of() : port.axes();
-        List<Integer> shape = axes.stream().map(axis -> Math.max(1, axis.size())).toList();
-        described.add(new ModelPort(name, port.type(), shape, Use.UNUSED, List.of()));
+        described.add(port.unsized(Use.UNUSED));
       }
     }
     return List.copyOf(described);
