@@ -46,6 +46,17 @@ def test_each_sample_has_its_result(pair, samples):
     assert pair.check(around=samples[0], radius=1e300, top1=True, timeout=0).bound is None
 
 
+def test_top1_names_the_row_that_changes_class(checkout):
+    first, second = (
+        checkout / "testdata/faults/top1_rows" / f"{n}.onnx" for n in ("first", "second")
+    )
+    pair, x = hd.Pair(first, second), np.array([[5, 0, 0], [1, 1e-3, 2e-3]], dtype=np.float32)
+    witness = pair.check(around=x, radius=0, top1=True).counterexample
+    assert (witness.row, witness.labels) == ((1,), ("0", "1"))
+    assert run(second, {"x": witness.input}).argmax(1)[witness.row] == 1
+    assert pair.check(around=x, radius=0, top1=True, class_axis=0).verdict == "equivalent"
+
+
 def test_regions_in_memory_equal_those_in_files(pair, samples, tmp_path):
     x, radii = samples[0].astype(np.float64), np.linspace(0, 1 / 64, 64, endpoint=False)
 

@@ -211,6 +211,10 @@ class PropertyMeaningTest {
     assertEquals(
         Verdict.DIFFERENT,
         pair(named("a", "b"), named("b", "a")).verify(SURE, close, OPTIONS).verdict());
+    for (Sketch turned : List.of(named("b:0", "a:0"), named("c", "a"))) {
+      assertEquals(
+          Verdict.DIFFERENT, pair(named("a", "b"), turned).verify(SURE, close, OPTIONS).verdict());
+    }
     Sketch joined = scores().then("Neg").node("Concat", "x", LAST, with("axis", 1));
     for (Sketch second : List.of(named("c", "d"), joined)) {
       assertRefused(
@@ -242,7 +246,9 @@ class PropertyMeaningTest {
     for (UnaryOperator<Sketch> stem : stems) {
       NetworkPair pair = pair(stem.apply(scores()), stem.apply(scores()).then("Mul", 1.25));
       assertEquals(
-          Verdict.EQUIVALENT, pair.verify(line, Property.allClose(1e-6, 0.25), OPTIONS).verdict());
+          Verdict.EQUIVALENT,
+          pair.verify(line, Property.allClose(1e-6, 0.25), OPTIONS.withArithmetic(Arithmetic.REAL))
+              .verdict());
       // A fifth of the second's output would be enough.
       assertEquals(
           Verdict.DIFFERENT, pair.verify(line, Property.allClose(0.9, 0.24), OPTIONS).verdict());

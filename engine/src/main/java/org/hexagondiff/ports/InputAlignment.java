@@ -119,7 +119,7 @@ final class InputAlignment {
             + (text(ours) + ", and the second " + text(theirs)));
   }
 
-  private static String text(List<ModelPort> ports) {
+  static String text(List<ModelPort> ports) {
     List<String> texts = new ArrayList<>();
     for (ModelPort port : ports) {
       String unread = port.use() == ModelPort.Use.UNUSED ? " (not read)" : "";

@@ -1,11 +1,13 @@
 package org.hexagondiff.ports;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.hexagondiff.graph.Graph;
@@ -15,7 +17,6 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
-import org.hexagondiff.tensor.Names;
 
 /** Sets two models' ports against each other: by name if they have the same ones, else in order. */
 public final class PortAlignment {
@@ -24,7 +25,7 @@ public final class PortAlignment {
   /** The second model, with its inputs and outputs in the first's order. */
   public static Model of(Model first, Model second) {
     List<ModelPort> inputs = InputAlignment.of(first, second);
-    List<ModelPort> outputs = matched(first.compared(), second.compared(), "output");
+    List<ModelPort> outputs = matched(first.compared(), second.compared());
     requireSame("inputs", first.graph().inputSize(), second.graph().inputSize());
     requireSame("outputs", first.graph().outputSize(), second.graph().outputSize());
     if (inputs.equals(second.free()) && outputs.equals(second.compared())) {
@@ -47,32 +48,33 @@ public final class PortAlignment {
     }
   }
 
-  static List<ModelPort> matched(List<ModelPort> ours, List<ModelPort> theirs, String kind) {
+  /** Their outputs in our order: each beside its namesake, and the rest as they come. */
+  private static List<ModelPort> matched(List<ModelPort> ours, List<ModelPort> theirs) {
     if (ours.size() < 2 || theirs.size() < 2) {
       return theirs;
     }
-    List<String> ourNames = ours.stream().map(ModelPort::name).toList();
-    List<String> theirNames = theirs.stream().map(ModelPort::name).toList();
-    List<ModelPort> matched =
-        Set.copyOf(ourNames).equals(Set.copyOf(theirNames))
-            ? ourNames.stream().map(name -> theirs.get(theirNames.indexOf(name))).toList()
-            : theirs;
-    boolean fit = ours.size() == matched.size();
-    for (int k = 0; fit && k < ours.size(); k++) {
-      int namesake = ourNames.indexOf(matched.get(k).name());
-      fit = ours.get(k).size() == matched.get(k).size() && (namesake < 0 || namesake == k);
+    Map<Integer, ModelPort> named = new HashMap<>();
+    Deque<ModelPort> rest = new ArrayDeque<>();
+    for (int j = 0; j < theirs.size(); j++) {
+      int k = InputAlignment.find(ours, theirs.get(j).name());
+      if (k >= 0 && InputAlignment.find(theirs, ours.get(k).name()) == j) {
+        named.put(k, theirs.get(j));
+      } else {
+        rest.add(theirs.get(j));
+      }
     }
-    if (!fit) {
-      throw new Refusal(
-          ("the networks' " + kind + "s do not correspond: the first has " + text(ours))
-              + (", and the second " + text(theirs)));
+    List<ModelPort> matched = new ArrayList<>();
+    for (int k = 0; k < ours.size(); k++) {
+      ModelPort port = named.containsKey(k) ? named.get(k) : rest.poll();
+      if (port == null || port.size() != ours.get(k).size() || ours.size() != theirs.size()) {
+        throw new Refusal(
+            ("the networks' outputs do not correspond: the first has " + InputAlignment.text(ours))
+                + (", and the second " + InputAlignment.text(theirs) + "; choose one of each"),
+            Refusal.Needs.OUTPUT);
+      }
+      matched.add(port);
     }
     return matched;
-  }
-
-  private static String text(List<ModelPort> ports) {
-    return String.join(
-        ", ", ports.stream().map(port -> Names.quoted(port.name()) + " " + port.shape()).toList());
   }
 
   /** For each element of the ports in the wanted order, its place in the given order. */

@@ -25,7 +25,8 @@ public final class ComparedOutputs {
     Set<Integer> renamedSizes = new HashSet<>();
     for (int k = 0; k < ours.size(); k++) {
       ModelPort port = ours.get(k);
-      if (!port.name().equals(theirs.get(k).name()) && !renamedSizes.add(port.size())) {
+      boolean named = ModelPort.stem(port.name()).equals(ModelPort.stem(theirs.get(k).name()));
+      if (!named && !renamedSizes.add(port.size())) {
         throw unmatched(ours, theirs);
       }
       requireAlike(port, theirs.get(k));

@@ -69,6 +69,20 @@ class QuestionColumnsTest {
     batch(2, "--resume", "--shape=a=1x2", fix, "--output=sum");
   }
 
+  /** The second model scales the last column by 1.25, which can change only a row's class. */
+  @Test
+  void theClassAxisIsPartOfTheQuestion() throws IOException {
+    copy("faults/top1_rows_different");
+    write("x.csv", "5,2,1,2");
+    write("y.csv", "5,4.5,1,2");
+    writeList(
+        "property,radius,around,class_axis", "top1,0,x.csv,", "top1,0,y.csv,0", "top1,0,y.csv,-1");
+    batch(0);
+    assertEquals(
+        List.of("equivalent", "equivalent", "different"), Invocation.column(out, "verdict"));
+    batch(2, "--resume", "--class-axis=0");
+  }
+
   /** The first model's outputs are probabilities, which as logits never reach 0.9. */
   @Test
   void aPremiseThatIsNeverMetIsTold() throws IOException {
