@@ -160,13 +160,14 @@ class SampleFilesTest {
 
   @Test
   void aColumnThatNamesAnotherInputIsRefused() throws IOException {
-    Path file = Files.writeString(folder.resolve("s.csv"), "b,c\n0.5,0.25\n");
+    Path file = Files.writeString(folder.resolve("s.csv"), "b (km/h),c\n0.5,0.25\n");
     List<ModelPort> inputs = List.of(input("a", 1), input("b", 1));
     Refusal refusal =
         assertThrows(
             Refusal.class,
             () -> SampleFiles.read(file, inputs, RoundingMode.HALF_EVEN, notes::add));
-    assertTrue(refusal.getMessage().startsWith("'b' stands in the place"), refusal.getMessage());
+    assertTrue(
+        refusal.getMessage().startsWith("'b (km/h)' stands in the place"), refusal.getMessage());
   }
 
   @Test

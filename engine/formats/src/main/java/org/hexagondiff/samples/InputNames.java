@@ -16,6 +16,8 @@ import org.hexagondiff.tensor.Names;
 final class InputNames {
   private static final Pattern NUMBERED = Pattern.compile("(.+?)[_. \\[]?(\\d{1,9})]?");
 
+  private static final Pattern AFTER_WORD = Pattern.compile("[_ (\\[].*");
+
   /** The label at a place, which names an input, and perhaps a value of it by its number. */
   private record Named(int place, int input, int number) {}
 
@@ -61,6 +63,8 @@ final class InputNames {
     for (int input = 0; input < inputs.size(); input++) {
       for (int end = place + inputs.get(input).size(); place < end; place++) {
         int named = named(labels.get(place), place).input;
+        // A unit may follow the name, as in "speed (km/h)" and "angle_deg".
+        named = named >= 0 ? named : input(AFTER_WORD.matcher(labels.get(place)).replaceFirst(""));
         if (named >= 0 && named != input) {
           throw new Refusal(
               (Names.quoted(labels.get(place)) + " stands in the place of the input ")
