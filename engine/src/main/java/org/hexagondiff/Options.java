@@ -7,13 +7,14 @@ import java.util.function.Consumer;
 import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.query.Case;
+import org.hexagondiff.search.Observer;
 import org.hexagondiff.search.Request;
 import org.hexagondiff.search.Route;
 import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
 /** The limits and switches of one call. Immutable: each {@code with} method returns a copy. */
-public final class Options {
+public final class Options implements Cloneable {
   private static final int MAX_THREADS = 1024;
 
   @Nullable Duration timeout;
@@ -29,7 +30,7 @@ public final class Options {
   @Nullable Part part;
   int mostOpen = Integer.MAX_VALUE;
   long onlyEvaluations;
-  double @Nullable [] counterexample;
+  Observer observer = Observer.NONE;
 
   private Options() {}
 
@@ -129,10 +130,9 @@ public final class Options {
     return copy;
   }
 
-  /** For tests: throws at the first step of the search that excludes this violating input. */
-  Options tracking(double[] input) {
+  Options observed(Observer tracker) {
     Options copy = copy();
-    copy.counterexample = input;
+    copy.observer = tracker;
     return copy;
   }
 
@@ -164,26 +164,15 @@ public final class Options {
             ? null
             : (subproblems, open, bound, found) ->
                 hearer.accept(Progress.of(quota, subproblems, open, bound, found)),
-        counterexample);
+        observer);
   }
 
   private Options copy() {
-    Options copy = new Options();
-    copy.timeout = timeout;
-    copy.threads = threads;
-    copy.maxSubproblems = maxSubproblems;
-    copy.attack = attack;
-    copy.optimisation = optimisation;
-    copy.neuronSplits = neuronSplits;
-    copy.arithmetic = arithmetic;
-    copy.arithmeticNamed = arithmeticNamed;
-    copy.cancellation = cancellation;
-    copy.listener = listener;
-    copy.part = part;
-    copy.mostOpen = mostOpen;
-    copy.onlyEvaluations = onlyEvaluations;
-    copy.counterexample = counterexample;
-    return copy;
+    try {
+      return (Options) clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   private static void require(boolean condition, String message) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.hexagondiff.search.schedule.InOrder;
 import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,7 @@ public final class Survey {
 
   private final int total;
   private final List<Brief> briefs = new ArrayList<>();
-  private Tally answered = Tally.EMPTY;
+  private final int[] counts = new int[Verdict.values().length];
   private final Map<String, Integer> kernels = new TreeMap<>();
   private final Map<String, Integer> notes = new LinkedHashMap<>();
   private int vacuous;
@@ -95,18 +96,13 @@ public final class Survey {
   }
 
   private static Options reporting(Options options, Listener listener, int index) {
-    return options.withListener(
-        progress -> {
-          listener.progress(index, progress);
-          if (options.listener != null) {
-            options.listener.accept(progress);
-          }
-        });
+    Consumer<Progress> own = progress -> listener.progress(index, progress);
+    return options.withListener(options.listener == null ? own : own.andThen(options.listener));
   }
 
   private void add(Entry entry) {
     Result result = entry.answer().result();
-    answered = answered.plus(result.verdict());
+    counts[result.verdict().ordinal()]++;
     briefs.add(new Brief(entry.index(), result.verdict(), result.found(), result.bound()));
     bound = Math.max(bound, boundOf(result));
     if (result.found().orElse(-1) > found.orElse(-1)) {
@@ -129,7 +125,9 @@ public final class Survey {
 
   /** Returns the count of each verdict. A region that was left out counts as unknown. */
   public Tally tally() {
-    return new Tally(answered.equivalent(), answered.different(), answered.unknown() + leftOut());
+    int proved = counts[Verdict.EQUIVALENT.ordinal()];
+    int refuted = counts[Verdict.DIFFERENT.ordinal()];
+    return new Tally(proved, refuted, total - proved - refuted);
   }
 
   /** Returns the verdict and figures of each region that was asked, in order. */
@@ -139,12 +137,15 @@ public final class Survey {
 
   /** Returns how many regions had not begun when the survey was cancelled. */
   public int leftOut() {
-    return total - answered.total();
+    return total - briefs.size();
   }
 
   /** Returns the verdict on the union of the regions. */
   public Verdict verdict() {
-    return tally().verdict();
+    Tally tally = tally();
+    return tally.different() > 0
+        ? Verdict.DIFFERENT
+        : tally.unknown() > 0 ? Verdict.UNKNOWN : Verdict.EQUIVALENT;
   }
 
   /** Returns why the verdict is unknown, and nothing for the other verdicts. */
@@ -157,9 +158,7 @@ public final class Survey {
 
   /** Returns the proven limit of the difference over all the regions, if each has one. */
   public OptionalDouble bound() {
-    return leftOut() == 0 && Double.isFinite(bound)
-        ? OptionalDouble.of(bound)
-        : OptionalDouble.empty();
+    return leftOut() == 0 ? Result.ifFinite(bound) : OptionalDouble.empty();
   }
 
   /** Returns the largest difference seen, if any input was tried. */

@@ -22,6 +22,7 @@ import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.Outcome;
 import org.hexagondiff.search.Prover;
 import org.hexagondiff.search.Request;
+import org.hexagondiff.search.Tracker;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -53,7 +54,7 @@ class TrackedSearchTest {
       if (found > 1e-6) {
         Property property = Property.epsilon(0.999 * found, norm);
         subproblems += track(worst, seed, options -> pair.verify(region, property, options));
-        pair.bound(region, norm, 0, ATTACK.tracking(worst));
+        pair.bound(region, norm, 0, ATTACK.observed(new Tracker(worst)));
       }
     }
     assertTrue(subproblems > 2L * PAIRS);
@@ -177,7 +178,7 @@ class TrackedSearchTest {
     AssertionError lost =
         assertThrows(
             AssertionError.class,
-            () -> pair.verify(box, Property.top1(), PROVER.tracking(box.lower(0))));
+            () -> pair.verify(box, Property.top1(), PROVER.observed(new Tracker(box.lower(0)))));
     assertTrue(String.valueOf(lost.getMessage()).startsWith("closing excludes"));
   }
 
@@ -205,7 +206,7 @@ class TrackedSearchTest {
 
   /** Tracks the input through one of the modes, and through every part of a division. */
   private static long track(double[] input, int seed, Function<Options, Result> ask) {
-    Options mode = MODES.get(seed % MODES.size()).tracking(input);
+    Options mode = MODES.get(seed % MODES.size()).observed(new Tracker(input));
     Result whole = ask.apply(mode.untilOpen(1000));
     assertNotEquals(Verdict.EQUIVALENT, whole.verdict(), "seed " + seed);
     if (!whole.open.isEmpty()) {

@@ -23,7 +23,7 @@ import picocli.CommandLine.Model.CommandSpec;
 class ReleasedSurfaceTest {
   private static final String PAIR = "mlp_relu_fp16w";
 
-  /** Each line is a class, and a tab, and its declaration or that of a member. */
+  /** Each line is a class that its docs show, a tab, and its declaration or a shown member's. */
   @Test
   void publicSignaturesRemain() throws Exception {
     List<String> lost = new ArrayList<>();

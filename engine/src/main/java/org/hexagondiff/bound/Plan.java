@@ -1,6 +1,5 @@
 package org.hexagondiff.bound;
 
-import java.util.Arrays;
 import org.hexagondiff.bound.forward.CostModel;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.pair.Pair;
@@ -27,14 +26,7 @@ public final class Plan {
    * @param runtime what the bounds cover besides real numbers
    */
   public Plan(Pair pair, int[] wanted, int modelled, RuntimeModel runtime) {
-    this(pair, wanted, 0, modelled, runtime);
-  }
-
-  /** The same, where the tensors before {@code firstModelled} only shape the region. */
-  public Plan(Pair pair, int[] wanted, int firstModelled, int modelled, RuntimeModel runtime) {
-    boolean[] inRuntime = new boolean[pair.nodes().size()];
-    Arrays.fill(inRuntime, firstModelled, modelled, true);
-    layout = new Layout(pair, ancestors(pair, wanted), inRuntime, runtime);
+    layout = new Layout(pair, ancestors(pair, wanted), modelled, runtime);
     costs = new CostModel(layout);
     forced = null;
   }

@@ -196,14 +196,6 @@ public final class Workspace {
     return layout.pair.nodes().get(last).name();
   }
 
-  /**
-   * For tests: names the first range, gbound or dbound of the last pass that excludes these values
-   * of the pair's tensors, or returns null if none does.
-   */
-  public @Nullable String excludes(double[][] values) {
-    return Exclusions.first(state, values);
-  }
-
   /** Whether the last pass bounded its rows within the splits, and not over the whole box. */
   public boolean isCut() {
     return tightening.isCut();

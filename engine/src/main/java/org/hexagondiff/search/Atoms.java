@@ -143,10 +143,6 @@ final class Atoms {
     goal.condition().critical(bounds, threshold, expand, critical);
   }
 
-  boolean besideChoice(int atom) {
-    return goal.condition().besideChoice(atom);
-  }
-
   /** Where the listed atom with the highest bound attains it. */
   double[] worstPeak(MutableIntList atoms) {
     int worst = atoms.get(0);

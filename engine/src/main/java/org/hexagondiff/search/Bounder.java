@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class Bounder implements Criterion.Root {
   final Workspace workspace;
   final Atoms atoms;
-  private final Target target;
+  final Target target;
   private final WorkerMemory memory;
-  private final SearchState state;
-  private final SearchState.Account account;
-  private final @Nullable Tracker tracker;
+  final SearchState state;
+  final SearchState.Account account;
+  private final Observer observer;
 
-  Bounder(Target target, WorkerMemory memory, SearchState state, @Nullable Tracker tracker) {
-    this.tracker = tracker;
+  Bounder(Target target, WorkerMemory memory, SearchState state, Observer observer) {
+    this.observer = observer;
     this.target = target;
     this.memory = memory;
     this.state = state;
@@ -37,24 +37,22 @@ final class Bounder implements Criterion.Root {
 
   /** Finds the subproblem's gbounds and dbounds. */
   Pass linearize(Subproblem subproblem) {
-    return tracked(subproblem.piece(), pass(subproblem));
+    return observed(subproblem.piece(), pass(subproblem));
   }
 
   /** Repeats a root's pass, with gradient steps for the rows of every gbound. */
   Pass optimiseGbounds(Piece root, int steps) {
-    return tracked(root, workspace.optimiseGbounds(root.lower(), root.upper(), steps));
+    return observed(root, workspace.optimiseGbounds(root.lower(), root.upper(), steps));
   }
 
-  private Pass tracked(Piece piece, Pass pass) {
-    if (tracker != null) {
-      tracker.checkPass(piece, pass, workspace);
-    }
+  private Pass observed(Piece piece, Pass pass) {
+    observer.passed(piece, pass, workspace);
     return pass;
   }
 
   /** Repeats a root's pass, with the rows that it left out for the sake of an early bound. */
   Pass fullRoot(Piece root) {
-    return tracked(root, workspace.root(root.lower(), root.upper()));
+    return observed(root, workspace.root(root.lower(), root.upper()));
   }
 
   /** Only in the maximum norm do later bounds replace all that the first one books. */
@@ -62,7 +60,7 @@ final class Bounder implements Criterion.Root {
     if (state.seeksMaximumNorm()) {
       Pass pass = workspace.quickRoot(root.lower(), root.upper());
       if (workspace.wasCutShort()) {
-        state.noteCutShort();
+        state.cutShort = true;
       }
       if (pass != Pass.OVERFLOW || !workspace.isRough()) {
         return pass;
@@ -133,13 +131,7 @@ final class Bounder implements Criterion.Root {
 
   void optimiseBlock(Piece piece, int from, @Nullable Tuning warm, int steps, double threshold) {
     atoms.optimiseBlock(atoms.critical, from, piece.splits(), warm, steps, threshold);
-    track(piece);
-  }
-
-  private void track(Piece piece) {
-    if (tracker != null) {
-      tracker.checkAtoms(piece, atoms);
-    }
+    observer.bounded(piece, atoms);
   }
 
   /** Saves the gbounds of the last pass, for the subproblem's parts. */
@@ -150,7 +142,7 @@ final class Bounder implements Criterion.Root {
 
   /** Closes the atoms that are below the threshold, and lists the open and critical ones anew. */
   void review(Piece piece, double threshold) {
-    track(piece);
+    observer.bounded(piece, atoms);
     for (int k = 0; k < atoms.open.size(); k++) {
       if (atoms.bound(atoms.open.get(k)) < threshold) {
         close(atoms.open.get(k));
@@ -164,9 +156,5 @@ final class Bounder implements Criterion.Root {
     if (state.distance != null) {
       account.close(atom, atoms.bound(atom));
     }
-  }
-
-  void closeUnbounded() {
-    account.closeUnbounded();
   }
 }

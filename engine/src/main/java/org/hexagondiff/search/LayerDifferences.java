@@ -68,11 +68,8 @@ public final class LayerDifferences {
     double[] bounds = bounds(target, boxes, rows);
     List<Entry> entries = new ArrayList<>();
     for (int k = 0; k <= twins.size(); k++) {
-      entries.add(
-          new Entry(
-              k == twins.size() ? "output" : pair.nodes().get(twins.get(k).first()).name(),
-              found[k],
-              bounds[k]));
+      String name = k == twins.size() ? "output" : pair.nodes().get(twins.get(k).first()).name();
+      entries.add(new Entry(name, found[k], bounds[k]));
     }
     return entries;
   }

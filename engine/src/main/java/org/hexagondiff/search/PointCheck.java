@@ -20,16 +20,14 @@ final class PointCheck {
 
   private static final int STEPS = 10;
 
-  private final Target target;
   private final SearchState state;
   private final Bounder bounder;
   private final AttackSchedule attacks;
   private long seen;
   private long due = FIRST;
 
-  PointCheck(Target target, SearchState state, Bounder bounder, AttackSchedule attacks) {
-    this.target = target;
-    this.state = state;
+  PointCheck(Bounder bounder, AttackSchedule attacks) {
+    state = bounder.state;
     this.bounder = bounder;
     this.attacks = attacks;
   }
@@ -52,7 +50,7 @@ final class PointCheck {
     double bound;
     if (seen >= POINT_PATIENCE && piece.widest() < 0) {
       bound = subproblem.bound();
-    } else if (target.plan.spellsOutRounding() && target.runtime.isExact()) {
+    } else if (bounder.target.plan.spellsOutRounding() && bounder.target.runtime.isExact()) {
       // A centre may be a tie of some rounding, which says nothing of the points around it.
       return false;
     } else {

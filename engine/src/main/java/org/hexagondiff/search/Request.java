@@ -14,9 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param routes the parts of the cases that are asked about
  * @param gap where epsilon is infinite, how far above the difference found the bound may end,
  *     relative
- * @param counterexample for tests: a violating input, which no step of the search may exclude
  */
-@SuppressWarnings("ArrayRecordComponent")
 public record Request(
     @Nullable Prefix prefix,
     List<Case> cases,
@@ -25,21 +23,21 @@ public record Request(
     Quota quota,
     Techniques techniques,
     @Nullable Listener listener,
-    double @Nullable [] counterexample) {
+    Observer observer) {
   public Violation violation() {
     return cases.get(0).violation();
   }
 
   /** The same question with other means. */
   Request with(Quota otherQuota, Techniques others) {
-    return new Request(prefix, cases, routes, gap, otherQuota, others, listener, counterexample);
+    return new Request(prefix, cases, routes, gap, otherQuota, others, listener, observer);
   }
 
   /** A question beside this one, about all of the same boxes. Nobody hears of its progress. */
   public Request seeking(Violation other, Quota limits) {
     List<Case> others = cases.stream().map(each -> new Case(each.box(), other)).toList();
     return new Request(
-        prefix, others, Route.roots(others.size()), 0, limits, techniques, null, null);
+        prefix, others, Route.roots(others.size()), 0, limits, techniques, null, Observer.NONE);
   }
 
   void report(long subproblems, long open, double bound, double found) {

@@ -24,6 +24,7 @@ final class SearchRun {
     this.target = target;
     this.request = request;
     state = new SearchState(target, request, findings);
+    request.observer().began(target, state);
     frontier = new Frontier<>(request.quota().bytes());
     supervisor = new Supervisor(request.quota(), findings::isRefuted, this::report);
     Map<Integer, List<Route>> roots = new TreeMap<>();
@@ -81,11 +82,11 @@ final class SearchRun {
           false,
           state.givenUp() == Ending.PRECISION && !overflows,
           Double.NaN,
-          overflows ? state.overflowing() : null);
+          overflows ? state.overflowing : null);
     }
     boolean oneBox = request.isOneWholeCase() && !state.measures();
     return new Prospects(
-        state.wasCutShort()
+        state.cutShort
             || forecast.converges(supervisor.jobs(), open, frontier.bound(), state.threshold()),
         false,
         oneBox ? Forecast.provedShare(open) : Double.NaN,

@@ -38,13 +38,17 @@ final class SearchState {
   /** The distance sought, or null for the other violations. */
   final Violation.@Nullable Distance distance;
 
+  /** The tensor that has left a root without a bound. */
+  volatile @Nullable String overflowing;
+
+  /** Whether a root's bound is mostly from intervals, and so says nothing of what is to come. */
+  volatile boolean cutShort;
+
   private final Target target;
   private final List<Account> accounts = new CopyOnWriteArrayList<>();
   private final double[] rootBounds;
   private int rootsLeft;
   private volatile @Nullable Ending givenUp;
-  private volatile @Nullable String overflowing;
-  private volatile boolean cutShort;
   private volatile double floor = Double.NEGATIVE_INFINITY;
 
   SearchState(Target target, Request request, Findings findings) {
@@ -63,7 +67,7 @@ final class SearchState {
 
   /** Whether the run narrows an interval, and so has no fixed epsilon. */
   boolean measures() {
-    return distance != null && distance.epsilon() == Double.POSITIVE_INFINITY;
+    return distance != null && distance.measures();
   }
 
   /** Whether the goal's atoms are the outputs' differences. */
@@ -76,10 +80,7 @@ final class SearchState {
     if (distance == null) {
       return Math.max(0, floor);
     }
-    double limit = distance.epsilon();
-    if (measures()) {
-      limit = findings.found() > 0 ? findings.found() * (1 + gap) : 0;
-    }
+    double limit = findings.accepted(distance, gap);
     return Math.max(
         floor, distance.metric() == Violation.Metric.L2 ? Math.nextDown(limit * limit) : limit);
   }
@@ -88,24 +89,6 @@ final class SearchState {
   synchronized void giveUp(double bound, Ending why) {
     givenUp = givenUp == Ending.OVERFLOW ? givenUp : why;
     floor = Math.max(floor, Math.nextUp(bound));
-  }
-
-  /** Notes the tensor that has left a root without a bound. */
-  void overflowed(String tensor) {
-    overflowing = tensor;
-  }
-
-  @Nullable String overflowing() {
-    return overflowing;
-  }
-
-  /** Notes a root whose bound is mostly from intervals, and so says nothing of what is to come. */
-  void noteCutShort() {
-    cutShort = true;
-  }
-
-  boolean wasCutShort() {
-    return cutShort;
   }
 
   @Nullable Ending givenUp() {

@@ -2,6 +2,7 @@ package org.hexagondiff.search;
 
 import java.util.List;
 import org.eclipse.collections.api.list.primitive.IntList;
+import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.optimise.Tuning;
 import org.hexagondiff.bound.stage.Snapshot;
@@ -28,15 +29,13 @@ final class Splitter {
 
   /** Makes one that adds what it cuts to {@code parts}. */
   Splitter(
-      Target target,
       Request.Techniques techniques,
-      SearchState state,
       Bounder bounder,
       AttackSchedule attacks,
       List<Subproblem> parts) {
-    this.target = target;
+    target = bounder.target;
     this.techniques = techniques;
-    this.state = state;
+    state = bounder.state;
     this.bounder = bounder;
     this.attacks = attacks;
     this.parts = parts;
@@ -46,8 +45,8 @@ final class Splitter {
 
   /** Halves the box along each of these inputs in turn, for all open atoms together. */
   void halve(Subproblem subproblem, IntList inputs) {
-    halve(
-        subproblem.piece(), inputs, 0, atoms.saveOpen(bounder.snapshot(subproblem)), atoms.bound());
+    ParentBounds known = atoms.saveOpen(bounder.snapshot(subproblem));
+    halve(subproblem.piece(), inputs, 0, known, atoms.bound());
   }
 
   private void halve(Piece piece, IntList inputs, int done, ParentBounds known, double bound) {
@@ -57,11 +56,6 @@ final class Splitter {
       halve(piece.half(inputs.get(done), false), inputs, done + 1, known, bound);
       halve(piece.half(inputs.get(done), true), inputs, done + 1, known, bound);
     }
-  }
-
-  private void halve(Piece piece, int input, ParentBounds known, double bound) {
-    parts.add(Subproblem.child(piece.half(input, false), known, Change.BOX, bound));
-    parts.add(Subproblem.child(piece.half(input, true), known, Change.BOX, bound));
   }
 
   /** Splits a step that leaves a mask undecided, and returns whether there was one. */
@@ -139,7 +133,7 @@ final class Splitter {
             && !target.plan.spellsOutRounding()
             && !cutsCanSettle();
     // An atom that holds is no violation yet if a disjunction beside it may fail.
-    boolean partial = attained && atoms.besideChoice(atom);
+    boolean partial = attained && atoms.goal().condition().besideChoice(atom);
     if (partial && !piece.expands()) {
       parts.add(Subproblem.child(piece.expanded(), known, Change.BOX, bound));
       return;
@@ -152,7 +146,7 @@ final class Splitter {
     if (sides.isEmpty()) {
       int input = partial ? piece.widest() : attained ? -1 : piece.steepest(slopes);
       if (input >= 0) {
-        halve(piece, input, known, bound);
+        halve(piece, IntArrayList.newListWith(input), 0, known, bound);
         return;
       }
       bounder.close(atom);

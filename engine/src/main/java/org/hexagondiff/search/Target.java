@@ -2,7 +2,6 @@ package org.hexagondiff.search;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.bound.Plan;
@@ -11,8 +10,10 @@ import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.property.Fingerprint;
@@ -42,10 +43,8 @@ final class Target {
   final Pair pair;
   final RuntimeModel runtime;
 
-  /** The pair with the layers that measure its distance, if there are any. */
-  final Pair bounded;
-
-  final Plan plan;
+  /** For the pair and the layers that measure its distance. Tests may put another in its place. */
+  Plan plan;
 
   /** Each output's difference and its negative; empty if the plan stops short of the outputs. */
   final List<Objective> differences = new ArrayList<>();
@@ -82,65 +81,36 @@ final class Target {
             new Objective(kind == Kind.RELATIVE ? form.plus(-rtol, modelled, j) : form));
       }
     }
-    if (kind == Kind.RELATIVE) {
-      List<Node> nodes = new ArrayList<>(pair.nodes());
-      nodes.add(new Node("size", new Layer.Nonlinear(x, first.outputSize(), Rectifier.ABS)));
-      bounded = new Pair(nodes, pair.twins(), pair.first(), pair.second());
-      plan = new Plan(bounded, new int[] {x, y, modelled}, modelled, runtime);
-      distance = Goal.anyOf(differences);
-      return;
-    }
-    if (kind == Kind.OUTPUTS || kind == Kind.LOGITS) {
-      bounded = pair;
-      plan = new Plan(pair, new int[] {x, y}, modelled, runtime);
-      distance = Goal.anyOf(differences);
-      return;
-    }
-    bounded = measured(kind == Kind.SQUARED ? Activations.SQUARE : Rectifier.ABS);
-    int last = bounded.nodes().size() - 1;
-    plan = new Plan(bounded, new int[] {last}, modelled, runtime);
-    Form sum = new Form(first.outputSize(), 0);
-    for (int j = 0; j < first.outputSize(); j++) {
-      sum.plus(1, last, j);
-    }
-    distance = Goal.anyOf(List.of(new Objective(sum)));
-  }
-
-  /** For tests: the same question, with passes that go another way. */
-  Target(Target same, Plan plan) {
-    first = same.first;
-    second = same.second;
-    pair = same.pair;
-    runtime = same.runtime;
-    bounded = same.bounded;
-    this.plan = plan;
-    differences.addAll(same.differences);
-    distance = same.distance;
-    fingerprint = same.fingerprint;
-    evaluationWork = same.evaluationWork;
-    rtol = same.rtol;
-  }
-
-  private Pair measured(Activation activation) {
-    int size = first.outputSize();
-    int[] starts = new int[size + 1];
-    Arrays.setAll(starts, j -> j);
-    double[] weights = new double[size];
-    Arrays.fill(weights, -1);
     List<Node> nodes = new ArrayList<>(pair.nodes());
+    int[] wanted = {x, y};
+    List<Objective> atoms = differences;
+    if (kind == Kind.RELATIVE) {
+      nodes.add(new Node("size", new Layer.Nonlinear(x, first.outputSize(), Rectifier.ABS)));
+      wanted = new int[] {x, y, modelled};
+    } else if (kind == Kind.ABSOLUTE || kind == Kind.SQUARED) {
+      atoms = List.of(addNorm(nodes, kind == Kind.SQUARED ? Activations.SQUARE : Rectifier.ABS));
+      wanted = new int[] {nodes.size() - 1};
+    }
+    Pair bounded = new Pair(nodes, pair.twins(), pair.first(), pair.second());
+    plan = new Plan(bounded, wanted, modelled, runtime);
+    distance = Goal.anyOf(atoms);
+  }
+
+  /** Adds the layers that put each difference through an activation, and returns their sum. */
+  private Objective addNorm(List<Node> nodes, Activation activation) {
+    int size = first.outputSize();
     int negated = nodes.size();
-    nodes.add(
-        new Node(
-            "negated",
-            new Layer.Sparse(
-                pair.first().output(),
-                starts,
-                Arrays.copyOf(starts, size),
-                weights,
-                new double[size])));
+    SparseRows rows = new SparseRows(new MemoryBudget(Long.MAX_VALUE / 2), size, size);
+    Form sum = new Form(size, 0);
+    for (int j = 0; j < size; j++) {
+      rows.term(j, -1);
+      rows.endRow(0);
+      sum.plus(1, negated + 2, j);
+    }
+    nodes.add(new Node("negated", rows.over(pair.first().output())));
     nodes.add(new Node("difference", new Layer.Sum(negated, pair.second().output(), size)));
     nodes.add(new Node("norm", new Layer.Nonlinear(negated + 1, size, activation)));
-    return new Pair(nodes, pair.twins(), pair.first(), pair.second());
+    return new Objective(sum);
   }
 
   WorkerMemory borrow() {

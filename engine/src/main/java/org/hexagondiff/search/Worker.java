@@ -6,10 +6,10 @@ import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.search.Outcome.Ending;
+import org.hexagondiff.search.Subproblem.Change;
 import org.hexagondiff.search.schedule.Frontier;
 import org.hexagondiff.search.schedule.Supervisor;
 import org.hexagondiff.search.schedule.WorkerPool;
-import org.jspecify.annotations.Nullable;
 
 /** Solves one subproblem at a time: bounds it in ever dearer rounds, and splits what stays open. */
 final class Worker implements WorkerPool.Worker<Subproblem> {
@@ -39,7 +39,7 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
   private final Splitter splitter;
   private final AttackSchedule attacks;
   private final PointCheck pointCheck;
-  private final @Nullable Tracker tracker;
+  private final Observer observer;
 
   /** The other threads have nothing to take while a lone root is in hand. */
   private final int rootThreads;
@@ -61,16 +61,15 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
     this.hand = hand;
     rootThreads = request.routes().size() == 1 ? request.quota().threads() : 1;
     techniques = request.techniques();
-    double[] known = request.counterexample();
-    tracker = known == null ? null : new Tracker(target, state, known);
+    observer = request.observer();
     memory.serve(supervisor::stopped);
     workspace = memory.workspace;
     atoms = memory.atoms;
-    bounder = new Bounder(target, memory, state, tracker);
+    bounder = new Bounder(target, memory, state, observer);
     picker = new Picker(workspace, techniques.neuronSplits());
     attacks = new AttackSchedule(memory, state, techniques.attack(), target.evaluationWork, number);
-    splitter = new Splitter(target, techniques, state, bounder, attacks, rest);
-    pointCheck = new PointCheck(target, state, bounder, attacks);
+    splitter = new Splitter(techniques, bounder, attacks, rest);
+    pointCheck = new PointCheck(bounder, attacks);
   }
 
   /** Has a violation that was seen but not yet reported judged. */
@@ -93,14 +92,12 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
     } else if (staysOpen(subproblem)) {
       linearize(subproblem);
     }
-    if (tracker != null) {
-      tracker.checkSplit(subproblem, rest);
-    }
+    observer.replaced(subproblem, rest);
     return rest;
   }
 
   private void abandon() {
-    bounder.closeUnbounded();
+    bounder.account.closeUnbounded();
     state.giveUp(Double.NEGATIVE_INFINITY, Ending.PRECISION);
   }
 
@@ -146,9 +143,9 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
   private void overflow(Subproblem subproblem) {
     Piece piece = subproblem.piece();
     int input = piece.widest();
-    state.overflowed(workspace.overflowing());
+    state.overflowing = workspace.overflowing();
     if (!subproblem.isRoot() || piece.depth() >= OVERFLOW_DEPTH || input < 0) {
-      bounder.closeUnbounded();
+      bounder.account.closeUnbounded();
       attacks.lastResort(piece);
       state.giveUp(Double.MAX_VALUE, Ending.OVERFLOW);
     } else {
@@ -172,7 +169,7 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
     }
     if (subproblem.isRoot()) {
       attacks.open(piece);
-    } else if (subproblem.change() != Subproblem.Change.SPLIT) {
+    } else if (subproblem.change() != Change.SPLIT) {
       attacks.probe(piece, atoms.worstPeak(atoms.critical));
     }
     if (techniques.neuronSplits()
@@ -213,7 +210,7 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
   private boolean survivesAllRows(Piece root) {
     ParentBounds known = atoms.saveOpen(workspace.snapshot(null));
     if (supervisor.stopped() || !supervisor.admit() || bounder.fullRoot(root) != Pass.LINEARIZED) {
-      rest.add(Subproblem.child(root, known, Subproblem.Change.BOX, atoms.bound()));
+      rest.add(Subproblem.child(root, known, Change.BOX, atoms.bound()));
       return false;
     }
     bounder.cheapPass();
@@ -226,8 +223,9 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
       // Choosing a split costs a tenth of a large root, for parts that would never be bounded.
       boolean splits = supervisor.admitsMore() || !target.plan.isLarge();
       if (!splits) {
-        ParentBounds known = atoms.saveOpen(workspace.snapshot(null));
-        rest.add(Subproblem.child(root, known, Subproblem.Change.BOX, atoms.bound()));
+        rest.add(
+            Subproblem.child(
+                root, atoms.saveOpen(workspace.snapshot(null)), Change.BOX, atoms.bound()));
       }
       return splits;
     }
@@ -240,8 +238,7 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
     if (bounder.optimiseGbounds(root, GBOUND_STEPS) != Pass.LINEARIZED) {
       // Only a stop can cut this short, since the same box has just passed. The bounds so far still
       // count.
-      ParentBounds known = atoms.saveOpen(gbounds);
-      rest.add(Subproblem.child(root, known, Subproblem.Change.BOX, atoms.bound()));
+      rest.add(Subproblem.child(root, atoms.saveOpen(gbounds), Change.BOX, atoms.bound()));
       return false;
     }
     attacks.keepUp(root);

@@ -48,7 +48,9 @@ class ForwardPassTest {
         assertEquals(Pass.LINEARIZED, rows.workspace.root(box.lower(), box.upper()));
         SplittableRandom points = new SplittableRandom(seed);
         for (int k = 0; k < 10; k++) {
-          assertNull(rows.workspace.excludes(values(rows, random.sample(points))), "seed " + seed);
+          assertNull(
+              Exclusions.first(rows.workspace, values(rows, random.sample(points))),
+              "seed " + seed);
         }
       }
     }
@@ -62,7 +64,8 @@ class ForwardPassTest {
       Plan.Forced way = new Plan.Forced(bytes, Rest.NONE);
       Differences rows = new Differences(random.first(), random.second(), false, way);
       rows.workspace.root(random.box().lower(), random.box().upper());
-      assertNull(rows.workspace.excludes(values(rows, random.box().lower())), bytes + " bytes");
+      assertNull(
+          Exclusions.first(rows.workspace, values(rows, random.box().lower())), bytes + " bytes");
     }
   }
 
@@ -96,7 +99,7 @@ class ForwardPassTest {
         String where = "seed " + seed + " at depth " + depth;
         assertEquals(
             Pass.LINEARIZED, rows.workspace.child(lower, upper, snapshot, splits, 0), where);
-        assertNull(rows.workspace.excludes(values), where);
+        assertNull(Exclusions.first(rows.workspace, values), where);
       }
     }
   }
@@ -113,7 +116,7 @@ class ForwardPassTest {
       double[] point = random.sample(choices);
       assertEquals(Pass.LINEARIZED, rows.workspace.root(point, point));
       List<Node> runtime = rows.pair.nodes().stream().map(node -> drifted(node, choices)).toList();
-      assertNull(rows.workspace.excludes(values(runtime, point)), "seed " + seed);
+      assertNull(Exclusions.first(rows.workspace, values(runtime, point)), "seed " + seed);
     }
   }
 

@@ -64,7 +64,7 @@ class RootPassTest {
       return false;
     }
     double[][] values = ForwardPassTest.values(rows, random.sample(new SplittableRandom(moment)));
-    assertNull(rows.workspace.excludes(values), where);
+    assertNull(Exclusions.first(rows.workspace, values), where);
     double[] bounds = rows.cheap();
     for (int row = 0; row < bounds.length; row++) {
       double first = values[rows.pair.first().output()][row / 2];

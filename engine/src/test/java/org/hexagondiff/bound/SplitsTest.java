@@ -97,7 +97,7 @@ class SplitsTest {
     evaluator.evaluate(lower);
     double[][] values = new double[rows.pair.nodes().size()][];
     Arrays.setAll(values, evaluator::values);
-    assertNull(workspace.excludes(values));
+    assertNull(Exclusions.first(workspace, values));
   }
 
   private static Graph scaledSquare(double scale, double shift) {

@@ -57,6 +57,6 @@ class MemoryCapTest {
                     () -> false),
                 new Request.Techniques(false, false, true, 0),
                 null,
-                null));
+                Observer.NONE));
   }
 }

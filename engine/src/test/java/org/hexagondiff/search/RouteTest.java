@@ -83,6 +83,6 @@ class RouteTest {
                     System.nanoTime(), Long.MAX_VALUE, 1, jobs, jobs, Long.MAX_VALUE, () -> false),
                 new Request.Techniques(attack, true, true, 0),
                 null,
-                null));
+                Observer.NONE));
   }
 }

@@ -10,7 +10,6 @@ import org.hexagondiff.bound.ForcedPlans;
 import org.hexagondiff.bound.RandomPair;
 import org.hexagondiff.bound.RandomPair.Family;
 import org.hexagondiff.bound.stage.Split;
-import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.runtime.RuntimeModel;
@@ -37,26 +36,26 @@ class TrackedSplitsTest {
     Set<String> seen = new HashSet<>();
     for (int seed = 0; seed < PAIRS; seed++) {
       RandomPair random = RandomPair.of(100 + seed, family);
-      Target rows =
-          new Target(
-              random.first(),
-              random.second(),
-              Matcher.match(random.first(), random.second()),
-              Target.Kind.OUTPUTS,
-              0,
-              RuntimeModel.REAL);
+      Target rows = target(random);
+      Target forward = target(random);
+      forward.plan = ForcedPlans.forward(rows.plan, seed);
       Outcome measured = search(rows, random, Double.POSITIVE_INFINITY, null);
       if (measured.findings().found() < 1e-6) {
         continue;
       }
       double[] worst = measured.findings().worst().input();
-      for (Target target : List.of(rows, new Target(rows, ForcedPlans.forward(rows.plan, seed)))) {
+      for (Target target : List.of(rows, forward)) {
         Outcome tracked = search(target, random, 0.999 * measured.findings().found(), worst);
         assertNotEquals(Outcome.Ending.PROVED, tracked.ending(), "seed " + seed);
         tracked.routes().forEach(route -> route.decisions().forEach(d -> seen.add(kind(d))));
       }
     }
     assertTrue(seen.containsAll(List.of(kinds.split(" "))), seen.toString());
+  }
+
+  static Target target(RandomPair random) {
+    GraphPair graphs = new GraphPair(random.first(), random.second(), RuntimeModel.REAL, null);
+    return graphs.target(graphs.matching(() -> false), Target.Kind.OUTPUTS, 0);
   }
 
   /** A kink or a step is split at zero; a curve, a factor or a quantiser at another point. */
@@ -88,7 +87,7 @@ class TrackedSplitsTest {
                 () -> false),
             new Request.Techniques(known == null, true, true, 0),
             null,
-            known);
+            known == null ? Observer.NONE : new Tracker(known));
     return new SearchRun(target, request, new Findings(random.first().outputSize())).execute();
   }
 }

@@ -41,7 +41,7 @@ public final class Layout {
   /** For each tensor, the last operator that is not after it. */
   final int[] operatorAt;
 
-  private final boolean[] inRuntime;
+  private final int modelled;
   private final @Nullable Twin[] twins;
   private final int[][] places;
   private final Operator.Spread[] spreads;
@@ -51,11 +51,11 @@ public final class Layout {
   /**
    * Lays out the tensors that are {@code needed}, which include each one's inputs and twin.
    *
-   * @param inRuntime the tensors that a runtime computes; the others only pose the question
+   * @param modelled how many of the tensors the runtime computes; the others only pose the question
    */
-  public Layout(Pair pair, boolean[] needed, boolean[] inRuntime, RuntimeModel runtime) {
+  public Layout(Pair pair, boolean[] needed, int modelled, RuntimeModel runtime) {
     this.pair = pair;
-    this.inRuntime = inRuntime;
+    this.modelled = modelled;
     this.runtime = runtime;
     int tensors = needed.length;
     twins = pair.twinOfEachTensor();
@@ -134,7 +134,7 @@ public final class Layout {
 
   /** What computes a tensor. Those that only pose the question are real. */
   RuntimeModel runtime(int tensor) {
-    return inRuntime[tensor] ? runtime : RuntimeModel.REAL;
+    return tensor < modelled ? runtime : RuntimeModel.REAL;
   }
 
   /** A runtime's error in a tensor whose neurons are sums of so many products. */

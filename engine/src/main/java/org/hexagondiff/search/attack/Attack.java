@@ -27,7 +27,6 @@ public final class Attack {
   private final Domain domain;
   private final Landscape landscape;
   private final Explorer explorer;
-  private final Judge judge;
 
   private @Nullable BooleanSupplier stop;
 
@@ -48,7 +47,6 @@ public final class Attack {
 
     landscape = new Landscape(first, second, new Findings(first.outputSize()));
     explorer = new Explorer(domain, landscape);
-    judge = landscape.judge();
     polish = landscape.jumps() ? ROUNDED_POLISH : POLISH;
   }
 
@@ -142,7 +140,8 @@ public final class Attack {
   private void hear() {
     Best suspect = landscape.suspect;
     Judge.Ruling ruling =
-        judge.examine(landscape.violation(), landscape.goal(), domain.around(suspect.point));
+        landscape.judge.examine(
+            landscape.violation(), landscape.goal(), domain.around(suspect.point));
     if (ruling != null && ruling.sturdy()) {
       landscape.findings().report(ruling.sample());
     } else if (ruling != null && (thin == null || suspect.value > thinMargin)) {

@@ -1,6 +1,7 @@
 package org.hexagondiff.search.attack;
 
 import java.util.concurrent.atomic.AtomicLongArray;
+import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.property.DistanceGoal;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,14 @@ public final class Findings {
   /** The first violation that was confirmed. */
   public @Nullable Sample counterexample() {
     return counterexample;
+  }
+
+  /**
+   * The distance that needs no more work: epsilon, or a gap above what was found. It never falls.
+   */
+  public double accepted(Violation.Distance sought, double gap) {
+    double seen = found;
+    return !sought.measures() ? sought.epsilon() : seen > 0 ? seen * (1 + gap) : 0;
   }
 
   public boolean isRefuted() {

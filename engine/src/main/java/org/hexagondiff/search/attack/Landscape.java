@@ -27,6 +27,7 @@ final class Landscape {
   private long evaluations;
 
   final Records records;
+  final Judge judge;
 
   /** The point with the widest positive margin since this was last cleared. */
   final Best suspect;
@@ -44,6 +45,7 @@ final class Landscape {
     suspect = new Best(firstGraph.inputSize());
     goal = Criterion.of(violation).attackGoal(firstGraph);
     this.findings = findings;
+    judge = new Judge(firstGraph, secondGraph, first, second);
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing formulas costs as much as preparing one.
@@ -62,10 +64,6 @@ final class Landscape {
     records.reset(values.length);
     suspect.clear();
     evaluations = 0;
-  }
-
-  Judge judge() {
-    return new Judge(firstGraph, secondGraph, first, second);
   }
 
   /** Whether a network has steps. */

@@ -4,21 +4,33 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.hexagondiff.bound.Plan;
+import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.attack.Findings;
+import org.hexagondiff.search.property.Criterion;
+import org.hexagondiff.search.property.Span;
 import org.hexagondiff.search.schedule.Frontier;
 import org.hexagondiff.search.schedule.Supervisor;
 import org.hexagondiff.search.schedule.WorkerPool;
 
-/** Goes through all the segments of a plan, and then refines the worst. */
+/** Goes through all the segments of a plan, and then refines the worst. Thread-safe. */
 public final class Sweep {
   /** The first ranges, unless that would make them longer than {@link #LONGEST} segments. */
   private static final int RANGES = 16;
 
   static final int LONGEST = 256;
 
-  private final SweepPlan plan;
-  private final SweepState state;
+  final SweepPlan plan;
+  final Findings findings;
+  private final Violation violation;
+  private final Criterion criterion;
+  private final double gap;
   private final Frontier<SegmentRange> frontier;
+
+  /** The limits in the ranges that are closed. */
+  private final double[] closedOutputs;
+
+  private double closed;
+  private boolean abandoned;
 
   /** Prepares a sweep from what is known so far. Bounds that are not known are infinite. */
   public Sweep(
@@ -29,9 +41,13 @@ public final class Sweep {
       double[] outputBounds,
       long memoryCap) {
     this.plan = plan;
-    state = new SweepState(plan.sought.violation(), gap, findings, outputBounds.length);
+    this.gap = gap;
+    this.findings = findings;
+    violation = plan.sought().violation();
+    criterion = Criterion.of(violation);
+    closedOutputs = new double[outputBounds.length];
     frontier = new Frontier<>(memoryCap);
-    Segments segments = plan.segments;
+    Segments segments = plan.segments();
     int length = Math.min(LONGEST, (segments.count() - 1) / RANGES + 1);
     for (int from = 0; from < segments.count(); from += length) {
       int to = Math.min(from + length, segments.count());
@@ -48,9 +64,31 @@ public final class Sweep {
     new WorkerPool<>(
             frontier,
             supervisor,
-            hand ->
-                new Sweeper(plan, smoothPlan, state, supervisor, attacks, seeds.getAndIncrement()))
+            hand -> new Sweeper(this, smoothPlan, supervisor, attacks, seeds.getAndIncrement()))
         .run();
+  }
+
+  /** Whether a segment needs more work, given its limits on the distance and on what is read. */
+  boolean isOpen(double distance, Span first, Span second) {
+    return criterion.mayOccur(!isNear(distance), first, second);
+  }
+
+  private boolean isNear(double distance) {
+    return violation instanceof Violation.Distance sought
+        && distance <= findings.accepted(sought, gap);
+  }
+
+  /** Books the limits of something that gets no more work, whether or not it is proved. */
+  synchronized void close(double distance, double[] outputs, boolean proved) {
+    abandoned |= !proved;
+    closed = Math.max(closed, distance);
+    raise(closedOutputs, outputs);
+  }
+
+  private static void raise(double[] bounds, double[] others) {
+    for (int j = 0; j < bounds.length; j++) {
+      bounds[j] = Math.max(bounds[j], others[j]);
+    }
   }
 
   /** The ranges that are left. */
@@ -58,35 +96,32 @@ public final class Sweep {
     return frontier.size();
   }
 
-  /** Whether everything that is not left is proved. */
-  public boolean isProved() {
-    return state.isProved();
+  /** Whether everything that is not left is proved. The difference found may have caught up. */
+  public synchronized boolean isProved() {
+    return !abandoned || isNear(closed);
   }
 
   /** The share of the parameter's interval on which a property is proved, or NaN. */
   public double provedShare() {
-    if (state.measures() || !state.isProved()) {
+    if (violation.measures() || !isProved()) {
       return Double.NaN;
     }
-    Segments segments = plan.segments;
+    Segments segments = plan.segments();
     double whole = segments.end(segments.count() - 1) - segments.start(0);
     double left = frontier.remaining().stream().mapToDouble(each -> each.to() - each.from()).sum();
     return Math.max(0, 1 - left / whole);
   }
 
   /** The limit on the distance. A range is closed before it leaves the frontier. */
-  public double bound() {
-    double open = frontier.bound();
-    return Math.max(open, state.bound());
+  public synchronized double bound() {
+    return Math.max(frontier.bound(), closed);
   }
 
   /** The limit on each output's difference, once the sweep has run. */
-  public double[] outputBounds() {
-    double[] bounds = state.outputBounds();
+  public synchronized double[] outputBounds() {
+    double[] bounds = closedOutputs.clone();
     for (SegmentRange range : frontier.remaining()) {
-      for (int j = 0; j < bounds.length; j++) {
-        bounds[j] = Math.max(bounds[j], range.outputBounds()[j]);
-      }
+      raise(bounds, range.outputBounds());
     }
     return bounds;
   }

@@ -10,23 +10,9 @@ import org.hexagondiff.search.property.Criterion;
 import org.jspecify.annotations.Nullable;
 
 /** A case that can be swept: at most one input is free, and a network only sees it quantised. */
-public final class SweepPlan {
+public record SweepPlan(Case sought, Side first, Side second, Segments segments, int parameter) {
   /** A network, the tensor that the violation reads, and its input quantisers if it has any. */
   record Side(Graph graph, int read, @Nullable InputQuantisers quantisers) {}
-
-  final Case sought;
-  final Side first;
-  final Side second;
-  final Segments segments;
-  private final int parameter;
-
-  private SweepPlan(Case sought, Side first, Side second, Segments segments, int parameter) {
-    this.sought = sought;
-    this.first = first;
-    this.second = second;
-    this.segments = segments;
-    this.parameter = parameter;
-  }
 
   /** Null if the case is not of this kind, or if told to stop. */
   public static @Nullable SweepPlan of(

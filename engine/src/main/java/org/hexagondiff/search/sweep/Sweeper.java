@@ -21,7 +21,7 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
   private static final int ROAMING = 16;
 
   private final SweepPlan plan;
-  private final SweepState state;
+  private final Sweep sweep;
   private final Supervisor supervisor;
   private final @Nullable QuantisedEvaluator first;
   private final @Nullable QuantisedEvaluator second;
@@ -32,25 +32,20 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
   private record Seen(Segment segment, Span.Ends first, Span.Ends second, double distance) {}
 
   Sweeper(
-      SweepPlan plan,
-      @Nullable Plan smoothPlan,
-      SweepState state,
-      Supervisor supervisor,
-      boolean attacks,
-      long seed) {
-    this.plan = plan;
-    this.state = state;
+      Sweep sweep, @Nullable Plan smoothPlan, Supervisor supervisor, boolean attacks, long seed) {
+    this.sweep = sweep;
+    plan = sweep.plan;
     this.supervisor = supervisor;
-    first = evaluator(plan.first);
-    second = evaluator(plan.second);
+    first = evaluator(plan.first());
+    second = evaluator(plan.second());
     SweepPlan.Side side = plan.smooth();
     smooth =
         side == null || smoothPlan == null
             ? null
             : new SmoothSide(side.graph(), side.read(), smoothPlan, supervisor::stopped);
-    attack = attacks ? new Attack(plan.first.graph(), plan.second.graph()) : null;
+    attack = attacks ? new Attack(plan.first().graph(), plan.second().graph()) : null;
     if (attack != null) {
-      attack.begin(plan.sought, state.findings, seed, supervisor::stopped);
+      attack.begin(plan.sought(), sweep.findings, seed, supervisor::stopped);
     }
   }
 
@@ -90,7 +85,7 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
       if (isOpen(seen)) {
         open.add(seen);
       } else {
-        state.close(seen.distance(), outputBounds(List.of(seen), range));
+        sweep.close(seen.distance(), outputBounds(List.of(seen), range), true);
       }
     }
     supervisor.bounded();
@@ -98,18 +93,20 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
   }
 
   private boolean isOpen(Seen seen) {
-    return state.isOpen(seen.distance(), seen.first().read(), seen.second().read());
+    return sweep.isOpen(seen.distance(), seen.first().read(), seen.second().read());
   }
 
   private Seen see(Segment segment, Span.@Nullable Ends moving, SegmentRange range) {
     if (segment.first == null && segment.second == null) {
-      segment.first = compute(plan.first, first, segment);
-      segment.second = compute(plan.second, second, segment);
+      segment.first = compute(plan.first(), first, segment);
+      segment.second = compute(plan.second(), second, segment);
     }
     Span.Ends x = Objects.requireNonNull(segment.first == null ? moving : segment.first);
     Span.Ends y = Objects.requireNonNull(segment.second == null ? moving : segment.second);
     double distance =
-        x.outputs().distance(y.outputs(), state.violation.metric(), state.violation.rtol());
+        x.outputs()
+            .distance(
+                y.outputs(), plan.sought().violation().metric(), plan.sought().violation().rtol());
     return new Seen(segment, x, y, Math.min(distance, range.bound()));
   }
 
@@ -119,7 +116,7 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
       return null;
     }
     for (InputQuantisers.Quantiser quantiser : side.quantisers().members()) {
-      evaluator.give(quantiser.tensor(), plan.segments.values(quantiser, segment.number));
+      evaluator.give(quantiser.tensor(), plan.segments().values(quantiser, segment.number));
     }
     evaluator.run();
     Span outputs = Span.of(evaluator.enclosure(side.graph().output()));
@@ -150,7 +147,7 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
     }
     if (moving == null || !halvable || segment.abandoned || moving.read().isTight()) {
       segment.abandoned = true;
-      state.abandon(rest.bound(), rest.outputBounds());
+      sweep.close(rest.bound(), rest.outputBounds(), false);
       return List.of();
     }
     return List.of(
@@ -172,7 +169,9 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
     for (Seen seen : segments) {
       for (int j = 0; j < bounds.length; j++) {
         double apart =
-            seen.first().outputs().apart(seen.second().outputs(), j, state.violation.rtol());
+            seen.first()
+                .outputs()
+                .apart(seen.second().outputs(), j, plan.sought().violation().rtol());
         bounds[j] = Math.max(bounds[j], Math.min(apart, range.outputBounds()[j]));
       }
     }
@@ -180,10 +179,10 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
   }
 
   private double start(Segment segment, SegmentRange range) {
-    return Math.max(range.from(), plan.segments.start(segment.number));
+    return Math.max(range.from(), plan.segments().start(segment.number));
   }
 
   private double end(Segment segment, SegmentRange range) {
-    return Math.min(range.to(), plan.segments.end(segment.number));
+    return Math.min(range.to(), plan.segments().end(segment.number));
   }
 }

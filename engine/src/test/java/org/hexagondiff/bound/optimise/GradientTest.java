@@ -104,7 +104,7 @@ class GradientTest {
       Pair pair = Matcher.match(random.first(), random.second());
       boolean[] all = new boolean[pair.nodes().size()];
       Arrays.fill(all, true);
-      state = new PassState(new Layout(pair, all, all, RuntimeModel.REAL));
+      state = new PassState(new Layout(pair, all, all.length, RuntimeModel.REAL));
       Arrays.stream(state.stages).forEach(StageBounds::reset);
       state.start(random.box().lower(), random.box().upper());
       rows = new Rows(state);

@@ -1,10 +1,15 @@
 package org.hexagondiff.bound;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
+import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Node;
 import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.linearize.Lines;
 import org.hexagondiff.kernel.linearize.Plane;
@@ -15,12 +20,22 @@ import org.jspecify.annotations.Nullable;
  * Finds a bound of a pass that a known point breaks, which shows the step that lost it. No proof
  * rests on this, so it allows for the rounding of the point's own values by a tolerance.
  */
-final class Exclusions {
+public final class Exclusions {
   private static final double TOLERANCE = 1e-11;
 
   private Exclusions() {}
 
-  static @Nullable String first(PassState state, double[][] values) {
+  /** The values at an input of all the tensors that a plan bounds. */
+  public static double[][] values(Plan plan, double[] input) {
+    List<Node> nodes = plan.layout.pair.nodes();
+    Evaluator evaluator = new Evaluator(new Graph(nodes, 0, 0));
+    evaluator.evaluate(input);
+    return IntStream.range(0, nodes.size()).mapToObj(evaluator::values).toArray(double[][]::new);
+  }
+
+  /** Names the first range, gbound or dbound of the last pass that excludes these values. */
+  public static @Nullable String first(Workspace workspace, double[][] values) {
+    PassState state = workspace.state;
     for (int tensor = 0; tensor < state.ranges.length; tensor++) {
       Range range = state.ranges[tensor];
       for (int j = 0; j < range.lower.length; j++) {

@@ -2,49 +2,53 @@ package org.hexagondiff.search;
 
 import java.util.Arrays;
 import java.util.List;
+import org.hexagondiff.bound.Exclusions;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.stage.Split;
-import org.hexagondiff.eval.Evaluator;
-import org.hexagondiff.graph.Graph;
 import org.hexagondiff.search.property.Goal;
 
 /**
- * For tests: follows a known counterexample down the search, and throws at the first gbound,
- * dbound, atom or split that excludes it. No proof rests on this, so it has a tolerance.
+ * Follows a known counterexample down the search, and throws at the first gbound, dbound, atom or
+ * split that excludes it. No proof rests on this, so it has a tolerance.
  */
-final class Tracker {
+public final class Tracker implements Observer {
   private static final double TOLERANCE = 1e-10;
 
-  private final SearchState state;
-  private final Goal distance;
-  private final double[][] values;
+  private final double[] counterexample;
+  private SearchState state;
+  private Goal distance;
+  private double[][] values;
 
-  Tracker(Target target, SearchState state, double[] counterexample) {
-    this.state = state;
+  public Tracker(double[] counterexample) {
+    this.counterexample = counterexample;
+  }
+
+  @Override
+  public void began(Target target, SearchState shared) {
+    state = shared;
     distance = target.distance;
-    int last = target.bounded.nodes().size() - 1;
-    Evaluator evaluator = new Evaluator(new Graph(target.bounded.nodes(), last, last));
-    evaluator.evaluate(counterexample);
-    values = new double[last + 1][];
-    Arrays.setAll(values, evaluator::values);
+    values = Exclusions.values(target.plan, counterexample);
   }
 
   /** Checks the pass that a workspace has just made over a piece. */
-  void checkPass(Piece piece, Pass pass, Workspace workspace) {
+  @Override
+  public void passed(Piece piece, Pass pass, Workspace workspace) {
     if (isIn(piece) && pass == Pass.EMPTY) {
       throw lost("a pass that found no input", piece);
     }
-    String excluding = isIn(piece) && pass == Pass.LINEARIZED ? workspace.excludes(values) : null;
+    String excluding =
+        isIn(piece) && pass == Pass.LINEARIZED ? Exclusions.first(workspace, values) : null;
     if (excluding != null) {
       throw lost(excluding, piece);
     }
   }
 
   /** Checks the bounds on a piece's open atoms. */
-  void checkAtoms(Piece piece, Atoms atoms) {
+  @Override
+  public void bounded(Piece piece, Atoms atoms) {
     for (int k = 0; k < atoms.open.size() && isIn(piece); k++) {
       int atom = atoms.open.get(k);
       if (value(atoms.goal().atoms().get(atom), -TOLERANCE) > atoms.bound(atom)) {
@@ -54,7 +58,8 @@ final class Tracker {
   }
 
   /** Checks that what was left of a subproblem holds the counterexample, if the subproblem did. */
-  void checkSplit(Subproblem subproblem, List<Subproblem> rest) {
+  @Override
+  public void replaced(Subproblem subproblem, List<Subproblem> rest) {
     // The threshold may rise meanwhile, so it is read once.
     double threshold = state.threshold();
     if (state.givenUp() == null
