@@ -9,9 +9,8 @@ import org.hexagondiff.Survey;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Models;
 import org.hexagondiff.app.report.reply.Printer;
-import org.hexagondiff.app.report.reply.RegionReply;
 import org.hexagondiff.app.report.reply.Reply;
-import org.hexagondiff.app.report.reply.SurveyReply;
+import org.hexagondiff.app.report.reply.SearchReply;
 import org.hexagondiff.app.report.reply.VerdictLine;
 
 /** {@code check} and {@code bound}: one question about a file's region, or about each sample's. */
@@ -39,7 +38,7 @@ final class QuestionJob implements Job {
     RegionResult answer = posed.ask(listener.following(request.limited(options, 1)));
     Optional<Advice> advice =
         NextStep.after(flags, question, answer.result(), "the region", listener);
-    return new RegionReply(posed.problem(), answer, advice);
+    return new SearchReply(posed.problem(), answer, advice);
   }
 
   private Reply survey(Posed posed, Printer printer) {
@@ -64,6 +63,6 @@ final class QuestionJob implements Job {
       String subject = "the region of sample " + worst.index();
       advice = NextStep.after(flags, question, worst.answer().result(), subject, listener);
     }
-    return new SurveyReply(posed.problem(), survey, advice);
+    return new SearchReply(posed.problem(), survey, advice);
   }
 }

@@ -22,6 +22,7 @@ import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowConsistency;
 import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.app.report.Totals;
 import org.hexagondiff.app.report.Words;
 
 /**
@@ -86,7 +87,7 @@ final class RowRun implements RequestListener, Survey.Listener {
   }
 
   private ResultRow search(Posed posed, Options options) {
-    ResultRow.Figures figures = posed.sampled() ? survey(posed, options) : ask(posed, options);
+    Totals figures = posed.sampled() ? survey(posed, options) : ask(posed, options);
 
     if (counterexample.isPresent() && !posed.sampled()) {
       sentences.add(0, RowConsistency.COUNTEREXAMPLE);
@@ -103,18 +104,16 @@ final class RowRun implements RequestListener, Survey.Listener {
     add(asked.result(), OptionalInt.of(index));
   }
 
-  private ResultRow.Figures ask(Posed posed, Options options) {
+  private Totals ask(Posed posed, Options options) {
     Result result = posed.ask(options).result();
     add(result, OptionalInt.empty());
-    if (result.partial()) {
-      sentences.add("this row covers only a part of the region");
-    }
+
     sentences.addAll(result.notes());
     explain(result, "the region");
-    return ResultRow.Figures.of(result);
+    return Totals.of(result);
   }
 
-  private ResultRow.Figures survey(Posed posed, Options options) {
+  private Totals survey(Posed posed, Options options) {
     Survey survey = posed.survey(options, this);
     cancelled |= survey.leftOut() > 0;
     sentences.add(count(survey.tally(), posed.problem().question()));
@@ -127,11 +126,14 @@ final class RowRun implements RequestListener, Survey.Listener {
         .worst()
         .ifPresent(
             worst -> explain(worst.answer().result(), "the region of sample " + worst.index()));
-    return ResultRow.Figures.of(survey);
+    return Totals.of(survey);
   }
 
   private void add(Result result, OptionalInt sample) {
     cancelled |= result.reason().equals(Optional.of(Reason.CANCELLED));
+    if (result.partial()) {
+      sentences.add("this row covers only a part of the region");
+    }
     vacuous &= result.vacuous();
     leftOut = result.leftOut();
     if (counterexample.isEmpty()) {

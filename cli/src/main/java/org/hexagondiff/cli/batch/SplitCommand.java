@@ -13,7 +13,7 @@ import org.hexagondiff.app.batch.SplitFolder;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.json.Json;
-import org.hexagondiff.app.report.reply.RegionReply;
+import org.hexagondiff.app.report.reply.SearchReply;
 import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Subcommand;
@@ -61,7 +61,7 @@ public final class SplitCommand implements Subcommand {
                   + (", after "
                       + Words.effort(result.subproblems(), result.seconds(), result.kernels())));
     } else {
-      new RegionReply(
+      new SearchReply(
               written.problem(),
               new RegionResult(Optional.empty(), result, List.of()),
               Optional.empty())

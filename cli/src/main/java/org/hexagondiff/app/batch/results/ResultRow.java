@@ -7,10 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Arithmetic;
-import org.hexagondiff.Result;
-import org.hexagondiff.Survey;
-import org.hexagondiff.Verdict;
 import org.hexagondiff.app.batch.list.Instance;
+import org.hexagondiff.app.report.Totals;
 import org.hexagondiff.app.report.Words;
 
 /**
@@ -38,44 +36,15 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
           "left_out",
           "fingerprint");
 
-  /** The figures of a search, or of one for each sample. */
-  public record Figures(
-      Verdict verdict,
-      double seconds,
-      long subproblems,
-      OptionalDouble bound,
-      OptionalDouble found,
-      String kernels) {
-    public static Figures of(Result result) {
-      return new Figures(
-          result.verdict(),
-          result.seconds(),
-          result.subproblems(),
-          result.bound(),
-          result.found(),
-          result.kernels());
-    }
-
-    public static Figures of(Survey survey) {
-      return new Figures(
-          survey.verdict(),
-          survey.seconds(),
-          survey.subproblems(),
-          survey.bound(),
-          survey.found(),
-          survey.kernels());
-    }
-  }
-
   public static ResultRow of(
-      Instance instance, Figures figures, Arithmetic arithmetic, String message) {
-    ResultRow row = start(instance, RowVerdict.of(figures.verdict), message);
-    row.cells.put("seconds", microseconds(figures.seconds));
-    row.cells.put("subproblems", Long.toString(figures.subproblems));
-    row.cells.put("bound", number(figures.bound));
-    row.cells.put("found", number(figures.found));
+      Instance instance, Totals figures, Arithmetic arithmetic, String message) {
+    ResultRow row = start(instance, RowVerdict.of(figures.verdict()), message);
+    row.cells.put("seconds", microseconds(figures.seconds()));
+    row.cells.put("subproblems", Long.toString(figures.subproblems()));
+    row.cells.put("bound", number(figures.bound()));
+    row.cells.put("found", number(figures.found()));
     row.cells.put("arithmetic", Words.of(arithmetic));
-    row.cells.put("kernels", figures.kernels);
+    row.cells.put("kernels", figures.kernels());
     return row;
   }
 

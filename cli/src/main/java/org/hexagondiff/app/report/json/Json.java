@@ -11,12 +11,12 @@ import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
 import org.hexagondiff.Matching;
 import org.hexagondiff.Outlook;
-import org.hexagondiff.Reason;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.Witness;
 import org.hexagondiff.app.report.Problem;
+import org.hexagondiff.app.report.Totals;
 import org.hexagondiff.app.report.Words;
 
 /** Writes one JSON object on one line. Numbers keep every bit; one that is not finite is null. */
@@ -39,16 +39,7 @@ public final class Json implements AutoCloseable {
 
   /** Writes the fields of a result, its counterexample included. */
   public void result(Result result) throws IOException {
-    generator.writeStringField("verdict", Words.of(result.verdict()));
-    number("bound", result.bound());
-    number("found", result.found());
-    generator.writeNumberField("subproblems", result.subproblems());
-    generator.writeNumberField("seconds", result.seconds());
-    generator.writeStringField("kernels", result.kernels());
-    Optional<Reason> reason = result.reason();
-    if (reason.isPresent()) {
-      generator.writeStringField("reason", Words.of(reason.get()));
-    }
+    totals(Totals.of(result));
     if (result.outlook().isPresent()) {
       outlook(result.outlook().get());
     }
@@ -70,15 +61,7 @@ public final class Json implements AutoCloseable {
 
   /** Writes the fields of a result for the union of a survey's regions, and its counts. */
   public void survey(Survey survey) throws IOException {
-    generator.writeStringField("verdict", Words.of(survey.verdict()));
-    number("bound", survey.bound());
-    number("found", survey.found());
-    generator.writeNumberField("subproblems", survey.subproblems());
-    generator.writeNumberField("seconds", survey.seconds());
-    generator.writeStringField("kernels", survey.kernels());
-    if (survey.reason().isPresent()) {
-      generator.writeStringField("reason", Words.of(survey.reason().get()));
-    }
+    totals(Totals.of(survey));
     Optional<Result> worst = survey.worst().map(entry -> entry.answer().result());
     if (worst.isPresent() && worst.get().outlook().isPresent()) {
       outlook(worst.get().outlook().get());
@@ -97,6 +80,18 @@ public final class Json implements AutoCloseable {
       generator.writeNumberField(Words.of(verdict), survey.tally().count(verdict));
     }
     generator.writeEndObject();
+  }
+
+  private void totals(Totals totals) throws IOException {
+    generator.writeStringField("verdict", Words.of(totals.verdict()));
+    number("bound", totals.bound());
+    number("found", totals.found());
+    generator.writeNumberField("subproblems", totals.subproblems());
+    generator.writeNumberField("seconds", totals.seconds());
+    generator.writeStringField("kernels", totals.kernels());
+    if (totals.reason().isPresent()) {
+      generator.writeStringField("reason", Words.of(totals.reason().get()));
+    }
   }
 
   /** Writes the fields that say what a verdict does not cover. */

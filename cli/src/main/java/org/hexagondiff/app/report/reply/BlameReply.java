@@ -9,10 +9,10 @@ import java.util.Locale;
 import java.util.OptionalDouble;
 import org.hexagondiff.Blame;
 import org.hexagondiff.Difference;
-import org.hexagondiff.Result;
 import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Problem;
+import org.hexagondiff.app.report.Totals;
 import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.html.Page;
 import org.hexagondiff.app.report.json.Json;
@@ -50,7 +50,7 @@ public record BlameReply(Problem problem, Blame blame) implements Reply {
   public void print(PrintStream out) {
     ResultText text = new ResultText(out, problem);
     text.headline(answer(), notes());
-    text.totals(blame.total().bound(), blame.total().found(), effort());
+    text.totals(blame.total().bound(), blame.total().found(), Totals.of(blame.total()).effort());
     if (blame.culprits().isEmpty()) {
       return;
     }
@@ -134,11 +134,6 @@ public record BlameReply(Problem problem, Blame blame) implements Reply {
               + (String.join(", ", blame.unmatched()) + "."));
     }
     return notes;
-  }
-
-  private String effort() {
-    Result total = blame.total();
-    return Words.effort(total.subproblems(), total.seconds(), total.kernels());
   }
 
   private static String share(Blame.Culprit culprit) {

@@ -1,0 +1,45 @@
+package org.hexagondiff.app.report;
+
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.hexagondiff.Reason;
+import org.hexagondiff.Result;
+import org.hexagondiff.Survey;
+import org.hexagondiff.Verdict;
+
+/** The figures of a search, or of one for each sample. */
+public record Totals(
+    Verdict verdict,
+    Optional<Reason> reason,
+    OptionalDouble bound,
+    OptionalDouble found,
+    long subproblems,
+    double seconds,
+    String kernels) {
+  public static Totals of(Result one) {
+    return new Totals(
+        one.verdict(),
+        one.reason(),
+        one.bound(),
+        one.found(),
+        one.subproblems(),
+        one.seconds(),
+        one.kernels());
+  }
+
+  public static Totals of(Survey all) {
+    return new Totals(
+        all.verdict(),
+        all.reason(),
+        all.bound(),
+        all.found(),
+        all.subproblems(),
+        all.seconds(),
+        all.kernels());
+  }
+
+  /** Says what it took. */
+  public String effort() {
+    return Words.effort(subproblems, seconds, kernels);
+  }
+}
