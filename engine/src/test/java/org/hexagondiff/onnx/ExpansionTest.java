@@ -5,6 +5,7 @@ import static org.hexagondiff.onnx.Sketch.FLOAT;
 import static org.hexagondiff.onnx.Sketch.INT64;
 import static org.hexagondiff.onnx.Sketch.LAST;
 import static org.hexagondiff.onnx.Sketch.body;
+import static org.hexagondiff.onnx.Sketch.function;
 import static org.hexagondiff.onnx.Sketch.index;
 import static org.hexagondiff.onnx.Sketch.ints;
 import static org.hexagondiff.onnx.Sketch.line;
@@ -28,14 +29,6 @@ class ExpansionTest {
 
   private void refused(String cause, Sketch sketch) {
     RefusalTest.assertRefused(cause, sketch.save(folder));
-  }
-
-  private static Wire.Function.Builder function(String name, Wire.Node... nodes) {
-    return Wire.Function.newBuilder()
-        .setName(name)
-        .addInput("x")
-        .addOutput("y")
-        .addAllNode(List.of(nodes));
   }
 
   /** Each function calls the one before so many times. */

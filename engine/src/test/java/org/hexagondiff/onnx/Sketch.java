@@ -204,6 +204,15 @@ public final class Sketch {
     return parts.size() > 2 ? node.setOverload(parts.get(2)) : node;
   }
 
+  /** A function from x to y. */
+  public static Wire.Function.Builder function(String name, Wire.Node... nodes) {
+    return Wire.Function.newBuilder()
+        .setName(name)
+        .addInput("x")
+        .addOutput("y")
+        .addAllNode(List.of(nodes));
+  }
+
   /** Adds a function, which nodes call as {@code local:Name} or {@code local:Name:overload}. */
   public Sketch defining(Wire.Function.Builder function) {
     if (function.getOpsetCount() == 0) {

@@ -63,6 +63,7 @@ final class ExactElementary {
             odd((x, digits) -> half(log(ONE.add(x)).subtract(log(ONE.subtract(x)))))),
         new Exact(Activations.STEP_ABOVE, x -> x.signum() > 0 ? ONE : ZERO),
         new Exact(Activations.STEP_FROM, x -> x.signum() >= 0 ? ONE : ZERO),
+        new Exact(Activations.FLOOR_REST, x -> x.add(ONE).signum() > 0 ? x : x.add(ONE)),
         new Exact(Activations.SIGN, x -> big(x.signum())),
         new Exact(Activations.thresholdedRelu(1), x -> x.compareTo(ONE) > 0 ? x : ZERO),
         new Exact(Activations.thresholdedRelu(-3), x -> x.compareTo(big(-3)) > 0 ? x : ZERO),

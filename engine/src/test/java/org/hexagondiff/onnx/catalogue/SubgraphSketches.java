@@ -5,6 +5,7 @@ import static org.hexagondiff.onnx.Sketch.FLOAT;
 import static org.hexagondiff.onnx.Sketch.INT64;
 import static org.hexagondiff.onnx.Sketch.NOTHING;
 import static org.hexagondiff.onnx.Sketch.body;
+import static org.hexagondiff.onnx.Sketch.function;
 import static org.hexagondiff.onnx.Sketch.index;
 import static org.hexagondiff.onnx.Sketch.ints;
 import static org.hexagondiff.onnx.Sketch.line;
@@ -33,14 +34,6 @@ final class SubgraphSketches extends Sketches {
       loops(opset);
       scans(opset);
     }
-  }
-
-  private static Wire.Function.Builder function(String name, Wire.Node... nodes) {
-    return Wire.Function.newBuilder()
-        .setName(name)
-        .addInput("x")
-        .addOutput("y")
-        .addAllNode(List.of(nodes));
   }
 
   private void functions() {
