@@ -10,8 +10,9 @@ public enum Reason {
   CANCELLED("cancelled"),
   /** Splitting cannot prove part of the region, and no counterexample was confirmed there. */
   PRECISION("splitting cannot prove part of the region, and no counterexample was confirmed"),
-  /** A value may be too large for its number format. */
-  OVERFLOW("a value may overflow its number format (float16, float32 or the engine's range)"),
+  /** A value may be too large for its number format, or outside the domain of a function. */
+  OVERFLOW(
+      "a value may overflow its number format (float16, float32 or the engine's range), or leave a function's domain"),
   /** The proof holds in real numbers, but running the networks in float32 breaks it. */
   FLOAT32("a run in float32 breaks the proof");
 

@@ -8,6 +8,7 @@ import static org.hexagondiff.onnx.Sketch.weights;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -20,6 +21,7 @@ import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.onnx.Sketch;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.Tracker;
 import org.hexagondiff.search.sweep.SweepPlan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,9 +93,11 @@ class SweptModelsTest {
         NetworkPair pair = NetworkPair.prepare(first, second);
         double seen = sampled(first, second, region, rtol);
         Property tight = new Property.Epsilon(0.99 * seen, Norm.LINF, rtol);
-        assertEquals(Verdict.DIFFERENT, pair.verify(region, tight, OPTIONS).verdict());
-        assertNotEquals(
-            Verdict.EQUIVALENT, pair.verify(region, tight, OPTIONS.withAttack(false)).verdict());
+        Witness known = pair.verify(region, tight, OPTIONS).counterexample().orElseThrow();
+        Tracker tracker = new Tracker(new double[] {known.parameters().get("shift")});
+        Options tracked = OPTIONS.withAttack(false).observed(tracker);
+        assertNotEquals(Verdict.EQUIVALENT, pair.verify(region, tight, tracked).verdict());
+        assertTrue(tracker.followed() > 0);
         Property loose = new Property.Epsilon(1.1 * seen, Norm.LINF, rtol);
         assertEquals(Verdict.EQUIVALENT, pair.verify(region, loose, OPTIONS).verdict());
       }

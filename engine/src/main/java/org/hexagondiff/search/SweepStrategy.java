@@ -54,7 +54,7 @@ final class SweepStrategy implements Strategy {
             jobs ->
                 request.report(
                     opening.subproblems() + jobs, sweep.open(), sweep.bound(), findings.found()));
-    sweep.run(supervisor, request.techniques().attack());
+    sweep.run(supervisor, request.techniques().attack(), request.observer());
     Ending ending = findings.isRefuted() ? Ending.REFUTED : ending(sweep, supervisor);
     return new Outcome(
         ending,

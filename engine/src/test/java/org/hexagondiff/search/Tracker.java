@@ -9,21 +9,21 @@ import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.search.property.Goal;
+import org.hexagondiff.search.sweep.SweepTracker;
 
 /**
- * Follows a known counterexample down the search, and throws at the first gbound, dbound, atom or
- * split that excludes it. No proof rests on this, so it has a tolerance.
+ * Follows a known counterexample down the search and the sweep, and throws at the first gbound,
+ * dbound, atom or split that excludes it. No proof rests on this, so it has a tolerance.
  */
-public final class Tracker implements Observer {
+public final class Tracker extends SweepTracker implements Observer {
   private static final double TOLERANCE = 1e-10;
 
-  private final double[] counterexample;
   private SearchState state;
   private Goal distance;
   private double[][] values;
 
   public Tracker(double[] counterexample) {
-    this.counterexample = counterexample;
+    super(counterexample);
   }
 
   @Override

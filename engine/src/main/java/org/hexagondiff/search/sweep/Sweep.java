@@ -57,14 +57,16 @@ public final class Sweep {
     }
   }
 
-  public void run(Supervisor supervisor, boolean attacks) {
+  public void run(Supervisor supervisor, boolean attacks, SweepObserver observer) {
     SweepPlan.Side smooth = plan.smooth();
     Plan smoothPlan = smooth == null ? null : SmoothSide.plan(smooth.graph(), smooth.read());
     AtomicInteger seeds = new AtomicInteger();
     new WorkerPool<>(
             frontier,
             supervisor,
-            hand -> new Sweeper(this, smoothPlan, supervisor, attacks, seeds.getAndIncrement()))
+            hand ->
+                new Sweeper(
+                    this, smoothPlan, supervisor, attacks, observer, seeds.getAndIncrement()))
         .run();
   }
 

@@ -22,6 +22,7 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
 
   private final SweepPlan plan;
   private final Sweep sweep;
+  private final SweepObserver observer;
   private final Supervisor supervisor;
   private final @Nullable QuantisedEvaluator first;
   private final @Nullable QuantisedEvaluator second;
@@ -29,11 +30,17 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
   private final @Nullable Attack attack;
 
   /** A segment with the limits on both networks' ends, within one range. */
-  private record Seen(Segment segment, Span.Ends first, Span.Ends second, double distance) {}
+  record Seen(Segment segment, Span.Ends first, Span.Ends second, double distance) {}
 
   Sweeper(
-      Sweep sweep, @Nullable Plan smoothPlan, Supervisor supervisor, boolean attacks, long seed) {
+      Sweep sweep,
+      @Nullable Plan smoothPlan,
+      Supervisor supervisor,
+      boolean attacks,
+      SweepObserver observer,
+      long seed) {
     this.sweep = sweep;
+    this.observer = observer;
     plan = sweep.plan;
     this.supervisor = supervisor;
     first = evaluator(plan.first());
@@ -89,7 +96,9 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
       }
     }
     supervisor.bounded();
-    return open.isEmpty() ? List.of() : halves(open, moving, range);
+    List<SegmentRange> rest = open.isEmpty() ? List.of() : halves(open, moving, range);
+    observer.swept(plan, range, all, rest);
+    return rest;
   }
 
   private boolean isOpen(Seen seen) {
