@@ -192,10 +192,9 @@ public final class NetworkPair {
     Sample sample = outcome.witness();
     Witness witness = null;
     if (breach != null && !request.violation().measures()) {
-      witness = rounded(Witness.of(breach, prefix));
+      witness = new Witness(breach.sample(), prefix, breach.point(), null, whole);
     } else if (sample != null) {
-      witness =
-          rounded(Witness.of(sample, prefix, resolved.first(), resolved.second())).of(resolved);
+      witness = Witness.of(sample, prefix, resolved, whole);
     }
     remarks = breach == null ? remarks : remarks.with(breach.note());
     return new Result(request, prover.runtime(), outcome, remarks, witness);
@@ -291,10 +290,6 @@ public final class NetworkPair {
     } catch (Refusal refusal) {
       throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
     }
-  }
-
-  private Witness rounded(Witness seen) {
-    return new Witness(whole.rounded(seen.input()), seen.first(), seen.second(), seen.parameters());
   }
 
   private void requireInputs(String what, int size) {

@@ -8,7 +8,7 @@ import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
-import org.hexagondiff.property.Float32Check;
+import org.hexagondiff.ports.WholeInputs;
 import org.hexagondiff.property.ResolvedProperty;
 import org.hexagondiff.property.ResolvedProperty.Picks;
 import org.hexagondiff.search.attack.Sample;
@@ -26,19 +26,14 @@ public final class Witness {
   private Optional<Picks> picks = Optional.empty();
 
   /** The witness for a point of the box that a prover searched. */
-  static Witness of(Sample sample, @Nullable Prefix prefix, Graph first, Graph second) {
-    if (prefix == null) {
-      return new Witness(sample.input(), sample.first(), sample.second(), Map.of());
+  static Witness of(
+      Sample found, @Nullable Prefix prefix, ResolvedProperty resolved, WholeInputs whole) {
+    Sample sample = found;
+    if (prefix != null) {
+      double[] input = prefix.float32(output(prefix.graph(), found.input()));
+      sample = new Sample(input, output(resolved.first(), input), output(resolved.second(), input));
     }
-    double[] input = prefix.float32(output(prefix.graph(), sample.input()));
-    return new Witness(
-        input, output(first, input), output(second, input), prefix.parameters(sample.input()));
-  }
-
-  static Witness of(Float32Check.Breach breach, @Nullable Prefix prefix) {
-    Sample sample = breach.sample();
-    Map<String, Double> parameters = prefix == null ? Map.of() : prefix.parameters(breach.point());
-    return new Witness(sample.input(), sample.first(), sample.second(), parameters);
+    return new Witness(sample, prefix, found.input(), resolved, whole);
   }
 
   /** By an enclosure, as when a counterexample is judged, so that ties fall the same way. */
@@ -46,21 +41,18 @@ public final class Witness {
     return new Evaluator(graph).enclose(Enclosure.exactly(input))[graph.output()].values();
   }
 
-  Witness(double[] input, double[] first, double[] second, Map<String, Double> parameters) {
-    this(input, first, second, parameters, null);
-  }
-
-  private Witness(
-      double[] input,
-      double[] first,
-      double[] second,
-      Map<String, Double> parameters,
-      @Nullable ResolvedProperty resolved) {
+  /** For the networks' own input and outputs, to which this point of the box leads. */
+  Witness(
+      Sample sample,
+      @Nullable Prefix prefix,
+      double[] point,
+      @Nullable ResolvedProperty resolved,
+      WholeInputs whole) {
     this.resolved = resolved;
-    this.parameters = Collections.unmodifiableMap(parameters);
-    this.input = input;
-    this.first = first;
-    this.second = second;
+    parameters = prefix == null ? Map.of() : Collections.unmodifiableMap(prefix.parameters(point));
+    input = whole.rounded(sample.input().clone());
+    first = sample.first();
+    second = sample.second();
   }
 
   /** Returns the input. Each value is a float32 wherever the region holds one. */
@@ -110,11 +102,6 @@ public final class Witness {
    */
   public List<Integer> rowOutputs() {
     return picks().map(Picks::outputs).orElse(List.of());
-  }
-
-  /** The same witness, as one of a property. */
-  Witness of(ResolvedProperty about) {
-    return new Witness(input, first, second, parameters, about);
   }
 
   private synchronized Optional<Picks> picks() {

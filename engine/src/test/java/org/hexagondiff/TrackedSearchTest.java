@@ -17,6 +17,7 @@ import org.hexagondiff.property.Remarks;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Formula;
 import org.hexagondiff.query.Labels;
+import org.hexagondiff.query.ScoreRows;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.Outcome;
@@ -148,7 +149,11 @@ class TrackedSearchTest {
       int picked = largest(j -> x[j], x.length);
       if (!labels.agree(picked, largest(j -> y[j], y.length))) {
         double confidence = x[picked] > 0.501 ? Math.min(x[picked] - 0.001, 0.99) : 0;
-        track(random, new Violation.TopOne(confidence, confidence > 0, labels), input, seed);
+        track(
+            random,
+            new Violation.TopOne(confidence, confidence > 0, labels, ScoreRows.ONE),
+            input,
+            seed);
         tracked++;
       }
     }

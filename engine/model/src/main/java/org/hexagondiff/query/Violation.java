@@ -51,12 +51,9 @@ public sealed interface Violation {
    */
   record TopOne(double confidence, boolean probabilities, Labels labels, ScoreRows rows)
       implements Violation {
-    public TopOne(double confidence, boolean probabilities, Labels labels) {
-      this(confidence, probabilities, labels, ScoreRows.ONE);
-    }
 
     public TopOne(double confidence) {
-      this(confidence, false, Labels.INDICES);
+      this(confidence, false, Labels.INDICES, ScoreRows.ONE);
     }
   }
 

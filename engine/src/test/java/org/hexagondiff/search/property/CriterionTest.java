@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.hexagondiff.query.Labels;
+import org.hexagondiff.query.ScoreRows;
 import org.hexagondiff.query.Violation;
 import org.junit.jupiter.api.Test;
 
@@ -24,7 +25,7 @@ class CriterionTest {
       double confidence = trial % 3 == 0 ? 0 : 0.52;
       boolean probabilities = trial % 3 == 1;
       Violation.TopOne sought =
-          new Violation.TopOne(confidence, probabilities, Labels.of(ours, theirs));
+          new Violation.TopOne(confidence, probabilities, Labels.of(ours, theirs), ScoreRows.ONE);
       double[] x = scores();
       double[] y = scores();
       int picked = top(x);

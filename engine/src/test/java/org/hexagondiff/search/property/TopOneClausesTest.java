@@ -43,7 +43,7 @@ class TopOneClausesTest {
     int violations = 0;
     for (int draw = 0; draw < DRAWS; draw++) {
       Labels labels = draw % 2 == 0 ? Labels.INDICES : labels(classes, random);
-      Violation.TopOne sought = new Violation.TopOne(confidence, direct, labels);
+      Violation.TopOne sought = new Violation.TopOne(confidence, direct, labels, ScoreRows.ONE);
       double[] first = scores(classes, direct, random);
       double[] second = scores(classes, direct, random);
       boolean met = met(sought, scores(classes, direct, random), first, second);
@@ -72,7 +72,8 @@ class TopOneClausesTest {
   void theConfidenceItselfCounts() {
     double[] other = {0, 1};
     double[] sure = {0.9, 0.1};
-    assertTrue(met(new Violation.TopOne(0.9, true, Labels.INDICES), sure, sure, other));
+    assertTrue(
+        met(new Violation.TopOne(0.9, true, Labels.INDICES, ScoreRows.ONE), sure, sure, other));
     double[] logits = {Math.log(9), 0};
     assertTrue(met(new Violation.TopOne(0.9), logits, logits, other));
   }
@@ -88,7 +89,12 @@ class TopOneClausesTest {
   @Test
   void withoutACommonLabelEveryPickViolates() {
     double[] scores = {0, 1, 2};
-    assertTrue(met(new Violation.TopOne(0, false, Labels.disjoint(3)), scores, scores, scores));
+    assertTrue(
+        met(
+            new Violation.TopOne(0, false, Labels.disjoint(3), ScoreRows.ONE),
+            scores,
+            scores,
+            scores));
   }
 
   @Test
