@@ -6,9 +6,9 @@ import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
-import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.runtime.RuntimeModel;
+import org.hexagondiff.search.Prover;
 
 /**
  * A pass that linearizes every layer over a box, and bounds a block of the outputs' differences.
@@ -23,7 +23,7 @@ final class Root {
   Root(Subject subject) {
     lower = subject.region().lower(0);
     upper = subject.region().upper(0);
-    Pair matched = Matcher.match(subject.first(), subject.second());
+    Pair matched = new Prover(subject.first(), subject.second(), RuntimeModel.REAL).matching();
     int x = matched.first().output();
     int y = matched.second().output();
     workspace =

@@ -13,29 +13,19 @@ public final class Matcher {
 
   /**
    * Shares every tensor that both graphs compute identically, and pairs the neurons after those.
-   */
-  public static Pair match(Graph first, Graph second) {
-    return pair(new Union(first, second, true), first, second, () -> false);
-  }
-
-  /**
-   * The same, or null if {@code stop} turned true, which it must then stay.
+   * Returns null if {@code stop} turned true, which it must then stay.
    *
    * @param shares false to share only the input, where equal layers may round differently
    */
   public static @Nullable Pair match(
       Graph first, Graph second, boolean shares, BooleanSupplier stop) {
-    Pair pair = pair(new Union(first, second, shares), first, second, stop);
-    return stop.getAsBoolean() ? null : pair;
-  }
-
-  private static Pair pair(Union union, Graph first, Graph second, BooleanSupplier stop) {
+    Union union = new Union(first, second, shares);
     TwinOrder order = new TwinOrder(union);
     if (NearCopies.are(first, second)) {
       NearCopies.pairInPlace(union, order);
     } else {
       LayerPairing.pair(union, order, stop);
     }
-    return order.toPair();
+    return stop.getAsBoolean() ? null : order.toPair();
   }
 }

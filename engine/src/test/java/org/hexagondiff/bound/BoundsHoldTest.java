@@ -77,7 +77,8 @@ class BoundsHoldTest {
         if (sides.isEmpty() || choices.nextInt(3) == 0) {
           halveAround(point, lower, upper);
         } else {
-          newest = sides.get(sides.get(0).holds(values(rows, evaluator)) ? 0 : 1);
+          newest =
+              sides.get(Exclusions.holds(rows.plan, sides.get(0), values(rows, evaluator)) ? 0 : 1);
           splits = newest;
           neuronSplits++;
         }

@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.eval.Evaluator;
@@ -31,6 +32,17 @@ public final class Exclusions {
     Evaluator evaluator = new Evaluator(new Graph(nodes, 0, 0));
     evaluator.evaluate(input);
     return IntStream.range(0, nodes.size()).mapToObj(evaluator::values).toArray(double[][]::new);
+  }
+
+  /** Whether a split, apart from the earlier ones, holds for these values of a plan's tensors. */
+  public static boolean holds(Plan plan, Split split, double[][] values) {
+    Stage stage = plan.layout.stages.get(split.stage);
+    Split.Choice choice = split.choice();
+    double x = choice.axis() == Split.Axis.Y ? 0 : values[stage.xInput][choice.slot()];
+    double y =
+        choice.axis() == Split.Axis.X ? 0 : values[stage.yInput][stage.yNeuron[choice.slot()]];
+    double value = choice.axis() == Split.Axis.X ? x : y - choice.beta() * x;
+    return choice.above() ? value >= split.end : value <= split.end;
   }
 
   /** Names the first range, gbound or dbound of the last pass that excludes these values. */

@@ -90,7 +90,7 @@ class ForwardPassTest {
         snapshot = rows.workspace.snapshot(snapshot);
         List<Split> sides = rows.workspace.objectives.splitChoice(0).after(splits);
         if (!sides.isEmpty() && choices.nextInt(3) == 0) {
-          splits = sides.get(sides.get(0).holds(values) ? 0 : 1);
+          splits = sides.get(Exclusions.holds(rows.plan, sides.get(0), values) ? 0 : 1);
         }
         for (int i = 0; i < point.length; i++) {
           lower[i] = point[i] - (point[i] - lower[i]) / (2 + depth * depth / 4);

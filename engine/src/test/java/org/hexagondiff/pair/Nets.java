@@ -115,7 +115,7 @@ final class Nets {
   }
 
   static Pair match(Graph first, Graph second) {
-    return checked(Matcher.match(first, second), first, second);
+    return checked(Matcher.match(first, second, true, () -> false), first, second);
   }
 
   /** Checks that a pair is well formed and computes exactly what the two graphs do. */

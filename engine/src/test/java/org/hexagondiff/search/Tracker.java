@@ -3,6 +3,7 @@ package org.hexagondiff.search;
 import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.bound.Exclusions;
+import org.hexagondiff.bound.Plan;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.rows.Form;
@@ -19,6 +20,7 @@ public final class Tracker extends SweepTracker implements Observer {
   private static final double TOLERANCE = 1e-10;
 
   private SearchState state;
+  private Plan plan;
   private Goal distance;
   private double[][] values;
 
@@ -29,6 +31,7 @@ public final class Tracker extends SweepTracker implements Observer {
   @Override
   public void began(Target target, SearchState shared) {
     state = shared;
+    plan = target.plan;
     distance = target.distance;
     values = Exclusions.values(target.plan, counterexample);
   }
@@ -95,7 +98,7 @@ public final class Tracker extends SweepTracker implements Observer {
       }
     }
     for (Split split = piece.splits(); split != null; split = split.earlier) {
-      if (!split.holds(values)) {
+      if (!Exclusions.holds(plan, split, values)) {
         return false;
       }
     }

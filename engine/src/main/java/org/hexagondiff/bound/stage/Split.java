@@ -36,10 +36,8 @@ public final class Split {
 
   private final Choice choice;
 
-  /** Where its side of the axis ends, and what is not negative on that side. */
-  private final double end;
-
-  private final Form side;
+  /** Where its side of the axis ends. */
+  public final double end;
 
   Split(Stage stage, Choice choice, @Nullable Split earlier) {
     this.stage = stage.index;
@@ -50,8 +48,7 @@ public final class Split {
         choice.axis == Axis.DIFFERENCE
             ? choice.point
             : stage.boundary.end(choice.point, choice.above);
-    atom = form(stage, stage.boundary.atomTensor(stage.xInput), choice.point);
-    side = form(stage, stage.xInput, end);
+    atom = form(stage);
   }
 
   /** Makes a split from data that may belong to other networks. */
@@ -73,9 +70,10 @@ public final class Split {
     return split != null && split.index >= Rounding.MAX_ATOMS / 2;
   }
 
-  private Form form(Stage stage, int xTensor, double point) {
+  private Form form(Stage stage) {
+    int xTensor = stage.boundary.atomTensor(stage.xInput);
     double sign = choice.above ? 1 : -1;
-    Form form = new Form(2, -sign * point);
+    Form form = new Form(2, -sign * choice.point);
     if (choice.axis != Axis.X) {
       form.plus(sign, stage.yInput, stage.yNeuron[choice.slot]);
     }
@@ -87,11 +85,6 @@ public final class Split {
 
   public Choice choice() {
     return choice;
-  }
-
-  /** Whether this split, apart from the earlier ones, holds for these values of the tensors. */
-  public boolean holds(double[][] values) {
-    return side.value(values) >= 0;
   }
 
   /** Cuts the hexagon. A difference with another beta is left alone, which only loosens bounds. */

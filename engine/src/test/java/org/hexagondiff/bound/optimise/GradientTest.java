@@ -101,7 +101,7 @@ class GradientTest {
     private final Form lead;
 
     Subject(RandomPair random) {
-      Pair pair = Matcher.match(random.first(), random.second());
+      Pair pair = Matcher.match(random.first(), random.second(), true, () -> false);
       boolean[] all = new boolean[pair.nodes().size()];
       Arrays.fill(all, true);
       state = new PassState(new Layout(pair, all, all.length, RuntimeModel.REAL));
