@@ -66,8 +66,9 @@ public final class NetworkPair {
   }
 
   /**
-   * Matches two networks. Several inputs or outputs correspond by name if both have the same names,
-   * and else by position; flat tensors run through them in the first's order.
+   * Matches two networks. Several inputs or outputs correspond by name, and else by position; flat
+   * tensors run through them in the first's order. A distance is refused where positions alone
+   * would pair outputs of one size, or where their layouts clash.
    *
    * @throws InvalidInputException if their inputs or their outputs differ in size
    */
