@@ -94,6 +94,16 @@ class BlameFlags(RegionFlags, SearchFlags, total=False):
     norm: Literal["linf", "l2", "l1"] | None
 
 
+class DiffFlags(TypedDict, total=False):
+    tolerance: float | None
+    around: Values | None
+    output: str | None
+    fix: Mapping[str, File | ArrayLike] | None
+    shape: Mapping[str, Sequence[int]] | None
+    timeout: float | None
+    threads: int | None
+
+
 class AssertFlags(CheckFlags, LoadFlags, total=False):
     pass
 

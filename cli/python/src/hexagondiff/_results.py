@@ -107,14 +107,13 @@ class _Sample(_View):
         self._layout = layout
 
 
-class _Reply(_View):
-    def __init__(self, exchange: Any, word: str, layout: Layout) -> None:
+class _Answer:
+    def __init__(self, exchange: Any, word: str) -> None:
         self._exchange = exchange
         self._word = word
-        self._layout = layout
 
     @cached_property
-    def json(self) -> dict[str, Any]:  # type: ignore[override]
+    def json(self) -> dict[str, Any]:
         """What the command prints with --json."""
         return dict(json.loads(str(self._exchange.json())))
 
@@ -124,7 +123,7 @@ class _Reply(_View):
 
     def __bool__(self) -> bool:
         """Whether the command would exit with 0."""
-        return self._word in ("equivalent", "bounded", "ranked")
+        return self._word in ("equivalent", "bounded", "ranked", "identical", "rounded")
 
     def __repr__(self) -> str:
         return str(self._exchange.text()).rstrip()
@@ -133,6 +132,12 @@ class _Reply(_View):
         # The frame keeps the page's styles from the notebook.
         page = html.escape(self.report())
         return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:720px;border:0"></iframe>'
+
+
+class _Reply(_Answer, _View):
+    def __init__(self, exchange: Any, word: str, layout: Layout) -> None:
+        super().__init__(exchange, word)
+        self._layout = layout
 
 
 class _Remarks(_View):

@@ -19,6 +19,7 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The table of subcommands. A run loads and builds only the one that it names. */
 enum Command {
+  DIFF("diff", "Tell whether a conversion changed a model, for every input at once."),
   CHECK("check", "Prove two networks equivalent on a region, or find a counterexample."),
   BOUND("bound", "Find how far apart two networks can be on a region."),
   RADIUS("radius", "Find how far around each sample a property holds."),
@@ -44,6 +45,11 @@ enum Command {
 
   Subcommand create() {
     return switch (this) {
+      case DIFF ->
+          new PairCommand(
+              word,
+              "It needs no region. Without --around, both models are run on seeded inputs.",
+              "0 identical or rounded, 1 changed, 3 unknown");
       case CHECK ->
           new PairCommand(
               word,

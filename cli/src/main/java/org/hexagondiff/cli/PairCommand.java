@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.ask.DiffJob;
 import org.hexagondiff.app.ask.Job;
 import org.hexagondiff.app.ask.ModelFlags;
 import org.hexagondiff.app.ask.OutputGuard;
@@ -19,9 +20,10 @@ import org.hexagondiff.cli.shell.Arguments;
 import org.hexagondiff.cli.shell.ExitCode;
 import org.hexagondiff.cli.shell.Subcommand;
 import org.hexagondiff.cli.shell.Terminal;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** A command on two models and a region: load, run the job, and print its reply. */
+/** A command on two models: load, run the job, and print its reply. */
 final class PairCommand implements Subcommand {
   private final String command;
   private final String remark;
@@ -47,28 +49,18 @@ final class PairCommand implements Subcommand {
   @Override
   public int run(Arguments arguments, Terminal terminal) throws IOException {
     arguments.requireOrder("FIRST.onnx SECOND.onnx SPEC.vnnlib");
-    Job job = Job.of(command, arguments, terminal);
+    Job job = command.equals("diff") ? null : Job.of(command, arguments, terminal);
     Optional<Path> report = arguments.path("--report");
     if (report.isPresent()) {
       requireWritable(new OutputGuard().reads(arguments).writes("--report", report.get()));
     }
-    Models models = ModelFlags.prepare(arguments);
-    // Under a time limit the matching is left to the search, which can cut it short.
-    boolean limited = arguments.has("--timeout");
-    if (terminal.isVerbose() && !limited) {
-      models.describeMatching().forEach(terminal::detail);
-    }
-
     Reply reply;
     if (arguments.has("--json")) {
       try (JsonPrinter printer = new JsonPrinter(terminal.out())) {
-        reply = print(job, models, printer);
+        reply = print(job, arguments, terminal, printer);
       }
     } else {
-      reply = print(job, models, new TextPrinter(terminal.out()));
-    }
-    if (terminal.isVerbose() && limited && models.pair().isMatched()) {
-      models.describeMatching().forEach(terminal::detail);
+      reply = print(job, arguments, terminal, new TextPrinter(terminal.out()));
     }
     if (report.isPresent()) {
       terminal.out().flush();
@@ -88,9 +80,26 @@ final class PairCommand implements Subcommand {
     }
   }
 
-  private static Reply print(Job job, Models models, Printer printer) {
-    Reply reply = job.run(models, printer);
+  /** There is no job for diff, which reads the models in its own way. */
+  private static Reply print(
+      @Nullable Job job, Arguments arguments, Terminal terminal, Printer printer) {
+    Reply reply =
+        job == null ? DiffJob.run(arguments, terminal) : run(job, arguments, terminal, printer);
     printer.reply(reply);
+    return reply;
+  }
+
+  private static Reply run(Job job, Arguments arguments, Terminal terminal, Printer printer) {
+    Models models = ModelFlags.prepare(arguments);
+    // Under a time limit the matching is left to the search, which can cut it short.
+    boolean limited = arguments.has("--timeout");
+    if (terminal.isVerbose() && !limited) {
+      models.describeMatching().forEach(terminal::detail);
+    }
+    Reply reply = job.run(models, printer);
+    if (terminal.isVerbose() && limited && models.pair().isMatched()) {
+      models.describeMatching().forEach(terminal::detail);
+    }
     return reply;
   }
 }

@@ -85,9 +85,11 @@ public final class Exchange implements RequestListener, Printer {
 
   /**
    * Runs a command. Returns the answer's first word, and then each warning and note, a line each.
+   * Only diff has no models, since it reads its own.
    */
-  public String run(String command, Models models) {
-    Reply answered = Job.of(command, flags, this).run(models, this);
+  public String run(String command, @Nullable Models models) {
+    Reply answered =
+        models == null ? DiffJob.run(flags, this) : Job.of(command, flags, this).run(models, this);
     reply(answered);
     return answered.answer().word() + "\n" + remarks;
   }

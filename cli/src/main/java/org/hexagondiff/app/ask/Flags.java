@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.LoadOptions;
+import org.hexagondiff.ModelSource;
 import org.hexagondiff.Network;
 import org.hexagondiff.Region;
 import org.hexagondiff.Samples;
@@ -137,6 +138,10 @@ public class Flags {
 
   Network network(String name, LoadOptions options) {
     return Network.load(path(name).orElseThrow(), options);
+  }
+
+  ModelSource source(String name) {
+    return ModelSource.of(path(name).orElseThrow());
   }
 
   final Specification specification() {

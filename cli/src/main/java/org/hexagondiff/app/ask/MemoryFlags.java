@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.LoadOptions;
+import org.hexagondiff.ModelSource;
 import org.hexagondiff.Network;
 import org.hexagondiff.Region;
 import org.hexagondiff.Samples;
@@ -38,6 +39,12 @@ final class MemoryFlags extends Flags {
     return model == null
         ? super.network(name, options)
         : named(name, () -> Network.load(model, options));
+  }
+
+  @Override
+  ModelSource source(String name) {
+    byte[] model = models.get(name);
+    return model == null ? super.source(name) : ModelSource.of(text(name).orElseThrow(), model);
   }
 
   @Override

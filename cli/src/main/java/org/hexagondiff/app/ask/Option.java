@@ -48,6 +48,12 @@ public enum Option {
       "Stop once the bound is at most 1 + G times the difference found.",
       "0.05"),
   OF(Scope.RADIUS, Kind.WORD, "radius|shift|scale", "What is searched for.", "radius"),
+  TOLERANCE(
+      Scope.DIFF,
+      Kind.NUMBER,
+      "T",
+      "How far a number may be from the first model's, relative to it, and count as rounded.",
+      "2^-20"),
   ARITHMETIC(
       Scope.ARITHMETIC,
       Kind.WORD,
@@ -76,8 +82,8 @@ public enum Option {
   RADII(Scope.MOVES, Kind.FILE, "FILE", "Each input moves by its own radius."),
   CLIP(Scope.MOVES, Kind.LIMITS, "LO,HI", "Last, keep every input within these limits."),
   PART(Scope.PART, Kind.FILE, "", "A part that split has written."),
-  TIMEOUT(Scope.SEARCH, Kind.NUMBER, "SECONDS", "Give up after this long, for each sample or row."),
-  THREADS(Scope.SEARCH, Kind.NUMBER, "N", "Use N threads.", "all cores"),
+  TIMEOUT(Scope.LIMITS, Kind.NUMBER, "SECONDS", "Give up after this long, for each sample or row."),
+  THREADS(Scope.LIMITS, Kind.NUMBER, "N", "Use N threads.", "all cores"),
   MAX_SUBPROBLEMS(Scope.SEARCH, Kind.NUMBER, "N", "Give up after bounding N subproblems."),
   NO_ATTACK(Scope.SEARCH, Kind.SWITCH, "", "Do not search for counterexamples."),
   NO_OPTIMISE(Scope.SEARCH, Kind.SWITCH, "", "Do not tighten bounds by gradient steps."),
@@ -93,7 +99,7 @@ public enum Option {
 
   /** The commands that take an option, and the properties of the rows that read it as a column. */
   public enum Scope {
-    MODELS("check bound radius blame", ANY_ROW),
+    MODELS("diff check bound radius blame", ANY_ROW),
     SPEC("check bound blame split", ANY_ROW),
     PROPERTY("check radius split", ""),
     EPSILON("check radius split batch merge", "epsilon"),
@@ -102,17 +108,20 @@ public enum Option {
     CLASSES("check radius split batch merge", "top1"),
     GAP("bound batch merge", "bound"),
     RADIUS("radius", ""),
+    DIFF("diff", ""),
     ARITHMETIC("check bound radius blame split batch merge verify vnncomp", ANY_ROW),
     /** How a model is read. */
-    LOADING("check bound radius blame split batch merge verify vnncomp inspect", ANY_ROW),
+    LOADING("diff check bound radius blame split batch merge verify vnncomp inspect", ANY_ROW),
     /** How the second model is read, where that differs. */
     SECOND("check bound radius blame split batch merge inspect", ANY_ROW),
     RANGES("check bound blame split batch merge", ANY_ROW),
-    AROUND("check bound radius blame split batch merge", ANY_ROW),
+    AROUND("diff check bound radius blame split batch merge", ANY_ROW),
     /** How the samples may move. A row without samples leaves these aside. */
     MOVES("check bound radius blame split batch merge", ANY_ROW),
     PART("", ANY_ROW),
     /** What changes the effort, and not the question. */
+    LIMITS("diff check bound radius blame split batch verify vnncomp", ""),
+    /** The same, for the commands that search. */
     SEARCH("check bound radius blame split batch verify vnncomp", "");
 
     private final String commands;

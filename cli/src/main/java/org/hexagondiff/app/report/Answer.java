@@ -15,7 +15,10 @@ public record Answer(Kind kind, String statement) {
     DIFFERENT,
     UNKNOWN,
     BOUNDED,
-    RANKED
+    RANKED,
+    IDENTICAL,
+    ROUNDED,
+    CHANGED
   }
 
   /** Returns the first word. */

@@ -89,7 +89,10 @@ public final class SplitCommand implements Subcommand {
     }
     boolean asks = arguments.has("--out");
     for (Option option : Option.of("split")) {
-      asks |= option.scope != Option.Scope.SEARCH && arguments.has(option.flag);
+      asks |=
+          option.scope != Option.Scope.SEARCH
+              && option.scope != Option.Scope.LIMITS
+              && arguments.has(option.flag);
     }
     if (again && asks) {
       throw new InvalidInputException(

@@ -31,8 +31,8 @@ public final class ExitCode {
   /** Returns the code that stands for an answer. */
   public static int of(Answer.Kind answer) {
     return switch (answer) {
-      case EQUIVALENT, BOUNDED, RANKED -> OK;
-      case DIFFERENT -> DIFFERENT;
+      case EQUIVALENT, BOUNDED, RANKED, IDENTICAL, ROUNDED -> OK;
+      case DIFFERENT, CHANGED -> DIFFERENT;
       case UNKNOWN -> UNKNOWN;
     };
   }

@@ -45,6 +45,9 @@ final class Lowering {
   private final int opset;
   private final TensorReader tensors;
 
+  /** The first failure among the constants. Unsupported operators are told before it. */
+  private @Nullable Refusal deferred;
+
   /** Unless it {@code recognises} them, spelt-out activations are lowered node by node. */
   Lowering(Wire.Graph stored, int opset, TensorReader tensors, boolean recognises) {
     this(stored, opset, tensors, recognises, new Origins(), new Copier());
@@ -94,26 +97,9 @@ final class Lowering {
 
   /** Adds the layers that lead from the inputs, of which some may be constants, to the outputs. */
   void lower(GraphBuilder graph, Map<String, Value> inputs, List<String> outputs) {
-    Set<String> varying = new HashSet<>();
-    for (Map.Entry<String, Value> input : inputs.entrySet()) {
-      requireNew(input.getKey());
-      values.put(input.getKey(), input.getValue());
-      if (!(input.getValue() instanceof Constant)) {
-        varying.add(input.getKey());
-      }
-    }
-    List<Step> steps = Schedule.of(producers, outputs);
-    Refusal deferred = foldConstants(graph, steps);
-    Map<String, Step> respelt = new HashMap<>(producers);
-    Spellings spellings = new Spellings(producers, values, tensors);
-    for (Step step : steps) {
-      Step activation = recognises ? spellings.recognise(step) : null;
-      if (activation != null) {
-        respelt.put(step.outputs().get(0), activation);
-      }
-    }
-    markInnerSoftmaxes(steps, respelt);
-    List<Step> needed = Schedule.of(respelt, outputs);
+    List<Step> needed = prepare(graph, inputs, outputs);
+    Set<String> varying = new HashSet<>(inputs.keySet());
+    varying.removeIf(name -> !varies(name));
     SupportCheck.requireSupported(withUnknownsOfBranches(needed), varying);
     if (deferred != null) {
       throw deferred;
@@ -128,6 +114,40 @@ final class Lowering {
       graph.noteTreatmentOfNan(nans.fingerprint(this));
     }
     graph.drawOn(List.of(), 0);
+  }
+
+  /** Folds the constants, and returns the steps that lead to the outputs, in order. */
+  List<Step> prepare(GraphBuilder graph, Map<String, Value> inputs, List<String> outputs) {
+    for (Map.Entry<String, Value> input : inputs.entrySet()) {
+      requireNew(input.getKey());
+      define(input.getKey(), input.getValue());
+    }
+    List<Step> steps = Schedule.of(producers, outputs);
+    deferred = foldConstants(graph, steps);
+    Map<String, Step> respelt = new HashMap<>(producers);
+    Spellings spellings = new Spellings(producers, values, tensors);
+    for (Step step : steps) {
+      Step activation = recognises ? spellings.recognise(step) : null;
+      if (activation != null) {
+        respelt.put(step.outputs().get(0), activation);
+      }
+    }
+    markInnerSoftmaxes(steps, respelt);
+    return Schedule.of(respelt, outputs);
+  }
+
+  void define(String name, Value value) {
+    values.put(name, value);
+  }
+
+  /** Whether a node's output has been lowered. */
+  boolean has(String name) {
+    return values.containsKey(name) || tokens.holds(name);
+  }
+
+  /** Whether a tensor has been lowered, and depends on an input. */
+  boolean varies(String name) {
+    return has(name) && !(values.get(name) instanceof Constant);
   }
 
   /** Adds the nodes with no operator in each branch that is known to be taken. */
@@ -200,7 +220,7 @@ final class Lowering {
     return first;
   }
 
-  private void lower(GraphBuilder graph, Step step) {
+  void lower(GraphBuilder graph, Step step) {
     if (!done.add(step)) {
       return;
     }
@@ -306,7 +326,7 @@ final class Lowering {
     return tokens.holds(name) ? tokens.type(name) : value(name).type();
   }
 
-  private Value value(String name) {
+  Value value(String name) {
     if (tokens.holds(name) && !values.containsKey(name)) {
       values.put(name, tokens.ordered(name));
     }

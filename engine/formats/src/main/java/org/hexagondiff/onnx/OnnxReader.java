@@ -9,6 +9,7 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.InputPorts;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Model;
+import org.hexagondiff.model.Outline;
 import org.hexagondiff.model.Respelling;
 import org.hexagondiff.onnx.operator.OnnxOperators;
 
@@ -31,10 +32,30 @@ public final class OnnxReader {
 
   private static Model read(
       Wire.Model model, ExternalData external, Choices choices, MemoryBudget budget) {
+    requireGraph(model);
+    return lowered(model, new TensorReader(budget, external), choices, budget, true);
+  }
+
+  /** Parses a file, for an outline of it. */
+  public static Outline.Source open(Path file) {
+    MemoryBudget budget = new MemoryBudget(Limits.READING_BYTES);
+    return open(ModelFile.read(file, budget), new ExternalData(file, budget), budget);
+  }
+
+  public static Outline.Source open(byte[] bytes) {
+    MemoryBudget budget = new MemoryBudget(Limits.READING_BYTES);
+    return open(ModelFile.read(bytes, budget), new ExternalData(null, budget), budget);
+  }
+
+  private static Outline.Source open(Wire.Model model, ExternalData external, MemoryBudget budget) {
+    requireGraph(model);
+    return new OutlineReader(model, opset(model), new TensorReader(budget, external), budget);
+  }
+
+  private static void requireGraph(Wire.Model model) {
     if (model.getGraph().getOutputCount() == 0) {
       throw new Refusal("not an ONNX model: it has no graph with an output");
     }
-    return lowered(model, new TensorReader(budget, external), choices, budget, true);
   }
 
   private static Model lowered(

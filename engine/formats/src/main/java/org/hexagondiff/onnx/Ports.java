@@ -24,6 +24,15 @@ final class Ports {
   /** Reads the graph's inputs. {@code needed} are the steps behind the outputs that are wanted. */
   static InputPorts inputs(
       Wire.Graph graph, List<Step> needed, Choices choices, MemoryBudget budget) {
+    Set<String> read = new HashSet<>();
+    needed.forEach(step -> read.addAll(step.inputs()));
+    Set<String> used = new HashSet<>();
+    graph.getNodeList().forEach(node -> used.addAll(Step.of(node).inputs()));
+    graph.getOutputList().forEach(output -> used.add(output.getName()));
+    return new InputPorts(declaredInputs(graph), used, read, choices, budget);
+  }
+
+  static List<DeclaredInput> declaredInputs(Wire.Graph graph) {
     // Old exporters list the weights as inputs too.
     Set<String> weights = new HashSet<>(Set.of(""));
     graph.getInitializerList().forEach(tensor -> weights.add(tensor.getName()));
@@ -33,12 +42,7 @@ final class Ports {
         inputs.add(input(port));
       }
     }
-    Set<String> read = new HashSet<>();
-    needed.forEach(step -> read.addAll(step.inputs()));
-    Set<String> used = new HashSet<>();
-    graph.getNodeList().forEach(node -> used.addAll(Step.of(node).inputs()));
-    graph.getOutputList().forEach(output -> used.add(output.getName()));
-    return new InputPorts(inputs, used, read, choices, budget);
+    return inputs;
   }
 
   private static DeclaredInput input(Wire.Port port) {
@@ -61,7 +65,7 @@ final class Ports {
     return input(port).unsized(use);
   }
 
-  private static String typeName(int code) {
+  static String typeName(int code) {
     try {
       return code == STRING ? "string" : ElementType.of(code).toString();
     } catch (Refusal unread) {

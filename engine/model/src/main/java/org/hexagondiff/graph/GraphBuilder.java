@@ -29,6 +29,7 @@ public final class GraphBuilder {
   private double drift;
   private boolean driftIsHeld;
   private long neurons;
+  private boolean mergesBiases = true;
   private int probabilities = -1;
   private int logits = -1;
 
@@ -47,6 +48,16 @@ public final class GraphBuilder {
 
   Node node(int tensor) {
     return nodes.get(tensor);
+  }
+
+  /** Leaves each bias that is added later a layer of its own, under its own node's name. */
+  public void keepBiasesApart() {
+    mergesBiases = false;
+  }
+
+  /** All layers so far, whether they feed an output or not. */
+  public List<Node> nodes() {
+    return List.copyOf(nodes);
   }
 
   public Layer layer(int tensor) {
@@ -205,7 +216,7 @@ public final class GraphBuilder {
         uniform.set(tensor, uniform.get(input));
         return tensor;
       }
-    } else {
+    } else if (mergesBiases) {
       int merged = new TokenBias(this).merged(sparse, derivation);
       if (merged >= 0) {
         return merged;

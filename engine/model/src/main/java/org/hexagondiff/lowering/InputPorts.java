@@ -24,6 +24,7 @@ import org.hexagondiff.tensor.Names;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
+import org.jspecify.annotations.Nullable;
 
 /** A model's inputs: some held constant, and the others joined into the graph's first tensor. */
 public final class InputPorts {
@@ -32,6 +33,7 @@ public final class InputPorts {
       Set.of(ElementType.UINT8, ElementType.INT8, ElementType.UINT16, ElementType.INT16);
 
   private final MemoryBudget budget;
+  private final boolean isForOutline;
   private final Map<String, DeclaredInput> ports = new LinkedHashMap<>();
   private final InputShapes shapes;
   private final Map<String, Constant> fixed = new HashMap<>();
@@ -47,7 +49,22 @@ public final class InputPorts {
       Set<String> read,
       Choices choices,
       MemoryBudget budget) {
+    this(inputs, used, read, choices, null, budget);
+  }
+
+  /**
+   * Given the {@code usual} shapes of samples, these are the inputs of an outline: no axis is left
+   * open, and integers of any width are free.
+   */
+  public InputPorts(
+      List<DeclaredInput> inputs,
+      Set<String> used,
+      Set<String> read,
+      Choices choices,
+      @Nullable Map<String, List<Integer>> usual,
+      MemoryBudget budget) {
     this.budget = budget;
+    isForOutline = usual != null;
     for (DeclaredInput input : inputs) {
       ports.put(input.name(), input);
     }
@@ -67,6 +84,7 @@ public final class InputPorts {
     Set<String> inUse = new HashSet<>(used);
     inUse.retainAll(ports.keySet());
     each(samples(choices.samples(), inUse), shapes::follow);
+    each(usual == null ? Map.of() : usual, shapes::follow);
     for (DeclaredInput port : varying(inUse, read)) {
       about(port, () -> free.put(port.name(), variable(port)));
     }
@@ -131,7 +149,7 @@ public final class InputPorts {
 
   private Computed variable(DeclaredInput port) {
     ElementType type = type(port);
-    if (!type.isFloating() && !CODES.contains(type)) {
+    if (!type.isFloating() && !CODES.contains(type) && !isForOutline) {
       throw new Refusal(
           ("it holds " + type + ", and only floats and integers of 8 or 16 bits can vary;")
               + " hold it constant",

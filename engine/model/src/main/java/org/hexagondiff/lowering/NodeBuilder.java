@@ -53,6 +53,10 @@ public class NodeBuilder {
       return node.stored(input);
     }
     graph.describe(input.tensor(), input.shape());
+    if (type.bits() > Short.SIZE) {
+      // Only an outline leaves these free, and it gives them whole numbers alone.
+      return new Computed(type, input.shape(), input.tensor(), Grid.unit(type), false);
+    }
     int clipped =
         node.scaling.clip(input.tensor(), new double[] {type.least}, new double[] {type.greatest});
     int codes = node.rounded(input.next(clipped)).tensor();

@@ -230,7 +230,8 @@ public final class Page {
     return centre;
   }
 
-  private static String capitalised(String text) {
+  /** Returns a text as it begins a line. */
+  public static String capitalised(String text) {
     return Character.toUpperCase(text.charAt(0)) + text.substring(1);
   }
 

@@ -32,7 +32,12 @@ public final class ResultText {
 
   /** Prints the answer, and what is needed to read it correctly. */
   public void headline(Answer answer, List<String> notes) {
-    out.println(answer.in(problem.arithmetic()).line());
+    headline(out, answer.in(problem.arithmetic()), notes);
+  }
+
+  /** The same for an answer that is about no region. */
+  public static void headline(PrintStream out, Answer answer, List<String> notes) {
+    out.println(answer.line());
     for (String note : notes) {
       out.println("note: " + Words.printable(note));
     }

@@ -1,0 +1,301 @@
+package org.hexagondiff.onnx;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Opaque;
+import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.onnx.operator.activation.Gated;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lowers every node that can be lowered, and makes the others {@link Opaque}. No shape is guessed.
+ * Behind a result of unknown shape, only what treats all positions alike is lowered, on a tensor of
+ * one position. That is enough to fold a normalisation there.
+ */
+final class OpenLowering {
+  private static final String ZIP_MAP = "ai.onnx.ml.ZipMap";
+  private static final Set<String> KEEP_SHAPE =
+      Set.of(
+          "BitwiseNot",
+          "Ceil",
+          "CumSum",
+          "Floor",
+          "Hardmax",
+          "LRN",
+          "ReverseSequence",
+          "Round",
+          "ScatterElements",
+          "ScatterND",
+          "Shrink",
+          "Sign",
+          "Tan",
+          "Trilu",
+          "ai.onnx.ml.Imputer");
+
+  /** Their lowerings leave out what becomes of a NaN, or the keys of a map. */
+  private static final Set<String> LOSSY = Set.of("IsNaN", "IsInf", "ai.onnx.ml.Imputer", ZIP_MAP);
+
+  private static final Set<String> CONVOLUTIONS = Set.of("Conv", "com.microsoft.FusedConv");
+  private static final Set<String> PRODUCTS = Set.of("Gemm", "com.microsoft.FusedGemm");
+  private static final Set<String> BY_CHANNEL =
+      Set.of(
+          "BatchNormalization",
+          "Clip",
+          "Elu",
+          "HardSigmoid",
+          "HardSwish",
+          "Identity",
+          "LeakyRelu",
+          "Relu",
+          "Sigmoid",
+          "Tanh");
+  private static final Set<String> WINDOW =
+      Set.of("auto_pad", "dilations", "kernel_shape", "pads", "strides");
+
+  private final Lowering lowering;
+  private final GraphBuilder graph;
+  private final Map<String, Long> opsets;
+  private final FreeIntegers integers;
+
+  /** The nodes as the file has them. The lowering's steps may stand for several. */
+  private final Map<String, Step> written = new HashMap<>();
+
+  private final Map<String, Wire.Tensor> unread = new HashMap<>();
+  private final Set<String> unshaped = new HashSet<>();
+
+  /** The tensors of unknown shape whose type and channels are known. */
+  private final Set<String> channelled = new HashSet<>();
+
+  OpenLowering(
+      Wire.Graph stored,
+      Lowering lowering,
+      GraphBuilder graph,
+      Map<String, Long> opsets,
+      FreeIntegers integers) {
+    this.lowering = lowering;
+    this.graph = graph;
+    this.opsets = opsets;
+    this.integers = integers;
+    for (Wire.Node node : stored.getNodeList()) {
+      Step step = Step.of(node);
+      step.outputs().forEach(name -> written.put(name, step));
+    }
+    written.remove("");
+    for (Wire.Tensor tensor : stored.getInitializerList()) {
+      if (Ports.typeName(tensor.getType()).matches("string|other")) {
+        unread.put(tensor.getName(), tensor);
+      }
+    }
+  }
+
+  void lower(Map<String, Value> inputs, List<String> outputs) {
+    for (Step step : lowering.prepare(graph, inputs, outputs)) {
+      step.inputs().forEach(this::define);
+      attempt(step);
+    }
+    outputs.forEach(this::define);
+  }
+
+  boolean isShaped(String name) {
+    return !unshaped.contains(name);
+  }
+
+  /** Lowers a step if it can. If not, its outputs are made opaque once they are read. */
+  private void attempt(Step given) {
+    if (given.operator() == null || isLossy(given.kind(), given.attributes()) || guards(given)) {
+      return;
+    }
+    try {
+      if (!Collections.disjoint(given.inputs(), unshaped)) {
+        lowerOnePosition(given);
+        return;
+      }
+      Step step = integers.adapted(given);
+      Set<Integer> varying = new HashSet<>();
+      OnnxOperator operator = Objects.requireNonNull(step.operator());
+      for (int i = 0; i < step.inputs().size(); i++) {
+        if (operator.readsValuesOf(i) && lowering.varies(step.inputs().get(i))) {
+          varying.add(i);
+        }
+      }
+      if (operator.objection(varying) == null && Settings.objections(step).isEmpty()) {
+        lowering.lower(graph, step);
+        integers.note(given);
+      }
+    } catch (Refusal refused) {
+      // It is compared as written.
+    }
+  }
+
+  private static boolean isLossy(String kind, List<Wire.Attribute> attributes) {
+    boolean lossy = LOSSY.contains(kind);
+    for (Wire.Attribute attribute : attributes) {
+      for (Wire.Node inner : attribute.getGraph().getNodeList()) {
+        lossy |= isLossy(Step.kind(inner), inner.getAttributeList());
+      }
+    }
+    return lossy;
+  }
+
+  /** Defines {@code Where(IsNaN(x), y, x)} for a single y, if the step is that. */
+  private boolean guards(Step step) {
+    List<String> inputs = step.inputs();
+    Step test =
+        step.kind().equals("Where") && inputs.size() == 3 ? written.get(inputs.get(0)) : null;
+    if (test != null
+        && test.kind().equals("IsNaN")
+        && test.inputs().equals(inputs.subList(2, 3))
+        && Collections.disjoint(inputs.subList(1, 3), unshaped)
+        && lowering.value(inputs.get(2)) instanceof Computed x
+        && lowering.value(inputs.get(1)) instanceof Constant y
+        && y.size() == 1
+        && y.rank() <= x.rank()) {
+      Signature signature = new Signature(graph, step, opsets);
+      signature.add("tested", x, true);
+      signature.add("in place of NaN", y.reshaped(), true);
+      step.outputs().forEach(name -> lowering.define(name, signature.passing(x)));
+      return true;
+    }
+    return false;
+  }
+
+  private void lowerOnePosition(Step step) {
+    String input = step.inputs().get(0);
+    for (String other : step.inputs().subList(1, step.inputs().size())) {
+      if (!other.isEmpty() && !(lowering.lowered(other) instanceof Constant)) {
+        return;
+      }
+    }
+    boolean alike =
+        channelled.contains(input)
+            && (step.operator() instanceof Gated
+                ? lowering.value(input).type().isWide()
+                : BY_CHANNEL.contains(step.kind()));
+    Step local = alike ? step : step.inputs().size() > 1 ? onOneWindow(step) : null;
+    if (local != null && step.outputs().size() == 1) {
+      lowering.lower(graph, local);
+      unshaped.addAll(step.outputs());
+      channelled.addAll(step.outputs());
+    }
+  }
+
+  /** A linear node on one window of its input. How windows are taken is opaque. */
+  private @Nullable Step onOneWindow(Step step) {
+    boolean convolves = CONVOLUTIONS.contains(step.kind());
+    if (!(convolves || PRODUCTS.contains(step.kind())) || step.inputs().size() > 3) {
+      return null;
+    }
+    Constant weights = (Constant) lowering.value(step.inputs().get(1));
+    int[] shape = weights.shape();
+    if (shape.length < 2 || weights.size() == 0 || integer(step, "transA", 0) != 0) {
+      return null;
+    }
+    List<Wire.Attribute> window = new ArrayList<>(step.attributes());
+    List<Wire.Attribute> rest = new ArrayList<>(step.attributes());
+    window.removeIf(attribute -> !WINDOW.contains(attribute.getName()));
+    rest.removeAll(window);
+    String kind = convolves ? "Conv" : "Gemm";
+    Signature signature =
+        new Signature(
+            graph, new Step(step.name(), kind, null, List.of(), List.of(), window), opsets);
+    add(signature, "input 1", step.inputs().get(0));
+    int[] taken = {1, shape[integer(step, "transB", 0) == 0 ? 0 : 1]};
+    if (convolves) {
+      int[] kernel = Arrays.copyOfRange(shape, 2, shape.length);
+      signature.attributes.put("kernel", Arrays.toString(kernel));
+      signature.attributes.putIfAbsent("kernel_shape", Arrays.toString(kernel));
+      int channels = Shapes.dimension(shape[1] * integer(step, "group", 1));
+      taken = new int[] {1, channels, Shapes.size(kernel)};
+      weights = weights.reshaped(shape[0], shape[1], taken[2]);
+    }
+    // No file can hold these names: an unpaired surrogate is not UTF-8.
+    String own = step.outputs().get(0) + Character.MIN_LOW_SURROGATE;
+    lowering.define(own + 0, signature.result(kind + " windows", weights.type(), taken));
+    lowering.define(own + 1, weights);
+    List<String> inputs = new ArrayList<>(step.inputs());
+    inputs.set(0, own + 0);
+    inputs.set(1, own + 1);
+    return new Step(step.name(), step.kind(), step.operator(), inputs, step.outputs(), rest);
+  }
+
+  private static long integer(Step step, String name, long otherwise) {
+    for (Wire.Attribute attribute : step.attributes()) {
+      if (attribute.getName().equals(name)) {
+        return attribute.getInteger();
+      }
+    }
+    return otherwise;
+  }
+
+  /** Gives a tensor a value, from the nodes as written if the lowering gave it none. */
+  private void define(String name) {
+    if (!written.containsKey(name) || lowering.has(name)) {
+      return;
+    }
+    Step step = written.get(name);
+    List<String> inputs = new ArrayList<>(step.inputs());
+    int own = inputs.size();
+    step.attributes().forEach(attribute -> inputs.addAll(Subgraphs.captured(attribute.getGraph())));
+    Signature signature = new Signature(graph, step, opsets);
+    for (int i = 0; i < inputs.size(); i++) {
+      String input = inputs.get(i);
+      if (!input.isEmpty()) {
+        defineSkipped(input);
+        add(signature, i < own ? "input " + (i + 1) : "outer " + input, input);
+      }
+    }
+    // Some operators, such as Split, depend on how many outputs they have.
+    signature.attributes.put(
+        "output", step.outputs().indexOf(name) + 1 + " of " + step.outputs().size());
+    String input = inputs.isEmpty() ? "" : inputs.get(0);
+    boolean known = !input.isEmpty() && isShaped(input) && !unread.containsKey(input);
+    Value like =
+        known && (KEEP_SHAPE.contains(step.kind()) || step.kind().equals(ZIP_MAP))
+            ? lowering.value(input)
+            : null;
+    if (like instanceof Computed x && step.kind().equals(ZIP_MAP)) {
+      lowering.define(name, signature.passing(x));
+    } else if (like != null && like.size() > 0) {
+      lowering.define(name, signature.result(step.kind(), like.type(), like.shape()));
+    } else {
+      lowering.define(name, signature.result(step.kind(), ElementType.FLOAT64, new int[] {1}));
+      unshaped.add(name);
+    }
+  }
+
+  /** Defines a tensor that the lowering's steps pass over, such as one within an activation. */
+  private void defineSkipped(String name) {
+    if (written.containsKey(name) && !lowering.has(name)) {
+      for (Step step : Schedule.of(written, List.of(name))) {
+        if (step.outputs().stream().noneMatch(lowering::has)) {
+          step.inputs().forEach(this::define);
+          attempt(step);
+        }
+      }
+      define(name);
+    }
+  }
+
+  private void add(Signature signature, String role, String input) {
+    Wire.Tensor stored = unread.get(input);
+    if (stored != null) {
+      signature.add(role, stored);
+    } else {
+      signature.add(role, lowering.value(input), isShaped(input));
+    }
+  }
+}

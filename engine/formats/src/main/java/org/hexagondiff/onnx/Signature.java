@@ -1,0 +1,165 @@
+package org.hexagondiff.onnx;
+
+import com.google.protobuf.MessageLite;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.DoubleUnaryOperator;
+import org.hexagondiff.graph.Derivation;
+import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.NodeBuilder;
+import org.hexagondiff.model.Opaque;
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Grid;
+import org.hexagondiff.tensor.Names;
+import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
+
+/**
+ * All that decides the result of a node that is not lowered. It becomes an {@link Opaque} layer.
+ */
+final class Signature {
+  private static final int FLOAT = 1;
+  private static final int INT = 2;
+  private static final int STRING = 3;
+  private static final int INTS = 7;
+  private static final int GRAPHS = 10;
+  private static final int EXTERNAL = 1;
+  private static final int SHOWN = 16;
+
+  final Map<String, String> attributes = new HashMap<>();
+
+  private final Step step;
+  private final NodeBuilder node;
+  private final Map<String, Long> opsets;
+  private final String version;
+  private final List<Integer> operands = new ArrayList<>();
+  private final List<double[]> constants = new ArrayList<>();
+  private String derivation = "";
+
+  /** {@code opsets} has the version of each domain, ONNX's own under the empty name. */
+  Signature(GraphBuilder graph, Step step, Map<String, Long> opsets) {
+    this.step = step;
+    this.opsets = opsets;
+    node = new NodeBuilder(graph, step.name(), false);
+    String domain = step.kind().substring(0, Math.max(0, step.kind().lastIndexOf('.')));
+    long opset = opsets.getOrDefault(domain, 0L);
+    Definitions.Definition definition = Definitions.of(step.kind(), opset);
+    version = "the definition of opset " + definition.since();
+    attributes.putAll(definition.defaults());
+    for (Wire.Attribute attribute : step.attributes()) {
+      attributes.put(attribute.getName(), text(attribute));
+      addContext(attribute);
+    }
+  }
+
+  private static String text(Wire.Attribute attribute) {
+    return switch (attribute.getType()) {
+      case FLOAT -> Float.toString(attribute.getNumber());
+      case INT -> Long.toString(attribute.getInteger());
+      case INTS -> attribute.getIntegersList().toString();
+      case STRING ->
+          attribute.getTextBytes().isValidUtf8() ? attribute.getText() : digest(attribute);
+      default -> digest(attribute);
+    };
+  }
+
+  /** A subgraph means what its operators do in the model's opsets, on data that it may not hold. */
+  private void addContext(Wire.Attribute attribute) {
+    if (attribute.getType() == GRAPHS) {
+      throw step.blame(new Refusal("a list of subgraphs is not supported"));
+    }
+    requireInside(attribute.getTensor());
+    attribute.getGraph().getInitializerList().forEach(this::requireInside);
+    for (Wire.Node inner : attribute.getGraph().getNodeList()) {
+      long opset =
+          opsets.getOrDefault(Step.isStandard(inner.getDomain()) ? "" : inner.getDomain(), 0L);
+      String kind = Step.kind(inner);
+      attributes.put("inner " + kind, Opaque.DIGEST + Definitions.of(kind, opset).since());
+      inner.getAttributeList().forEach(this::addContext);
+    }
+  }
+
+  private void requireInside(Wire.Tensor tensor) {
+    if (tensor.getLocation() == EXTERNAL) {
+      attributes.put("external data", unique());
+    }
+  }
+
+  private static String digest(MessageLite message) {
+    String bytes = message.toByteString().toString(StandardCharsets.ISO_8859_1);
+    return Opaque.DIGEST + new Derivation(bytes).finish();
+  }
+
+  /** Text for what cannot be compared, so that it is like nothing else. */
+  private static String unique() {
+    return Opaque.DIGEST + UUID.randomUUID();
+  }
+
+  /** Adds a stored input whose element type is not read, such as strings. */
+  void add(String role, Wire.Tensor tensor) {
+    attributes.put(role, digest(tensor.toBuilder().clearName().build()));
+    requireInside(tensor);
+  }
+
+  /** Adds an input. Of one that is not {@code shaped}, the value tells neither type nor shape. */
+  void add(String role, Value value, boolean shaped) {
+    String form = shaped ? value.type() + Arrays.toString(value.shape()) : Opaque.DIGEST;
+    if (value instanceof Constant constant && !constant.type().isFloating()) {
+      form = integers(form, constant.values());
+    } else if (value instanceof Constant constant) {
+      form = "stored " + form;
+      constants.add(constant.values());
+      derivation += constant.isExact() ? "" : role + constant.derivation();
+    } else {
+      operands.add(node.computed(value).tensor());
+    }
+    attributes.put(role, form);
+  }
+
+  /** No tolerance applies to them. Past 2^53, only the ends of the type are told apart. */
+  private static String integers(String form, double[] values) {
+    for (double value : values) {
+      if (Math.abs(value) >= 0x1p53 && Math.abs(value) != 0x1p63) {
+        return unique();
+      }
+    }
+    return values.length > SHOWN
+        ? form + " " + new Derivation(form).with(values).finish()
+        : form + " " + Arrays.toString(Arrays.stream(values).mapToLong(v -> (long) v).toArray());
+  }
+
+  /** Adds the layer, for a result of this type and shape. */
+  Computed result(String operator, ElementType type, int[] shape) {
+    int[] any = node.budget.ints(Shapes.size(shape));
+    return added(
+        opaque(operator), node.graph.select(node.name, GraphBuilder.INPUT, any), type, shape);
+  }
+
+  /** Adds the layer of an operator that returns this input wherever it is a number. */
+  Computed passing(Computed x) {
+    Opaque opaque = opaque(step.kind()).running(DoubleUnaryOperator.identity());
+    return added(opaque, x.tensor(), x.type(), x.shape());
+  }
+
+  private Opaque opaque(String operator) {
+    return new Opaque(Names.clean(operator), version, Map.copyOf(attributes), operands, constants);
+  }
+
+  private Computed added(Opaque opaque, int input, ElementType type, int[] shape) {
+    GraphBuilder graph = node.graph;
+    Layer layer = new Layer.Nonlinear(input, graph.size(input), opaque);
+    int tensor = graph.add(node.name, layer, derivation);
+    graph.describe(tensor, shape);
+    Grid grid = type.isFloating() ? null : Grid.unit(type);
+    return new Computed(type, shape, tensor, grid, type == ElementType.FLOAT16);
+  }
+}

@@ -1,0 +1,80 @@
+package org.hexagondiff.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Node;
+
+/**
+ * A whole model, for comparing its structure with another's. Unlike a {@link Model} it has every
+ * output, integer inputs are free, and a node that cannot be lowered is {@link Opaque}.
+ *
+ * @param nodes in topological order, the input first. Some may feed no output.
+ * @param inputs the free inputs, which follow each other in tensor 0
+ * @param tables stored tensors of which the sizes of dynamic axes decide how much is read
+ * @param conditions what must hold of an input for the nodes to be the model, each as a clause
+ */
+public record Outline(
+    List<Node> nodes,
+    List<End> inputs,
+    List<End> outputs,
+    List<Table> tables,
+    List<String> conditions) {
+  /** A model file of any format, before its dynamic axes have sizes. */
+  public interface Source {
+    List<DeclaredInput> inputs();
+
+    /** Reads it once. Axes that the choices leave open follow the {@code usual} samples' shapes. */
+    Outline read(Choices choices, Map<String, List<Integer>> usual);
+  }
+
+  /**
+   * An input or output.
+   *
+   * @param isShaped whether its shape is known. If not, that is empty.
+   */
+  public record End(String name, String type, List<Integer> shape, boolean isShaped, int tensor) {
+    public int size() {
+      int size = 1;
+      for (int length : shape) {
+        size = Math.multiplyExact(size, length);
+      }
+      return size;
+    }
+  }
+
+  /** A stored tensor, under the name of the node that reads it. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Table(String node, double[] values) {}
+
+  /** A model that returns these inputs as they are. Samples can be read for it. */
+  public Model ofInputs() {
+    List<ModelPort> ports = new ArrayList<>();
+    for (End input : inputs) {
+      ports.add(new ModelPort(input.name, input.type, input.shape, ModelPort.Use.FREE, List.of()));
+    }
+    Model plain = Model.of(new Graph(nodes.subList(0, 1), 0, 0));
+    return new Model(plain.graph(), ports, plain.outputs(), plain.head());
+  }
+
+  /** The outline of a model as it was loaded, with its compared outputs joined. */
+  public static Outline of(Model model) {
+    List<End> inputs = new ArrayList<>();
+    for (ModelPort port : model.free()) {
+      inputs.add(new End(port.name(), port.type(), port.shape(), true, 0));
+    }
+    int tensor = model.graph().output();
+    List<ModelPort> compared = model.compared();
+    End output =
+        compared.size() == 1
+            ? new End(
+                compared.get(0).name(),
+                compared.get(0).type(),
+                compared.get(0).shape(),
+                true,
+                tensor)
+            : new End("output", "float64", List.of(model.graph().outputSize()), true, tensor);
+    return new Outline(model.graph().nodes(), inputs, List.of(output), List.of(), List.of());
+  }
+}

@@ -1,0 +1,52 @@
+package org.hexagondiff;
+
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Outline;
+import org.hexagondiff.onnx.OnnxReader;
+
+/** A model that {@link Diff} is to read, in a file or in memory. */
+public final class ModelSource {
+  final String name;
+  private final Supplier<Outline.Source> opener;
+
+  private ModelSource(String name, Supplier<Outline.Source> opener) {
+    this.name = name;
+    this.opener = opener;
+  }
+
+  /**
+   * Names a file, which is not read yet.
+   *
+   * @param file the model, as {@link Network#load(Path)} takes it
+   * @return the source
+   */
+  public static ModelSource of(Path file) {
+    return new ModelSource(file.toString(), () -> OnnxReader.open(file));
+  }
+
+  /**
+   * Takes a serialised model, which must hold its own weights.
+   *
+   * @param name what messages call it
+   * @param bytes the model; it is not copied
+   * @return the source
+   */
+  public static ModelSource of(String name, byte[] bytes) {
+    return new ModelSource(name, () -> OnnxReader.open(bytes));
+  }
+
+  Outline.Source open() {
+    return naming(opener);
+  }
+
+  /** Does some reading, and puts this model's name before a refusal. */
+  <T> T naming(Supplier<T> reading) {
+    try {
+      return reading.get();
+    } catch (Refusal refusal) {
+      throw new InvalidInputException(name + ": " + refusal.getMessage(), refusal);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package org.hexagondiff.diff;
+
+import java.util.List;
+
+/**
+ * One difference between two graphs.
+ *
+ * @param how what happened, in words that like findings share: "rounded to float16"
+ * @param detail what is particular to this one, or nothing
+ * @param size the most by which a number moved, or NaN if the change is not one of numbers
+ * @param place the first model's tensor at or after which it lies
+ */
+public record Finding(
+    Kind kind,
+    List<String> firstNodes,
+    List<String> secondNodes,
+    String how,
+    String detail,
+    double size,
+    Doubt doubt,
+    int place) {
+  public enum Kind {
+    WEIGHTS("weight tensor"),
+    CONSTANTS("constant"),
+    ATTRIBUTES("node"),
+    OPERATOR("operator"),
+    WIRING("node"),
+    QUANTISER("quantiser"),
+    NODE("node"),
+    PORTS("port");
+
+    /** What a finding's {@code how} speaks of. */
+    public final String subject;
+
+    Kind(String subject) {
+      this.subject = subject;
+    }
+  }
+
+  /** Whether the models might still be one function, spelt in two ways. */
+  public enum Doubt {
+    NONE,
+    /** Only if another finding makes up for this one. */
+    IF_OFFSET,
+    /** Only if a run shows no difference. */
+    IF_RUNS_AGREE,
+    ALWAYS
+  }
+}

@@ -1,0 +1,130 @@
+package org.hexagondiff.diff;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Choices;
+import org.hexagondiff.model.DeclaredInput;
+import org.hexagondiff.model.Outline;
+import org.hexagondiff.tensor.Names;
+
+/**
+ * Reads one model of a pair so that the inputs of both get the same sizes: the user's, or else the
+ * other model's, or else usual ones.
+ */
+public final class InputSizes {
+  private static final int IMAGE_SIDE = 64;
+  private static final int SEQUENCE = 16;
+  private static final int NAMES_SHOWN = 3;
+
+  private InputSizes() {}
+
+  public static Outline read(Outline.Source own, Outline.Source other, Choices given) {
+    List<String> names = names(own);
+    List<String> others = names(other);
+    for (String name : given.inputs()) {
+      if (!names.contains(name) && !others.contains(name)) {
+        throw new Refusal("neither model has an input named " + Names.quoted(name));
+      }
+    }
+    Map<String, String> renamed = new HashMap<>();
+    Map<String, List<Integer>> usual = new HashMap<>();
+    int[] partners = PortComparison.partners(names, others);
+    for (int k = 0; k < partners.length; k++) {
+      DeclaredInput input = own.inputs().get(k);
+      DeclaredInput partner = partners[k] < 0 ? input : other.inputs().get(partners[k]);
+      renamed.put(partner.name(), input.name());
+      usual.put(input.name(), usual(sizes(input), sizes(partner)));
+    }
+    Choices choices =
+        new Choices(
+            given.output(),
+            renamed(given.fixed(), renamed),
+            renamed(given.shapes(), renamed),
+            renamed(given.samples(), renamed),
+            true);
+    return own.read(choices, usual);
+  }
+
+  private static List<String> names(Outline.Source model) {
+    List<String> names = new ArrayList<>();
+    for (DeclaredInput input : model.inputs()) {
+      names.add(input.name());
+    }
+    return names;
+  }
+
+  /** What is said of an input's partner holds of it too, unless it is named itself. */
+  private static <T> Map<String, T> renamed(Map<String, T> said, Map<String, String> names) {
+    Map<String, T> own = new HashMap<>();
+    for (Map.Entry<String, T> entry : said.entrySet()) {
+      String name = names.getOrDefault(entry.getKey(), entry.getKey());
+      own.put(name, said.getOrDefault(name, entry.getValue()));
+    }
+    return own;
+  }
+
+  private static List<Integer> sizes(DeclaredInput input) {
+    List<Integer> sizes = new ArrayList<>();
+    if (input.axes() != null) {
+      for (DeclaredInput.Axis axis : input.axes()) {
+        sizes.add(axis.size());
+      }
+    }
+    return sizes;
+  }
+
+  /** The shape of a stack of one sample. A partner in another layout lends no sizes. */
+  private static List<Integer> usual(List<Integer> own, List<Integer> partner) {
+    boolean lends = own.size() == partner.size();
+    for (int a = 1; lends && a < own.size(); a++) {
+      lends = own.get(a) == 0 || own.get(a).equals(partner.get(a));
+    }
+    List<Integer> shape = new ArrayList<>(List.of(1));
+    for (int a = 0; a < own.size(); a++) {
+      int usual = a == 0 ? 1 : own.size() > 3 ? IMAGE_SIDE : SEQUENCE;
+      int lent = lends ? partner.get(a) : 0;
+      shape.add(own.get(a) > 0 ? own.get(a) : lent > 0 ? lent : usual);
+    }
+    return shape;
+  }
+
+  /** Clauses on the inputs that were given a size or held fixed, in the first's terms. */
+  public static List<String> conditions(
+      Outline.Source first, Outline.Source second, Outline read, Choices given) {
+    int[] partners = PortComparison.partners(names(first), names(second));
+    Set<String> dynamic = new TreeSet<>();
+    for (int k = 0; k < partners.length; k++) {
+      DeclaredInput input = first.inputs().get(k);
+      if (isDynamic(input) || (partners[k] >= 0 && isDynamic(second.inputs().get(partners[k])))) {
+        dynamic.add(input.name());
+      }
+    }
+    Map<List<Integer>, List<String>> byShape = new LinkedHashMap<>();
+    for (Outline.End input : read.inputs()) {
+      if (dynamic.contains(input.name())) {
+        byShape.computeIfAbsent(input.shape(), unused -> new ArrayList<>()).add(input.name());
+      }
+    }
+    List<String> conditions = new ArrayList<>();
+    byShape.forEach((shape, names) -> conditions.add(have(names) + " the shape " + shape));
+    if (!given.fixed().isEmpty()) {
+      conditions.add(
+          have(List.copyOf(new TreeSet<>(given.fixed().keySet()))) + " the values given");
+    }
+    return conditions;
+  }
+
+  private static boolean isDynamic(DeclaredInput input) {
+    return input.axes() == null || sizes(input).contains(0);
+  }
+
+  private static String have(List<String> names) {
+    return Names.list(names, NAMES_SHOWN) + (names.size() == 1 ? " has" : " have");
+  }
+}

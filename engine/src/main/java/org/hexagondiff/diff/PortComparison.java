@@ -1,0 +1,169 @@
+package org.hexagondiff.diff;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import org.hexagondiff.diff.Finding.Doubt;
+import org.hexagondiff.diff.Finding.Kind;
+import org.hexagondiff.graph.MemoryBudget;
+import org.hexagondiff.model.Outline.End;
+import org.hexagondiff.tensor.Indexing;
+import org.hexagondiff.tensor.Names;
+import org.hexagondiff.tensor.Shapes;
+import org.jspecify.annotations.Nullable;
+
+/** Two models' inputs, or their outputs: paired by name where they have it, and else in order. */
+final class PortComparison {
+  final List<Finding> findings = new ArrayList<>();
+  final List<String> notes = new ArrayList<>();
+
+  private final List<End> first;
+  private final List<End> second;
+  private final String side;
+  private final int place;
+  private final int[] partners;
+
+  /** {@code side} is "input" or "output", and {@code place} that of the findings. */
+  PortComparison(List<End> first, List<End> second, String side, int place) {
+    this.first = first;
+    this.second = second;
+    this.side = side;
+    this.place = place;
+    partners = partners(names(first), names(second));
+    List<String> spare = new ArrayList<>(names(second));
+    for (int k = 0; k < partners.length; k++) {
+      if (partners[k] < 0) {
+        add(List.of(first.get(k).name()), List.of(), "removed", "");
+      } else {
+        spare.remove(second.get(partners[k]).name());
+        compare(k, first.get(k), second.get(partners[k]));
+      }
+    }
+    for (String name : spare) {
+      add(List.of(), List.of(name), "added", "");
+    }
+  }
+
+  /** For each of the first's ports, its place among the second's, or -1. */
+  static int[] partners(List<String> ours, List<String> theirs) {
+    int[] partners = new int[ours.size()];
+    for (int k = 0; k < partners.length; k++) {
+      int namesake =
+          k < theirs.size() && theirs.get(k).equals(ours.get(k)) ? k : theirs.indexOf(ours.get(k));
+      boolean renamed = namesake < 0 && k < theirs.size() && !ours.contains(theirs.get(k));
+      partners[k] = renamed ? k : namesake;
+    }
+    return partners;
+  }
+
+  private static List<String> names(List<End> ports) {
+    List<String> names = new ArrayList<>();
+    for (End port : ports) {
+      names.add(port.name());
+    }
+    return names;
+  }
+
+  int partner(int port) {
+    return partners[port];
+  }
+
+  private void compare(int place, End ours, End theirs) {
+    String name = "The " + side + " " + Names.quoted(ours.name());
+    if (!ours.name().equals(theirs.name())) {
+      notes.add(name + " is called " + Names.quoted(theirs.name()) + " in the second model.");
+    }
+    if (partners[place] != place
+        && new HashSet<>(names(first)).equals(new HashSet<>(names(second)))) {
+      add(ours, theirs, "reordered", "place " + (place + 1) + " becomes " + (partners[place] + 1));
+    }
+    if (!ours.type().equals(theirs.type())) {
+      add(ours, theirs, "of another type", ours.type() + " becomes " + theirs.type());
+    }
+    int[] axes = layout(ours, theirs);
+    if (axes != null) {
+      notes.add(
+          (name
+                  + " has its channels "
+                  + (axes[1] == 2 ? "last" : "first")
+                  + " in the second model, ")
+              + (theirs.shape() + " for " + ours.shape() + ", and is compared transposed."));
+    } else if (ours.isShaped() && theirs.isShaped() && !ours.shape().equals(theirs.shape())) {
+      add(ours, theirs, "of another shape", ours.shape() + " becomes " + theirs.shape());
+    }
+  }
+
+  /** The first's axes in the second's order, if one has its channels last and the other first. */
+  private static int @Nullable [] layout(End ours, End theirs) {
+    int rank = ours.shape().size();
+    if (rank < 3 || theirs.shape().size() != rank || ours.shape().equals(theirs.shape())) {
+      return null;
+    }
+    int[] last = new int[rank];
+    Arrays.setAll(last, a -> a == 0 ? 0 : a % (rank - 1) + 1);
+    for (int[] axes : List.of(last, Shapes.inverse(last))) {
+      if (Arrays.equals(Shapes.permuted(dimensions(ours), axes), dimensions(theirs))) {
+        return axes;
+      }
+    }
+    return null;
+  }
+
+  private static int[] dimensions(End port) {
+    int[] shape = new int[port.shape().size()];
+    Arrays.setAll(shape, a -> port.shape().get(a));
+    return shape;
+  }
+
+  /** For each element of a port's partner, the port's own; null if they are in the same order. */
+  int @Nullable [] order(int port) {
+    int[] axes = layout(first.get(port), second.get(partners[port]));
+    return axes == null
+        ? null
+        : new Indexing(new MemoryBudget(Long.MAX_VALUE / 2), dimensions(first.get(port)), axes)
+            .sources();
+  }
+
+  /** Whether each port has a partner of its size. */
+  boolean isComplete() {
+    boolean complete = first.size() == second.size();
+    for (int k = 0; complete && k < partners.length; k++) {
+      complete = partners[k] >= 0 && first.get(k).size() == second.get(partners[k]).size();
+    }
+    return complete;
+  }
+
+  /** The {@link #order} of all ports, joined. They must be {@link #isComplete complete}. */
+  int @Nullable [] joinedOrder() {
+    int[] joined = new int[start(second, second.size())];
+    boolean moved = false;
+    for (int k = 0; k < partners.length; k++) {
+      int[] order = order(k);
+      int ours = start(first, k);
+      int theirs = start(second, partners[k]);
+      for (int j = 0, size = first.get(k).size(); j < size; j++) {
+        joined[theirs + j] = ours + (order == null ? j : order[j]);
+        moved |= joined[theirs + j] != theirs + j;
+      }
+    }
+    return moved ? joined : null;
+  }
+
+  private static int start(List<End> ports, int port) {
+    int start = 0;
+    for (End before : ports.subList(0, port)) {
+      start += before.size();
+    }
+    return start;
+  }
+
+  private void add(End ours, End theirs, String how, String detail) {
+    add(List.of(ours.name()), List.of(theirs.name()), how, detail);
+  }
+
+  private void add(List<String> ours, List<String> theirs, String how, String detail) {
+    String what = detail.isEmpty() ? "an " + side : "an " + side + ": " + detail;
+    findings.add(new Finding(Kind.PORTS, ours, theirs, how, what, Double.NaN, Doubt.NONE, place));
+  }
+}

@@ -1,0 +1,214 @@
+package org.hexagondiff.diff;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.LayerParts;
+import org.hexagondiff.graph.Node;
+import org.hexagondiff.model.Opaque;
+import org.jspecify.annotations.Nullable;
+
+/** Both models on the same inputs, in doubles: how far apart they are after each layer. */
+public final class Runs {
+  /** The largest difference after one node, and the size of the first model's values there. */
+  public static final class Apart {
+    public final String firstNode;
+    public final String secondNode;
+    public final boolean isOutput;
+    public double difference;
+    public double size;
+    private final Step first;
+    private final Step second;
+    private final int @Nullable [] order;
+
+    private Apart(StepComparison pair) {
+      first = pair.first;
+      second = pair.second;
+      order = second.order;
+      firstNode = first.name;
+      secondNode = second.name;
+      isOutput = first.kind == Step.Kind.OUTPUT;
+    }
+  }
+
+  /** One model's layers, as far as no opaque operator feeds them. */
+  public final class Side {
+    private final boolean isFirst;
+    private final int[] renamed;
+    private final Graph graph;
+
+    private Side(NormalForm form) {
+      isFirst = form.isFirst;
+      List<Node> all = form.outline.nodes();
+      boolean[] live = new boolean[all.size()];
+      for (Step step : form.steps) {
+        live[step.tensor] = true;
+      }
+      for (int k = 0; k < form.outputs.size(); k++) {
+        live[form.outline.outputs().get(k).tensor()] = true;
+      }
+      for (int t = live.length - 1; t > 0; t--) {
+        for (int input : all.get(t).layer().inputs()) {
+          live[input] |= live[t];
+        }
+      }
+      List<Node> nodes = new ArrayList<>();
+      renamed = new int[all.size()];
+      for (int t = 0; t < renamed.length; t++) {
+        boolean runs = live[t] && isRunnable(all.get(t).layer());
+        for (int input : all.get(t).layer().inputs()) {
+          runs &= renamed[input] >= 0;
+        }
+        renamed[t] = runs ? nodes.size() : -1;
+        if (runs) {
+          nodes.add(all.get(t).rewired(renamed));
+        }
+      }
+      graph = new Graph(nodes, nodes.size() - 1, nodes.size() - 1);
+    }
+
+    /** An output is taken as the model returns it, with any rounding that lining up skipped. */
+    private int tensor(Step step) {
+      int output = step.kind == Step.Kind.OUTPUT ? step.form.outputs.indexOf(step) : -1;
+      return renamed[output < 0 ? step.tensor : step.form.outline.outputs().get(output).tensor()];
+    }
+
+    /** The bytes that a run takes. */
+    public long memory() {
+      long neurons = 0;
+      for (Node node : graph.nodes()) {
+        neurons += node.layer().size();
+      }
+      return Double.BYTES * neurons;
+    }
+
+    /** The multiplications of a run. */
+    public long work() {
+      long terms = 0;
+      for (Node node : graph.nodes()) {
+        terms += node.layer().terms();
+      }
+      return terms;
+    }
+
+    /** Runs the model on an input of the first, and returns the tensors that are compared. */
+    public double[][] run(double[] input) {
+      int[] order = isFirst ? null : inputOrder;
+      double[] own = order == null ? input : new double[input.length];
+      for (int j = 0; order != null && j < own.length; j++) {
+        own[j] = input[order[j]];
+      }
+      Evaluator evaluator = new Evaluator(graph);
+      evaluator.evaluate(own);
+      double[][] kept = new double[layers.size()][];
+      for (int k = 0; k < kept.length; k++) {
+        kept[k] = evaluator.values(tensor(isFirst ? layers.get(k).first : layers.get(k).second));
+      }
+      return kept;
+    }
+  }
+
+  public final Side first;
+  public final Side second;
+
+  private final List<Apart> layers = new ArrayList<>();
+  private final int @Nullable [] inputOrder;
+  private final boolean hasAllOutputs;
+  private int count;
+
+  public Runs(Comparison comparison) {
+    first = new Side(comparison.first);
+    second = new Side(comparison.second);
+    inputOrder = comparison.second.steps.get(0).order;
+    List<StepComparison> pairs = new ArrayList<>(comparison.pairs);
+    pairs.sort(Comparator.comparingInt(pair -> pair.first.index));
+    Map<String, Apart> last = new LinkedHashMap<>();
+    int outputs = 0;
+    for (StepComparison pair : comparison.inputs.isComplete() ? pairs : List.<StepComparison>of()) {
+      Step step = pair.first;
+      Weights theirs = pair.second.weights;
+      if ((step.weights == null || (theirs != null && step.weights.isFoldedLike(theirs)))
+          && step.aligned
+          && first.tensor(step) >= 0
+          && second.tensor(pair.second) >= 0) {
+        Apart apart = new Apart(pair);
+        outputs += apart.isOutput ? 1 : 0;
+        last.put(apart.isOutput + step.name, apart);
+      }
+    }
+    layers.addAll(last.values());
+    hasAllOutputs = outputs == comparison.first.outputs.size();
+  }
+
+  static boolean isRunnable(Layer layer) {
+    Opaque opaque = Step.opaque(layer);
+    return opaque == null || opaque.isRunnable();
+  }
+
+  /** Takes what each side gave for one input. A NaN on one side alone is infinitely far off. */
+  public void add(double[][] ours, double[][] theirs) {
+    count++;
+    for (int k = 0; k < ours.length; k++) {
+      Apart apart = layers.get(k);
+      int[] order = apart.order;
+      for (int j = 0; j < theirs[k].length; j++) {
+        double a = ours[k][order == null ? j : order[j]];
+        double b = theirs[k][j];
+        double difference = Math.abs(a - b);
+        if (!(difference <= apart.difference) && Double.compare(a, b) != 0) {
+          apart.difference = Double.isNaN(difference) ? Double.POSITIVE_INFINITY : difference;
+        }
+        if (Math.abs(a) > apart.size && Double.isFinite(a)) {
+          apart.size = Math.abs(a);
+        }
+      }
+    }
+  }
+
+  /** About the bytes that both models' layers hold. */
+  public long heldMemory() {
+    long numbers = 0;
+    for (Side side : List.of(first, second)) {
+      for (Node node : side.graph.nodes()) {
+        LayerParts parts = LayerParts.of(node.layer());
+        numbers += parts.weights().length + parts.bias().length;
+      }
+    }
+    return Double.BYTES * numbers;
+  }
+
+  /** Whether there is anything to compute. */
+  public boolean isPossible() {
+    return !layers.isEmpty();
+  }
+
+  /** The number of inputs that both models were run on. */
+  public int count() {
+    return count;
+  }
+
+  /** In the order of the first graph, the outputs last. */
+  public List<Apart> layers() {
+    return count == 0 ? List.of() : List.copyOf(layers);
+  }
+
+  /** Whether some output differs by more than this share of its size. */
+  public boolean differ(double share) {
+    for (Apart apart : layers) {
+      if (apart.isOutput && apart.difference > share * Math.max(apart.size, share)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether every output was computed. */
+  public boolean isComplete() {
+    return count > 0 && hasAllOutputs;
+  }
+}
