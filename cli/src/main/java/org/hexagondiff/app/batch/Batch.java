@@ -97,9 +97,10 @@ public final class Batch {
     for (ResultRow row : results.savedRows()) {
       Instance instance = list.named(row.id(), out).with(flags);
       Optional<String> objection = provenance.objection(instance, row);
-      if (objection.isEmpty()) {
+      boolean mayGo = flags.has("--rerun-changed") || row.verdict() == RowVerdict.ERROR;
+      if (objection.isEmpty() && !(mayGo && row.isFromEarlierRelease())) {
         kept.add(row.with("expected", instance.expected()));
-      } else if (!flags.has("--rerun-changed") && row.verdict() != RowVerdict.ERROR) {
+      } else if (!mayGo) {
         refused.add("the row '" + row.id() + "' " + objection.get());
       }
     }
@@ -113,6 +114,10 @@ public final class Batch {
     if (again > 0) {
       listener.note(
           "running again " + Numbers.count(again, "row that is", "rows that are") + " out of date");
+    }
+    Optional<String> doubt = Provenance.doubt(kept);
+    if (doubt.isPresent()) {
+      listener.warning(out + ": " + doubt.get());
     }
     return kept;
   }

@@ -95,6 +95,7 @@ public final class Merger {
               + " cannot be read here, so a change in them goes unnoticed");
     }
     Coverage coverage = merger.coverage();
+    Provenance.doubt(coverage.rows()).ifPresent(listener::warning);
     merger.write(out, coverage.rows());
 
     return coverage;
@@ -180,6 +181,10 @@ public final class Merger {
     if (differ && before != RowVerdict.ERROR && now != RowVerdict.ERROR) {
       throw new InvalidInputException(
           start + "answers another question in " + earlier.file + ", or one about other files");
+    }
+    // What this release says, be it a refusal, corrects what an earlier one said.
+    if (one.isPresent() && other.isPresent() && !differ && one.get().revision() != other.get().revision()) {
+      return one.get().revision() < other.get().revision() ? later : earlier;
     }
     if (now.isDecided() && before.isDecided() && parts) {
       throw new InvalidInputException(

@@ -67,8 +67,11 @@ public final class PartResults {
     }
 
     Verdict verdict = verdict(rows);
-    return new JoinedVerdict(
-        posed.problem(), verdict, bound(), count, open, rows, caveats(verdict));
+    Division.Caveats caveats = caveats(verdict);
+    List<String> notes = new ArrayList<>(caveats.notes());
+    Provenance.doubt(rows).ifPresent(doubt -> notes.add(0, doubt + "."));
+    caveats = new Division.Caveats(notes, caveats.vacuous());
+    return new JoinedVerdict(posed.problem(), verdict, bound(), count, open, rows, caveats);
   }
 
   /** No part can tell whether a premise is met in some other, which matters only for a proof. */

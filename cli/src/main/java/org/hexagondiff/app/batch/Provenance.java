@@ -2,6 +2,7 @@ package org.hexagondiff.app.batch;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -13,6 +14,8 @@ import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowConsistency;
 import org.hexagondiff.app.batch.results.RowFingerprint;
+import org.hexagondiff.app.batch.results.RowVerdict;
+import org.hexagondiff.app.report.Numbers;
 
 /** Ties a result to its files' contents and to the options that give it meaning. Thread safe. */
 final class Provenance {
@@ -21,6 +24,7 @@ final class Provenance {
   RowFingerprint of(Instance instance) {
     Instance listed = instance.asListed();
     return new RowFingerprint(
+        RowFingerprint.REVISION,
         FileDigests.ofText(CanonicalRow.of(listed)),
         FileDigests.ofText(asked(instance)),
         FileDigests.ofText(contents(listed, column -> true)));
@@ -57,6 +61,20 @@ final class Provenance {
     if (!version(instance).equals(version)) {
       throw new InvalidInputException("one of the files changed while it was read");
     }
+  }
+
+  /** Returns what must be said if some of the rows are answers that this release may not give. */
+  static Optional<String> doubt(Collection<ResultRow> rows) {
+    int earlier = 0;
+    for (ResultRow row : rows) {
+      earlier += row.isFromEarlierRelease() && row.verdict() != RowVerdict.ERROR ? 1 : 0;
+    }
+    return earlier == 0
+        ? Optional.empty()
+        : Optional.of(
+            Numbers.count(earlier, "row is", "rows are")
+                + " from an earlier release, which gave some wrong verdicts, and not confirmed by"
+                + " this one; batch --resume --rerun-changed runs such rows again");
   }
 
   /** Returns one of the row's files that cannot be read here, as the row names it. */

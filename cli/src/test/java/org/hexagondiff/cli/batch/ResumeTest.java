@@ -1,6 +1,7 @@
 package org.hexagondiff.cli.batch;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Objects;
+import org.hexagondiff.app.batch.results.RowFingerprint;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +72,28 @@ class ResumeTest {
     assertEquals(List.of("different", "different"), Invocation.column(out, "verdict"));
     assertEquals(checksums, Invocation.column(out, "question"));
     assertTrue(batch(1, "--resume").contains("keeping 2 finished rows"));
+  }
+
+  @Test
+  void rowsOfAnEarlierReleaseAreKeptWithAWarningOrRunAgain() throws IOException {
+    String doubt = "2 rows are from an earlier release";
+    String saved = restore("results-2.csv");
+    assertTrue(batch(0, "--resume").contains(doubt));
+    assertEquals(saved, Files.readString(out));
+    assertTrue(Invocation.of("merge", out, "--out", folder.resolve("m")).err().contains(doubt));
+    assertTrue(batch(0, "--resume", "--rerun-changed").contains("running again 2 rows"));
+    assertFalse(batch(0, "--resume").contains("earlier release"));
+  }
+
+  @Test
+  void thisReleasesRowReplacesAnEarlierProof() throws IOException {
+    Path earlier = Files.writeString(folder.resolve("earlier.csv"), restore("results-2.csv"));
+    batch(0, "--resume", "--rerun-changed");
+    String open = Files.readString(out).replace("loose,equivalent", "loose,unknown");
+    Files.writeString(out, open.replace("equivalent,,", "equivalent,cancelled,"));
+    Path merged = folder.resolve("merged.csv");
+    assertFalse(Invocation.of("merge", earlier, out, "--out", merged).err().contains("release"));
+    assertEquals(List.of("unknown", "different"), Invocation.column(merged, "verdict"));
   }
 
   @Test
@@ -139,7 +163,9 @@ class ResumeTest {
     }
     Files.writeString(list, restore("every-column.csv"));
     Files.delete(out);
-    restore("every-column-results.csv");
+    // Errors of an earlier release run again, whatever their hashes.
+    String revised = ",,," + RowFingerprint.REVISION;
+    Files.writeString(out, restore("every-column-results.csv").replace(",,,f", revised));
     assertTrue(batch(2, "--resume", "--radii", folder.resolve("a")).contains("keeping 3 finished"));
   }
 

@@ -82,6 +82,12 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
     return fingerprint.isPresent() ? fingerprint : RowFingerprint.parse(cell("question"));
   }
 
+  /** Returns whether a release ran it that may have read its question otherwise. */
+  public boolean isFromEarlierRelease() {
+    Optional<RowFingerprint> fingerprint = fingerprint();
+    return fingerprint.isPresent() && fingerprint.get().revision() < RowFingerprint.REVISION;
+  }
+
   /** Returns the verification's time, or 0 if there is none to read. */
   public double seconds() {
     return figure("seconds").orElse(0);
