@@ -9,7 +9,8 @@ import java.util.OptionalDouble;
  * @param moreTimeHelps whether the search was closing in fast enough to end within about a hundred
  *     times the work; an estimate
  * @param provedShare at least this share of the region's volume is proved, where that is known
- * @param overflowing the tensor whose values may overflow, if that is why there is no bound
+ * @param overflowing the tensor that may overflow or leave its function's domain, if that is why
+ *     there is no bound
  * @param remedy what to try next
  */
 public record Outlook(
