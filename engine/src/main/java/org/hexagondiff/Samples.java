@@ -49,7 +49,7 @@ public final class Samples {
       double[] values, List<Integer> shape, List<String> labels, Network network) {
     return cut(
         network,
-        notes -> SampleRows.of(NumberArray.of(values, shape), labels, network.model.free(), notes));
+        notes -> SampleRows.of(NumberArray.of(values, shape), labels, network.model.inputs(), notes));
   }
 
   /** Copies an array for each free input. Both maps go by the inputs' names. */
@@ -61,7 +61,7 @@ public final class Samples {
           return NumberArray.of(array, shapes.getOrDefault(name, List.of(array.length)));
         };
     return cut(
-        network, notes -> SampleRows.of(values.keySet(), arrays, network.model.free(), notes));
+        network, notes -> SampleRows.of(values.keySet(), arrays, network.model.inputs(), notes));
   }
 
   private static Samples cut(Network network, Function<Consumer<String>, SampleRows> cutting) {
@@ -85,7 +85,7 @@ public final class Samples {
 
   private static Samples read(Path file, Network network, RoundingMode rounding) {
     List<String> notes = new ArrayList<>();
-    List<ModelPort> inputs = network.model.free();
+    List<ModelPort> inputs = network.model.inputs();
     Consumer<String> noting = note -> notes.add(file + ": " + note);
     return reading(
         file,
@@ -99,7 +99,7 @@ public final class Samples {
 
   /** Reads a CSV file with each input's {@code low} and {@code high}. Decimals round outward. */
   public static Region readRanges(Path file, Network network) {
-    double[][] corners = reading(file, () -> SampleFiles.ranges(file, network.model.free()));
+    double[][] corners = reading(file, () -> SampleFiles.ranges(file, network.model.inputs()));
     return Region.box(corners[0], corners[1]);
   }
 

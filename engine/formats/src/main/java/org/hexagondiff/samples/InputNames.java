@@ -37,19 +37,28 @@ final class InputNames {
     return named(label, 0).input >= 0;
   }
 
+  boolean varies(String label) {
+    return size(named(label, 0).input) > 0;
+  }
+
+  /** An input that does not vary has no values in a sample, but its name is no other's. */
+  private int size(int input) {
+    return input >= 0 && inputs.get(input).use() == ModelPort.Use.FREE ? inputs.get(input).size() : 0;
+  }
+
   /** Returns the place of each of the inputs' values, or none unless all of them have a label. */
   List<Integer> places(List<String> labels) {
     List<Named> found = new ArrayList<>();
     int[] counts = new int[inputs.size()];
     for (int place = 0; place < labels.size(); place++) {
       Named named = named(labels.get(place), place);
-      if (named.input >= 0) {
+      if (size(named.input) > 0) {
         found.add(named);
         counts[named.input]++;
       }
     }
     for (int input = 0; input < counts.length; input++) {
-      if (counts[input] != inputs.get(input).size()) {
+      if (counts[input] != size(input)) {
         return List.of();
       }
     }
@@ -61,7 +70,7 @@ final class InputNames {
   void requireInPlace(List<String> labels) {
     int place = 0;
     for (int input = 0; input < inputs.size(); input++) {
-      for (int end = place + inputs.get(input).size(); place < end; place++) {
+      for (int end = place + size(input); place < end; place++) {
         int named = named(labels.get(place), place).input;
         // A unit may follow the name, as in "speed (km/h)" and "angle_deg".
         named = named >= 0 ? named : input(AFTER_WORD.matcher(labels.get(place)).replaceFirst(""));
@@ -69,7 +78,7 @@ final class InputNames {
           throw new Refusal(
               (Names.quoted(labels.get(place)) + " stands in the place of the input ")
                   + (Names.quoted(names.get(input)) + "; name every value after its input,")
-                  + (" or keep their order: " + Names.list(names, 8)));
+                  + (" or keep their order: " + Names.list(names.stream().filter(this::varies).toList(), 8)));
         }
       }
     }

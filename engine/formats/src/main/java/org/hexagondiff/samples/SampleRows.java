@@ -63,12 +63,12 @@ public final class SampleRows {
     InputNames names = new InputNames(inputs);
     NumberArray ordered = names.ordered(array, labels);
     if (ordered.size() < array.size()) {
-      noteUnused(labels.stream().filter(label -> !names.knows(label)).toList(), notes);
+      noteUnused(labels.stream().filter(label -> !names.varies(label)).toList(), notes);
     }
     return of(List.of(ordered), inputs);
   }
 
-  /** Cuts an array for each input. An only array serves an only input, whatever their names. */
+  /** Cuts an array for each input. An only array serves an only free one, unless it has another's name. */
   public static SampleRows of(
       Collection<String> names,
       Function<String, NumberArray> arrays,
@@ -76,8 +76,14 @@ public final class SampleRows {
       Consumer<String> notes) {
     List<String> unused = new ArrayList<>(names);
     List<Part> parts = new ArrayList<>();
-    for (ModelPort input : inputs) {
-      String name = inputs.size() == 1 && names.size() == 1 ? unused.get(0) : input.name();
+    List<ModelPort> free = free(inputs);
+    boolean only = free.size() == 1 && names.size() == 1;
+    if (only) {
+      InputNames known = new InputNames(inputs);
+      only = !known.knows(unused.get(0)) || known.varies(unused.get(0));
+    }
+    for (ModelPort input : free) {
+      String name = only ? unused.get(0) : input.name();
       if (!unused.remove(name)) {
         throw new Refusal(
             ("no array is named after the input " + Names.quoted(name) + "; there are ")
@@ -104,8 +110,19 @@ public final class SampleRows {
     }
   }
 
-  /** Returns an only input, or else one that stands for all of them in a row. */
-  static ModelPort joined(List<ModelPort> inputs) {
+  private static List<ModelPort> free(List<ModelPort> inputs) {
+    List<ModelPort> free = new ArrayList<>();
+    for (ModelPort input : inputs) {
+      if (input.use() == ModelPort.Use.FREE) {
+        free.add(input);
+      }
+    }
+    return free;
+  }
+
+  /** Returns an only free input, or else one that stands for all free ones in a row. */
+  static ModelPort joined(List<ModelPort> all) {
+    List<ModelPort> inputs = free(all);
     int size = 0;
     for (ModelPort input : inputs) {
       size += input.size();
