@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -32,17 +33,22 @@ if TYPE_CHECKING:
 class Pair:
     """Two ONNX models, loaded and matched once. Any thread may ask it any number of questions.
 
+    Samples size dynamic axes, so those of another length load the models again.
     The keywords are the command line's flags. Bad input raises ValueError.
     """
 
     def __init__(self, first: Model, second: Model, **flags: Unpack[LoadFlags]) -> None:
         require_known("Pair", flags, keywords_of("check", True))
         try:
-            exchange = exchange_for("check", {"first": first, "second": second, **flags})
-            self._models = exchange.prepare()
+            self._loader = exchange_for("check", {"first": first, "second": second, **flags})
+            sources = (first, second, *(flags.get("fix") or {}).values())
+            self._stamps = {
+                file: _stamp(file) for file in sources if isinstance(file, str | os.PathLike)
+            }
+            models = self._loader.prepare()
         except Exception as failure:
             raise translated(failure) from None
-        self._layout = Layout(self._models.first())
+        self._loaded = None if models is None else (models, Layout(models.first()))
 
     def check(self, spec: File | Spec | None = None, **flags: Unpack[CheckFlags]) -> Result:
         """Proves a property on a region, or finds a counterexample."""
@@ -64,12 +70,34 @@ class Pair:
         require_known(command, keywords, keywords_of(command, False))
         try:
             exchange = exchange_for(command, keywords)
-            word, *remarks = str(run_interruptibly(exchange, command, self._models)).splitlines()
+            models, layout = self._sized_for(exchange)
+            word, *remarks = str(run_interruptibly(exchange, command, models)).splitlines()
         except Exception as failure:
             raise translated(failure) from None
         for remark in remarks:
             warnings.warn(remark, stacklevel=3)
-        return exchange, word, self._layout
+        return exchange, word, layout
+
+    def _sized_for(self, exchange: Any) -> tuple[Any, Layout]:
+        """Loads the models again if a call's samples give their dynamic axes other sizes."""
+        loaded = self._loaded
+        if loaded is None or not exchange.fits(loaded[0]):
+            for file, stamp in self._stamps.items():
+                if _stamp(file) != stamp:
+                    raise ValueError(
+                        f"{file} is needed at other sizes, but has changed; make a new Pair"
+                    )
+            models = self._loader.prepareFor(exchange)
+            loaded = self._loaded = (models, Layout(models.first()))
+        return loaded
+
+
+def _stamp(file: File) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def assert_equivalent(

@@ -2,6 +2,7 @@ package org.hexagondiff;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.eval.Evaluator;
@@ -15,6 +16,7 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Head;
+import org.hexagondiff.model.InputShapes;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.onnx.OnnxReader;
@@ -62,7 +64,11 @@ public final class Network {
    * @throws InvalidInputException as {@link #load(Path)} does, or if the options do not fit
    */
   public static Network load(Path file, LoadOptions options) {
-    return load(file.toString(), choices -> OnnxReader.read(file, choices), options.choices);
+    try {
+      return load(file.toString(), OnnxReader.rereading(file), options.choices);
+    } catch (Refusal refusal) {
+      throw new InvalidInputException(file + ": " + refusal.getMessage(), refusal);
+    }
   }
 
   /**
@@ -133,6 +139,16 @@ public final class Network {
   /** {@return all of the model's inputs, in its order} */
   public List<Port> inputs() {
     return model.inputs().stream().map(Port::of).toList();
+  }
+
+  /**
+   * Tells whether the network serves other samples too, or must be loaded again for them.
+   *
+   * @param shapes as for {@link LoadOptions#withSampleShapes}
+   * @return whether they give each dynamic axis the size that it has
+   */
+  public boolean isSizedFor(Map<String, List<Integer>> shapes) {
+    return InputShapes.stay(model.inputs(), shapes);
   }
 
   /** {@return all of the model's outputs, in its order} */

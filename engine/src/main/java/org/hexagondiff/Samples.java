@@ -49,7 +49,8 @@ public final class Samples {
       double[] values, List<Integer> shape, List<String> labels, Network network) {
     return cut(
         network,
-        notes -> SampleRows.of(NumberArray.of(values, shape), labels, network.model.inputs(), notes));
+        notes ->
+            SampleRows.of(NumberArray.of(values, shape), labels, network.model.inputs(), notes));
   }
 
   /** Copies an array for each free input. Both maps go by the inputs' names. */

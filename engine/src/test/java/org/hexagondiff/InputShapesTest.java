@@ -84,6 +84,42 @@ class InputShapesTest {
   }
 
   @Test
+  void onlyItsNameMakesABatchOfAnAxisThatMustBeOne() {
+    double[] values = {1, 2, 3, 4};
+    Network unnamed = load(relu("? 2").then("Squeeze", Sketch.index(0)), DEFAULTS);
+    assertRefused("cannot be read with several", () -> Samples.of(values, sizes("2 2"), unnamed));
+    Network named = load(relu("batch 1 2").then("Squeeze", Sketch.index(0)), DEFAULTS);
+    assertEquals(2, Samples.of(values, sizes("2 2"), named).count());
+  }
+
+  @Test
+  void valuesThatAreNamedAfterAFixedInputServeNoOther() {
+    Network network = fixed("1", "1");
+    double[] one = {1};
+    assertRefused("no array is named", () -> Samples.of(Map.of("mask", one), Map.of(), network));
+    assertRefused("in the place", () -> Samples.of(one, sizes("1"), List.of("mask"), network));
+    assertEquals(1, Samples.of(Map.of("arr_0", one), Map.of(), network).count());
+    Samples both = Samples.of(new double[] {1, 2}, sizes("1 2"), List.of("mask", "x"), network);
+    assertArrayEquals(new double[] {2}, both.get(0));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "batch 4, 5 4, 7 4, true",
+    "batch 4, 5 4, 7 2 4, false",
+    "batch 4, 7 2 4, 5 4, false",
+    "batch length, 5 4, 7 4, true",
+    "batch length, 5 4, 5 3, false",
+    "sequence 3, 5 3, 7 3, false",
+    "1 3, 5 3, 7 3, true"
+  })
+  void aNetworkServesSamplesThatChangeNoSize(
+      String declared, String own, String other, boolean serves) {
+    Network network = load(relu(declared), DEFAULTS.withSampleShapes(Map.of("", sizes(own))));
+    assertEquals(serves, network.isSizedFor(Map.of("", sizes(other))));
+  }
+
+  @Test
   void aVerdictStatesTheSizesThatTheUserDidNot() {
     assertEquals(
         List.of("The verdict is only for these sizes of dynamic axes: 'batch' = 1."),

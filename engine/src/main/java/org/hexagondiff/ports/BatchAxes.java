@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import org.eclipse.collections.impl.list.mutable.primitive.DoubleArrayList;
 import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.DynamicAxis;
@@ -26,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class BatchAxes {
   /** Far above what the order of a sum changes in doubles. */
   private static final double SAME = 1e-9;
+
+  /** A dilated kernel or a pooling mixes nothing on two entries, so small models get more. */
+  private static final int MOST_ENTRIES = 16;
+
+  private static final double TRIED_TERMS = 1e6;
 
   private final Model model;
   private final Choices choices;
@@ -81,7 +87,7 @@ public final class BatchAxes {
     if (suspect != null) {
       String name = suspect.name();
       throw new Refusal(
-          ("the dynamic axis of the input " + Names.quoted(name) + " is no batch, as " + why)
+          ("the dynamic axis of the input " + Names.quoted(name) + " may be no batch, as " + why)
               + ("; give " + InputShapes.spelt(name, stacked(suspect, samples)))
               + (" if this is one input, or " + InputShapes.spelt(name, suspect.shape()))
               + (" if it is " + samples + ","),
@@ -98,14 +104,33 @@ public final class BatchAxes {
     return shape;
   }
 
-  /** Returns whether two inputs give other outputs together than each alone. */
+  private int entries() {
+    double terms = 1;
+    for (Node node : model.graph().nodes()) {
+      terms += node.layer().terms();
+    }
+    return (int) Math.max(2, Math.min(MOST_ENTRIES, TRIED_TERMS / terms));
+  }
+
+  private boolean areNamedBatches() {
+    boolean named = true;
+    for (ModelPort port : model.free()) {
+      DynamicAxis axis = defaulted(port);
+      named &= axis == null || DynamicAxis.isBatch(axis.name());
+    }
+    return named;
+  }
+
+  /** Returns whether inputs may give other outputs together than each alone. */
   private boolean mixes(Function<Choices, Model> again) {
     Map<String, List<Integer>> shapes = new HashMap<>(choices.shapes());
     SplittableRandom random = new SplittableRandom(1);
-    DoubleArrayList[] alone = {new DoubleArrayList(), new DoubleArrayList()};
+    int entries = entries();
+    DoubleArrayList[] alone = new DoubleArrayList[entries];
+    Arrays.setAll(alone, sample -> new DoubleArrayList());
     DoubleArrayList together = new DoubleArrayList();
     for (ModelPort port : model.free()) {
-      List<Integer> shape = stacked(port, 2);
+      List<Integer> shape = stacked(port, entries);
       shapes.put(port.name(), shape);
       DynamicAxis axis = defaulted(port);
       long run = axis == null ? 1 : Layouts.size(shape.subList(axis.index() + 1, shape.size()));
@@ -113,20 +138,22 @@ public final class BatchAxes {
       for (long i = 0; i < Layouts.size(shape); i++) {
         double value = random.nextDouble(range);
         together.add(value);
-        for (int sample = 0; sample < 2; sample++) {
-          if (axis == null || i / run % 2 == sample) {
+        for (int sample = 0; sample < entries; sample++) {
+          if (axis == null || i / run % entries == sample) {
             alone[sample].add(value);
           }
         }
       }
     }
-    Model doubled;
+    Model stacked;
     try {
-      doubled = again.apply(choices.withShapes(shapes));
-    } catch (Refusal onlyTakesOne) {
-      return false;
+      stacked = again.apply(choices.withShapes(shapes));
+    } catch (Refusal unreadable) {
+      // Whether a runtime would take several is not known, so only the name can tell.
+      why = "the model cannot be read with several entries along it";
+      return !areNamedBatches();
     }
-    if (doubled.graph().inputSize() != together.size()) {
+    if (stacked.graph().inputSize() != together.size()) {
       return true;
     }
     Evaluator single = new Evaluator(model.graph());
@@ -136,7 +163,7 @@ public final class BatchAxes {
     }
     // Sorted, so that it does not matter where the outputs have that axis.
     double[] expected = apart.toSortedArray();
-    double[] joint = new Evaluator(doubled.graph()).evaluate(together.toArray()).clone();
+    double[] joint = new Evaluator(stacked.graph()).evaluate(together.toArray()).clone();
     Arrays.sort(joint);
     boolean mixes = joint.length != expected.length;
     for (int i = 0; !mixes && i < joint.length; i++) {

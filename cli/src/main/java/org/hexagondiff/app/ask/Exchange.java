@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.hexagondiff.Cancellation;
+import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Setting;
 import org.hexagondiff.Specification;
 import org.hexagondiff.app.report.Models;
 import org.hexagondiff.app.report.Words;
@@ -78,9 +80,26 @@ public final class Exchange implements RequestListener, Printer {
     flags.attach(name, key, new MemoryFlags.Array(values, dimensions, names));
   }
 
-  /** Loads the models. They are matched in the first call, which can be cancelled. */
-  public Models prepare() {
-    return ModelFlags.prepare(flags);
+  /** Loads the models, or returns null if they wait for samples to size their axes. */
+  public @Nullable Models prepare() {
+    try {
+      return ModelFlags.prepare(flags);
+    } catch (InvalidInputException e) {
+      if (e.remedy().orElse(null) == Setting.SHAPE) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  /** Loads them for a call's samples. They are matched in the call, which can be cancelled. */
+  public Models prepareFor(Exchange call) {
+    return ModelFlags.prepare(flags, call.flags.sampleShapes());
+  }
+
+  /** Returns whether the models have the sizes that this call gives them. */
+  public boolean fits(Models models) {
+    return models.isSizedFor(flags.sampleShapes());
   }
 
   /**

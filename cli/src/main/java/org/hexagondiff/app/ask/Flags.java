@@ -155,6 +155,11 @@ public class Flags {
         listener);
   }
 
+  /** Returns the shapes of the arrays in {@code --around}, which size dynamic axes. */
+  public Map<String, List<Integer>> sampleShapes() {
+    return has("--around") ? Samples.shapes(path("--around").orElseThrow()) : Map.of();
+  }
+
   Region ranges(Network network) {
     return Samples.readRanges(path("--ranges").orElseThrow(), network);
   }

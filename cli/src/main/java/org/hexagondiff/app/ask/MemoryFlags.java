@@ -55,6 +55,22 @@ final class MemoryFlags extends Flags {
   }
 
   @Override
+  public Map<String, List<Integer>> sampleShapes() {
+    Map<String, Array> held = arrays.get("--around");
+    if (held == null) {
+      return super.sampleShapes();
+    }
+    Map<String, List<Integer>> shapes = new HashMap<>();
+    for (Map.Entry<String, Array> array : held.entrySet()) {
+      // A table sizes nothing, as in a CSV file: it may have columns that are left out.
+      if (array.getValue().labels.isEmpty()) {
+        shapes.put(array.getKey(), array.getValue().shape);
+      }
+    }
+    return shapes;
+  }
+
+  @Override
   Region ranges(Network network) {
     String name = "--ranges";
     return arrays.containsKey(name)

@@ -10,7 +10,6 @@ import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
-import org.hexagondiff.Samples;
 import org.hexagondiff.app.report.Models;
 
 /** Loads and matches the models as the flags say. */
@@ -19,7 +18,12 @@ public final class ModelFlags {
 
   /** Loads {@code FIRST} and {@code SECOND}. */
   public static Models prepare(Flags flags) {
-    LoadOptions options = options(flags).forPair();
+    return prepare(flags, flags.sampleShapes());
+  }
+
+  /** The same for samples that other flags name. */
+  static Models prepare(Flags flags, Map<String, List<Integer>> sampleShapes) {
+    LoadOptions options = options(flags).withSampleShapes(sampleShapes).forPair();
     return match(
         flags.text("FIRST").orElseThrow(),
         flags.network("FIRST", options),
@@ -44,7 +48,7 @@ public final class ModelFlags {
 
   /** Reads {@code --output}, {@code --shape}, and {@code --fix} with its files. */
   public static LoadOptions options(Flags flags) {
-    LoadOptions options = LoadOptions.defaults().withSampleShapes(sampleShapes(flags));
+    LoadOptions options = LoadOptions.defaults().withSampleShapes(flags.sampleShapes());
     for (Map.Entry<String, String> shape : byInput(flags, "--shape", "1x16").entrySet()) {
       options = options.withShape(shape.getKey(), shape(shape.getValue()));
     }
@@ -53,12 +57,6 @@ public final class ModelFlags {
     }
     Optional<String> output = flags.text("--output");
     return output.isPresent() ? options.withOutput(output.get()) : options;
-  }
-
-  /** Returns the shapes of the arrays in {@code --around}, which size dynamic axes. */
-  public static Map<String, List<Integer>> sampleShapes(Flags flags) {
-    Optional<Path> samples = flags.path("--around");
-    return samples.isPresent() ? Samples.shapes(samples.get()) : Map.of();
   }
 
   /** Splits each of a flag's values into an input's name and the rest. */

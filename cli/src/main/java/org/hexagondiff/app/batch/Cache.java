@@ -4,6 +4,7 @@ import java.lang.ref.SoftReference;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.hexagondiff.InvalidInputException;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ final class Cache<K, V> {
   private static final class Slot<V> {
     int uses;
     String version = "";
+    Object variant = "";
     @Nullable SoftReference<V> value;
     @Nullable InvalidInputException refusal;
   }
@@ -30,17 +32,25 @@ final class Cache<K, V> {
 
   /** Returns the value, which is made again if the version of its source has changed. */
   V get(K key, String version, Supplier<V> maker) {
+    return get(key, version, "", value -> true, maker);
+  }
+
+  /** The same, and also if it was last wanted in another variant and does not serve this one. */
+  V get(K key, String version, Object variant, Predicate<V> serves, Supplier<V> maker) {
     Slot<V> slot = slot(key);
     synchronized (slot) {
-      if (!version.equals(slot.version)) {
+      V value = slot.value == null ? null : slot.value.get();
+      if (!version.equals(slot.version)
+          || !(variant.equals(slot.variant) || (value != null && serves.test(value)))) {
         slot.version = version;
         slot.value = null;
         slot.refusal = null;
+        value = null;
       }
+      slot.variant = variant;
       if (slot.refusal != null) {
         throw slot.refusal;
       }
-      V value = slot.value == null ? null : slot.value.get();
       if (value == null) {
         try {
           value = maker.get();

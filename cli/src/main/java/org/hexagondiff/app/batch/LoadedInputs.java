@@ -3,6 +3,7 @@ package org.hexagondiff.app.batch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.hexagondiff.Network;
 import org.hexagondiff.Question;
 import org.hexagondiff.Specification;
@@ -72,7 +73,9 @@ final class LoadedInputs {
   /** Returns the row's pair, which is the first network twice if the row names no second. */
   private Models models(Instance instance) {
     String version = version(instance, Option.FIRST) + version(instance, second(instance));
-    return pairs.get(pairKey(instance), version, () -> match(instance));
+    Map<String, List<Integer>> shapes = instance.flags().sampleShapes();
+    return pairs.get(
+        pairKey(instance), version, shapes, pair -> pair.isSizedFor(shapes), () -> match(instance));
   }
 
   /** Ends a row's use of its inputs. */
@@ -93,9 +96,12 @@ final class LoadedInputs {
 
   private Network network(Instance instance, Option column) {
     Path file = instance.file(column);
+    Map<String, List<Integer>> shapes = instance.flags().sampleShapes();
     return networks.get(
         networkKey(instance, column),
         version(instance, column),
+        shapes,
+        network -> network.isSizedFor(shapes),
         () ->
             column == Option.FIRST
                 ? ModelFlags.load(instance.flags(), file)
@@ -103,9 +109,7 @@ final class LoadedInputs {
   }
 
   private String version(Instance instance, Option model) {
-    return provenance.version(instance, model)
-        + provenance.version(instance, Option.FIX)
-        + ModelFlags.sampleShapes(instance.flags());
+    return provenance.version(instance, model) + provenance.version(instance, Option.FIX);
   }
 
   private static Option second(Instance instance) {

@@ -183,7 +183,10 @@ public final class Merger {
           start + "answers another question in " + earlier.file + ", or one about other files");
     }
     // What this release says, be it a refusal, corrects what an earlier one said.
-    if (one.isPresent() && other.isPresent() && !differ && one.get().revision() != other.get().revision()) {
+    if (one.isPresent()
+        && other.isPresent()
+        && !differ
+        && one.get().revision() != other.get().revision()) {
       return one.get().revision() < other.get().revision() ? later : earlier;
     }
     if (now.isDecided() && before.isDecided() && parts) {

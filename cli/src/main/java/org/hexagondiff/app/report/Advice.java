@@ -20,7 +20,12 @@ public record Advice(Outlook outlook, String subject, String purpose, String com
   public List<Line> lines() {
     List<Line> lines = new ArrayList<>();
     if (outlook.overflowing().isPresent()) {
-      lines.add(new Line("no bound", "the tensor " + outlook.overflowing().get() + " may overflow, or take a value outside its function's domain"));
+      lines.add(
+          new Line(
+              "no bound",
+              "the tensor "
+                  + outlook.overflowing().get()
+                  + " may overflow, or take a value outside its function's domain"));
     }
     if (outlook.provedShare().orElse(0) > 0) {
       String share = Numbers.percent(outlook.provedShare().getAsDouble());

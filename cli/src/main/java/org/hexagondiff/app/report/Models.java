@@ -2,6 +2,7 @@ package org.hexagondiff.app.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.hexagondiff.Matching;
 import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
@@ -17,6 +18,11 @@ import org.hexagondiff.NetworkPair;
  */
 public record Models(
     String firstName, Network first, String secondName, Network second, NetworkPair pair) {
+  /** Returns whether samples of these shapes give both networks the sizes that they have. */
+  public boolean isSizedFor(Map<String, List<Integer>> shapes) {
+    return first.isSizedFor(shapes) && second.isSizedFor(shapes);
+  }
+
   /** Returns the count of matched neurons, and then a line on each non-linear layer. */
   public List<String> describeMatching() {
     Matching matching = pair.matching();

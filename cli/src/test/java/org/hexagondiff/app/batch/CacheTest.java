@@ -10,6 +10,15 @@ import org.junit.jupiter.api.Test;
 
 class CacheTest {
   private final Cache<String, Integer> cache = new Cache<>();
+
+  @Test
+  void aValueStaysForAVariantThatItServes() {
+    cache.reserve("a");
+    assertEquals(1, cache.get("a", "", "short", value -> false, () -> 1));
+    assertEquals(1, cache.get("a", "", "long", value -> true, () -> 2));
+    assertEquals(3, cache.get("a", "", "wide", value -> false, () -> 3));
+  }
+
   private final AtomicInteger made = new AtomicInteger();
 
   @Test

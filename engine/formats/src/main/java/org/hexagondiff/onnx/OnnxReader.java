@@ -1,7 +1,9 @@
 package org.hexagondiff.onnx;
 
+import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.MemoryBudget;
@@ -23,6 +25,19 @@ public final class OnnxReader {
   public static Model read(Path file, Choices choices) {
     MemoryBudget budget = new MemoryBudget(Limits.READING_BYTES);
     return read(ModelFile.read(file, budget), new ExternalData(file, budget), choices, budget);
+  }
+
+  /** Returns a reader for several sizes, which needs the file again only if memory ran short. */
+  public static Function<Choices, Model> rereading(Path file) {
+    MemoryBudget budget = new MemoryBudget(Limits.READING_BYTES);
+    SoftReference<Wire.Model> parsed = new SoftReference<>(ModelFile.read(file, budget));
+    return choices -> {
+      Wire.Model model = parsed.get();
+      budget.restart();
+      return model == null
+          ? read(file, choices)
+          : read(model, new ExternalData(file, budget), choices, budget);
+    };
   }
 
   public static Model read(byte[] bytes, Choices choices) {

@@ -43,7 +43,9 @@ final class InputNames {
 
   /** An input that does not vary has no values in a sample, but its name is no other's. */
   private int size(int input) {
-    return input >= 0 && inputs.get(input).use() == ModelPort.Use.FREE ? inputs.get(input).size() : 0;
+    return input >= 0 && inputs.get(input).use() == ModelPort.Use.FREE
+        ? inputs.get(input).size()
+        : 0;
   }
 
   /** Returns the place of each of the inputs' values, or none unless all of them have a label. */
@@ -78,7 +80,8 @@ final class InputNames {
           throw new Refusal(
               (Names.quoted(labels.get(place)) + " stands in the place of the input ")
                   + (Names.quoted(names.get(input)) + "; name every value after its input,")
-                  + (" or keep their order: " + Names.list(names.stream().filter(this::varies).toList(), 8)));
+                  + (" or keep their order: "
+                      + Names.list(names.stream().filter(this::varies).toList(), 8)));
         }
       }
     }

@@ -27,13 +27,21 @@ public final class SampleFiles {
 
   private SampleFiles() {}
 
-  /** Reads samples for the free ones of a model's inputs. A decimal that is no double is rounded as given. */
+  /**
+   * Reads samples for the free ones of a model's inputs. A decimal that is no double is rounded as
+   * given.
+   */
   public static SampleRows read(
       Path file, List<ModelPort> inputs, RoundingMode rounding, Consumer<String> notes)
       throws IOException {
     if (endsWith(file, ".npz")) {
       Map<String, ByteBuffer> arrays =
-          NumpyFiles.npz(file, name -> inputs.stream().anyMatch(port -> port.use() == ModelPort.Use.FREE && port.name().equals(name)));
+          NumpyFiles.npz(
+              file,
+              name ->
+                  inputs.stream()
+                      .anyMatch(
+                          port -> port.use() == ModelPort.Use.FREE && port.name().equals(name)));
       return SampleRows.of(
           arrays.keySet(),
           name -> NumpyFiles.only(Objects.requireNonNull(arrays.get(name))),

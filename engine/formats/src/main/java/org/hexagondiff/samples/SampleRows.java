@@ -68,7 +68,10 @@ public final class SampleRows {
     return of(List.of(ordered), inputs);
   }
 
-  /** Cuts an array for each input. An only array serves an only free one, unless it has another's name. */
+  /**
+   * Cuts an array for each input. An only array serves an only free one, unless it has another's
+   * name.
+   */
   public static SampleRows of(
       Collection<String> names,
       Function<String, NumberArray> arrays,

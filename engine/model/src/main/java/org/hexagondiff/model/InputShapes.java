@@ -38,6 +38,58 @@ public final class InputShapes {
     }
   }
 
+  /** Returns whether inputs that have their sizes would get the same for other samples. */
+  public static boolean stay(List<ModelPort> ports, Map<String, List<Integer>> samples) {
+    List<DeclaredInput> inputs = new ArrayList<>();
+    int free = 0;
+    boolean open = false;
+    for (ModelPort port : ports) {
+      List<Axis> axes = new ArrayList<>();
+      for (int size : port.shape()) {
+        axes.add(new Axis(size, ""));
+      }
+      for (DynamicAxis axis : port.dynamic()) {
+        axes.set(axis.index(), new Axis(0, axis.name()));
+        open |= axis.source() != Source.STATED;
+      }
+      inputs.add(new DeclaredInput(port.name(), port.type(), axes));
+      free += port.use() == ModelPort.Use.FREE ? 1 : 0;
+    }
+    if (!open) {
+      return true;
+    }
+    InputShapes shapes = new InputShapes(inputs);
+    for (int k = 0; k < ports.size(); k++) {
+      ModelPort port = ports.get(k);
+      for (DynamicAxis axis : port.dynamic()) {
+        if (axis.source() == Source.STATED || port.use() == ModelPort.Use.FIXED) {
+          shapes.settle(
+              inputs.get(k), axis.index(), new Size(port.shape().get(axis.index()), axis.source()));
+        }
+      }
+    }
+    for (int k = 0; k < ports.size(); k++) {
+      boolean only = free == 1 && samples.size() == 1 && ports.get(k).use() == ModelPort.Use.FREE;
+      List<Integer> array =
+          only ? samples.values().iterator().next() : samples.get(ports.get(k).name());
+      if (array != null) {
+        shapes.follow(inputs.get(k), array);
+      }
+    }
+    for (int k = 0; k < ports.size(); k++) {
+      for (DynamicAxis axis : ports.get(k).dynamic()) {
+        Size size = shapes.size(inputs.get(k), axis.index());
+        if (size == null
+            ? axis.source() != Source.DEFAULT
+            : size.source != axis.source()
+                || size.length != ports.get(k).shape().get(axis.index())) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
   /** Takes the shape that the user states, which only the file's own numbers can contradict. */
   public void state(DeclaredInput input, List<Integer> shape) {
     if (input.axes() != null && !fits(input.axes(), shape)) {

@@ -25,7 +25,8 @@ public record RowFingerprint(char revision, String listed, String asked, String 
   static Optional<RowFingerprint> parse(String cell) {
     Matcher parts = TEXT.matcher(cell);
     return parts.matches()
-        ? Optional.of(new RowFingerprint(cell.charAt(0), parts.group(1), parts.group(2), parts.group(3)))
+        ? Optional.of(
+            new RowFingerprint(cell.charAt(0), parts.group(1), parts.group(2), parts.group(3)))
         : Optional.empty();
   }
 
