@@ -53,7 +53,7 @@ public final class Runs {
         live[form.outline.outputs().get(k).tensor()] = true;
       }
       for (int t = live.length - 1; t > 0; t--) {
-        for (int input : all.get(t).layer().inputs()) {
+        for (int input : all.get(t).layer().reads()) {
           live[input] |= live[t];
         }
       }
@@ -61,7 +61,7 @@ public final class Runs {
       renamed = new int[all.size()];
       for (int t = 0; t < renamed.length; t++) {
         boolean runs = live[t] && isRunnable(all.get(t).layer());
-        for (int input : all.get(t).layer().inputs()) {
+        for (int input : all.get(t).layer().reads()) {
           runs &= renamed[input] >= 0;
         }
         renamed[t] = runs ? nodes.size() : -1;

@@ -31,6 +31,7 @@ public final class Evaluator {
   private final double[] ceilings;
   private double[][] gradients = {};
   private boolean[] inner = {};
+  private boolean[] whole = {};
 
   public Evaluator(Graph graph) {
     this(graph, 0);
@@ -150,16 +151,19 @@ public final class Evaluator {
   private void imitate(double[] input, Float32Run run, int last, double[][] tensors) {
     if (inner.length == 0) {
       inner = innerTensors(graph);
+      whole = integerTensors(graph);
     }
     System.arraycopy(input, 0, tensors[start], 0, input.length);
     narrow(tensors[start]);
     for (int t = start + 1; t <= last; t++) {
-      if (graph.layer(t) instanceof Layer.Sparse sparse && (inner[t] || inner[sparse.input()])) {
+      if (whole[t]
+          || (graph.layer(t) instanceof Layer.Sparse sparse
+              && (inner[t] || inner[sparse.input()]))) {
         layers[t].forward(tensors, tensors[t]);
       } else {
         layers[t].imitate(tensors, run, tensors[t]);
       }
-      if (!inner[t]) {
+      if (!inner[t] && !whole[t]) {
         narrow(tensors[t]);
       }
     }
@@ -184,6 +188,22 @@ public final class Evaluator {
       }
     }
     return inner;
+  }
+
+  /** The tensors from a quantiser to an integer kernel, which a runtime holds as integers. */
+  private static boolean[] integerTensors(Graph graph) {
+    boolean[] whole = new boolean[graph.nodes().size()];
+    for (int t = whole.length - 1; t > 0; t--) {
+      Layer layer = graph.layer(t);
+      int[] reads = layer.reads();
+      int from = layer.inputs().length;
+      for (int k = whole[t] && !(layer instanceof Layer.Quantize) ? 0 : from;
+          k < reads.length;
+          k++) {
+        whole[reads[k]] = true;
+      }
+    }
+    return whole;
   }
 
   /** Whether the graph has steps, such as a rounding that it spells out. */

@@ -2,6 +2,7 @@ package org.hexagondiff.eval;
 
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.RoundingRule;
 
 /** Makes the evaluator of a tensor other than the input. */
 record LayerEvaluators(Graph graph, int tensor)
@@ -52,7 +53,12 @@ record LayerEvaluators(Graph graph, int tensor)
 
   @Override
   public LayerEvaluator quantize(Layer.Quantize layer) {
-    return new QuantizeEvaluator(layer);
+    if (layer.rule() instanceof RoundingRule.OfCodes rule) {
+      return new KernelEvaluator(graph, layer, rule);
+    }
+    return layer.rule() instanceof RoundingRule.OfFloat rule
+        ? new FloatRuleEvaluator(layer, rule.level())
+        : new QuantizeEvaluator(layer);
   }
 
   @Override

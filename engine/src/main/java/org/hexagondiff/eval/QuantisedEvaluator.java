@@ -61,7 +61,7 @@ public final class QuantisedEvaluator {
       if (enclosures[t] == null && drifts[t].error() == 0) {
         enclosures[t] = Enclosure.exactly(values[t].clone());
       } else if (enclosures[t] == null) {
-        Arrays.stream(graph.layer(t).inputs()).forEach(needed::set);
+        Arrays.stream(graph.layer(t).reads()).forEach(needed::set);
       }
     }
     for (int t = needed.nextSetBit(0); t >= 0; t = needed.nextSetBit(t + 1)) {

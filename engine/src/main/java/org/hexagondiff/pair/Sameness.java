@@ -29,7 +29,7 @@ public final class Sameness {
   Sameness(Node node) {
     this.node = node;
     parts = LayerParts.of(node.layer());
-    operands = node.layer().inputs();
+    operands = node.layer().reads();
     if (parts.commutes()) {
       Arrays.sort(operands);
     }

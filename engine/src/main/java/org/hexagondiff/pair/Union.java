@@ -66,7 +66,7 @@ final class Union {
     needed[ends.logits()] = true;
     for (int t = needed.length - 1; t > 0; t--) {
       if (needed[t]) {
-        for (int input : nodes.get(t).layer().inputs()) {
+        for (int input : nodes.get(t).layer().reads()) {
           needed[input] = true;
         }
       }

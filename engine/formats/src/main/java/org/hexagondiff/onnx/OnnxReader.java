@@ -4,6 +4,8 @@ import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import org.hexagondiff.graph.Backend;
+import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.MemoryBudget;
@@ -13,6 +15,7 @@ import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.Outline;
 import org.hexagondiff.model.Respelling;
+import org.hexagondiff.model.Variants;
 import org.hexagondiff.onnx.operator.OnnxOperators;
 
 /** Turns an ONNX file into a graph. */
@@ -48,7 +51,8 @@ public final class OnnxReader {
   private static Model read(
       Wire.Model model, ExternalData external, Choices choices, MemoryBudget budget) {
     requireGraph(model);
-    return lowered(model, new TensorReader(budget, external), choices, budget, true);
+    return lowered(
+        model, new TensorReader(budget, external), choices, budget, true, Backend.STANDARD);
   }
 
   /** Parses a file, for an outline of it. */
@@ -78,7 +82,8 @@ public final class OnnxReader {
       TensorReader tensors,
       Choices choices,
       MemoryBudget budget,
-      boolean recognises) {
+      boolean recognises,
+      Backend backend) {
     int opset = opset(model);
     Wire.Graph stored = Expansion.of(model, opset, tensors);
     Lowering lowering = new Lowering(stored, opset, tensors, recognises);
@@ -87,6 +92,7 @@ public final class OnnxReader {
     InputPorts inputs =
         Ports.inputs(stored, Schedule.of(lowering.producers(), wanted), choices, budget);
     GraphBuilder graph = inputs.graph();
+    graph.departures.readFor(backend);
     lowering.lower(graph, inputs.values(graph), wanted);
     HeadReader end = new HeadReader(graph, new LastNodes(lowering, tensors), outputs, opset);
     Respelling respelling =
@@ -95,11 +101,23 @@ public final class OnnxReader {
             : new Respelling(
                 lowering.recognised(),
                 () -> {
-                  budget.restart();
-                  return lowered(model, tensors, choices, budget, false);
+                  synchronized (budget) {
+                    budget.restart();
+                    return lowered(model, tensors, choices, budget, false, backend);
+                  }
                 });
+    Graph whole = end.graph();
+    Variants variants =
+        new Variants(
+            graph.departures,
+            other -> {
+              synchronized (budget) {
+                budget.restart();
+                return lowered(model, tensors, choices, budget, true, other);
+              }
+            });
     return new Model(
-        end.graph(), inputs.described(), outputs.described(lowering), end.head(), respelling);
+        whole, inputs.described(), outputs.described(lowering), end.head(), respelling, variants);
   }
 
   public static List<String> operators() {

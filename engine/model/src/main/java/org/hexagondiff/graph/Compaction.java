@@ -14,7 +14,7 @@ final class Compaction {
     readers[logits]++;
     for (int t = nodes.size() - 1; t > 0; t--) {
       if (readers[t] > 0) {
-        for (int input : nodes.get(t).layer().inputs()) {
+        for (int input : nodes.get(t).layer().reads()) {
           readers[input]++;
         }
       }

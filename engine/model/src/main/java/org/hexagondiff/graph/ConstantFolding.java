@@ -34,7 +34,7 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
     TreeSet<Integer> needed = new TreeSet<>(Set.of(tensor));
     for (Integer t = tensor; t != null; t = needed.lower(t)) {
       if (!(graph.layer(t) instanceof Layer.Sparse sparse && sparse.columns().length == 0)) {
-        Arrays.stream(graph.layer(t).inputs()).forEach(needed::add);
+        Arrays.stream(graph.layer(t).reads()).forEach(needed::add);
       }
     }
     if (needed.contains(GraphBuilder.INPUT)) {
@@ -159,6 +159,9 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
 
   @Override
   public FoldedConstant quantize(Layer.Quantize layer) {
+    if (layer.rule() != null) {
+      throw new Refusal("a runtime's integer kernel on constants alone is not supported");
+    }
     double[] steps = layer.steps();
     return rounded(layer, "quantize", j -> x -> Math.rint(x / steps[j]) * steps[j], UNIT);
   }

@@ -18,6 +18,8 @@ public final class GraphBuilder {
   /** About what a layer's own objects take, whatever its size. */
   private static final int LAYER_BYTES = 256;
 
+  public final Departures departures = new Departures();
+
   final Masks masks = new Masks(this);
 
   private final MemoryBudget budget;

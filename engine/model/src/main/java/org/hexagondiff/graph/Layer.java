@@ -1,5 +1,7 @@
 package org.hexagondiff.graph;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One primitive step of a graph. Tensors are stored flat, and each is named by the index of the
  * layer that computes it. Nobody writes to a layer's arrays once it is built, except that the
@@ -19,7 +21,12 @@ public sealed interface Layer {
   /** The tensors read, in a fresh array. */
   int[] inputs();
 
-  /** Which neurons of those tensors each of its own reads. */
+  /** The tensors whose values it needs: its inputs, and the operands of a {@link RoundingRule}. */
+  default int[] reads() {
+    return inputs();
+  }
+
+  /** Which neurons of its inputs each of its own reads. */
   Field field();
 
   /** Its cost: the terms of all its neurons, each about one multiplication. */
@@ -366,8 +373,34 @@ public sealed interface Layer {
     }
   }
 
-  /** Each neuron rounded to the nearest multiple of its exact, positive step; ties go to even. */
-  record Quantize(int input, double[] steps) implements Pointwise {
+  /**
+   * Each neuron rounded to a multiple of its exact, positive step.
+   *
+   * @param rule null for the nearest multiple, with ties to even
+   */
+  record Quantize(int input, double[] steps, @Nullable RoundingRule rule) implements Pointwise {
+    public Quantize(int input, double[] steps) {
+      this(input, steps, null);
+    }
+
+    /** How many steps a neuron may be from its input, which lies in an interval. */
+    public double reach(int neuron, double lower, double upper) {
+      return rule == null ? 0.5 : Math.nextUp(0.5 + rule.excess().steps(neuron, lower, upper));
+    }
+
+    @Override
+    public int[] reads() {
+      if (!(rule instanceof RoundingRule.OfCodes codes)) {
+        return inputs();
+      }
+      int[] all = new int[1 + codes.operands().size()];
+      all[0] = input;
+      for (int k = 1; k < all.length; k++) {
+        all[k] = codes.operands().get(k - 1).tensor();
+      }
+      return all;
+    }
+
     @Override
     public int size() {
       return steps.length;
@@ -375,7 +408,9 @@ public sealed interface Layer {
 
     @Override
     public Layer rewired(int[] renamed) {
-      return new Quantize(renamed[input], steps);
+      RoundingRule moved =
+          rule instanceof RoundingRule.OfCodes codes ? codes.rewired(renamed) : rule;
+      return new Quantize(renamed[input], steps, moved);
     }
 
     @Override

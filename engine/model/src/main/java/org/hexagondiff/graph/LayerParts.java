@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A layer in parts that are alike for every kind. With its kind and the tensors that it reads, they
  * fix its function.
  *
- * @param wiring which neuron reads which
+ * @param wiring which neuron reads which, and by which rule a quantiser rounds
  * @param commutes whether the order of the tensors that it reads is immaterial
  */
 @SuppressWarnings("ArrayRecordComponent") // Compared by hand.
@@ -76,7 +76,10 @@ public record LayerParts(
 
     @Override
     public LayerParts quantize(Layer.Quantize layer) {
-      return new LayerParts(new int[0][], layer.steps(), NONE, null, false, Role.ROUNDING);
+      RoundingRule rule = layer.rule();
+      int[][] wiring =
+          rule == null ? new int[0][] : new int[][] {rule.identity().chars().toArray()};
+      return new LayerParts(wiring, layer.steps(), NONE, null, false, Role.ROUNDING);
     }
 
     @Override

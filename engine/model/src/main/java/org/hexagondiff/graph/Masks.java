@@ -107,7 +107,7 @@ final class Masks {
       double gain = last.getValue();
       Node node = graph.node(at);
       total += gain;
-      masks.with(node.derivation()).with(at).with(node.layer().inputs());
+      masks.with(node.derivation()).with(at).with(node.layer().reads());
       if (node.layer() instanceof Layer.Sparse sparse) {
         masks
             .with(sparse.starts())
@@ -118,7 +118,7 @@ final class Masks {
           gains.merge(sparse.input(), gain * widestRow(sparse), Double::sum);
         }
       } else if (levels(at) != null) {
-        for (int input : node.layer().inputs()) {
+        for (int input : node.layer().reads()) {
           gains.merge(input, 2 * gain, Double::sum);
         }
       } else {

@@ -109,7 +109,11 @@ public record Hull(double least, double greatest) {
       }
       if (layer instanceof Layer.Quantize quantize) {
         Hull[] in = of(quantize.input());
-        return j -> in[j].rounded(quantize.steps()[j]);
+        return j -> {
+          double step = quantize.steps()[j];
+          double excess = (quantize.reach(j, in[j].least, in[j].greatest) - 0.5) * step;
+          return in[j].plus(new Hull(-excess, excess)).rounded(step);
+        };
       }
       if (layer instanceof Layer.Product product && product.inner() == 1) {
         return outerProduct(product);

@@ -96,7 +96,7 @@ public final class Powers {
     boolean keepsSign =
         layer instanceof Layer.Sum
             || layer instanceof Layer.Half
-            || layer instanceof Layer.Quantize
+            || (layer instanceof Layer.Quantize rounding && rounding.rule() == null)
             || layer instanceof Layer.Product
             || (layer instanceof Layer.Affine map && noneNegative(map.weights(), map.bias()));
     return keepsSign

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.graph.RoundingRule;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -13,6 +14,7 @@ import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.StepFunctions;
 import org.hexagondiff.tensor.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Moves tensors onto and off a {@link Grid}. */
 public final class Quantization {
@@ -117,16 +119,52 @@ public final class Quantization {
 
   private static Computed onGrid(NodeBuilder node, Computed x, Grid grid) {
     ElementType codes = grid.codes();
-    int tensor = x.tensor();
     Grid before = x.grid();
-    if (before == null || !before.matches(grid)) {
-      double[] lower = grid.numbers(node.budget, codes.least);
-      double[] upper = grid.numbers(node.budget, codes.greatest);
-      double[] steps = grid.steps().broadcast(node.budget, x.shape()).values();
-      int clipped = node.scaling.clip(tensor, lower, upper);
-      tensor = node.graph.add(node.name, new Layer.Quantize(clipped, steps));
+    return before != null && before.matches(grid)
+        ? new Computed(codes, x.shape(), x.tensor(), grid, false)
+        : rounded(node, x, grid, codes.least, codes.greatest, null);
+  }
+
+  /**
+   * The codes that a runtime gives by its own rule, where the real operator gives {@code x}. They
+   * are clamped to two codes, and the rule's excess is about x clipped to those.
+   */
+  public static Computed byRule(
+      NodeBuilder node, Computed x, Grid grid, double least, double greatest, RoundingRule rule) {
+    if (!isPositive(grid)) {
+      throw new Refusal("a runtime's integer kernel needs a positive scale");
     }
-    return new Computed(codes, x.shape(), tensor, grid, false);
+    if (!(rule instanceof RoundingRule.OfCodes codes) || codes.kernel() == null) {
+      return rounded(node, x, grid, least, greatest, rule);
+    }
+    RoundingRule.OfCodes.Kernel kernel = codes.kernel();
+    Constant zeros = grid.zeros();
+    RoundingRule.OfCodes.Kernel clamped =
+        (operands, levels) -> {
+          kernel.run(operands, levels);
+          for (int j = 0; j < levels.length; j++) {
+            long zero = (long) zeros.at(j);
+            levels[j] = Math.max((long) least - zero, Math.min((long) greatest - zero, levels[j]));
+          }
+        };
+    RoundingRule whole =
+        new RoundingRule.OfCodes(rule.identity(), codes.operands(), rule.excess(), clamped);
+    return rounded(node, x, grid, least, greatest, whole);
+  }
+
+  private static Computed rounded(
+      NodeBuilder node,
+      Computed x,
+      Grid grid,
+      double least,
+      double greatest,
+      @Nullable RoundingRule rule) {
+    double[] lower = grid.numbers(node.budget, least);
+    double[] upper = grid.numbers(node.budget, greatest);
+    double[] steps = grid.steps().broadcast(node.budget, x.shape()).values();
+    int clipped = node.scaling.clip(x.tensor(), lower, upper);
+    int tensor = node.graph.add(node.name, new Layer.Quantize(clipped, steps, rule));
+    return new Computed(grid.codes(), x.shape(), tensor, grid, false);
   }
 
   /** Divides in float32 or narrower as runtimes do, so that a weight near a tie gets their code. */

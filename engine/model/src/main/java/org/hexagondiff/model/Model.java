@@ -1,7 +1,10 @@
 package org.hexagondiff.model;
 
 import java.util.List;
+import org.hexagondiff.graph.Backend;
+import org.hexagondiff.graph.Departure;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,15 +13,45 @@ import org.jspecify.annotations.Nullable;
  * @param graph from the free inputs to the compared outputs. A model that returns only a label has
  *     the scores behind it as its output.
  * @param respelling null unless the file spells out an activation that the graph has as one layer
+ * @param variants null if every runtime computes this graph
  */
 public record Model(
     Graph graph,
     List<ModelPort> inputs,
     List<ModelPort> outputs,
     Head head,
-    @Nullable Respelling respelling) {
+    @Nullable Respelling respelling,
+    @Nullable Variants variants) {
   public Model(Graph graph, List<ModelPort> inputs, List<ModelPort> outputs, Head head) {
-    this(graph, inputs, outputs, head, null);
+    this(graph, inputs, outputs, head, null, null);
+  }
+
+  public Model withVariants(Variants others) {
+    return new Model(graph, inputs, outputs, head, respelling, others);
+  }
+
+  /** The backend for which files of its format are read first. */
+  public Backend base() {
+    return variants == null ? Backend.STANDARD : variants.backend().base();
+  }
+
+  /**
+   * What a backend of its format computes, asked of the {@link #base}'s reading. Backends that
+   * compute the same get the same object.
+   *
+   * @throws Refusal if the backend's arithmetic for some node is not known
+   */
+  public Model on(Backend backend) {
+    Model parent = backend.parent == null ? this : on(backend.parent);
+    return backend.parent == null || parent.variants == null
+        ? parent
+        : parent.variants.of(backend, parent);
+  }
+
+  /** The nodes that a backend computes otherwise than its parent. */
+  public List<Departure> departures(Backend backend) {
+    Variants known = backend.parent == null ? null : on(backend.parent).variants;
+    return known == null ? List.of() : known.departures(backend);
   }
 
   /** A network of real numbers that was not read from a file. */

@@ -22,11 +22,13 @@ final class QuantizeOperator extends RoundingOperator {
 
   private static final int VALUES_FOR_SPLITS = 4;
 
+  private final Layer.Quantize layer;
   private final double[] steps;
   private final Stage stage;
 
   QuantizeOperator(int tensor, Layer.Quantize layer, Layout layout) {
     super(tensor, layer, layout);
+    this.layer = layer;
     steps = layer.steps();
     stage = layout.valueStage(tensor, input, new SplitBoundary.Grid(input, steps));
   }
@@ -65,12 +67,16 @@ final class QuantizeOperator extends RoundingOperator {
     return state.outcome();
   }
 
+  private double reach(Range source, int j) {
+    return layer.reach(j, source.lower[j], source.upper[j]);
+  }
+
   private double least(Range source, int j) {
-    return Math.ceil(Math.nextDown(Math.nextDown(source.lower[j] / steps[j]) - 0.5));
+    return Math.ceil(Math.nextDown(Math.nextDown(source.lower[j] / steps[j]) - reach(source, j)));
   }
 
   private double most(Range source, int j) {
-    return Math.floor(Math.nextUp(Math.nextUp(source.upper[j] / steps[j]) + 0.5));
+    return Math.floor(Math.nextUp(Math.nextUp(source.upper[j] / steps[j]) + reach(source, j)));
   }
 
   @Override
@@ -95,7 +101,7 @@ final class QuantizeOperator extends RoundingOperator {
         g.lx[j] = (least - 0.25) * step;
         g.ux[j] = (most + 0.25) * step;
       }
-      rounded(state, j, least * step, most * step, least == most, 0.5 * step);
+      rounded(state, j, least * step, most * step, least == most, reach(source, j) * step);
     }
   }
 

@@ -1,7 +1,6 @@
 package org.hexagondiff.search.sweep;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,18 +86,17 @@ record ClampedLine(
             divisor);
   }
 
-  /** Whether the same line with other clamps rounds to the same multiples of a step. */
-  boolean saturatesLike(ClampedLine other, double step) {
-    return roundAlike(floor, other.floor, step) && roundAlike(ceiling, other.ceiling, step);
+  /** Whether the same line with other clamps rounds to the same levels. */
+  boolean saturatesLike(ClampedLine other, Levelling levels) {
+    return roundAlike(floor, other.floor, levels) && roundAlike(ceiling, other.ceiling, levels);
   }
 
-  private boolean roundAlike(@Nullable BigDecimal own, @Nullable BigDecimal other, double step) {
+  private boolean roundAlike(
+      @Nullable BigDecimal own, @Nullable BigDecimal other, Levelling levels) {
     if (own == null || other == null) {
       return own == null && other == null;
     }
-    BigDecimal unit = new BigDecimal(step).multiply(divisor);
-    return own.divide(unit, 0, RoundingMode.HALF_EVEN)
-        .equals(other.divide(unit, 0, RoundingMode.HALF_EVEN));
+    return levels.of(own, divisor).equals(levels.of(other, divisor));
   }
 
   ClampedLine rectified() {

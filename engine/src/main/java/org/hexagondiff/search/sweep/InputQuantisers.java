@@ -14,6 +14,7 @@ import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.RoundingRule;
 import org.hexagondiff.graph.Terms;
 import org.hexagondiff.query.Box;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +28,11 @@ import org.jspecify.annotations.Nullable;
 record InputQuantisers(List<Quantiser> members, BitSet behind) {
   /** One of the quantisers. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Quantiser(int tensor, ClampedLine[] lines, double[] steps) {
+  record Quantiser(
+      int tensor, ClampedLine[] lines, double[] steps, RoundingRule.@Nullable OfFloat rule) {
     boolean saturatesLike(Quantiser other) {
       return IntStream.range(0, steps.length)
-          .allMatch(j -> lines[j].saturatesLike(other.lines[j], steps[j]));
+          .allMatch(j -> lines[j].saturatesLike(other.lines[j], new Levelling(steps[j], rule)));
     }
   }
 
@@ -68,7 +70,7 @@ record InputQuantisers(List<Quantiser> members, BitSet behind) {
     Tracer tracer = new Tracer(graph, box);
     BitSet behind = new BitSet();
     for (int t = 0; t < graph.nodes().size(); t++) {
-      int[] inputs = graph.layer(t).inputs();
+      int[] inputs = graph.layer(t).reads();
       long moving = Arrays.stream(inputs).filter(tracer.lines::containsKey).count();
       tracer.tensor = t;
       if (t > 0 && moving == 0) {
@@ -178,8 +180,9 @@ record InputQuantisers(List<Quantiser> members, BitSet behind) {
 
     @Override
     public Boolean quantize(Layer.Quantize layer) {
-      members.add(new Quantiser(tensor, read(layer.input()), layer.steps()));
-      return isExact();
+      RoundingRule.OfFloat rule = layer.rule() instanceof RoundingRule.OfFloat own ? own : null;
+      members.add(new Quantiser(tensor, read(layer.input()), layer.steps(), rule));
+      return isExact() && (rule != null || layer.rule() == null);
     }
 
     @Override

@@ -2,7 +2,6 @@ package org.hexagondiff.search.sweep;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -23,12 +22,10 @@ final class Segments {
   private static final int MOST_JUMPS = 1 << 19;
 
   /** A float32 step times a level below this is a double. */
-  private static final BigDecimal HIGHEST_LEVEL = BigDecimal.valueOf(1 << 28);
-
-  private static final BigDecimal HALF = new BigDecimal("0.5");
+  static final BigDecimal HIGHEST_LEVEL = BigDecimal.valueOf(1 << 28);
 
   /** What a neuron reads and rounds to. Equal pixels share one, which saves most of the work. */
-  private record Reading(ClampedLine line, double step) {}
+  private record Reading(ClampedLine line, Levelling levelling) {}
 
   /** The levels of a reading: the first, and the segment at which each later one begins. */
   private static final class Levels {
@@ -44,11 +41,15 @@ final class Segments {
 
     int level(int segment) {
       int found = Arrays.binarySearch(segments, segment);
+      // A rule may skip a level, so that two begin at once.
+      while (found >= 0 && found + 1 < segments.length && segments[found + 1] == segment) {
+        found++;
+      }
       return first + direction * (found >= 0 ? found + 1 : -found - 1);
     }
   }
 
-  /** A change of level at a fraction: on it if the new level is even, and else just after. */
+  /** A change of level at a fraction: on it, or just after. */
   private record Jump(
       BigDecimal numerator,
       BigDecimal denominator,
@@ -88,7 +89,8 @@ final class Segments {
       for (int j = 0; j < own.length; j++) {
         Levels levels =
             known.computeIfAbsent(
-                new Reading(quantiser.lines()[j], quantiser.steps()[j]),
+                new Reading(
+                    quantiser.lines()[j], new Levelling(quantiser.steps()[j], quantiser.rule())),
                 reading -> segments.levels(reading, jumps));
         if (levels == null || stop.getAsBoolean()) {
           return null;
@@ -104,11 +106,10 @@ final class Segments {
   /** Lists a reading's jumps. A line is monotonic, so it passes each level between its ends. */
   private @Nullable Levels levels(Reading reading, List<Jump> jumps) {
     ClampedLine line = reading.line();
-    BigDecimal step = new BigDecimal(reading.step()).multiply(line.divisor());
-    BigDecimal first =
-        line.numerator(new BigDecimal(lower)).divide(step, 0, RoundingMode.HALF_EVEN);
-    BigDecimal last = line.numerator(new BigDecimal(upper)).divide(step, 0, RoundingMode.HALF_EVEN);
-    if ((float) reading.step() != reading.step()
+    Levelling levelling = reading.levelling();
+    BigDecimal first = levelling.of(line.numerator(new BigDecimal(lower)), line.divisor());
+    BigDecimal last = levelling.of(line.numerator(new BigDecimal(upper)), line.divisor());
+    if ((float) levelling.step() != levelling.step()
         || first.abs().max(last.abs()).compareTo(HIGHEST_LEVEL) > 0
         || Math.abs(last.intValue() - first.intValue()) > MOST_JUMPS - jumps.size()) {
       return null;
@@ -118,11 +119,11 @@ final class Segments {
     for (int k = 0; k < levels.segments.length; k++) {
       int from = levels.first + k * levels.direction;
       int to = from + levels.direction;
-      BigDecimal tie = BigDecimal.valueOf(Math.min(from, to)).add(HALF).multiply(step);
-      BigDecimal rise = tie.subtract(line.offset());
+      Levelling.Edge edge = levelling.above(Math.min(from, to));
+      BigDecimal rise = edge.at().multiply(line.divisor()).subtract(line.offset());
       BigDecimal numerator = levels.direction > 0 ? rise : rise.negate();
       double near = numerator.divide(denominator, MathContext.DECIMAL128).doubleValue() + 0.0;
-      jumps.add(new Jump(numerator, denominator, near, to % 2 != 0, levels, k));
+      jumps.add(new Jump(numerator, denominator, near, edge.goesUp() != (to > from), levels, k));
     }
     return levels;
   }

@@ -1,0 +1,40 @@
+package org.hexagondiff.eval;
+
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.RoundingRule;
+
+/** A quantiser whose level is a rising function of a float32. */
+record FloatRuleEvaluator(Layer.Quantize layer, RoundingRule.OfFloat.Level level)
+    implements LayerEvaluator {
+  @Override
+  public void forward(double[][] values, double[] out) {
+    double[] in = values[layer.input()];
+    double[] steps = layer.steps();
+    for (int j = 0; j < out.length; j++) {
+      out[j] = level.of((float) in[j], steps[j]) * steps[j];
+    }
+  }
+
+  @Override
+  public void backward(double[][] values, double[] out, double[][] gradients, double softness) {
+    Elementwise.add(out, gradients[layer.input()]);
+  }
+
+  @Override
+  public void enclose(Enclosure[] tensors, Enclosure out, int j) {
+    Enclosure in = tensors[layer.input()];
+    double step = layer.steps()[j];
+    double picked = level.of((float) in.values()[j], step);
+    double doubt = level.of((float) in.upper(j), step) - level.of((float) in.lower(j), step);
+    out.values()[j] = picked * step;
+    out.errors()[j] =
+        in.isFinite(j)
+            ? Roundoff.widen(Roundoff.times(doubt, step) + Roundoff.ofProduct(picked, step), 2)
+            : Double.NaN;
+  }
+
+  @Override
+  public boolean jumps() {
+    return true;
+  }
+}
