@@ -22,11 +22,12 @@ class ArchitectureTest {
           List.of("org.hexagondiff.ports..", "org.hexagondiff.property.."),
           List.of(
               "org.hexagondiff.onnx..", "org.hexagondiff.vnnlib..", "org.hexagondiff.samples.."),
-          List.of("org.hexagondiff.blame..", "org.hexagondiff.diff.."),
+          List.of("org.hexagondiff.blame.."),
           List.of("org.hexagondiff.search.."),
           List.of("org.hexagondiff.bound.."),
           List.of("org.hexagondiff.relax.."),
           List.of("org.hexagondiff.pair.."),
+          List.of("org.hexagondiff.diff.."),
           List.of("org.hexagondiff.eval..", "org.hexagondiff.lowering.."),
           List.of(
               "org.hexagondiff.query..",

@@ -35,8 +35,9 @@ final class StepComparison {
   /** How unlike the weights are: see {@link WeightComparison#distance}. */
   double distance;
 
+  @Nullable RowComparison rows;
+
   private final double tolerance;
-  private @Nullable RowComparison rows;
   private boolean fits;
   private @Nullable WeightComparison changedWeights;
   private @Nullable InputScales[] folded = {null, null};
@@ -116,7 +117,7 @@ final class StepComparison {
     return same;
   }
 
-  private int @Nullable [] order() {
+  int @Nullable [] order() {
     return rows != null && rows.wired ? rows.order : null;
   }
 

@@ -13,9 +13,9 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.LayerParts;
 
 /**
- * Chooses twins by how the layers behave on sample inputs. The most alike go first, and a twin is
- * skipped if it crosses an earlier one. Unlike an alignment of two sequences, this does not depend
- * on the order in which an exporter wrote parallel branches.
+ * Chooses twins among the free layers by how they behave on sample inputs. The most alike go first,
+ * and a twin is skipped if it crosses an earlier one. Unlike an alignment of two sequences, this
+ * does not depend on the order in which an exporter wrote parallel branches.
  */
 final class LayerPairing {
   /** The layers of the second network with which one layer is compared, nearest in depth first. */
@@ -73,7 +73,7 @@ final class LayerPairing {
     this.order = order;
     int[][] origins = Channels.origins(union);
     for (int t = 0; t < union.size(); t++) {
-      if (union.pairableInFirst(t) || union.pairableInSecond(t)) {
+      if (order.isFree(t) && (union.pairableInFirst(t) || union.pairableInSecond(t))) {
         Site site = new Site(t, union.layer(t), Channels.of(origins[t]));
         (union.pairableInFirst(t) ? firsts : seconds).add(site);
       }
@@ -82,6 +82,15 @@ final class LayerPairing {
 
   /** Gives up, with some twins missing, once {@code stop} is true. */
   static void pair(Union union, TwinOrder order, BooleanSupplier stop) {
+    boolean inFirst = false;
+    boolean inSecond = false;
+    for (int t = 0; t < union.size(); t++) {
+      inFirst |= order.isFree(t) && union.pairableInFirst(t);
+      inSecond |= order.isFree(t) && union.pairableInSecond(t);
+    }
+    if (!inFirst || !inSecond) {
+      return;
+    }
     LayerPairing pairing = new LayerPairing(union, order, stop);
     pairing.joinBest(pairing.byChannel());
     pairing.joinBest(pairing.byNeuron());
@@ -185,10 +194,11 @@ final class LayerPairing {
 
   private Map<Integer, Signatures> sample(List<Candidate> candidates) {
     Map<Integer, Signatures> signatures = new HashMap<>();
+    int samples = Sampler.samples(union);
     for (Candidate candidate : candidates) {
       for (Site site : List.of(candidate.first, candidate.second)) {
         if (site.channels.count() <= MOST_CHANNELS && !signatures.containsKey(site.tensor)) {
-          signatures.put(site.tensor, new Signatures(site.channels));
+          signatures.put(site.tensor, new Signatures(site.channels, samples));
         }
       }
     }

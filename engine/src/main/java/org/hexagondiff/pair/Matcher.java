@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * decides how tight the bounds are but never whether they hold. The result is deterministic.
  */
 public final class Matcher {
+  /** Sampling so few multiplications takes less time than loading the code that compares graphs. */
+  private static final long FEW_TERMS = 1 << 17;
+
   private Matcher() {}
 
   /**
@@ -24,6 +27,9 @@ public final class Matcher {
     if (NearCopies.are(first, second)) {
       NearCopies.pairInPlace(union, order);
     } else {
+      if (Sampler.terms(union) > FEW_TERMS) {
+        StructurePairing.pair(first, second, union, order, stop);
+      }
       LayerPairing.pair(union, order, stop);
     }
     return stop.getAsBoolean() ? null : order.toPair();

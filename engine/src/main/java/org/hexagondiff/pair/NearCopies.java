@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The common case, settled in one pass over the weights: two graphs with the same wiring and nearly
@@ -54,6 +55,35 @@ final class NearCopies {
         order.join(a, b, Channels.identity(union.layer(a).size()));
       }
     }
+  }
+
+  /**
+   * Whether two dense layers or convolutions have nearly the same weights, once each channel's are
+   * multiplied by its gain. Biases do not count, since a normalisation may be folded into them.
+   *
+   * @param order the first's row of weights for each of the second's, unless they are in order
+   */
+  static boolean areScaled(
+      Layer.Affine x, double[] xGains, Layer.Affine y, double[] yGains, int @Nullable [] order) {
+    double[] a = x.weights();
+    double[] b = y.weights();
+    int outputs = xGains.length;
+    if (a.length != b.length || outputs != yGains.length) {
+      return false;
+    }
+    // Either side may be the pruned one.
+    double[][] lengths = new double[2][outputs];
+    double[][] changes = new double[2][outputs];
+    for (int row = 0; row < a.length / outputs; row++) {
+      int ours = (order == null ? row : order[row]) * outputs;
+      for (int j = 0; j < outputs; j++) {
+        double own = a[ours + j] * xGains[j];
+        double other = b[row * outputs + j] * yGains[j];
+        add(own, other, j, lengths[0], changes[0]);
+        add(other, own, j, lengths[1], changes[1]);
+      }
+    }
+    return allSmall(changes[0], lengths[0]) || allSmall(changes[1], lengths[1]);
   }
 
   private static boolean close(Layer first, Layer second) {

@@ -21,7 +21,30 @@ final class Sampler {
   private static final Rectifier LEAKING = new Rectifier(1.0 / 64);
   private static final long SEED = 6;
 
+  /** Samples are halved until they take at most so many multiplications, or are the fewest. */
+  private static final long MOST_TERMS = 1L << 32;
+
+  private static final int FEWEST = 8;
+
   private Sampler() {}
+
+  /** The multiplications of one sample. */
+  static long terms(Union union) {
+    long terms = 0;
+    for (Node node : union.nodes()) {
+      terms += node.layer().terms();
+    }
+    return terms;
+  }
+
+  /** How many samples to take. A large network's feature maps make up for them in positions. */
+  static int samples(Union union) {
+    int samples = Signatures.MOST_SAMPLES;
+    while (samples > FEWEST && samples * terms(union) > MOST_TERMS) {
+      samples /= 2;
+    }
+    return samples;
+  }
 
   /**
    * Fills the signatures of the non-linear layers that are the map's keys, unless it is stopped.
@@ -34,8 +57,9 @@ final class Sampler {
     // A clip on the input nearly always keeps [0, 1], and may cut off everything negative.
     double least = clipsInput(union) ? 0 : -1;
     double[] input = new double[union.layer(0).size()];
+    int samples = samples(union);
     Random random = new Random(SEED);
-    for (int sample = 0; sample < Signatures.SAMPLES && !stop.getAsBoolean(); sample++) {
+    for (int sample = 0; sample < samples && !stop.getAsBoolean(); sample++) {
       for (int i = 0; i < input.length; i++) {
         input[i] = least + (1 - least) * random.nextFloat();
       }

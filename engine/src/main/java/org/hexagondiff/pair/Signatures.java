@@ -5,13 +5,13 @@ package org.hexagondiff.pair;
  * scale taken out. Two channels with close signatures move together.
  */
 final class Signatures {
-  static final int SAMPLES = 64;
+  static final int MOST_SAMPLES = 64;
 
   /** The distance from which two channels count as unrelated. */
   static final double UNRELATED = 0.3;
 
-  /** The positions of a feature map that are recorded. */
-  private static final int SPOTS = 3;
+  /** The values of a feature map that are recorded, over all samples. */
+  private static final int VALUES = 3 * MOST_SAMPLES;
 
   /** Small enough that a shifted channel is still related, though an unshifted one is nearer. */
   private static final double SHIFT_WEIGHT = 0.025;
@@ -22,6 +22,7 @@ final class Signatures {
   private static final int BLOCK = 16;
 
   private final Channels channels;
+  private final int samples;
   private final int spots;
   private final int width;
 
@@ -31,10 +32,11 @@ final class Signatures {
   /** The angle {@code atan(mean / deviation)} of each channel, or NaN if it is constant. */
   private final double[] shifts;
 
-  Signatures(Channels channels) {
+  Signatures(Channels channels, int samples) {
+    this.samples = samples;
     this.channels = channels;
-    spots = Math.min(SPOTS, channels.positions());
-    width = spots * SAMPLES;
+    spots = Math.min(VALUES / samples, channels.positions());
+    width = spots * samples;
     rows = new double[channels.count() * width];
     shifts = new double[channels.count()];
   }
@@ -47,7 +49,7 @@ final class Signatures {
     for (int spot = 0; spot < spots; spot++) {
       int position = (int) ((2L * spot + 1) * channels.positions() / (2L * spots));
       for (int c = 0; c < shifts.length; c++) {
-        rows[c * width + spot * SAMPLES + sample] = values[channels.neuron(c, position)];
+        rows[c * width + spot * samples + sample] = values[channels.neuron(c, position)];
       }
     }
   }
@@ -57,7 +59,7 @@ final class Signatures {
     for (int c = 0; c < shifts.length; c++) {
       double mean = 0;
       for (int spot = 0; spot < spots; spot++) {
-        mean += centre(c * width + spot * SAMPLES) / spots;
+        mean += centre(c * width + spot * samples) / spots;
       }
       double deviation = normalise(c * width) / Math.sqrt(width);
       boolean varies = Double.isFinite(deviation) && deviation > LEAST_SPREAD * Math.abs(mean);
@@ -67,10 +69,10 @@ final class Signatures {
 
   private double centre(int from) {
     double mean = 0;
-    for (int k = from; k < from + SAMPLES; k++) {
-      mean += rows[k] / SAMPLES;
+    for (int k = from; k < from + samples; k++) {
+      mean += rows[k] / samples;
     }
-    for (int k = from; k < from + SAMPLES; k++) {
+    for (int k = from; k < from + samples; k++) {
       rows[k] -= mean;
     }
     return mean;
@@ -109,7 +111,7 @@ final class Signatures {
     int theirs = otherChannel * width;
     for (int block = 0; block < width && distance < limit; block += BLOCK) {
       double squares = 0;
-      for (int k = block; k < block + BLOCK; k++) {
+      for (int k = block; k < Math.min(width, block + BLOCK); k++) {
         double gap = rows[mine + k] - other.rows[theirs + k];
         squares += gap * gap;
       }

@@ -87,6 +87,31 @@ class ConvolutionPairingTest {
         partners(FILTERS * side * side, maps(order, side * side)), pair.twins().get(0).partners());
   }
 
+  /** Sampling could not tell these filters apart, which differ only in scale. */
+  @Test
+  void aFoldedNormalisationIsPairedByStructureInAnyLayout() {
+    int side = 32;
+    int size = FILTERS * side * side;
+    double[] same = new double[filters.weights().length];
+    Arrays.setAll(same, k -> filters.weights()[k - k % FILTERS]);
+    Weights alike = new Weights(3, same, new double[FILTERS]);
+    double[] gains = random.doubles(FILTERS, -3, 3).toArray();
+    double[] folded = new double[same.length];
+    Arrays.setAll(folded, k -> (float) (same[k] * gains[k % FILTERS]));
+    int[] sources = shuffled(random, size);
+    double[] scales = Arrays.stream(sources).mapToDouble(j -> gains[j / side / side]).toArray();
+
+    GraphBuilder second = new GraphBuilder(3 * side * side);
+    int tensor = alike.convolve(second, INPUT, side);
+    tensor =
+        second.add(
+            "norm", new Layer.Sparse(tensor, range(size + 1), sources, scales, new double[size]));
+    tensor = second.add("half", new Layer.Half(tensor, size));
+    Graph first = plain(new Weights(3, folded, alike.bias()), side);
+    Pair pair = match(first, second.build(relu(second, "relu", tensor)));
+    assertArrayEquals(partners(size, sources), pair.twins().get(0).partners());
+  }
+
   private static Graph plain(Weights weights, int side) {
     GraphBuilder graph = new GraphBuilder(3 * side * side);
     return graph.build(relu(graph, "relu", weights.convolve(graph, INPUT, side)));

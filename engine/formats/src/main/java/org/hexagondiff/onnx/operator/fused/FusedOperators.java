@@ -62,6 +62,8 @@ public enum FusedOperators implements OnnxOperator {
 
   private static Value conv(NodeCall call) {
     Computed x = plus(call, Sliding.CONV.lower(call), 3);
+    // A clip of an image is lowered by its shape, and must come out as a separate node's would.
+    call.graph.describe(x.tensor(), x.shape());
     boolean given = call.attributes.has("activation_params");
     float[] parameters =
         given ? call.attributes.get("activation_params", float[].class) : new float[0];

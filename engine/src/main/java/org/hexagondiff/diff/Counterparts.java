@@ -1,0 +1,87 @@
+package org.hexagondiff.diff;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.model.Model;
+import org.hexagondiff.model.Outline;
+import org.jspecify.annotations.Nullable;
+
+/** Two layers that a {@link Comparison} has lined up, with as many neurons each. */
+public final class Counterparts {
+  private static final double TOLERANCE = 0x1p-20;
+
+  private final StepComparison steps;
+
+  private Counterparts(StepComparison steps) {
+    this.steps = steps;
+  }
+
+  /** All those of two graphs, in the first's order. There are none once {@code stop} is true. */
+  public static List<Counterparts> of(Graph first, Graph second, BooleanSupplier stop) {
+    Runnable checkpoint =
+        () -> {
+          if (stop.getAsBoolean()) {
+            throw new CancellationException();
+          }
+        };
+    List<Counterparts> all = new ArrayList<>();
+    try {
+      Outline ours = Outline.of(Model.of(first));
+      Outline theirs = Outline.of(Model.of(second));
+      for (StepComparison pair : new Comparison(ours, theirs, TOLERANCE, checkpoint).pairs) {
+        if (pair.first.aligned && pair.first.kind != Step.Kind.OUTPUT) {
+          all.add(new Counterparts(pair));
+        }
+      }
+    } catch (CancellationException e) {
+      return List.of();
+    }
+    all.sort((a, b) -> Integer.compare(a.first(), b.first()));
+    return all;
+  }
+
+  /** The tensor of the first graph. */
+  public int first() {
+    return steps.first.tensor;
+  }
+
+  public int second() {
+    return steps.second.tensor;
+  }
+
+  /** The first graph's tensors that it reads, through any moving, scaling and shifting. */
+  public int[] sources() {
+    int[] tensors = new int[steps.first.sources.size()];
+    for (int k = 0; k < tensors.length; k++) {
+      tensors[k] = steps.first.sources.get(k).tensor;
+    }
+    return tensors;
+  }
+
+  /** Whether each neuron reads the counterparts of what its own counterpart reads. */
+  public boolean areWiredAlike() {
+    return steps.rows != null && steps.rows.wired;
+  }
+
+  /** Whether one product has its factors in the other order. */
+  public boolean areCrossed() {
+    return steps.rows != null && steps.rows.swapped;
+  }
+
+  /**
+   * The first's neuron for each of the second's, or null if they are in one order. For dense layers
+   * it is that of their inputs.
+   */
+  public int @Nullable [] order() {
+    return steps.order();
+  }
+
+  /** What later layers multiply each channel of a dense layer or convolution by; else null. */
+  public double @Nullable [] gains(boolean ofSecond) {
+    Weights weights = (ofSecond ? steps.second : steps.first).weights;
+    return weights == null ? null : weights.gains;
+  }
+}
