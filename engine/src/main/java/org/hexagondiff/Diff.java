@@ -1,8 +1,15 @@
 package org.hexagondiff;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import org.hexagondiff.diff.DiffRun;
+import org.hexagondiff.diff.Finding;
+import org.hexagondiff.diff.Runs;
+import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Outline;
+import org.hexagondiff.search.schedule.Quota;
 
 /**
  * Whether a conversion changed a model, for every input at once. The two graphs are lined up after
@@ -116,7 +123,14 @@ public record Diff(
    * @throws InvalidInputException as {@link #of(Path, Path)} does, or if the options do not fit
    */
   public static Diff of(ModelSource first, ModelSource second, DiffOptions options) {
-    return new DiffRun(options).compare(first, second);
+    Quota quota = options.limits.startQuota();
+    DiffRun run = options.start(quota);
+    try {
+      run.compare(first::open, second::open, options.loading.choices);
+    } catch (Refusal refusal) {
+      throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
+    }
+    return of(run, options, quota);
   }
 
   /**
@@ -128,7 +142,42 @@ public record Diff(
    * @return the answer
    */
   public static Diff of(Network first, Network second, DiffOptions options) {
-    return new DiffRun(options).compare(first, second);
+    Quota quota = options.limits.startQuota();
+    DiffRun run = options.start(quota);
+    run.compare(Outline.of(first.model), Outline.of(second.model));
+    return of(run, options, quota);
+  }
+
+  private static Diff of(DiffRun run, DiffOptions options, Quota quota) {
+    List<Change> changes = new ArrayList<>();
+    for (Finding finding : run.findings) {
+      double size = finding.size();
+      changes.add(
+          new Change(
+              Kind.valueOf(finding.kind().name()),
+              List.copyOf(finding.firstNodes()),
+              List.copyOf(finding.secondNodes()),
+              finding.how() + (finding.detail().isEmpty() ? "" : ": " + finding.detail()),
+              Double.isNaN(size) ? OptionalDouble.empty() : OptionalDouble.of(size)));
+    }
+    List<Apart> layers = new ArrayList<>();
+    List<Apart> outputs = new ArrayList<>();
+    for (Runs.Apart apart : run.layers) {
+      (apart.isOutput ? outputs : layers)
+          .add(new Apart(apart.firstNode, apart.secondNode, apart.difference, apart.size));
+    }
+    return new Diff(
+        Verdict.valueOf(run.verdict.name()),
+        Finding.summary(run.findings),
+        List.copyOf(changes),
+        List.copyOf(run.conditions),
+        List.copyOf(run.notes),
+        options.tolerance,
+        run.deviation,
+        run.runCount,
+        List.copyOf(layers),
+        List.copyOf(outputs),
+        quota.seconds());
   }
 
   /** {@return whether the verdict is identical or rounded} */

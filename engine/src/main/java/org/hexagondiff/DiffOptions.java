@@ -1,6 +1,10 @@
 package org.hexagondiff;
 
+import java.util.AbstractList;
+import java.util.List;
 import java.util.function.Function;
+import org.hexagondiff.diff.DiffRun;
+import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
 /** How {@link Diff} reads and compares two models. Immutable. */
@@ -72,5 +76,29 @@ public final class DiffOptions {
    */
   public DiffOptions withLimits(Options limits) {
     return new DiffOptions(tolerance, loading, samples, limits);
+  }
+
+  DiffRun start(Quota quota) {
+    Function<Network, Samples> given = samples;
+    return new DiffRun(
+        tolerance,
+        given == null ? null : model -> rows(given.apply(new Network(model))),
+        quota.threads(),
+        quota);
+  }
+
+  /** Each sample is unpacked when its turn comes. */
+  private static List<double[]> rows(Samples samples) {
+    return new AbstractList<>() {
+      @Override
+      public double[] get(int sample) {
+        return samples.get(sample);
+      }
+
+      @Override
+      public int size() {
+        return samples.count();
+      }
+    };
   }
 }

@@ -1,14 +1,18 @@
 package org.hexagondiff;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Choices;
+import org.hexagondiff.model.DeclaredInput;
 import org.hexagondiff.model.Outline;
 import org.hexagondiff.onnx.OnnxReader;
 
 /** A model that {@link Diff} is to read, in a file or in memory. */
 public final class ModelSource {
-  final String name;
+  private final String name;
   private final Supplier<Outline.Source> opener;
 
   private ModelSource(String name, Supplier<Outline.Source> opener) {
@@ -38,11 +42,22 @@ public final class ModelSource {
   }
 
   Outline.Source open() {
-    return naming(opener);
+    Outline.Source file = naming(opener);
+    return new Outline.Source() {
+      @Override
+      public List<DeclaredInput> inputs() {
+        return file.inputs();
+      }
+
+      @Override
+      public Outline read(Choices choices, Map<String, List<Integer>> usual) {
+        return naming(() -> file.read(choices, usual));
+      }
+    };
   }
 
   /** Does some reading, and puts this model's name before a refusal. */
-  <T> T naming(Supplier<T> reading) {
+  private <T> T naming(Supplier<T> reading) {
     try {
       return reading.get();
     } catch (Refusal refusal) {

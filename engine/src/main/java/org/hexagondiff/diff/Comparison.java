@@ -1,6 +1,7 @@
 package org.hexagondiff.diff;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,7 +21,7 @@ import org.hexagondiff.tensor.Names;
  * Two models, lined up. With no findings they are one graph for every input, with each number
  * within the tolerance.
  */
-public final class Comparison {
+final class Comparison {
   private static final int NAMES_SHOWN = 3;
   private static final double WIDEST_INTEGER = 0x1p64;
 
@@ -32,10 +33,14 @@ public final class Comparison {
   private final double tolerance;
   private final List<Finding> findings = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
+
+  /** The findings as they are told. */
+  private final List<Finding> told;
+
   private double deviation;
 
   /** {@code checkpoint} is called often, and may throw to end the work. */
-  public Comparison(Outline ours, Outline theirs, double tolerance, Runnable checkpoint) {
+  Comparison(Outline ours, Outline theirs, double tolerance, Runnable checkpoint) {
     this.tolerance = tolerance;
     first = new NormalForm(ours, true, theirs);
     checkpoint.run();
@@ -79,6 +84,7 @@ public final class Comparison {
               0));
     }
     keepDistinct(all);
+    told = findings.isEmpty() ? List.of() : retold(Edits.of(ours, theirs));
     noteOpaque();
   }
 
@@ -136,10 +142,10 @@ public final class Comparison {
 
   /** Adds a finding for each node with a step that has no partner, unless it has one already. */
   private static void addLoners(NormalForm form, List<Finding> all) {
-    Set<String> told = new HashSet<>();
+    Set<String> named = new HashSet<>();
     for (Finding finding : all) {
       if (finding.kind() == Kind.ATTRIBUTES || finding.kind() == Kind.OPERATOR) {
-        told.addAll(form.isFirst ? finding.firstNodes() : finding.secondNodes());
+        named.addAll(form.isFirst ? finding.firstNodes() : finding.secondNodes());
       }
     }
     Map<String, Finding> found = new LinkedHashMap<>();
@@ -148,7 +154,7 @@ public final class Comparison {
       found.put(form.node(tensor).name(), loner(form, tensor, places[tensor]));
     }
     for (Step step : form.steps) {
-      if (step.partner == null && step.kind != Step.Kind.OUTPUT && !told.contains(step.name)) {
+      if (step.partner == null && step.kind != Step.Kind.OUTPUT && !named.contains(step.name)) {
         Finding finding = loner(form, step.tensor, places[step.tensor]);
         Finding before = found.putIfAbsent(step.name, finding);
         if (before != null && finding.kind() == Kind.QUANTISER) {
@@ -185,7 +191,7 @@ public final class Comparison {
         form.isFirst ? "removed" : "added",
         node.layer() instanceof Layer.Half ? "a rounding to float16" : rounds ? "" : title(node),
         Double.NaN,
-        rounds ? Doubt.NONE : Doubt.ALWAYS,
+        !rounds ? Doubt.ALWAYS : form.skipped.contains(tensor) ? Doubt.NONE : Doubt.IF_RUNS_AGREE,
         place);
   }
 
@@ -196,11 +202,11 @@ public final class Comparison {
   /** One change may show at several steps: a normalisation's in the weights and in the bias. */
   private void keepDistinct(List<Finding> all) {
     all.sort(Comparator.comparingInt(Finding::place));
-    Map<Kind, Set<String>> told = new LinkedHashMap<>();
+    Map<Kind, Set<String>> named = new LinkedHashMap<>();
     for (Finding finding : all) {
       boolean folded = finding.firstNodes().size() + finding.secondNodes().size() > 2;
       Kind kind = finding.kind() == Kind.WEIGHTS && folded ? Kind.CONSTANTS : finding.kind();
-      Set<String> names = told.computeIfAbsent(kind, unused -> new HashSet<>());
+      Set<String> names = named.computeIfAbsent(kind, unused -> new HashSet<>());
       boolean fresh = kind == Kind.PORTS;
       for (String name : finding.firstNodes()) {
         fresh |= names.add("1" + name);
@@ -212,6 +218,23 @@ public final class Comparison {
         findings.add(finding);
       }
     }
+  }
+
+  /** Puts the edit of a node in place of what follows from it at that node. */
+  private List<Finding> retold(List<Finding> edits) {
+    Set<String> edited = new HashSet<>();
+    edits.forEach(edit -> edited.addAll(edit.firstNodes()));
+    List<Finding> all = new ArrayList<>(edits);
+    for (Finding finding : findings) {
+      boolean follows =
+          !Collections.disjoint(edited, finding.firstNodes())
+              || !Collections.disjoint(edited, finding.secondNodes());
+      if (!follows || finding.kind() == Kind.WEIGHTS || finding.kind() == Kind.PORTS) {
+        all.add(finding);
+      }
+    }
+    all.sort(Comparator.comparingInt(Finding::place));
+    return List.copyOf(all);
   }
 
   private void noteOpaque() {
@@ -231,22 +254,22 @@ public final class Comparison {
   }
 
   /** In the order of the first graph. */
-  public List<Finding> findings() {
-    return List.copyOf(findings);
+  List<Finding> findings() {
+    return told;
   }
 
   /** What is needed to read the result correctly, each as a sentence. */
-  public List<String> notes() {
+  List<String> notes() {
     return List.copyOf(notes);
   }
 
   /** The largest relative difference among the numbers that are within the tolerance. */
-  public double deviation() {
+  double deviation() {
     return deviation;
   }
 
   /** Whether the models are one real function: no number differs, and none was rounded here. */
-  public boolean isIdentical() {
+  boolean isIdentical() {
     boolean exact = true;
     for (StepComparison pair : pairs) {
       exact &= pair.exact;
@@ -268,7 +291,7 @@ public final class Comparison {
    *
    * @param runnable whether a run could have shown a difference in every output, though none did
    */
-  public boolean isChanged(boolean runnable) {
+  boolean isChanged(boolean runnable) {
     boolean linedUp = true;
     for (Finding finding : findings) {
       if (finding.doubt() == Doubt.NONE) {
@@ -279,16 +302,5 @@ public final class Comparison {
     return linedUp
         && !findings.isEmpty()
         && (findings.get(0).doubt() == Doubt.IF_OFFSET ? findings.size() == 1 : !runnable);
-  }
-
-  /** The findings summed up, as in "21 weight tensors rounded to float16". */
-  public List<String> summary() {
-    Map<String, Integer> counts = new LinkedHashMap<>();
-    for (Finding finding : findings) {
-      counts.merge(finding.kind().subject + "\0 " + finding.how(), 1, Integer::sum);
-    }
-    List<String> lines = new ArrayList<>();
-    counts.forEach((words, n) -> lines.add(n + " " + words.replace("\0", n == 1 ? "" : "s")));
-    return lines;
   }
 }

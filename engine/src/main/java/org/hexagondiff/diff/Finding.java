@@ -1,6 +1,9 @@
 package org.hexagondiff.diff;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One difference between two graphs.
@@ -30,7 +33,7 @@ public record Finding(
     PORTS("port");
 
     /** What a finding's {@code how} speaks of. */
-    public final String subject;
+    private final String subject;
 
     Kind(String subject) {
       this.subject = subject;
@@ -45,5 +48,17 @@ public record Finding(
     /** Only if a run shows no difference. */
     IF_RUNS_AGREE,
     ALWAYS
+  }
+
+  /** Sums up like findings, as in "21 weight tensors rounded to float16". */
+  public static List<String> summary(List<Finding> findings) {
+    Map<List<String>, Integer> counts = new LinkedHashMap<>();
+    for (Finding finding : findings) {
+      counts.merge(List.of(finding.kind.subject, finding.how), 1, Integer::sum);
+    }
+    List<String> lines = new ArrayList<>();
+    counts.forEach(
+        (words, n) -> lines.add(n + " " + words.get(0) + (n == 1 ? " " : "s ") + words.get(1)));
+    return List.copyOf(lines);
   }
 }

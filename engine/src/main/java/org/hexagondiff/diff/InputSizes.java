@@ -17,24 +17,25 @@ import org.hexagondiff.tensor.Names;
  * Reads one model of a pair so that the inputs of both get the same sizes: the user's, or else the
  * other model's, or else usual ones.
  */
-public final class InputSizes {
+final class InputSizes {
   private static final int IMAGE_SIDE = 64;
   private static final int SEQUENCE = 16;
   private static final int NAMES_SHOWN = 3;
 
   private InputSizes() {}
 
-  public static Outline read(Outline.Source own, Outline.Source other, Choices given) {
-    List<String> names = names(own);
-    List<String> others = names(other);
+  static void requireInputs(Outline.Source first, Outline.Source second, Choices given) {
     for (String name : given.inputs()) {
-      if (!names.contains(name) && !others.contains(name)) {
+      if (!names(first).contains(name) && !names(second).contains(name)) {
         throw new Refusal("neither model has an input named " + Names.quoted(name));
       }
     }
+  }
+
+  static Outline read(Outline.Source own, Outline.Source other, Choices given) {
     Map<String, String> renamed = new HashMap<>();
     Map<String, List<Integer>> usual = new HashMap<>();
-    int[] partners = PortComparison.partners(names, others);
+    int[] partners = PortComparison.partners(names(own), names(other));
     for (int k = 0; k < partners.length; k++) {
       DeclaredInput input = own.inputs().get(k);
       DeclaredInput partner = partners[k] < 0 ? input : other.inputs().get(partners[k]);
@@ -95,7 +96,7 @@ public final class InputSizes {
   }
 
   /** Clauses on the inputs that were given a size or held fixed, in the first's terms. */
-  public static List<String> conditions(
+  static List<String> conditions(
       Outline.Source first, Outline.Source second, Outline read, Choices given) {
     int[] partners = PortComparison.partners(names(first), names(second));
     Set<String> dynamic = new TreeSet<>();

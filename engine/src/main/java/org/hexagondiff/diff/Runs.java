@@ -37,7 +37,7 @@ public final class Runs {
   }
 
   /** One model's layers, as far as no opaque operator feeds them. */
-  public final class Side {
+  final class Side {
     private final boolean isFirst;
     private final int[] renamed;
     private final Graph graph;
@@ -78,17 +78,18 @@ public final class Runs {
       return renamed[output < 0 ? step.tensor : step.form.outline.outputs().get(output).tensor()];
     }
 
-    /** The bytes that a run takes. */
-    public long memory() {
-      long neurons = 0;
+    /** About the bytes that the model and a run of it take. */
+    long memory() {
+      long numbers = 0;
       for (Node node : graph.nodes()) {
-        neurons += node.layer().size();
+        LayerParts parts = LayerParts.of(node.layer());
+        numbers += (long) node.layer().size() + parts.weights().length + parts.bias().length;
       }
-      return Double.BYTES * neurons;
+      return Double.BYTES * numbers;
     }
 
     /** The multiplications of a run. */
-    public long work() {
+    long work() {
       long terms = 0;
       for (Node node : graph.nodes()) {
         terms += node.layer().terms();
@@ -97,7 +98,7 @@ public final class Runs {
     }
 
     /** Runs the model on an input of the first, and returns the tensors that are compared. */
-    public double[][] run(double[] input) {
+    double[][] run(double[] input) {
       int[] order = isFirst ? null : inputOrder;
       double[] own = order == null ? input : new double[input.length];
       for (int j = 0; order != null && j < own.length; j++) {
@@ -113,15 +114,15 @@ public final class Runs {
     }
   }
 
-  public final Side first;
-  public final Side second;
+  final Side first;
+  final Side second;
 
   private final List<Apart> layers = new ArrayList<>();
   private final int @Nullable [] inputOrder;
   private final boolean hasAllOutputs;
   private int count;
 
-  public Runs(Comparison comparison) {
+  Runs(Comparison comparison) {
     first = new Side(comparison.first);
     second = new Side(comparison.second);
     inputOrder = comparison.second.steps.get(0).order;
@@ -151,7 +152,7 @@ public final class Runs {
   }
 
   /** Takes what each side gave for one input. A NaN on one side alone is infinitely far off. */
-  public void add(double[][] ours, double[][] theirs) {
+  void add(double[][] ours, double[][] theirs) {
     count++;
     for (int k = 0; k < ours.length; k++) {
       Apart apart = layers.get(k);
@@ -170,35 +171,23 @@ public final class Runs {
     }
   }
 
-  /** About the bytes that both models' layers hold. */
-  public long heldMemory() {
-    long numbers = 0;
-    for (Side side : List.of(first, second)) {
-      for (Node node : side.graph.nodes()) {
-        LayerParts parts = LayerParts.of(node.layer());
-        numbers += parts.weights().length + parts.bias().length;
-      }
-    }
-    return Double.BYTES * numbers;
-  }
-
-  /** Whether there is anything to compute. */
-  public boolean isPossible() {
-    return !layers.isEmpty();
+  /** Whether there is nothing to compute. */
+  boolean isEmpty() {
+    return layers.isEmpty();
   }
 
   /** The number of inputs that both models were run on. */
-  public int count() {
+  int count() {
     return count;
   }
 
   /** In the order of the first graph, the outputs last. */
-  public List<Apart> layers() {
+  List<Apart> layers() {
     return count == 0 ? List.of() : List.copyOf(layers);
   }
 
   /** Whether some output differs by more than this share of its size. */
-  public boolean differ(double share) {
+  boolean differ(double share) {
     for (Apart apart : layers) {
       if (apart.isOutput && apart.difference > share * Math.max(apart.size, share)) {
         return true;
@@ -208,7 +197,7 @@ public final class Runs {
   }
 
   /** Whether every output was computed. */
-  public boolean isComplete() {
+  boolean isComplete() {
     return count > 0 && hasAllOutputs;
   }
 }

@@ -13,27 +13,27 @@ import java.util.function.Supplier;
  * Runs long steps on threads of their own, so that the caller can leave when it is told to stop. It
  * then gets a {@link CancellationException}, and what was begun ends unheeded.
  */
-public final class Tasks {
+final class Tasks {
   private static final int POLL_MILLISECONDS = 20;
 
   private final BooleanSupplier stop;
 
-  public Tasks(BooleanSupplier stop) {
+  Tasks(BooleanSupplier stop) {
     this.stop = stop;
   }
 
-  public void checkpoint() {
+  void checkpoint() {
     if (stop.getAsBoolean()) {
       throw new CancellationException();
     }
   }
 
-  public <T> T one(Supplier<T> work) {
+  <T> T one(Supplier<T> work) {
     return await(start(work));
   }
 
   /** The results of two steps, which run at the same time if asked. */
-  public <T> List<T> both(boolean together, Supplier<T> first, Supplier<T> second) {
+  <T> List<T> both(boolean together, Supplier<T> first, Supplier<T> second) {
     FutureTask<T> ours = start(first);
     FutureTask<T> theirs = together ? start(second) : null;
     T result = await(ours);

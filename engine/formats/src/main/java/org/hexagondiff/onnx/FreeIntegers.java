@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * table that is read up to a dynamic length.
  */
 final class FreeIntegers {
+  private static final int POSITIONS = 3;
   private static final int MASK = 3;
   private static final int SCORE_BIAS = 5;
 
@@ -83,7 +84,7 @@ final class FreeIntegers {
 
   private Value lookUp(NodeCall call) {
     call.attributes.require("axis", 0);
-    return Embedding.rows(call, call.constant(0), (Computed) call.value(1));
+    return Embedding.rows(call, call.constant(0), call.value(1));
   }
 
   private Value cast(NodeCall call) {
@@ -121,6 +122,11 @@ final class FreeIntegers {
           sizes.add(output);
         }
       }
+    }
+    if (isDynamic
+        && step.kind().equals("com.microsoft.EmbedLayerNormalization")
+        && lowering.lowered(step.inputs().get(POSITIONS)) instanceof Constant positions) {
+      tables.add(new Outline.Table(step.name(), positions.values()));
     }
     boolean picks = step.kind().startsWith("Gather") || step.kind().equals("Slice");
     if (sized

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,11 +13,13 @@ import java.util.Set;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Opaque;
+import org.hexagondiff.model.Outline;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.activation.Gated;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Names;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * one position. That is enough to fold a normalisation there.
  */
 final class OpenLowering {
+  private static final int LONGEST_SETTING = 10;
   private static final String ZIP_MAP = "ai.onnx.ml.ZipMap";
   private static final Set<String> KEEP_SHAPE =
       Set.of(
@@ -72,8 +76,9 @@ final class OpenLowering {
   private final FreeIntegers integers;
 
   /** The nodes as the file has them. The lowering's steps may stand for several. */
-  private final Map<String, Step> written = new HashMap<>();
+  private final Map<String, Step> written = new LinkedHashMap<>();
 
+  private final Map<String, Integer> places = new HashMap<>();
   private final Map<String, Wire.Tensor> unread = new HashMap<>();
   private final Set<String> unshaped = new HashSet<>();
 
@@ -105,9 +110,35 @@ final class OpenLowering {
   void lower(Map<String, Value> inputs, List<String> outputs) {
     for (Step step : lowering.prepare(graph, inputs, outputs)) {
       step.inputs().forEach(this::define);
+      step.outputs().forEach(name -> places.put(name, graph.tensors()));
       attempt(step);
     }
     outputs.forEach(this::define);
+  }
+
+  /** The file's nodes, but for those that only hold a constant. */
+  List<Outline.Written> written() {
+    List<Outline.Written> all = new ArrayList<>();
+    int place = 0;
+    for (Map.Entry<String, Step> entry : written.entrySet()) {
+      Step step = entry.getValue();
+      place = places.getOrDefault(entry.getKey(), place);
+      if (!step.inputs().isEmpty() && step.outputs().indexOf(entry.getKey()) == 0) {
+        Map<String, String> settings = Signature.settings(step, opsets);
+        for (String input : step.inputs()) {
+          if (lowering.has(input)
+              && !lowering.varies(input)
+              && lowering.value(input) instanceof Constant setting
+              && setting.size() <= (setting.type().isFloating() ? 1 : LONGEST_SETTING)) {
+            settings.put(Names.quoted(input), Signature.numbers(setting));
+          }
+        }
+        all.add(
+            new Outline.Written(
+                step.name(), step.kind(), step.inputs(), step.outputs(), settings, place));
+      }
+    }
+    return all;
   }
 
   boolean isShaped(String name) {

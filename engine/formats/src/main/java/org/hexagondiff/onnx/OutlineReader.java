@@ -67,7 +67,7 @@ final class OutlineReader implements Outline.Source {
     }
 
     GraphBuilder graph = ports.graph();
-    graph.keepBiasesApart();
+    graph.startOutline();
     Lowering lowering = new Lowering(stored, opset, tensors, true);
     FreeIntegers integers = new FreeIntegers(lowering, dynamic);
     OpenLowering open = new OpenLowering(stored, lowering, graph, opsets, integers);
@@ -84,7 +84,12 @@ final class OutlineReader implements Outline.Source {
               : new Outline.End(name, declared, List.of(), false, tensor));
     }
     return new Outline(
-        graph.nodes(), free, ends, integers.tables, List.copyOf(integers.conditions));
+        graph.nodes(),
+        free,
+        ends,
+        integers.tables,
+        List.copyOf(integers.conditions),
+        open.written());
   }
 
   private static List<Integer> shape(Value value) {

@@ -22,6 +22,7 @@ import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Names;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that decides the result of a node that is not lowered. It becomes an {@link Opaque} layer.
@@ -30,6 +31,7 @@ final class Signature {
   private static final int FLOAT = 1;
   private static final int INT = 2;
   private static final int STRING = 3;
+  private static final int FLOATS = 6;
   private static final int INTS = 7;
   private static final int GRAPHS = 10;
   private static final int EXTERNAL = 1;
@@ -50,25 +52,40 @@ final class Signature {
     this.step = step;
     this.opsets = opsets;
     node = new NodeBuilder(graph, step.name(), false);
-    String domain = step.kind().substring(0, Math.max(0, step.kind().lastIndexOf('.')));
-    long opset = opsets.getOrDefault(domain, 0L);
-    Definitions.Definition definition = Definitions.of(step.kind(), opset);
-    version = "the definition of opset " + definition.since();
-    attributes.putAll(definition.defaults());
+    version = "the definition of opset " + definition(step.kind(), opsets).since();
+    attributes.putAll(settings(step, opsets));
     for (Wire.Attribute attribute : step.attributes()) {
-      attributes.put(attribute.getName(), text(attribute));
+      if (text(attribute) == null) {
+        attributes.put(attribute.getName(), digest(attribute));
+      }
       addContext(attribute);
     }
   }
 
-  private static String text(Wire.Attribute attribute) {
+  private static Definitions.Definition definition(String kind, Map<String, Long> opsets) {
+    String domain = kind.substring(0, Math.max(0, kind.lastIndexOf('.')));
+    return Definitions.of(kind, opsets.getOrDefault(domain, 0L));
+  }
+
+  /** A node's attributes that are numbers or words, with the defaults of those that it omits. */
+  static Map<String, String> settings(Step step, Map<String, Long> opsets) {
+    Map<String, String> settings = new HashMap<>(definition(step.kind(), opsets).defaults());
+    for (Wire.Attribute attribute : step.attributes()) {
+      settings.compute(attribute.getName(), (name, usual) -> text(attribute));
+    }
+    return settings;
+  }
+
+  private static @Nullable String text(Wire.Attribute attribute) {
     return switch (attribute.getType()) {
       case FLOAT -> Float.toString(attribute.getNumber());
       case INT -> Long.toString(attribute.getInteger());
-      case INTS -> attribute.getIntegersList().toString();
-      case STRING ->
-          attribute.getTextBytes().isValidUtf8() ? attribute.getText() : digest(attribute);
-      default -> digest(attribute);
+      case INTS ->
+          attribute.getIntegersCount() > SHOWN ? null : attribute.getIntegersList().toString();
+      case FLOATS ->
+          attribute.getNumbersCount() > SHOWN ? null : attribute.getNumbersList().toString();
+      case STRING -> attribute.getTextBytes().isValidUtf8() ? attribute.getText() : null;
+      default -> null;
     };
   }
 
@@ -80,10 +97,8 @@ final class Signature {
     requireInside(attribute.getTensor());
     attribute.getGraph().getInitializerList().forEach(this::requireInside);
     for (Wire.Node inner : attribute.getGraph().getNodeList()) {
-      long opset =
-          opsets.getOrDefault(Step.isStandard(inner.getDomain()) ? "" : inner.getDomain(), 0L);
       String kind = Step.kind(inner);
-      attributes.put("inner " + kind, Opaque.DIGEST + Definitions.of(kind, opset).since());
+      attributes.put("inner " + kind, Opaque.DIGEST + definition(kind, opsets).since());
       inner.getAttributeList().forEach(this::addContext);
     }
   }
@@ -114,7 +129,7 @@ final class Signature {
   void add(String role, Value value, boolean shaped) {
     String form = shaped ? value.type() + Arrays.toString(value.shape()) : Opaque.DIGEST;
     if (value instanceof Constant constant && !constant.type().isFloating()) {
-      form = integers(form, constant.values());
+      form = integers(form, constant);
     } else if (value instanceof Constant constant) {
       form = "stored " + form;
       constants.add(constant.values());
@@ -126,7 +141,8 @@ final class Signature {
   }
 
   /** No tolerance applies to them. Past 2^53, only the ends of the type are told apart. */
-  private static String integers(String form, double[] values) {
+  private static String integers(String form, Constant constant) {
+    double[] values = constant.values();
     for (double value : values) {
       if (Math.abs(value) >= 0x1p53 && Math.abs(value) != 0x1p63) {
         return unique();
@@ -134,7 +150,14 @@ final class Signature {
     }
     return values.length > SHOWN
         ? form + " " + new Derivation(form).with(values).finish()
-        : form + " " + Arrays.toString(Arrays.stream(values).mapToLong(v -> (long) v).toArray());
+        : form + " " + numbers(constant);
+  }
+
+  /** A few integers, or a single real number to float32's precision. */
+  static String numbers(Constant constant) {
+    return constant.type().isFloating() && constant.size() == 1
+        ? Float.toString((float) constant.at(0))
+        : Arrays.toString(Arrays.stream(constant.values()).mapToLong(v -> (long) v).toArray());
   }
 
   /** Adds the layer, for a result of this type and shape. */

@@ -31,7 +31,7 @@ public final class GraphBuilder {
   private double drift;
   private boolean driftIsHeld;
   private long neurons;
-  private boolean mergesBiases = true;
+  private boolean isOutline;
   private int probabilities = -1;
   private int logits = -1;
 
@@ -52,9 +52,16 @@ public final class GraphBuilder {
     return nodes.get(tensor);
   }
 
-  /** Leaves each bias that is added later a layer of its own, under its own node's name. */
-  public void keepBiasesApart() {
-    mergesBiases = false;
+  /**
+   * Makes this the graph of an outline. A bias or an epsilon then stays a layer of its own, under
+   * its node's name, and an operator may be opaque.
+   */
+  public void startOutline() {
+    isOutline = true;
+  }
+
+  public boolean isOutline() {
+    return isOutline;
   }
 
   /** All layers so far, whether they feed an output or not. */
@@ -218,7 +225,7 @@ public final class GraphBuilder {
         uniform.set(tensor, uniform.get(input));
         return tensor;
       }
-    } else if (mergesBiases) {
+    } else if (!isOutline) {
       int merged = new TokenBias(this).merged(sparse, derivation);
       if (merged >= 0) {
         return merged;

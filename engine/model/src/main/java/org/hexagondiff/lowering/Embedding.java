@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.model.Opaque;
 import org.hexagondiff.tensor.Computed;
@@ -12,17 +13,31 @@ import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Shapes;
+import org.hexagondiff.tensor.Value;
 
-/** The rows of a stored table at free indices. It is {@link Opaque}, so only an outline has it. */
+/** The rows of a stored table. At free indices they are {@link Opaque}, which takes an outline. */
 public final class Embedding {
   private Embedding() {}
 
-  public static Computed rows(NodeBuilder node, Constant table, Computed indices) {
+  public static Value rows(NodeBuilder node, Constant table, Value indices) {
+    if (table.rank() == 0 || table.size() == 0 || indices.type().isFloating()) {
+      throw Shapes.mismatch(table.shape(), indices.shape());
+    }
     int rows = table.shape()[0];
     int width = table.size() / rows;
     int[] shape = Arrays.copyOf(indices.shape(), indices.rank() + table.rank() - 1);
     System.arraycopy(table.shape(), 1, shape, indices.rank(), table.rank() - 1);
     int size = Shapes.size(shape);
+    if (indices instanceof Constant ids) {
+      if (Arrays.stream(ids.values()).anyMatch(id -> id < 0 || id >= rows)) {
+        throw new Refusal("an index lies outside 0 to " + (rows - 1));
+      }
+      return node.along(table, 0, node.budget.ints(ids.size(), j -> (int) ids.at(j)))
+          .reshaped(shape);
+    }
+    if (!node.graph.isOutline()) {
+      throw new Refusal("its indices must be constants");
+    }
     int ids = node.computed(indices).tensor();
     SparseRows places = new SparseRows(node.budget, size, size);
     for (int j = 0; j < size; j++) {

@@ -30,7 +30,10 @@ public final class Powers {
     if (exponent == 0) {
       return node.affine(x, Constant.scalar(0), Constant.scalar(1));
     }
-    if (Math.abs(exponent) == 0.5) {
+    if (graph.isOutline() && exponent == -0.5) {
+      return of(node, of(node, x, 0.5), -1);
+    }
+    if (Math.abs(exponent) == 0.5 && !graph.isOutline()) {
       double epsilon = shift(graph, x.tensor());
       int variance = epsilon > 0 ? graph.layer(x.tensor()).inputs()[0] : x.tensor();
       if (isSumOfSquares(graph, variance, new BitSet())) {

@@ -14,13 +14,15 @@ import org.hexagondiff.graph.Node;
  * @param inputs the free inputs, which follow each other in tensor 0
  * @param tables stored tensors of which the sizes of dynamic axes decide how much is read
  * @param conditions what must hold of an input for the nodes to be the model, each as a clause
+ * @param written the nodes as the file has them, by which changes are told
  */
 public record Outline(
     List<Node> nodes,
     List<End> inputs,
     List<End> outputs,
     List<Table> tables,
-    List<String> conditions) {
+    List<String> conditions,
+    List<Written> written) {
   /** A model file of any format, before its dynamic axes have sizes. */
   public interface Source {
     List<DeclaredInput> inputs();
@@ -43,6 +45,20 @@ public record Outline(
       return size;
     }
   }
+
+  /**
+   * A node of the file.
+   *
+   * @param attributes those that are short, as text, with their defaults
+   * @param place the first tensor that it may have added
+   */
+  public record Written(
+      String name,
+      String operator,
+      List<String> inputs,
+      List<String> outputs,
+      Map<String, String> attributes,
+      int place) {}
 
   /** A stored tensor, under the name of the node that reads it. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -75,6 +91,7 @@ public record Outline(
                 true,
                 tensor)
             : new End("output", "float64", List.of(model.graph().outputSize()), true, tensor);
-    return new Outline(model.graph().nodes(), inputs, List.of(output), List.of(), List.of());
+    return new Outline(
+        model.graph().nodes(), inputs, List.of(output), List.of(), List.of(), List.of());
   }
 }

@@ -13,6 +13,7 @@ import static org.hexagondiff.onnx.Sketch.weights;
 import static org.hexagondiff.onnx.Sketch.with;
 
 import org.hexagondiff.onnx.Sketch;
+import org.hexagondiff.onnx.Wire;
 
 /** onnxruntime's own operators with every default left out, on shapes at which each one matters. */
 final class DefaultSketches extends Sketches {
@@ -32,6 +33,26 @@ final class DefaultSketches extends Sketches {
     on(17, 3, 3).then("ms:TransposeMatMul", weights(3, 3));
     on(17, 9).then("ms:QuickGelu");
     // At this size the default epsilon shows.
+    Wire.Tensor ids = Sketch.shaped(Sketch.ints(Sketch.INT32, 2, 0, 1, 1), 2, 2);
+    Sketch.Weights table = new Sketch.Weights(-1e-5, 1e-5, 3, 4);
+    on(17, 2, 2, 4)
+        .node("ms:EmbedLayerNormalization", ids, ids, table, table, table, weights(4), weights(4))
+        .also("lengths")
+        .then("Add", "x");
+    on(17, 2, 2, 4)
+        .node(
+            "ms:EmbedLayerNormalization",
+            ids,
+            "",
+            table,
+            table,
+            "",
+            weights(4),
+            weights(4),
+            ids,
+            ids)
+        .also("lengths")
+        .then("Mul", "x");
     on(17, 1, 2, 4).then("Mul", 1e-6).then("ms:SkipLayerNormalization", LAST, weights(4));
     on(17, 1, 2, 4).then("Mul", 1e-6).then("ms:SkipSimplifiedLayerNormalization", LAST, weights(4));
   }

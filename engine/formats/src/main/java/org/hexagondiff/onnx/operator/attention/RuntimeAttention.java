@@ -37,9 +37,9 @@ enum RuntimeAttention implements OnnxOperator {
     call.attributes.irrelevant("rotary_embedding_dim");
     Heads.requireRank(call.value(0), 3);
     Heads.requireRank(call.value(1), 2);
-    Value all =
+    Value products =
         this == PROJECTING
-            ? MatrixProducts.of(call, call.value(0), call.value(1))
+            ? null
             : call.apply(
                 IntegerProduct.SCALED_MAT_MUL,
                 call.value(0),
@@ -48,15 +48,22 @@ enum RuntimeAttention implements OnnxOperator {
                 call.value(4),
                 call.optional(6),
                 call.optional(7));
-    all = call.has(2) ? Heads.biased(call, all, call.value(2)) : all;
-    int width = all.shape()[2];
+    int width = call.value(1).shape()[1];
+    Value bias = call.has(2) ? call.broadcast(call.value(2), new int[] {width}) : null;
     int[] sizes = call.attributes.integers("qkv_hidden_sizes", Shapes.filled(3, width / 3));
     if (sizes.length != 3 || Arrays.stream(sizes).asLongStream().sum() != width) {
       throw new Refusal(width + " features do not split into queries, keys and values");
     }
     Value[] parts = new Value[3];
     for (int i = 0, start = 0; i < parts.length; start += sizes[i++]) {
-      parts[i] = Heads.split(call, Heads.features(call, all, start, sizes[i]), heads);
+      // Each part has a projection of its own, as in the model that was fused.
+      Value part =
+          products != null
+              ? Heads.features(call, products, start, sizes[i])
+              : MatrixProducts.of(
+                  call, call.value(0), Heads.features(call, call.value(1), start, sizes[i]));
+      part = bias == null ? part : call.plus(part, Heads.features(call, bias, start, sizes[i]));
+      parts[i] = Heads.split(call, part, heads);
     }
     return attended(call, parts, this == PROJECTING ? 3 : 5);
   }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Embedding;
 import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.lowering.Normalisations;
@@ -16,6 +17,8 @@ import org.hexagondiff.onnx.operator.activation.Parametric;
 import org.hexagondiff.onnx.operator.linear.LinearOperators;
 import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.tensor.Constant;
+import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
@@ -27,6 +30,7 @@ public enum FusedOperators implements OnnxOperator {
   BIAS_GELU,
   FAST_GELU,
   QUICK_GELU,
+  EMBED_LAYER,
   SKIP_LAYER,
   SKIP_RMS;
 
@@ -35,6 +39,7 @@ public enum FusedOperators implements OnnxOperator {
     table.putRuntime("FusedGemm", GEMM);
     table.putRuntime("FusedMatMul", MAT_MUL);
     table.putRuntime("TransposeMatMul", MAT_MUL);
+    table.putRuntime("EmbedLayerNormalization", EMBED_LAYER);
     table.putRuntime("SkipLayerNormalization", SKIP_LAYER, Form.NORMALISATION);
     table.putRuntime("SkipSimplifiedLayerNormalization", SKIP_RMS, Form.NORMALISATION);
     table.putRuntime("BiasGelu", BIAS_GELU, Form.ELEMENTWISE);
@@ -52,6 +57,7 @@ public enum FusedOperators implements OnnxOperator {
       case FAST_GELU -> call.activated(plus(call, call.value(0), 1), Activations.GELU_TANH);
       case QUICK_GELU ->
           Parametric.SWISH.of(call, call.real(0), call.attributes.number("alpha", 1.702f), 0);
+      case EMBED_LAYER -> embedNorm(call);
       case SKIP_LAYER, SKIP_RMS -> skipNorm(call);
     };
   }
@@ -129,14 +135,42 @@ public enum FusedOperators implements OnnxOperator {
     return call.transposed(x, order);
   }
 
+  /**
+   * The sum of a word's, a position's and a segment's embedding, with a LayerNorm after it. The sum
+   * is its third output. The mask serves only its second, which is not given.
+   */
+  private static Value embedNorm(NodeCall call) {
+    Value ids = call.value(0);
+    if (ids.rank() != 2 || call.has(1) != call.has(4)) {
+      throw new Refusal("its ids must have 2 dimensions, and segments need both ids and a table");
+    }
+    call.optional(7);
+    call.attributes.irrelevant("mask_index_type");
+    double[] counted = call.budget.doubles(ids.shape()[1], j -> j);
+    Value places =
+        call.has(8)
+            ? call.value(8)
+            : new Constant(ElementType.INT32, new int[] {1, counted.length}, counted);
+    Value sum = call.real(Embedding.rows(call, call.constant(2), ids));
+    sum = added(call, sum, Embedding.rows(call, call.constant(3), places));
+    if (call.has(1)) {
+      sum = added(call, sum, Embedding.rows(call, call.constant(4), call.value(1)));
+    }
+    call.addOutput(null);
+    call.addOutput(call.outputCount > 2 ? sum : null);
+    double epsilon = call.attributes.number("epsilon", 1e-12f);
+    Computed normal = Normalisations.standardised(call, call.real(sum), 2, true, epsilon);
+    return Normalisations.rescaled(call, normal, call.value(5), call.value(6));
+  }
+
   /** A residual sum with the LayerNorm or RMSNorm after it. The sum is its fourth output. */
   private Value skipNorm(NodeCall call) {
     Value sum = call.real(0);
     int bias = this == SKIP_LAYER ? 4 : 3;
     if (call.has(bias)) {
-      sum = skipped(call, sum, bias);
+      sum = added(call, sum, call.value(bias));
     }
-    Computed total = call.real(skipped(call, sum, 1));
+    Computed total = call.real(added(call, sum, call.value(1)));
     call.addOutput(null);
     call.addOutput(null);
     call.addOutput(call.outputCount > 3 ? total : null);
@@ -148,8 +182,8 @@ public enum FusedOperators implements OnnxOperator {
         call, normal, call.value(2), this == SKIP_LAYER && call.has(3) ? call.value(3) : null);
   }
 
-  private static Value skipped(NodeCall call, Value x, int index) {
-    Shapes.requireBroadcast(call.value(index).shape(), x.shape());
-    return call.plus(x, call.value(index));
+  private static Value added(NodeCall call, Value x, Value more) {
+    Shapes.requireBroadcast(more.shape(), x.shape());
+    return call.plus(x, more);
   }
 }

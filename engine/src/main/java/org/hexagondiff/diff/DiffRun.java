@@ -1,0 +1,136 @@
+package org.hexagondiff.diff;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.hexagondiff.model.Choices;
+import org.hexagondiff.model.Model;
+import org.hexagondiff.model.Outline;
+import org.jspecify.annotations.Nullable;
+
+/** One call: read two models, line them up, run them, and judge. It then holds what was found. */
+public final class DiffRun {
+  public enum Verdict {
+    IDENTICAL,
+    ROUNDED,
+    CHANGED,
+    UNKNOWN
+  }
+
+  /** Seeded inputs are run while their multiplications stay below this, but at least one is. */
+  private static final long SEEDED_WORK = 100_000_000;
+
+  private static final int MOST_SEEDED = 12;
+
+  /** A copy that is only rounded keeps its outputs within this many tolerances of their size. */
+  private static final double AMPLIFIED = 128;
+
+  private static final double FLOAT32_ROUNDINGS = 0x1p-20;
+
+  /** It stays unknown, with no findings, if the call is stopped before the graphs are lined up. */
+  public Verdict verdict = Verdict.UNKNOWN;
+
+  public List<Finding> findings = List.of();
+  public List<Runs.Apart> layers = List.of();
+  public final Set<String> conditions = new LinkedHashSet<>();
+  public final List<String> notes = new ArrayList<>();
+  public double deviation;
+  public int runCount;
+
+  private final double tolerance;
+  private final boolean together;
+  private final Tasks tasks;
+  private final @Nullable Function<Model, List<double[]>> samples;
+
+  /** {@code samples} gives the inputs to run, for a model with the first's input ports. */
+  public DiffRun(
+      double tolerance,
+      @Nullable Function<Model, List<double[]>> samples,
+      int threads,
+      BooleanSupplier stop) {
+    this.tolerance = tolerance;
+    this.samples = samples;
+    together = threads > 1;
+    tasks = new Tasks(stop);
+  }
+
+  public void compare(
+      Supplier<Outline.Source> first, Supplier<Outline.Source> second, Choices given) {
+    try {
+      List<Outline> outlines = read(tasks.both(together, first, second), given);
+      compare(outlines.get(0), outlines.get(1));
+    } catch (CancellationException stopped) {
+      // The verdict stays unknown.
+    }
+  }
+
+  private List<Outline> read(List<Outline.Source> files, Choices given) {
+    Outline.Source ours = files.get(0);
+    Outline.Source theirs = files.get(1);
+    InputSizes.requireInputs(ours, theirs, given);
+    List<Outline> outlines =
+        tasks.both(
+            together,
+            () -> InputSizes.read(ours, theirs, given),
+            () -> InputSizes.read(theirs, ours, given));
+    conditions.addAll(InputSizes.conditions(ours, theirs, outlines.get(0), given));
+    return outlines;
+  }
+
+  public void compare(Outline first, Outline second) {
+    conditions.addAll(first.conditions());
+    conditions.addAll(second.conditions());
+    List<double[]> given = samples == null ? null : samples.apply(first.ofInputs());
+    Comparison comparison;
+    try {
+      comparison = tasks.one(() -> new Comparison(first, second, tolerance, tasks::checkpoint));
+    } catch (CancellationException stopped) {
+      return;
+    }
+    notes.addAll(comparison.notes());
+    Runs runs = new Runs(comparison);
+    boolean ran = runs.isEmpty() || run(runs, given, comparison);
+    findings = comparison.findings();
+    deviation = comparison.deviation();
+    layers = runs.layers();
+    runCount = runs.count();
+    if (findings.isEmpty()) {
+      verdict = comparison.isIdentical() ? Verdict.IDENTICAL : Verdict.ROUNDED;
+    } else if (runs.differ(AMPLIFIED * Math.max(tolerance, FLOAT32_ROUNDINGS))
+        || comparison.isChanged(runs.isComplete() || !ran)) {
+      verdict = Verdict.CHANGED;
+    }
+  }
+
+  /** Returns whether time and memory sufficed. */
+  private boolean run(Runs runs, @Nullable List<double[]> given, Comparison comparison) {
+    long lacking = runs.first.memory() + runs.second.memory() - Runtime.getRuntime().maxMemory();
+    if (lacking > 0) {
+      notes.add(
+          "The models were not run: the heap is " + (1 + (lacking >> 20)) + " MiB too small.");
+      return false;
+    }
+    long affordable = SEEDED_WORK / (runs.first.work() + runs.second.work() + 1);
+    List<double[]> inputs =
+        given != null
+            ? given
+            : SeededInputs.of(
+                comparison.first, (int) Math.max(1, Math.min(MOST_SEEDED, affordable)));
+    try {
+      for (double[] input : inputs) {
+        List<double[][]> tensors =
+            tasks.both(together, () -> runs.first.run(input), () -> runs.second.run(input));
+        runs.add(tensors.get(0), tensors.get(1));
+      }
+      return true;
+    } catch (CancellationException stopped) {
+      notes.add("The runs were cut short.");
+      return false;
+    }
+  }
+}
