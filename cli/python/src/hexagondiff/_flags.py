@@ -33,9 +33,14 @@ class Spec:
             raise translated(failure) from None
 
 
+Runtime = Literal["standard", "onnxruntime", "litert", "xnnpack", "micro"]
+
+
 class LoadFlags(TypedDict, total=False):
     output: str | None
     second_output: str | None
+    runtime: Runtime | None
+    second_runtime: Runtime | None
     fix: Mapping[str, File | ArrayLike] | None
     shape: Mapping[str, Sequence[int]] | None
 

@@ -11,17 +11,35 @@ import org.jspecify.annotations.Nullable;
 
 /** Which of a model's inputs vary, and which outputs count. Immutable, and equal if alike. */
 public final class LoadOptions {
-  private static final LoadOptions DEFAULTS = new LoadOptions(Choices.NONE);
+  private static final LoadOptions DEFAULTS = new LoadOptions(Choices.NONE, null);
 
   final Choices choices;
 
-  private LoadOptions(Choices choices) {
+  final @Nullable InferenceRuntime runtime;
+
+  private LoadOptions(Choices choices, @Nullable InferenceRuntime runtime) {
     this.choices = choices;
+    this.runtime = runtime;
+  }
+
+  private LoadOptions with(Choices others) {
+    return new LoadOptions(others, runtime);
   }
 
   /** {@return options under which all inputs vary, and all float outputs are compared} */
   public static LoadOptions defaults() {
     return DEFAULTS;
+  }
+
+  /**
+   * Asks about one runtime alone. Otherwise a proof covers every runtime of the model's format.
+   * With {@link #forPair}, a runtime of the other model's format is left to that model.
+   *
+   * @param only the runtime
+   * @return the changed options
+   */
+  public LoadOptions withRuntime(InferenceRuntime only) {
+    return new LoadOptions(choices, only);
   }
 
   /**
@@ -31,7 +49,7 @@ public final class LoadOptions {
    * @return the changed options
    */
   public LoadOptions withOutput(String name) {
-    return new LoadOptions(
+    return with(
         new Choices(name, choices.fixed(), choices.shapes(), choices.samples(), choices.forPair()));
   }
 
@@ -77,7 +95,7 @@ public final class LoadOptions {
 
   private LoadOptions withFixed(String name, Choices.Fixed array) {
     Map<String, Choices.Fixed> fixed = with(choices.fixed(), name, array);
-    return new LoadOptions(
+    return with(
         new Choices(
             choices.output(), fixed, choices.shapes(), choices.samples(), choices.forPair()));
   }
@@ -94,7 +112,7 @@ public final class LoadOptions {
     if (shape.stream().anyMatch(size -> size < 1)) {
       throw new InvalidInputException("the shape " + shape + " of " + name + " has an empty axis");
     }
-    return new LoadOptions(choices.withShapes(with(choices.shapes(), name, List.copyOf(shape))));
+    return with(choices.withShapes(with(choices.shapes(), name, List.copyOf(shape))));
   }
 
   /**
@@ -106,7 +124,7 @@ public final class LoadOptions {
   public LoadOptions withSampleShapes(Map<String, List<Integer>> shapes) {
     Map<String, List<Integer>> copy = new HashMap<>(shapes);
     copy.replaceAll((name, shape) -> List.copyOf(shape));
-    return new LoadOptions(
+    return with(
         new Choices(choices.output(), choices.fixed(), choices.shapes(), copy, choices.forPair()));
   }
 
@@ -117,7 +135,7 @@ public final class LoadOptions {
    * @return the changed options
    */
   public LoadOptions forPair() {
-    return new LoadOptions(
+    return with(
         new Choices(choices.output(), choices.fixed(), choices.shapes(), choices.samples(), true));
   }
 
@@ -129,7 +147,9 @@ public final class LoadOptions {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof LoadOptions options && choices.equals(options.choices);
+    return other instanceof LoadOptions options
+        && choices.equals(options.choices)
+        && runtime == options.runtime;
   }
 
   @Override

@@ -1,12 +1,14 @@
 package org.hexagondiff;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Groups;
@@ -22,22 +24,31 @@ import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.onnx.OnnxReader;
 import org.hexagondiff.onnx.WeightFiles;
 import org.hexagondiff.ports.BatchAxes;
+import org.hexagondiff.runtime.Deployment;
 import org.jspecify.annotations.Nullable;
 
 /** A neural network, as a function from one flat input to one flat output. Immutable. */
 public final class Network {
+  final Deployment deployment;
+
+  /** What the first of its backends computes. */
   final Model model;
+
   final Graph graph;
   final Choices choices;
   final BatchAxes batchAxes;
 
   Network(Model model) {
-    this(model, Choices.NONE, null);
+    this(model, LoadOptions.defaults(), null);
   }
 
-  private Network(Model model, Choices choices, @Nullable Function<Choices, Model> reader) {
-    this.model = model;
-    this.choices = choices;
+  private Network(Model base, LoadOptions options, @Nullable Function<Choices, Model> reader) {
+    choices = options.choices;
+    deployment = new Deployment(base, options.runtime == null ? null : options.runtime.backend());
+    if (!choices.forPair()) {
+      deployment.requireFit(null);
+    }
+    model = base.on(deployment.backends().get(0));
     batchAxes = new BatchAxes(model, choices, reader);
     graph = model.graph();
     Kernels.expect(graph.nodes().stream().mapToLong(node -> node.layer().size()).sum());
@@ -65,7 +76,7 @@ public final class Network {
    */
   public static Network load(Path file, LoadOptions options) {
     try {
-      return load(file.toString(), OnnxReader.rereading(file), options.choices);
+      return load(file.toString(), OnnxReader.rereading(file), options);
     } catch (Refusal refusal) {
       throw new InvalidInputException(file + ": " + refusal.getMessage(), refusal);
     }
@@ -80,12 +91,12 @@ public final class Network {
    * @throws InvalidInputException as {@link #load(Path, LoadOptions)} does
    */
   public static Network load(byte[] bytes, LoadOptions options) {
-    return load("the model", choices -> OnnxReader.read(bytes, choices), options.choices);
+    return load("the model", choices -> OnnxReader.read(bytes, choices), options);
   }
 
-  private static Network load(String name, Function<Choices, Model> reader, Choices choices) {
+  private static Network load(String name, Function<Choices, Model> reader, LoadOptions options) {
     try {
-      return new Network(reader.apply(choices), choices, reader);
+      return new Network(reader.apply(options.choices), options, reader);
     } catch (Refusal refusal) {
       throw new InvalidInputException(name + ": " + refusal.getMessage(), refusal);
     }
@@ -124,6 +135,22 @@ public final class Network {
   /** {@return the newest ONNX opset that {@link #load} reads} */
   public static int newestOpset() {
     return OnnxReader.NEWEST_OPSET;
+  }
+
+  /** {@return the runtimes that a proof about it covers} */
+  public List<InferenceRuntime> runtimes() {
+    List<InferenceRuntime> runtimes = new ArrayList<>();
+    for (Backend backend : deployment.backends()) {
+      if (backend == backend.runtime()) {
+        runtimes.add(InferenceRuntime.of(backend));
+      }
+    }
+    return List.copyOf(runtimes);
+  }
+
+  /** {@return whether the runtimes of its format may compute different functions for it} */
+  public boolean dependsOnRuntime() {
+    return deployment.base().dependsOnBackend();
   }
 
   /** {@return the number of inputs} */
@@ -183,7 +210,8 @@ public final class Network {
   }
 
   /**
-   * Runs the network in double precision, with the rounding that the model spells out.
+   * Runs the network in double precision, with the rounding that the model spells out, as the first
+   * of its {@link #runtimes} does it.
    *
    * @param input the flat, row-major input
    * @return the flat output, in a new array

@@ -28,10 +28,15 @@ import org.hexagondiff.search.Prover;
 import org.hexagondiff.search.Request;
 import org.hexagondiff.search.attack.Sample;
 import org.hexagondiff.search.schedule.Quota;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Two networks prepared for any number of questions, from any number of threads. It keeps the
  * working memory of its calls, so later ones allocate little.
+ *
+ * <p>An answer covers all the networks' {@link Network#runtimes}. Networks with the same runtimes
+ * run on the same one, and others on any two. Runtimes that disagree share a call's timeout, and
+ * each has its limit of subproblems.
  */
 public final class NetworkPair {
   private final Model first;
@@ -51,6 +56,9 @@ public final class NetworkPair {
 
   /** The last file whose inputs were found to fit, which the next call need not check again. */
   private volatile WeakReference<Specification> fitting = new WeakReference<>(null);
+
+  /** Null unless the question covers runtimes that may disagree. */
+  private @Nullable EveryRuntime runtimes;
 
   // The first call of a record's equals costs a short run a tenth of its time.
   @SuppressWarnings("ReferenceEquality")
@@ -85,13 +93,25 @@ public final class NetworkPair {
    * @throws InvalidInputException if their inputs or their outputs differ in size
    */
   public static NetworkPair prepareOnDemand(Network first, Network second) {
-    List<Model> models = Respelling.alike(first.model, second.model);
     try {
+      first.deployment.requireFit(second.deployment);
+      second.deployment.requireFit(first.deployment);
       List<String> notes = InputNotes.of(first.model, first.choices, second.model, second.choices);
-      return new NetworkPair(models.get(0), models.get(1), notes);
+      NetworkPair pair = of(first.model, second.model, notes);
+      if ((first.dependsOnRuntime() && first.deployment.backends().size() > 1)
+          || (second.dependsOnRuntime() && second.deployment.backends().size() > 1)) {
+        pair.runtimes =
+            new EveryRuntime(first.deployment, second.deployment, pair, (x, y) -> of(x, y, notes));
+      }
+      return pair;
     } catch (Refusal refusal) {
       throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
     }
+  }
+
+  private static NetworkPair of(Model first, Model second, List<String> notes) {
+    List<Model> models = Respelling.alike(first, second);
+    return new NetworkPair(models.get(0), models.get(1), notes);
   }
 
   /** Returns whether the neurons have been matched, so that {@link #matching} will not do it. */
@@ -107,11 +127,11 @@ public final class NetworkPair {
   }
 
   Graph firstGraph() {
-    return first.graph();
+    return first.graph().withoutRules();
   }
 
   Graph secondGraph() {
-    return second.graph();
+    return second.graph().withoutRules();
   }
 
   /** Returns how the neurons were matched. */
@@ -127,6 +147,12 @@ public final class NetworkPair {
    *     cannot be told what the property means for them
    */
   public Result verify(Region region, Property property, Options options) {
+    return runtimes == null
+        ? verifyOwn(region, property, options)
+        : runtimes.ask((pair, own) -> pair.verifyOwn(region, property, own), Double.NaN, options);
+  }
+
+  private Result verifyOwn(Region region, Property property, Options options) {
     ResolvedProperty resolved = resolve(property, options.arithmetic);
     boolean ranks = !options.arithmeticNamed && !(property instanceof Property.Epsilon);
     ResolvedProperty asRun = ranks ? resolve(property, Arithmetic.FLOAT32) : resolved;
@@ -209,6 +235,12 @@ public final class NetworkPair {
    * @throws InvalidInputException if the specification's sizes are not those of the networks
    */
   public Result verify(Specification specification, Options options) {
+    return runtimes == null
+        ? verifyOwn(specification, options)
+        : runtimes.ask((pair, own) -> pair.verifyOwn(specification, own), Double.NaN, options);
+  }
+
+  private Result verifyOwn(Specification specification, Options options) {
     Quota quota = options.startQuota();
     // Only the second version of the format has types, and so names an arithmetic.
     boolean typed = specification.version() > 1 && options.arithmetic == Arithmetic.REAL;
@@ -262,6 +294,12 @@ public final class NetworkPair {
     if (options.part != null) {
       throw new InvalidInputException("only a property can be asked in parts");
     }
+    return runtimes == null
+        ? boundOwn(region, norm, gap, rtol, options)
+        : runtimes.ask((pair, own) -> pair.boundOwn(region, norm, gap, rtol, own), gap, options);
+  }
+
+  private Result boundOwn(Region region, Norm norm, double gap, double rtol, Options options) {
     ResolvedProperty resolved =
         resolve(new Property.Epsilon(0, norm, rtol), Double.POSITIVE_INFINITY);
     return answer(request(region, resolved, gap, options), resolved, resolved, options);

@@ -1,5 +1,6 @@
 package org.hexagondiff;
 
+import java.util.List;
 import java.util.OptionalDouble;
 import org.hexagondiff.search.schedule.Quota;
 
@@ -17,5 +18,18 @@ public record Progress(
   static Progress of(Quota quota, long subproblems, long open, double bound, double found) {
     return new Progress(
         quota.seconds(), subproblems, open, Result.ifFinite(bound), Result.ifFinite(found));
+  }
+
+  /** With the searches on other runtimes. There is a bound only if these are all. */
+  Progress after(List<Progress> others, boolean all, double elapsed) {
+    long bounded = subproblems;
+    long waiting = open;
+    Difference both = new Difference("", found, all ? bound : OptionalDouble.empty());
+    for (Progress other : others) {
+      bounded += other.subproblems;
+      waiting += other.open;
+      both = both.or(new Difference("", other.found, other.bound));
+    }
+    return new Progress(elapsed, bounded, waiting, both.bound(), both.found());
   }
 }

@@ -10,6 +10,8 @@ public enum Remedy {
   MEASURE("bound the largest difference, and choose an epsilon above that bound"),
   /** The allowance for a float32 runtime's rounding is what stands in the way. */
   REAL_ARITHMETIC("ask in real arithmetic, or allow a larger difference for float32's rounding"),
+  /** The answer depends on the runtime: name one, with {@link LoadOptions#withRuntime}. */
+  NAME_RUNTIME("ask about one runtime alone"),
   /** Float32 breaks a proof in real numbers: say which of the two the question is about. */
   NAME_ARITHMETIC(
       "ask in float32, with a difference that allows for it, or else in real arithmetic");

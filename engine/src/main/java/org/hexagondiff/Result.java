@@ -16,17 +16,18 @@ import org.hexagondiff.search.attack.Findings;
 import org.jspecify.annotations.Nullable;
 
 /** What one call established. Differences are in the property's norm, or else the maximum norm. */
-public final class Result {
+public final class Result implements Cloneable {
   /** The subproblems that were left open, if the call was to keep them. */
   final List<Route> open;
 
-  final Progress totals;
+  Progress totals;
 
-  private final Verdict verdict;
-  private final @Nullable Reason reason;
-  private final @Nullable Outlook outlook;
-  private final List<Difference> outputs;
-  private final @Nullable Witness witness;
+  private Verdict verdict;
+  private @Nullable Reason reason;
+  private @Nullable Outlook outlook;
+  private List<Difference> outputs;
+  private @Nullable Witness witness;
+  private @Nullable RuntimeFinding runtime;
   private final String kernels = Kernels.name();
   private Remarks remarks;
   private final boolean partial;
@@ -88,6 +89,94 @@ public final class Result {
   /** Adds a note, before the result is handed out. */
   void note(String note) {
     remarks = remarks.with(note);
+  }
+
+  /** The result for a runtime whose arithmetic is not known. */
+  Result unread() {
+    return stopped(Reason.RUNTIME);
+  }
+
+  /** The result of the same question for a runtime on which no search began. */
+  Result stopped(Reason why) {
+    Result copy;
+    try {
+      copy = (Result) clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+    OptionalDouble none = OptionalDouble.empty();
+    boolean slow = why != Reason.RUNTIME;
+    copy.verdict = Verdict.UNKNOWN;
+    copy.reason = why;
+    copy.outlook =
+        new Outlook(slow, none, Optional.empty(), slow ? Remedy.MORE_TIME : Remedy.NAME_RUNTIME);
+    copy.totals = new Progress(0, 0, 0, none, none);
+    copy.outputs = outputs.stream().map(each -> new Difference(each.name(), none, none)).toList();
+    copy.witness = null;
+    copy.remarks = new Remarks(false, remarks.leftOut(), remarks.notes());
+    return copy;
+  }
+
+  /**
+   * Makes this, the worst of the runtimes' results, the result of them all.
+   *
+   * @param all whether no runtime was left out
+   * @param gap that of a bound, or NaN
+   */
+  void join(List<Result> each, boolean all, double gap, double seconds) {
+    List<Progress> others = new ArrayList<>();
+    List<Difference> joined = new ArrayList<>(outputs);
+    boolean showsBreach = verdict == Verdict.DIFFERENT || reason == Reason.FLOAT32;
+    double largest = found().orElse(-1);
+    for (Result other : each) {
+      if (other == this) {
+        continue;
+      }
+      others.add(other.totals);
+      for (int j = 0; j < joined.size(); j++) {
+        joined.set(j, joined.get(j).or(other.outputs.get(j)));
+      }
+      if (!showsBreach && other.found().orElse(-1) > largest) {
+        largest = other.found().orElse(-1);
+        witness = other.witness;
+      }
+      if (outlook != null && other.verdict != Verdict.EQUIVALENT) {
+        // The shares that two runtimes have proved need not overlap.
+        outlook = withShare(outlook, OptionalDouble.empty());
+      }
+    }
+    if (!all) {
+      joined.replaceAll(own -> new Difference(own.name(), own.found(), OptionalDouble.empty()));
+      outlook = outlook == null ? null : withShare(outlook, OptionalDouble.empty());
+    }
+    outputs = List.copyOf(joined);
+    totals = totals.after(others, all, seconds);
+    if (reason != Reason.FLOAT32 && bound().orElse(Double.NaN) <= (1 + gap) * largest) {
+      verdict = Verdict.EQUIVALENT;
+      reason = null;
+      outlook = null;
+    }
+  }
+
+  private static Outlook withShare(Outlook outlook, OptionalDouble share) {
+    return new Outlook(outlook.moreTimeHelps(), share, outlook.overflowing(), outlook.remedy());
+  }
+
+  /** Names the runtime that the result is owed to, before the result is handed out. */
+  void attribute(RuntimeFinding finding, String note) {
+    runtime = finding;
+    note(note);
+    if (outlook != null
+        && outlook.remedy() == Remedy.SMALLER_REGION
+        && !finding.provedOn().isEmpty()) {
+      outlook =
+          new Outlook(false, outlook.provedShare(), outlook.overflowing(), Remedy.NAME_RUNTIME);
+    }
+  }
+
+  /** Returns the runtime that the answer is owed to, where the networks' runtimes disagree. */
+  public Optional<RuntimeFinding> runtime() {
+    return Optional.ofNullable(runtime);
   }
 
   static OptionalDouble ifFinite(double value) {

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.hexagondiff.InferenceRuntime;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
@@ -28,7 +29,7 @@ public final class ModelFlags {
         flags.text("FIRST").orElseThrow(),
         flags.network("FIRST", options),
         flags.text("SECOND").orElseThrow(),
-        flags.network("SECOND", forSecond(flags, options)));
+        onOwnRuntime(flags, flags.network("SECOND", forSecond(flags, options))));
   }
 
   /** Loads a model of a pair. */
@@ -38,15 +39,41 @@ public final class ModelFlags {
 
   /** Loads the second model of a pair, whose output may have another name. */
   public static Network loadSecond(Flags flags, Path file) {
-    return Network.load(file, forSecond(flags, options(flags).forPair()));
+    return onOwnRuntime(flags, Network.load(file, forSecond(flags, options(flags).forPair())));
   }
 
   private static LoadOptions forSecond(Flags flags, LoadOptions options) {
     Optional<String> output = flags.text("--second-output");
-    return output.isPresent() ? options.withOutput(output.get()) : options;
+    LoadOptions own = output.isPresent() ? options.withOutput(output.get()) : options;
+    return withRuntime(flags, "--second-runtime", own);
   }
 
-  /** Reads {@code --output}, {@code --shape}, and {@code --fix} with its files. */
+  private static LoadOptions withRuntime(Flags flags, String flag, LoadOptions options) {
+    return flags.has(flag) ? options.withRuntime(runtime(flags, flag)) : options;
+  }
+
+  private static InferenceRuntime runtime(Flags flags, String flag) {
+    return flags.choice(flag, InferenceRuntime.values(), InferenceRuntime.STANDARD);
+  }
+
+  /** A pair would leave a runtime of another format to its first model. */
+  private static Network onOwnRuntime(Flags flags, Network second) {
+    if (flags.has("--second-runtime")) {
+      InferenceRuntime named = runtime(flags, "--second-runtime");
+      if (!second.runtimes().contains(named)) {
+        throw new InvalidInputException(
+            "the runtime "
+                + named
+                + " does not run the second model, which has "
+                + second.runtimes());
+      }
+    }
+    return second;
+  }
+
+  /**
+   * Reads {@code --runtime}, {@code --output}, {@code --shape}, and {@code --fix} with its files.
+   */
   public static LoadOptions options(Flags flags) {
     LoadOptions options = LoadOptions.defaults().withSampleShapes(flags.sampleShapes());
     for (Map.Entry<String, String> shape : byInput(flags, "--shape", "1x16").entrySet()) {
@@ -55,6 +82,7 @@ public final class ModelFlags {
     for (Map.Entry<String, String> fix : byInput(flags, "--fix", "FILE").entrySet()) {
       options = flags.withFixed(options, fix.getKey(), fix.getValue());
     }
+    options = withRuntime(flags, "--runtime", options);
     Optional<String> output = flags.text("--output");
     return output.isPresent() ? options.withOutput(output.get()) : options;
   }

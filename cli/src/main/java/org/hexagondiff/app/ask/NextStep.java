@@ -2,12 +2,17 @@ package org.hexagondiff.app.ask;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.hexagondiff.Arithmetic;
+import org.hexagondiff.InferenceRuntime;
 import org.hexagondiff.Outlook;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reason;
+import org.hexagondiff.Remedy;
 import org.hexagondiff.Result;
+import org.hexagondiff.Verdict;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
@@ -34,10 +39,17 @@ public final class NextStep {
   /** Returns the advice, if the result is open. The subject names the result's region. */
   public static Optional<Advice> after(
       Flags flags, Question question, Result result, String subject, RequestListener listener) {
-    if (result.outlook().isEmpty()) {
+    boolean holdsElsewhere =
+        result.verdict() == Verdict.DIFFERENT
+            && result.runtime().isPresent()
+            && !result.runtime().get().provedOn().isEmpty();
+    if (result.outlook().isEmpty() && !holdsElsewhere) {
       return Optional.empty();
     }
-    Outlook outlook = result.outlook().get();
+    Outlook outlook =
+        holdsElsewhere
+            ? new Outlook(false, OptionalDouble.empty(), Optional.empty(), Remedy.NAME_RUNTIME)
+            : result.outlook().get();
     NextStep step = new NextStep(flags, question, result);
     String purpose =
         switch (outlook.remedy()) {
@@ -45,6 +57,7 @@ public final class NextStep {
           case SMALLER_REGION -> step.smallerRegion();
           case MEASURE -> step.measure();
           case REAL_ARITHMETIC -> step.realArithmetic();
+          case NAME_RUNTIME -> step.nameRuntime();
           case NAME_ARITHMETIC -> step.nameArithmetic();
         };
     return Optional.of(
@@ -122,6 +135,18 @@ public final class NextStep {
     }
     next.set("--arithmetic", "real");
     return "leave a float32 runtime's rounding aside";
+  }
+
+  private String nameRuntime() {
+    List<InferenceRuntime> both = result.runtime().orElseThrow().provedOn();
+    if (both.isEmpty()) {
+      return smallerRegion();
+    }
+    next.set("--runtime", Words.of(both.get(0)));
+    if (both.get(0) != both.get(1)) {
+      next.set("--second-runtime", Words.of(both.get(1)));
+    }
+    return "ask about one runtime alone, if the model will not run on the other";
   }
 
   private String nameArithmetic() {

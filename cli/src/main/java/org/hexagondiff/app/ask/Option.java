@@ -59,6 +59,13 @@ public enum Option {
       Kind.WORD,
       "real|float32",
       "With float32, a proof also covers a runtime's rounding."),
+  RUNTIME(
+      Scope.RUNTIME,
+      Kind.WORD,
+      "standard|onnxruntime|litert|xnnpack|micro",
+      "Cover this runtime alone, not all that run the models' format."),
+  SECOND_RUNTIME(
+      Scope.SECOND, Kind.WORD, "RUNTIME", "The second model's runtime, if it is another."),
   OUTPUT(Scope.LOADING, Kind.NAME, "NAME", "Compare only this output of models that have several."),
   SECOND_OUTPUT(
       Scope.SECOND, Kind.NAME, "NAME", "The second model's output, if its name is another."),
@@ -112,6 +119,7 @@ public enum Option {
     ARITHMETIC("check bound radius blame split batch merge verify vnncomp", ANY_ROW),
     /** How a model is read. */
     LOADING("diff check bound radius blame split batch merge verify vnncomp inspect", ANY_ROW),
+    RUNTIME("check bound radius blame split batch merge verify vnncomp inspect", ANY_ROW),
     /** How the second model is read, where that differs. */
     SECOND("check bound radius blame split batch merge inspect", ANY_ROW),
     RANGES("check bound blame split batch merge", ANY_ROW),
@@ -219,7 +227,10 @@ public enum Option {
 
   /** Returns whether it has a bearing on the loaded models. */
   public boolean loads() {
-    return scope == Scope.MODELS || scope == Scope.LOADING || scope == Scope.SECOND;
+    return scope == Scope.MODELS
+        || scope == Scope.LOADING
+        || scope == Scope.RUNTIME
+        || scope == Scope.SECOND;
   }
 
   private static boolean holds(String words, String word) {

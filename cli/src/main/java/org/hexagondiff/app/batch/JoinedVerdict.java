@@ -75,6 +75,7 @@ public record JoinedVerdict(
     json.generator().writeNumberField("subproblems", subproblems());
     json.generator().writeNumberField("seconds", seconds());
     json.generator().writeStringField("arithmetic", Words.of(problem.arithmetic()));
+    json.runtimes(problem.models());
     json.generator().writeNumberField("parts", parts);
     json.texts("open", open);
     json.generator().writeBooleanField("vacuous", caveats.vacuous());

@@ -120,6 +120,7 @@ final class LoadedInputs {
     List<String> key = new ArrayList<>(List.of(instance.text(model)));
     for (Option column : Option.COLUMNS) {
       if (column.scope == Option.Scope.LOADING
+          || column == Option.RUNTIME
           || (column.scope == Option.Scope.SECOND && model == Option.SECOND)) {
         key.add(instance.text(column));
       }

@@ -8,6 +8,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.app.ask.ModelFlags;
 import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.list.CanonicalRow;
 import org.hexagondiff.app.batch.list.Instance;
@@ -38,7 +39,7 @@ final class Provenance {
   /** Returns whether a stored {@link #ofWholeQuestion} stands for the row's. */
   boolean isWholeQuestion(String hash, Instance instance) {
     return hash.length() == 2 * RowFingerprint.DIGITS
-        && answers(hash.substring(0, RowFingerprint.DIGITS), CanonicalRow.of(instance))
+        && answersAsStandard(hash.substring(0, RowFingerprint.DIGITS), CanonicalRow.of(instance))
         && hash.endsWith(ofWholeFiles(instance));
   }
 
@@ -94,6 +95,7 @@ final class Provenance {
     }
     return otherQuestion(instance, row)
         .or(() -> otherFiles(instance, row))
+        .or(() -> fewerRuntimes(instance, row))
         .or(() -> RowConsistency.contradiction(row, instance.epsilon()));
   }
 
@@ -105,13 +107,36 @@ final class Provenance {
 
   private Optional<String> otherQuestion(Instance instance, ResultRow row) {
     RowFingerprint saved = row.fingerprint().orElse(null);
-    if (saved == null || answers(saved.asked(), asked(instance))) {
+    if (saved == null
+        || answers(saved.asked(), asked(instance))
+        || (row.isFromEarlierRelease() && answersAsStandard(saved.asked(), asked(instance)))) {
       return Optional.empty();
     }
     return Optional.of(
         answers(saved.listed(), CanonicalRow.of(instance.asListed()))
             ? "ran with other options than are given here"
             : "has changed in the list");
+  }
+
+  /** Release 0.1.0 proved only what the standard defines. */
+  private static Optional<String> fewerRuntimes(Instance instance, ResultRow row) {
+    if (!row.isFromEarlierRelease()
+        || row.verdict() != RowVerdict.EQUIVALENT
+        || instance.has(Option.RUNTIME)) {
+      return Optional.empty();
+    }
+    try {
+      boolean depends =
+          ModelFlags.load(instance.flags(), instance.file(Option.FIRST)).dependsOnRuntime()
+              || (instance.has(Option.SECOND)
+                  && ModelFlags.loadSecond(instance.flags(), instance.file(Option.SECOND))
+                      .dependsOnRuntime());
+      return depends
+          ? Optional.of("is proved for the runtime standard alone, which is not named here")
+          : Optional.empty();
+    } catch (InvalidInputException refused) {
+      return Optional.of("is about a model that this release refuses");
+    }
   }
 
   private Optional<String> otherFiles(Instance instance, ResultRow row) {
@@ -135,6 +160,11 @@ final class Provenance {
   private static boolean answers(String hash, String question) {
     return hash.equals(FileDigests.ofText(question))
         || hash.equals(FileDigests.ofText(question.replace("arithmetic=real\n", "")));
+  }
+
+  /** The same for a hash from before runtimes had names, which then meant the standard. */
+  private static boolean answersAsStandard(String hash, String question) {
+    return answers(hash, question) || answers(hash, question.replace("runtime=standard\n", ""));
   }
 
   private String asked(Instance instance) {

@@ -1,5 +1,6 @@
 package org.hexagondiff.graph;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,20 @@ public enum Backend {
 
   Backend(@Nullable Backend parent) {
     this.parent = parent;
+  }
+
+  /** The backend that has its runtime's name. */
+  public Backend runtime() {
+    return this == ONNXRUNTIME_AVX2 ? ONNXRUNTIME : this;
+  }
+
+  /** What a person calls it. */
+  public String title() {
+    return switch (this) {
+      case STANDARD -> "the ONNX standard";
+      case ONNXRUNTIME_AVX2 -> "onnxruntime without VNNI";
+      default -> name().toLowerCase(Locale.ROOT);
+    };
   }
 
   /** The backend for which a file of its format is read first. */

@@ -1,5 +1,6 @@
 package org.hexagondiff.graph;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,18 @@ public record Graph(List<Node> nodes, int output, int logits, @Nullable Prefix p
 
   public boolean quantises() {
     return nodes.stream().anyMatch(node -> node.layer() instanceof Layer.Quantize);
+  }
+
+  /** The same with every quantiser rounding to the nearest level, whatever a runtime does. */
+  public Graph withoutRules() {
+    List<Node> plain = new ArrayList<>();
+    for (Node node : nodes) {
+      plain.add(
+          node.layer() instanceof Layer.Quantize layer && layer.rule() != null
+              ? node.joined(new Layer.Quantize(layer.input(), layer.steps()), "", List.of(), 0)
+              : node);
+    }
+    return new Graph(plain, output, logits, prefix);
   }
 
   public boolean endsInSoftmax() {

@@ -48,6 +48,11 @@ public record Model(
         : parent.variants.of(backend, parent);
   }
 
+  /** Whether some backend of its format may compute another function. */
+  public boolean dependsOnBackend() {
+    return variants != null && variants.exist();
+  }
+
   /** The nodes that a backend computes otherwise than its parent. */
   public List<Departure> departures(Backend backend) {
     Variants known = backend.parent == null ? null : on(backend.parent).variants;

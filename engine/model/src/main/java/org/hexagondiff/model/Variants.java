@@ -32,6 +32,10 @@ public final class Variants {
     return departures.backend();
   }
 
+  boolean exist() {
+    return reader != null;
+  }
+
   List<Departure> departures(Backend other) {
     return departures.of(other);
   }

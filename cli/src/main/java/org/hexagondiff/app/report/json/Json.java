@@ -9,12 +9,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
+import org.hexagondiff.InferenceRuntime;
 import org.hexagondiff.Matching;
 import org.hexagondiff.Outlook;
 import org.hexagondiff.Result;
+import org.hexagondiff.RuntimeFinding;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.Witness;
+import org.hexagondiff.app.report.Models;
 import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Totals;
 import org.hexagondiff.app.report.Words;
@@ -43,6 +46,7 @@ public final class Json implements AutoCloseable {
     if (result.outlook().isPresent()) {
       outlook(result.outlook().get());
     }
+    runtime(result);
     generator.writeBooleanField("partial", result.partial());
     remarks(result.vacuous(), result.leftOut(), result.notes());
     generator.writeArrayFieldStart("outputs");
@@ -65,6 +69,9 @@ public final class Json implements AutoCloseable {
     Optional<Result> worst = survey.worst().map(entry -> entry.answer().result());
     if (worst.isPresent() && worst.get().outlook().isPresent()) {
       outlook(worst.get().outlook().get());
+    }
+    if (worst.isPresent()) {
+      runtime(worst.get());
     }
     remarks(
         survey.vacuous() == survey.tally().total(),
@@ -111,6 +118,26 @@ public final class Json implements AutoCloseable {
     generator.writeEndObject();
   }
 
+  private void runtime(Result result) throws IOException {
+    if (result.runtime().isPresent()) {
+      RuntimeFinding finding = result.runtime().get();
+      generator.writeObjectFieldStart("runtime");
+      generator.writeStringField("first", Words.of(finding.first()));
+      generator.writeStringField("second", Words.of(finding.second()));
+      generator.writeStringField("node", finding.node().orElse(null));
+      generator.writeStringField("cause", finding.cause().orElse(null));
+      generator.writeStringField("cure", finding.cure().orElse(null));
+      generator.writeEndObject();
+    }
+  }
+
+  /** Writes the fields that list the runtimes which a proof covers, for each model. */
+  public void runtimes(Models models) throws IOException {
+    InferenceRuntime[] none = {};
+    texts("runtimes", Words.of(models.first().runtimes().toArray(none)));
+    texts("second_runtimes", Words.of(models.second().runtimes().toArray(none)));
+  }
+
   /** Writes a field that holds an array of strings. */
   public void texts(String name, List<String> texts) throws IOException {
     generator.writeArrayFieldStart(name);
@@ -124,6 +151,7 @@ public final class Json implements AutoCloseable {
   public void problem(Problem problem) throws IOException {
     generator.writeStringField("norm", Words.of(problem.question().norm()));
     generator.writeStringField("arithmetic", Words.of(problem.arithmetic()));
+    runtimes(problem.models());
     if (!problem.models().pair().isMatched()) {
       generator.writeNullField("matching");
       return;
