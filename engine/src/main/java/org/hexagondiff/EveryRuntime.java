@@ -10,9 +10,9 @@ import java.util.function.Consumer;
 import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Departure;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.model.Deployment;
 import org.hexagondiff.model.Model;
-import org.hexagondiff.runtime.Deployment;
-import org.hexagondiff.runtime.Reading;
+import org.hexagondiff.model.Reading;
 import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 

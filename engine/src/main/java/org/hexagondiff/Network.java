@@ -17,6 +17,7 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.model.Choices;
+import org.hexagondiff.model.Deployment;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.model.InputShapes;
 import org.hexagondiff.model.Model;
@@ -24,7 +25,6 @@ import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.onnx.OnnxReader;
 import org.hexagondiff.onnx.WeightFiles;
 import org.hexagondiff.ports.BatchAxes;
-import org.hexagondiff.runtime.Deployment;
 import org.jspecify.annotations.Nullable;
 
 /** A neural network, as a function from one flat input to one flat output. Immutable. */

@@ -1,10 +1,9 @@
-package org.hexagondiff.runtime;
+package org.hexagondiff.model;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Departure;
-import org.hexagondiff.model.Model;
 import org.jspecify.annotations.Nullable;
 
 /** A backend for each model of a pair. A proof holds only if it holds for each such reading. */

@@ -1,11 +1,10 @@
-package org.hexagondiff.runtime;
+package org.hexagondiff.model;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Refusal;
-import org.hexagondiff.model.Model;
 import org.jspecify.annotations.Nullable;
 
 /**
