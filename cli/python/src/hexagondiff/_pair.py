@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ._flags import (
@@ -94,7 +95,7 @@ class Pair:
 
 def _stamp(file: File) -> tuple[int, int, int] | None:
     try:
-        status = os.stat(file)
+        status = Path(file).stat()
     except OSError:
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns
