@@ -184,3 +184,21 @@ def test_type_hints_name_the_keywords_of_the_table() -> None:
         assert set(hint.__annotations__) == _flags.keywords_of(command, False) - {"spec"}
     loading = _flags.keywords_of("check", True) - {"first", "second"}
     assert set(_flags.LoadFlags.__annotations__) == loading
+
+
+class Row(list):
+    """Has what is read of a pandas Series."""
+
+    def __init__(self, **values: float) -> None:
+        super().__init__(values.values())
+        self.index, self.keys = list(values), values.keys
+
+
+def test_a_list_of_named_rows_goes_by_their_names(checkout):
+    models = [checkout / "testdata/two_inputs" / f"{n}.onnx" for n in ("first", "second")]
+    pair = hd.Pair(*models, shape={"a": (1, 2)})
+    rows = [Row(b_0=1, b_1=2, a_0=0, a_1=0)]
+    found = pair.check(around=rows, radius=0, epsilon=0.5).counterexample
+    assert found.inputs["b"].tolist() == [[1, 2]]
+    with pytest.raises(ValueError, match="different labels"):
+        pair.check(around=[*rows, Row(a_0=0, a_1=0, b_0=1, b_1=2)], radius=0, epsilon=0.5)

@@ -225,6 +225,11 @@ def _attach_arrays(exchange: Any, keyword: str, arrays: Mapping[str, ArrayLike])
 
 def _labels(table: Any, array: np.ndarray[Any, Any]) -> list[str]:
     """Returns the names of a data frame's columns, or of the entries of a series or a column."""
+    if isinstance(table, list | tuple) and array.ndim == 2 and hasattr(table[0], "keys"):
+        each = [_labels(row, array[0]) for row in table]
+        if any(labels != each[0] for labels in each):
+            raise ValueError("the rows have different labels; put them in one data frame")
+        return each[0]
     columns = getattr(table, "column_names", getattr(table, "columns", ()))
     index = getattr(table, "index", ())
     # The index of a list is a method.

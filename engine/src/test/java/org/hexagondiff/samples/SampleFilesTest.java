@@ -26,6 +26,7 @@ import org.hexagondiff.Network;
 import org.hexagondiff.Samples;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.ModelPort;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -168,6 +169,44 @@ class SampleFilesTest {
             () -> SampleFiles.read(file, inputs, RoundingMode.HALF_EVEN, notes::add));
     assertTrue(
         refusal.getMessage().startsWith("'b (km/h)' stands in the place"), refusal.getMessage());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          '# b wheel_a/2 1'                    |
+          '# b, wheel_a/2 1'                   |
+          '# b wheel_a/2,1'                    |
+          '# b,wheel_a/# units: deg, m/2,1'    |
+          '# wheel_a and b of a car/1,2'       |
+          '# wheel_a,b/1,2/# wheel_a,b/3,4'    |
+          '# wheel_a,b/1,2/# b,wheel_a/4,3'    | second header
+          '1,2/# b wheel_a/4,3'                | stands in the place
+          'b-deg,c/2,1'                        | stands in the place
+          'c,Wheel A (km)/2,1'                 | stands in the place
+          """)
+  void namesCountHoweverTheyAreSeparated(String text, @Nullable String cause) throws IOException {
+    Path file = Files.writeString(folder.resolve("s.csv"), text.replace('/', '\n'));
+    List<ModelPort> inputs = List.of(input("wheel_a", 1), input("b", 1));
+    if (cause == null) {
+      SampleRows rows = SampleFiles.read(file, inputs, RoundingMode.HALF_EVEN, notes::add);
+      assertArrayEquals(new double[] {1, 2}, rows.get(0));
+      return;
+    }
+    Refusal refusal =
+        assertThrows(
+            Refusal.class,
+            () -> SampleFiles.read(file, inputs, RoundingMode.HALF_EVEN, notes::add));
+    assertTrue(refusal.getMessage().contains(cause), refusal.getMessage());
+  }
+
+  @Test
+  void aRangeWithAUnitAfterItsNameKeepsItsPlace() throws IOException {
+    Path file = Files.writeString(folder.resolve("r.csv"), "name,low,high\nb (m),1,2\na (s),3,4");
+    assertThrows(
+        Refusal.class, () -> SampleFiles.ranges(file, List.of(input("a", 1), input("b", 1))));
   }
 
   @Test

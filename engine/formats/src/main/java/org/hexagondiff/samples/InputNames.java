@@ -16,7 +16,7 @@ import org.hexagondiff.tensor.Names;
 final class InputNames {
   private static final Pattern NUMBERED = Pattern.compile("(.+?)[_. \\[]?(\\d{1,9})]?");
 
-  private static final Pattern AFTER_WORD = Pattern.compile("[_ (\\[].*");
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
 
   /** The label at a place, which names an input, and perhaps a value of it by its number. */
   private record Named(int place, int input, int number) {}
@@ -73,9 +73,7 @@ final class InputNames {
     int place = 0;
     for (int input = 0; input < inputs.size(); input++) {
       for (int end = place + size(input); place < end; place++) {
-        int named = named(labels.get(place), place).input;
-        // A unit may follow the name, as in "speed (km/h)" and "angle_deg".
-        named = named >= 0 ? named : input(AFTER_WORD.matcher(labels.get(place)).replaceFirst(""));
+        int named = suggested(labels.get(place));
         if (named >= 0 && named != input) {
           throw new Refusal(
               (Names.quoted(labels.get(place)) + " stands in the place of the input ")
@@ -94,6 +92,31 @@ final class InputNames {
       requireInPlace(labels);
     }
     return places.isEmpty() ? array : array.picked(labels.size(), places);
+  }
+
+  /** Returns whether the label names an input, perhaps with more words after the name. */
+  boolean suggests(String label) {
+    return suggested(label) >= 0;
+  }
+
+  /** A unit may follow the name, as in "Wheel speed (km/h)" and "angle_deg". */
+  private int suggested(String label) {
+    int named = named(label, 0).input;
+    if (named >= 0) {
+      return named;
+    }
+    String words = words(ModelPort.stem(label));
+    for (int input = 0; input < inputs.size(); input++) {
+      boolean longer = named < 0 || stems.get(input).length() > stems.get(named).length();
+      if (size(input) > 0 && longer && words.startsWith(words(stems.get(input)))) {
+        named = input;
+      }
+    }
+    return named;
+  }
+
+  private static String words(String text) {
+    return BETWEEN_WORDS.matcher(text + " ").replaceAll(" ");
   }
 
   private Named named(String label, int place) {

@@ -10,7 +10,9 @@ import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -34,6 +36,7 @@ final class Table {
 
   private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?totals?:?|sum|mean|average");
 
+  private static final Pattern BETWEEN_NAMES = Pattern.compile("[,;\\s]+");
   private static final int MAX_MEGABYTES = 512;
 
   private final int wanted;
@@ -54,6 +57,9 @@ final class Table {
   private @Nullable Row first;
   private List<String> comment = List.of();
   private List<String> header = List.of();
+
+  /** The words of comments that name inputs, by their number. */
+  private final Map<Integer, List<String>> naming = new HashMap<>();
 
   /** The columns of values, and the others. Both are empty until the first row of numbers. */
   private List<Integer> kept = List.of();
@@ -138,6 +144,7 @@ final class Table {
       add(row);
     } else if (CellText.isComment(cells, wanted)) {
       comment = CellText.uncommented(cells);
+      noteNames(row);
       if (comment.size() > 1 && comment.stream().allMatch(CellText::isNumber)) {
         notes.accept(row + " starts with #, and is left out");
       }
@@ -150,6 +157,28 @@ final class Table {
       notes.accept(row + " repeats the header, and is left out");
     } else {
       add(row);
+    }
+  }
+
+  /** NumPy writes its header as it is given, whatever separates the numbers. */
+  private void noteNames(Row row) {
+    if (rounding == null || comment.equals(header)) {
+      return;
+    }
+    noteNames(row, List.of(BETWEEN_NAMES.split(String.join(" ", comment).strip(), -1)));
+    noteNames(row, comment);
+  }
+
+  private void noteNames(Row row, List<String> words) {
+    if (!CellText.areNames(words) || words.stream().noneMatch(names::suggests)) {
+      return;
+    }
+    if (first == null) {
+      naming.put(words.size(), words);
+    } else if (header.isEmpty() && words.size() == wanted) {
+      names.requireInPlace(words);
+    } else if (words.size() == header.size() && !words.equals(header) && header.containsAll(words)) {
+      throw new Refusal(row + " looks like a second header, in another order; reorder the rows below it");
     }
   }
 
@@ -180,6 +209,7 @@ final class Table {
       // NumPy writes its header as a comment.
       boolean named = comment.size() == cells.size() && CellText.areNames(comment);
       header = named && (rounding != null || Columns.namesALimit(comment)) ? comment : List.of();
+      header = naming.getOrDefault(cells.size(), header);
       add(row);
     }
   }
@@ -256,8 +286,8 @@ final class Table {
     if (rowNames.size() < size) {
       String name = "";
       for (int column : leftOut) {
-        boolean known = column < cells.size() && names.knows(cells.get(column));
-        name = known && name.isEmpty() ? cells.get(column) : name;
+        String cell = column < cells.size() ? cells.get(column) : "";
+        name = !names.knows(name) && names.suggests(cell) ? cell : name;
       }
       rowNames.add(name);
     }
