@@ -152,3 +152,42 @@ def test_labels_go_by_name(sample, checkout):
     folder = checkout / "testdata" / "faults" / "ranges_order"
     pair = hd.Pair(folder / "first.onnx", folder / "second.onnx")
     assert pair.bound(around=sample, radius=0).found == pytest.approx(50)
+
+
+@pytest.mark.parametrize(("axis", "seed"), [(0, 0), (1, 3)])
+def test_parts_of_a_question_on_several_rows_join_to_its_answer(axis, seed, tmp_path):
+    rng = np.random.default_rng(seed)
+    hidden, last, noise = (rng.normal(size=shape) for shape in [(3, 6), (6, 3), (3, 6)])
+    nodes = [
+        helper.make_node("MatMul", ["x", "hidden"], ["sums"]),
+        helper.make_node("Relu", ["sums"], ["units"]),
+        helper.make_node("MatMul", ["units", "last"], ["y"]),
+    ]
+    x, y = (helper.make_tensor_value_info(name, TensorProto.FLOAT, [2, 3]) for name in "xy")
+    ranges = tmp_path / "ranges.csv"
+    ranges.write_text("-1,1\n" * 6)
+    points = rng.choice([-1, -0.5, 0, 0.5, 1], size=(2000, 2, 3)).astype(np.float32)
+    codes, scores = [], []
+    for size in (0, 0.1, 0.5):
+        stored = {"hidden": hidden + size * noise, "last": last}
+        weights = [numpy_helper.from_array(v.astype(np.float32), k) for k, v in stored.items()]
+        graph = helper.make_graph(nodes, "model", [x], [y], weights)
+        file = tmp_path / f"{size}.onnx"
+        opsets = [helper.make_opsetid("", 17)]
+        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=8), file)
+        session = onnxruntime.InferenceSession(file)
+        scores.append(np.array([session.run(None, {"x": point})[0] for point in points]))
+        if size == 0:
+            continue
+        parts, results = str(tmp_path / f"parts{size}"), str(tmp_path / f"{size}.csv")
+        question = [str(tmp_path / "0.onnx"), str(file), f"--ranges={ranges}", "--top-1"]
+        question += ["--confidence=0.75", f"--class-axis={axis}", "--threads=1"]
+        command("split", *question, "--parts=3", "--out", parts, "--no-attack", "--no-optimise")
+        command("batch", f"{parts}/instances.csv", "--out", results, "--threads=1")
+        code, text = command("join", parts, results)
+        odds = np.exp(scores[0])
+        sure = odds.max(axis + 1) > 0.75 * odds.sum(axis + 1)
+        changed = scores[0].argmax(axis + 1) != scores[-1].argmax(axis + 1)
+        assert code == (DIFFERENT if (sure & changed).any() else EQUIVALENT), text
+        codes.append(code)
+    assert codes == [EQUIVALENT, DIFFERENT]

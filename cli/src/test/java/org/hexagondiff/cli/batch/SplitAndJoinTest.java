@@ -72,6 +72,14 @@ class SplitAndJoinTest {
   }
 
   @Test
+  void partsOfAnEarlierReleaseJoinWithANote() throws IOException {
+    run(0, split(80));
+    run(0, "batch", list, "--out", out, QUICK);
+    Files.writeString(out, Files.readString(out).replaceAll(",\\w(\\w{16}-)", ",f$1"));
+    assertTrue(join(0, out).contains("note: 3 rows are from an earlier release"));
+  }
+
+  @Test
   void aPartThatIsTooHardIsSplitAgain() throws IOException {
     run(0, split(80));
     run(0, "batch", list, "--out", out, "--shard=1/3", "--max-subproblems=1", QUICK);
