@@ -39,3 +39,10 @@ def test_a_file_that_has_changed_is_not_loaded_again(tmp_path):
     assert pair.check(around=np.ones((3, 2)), radius=0, epsilon=1)
     with pytest.raises(ValueError, match="has changed"):
         pair.check(around=np.ones((3, 4, 2)), radius=0, epsilon=1)
+
+
+def test_a_dynamic_quantiser_makes_no_sequence_of_a_batch():
+    quantise = helper.make_node("DynamicQuantizeLinear", ["x"], ["codes", "step", "offset"])
+    restore = helper.make_node("DequantizeLinear", ["codes", "step", "offset"], ["y"])
+    pair = hd.Pair(model([None, 2], COPY), model([None, 2], quantise, restore))
+    assert pair.check(around=[[1, 2], [3, 5]], radius=0, epsilon=0.1)

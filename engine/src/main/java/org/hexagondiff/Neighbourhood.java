@@ -113,7 +113,9 @@ public final class Neighbourhood {
       @Override
       public Region get(int k) {
         try {
-          return segments ? between(samples.get(k), samples.get(k + 1)) : around(samples.get(k));
+          Region region =
+              segments ? between(samples.get(k), samples.get(k + 1)) : around(samples.get(k));
+          return region.among(samples.count());
         } catch (InvalidInputException e) {
           throw new InvalidInputException("sample " + k + ": " + e.getMessage(), e);
         }

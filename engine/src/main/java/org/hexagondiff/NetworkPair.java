@@ -10,6 +10,7 @@ import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.Respelling;
 import org.hexagondiff.pair.NeuronCensus;
+import org.hexagondiff.ports.BatchAxes;
 import org.hexagondiff.ports.InputNotes;
 import org.hexagondiff.ports.PortAlignment;
 import org.hexagondiff.ports.WholeInputs;
@@ -49,6 +50,10 @@ public final class NetworkPair {
   private final WholeInputs whole;
   private final Float32Check float32;
   private final List<String> inputNotes;
+
+  /** Samples are cut for the first network. Unless it names a batch, the second must agree. */
+  private final @Nullable BatchAxes secondAxes;
+
   private final Prover real;
 
   /** Top-1 may read other tensors than a distance does, and then has a prover of its own. */
@@ -62,7 +67,9 @@ public final class NetworkPair {
 
   // The first call of a record's equals costs a short run a tenth of its time.
   @SuppressWarnings("ReferenceEquality")
-  private NetworkPair(Model first, Model given, List<String> inputNotes) {
+  private NetworkPair(
+      Model first, Model given, List<String> inputNotes, @Nullable BatchAxes secondAxes) {
+    this.secondAxes = secondAxes;
     this.inputNotes = inputNotes;
     this.first = first;
     second = PortAlignment.of(first, given);
@@ -97,11 +104,13 @@ public final class NetworkPair {
       first.deployment.requireFit(second.deployment);
       second.deployment.requireFit(first.deployment);
       List<String> notes = InputNotes.of(first.model, first.choices, second.model, second.choices);
-      NetworkPair pair = of(first.model, second.model, notes);
+      BatchAxes axes = second.batchAxes.mayObjectTo(first.batchAxes) ? second.batchAxes : null;
+      NetworkPair pair = of(first.model, second.model, notes, axes);
       if ((first.dependsOnRuntime() && first.deployment.backends().size() > 1)
           || (second.dependsOnRuntime() && second.deployment.backends().size() > 1)) {
         pair.runtimes =
-            new EveryRuntime(first.deployment, second.deployment, pair, (x, y) -> of(x, y, notes));
+            new EveryRuntime(
+                first.deployment, second.deployment, pair, (x, y) -> of(x, y, notes, axes));
       }
       return pair;
     } catch (Refusal refusal) {
@@ -109,9 +118,10 @@ public final class NetworkPair {
     }
   }
 
-  private static NetworkPair of(Model first, Model second, List<String> notes) {
+  private static NetworkPair of(
+      Model first, Model second, List<String> notes, @Nullable BatchAxes axes) {
     List<Model> models = Respelling.alike(first, second);
-    return new NetworkPair(models.get(0), models.get(1), notes);
+    return new NetworkPair(models.get(0), models.get(1), notes, axes);
   }
 
   /** Returns whether the neurons have been matched, so that {@link #matching} will not do it. */
@@ -341,6 +351,13 @@ public final class NetworkPair {
 
   private List<Case> cases(Region region, Violation violation) {
     requireInputs("region", region.inputSize());
+    if (secondAxes != null) {
+      try {
+        secondAxes.require(region.samples);
+      } catch (Refusal refusal) {
+        throw new InvalidInputException("the second network: " + refusal.getMessage(), refusal);
+      }
+    }
     if (region.source != null && !fitting.refersTo(region.source)) {
       requirePositions(region.source);
       region.source.requireInputs(first, second);

@@ -20,20 +20,33 @@ public final class Region {
   /** The file whose declared shapes give the inputs their order, if any. */
   final @Nullable Specification source;
 
+  /** How many samples the data held of which this is around one. */
+  final int samples;
+
   Region(List<Box> boxes) {
     this(boxes, null);
   }
 
   Region(List<Box> boxes, @Nullable Specification source) {
-    this(boxes, null, boxes, source);
+    this(boxes, null, boxes, source, 1);
   }
 
   private Region(
-      List<Box> boxes, @Nullable Prefix prefix, List<Box> hulls, @Nullable Specification source) {
+      List<Box> boxes,
+      @Nullable Prefix prefix,
+      List<Box> hulls,
+      @Nullable Specification source,
+      int samples) {
+    this.samples = samples;
     this.source = source;
     this.boxes = List.copyOf(boxes);
     this.prefix = prefix;
     this.hulls = List.copyOf(hulls);
+  }
+
+  /** The same region, as that of one of several samples. */
+  Region among(int count) {
+    return new Region(boxes, prefix, hulls, source, count);
   }
 
   /** The inputs that a movement reaches, clamped to the limits. */
@@ -57,7 +70,7 @@ public final class Region {
     }
     Region hull = box(lower, upper);
     return movement.hasParameters()
-        ? new Region(List.of(movement.box()), movement.prefix(lowest, highest), hull.boxes, null)
+        ? new Region(List.of(movement.box()), movement.prefix(lowest, highest), hull.boxes, null, 1)
         : hull;
   }
 

@@ -84,6 +84,15 @@ class InputShapesTest {
   }
 
   @Test
+  void anAxisAlongWhichOnlyTheSecondMixesIsNoBatch() {
+    Network first = load(relu("? 2"), DEFAULTS);
+    NetworkPair pair = NetworkPair.prepare(first, load(mixing("? 2"), DEFAULTS));
+    Samples samples = Samples.of(new double[] {1, 2, 3, 4}, sizes("2 2"), first);
+    Region region = Neighbourhood.none().around(samples).get(0);
+    assertRefused("x=2x2", () -> pair.verify(region, Property.epsilon(1), Options.defaults()));
+  }
+
+  @Test
   void onlyItsNameMakesABatchOfAnAxisThatMustBeOne() {
     double[] values = {1, 2, 3, 4};
     Network unnamed = load(relu("? 2").then("Squeeze", Sketch.index(0)), DEFAULTS);

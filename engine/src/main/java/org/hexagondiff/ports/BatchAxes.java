@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import org.eclipse.collections.impl.list.mutable.primitive.DoubleArrayList;
+import org.hexagondiff.activation.Activations;
 import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Choices;
@@ -110,6 +112,20 @@ public final class BatchAxes {
       terms += node.layer().terms();
     }
     return (int) Math.max(2, Math.min(MOST_ENTRIES, TRIED_TERMS / terms));
+  }
+
+  /**
+   * Returns whether this model has a say on samples that were cut for the first of a pair. It has
+   * none if that names its batch, or if all entries share the step of a dynamic quantiser here.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  public boolean mayObjectTo(BatchAxes first) {
+    for (Node node : model.graph().nodes()) {
+      if (node.layer() instanceof Layer.Nonlinear f && f.activation() == Activations.INVERSE_STEP) {
+        return false;
+      }
+    }
+    return !first.areNamedBatches();
   }
 
   private boolean areNamedBatches() {

@@ -80,8 +80,7 @@ public final class Around {
 
   List<Region> regions(Neighbourhood neighbourhood, Samples samples) {
     try {
-      List<Region> regions =
-          flags.has("--between") ? neighbourhood.between(samples) : neighbourhood.around(samples);
+      List<Region> regions = each(neighbourhood, samples);
       if (regions.size() > 1) {
         for (Region unused : regions) {
           // Making a region refuses a bad sample, which should not wait for the others' searches.
@@ -114,9 +113,11 @@ public final class Around {
   }
 
   Region region(Neighbourhood neighbourhood, Samples samples, int sample) {
-    return flags.has("--between")
-        ? neighbourhood.between(samples.get(sample), samples.get(sample + 1))
-        : neighbourhood.around(samples.get(sample));
+    return each(neighbourhood, samples).get(sample);
+  }
+
+  private List<Region> each(Neighbourhood neighbourhood, Samples samples) {
+    return flags.has("--between") ? neighbourhood.between(samples) : neighbourhood.around(samples);
   }
 
   private String name() {

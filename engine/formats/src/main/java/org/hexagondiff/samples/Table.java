@@ -177,8 +177,11 @@ final class Table {
       naming.put(words.size(), words);
     } else if (header.isEmpty() && words.size() == wanted) {
       names.requireInPlace(words);
-    } else if (words.size() == header.size() && !words.equals(header) && header.containsAll(words)) {
-      throw new Refusal(row + " looks like a second header, in another order; reorder the rows below it");
+    } else if (words.size() == header.size()
+        && !words.equals(header)
+        && header.containsAll(words)) {
+      throw new Refusal(
+          row + " looks like a second header, in another order; reorder the rows below it");
     }
   }
 
