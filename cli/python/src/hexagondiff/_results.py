@@ -153,6 +153,7 @@ class _Findings(_Remarks):
     subproblems = _Key[int]()
     seconds = _Key[float]()
     kernels = _Key[str]()
+    evaluated = _Key[bool]()
 
     @property
     def outputs(self) -> list[Interval]:

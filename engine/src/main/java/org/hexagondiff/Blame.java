@@ -91,7 +91,7 @@ public record Blame(
       OptionalDouble bound = OptionalDouble.empty();
       if (!clock.isOver()) {
         Network changed = new Network(Model.of(restoration.withOnly(change)));
-        NetworkPair alone = NetworkPair.prepareOnDemand(restored, changed);
+        NetworkPair alone = NetworkPair.prepare(restored, changed);
         int part = Math.min(PROOF_PART, ranking.effects().size() - culprits.size());
         Survey survey = measure(alone, regions, norm, clock.remaining() / part, quiet);
         found = Math.max(found, survey.found().orElse(0));

@@ -81,25 +81,14 @@ public final class NetworkPair {
   }
 
   /**
-   * Matches two networks. Several inputs or outputs correspond by name, and else by position; flat
-   * tensors run through them in the first's order. A distance is refused where positions alone
-   * would pair outputs of one size, or where their layouts clash.
+   * Pairs two networks. Their neurons are matched when a call first needs that, within its limits.
+   * Several inputs or outputs correspond by name, and else by position; flat tensors run through
+   * them in the first's order. A distance is refused where positions alone would pair outputs of
+   * one size, or where their layouts clash.
    *
    * @throws InvalidInputException if their inputs or their outputs differ in size
    */
   public static NetworkPair prepare(Network first, Network second) {
-    NetworkPair pair = prepareOnDemand(first, second);
-    pair.real.matching();
-    return pair;
-  }
-
-  /**
-   * The same, but leaves the matching to the first call, whose timeout and cancellation cover it.
-   * If it is stopped, the next call begins it anew.
-   *
-   * @throws InvalidInputException if their inputs or their outputs differ in size
-   */
-  public static NetworkPair prepareOnDemand(Network first, Network second) {
     try {
       first.deployment.requireFit(second.deployment);
       second.deployment.requireFit(first.deployment);
@@ -134,6 +123,11 @@ public final class NetworkPair {
         .filter(each -> each.isMatched() && each.runtime().isExact())
         .findFirst()
         .orElse(real);
+  }
+
+  /** How many calls the heap holds at the same time. */
+  long callsAtOnce() {
+    return real.callsAtOnce();
   }
 
   Graph firstGraph() {
@@ -203,6 +197,7 @@ public final class NetworkPair {
   }
 
   /** Unless the arithmetic is named, a proof is then tried in float32 on {@code asRun}. */
+  @SuppressWarnings("ReferenceEquality") // A network's graphs are one object where they are equal.
   private Result answer(
       Request request, ResolvedProperty resolved, ResolvedProperty asRun, Options options) {
     Prover prover = prover(resolved.first(), resolved.second(), options.arithmetic);
@@ -212,14 +207,16 @@ public final class NetworkPair {
     } catch (Refusal refusal) {
       throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
     }
+    // Runs at a point have covered float32, unless it reads other tensors.
+    boolean covered =
+        outcome.findings().isEvaluated()
+            && asRun.first() == resolved.first()
+            && asRun.second() == resolved.second();
     Float32Check.Breach breach =
-        options.arithmeticNamed ? null : float32.find(asRun, request, outcome);
+        options.arithmeticNamed || covered ? null : float32.find(asRun, request, outcome);
     outcome = breach == null ? outcome : outcome.brokenByFloat32();
     // A premise is about the whole region, for which an empty part stands.
-    boolean proved =
-        outcome.isProved()
-            && (request.routes().isEmpty() || !request.isPartial())
-            && request.techniques().onlyEvaluations() == 0;
+    boolean proved = outcome.isProved() && (request.routes().isEmpty() || !request.isPartial());
     Remarks remarks =
         proved ? ConfidenceCheck.examined(resolved, prover, request, outcome) : resolved.remarks();
     Prefix prefix = request.prefix();
@@ -322,10 +319,21 @@ public final class NetworkPair {
    * @throws InvalidInputException if the region's or the input's size does not fit
    */
   public List<Difference> layerDifferences(Region region, double[] input) {
+    return layerDifferences(region, input, Options.defaults());
+  }
+
+  /**
+   * The same within the options' timeout and cancellation. Layers that were not reached have no
+   * bound, and the list is empty if not even the matching was.
+   *
+   * @throws InvalidInputException if the region's or the input's size does not fit
+   */
+  public List<Difference> layerDifferences(Region region, double[] input, Options options) {
     requireInputs("region", region.inputSize());
     requireInputs("input", input.length);
     List<Difference> differences = new ArrayList<>();
-    for (LayerDifferences.Entry entry : real.layerDifferences(region.prefix, region.boxes, input)) {
+    for (LayerDifferences.Entry entry :
+        real.layerDifferences(region.prefix, region.boxes, input, options.startQuota())) {
       differences.add(
           new Difference(
               entry.name(), Result.ifFinite(entry.found()), Result.ifFinite(entry.bound())));

@@ -12,9 +12,20 @@ import java.util.OptionalDouble;
  * @param overflowing the tensor that may overflow or leave its function's domain, if that is why
  *     there is no bound
  * @param remedy what to try next
+ * @param estimate what the region would need, if it is too large for the limits
  */
 public record Outlook(
     boolean moreTimeHelps,
     OptionalDouble provedShare,
     Optional<String> overflowing,
-    Remedy remedy) {}
+    Remedy remedy,
+    Optional<Estimate> estimate) {
+  /** With no estimate. */
+  public Outlook(
+      boolean moreTimeHelps,
+      OptionalDouble provedShare,
+      Optional<String> overflowing,
+      Remedy remedy) {
+    this(moreTimeHelps, provedShare, overflowing, remedy, Optional.empty());
+  }
+}

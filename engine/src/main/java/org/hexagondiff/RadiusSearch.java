@@ -10,6 +10,7 @@ import java.util.function.DoubleFunction;
 import java.util.function.ObjIntConsumer;
 import org.hexagondiff.search.schedule.InOrder;
 import org.hexagondiff.search.schedule.Quota;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds how far around a sample a property holds. It goes in rounds of growing effort: each pushes
@@ -62,6 +63,9 @@ public final class RadiusSearch {
   /** Whether a call of this round was cut short by its effort, so that more may decide more. */
   private boolean starved;
 
+  /** Why no radius can be proved, if even a first pass does not fit the limits. */
+  private @Nullable Reason unfit;
+
   private RadiusSearch(
       NetworkPair pair, Property property, DoubleFunction<Region> regionAt, Options options) {
     this.pair = pair;
@@ -96,6 +100,7 @@ public final class RadiusSearch {
       ObjIntConsumer<Reach> receiver) {
     InOrder.run(
         samples.size(),
+        pair.callsAtOnce(),
         options.startQuota(),
         (index, threads) -> run(pair, property, samples.get(index), options.withThreads(threads)),
         receiver);
@@ -120,7 +125,7 @@ public final class RadiusSearch {
     long effort = 1;
     for (int round = 0; !isOver(); round++) {
       starved = false;
-      if (proved >= 0) {
+      if (proved >= 0 && unfit == null) {
         prove(round, effort);
       }
       if (options.attack) {
@@ -145,6 +150,9 @@ public final class RadiusSearch {
       widest.note(
           "Further out the property still holds in real numbers, but running the networks in"
               + " float32 breaks it. Name real arithmetic to leave that aside.");
+    }
+    if (unfit != null) {
+      widest.note("No larger radius could be tried for a proof: " + unfit.description() + ".");
     }
     return new Reach(
         Result.ifFinite(proved),
@@ -184,7 +192,7 @@ public final class RadiusSearch {
         options.withMaxSubproblems(subproblems).withOptimisation(options.optimisation && round > 0);
     double failed = Math.min(refuted, broken);
     double stride = round == 0 ? STRIDE : COARSE;
-    while (!isOver()) {
+    while (!isOver() && unfit == null) {
       boolean last = subproblems == options.maxSubproblems && round > 0;
       double enough = round == 0 ? COARSE : last ? MET : fineness();
       double radius = next(proved, failed, stride);
@@ -254,6 +262,10 @@ public final class RadiusSearch {
       counterexample = result.counterexample();
     } else if (result.reason().orElse(null) == Reason.FLOAT32) {
       broken = Math.min(broken, radius);
+    } else if (radius > 0
+        && result.subproblems() == 0
+        && result.outlook().flatMap(Outlook::estimate).isPresent()) {
+      unfit = result.reason().orElseThrow();
     }
     return result;
   }

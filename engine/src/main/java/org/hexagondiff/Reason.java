@@ -16,7 +16,13 @@ public enum Reason {
   /** One of the runtimes that the question covers computes a node in a way that is not known. */
   RUNTIME("a runtime's arithmetic for a node is not covered"),
   /** The proof holds in real numbers, but running the networks in float32 breaks it. */
-  FLOAT32("a run in float32 breaks the proof");
+  FLOAT32("a run in float32 breaks the proof"),
+  /** The region is one point, at which the answer depends on how the networks are rounded. */
+  NOISE("runs in doubles and in float32 disagree by more than the margin"),
+  /** The heap is too small to bound the networks. */
+  MEMORY("the heap is too small to bound these networks"),
+  /** Bounding the region was estimated to take far longer than the time limit. */
+  TOO_SLOW("bounding this region would take far longer than the time limit");
 
   private final String description;
 

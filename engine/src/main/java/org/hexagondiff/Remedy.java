@@ -14,7 +14,9 @@ public enum Remedy {
   NAME_RUNTIME("ask about one runtime alone"),
   /** Float32 breaks a proof in real numbers: say which of the two the question is about. */
   NAME_ARITHMETIC(
-      "ask in float32, with a difference that allows for it, or else in real arithmetic");
+      "ask in float32, with a difference that allows for it, or else in real arithmetic"),
+  /** The heap is too small even for a single input. */
+  MORE_MEMORY("give Java a larger heap");
 
   private final String description;
 

@@ -9,6 +9,7 @@ import org.hexagondiff.property.Remarks;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.Outcome;
+import org.hexagondiff.search.PassCost;
 import org.hexagondiff.search.Prospects;
 import org.hexagondiff.search.Request;
 import org.hexagondiff.search.Route;
@@ -17,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What one call established. Differences are in the property's norm, or else the maximum norm. */
 public final class Result implements Cloneable {
+  private static final String COUNTEREXAMPLE_NOTE =
+      "The counterexample was evaluated: runs in doubles and in float32 all show it, by more than"
+          + " they disagree.";
+
+  private static final String POINT_NOTE =
+      "The region is one input, which was evaluated: the bound covers runs in doubles and in"
+          + " float32, and as much again as they disagree. It is no proof.";
+
   /** The subproblems that were left open, if the call was to keep them. */
   final List<Route> open;
 
@@ -31,6 +40,7 @@ public final class Result implements Cloneable {
   private final String kernels = Kernels.name();
   private Remarks remarks;
   private final boolean partial;
+  private boolean evaluated;
 
   Result(
       Request request,
@@ -38,7 +48,9 @@ public final class Result implements Cloneable {
       Outcome outcome,
       Remarks remarks,
       @Nullable Witness witness) {
-    this.remarks = remarks;
+    evaluated = outcome.findings().isEvaluated();
+    String note = outcome.ending() == Outcome.Ending.REFUTED ? COUNTEREXAMPLE_NOTE : POINT_NOTE;
+    this.remarks = evaluated ? remarks.with(note) : remarks;
     this.witness = witness;
     open = outcome.routes();
     partial = request.isPartial();
@@ -49,7 +61,7 @@ public final class Result implements Cloneable {
           default -> Verdict.UNKNOWN;
         };
     reason = outcome.isDecided() ? null : Reason.valueOf(outcome.ending().name());
-    outlook = outcome.isDecided() ? null : outlook(outcome, runtime, request.violation());
+    outlook = outcome.isDecided() ? null : outlook(outcome, runtime, request);
     Findings findings = outcome.findings();
     List<Difference> each = new ArrayList<>();
     for (int j = 0; j < findings.outputs(); j++) {
@@ -66,14 +78,21 @@ public final class Result implements Cloneable {
             findings.found());
   }
 
-  private static Outlook outlook(Outcome outcome, RuntimeModel runtime, Violation violation) {
+  private static Outlook outlook(Outcome outcome, RuntimeModel runtime, Request request) {
+    Violation violation = request.violation();
     if (outcome.ending() == Outcome.Ending.FLOAT32) {
       return new Outlook(false, OptionalDouble.empty(), Optional.empty(), Remedy.NAME_ARITHMETIC);
     }
     Prospects prospects = outcome.prospects();
     Remedy remedy = prospects.converging() ? Remedy.MORE_TIME : Remedy.SMALLER_REGION;
-    if (prospects.stuck() && !runtime.isExact()) {
+    PassCost cost = prospects.cost();
+    boolean pointTooLarge = cost != null && request.isOnePoint();
+    if ((prospects.stuck() || pointTooLarge) && !runtime.isExact()) {
       remedy = Remedy.REAL_ARITHMETIC;
+    } else if (pointTooLarge) {
+      remedy = outcome.ending() == Outcome.Ending.MEMORY ? Remedy.MORE_MEMORY : Remedy.MORE_TIME;
+    } else if (outcome.ending() == Outcome.Ending.NOISE) {
+      remedy = Remedy.MEASURE;
     } else if (prospects.stuck()
         && violation instanceof Violation.Distance
         && !violation.measures()) {
@@ -83,7 +102,10 @@ public final class Result implements Cloneable {
         prospects.converging(),
         ifFinite(prospects.provedShare()),
         Optional.ofNullable(prospects.overflowing()),
-        remedy);
+        remedy,
+        cost == null
+            ? Optional.empty()
+            : Optional.of(new Estimate(ifFinite(cost.seconds()), cost.bytes(), cost.share())));
   }
 
   /** Adds a note, before the result is handed out. */
@@ -110,6 +132,7 @@ public final class Result implements Cloneable {
     copy.reason = why;
     copy.outlook =
         new Outlook(slow, none, Optional.empty(), slow ? Remedy.MORE_TIME : Remedy.NAME_RUNTIME);
+    copy.evaluated = false;
     copy.totals = new Progress(0, 0, 0, none, none);
     copy.outputs = outputs.stream().map(each -> new Difference(each.name(), none, none)).toList();
     copy.witness = null;
@@ -133,6 +156,10 @@ public final class Result implements Cloneable {
         continue;
       }
       others.add(other.totals);
+      if (other.evaluated && !evaluated && verdict != Verdict.DIFFERENT) {
+        evaluated = true;
+        note(POINT_NOTE);
+      }
       for (int j = 0; j < joined.size(); j++) {
         joined.set(j, joined.get(j).or(other.outputs.get(j)));
       }
@@ -159,7 +186,12 @@ public final class Result implements Cloneable {
   }
 
   private static Outlook withShare(Outlook outlook, OptionalDouble share) {
-    return new Outlook(outlook.moreTimeHelps(), share, outlook.overflowing(), outlook.remedy());
+    return new Outlook(
+        outlook.moreTimeHelps(),
+        share,
+        outlook.overflowing(),
+        outlook.remedy(),
+        outlook.estimate());
   }
 
   /** Names the runtime that the result is owed to, before the result is handed out. */
@@ -191,6 +223,14 @@ public final class Result implements Cloneable {
   /** Returns whether the call was about a {@link Part}, and so left out some of the region. */
   public boolean partial() {
     return partial;
+  }
+
+  /**
+   * Returns whether the answer rests on runs in doubles and in float32, and not on rigorous limits.
+   * Only a counterexample can, or the verdict and bound on a region of one point.
+   */
+  public boolean evaluated() {
+    return evaluated;
   }
 
   /** Returns why the verdict is unknown, and nothing for the other verdicts. */

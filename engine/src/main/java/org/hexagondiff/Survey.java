@@ -48,6 +48,7 @@ public final class Survey {
   private final Map<String, Integer> kernels = new TreeMap<>();
   private final Map<String, Integer> notes = new LinkedHashMap<>();
   private int vacuous;
+  private final int[] evaluated = new int[Verdict.values().length];
   private double bound;
   private OptionalDouble found = OptionalDouble.empty();
   private Optional<Witness> furthest = Optional.empty();
@@ -80,6 +81,7 @@ public final class Survey {
     Survey survey = new Survey(regions.size());
     InOrder.run(
         regions.size(),
+        pair.callsAtOnce(),
         quota,
         (index, threads) ->
             RegionResult.run(
@@ -110,6 +112,7 @@ public final class Survey {
       furthest = result.worst();
     }
     subproblems += result.subproblems();
+    evaluated[result.verdict().ordinal()] += result.evaluated() ? 1 : 0;
     vacuous += result.vacuous() ? 1 : 0;
     for (String note : result.notes()) {
       notes.merge(note, 1, Integer::sum);
@@ -174,6 +177,14 @@ public final class Survey {
   /** Returns in how many regions the question's premise is never met. */
   public int vacuous() {
     return vacuous;
+  }
+
+  /** Returns the count of each verdict among the answers that were {@link Result#evaluated}. */
+  public Tally evaluated() {
+    return new Tally(
+        evaluated[Verdict.EQUIVALENT.ordinal()],
+        evaluated[Verdict.DIFFERENT.ordinal()],
+        evaluated[Verdict.UNKNOWN.ordinal()]);
   }
 
   /** Returns each of the results' {@link Result#notes}, with how many regions it is about. */

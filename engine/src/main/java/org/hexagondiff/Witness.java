@@ -4,13 +4,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.hexagondiff.eval.Enclosure;
-import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.ports.WholeInputs;
 import org.hexagondiff.property.ResolvedProperty;
 import org.hexagondiff.property.ResolvedProperty.Picks;
+import org.hexagondiff.search.attack.Runs;
 import org.hexagondiff.search.attack.Sample;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +35,8 @@ public final class Witness {
     return new Witness(sample, prefix, found.input(), resolved, whole);
   }
 
-  /** By an enclosure, as when a counterexample is judged, so that ties fall the same way. */
   private static double[] output(Graph graph, double[] input) {
-    return new Evaluator(graph).enclose(Enclosure.exactly(input))[graph.output()].values();
+    return Runs.shown(graph, input, graph.output()).values();
   }
 
   /** For the networks' own input and outputs, to which this point of the box leads. */

@@ -114,7 +114,7 @@ class OutlookTest {
   @Test
   void theTimeoutCoversPairingOnDemand() {
     NetworkPair pair =
-        NetworkPair.prepareOnDemand(
+        NetworkPair.prepare(
             Testdata.network("mlp_permuted", "first"), Testdata.network("mlp_permuted", "second"));
     Region box = Testdata.region("mlp_permuted", "box");
     Result late = pair.verify(box, Property.top1(), DEFAULTS.withTimeout(Duration.ZERO));

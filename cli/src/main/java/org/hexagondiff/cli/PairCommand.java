@@ -91,13 +91,9 @@ final class PairCommand implements Subcommand {
 
   private static Reply run(Job job, Arguments arguments, Terminal terminal, Printer printer) {
     Models models = ModelFlags.prepare(arguments);
-    // Under a time limit the matching is left to the search, which can cut it short.
-    boolean limited = arguments.has("--timeout");
-    if (terminal.isVerbose() && !limited) {
-      models.describeMatching().forEach(terminal::detail);
-    }
     Reply reply = job.run(models, printer);
-    if (terminal.isVerbose() && limited && models.pair().isMatched()) {
+    // The matching is left to the search, which may cut it short or not need it.
+    if (terminal.isVerbose() && models.pair().isMatched()) {
       models.describeMatching().forEach(terminal::detail);
     }
     return reply;

@@ -47,6 +47,11 @@ public final class Plan {
     return costs.isLarge();
   }
 
+  /** A low estimate of the first pass's multiplications, where so many inputs are free. */
+  public double leastWork(int inputs) {
+    return costs.leastWork(inputs);
+  }
+
   private static boolean[] ancestors(Pair pair, int[] wanted) {
     @Nullable Twin[] twins = pair.twinOfEachTensor();
     boolean[] marked = new boolean[twins.length];

@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
 import org.hexagondiff.eval.Enclosure;
-import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.query.Box;
@@ -13,6 +12,7 @@ import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.Outcome;
 import org.hexagondiff.search.Prover;
 import org.hexagondiff.search.Request;
+import org.hexagondiff.search.attack.Runs;
 import org.hexagondiff.search.property.Criterion;
 import org.hexagondiff.search.schedule.Quota;
 
@@ -66,7 +66,7 @@ public final class ConfidenceCheck {
     double[] centre = new double[box.size()];
     Arrays.setAll(centre, i -> box.lower()[i] / 2 + box.upper()[i] / 2);
     Enclosure input = Enclosure.exactly(centre);
-    Enclosure logits = new Evaluator(first).enclose(input)[first.logits()];
+    Enclosure logits = Runs.shown(first, centre, first.logits());
     return logits.isFinite()
         && Criterion.of(confident).attackGoal(first).isCertain(input, logits, logits);
   }

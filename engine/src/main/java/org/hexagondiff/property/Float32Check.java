@@ -2,7 +2,6 @@ package org.hexagondiff.property;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.ArrayDeque;
 import java.util.SplittableRandom;
 import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.eval.Evaluator;
@@ -16,10 +15,12 @@ import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.Outcome;
 import org.hexagondiff.search.Request;
 import org.hexagondiff.search.attack.Domain;
+import org.hexagondiff.search.attack.EvaluationCost;
 import org.hexagondiff.search.attack.Sample;
 import org.hexagondiff.search.property.AttackGoal;
 import org.hexagondiff.search.property.Criterion;
 import org.hexagondiff.search.property.DistanceGoal;
+import org.hexagondiff.search.schedule.Idle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +47,7 @@ public final class Float32Check {
 
   private final boolean firstRounds;
   private final boolean secondRounds;
-  private final ArrayDeque<Runner> idle = new ArrayDeque<>();
+  private final Idle<Runner> idle = new Idle<>();
 
   public Float32Check(Model first, Model second) {
     firstRounds = !isFloat64(first);
@@ -74,17 +75,12 @@ public final class Float32Check {
     if (!(firstRounds || secondRounds) || !claimsAnything(request, outcome)) {
       return null;
     }
-    Runner runner;
-    synchronized (idle) {
-      runner = idle.pollLast();
-    }
+    Runner runner = idle.take();
     if (runner == null || runner.first != whole.first() || runner.second != whole.second()) {
       runner = new Runner(whole.first(), whole.second());
     }
     Breach breach = runner.find(request, outcome);
-    synchronized (idle) {
-      idle.addLast(runner);
-    }
+    idle.put(runner);
     return breach;
   }
 
@@ -105,6 +101,7 @@ public final class Float32Check {
     private final Evaluator x;
     private final Evaluator y;
     private final long draws;
+    private final boolean small;
 
     Runner(Graph first, Graph second) {
       this.first = first;
@@ -112,6 +109,7 @@ public final class Float32Check {
       x = new Evaluator(first);
       y = new Evaluator(second);
       long terms = 1 + terms(first) + terms(second);
+      small = EvaluationCost.of(first, second).isSmall();
       draws = Math.min(MOST_DRAWS, DRAWN_TERMS / terms);
     }
 
@@ -129,7 +127,14 @@ public final class Float32Check {
       Domain domain = new Domain(request.cases().get(0).box().size());
       SplittableRandom random = new SplittableRandom(0);
       double[] point = new double[domain.size()];
+      boolean tried = false;
       for (Case each : request.cases()) {
+        // After a stop, a large pair is still tried once, which takes far less than its pass did.
+        boolean hurried = !small && request.quota().isOver();
+        if (hurried && tried) {
+          return null;
+        }
+        tried = true;
         Violation sought = each.violation();
         if (sought.measures()) {
           sought = new Violation.Distance(sought.metric(), outcome.bound(), sought.rtol());
@@ -139,6 +144,7 @@ public final class Float32Check {
         domain.centre(point);
         Breach breach = at(point, request.prefix(), sought, goal);
         if (breach == null
+            && !hurried
             && worst != null
             && domain.freeInputs() > 0
             && domain.holds(worst.input())) {

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.hexagondiff.eval.Enclosure;
-import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.query.ScoreRows;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.attack.Runs;
 import org.hexagondiff.search.property.RowsGoal;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +37,8 @@ public record ResolvedProperty(
     if (classes == null || !(violation instanceof Violation.TopOne top)) {
       return Optional.empty();
     }
-    Enclosure x = new Evaluator(first).enclose(Enclosure.exactly(input))[first.logits()];
-    Enclosure y = new Evaluator(second).enclose(Enclosure.exactly(input))[second.logits()];
+    Enclosure x = Runs.shown(first, input, first.logits());
+    Enclosure y = Runs.shown(second, input, second.logits());
     ScoreRows rows = top.rows();
     int row = rows.count() == 1 ? 0 : new RowsGoal(top, x.size()).worstRow(x, y);
     int count = classes.first().size();

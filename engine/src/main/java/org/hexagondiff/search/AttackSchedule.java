@@ -20,7 +20,7 @@ final class AttackSchedule {
   private static final int QUANTISED_EVALUATIONS = 20_000;
 
   /** Evaluations for a root that the cheap pass leaves open, before anything dearer is tried. */
-  private static final int OPENING = 8;
+  static final int OPENING = 8;
 
   /** Evaluations for the moment when it turns out that there will be no proof. */
   private static final int LAST_RESORT = 2000;
@@ -28,12 +28,10 @@ final class AttackSchedule {
   /** A large pair gets fewer, which take some seconds. */
   private static final double LAST_RESORT_WORK = 5e10;
 
-  /** The work of evaluating a pair of about 400,000 weights in all. */
-  private static final double LARGE = 2.5e6;
-
   private static final int NO_CASE = -1;
 
   private final WorkerMemory memory;
+  private final Attacks attacks;
   private final Attack attack;
   private final SearchState state;
   private final boolean enabled;
@@ -45,12 +43,13 @@ final class AttackSchedule {
   private boolean resorted;
 
   AttackSchedule(
-      WorkerMemory memory, SearchState state, boolean enabled, double evaluationWork, int worker) {
+      WorkerMemory memory, SearchState state, boolean enabled, Attacks attacks, int worker) {
     this.memory = memory;
     this.state = state;
     this.enabled = enabled;
-    this.evaluationWork = evaluationWork;
-    attack = memory.attack;
+    this.attacks = attacks;
+    evaluationWork = attacks.cost.work();
+    attack = attacks.borrow();
     seed = (long) worker << Integer.SIZE;
     paidUpTo = memory.workspace.work();
   }
@@ -69,28 +68,15 @@ final class AttackSchedule {
     }
   }
 
-  void search(Piece piece, long evaluations) {
+  private void search(Piece piece, long evaluations) {
     if (turnTo(piece)) {
       attack.search(evaluations);
     }
   }
 
-  /**
-   * Evaluates a root's centre, which is the sample, where the first bound will take a while. A slow
-   * pass may outlast the timeout, so the opening comes before it too.
-   */
-  void glance(Piece root, boolean slowPass) {
-    if (evaluationWork >= LARGE && root.depth() == 0) {
-      probe(root, root.centre());
-      if (slowPass) {
-        open(root);
-      }
-    }
-  }
-
-  /** The same for a smaller pair, once its first bound has been cut short. */
+  /** Evaluates the centre of a small pair's root, whose first bound has been cut short. */
   void lastGlance(Piece root) {
-    if (evaluationWork < LARGE && root.depth() == 0) {
+    if (attacks.cost.isSmall() && root.depth() == 0) {
       probe(root, root.centre());
     }
   }
@@ -117,6 +103,10 @@ final class AttackSchedule {
       resorted = true;
       attack.search((long) Math.min(LAST_RESORT, OPENING + LAST_RESORT_WORK / evaluationWork));
     }
+  }
+
+  void leave() {
+    attacks.giveBack(attack);
   }
 
   void settle() {

@@ -1,21 +1,87 @@
 package org.hexagondiff.search;
 
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.Outcome.Ending;
 import org.hexagondiff.search.attack.Findings;
+import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
-/** Bounds the matched pair over the region, and splits what stays open. It suits any request. */
+/**
+ * Bounds the matched pair over the region, and splits what stays open. It suits any request, but
+ * does not begin what the heap or the time cannot hold.
+ */
 final class BranchAndBound implements Strategy {
+  /** An estimate is too coarse to refuse anything that takes fewer seconds. */
+  private static final double BRIEF = 5;
+
+  /** A loose property may need few of the halvings that a tight bound would. */
+  private static final double HOPELESS = 20;
+
+  private static final int HOPELESS_JOBS = 7;
+
+  /** More time does not help if even the low estimate is this many times the time so far. */
+  private static final double PATIENCE = 10;
+
   @Override
   public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {
+    boolean small = graphs.attacks.cost.isSmall();
+    if (!small && !graphs.mayFit()) {
+      return Outcome.outOfMemory(graphs, request, findings);
+    }
     Pair pair = graphs.matching(request.quota());
     if (pair == null) {
       return null;
     }
+    long threads = small ? Long.MAX_VALUE : threadsThatFit(pair);
+    if (threads < 1) {
+      return Outcome.outOfMemory(graphs, request, findings);
+    }
     Violation violation = request.violation();
     Target target = graphs.target(pair, kindFor(graphs, violation), violation.rtol());
-    return new SearchRun(target, request, findings).execute();
+    if (small) {
+      return new SearchRun(target, request, findings).execute();
+    }
+    return inTime(target, request.within(request.quota().onAtMost(threads)), findings);
+  }
+
+  static long threadsThatFit(Pair pair) {
+    return (Limits.HEAP - PassCost.sharedBytes(pair.nodes())) / PassCost.threadBytes(pair.nodes());
+  }
+
+  private static Outcome inTime(Target target, Request request, Findings findings) {
+    Quota quota = request.quota();
+    Box box = request.cases().get(0).box();
+    int inputs = Piece.whole(0, request.cases().get(0)).freeInputs();
+    double pass = PassCost.passSeconds(target, inputs, quota);
+    if (pass > Math.max(BRIEF, quota.remaining()) && !quota.isOver()) {
+      PassCost cost =
+          PassCost.ofTime(target, quota, pass, PassCost.diagonalSeconds(target, box, quota));
+      return Outcome.unsearched(Ending.TOO_SLOW, request, Double.POSITIVE_INFINITY, findings)
+          .with(Ending.TOO_SLOW, Prospects.NONE.doubtful(cost));
+    }
+    boolean halves =
+        inputs > 0
+            && inputs <= Limits.FEW_TO_HALVE
+            && target.attacks.cost.isLarge()
+            && quota.jobs() > HOPELESS_JOBS
+            && request.isToBeDecidedWhole()
+            && !quota.isOver();
+    double halving = halves ? PassCost.diagonalSeconds(target, box, quota) : 0;
+    boolean hopeless = halving > HOPELESS * Math.max(BRIEF, quota.remaining());
+    Request limited =
+        hopeless ? request.within(quota.limited(quota.nanos(), HOPELESS_JOBS)) : request;
+    Outcome outcome = new SearchRun(target, limited, findings).execute();
+    Ending ending = outcome.ending();
+    if (hopeless && ending == Ending.SUBPROBLEM_LIMIT) {
+      ending = Ending.TOO_SLOW;
+    } else if (ending != Ending.TIMEOUT || halving < PATIENCE * quota.seconds()) {
+      return outcome;
+    }
+    return outcome.with(
+        ending, outcome.prospects().doubtful(PassCost.ofTime(target, quota, halving, halving)));
   }
 
   private static Target.Kind kindFor(GraphPair graphs, Violation violation) {

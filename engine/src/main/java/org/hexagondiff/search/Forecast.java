@@ -38,7 +38,7 @@ final class Forecast {
 
   synchronized boolean converges(
       long subproblems, List<Subproblem> open, double bound, double threshold) {
-    if (!Double.isFinite(bound) || freeInputs(open.get(0).piece()) <= Limits.FEW_TO_HALVE) {
+    if (!Double.isFinite(bound) || open.get(0).piece().freeInputs() <= Limits.FEW_TO_HALVE) {
       return true;
     }
     double excess = excess(bound, threshold);
@@ -50,14 +50,6 @@ final class Forecast {
       }
     }
     return threshold <= 0 || excess <= Math.log(EARLY_GAIN);
-  }
-
-  private static int freeInputs(Piece piece) {
-    int free = 0;
-    for (int input = 0; input < piece.lower().length; input++) {
-      free += piece.canHalve(input) ? 1 : 0;
-    }
-    return free;
   }
 
   /**

@@ -6,6 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.Pair;
@@ -19,6 +20,7 @@ final class GraphPair {
   final Graph first;
   final Graph second;
   final RuntimeModel runtime;
+  final Attacks attacks;
 
   /** The networks alone, if the graphs begin with a region's layers. */
   private final @Nullable GraphPair networks;
@@ -32,10 +34,16 @@ final class GraphPair {
     this.second = second;
     this.runtime = runtime;
     this.networks = networks;
+    attacks = new Attacks(first, second);
   }
 
   boolean isMatched() {
     return pair != null;
+  }
+
+  /** Whether the heap may hold a pass, if the networks share all that they can. */
+  boolean mayFit() {
+    return Math.max(PassCost.bytes(first.nodes()), PassCost.bytes(second.nodes())) < Limits.HEAP;
   }
 
   /** The matched pair, or null if {@code stop} turns true first. The next call then begins anew. */
@@ -68,7 +76,7 @@ final class GraphPair {
   synchronized Target target(Pair matched, Target.Kind kind, double rtol) {
     Target target = targets.get(kind);
     if (target == null || target.rtol != rtol) {
-      target = new Target(first, second, matched, kind, rtol, runtime);
+      target = new Target(this, matched, kind, rtol);
       targets.put(kind, target);
     }
     return target;

@@ -3,7 +3,7 @@ package org.hexagondiff.search;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.hexagondiff.bound.Workspace;
+import java.util.stream.IntStream;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Objective;
@@ -14,6 +14,7 @@ import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.search.property.Goal;
+import org.hexagondiff.search.schedule.Quota;
 
 /** Shows where two networks part: the largest difference between partners, layer by layer. */
 public final class LayerDifferences {
@@ -23,9 +24,48 @@ public final class LayerDifferences {
    */
   public record Entry(String name, double found, double bound) {}
 
+  /** The neurons of a tensor of the first network, and their partners in one of the second. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Partners(int x, int y, int[] partners, int size) {
+    boolean mayDiffer(int j) {
+      return partners[j] >= 0 && (x != y || j != partners[j]);
+    }
+
+    double largestDifference(Evaluator evaluator) {
+      double[] xs = evaluator.values(x);
+      double[] ys = evaluator.values(y);
+      double largest = 0;
+      for (int j = 0; j < size; j++) {
+        largest = mayDiffer(j) ? Math.max(largest, Math.abs(ys[partners[j]] - xs[j])) : largest;
+      }
+      return largest;
+    }
+
+    /** The limit on that after a pass, one block of rows at a time; infinite after a stop. */
+    double bound(WorkerMemory memory) {
+      double bound = 0;
+      List<Objective> rows = new ArrayList<>();
+      for (int j = 0; j < size; j++) {
+        for (int sign = 1; sign >= -1 && mayDiffer(j); sign -= 2) {
+          rows.add(new Objective(new Form(2, 0).plus(sign, y, partners[j]).plus(-sign, x, j)));
+        }
+        if (rows.size() == memory.workspace.block() || (j == size - 1 && !rows.isEmpty())) {
+          if (memory.stopped()) {
+            return Double.POSITIVE_INFINITY;
+          }
+          memory.atoms.start(Goal.anyOf(rows));
+          memory.atoms.boundBlock(memory.atoms.open, 0);
+          bound = Math.max(bound, memory.atoms.bound());
+          rows = new ArrayList<>();
+        }
+      }
+      return bound;
+    }
+  }
+
   private LayerDifferences() {}
 
-  static List<Entry> of(Target target, List<Box> boxes, double[] input) {
+  static List<Entry> of(Target target, List<Box> boxes, double[] input, Quota quota) {
     Pair pair = target.pair;
     List<Twin> twins = new ArrayList<>();
     for (Twin twin : pair.twins()) {
@@ -39,7 +79,7 @@ public final class LayerDifferences {
             new Graph(
                 pair.nodes(), pair.first().output(), pair.first().output(), target.first.prefix()));
     evaluator.evaluate(input);
-    List<List<Objective>> rows = new ArrayList<>();
+    List<List<Partners>> layers = new ArrayList<>();
     double[] found = new double[twins.size() + 1];
     for (int k = 0; k <= twins.size(); k++) {
       boolean last = k == twins.size();
@@ -50,22 +90,16 @@ public final class LayerDifferences {
       // A matrix product's partners number its outputs. What it reads is paired in place.
       boolean inPlace =
           last || LayerParts.of(pair.layer(twins.get(k).first())).role() == LayerParts.Role.JOINT;
-      rows.add(new ArrayList<>());
+      layers.add(new ArrayList<>());
       for (int operand = 0; operand < xs.length; operand++) {
-        int x = xs[operand];
-        int y = ys[operand];
-        for (int j = 0; j < pair.layer(x).size(); j++) {
-          int partner = inPlace ? j : twins.get(k).partners()[j];
-          if (partner >= 0 && (x != y || j != partner)) {
-            found[k] =
-                Math.max(found[k], Math.abs(evaluator.values(y)[partner] - evaluator.values(x)[j]));
-            rows.get(k).add(new Objective(new Form(2, 0).plus(1, y, partner).plus(-1, x, j)));
-            rows.get(k).add(new Objective(new Form(2, 0).plus(-1, y, partner).plus(1, x, j)));
-          }
-        }
+        int size = pair.layer(xs[operand]).size();
+        int[] partners = inPlace ? IntStream.range(0, size).toArray() : twins.get(k).partners();
+        Partners read = new Partners(xs[operand], ys[operand], partners, size);
+        layers.get(k).add(read);
+        found[k] = Math.max(found[k], read.largestDifference(evaluator));
       }
     }
-    double[] bounds = bounds(target, boxes, rows);
+    double[] bounds = bounds(target, boxes, layers, quota);
     List<Entry> entries = new ArrayList<>();
     for (int k = 0; k <= twins.size(); k++) {
       String name = k == twins.size() ? "output" : pair.nodes().get(twins.get(k).first()).name();
@@ -85,23 +119,28 @@ public final class LayerDifferences {
     return reads[later];
   }
 
-  private static double[] bounds(Target target, List<Box> boxes, List<List<Objective>> rows) {
-    Workspace workspace = new Workspace(target.plan, () -> false);
-    Atoms atoms = new Atoms(workspace);
-    double[] bounds = new double[rows.size()];
+  private static double[] bounds(
+      Target target, List<Box> boxes, List<List<Partners>> layers, Quota quota) {
+    double[] bounds = new double[layers.size()];
+    if (BranchAndBound.threadsThatFit(target.pair) < 1 || quota.isOver()) {
+      Arrays.fill(bounds, Double.POSITIVE_INFINITY);
+      return bounds;
+    }
+    WorkerMemory memory = target.borrow();
+    memory.serve(quota);
     for (Box box : boxes) {
-      if (workspace.root(box.lower(), box.upper()) != Pass.LINEARIZED) {
+      if (memory.workspace.root(box.lower(), box.upper()) != Pass.LINEARIZED) {
         Arrays.fill(bounds, Double.POSITIVE_INFINITY);
         break;
       }
       for (int k = 0; k < bounds.length; k++) {
-        atoms.start(Goal.anyOf(rows.get(k)));
-        for (int from = 0; from < atoms.open.size(); from += workspace.block()) {
-          atoms.boundBlock(atoms.open, from);
+        for (Partners read : layers.get(k)) {
+          bounds[k] = Math.max(bounds[k], read.bound(memory));
         }
-        bounds[k] = Math.max(bounds[k], atoms.bound());
       }
     }
+    memory.rest();
+    target.giveBack(memory);
     return bounds;
   }
 }

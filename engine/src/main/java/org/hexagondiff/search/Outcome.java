@@ -34,12 +34,26 @@ public record Outcome(
     return new Outcome(ending, closed, open.size(), bound, bounds, findings, Prospects.NONE, open);
   }
 
+  /** The outcome where the heap holds no pass. What was found still counts. */
+  static Outcome outOfMemory(GraphPair graphs, Request request, Findings findings) {
+    if (findings.isRefuted()) {
+      return unsearched(Ending.REFUTED, request, Double.POSITIVE_INFINITY, findings);
+    }
+    return unsearched(Ending.MEMORY, request, Double.POSITIVE_INFINITY, findings)
+        .with(Ending.MEMORY, Prospects.NONE.doubtful(PassCost.ofMemory(graphs)));
+  }
+
   /** The same, unless it is a proof: float32 was seen to break that. */
   public Outcome brokenByFloat32() {
     return isProved()
         ? new Outcome(
             Ending.FLOAT32, subproblems, 0, bound, outputBounds, findings, prospects, routes)
         : this;
+  }
+
+  /** The same run, which ended for another reason or with other prospects. */
+  Outcome with(Ending why, Prospects others) {
+    return new Outcome(why, subproblems, open, bound, outputBounds, findings, others, routes);
   }
 
   public boolean isProved() {
@@ -64,7 +78,10 @@ public record Outcome(
     CANCELLED,
     PRECISION,
     OVERFLOW,
-    FLOAT32;
+    FLOAT32,
+    NOISE,
+    MEMORY,
+    TOO_SLOW;
 
     /** Why a run left jobs open. */
     static Ending after(Supervisor.@Nullable Halt halt) {

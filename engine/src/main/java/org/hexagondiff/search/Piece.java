@@ -72,6 +72,14 @@ record Piece(
     return centre;
   }
 
+  int freeInputs() {
+    int free = 0;
+    for (int input = 0; input < lower.length; input++) {
+      free += canHalve(input) ? 1 : 0;
+    }
+    return free;
+  }
+
   boolean canHalve(int input) {
     return lower[input] < middle(input) && middle(input) < upper[input];
   }

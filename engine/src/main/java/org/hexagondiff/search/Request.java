@@ -28,9 +28,23 @@ public record Request(
     return cases.get(0).violation();
   }
 
-  /** The same question with other means. */
-  Request with(Quota otherQuota, Techniques others) {
-    return new Request(prefix, cases, routes, gap, otherQuota, others, listener, observer);
+  /** The same question for one plain pass, within so long since the call began. */
+  Request inOnePass(long nanos) {
+    Techniques plain = new Techniques(techniques.attack(), false, false, 0);
+    return new Request(
+        prefix,
+        cases,
+        routes,
+        gap,
+        quota.limited(nanos, Math.min(1, quota.jobs())),
+        plain,
+        listener,
+        observer);
+  }
+
+  /** The same question within other limits. */
+  Request within(Quota limits) {
+    return new Request(prefix, cases, routes, gap, limits, techniques, listener, observer);
   }
 
   /** A question beside this one, about all of the same boxes. Nobody hears of its progress. */
@@ -53,6 +67,16 @@ public record Request(
       roots = routes.get(k).root() == k && routes.get(k).decisions().isEmpty();
     }
     return !roots && !Cover.gaps(Route.roots(cases.size()), routes).isEmpty();
+  }
+
+  /** Whether it asks about a single input, and is to be decided and not divided. */
+  public boolean isOnePoint() {
+    return isToBeDecidedWhole() && cases.get(0).box().isPoint();
+  }
+
+  /** Whether it is about all of one case, and is not being cut into parts. */
+  boolean isToBeDecidedWhole() {
+    return cases.size() == 1 && isOneWholeCase() && quota.open() == Integer.MAX_VALUE;
   }
 
   boolean isOneWholeCase() {

@@ -8,6 +8,7 @@ import org.hexagondiff.graph.Ceiling;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.pair.Pair;
+import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.attack.Findings;
 import org.hexagondiff.search.property.Criterion;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class SharedStructure implements Strategy {
   @Override
   public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {
+    if (!mayShare(graphs, request, findings)) {
+      return null;
+    }
     Pair pair = graphs.matching(request.quota());
     if (pair == null
         || !Criterion.of(request.violation()).isRuledOutBySharing(pair)
@@ -24,6 +28,15 @@ final class SharedStructure implements Strategy {
     }
     double bound = pair.first().output() == pair.second().output() ? 0 : Double.POSITIVE_INFINITY;
     return Outcome.unsearched(Outcome.Ending.PROVED, request, bound, findings);
+  }
+
+  /** What differs at a sample is not shared, so the matching can wait until a pass needs it. */
+  private static boolean mayShare(GraphPair graphs, Request request, Findings findings) {
+    Violation sought = request.violation();
+    boolean readsOutputs =
+        sought.reads(graphs.first) == graphs.first.output()
+            && sought.reads(graphs.second) == graphs.second.output();
+    return !(findings.found() > 0 && (readsOutputs || graphs.attacks.cost.isLarge()));
   }
 
   /** Equal graphs do if they left out the same masked entries, or those never win in the boxes. */

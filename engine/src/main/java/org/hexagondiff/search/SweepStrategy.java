@@ -18,27 +18,15 @@ final class SweepStrategy implements Strategy {
   public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {
     Quota quota = request.quota();
     SweepPlan plan =
-        graphs.runtime.isExact() && suits(request)
+        graphs.runtime.isExact() && request.isToBeDecidedWhole()
             ? SweepPlan.of(graphs.first, graphs.second, request.cases().get(0), quota)
             : null;
     if (plan == null || graphs.matching(quota) == null) {
       return null;
     }
     long nanos = quota.elapsed() + (quota.nanos() - quota.elapsed()) / OPENING_PART;
-    Request onePass =
-        request.with(
-            quota.limited(nanos, Math.min(1, quota.jobs())),
-            new Request.Techniques(request.techniques().attack(), false, false, 0));
-    Outcome opening = new BranchAndBound().attempt(graphs, onePass, findings);
+    Outcome opening = new BranchAndBound().attempt(graphs, request.inOnePass(nanos), findings);
     return opening == null || opening.isDecided() ? opening : sweep(plan, request, opening);
-  }
-
-  /** Whether a request is about all of one case, and is to be decided and not divided. */
-  private static boolean suits(Request request) {
-    return request.cases().size() == 1
-        && request.isOneWholeCase()
-        && request.quota().open() == Integer.MAX_VALUE
-        && request.techniques().onlyEvaluations() == 0;
   }
 
   private static Outcome sweep(SweepPlan plan, Request request, Outcome opening) {

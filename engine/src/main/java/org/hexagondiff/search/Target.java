@@ -1,6 +1,5 @@
 package org.hexagondiff.search;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.activation.Activations;
@@ -18,14 +17,10 @@ import org.hexagondiff.pair.Pair;
 import org.hexagondiff.runtime.RuntimeModel;
 import org.hexagondiff.search.property.Fingerprint;
 import org.hexagondiff.search.property.Goal;
+import org.hexagondiff.search.schedule.Idle;
 
 /** A pair planned for one kind of question, with the idle working memory that is warm for it. */
 final class Target {
-  /** An evaluation uses each weight twice, and far less efficiently than a block of rows does. */
-  private static final int WORK_PER_WEIGHT = 6;
-
-  private static final double WEIGHTS_PER_NEURON = 8;
-
   /** The last tensors that a question needs. */
   enum Kind {
     OUTPUTS,
@@ -55,22 +50,21 @@ final class Target {
   /** Tells this numbering of stages and slots from others. */
   final long fingerprint;
 
-  /** What one evaluation of both networks costs, on the clock of the prover's work. */
-  final double evaluationWork;
+  final Attacks attacks;
 
   /** The share of that size which is taken off each difference. */
   final double rtol;
 
-  private final ArrayDeque<WorkerMemory> idle = new ArrayDeque<>();
+  private final Idle<WorkerMemory> idle = new Idle<>();
 
-  Target(Graph first, Graph second, Pair pair, Kind kind, double rtol, RuntimeModel runtime) {
+  Target(GraphPair graphs, Pair pair, Kind kind, double rtol) {
     this.rtol = rtol;
-    this.first = first;
-    this.second = second;
     this.pair = pair;
-    this.runtime = runtime;
+    first = graphs.first;
+    second = graphs.second;
+    runtime = graphs.runtime;
+    attacks = graphs.attacks;
     fingerprint = new Fingerprint().add(kind.name().hashCode()).add(pair).value();
-    evaluationWork = evaluationWork(first) + evaluationWork(second);
     int x = kind == Kind.LOGITS ? pair.first().logits() : pair.first().output();
     int y = kind == Kind.LOGITS ? pair.second().logits() : pair.second().output();
     int modelled = pair.nodes().size();
@@ -114,28 +108,11 @@ final class Target {
   }
 
   WorkerMemory borrow() {
-    WorkerMemory memory;
-    synchronized (idle) {
-      memory = idle.pollLast();
-    }
-    return memory == null ? new WorkerMemory(plan, first, second) : memory;
+    WorkerMemory memory = idle.take();
+    return memory == null ? new WorkerMemory(plan, first) : memory;
   }
 
   void giveBack(WorkerMemory memory) {
-    synchronized (idle) {
-      idle.addLast(memory);
-    }
-  }
-
-  /** What one evaluation with a gradient costs, on the clock of the prover's work. */
-  private static double evaluationWork(Graph graph) {
-    double weights = 0;
-    for (Node node : graph.nodes()) {
-      Layer layer = node.layer();
-      weights += WEIGHTS_PER_NEURON * layer.size();
-      weights +=
-          layer instanceof Layer.Affine affine && affine.mixes() ? (double) layer.terms() : 0;
-    }
-    return WORK_PER_WEIGHT * weights;
+    idle.put(memory);
   }
 }

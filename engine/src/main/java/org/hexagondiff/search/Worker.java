@@ -67,7 +67,7 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
     atoms = memory.atoms;
     bounder = new Bounder(target, memory, state, observer);
     picker = new Picker(workspace, techniques.neuronSplits());
-    attacks = new AttackSchedule(memory, state, techniques.attack(), target.evaluationWork, number);
+    attacks = new AttackSchedule(memory, state, techniques.attack(), target.attacks, number);
     splitter = new Splitter(techniques, bounder, attacks, rest);
     pointCheck = new PointCheck(bounder, attacks);
   }
@@ -78,6 +78,7 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
   }
 
   void leave() {
+    attacks.leave();
     memory.rest();
     target.giveBack(memory);
   }
@@ -86,26 +87,17 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
   @Override
   public List<Subproblem> solve(Subproblem subproblem) {
     rest.clear();
-    if (techniques.onlyEvaluations() > 0) {
-      attacks.search(subproblem.piece(), techniques.onlyEvaluations());
-      abandon();
-    } else if (staysOpen(subproblem)) {
+    if (staysOpen(subproblem)) {
       linearize(subproblem);
     }
     observer.replaced(subproblem, rest);
     return rest;
   }
 
-  private void abandon() {
-    bounder.account.closeUnbounded();
-    state.giveUp(Double.NEGATIVE_INFINITY, Ending.PRECISION);
-  }
-
   /** Takes up a subproblem, whose cached bounds may close it now that the threshold has risen. */
   private boolean staysOpen(Subproblem subproblem) {
     ParentBounds parent = subproblem.parent();
     if (parent == null) {
-      attacks.glance(subproblem.piece(), target.plan.isLarge());
       return true;
     }
     if (pointCheck.findsObstacle(subproblem, parent) && !state.measures()) {

@@ -5,7 +5,6 @@ import org.hexagondiff.bound.Plan;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.search.attack.Attack;
 import org.jspecify.annotations.Nullable;
 
 /** The working memory of one thread, which stays warm from run to run. */
@@ -14,16 +13,14 @@ final class WorkerMemory {
 
   final Workspace workspace;
   final Atoms atoms;
-  final Attack attack;
   private final Graph first;
   private @Nullable Evaluator evaluator;
   private BooleanSupplier stop = IDLE;
 
-  WorkerMemory(Plan plan, Graph first, Graph second) {
+  WorkerMemory(Plan plan, Graph first) {
     this.first = first;
     workspace = new Workspace(plan, this::stopped);
     atoms = new Atoms(workspace);
-    attack = new Attack(first, second);
   }
 
   /** Serves a run, whose long steps give up once {@code runStopped} is true. */

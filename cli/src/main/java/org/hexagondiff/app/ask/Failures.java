@@ -26,7 +26,9 @@ public final class Failures {
     if (cause instanceof OutOfMemoryError) {
       return "out of memory with a heap of "
           + (Runtime.getRuntime().maxMemory() >> 20)
-          + " MB: use fewer --threads, or a larger heap such as HEXAGONDIFF_OPTS=-Xmx8g";
+          + " MB: give Java a larger one, such as HEXAGONDIFF_OPTS=-Xmx"
+          + Math.max(1, Runtime.getRuntime().maxMemory() >> 28)
+          + "g";
     }
     String message = Words.printable(String.valueOf(cause.getMessage()));
     if (cause instanceof InvalidInputException refusal && refusal.remedy().isPresent()) {

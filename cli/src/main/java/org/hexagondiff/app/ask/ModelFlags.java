@@ -115,7 +115,6 @@ public final class ModelFlags {
 
   /** Pairs two networks that fit. They are matched within the first call's time limit. */
   public static Models match(String firstName, Network first, String secondName, Network second) {
-    return new Models(
-        firstName, first, secondName, second, NetworkPair.prepareOnDemand(first, second));
+    return new Models(firstName, first, secondName, second, NetworkPair.prepare(first, second));
   }
 }

@@ -54,7 +54,11 @@ public final class NextStep {
     String purpose =
         switch (outlook.remedy()) {
           case MORE_TIME -> step.moreTime();
-          case SMALLER_REGION -> step.smallerRegion();
+          case SMALLER_REGION ->
+              outlook.estimate().isPresent()
+                  ? step.regionThatFits(outlook.estimate().get().share())
+                  : step.smallerRegion();
+          case MORE_MEMORY -> "give Java a larger heap, with -Xmx in HEXAGONDIFF_OPTS";
           case MEASURE -> step.measure();
           case REAL_ARITHMETIC -> step.realArithmetic();
           case NAME_RUNTIME -> step.nameRuntime();
@@ -76,6 +80,32 @@ public final class NextStep {
       next.set("--timeout", Numbers.nearest(longer.doubleValue(), 3));
     }
     return "search for longer";
+  }
+
+  /** A box that is too large gives way to a shift, and few parameters to less of each. */
+  private String regionThatFits(double share) {
+    double radius = next.nonNegative("--radius").orElse(BigDecimal.ZERO).doubleValue();
+    boolean sized = Arrays.stream(UNSIZED).noneMatch(next::has);
+    if (share == 0 || !sized) {
+      next.remove(UNSIZED);
+      next.remove("--shift", "--scale");
+      next.set("--around", next.text("--around").orElse("SAMPLES"));
+      next.set("--radius", "0");
+      return share == 0
+          ? "ask about the samples alone, which is the largest region that fits"
+          : "ask about samples alone, or a small --shift of them";
+    }
+    if (radius > 0) {
+      next.remove("--radius", "--scale");
+      next.set("--shift", Numbers.nearest(radius, 3));
+    }
+    for (Extent extent : Extent.values()) {
+      double size = next.nonNegative(extent.flag()).orElse(BigDecimal.ZERO).doubleValue();
+      if (size > 0) {
+        next.set(extent.flag(), Numbers.nearest(size * share, 1));
+      }
+    }
+    return "ask about the largest region that is expected to fit";
   }
 
   private String smallerRegion() {

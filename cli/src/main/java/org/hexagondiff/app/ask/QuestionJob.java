@@ -1,5 +1,6 @@
 package org.hexagondiff.app.ask;
 
+import java.time.Duration;
 import java.util.Optional;
 import org.hexagondiff.Options;
 import org.hexagondiff.Progress;
@@ -15,6 +16,9 @@ import org.hexagondiff.app.report.reply.VerdictLine;
 
 /** {@code check} and {@code bound}: one question about a file's region, or about each sample's. */
 final class QuestionJob implements Job {
+  private static final double LEAST_REPORT_SECONDS = 1;
+  private static final double MOST_REPORT_SECONDS = 30;
+
   private final Flags flags;
   private final Question question;
   private final RequestListener listener;
@@ -38,7 +42,7 @@ final class QuestionJob implements Job {
     RegionResult answer = posed.ask(listener.following(request.limited(options, 1)));
     Optional<Advice> advice =
         NextStep.after(flags, question, answer.result(), "the region", listener);
-    return new SearchReply(posed.problem(), answer, advice);
+    return new SearchReply(posed.problem(), answer, advice, forReport(answer.result().seconds()));
   }
 
   private Reply survey(Posed posed, Printer printer) {
@@ -63,6 +67,17 @@ final class QuestionJob implements Job {
       String subject = "the region of sample " + worst.index();
       advice = NextStep.after(flags, question, worst.answer().result(), subject, listener);
     }
-    return new SearchReply(posed.problem(), survey, advice);
+    return new SearchReply(posed.problem(), survey, advice, forReport(survey.seconds()));
+  }
+
+  /** A report's layers get what the search has left of the timeout, within these limits. */
+  private Options forReport(double spent) {
+    double left =
+        flags
+            .nonNegative("--timeout")
+            .map(t -> t.doubleValue() - spent)
+            .orElse(MOST_REPORT_SECONDS);
+    double seconds = Math.max(LEAST_REPORT_SECONDS, Math.min(left, MOST_REPORT_SECONDS));
+    return options.withTimeout(Duration.ofMillis((long) (1000 * seconds)));
   }
 }

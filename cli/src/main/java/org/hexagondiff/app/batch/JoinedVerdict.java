@@ -47,7 +47,8 @@ public record JoinedVerdict(
             + Numbers.seconds(seconds());
     double longest = rows.stream().mapToDouble(ResultRow::seconds).max().orElse(0);
     new ResultText(out, problem)
-        .totals(bound, found(), effort + ", the longest part in " + Numbers.seconds(longest));
+        .totals(
+            bound, false, found(), effort + ", the longest part in " + Numbers.seconds(longest));
     if (verdict == Verdict.UNKNOWN) {
       out.println();
       for (String id : open.subList(0, Math.min(open.size(), MAX_NAMED))) {

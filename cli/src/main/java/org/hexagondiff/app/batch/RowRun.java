@@ -21,6 +21,7 @@ import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowConsistency;
+import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Totals;
 import org.hexagondiff.app.report.Words;
@@ -116,7 +117,7 @@ final class RowRun implements RequestListener, Survey.Listener {
   private Totals survey(Posed posed, Options options) {
     Survey survey = posed.survey(options, this);
     cancelled |= survey.leftOut() > 0;
-    sentences.add(count(survey.tally(), posed.problem().question()));
+    sentences.add(count(survey, posed.problem().question()));
     if (counterexample.isPresent()) {
       sentences.add(
           "sample " + counterexample.get().sample().orElseThrow() + RowConsistency.FIRST_SAMPLE);
@@ -148,10 +149,18 @@ final class RowRun implements RequestListener, Survey.Listener {
     sentences.addAll(RowAdvice.on(instance, result, subject, this));
   }
 
-  private static String count(Tally tally, Question question) {
+  private static String count(Survey survey, Question question) {
+    Tally tally = survey.tally();
     String start = tally.equivalent() + " of " + Numbers.count(tally.total(), "sample", "samples");
     return question instanceof Question.HowFar
         ? start + " within the gap"
-        : start + " proved, " + tally.different() + " different, " + tally.unknown() + " unknown";
+        : start
+            + " "
+            + Claims.settled(survey)
+            + ", "
+            + tally.different()
+            + " different, "
+            + tally.unknown()
+            + " unknown";
   }
 }

@@ -2,6 +2,7 @@ package org.hexagondiff.app.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hexagondiff.Estimate;
 import org.hexagondiff.Outlook;
 
 /**
@@ -31,10 +32,28 @@ public record Advice(Outlook outlook, String subject, String purpose, String com
       String share = Numbers.percent(outlook.provedShare().getAsDouble());
       lines.add(new Line("proved", "at least " + share + " of " + subject));
     }
+    if (outlook.estimate().isPresent()) {
+      lines.add(new Line("a bound needs", needs(outlook.estimate().get())));
+    }
     lines.add(
         new Line(
             "more time", outlook.moreTimeHelps() ? "is likely to help" : "is unlikely to help"));
     lines.add(new Line("try next", purpose));
     return lines;
+  }
+
+  private static String needs(Estimate estimate) {
+    if (estimate.seconds().isPresent()) {
+      return "at least " + Numbers.nearest(estimate.seconds().getAsDouble(), 2) + " s, by estimate";
+    }
+    long heap = Runtime.getRuntime().maxMemory();
+    String has = gigabytes(heap);
+    return estimate.bytes() > heap
+        ? "at least " + gigabytes(estimate.bytes()) + " of heap, by estimate, where Java has " + has
+        : "more heap than the " + has + " that Java has";
+  }
+
+  private static String gigabytes(long bytes) {
+    return Numbers.nearest(Math.scalb((double) bytes, -30), 2) + " GB";
   }
 }

@@ -46,7 +46,10 @@ public final class Claims {
     }
     String claim = claim(question) + (result.partial() ? ", in only a part of the region" : "");
     return switch (result.verdict()) {
-      case EQUIVALENT -> new Answer(Answer.Kind.EQUIVALENT, "proved that " + claim);
+      case EQUIVALENT ->
+          new Answer(
+              Answer.Kind.EQUIVALENT,
+              (result.evaluated() ? "evaluation shows that " : "proved that ") + claim);
       case DIFFERENT ->
           new Answer(
               Answer.Kind.DIFFERENT, finding(question, result.counterexample().orElseThrow()));
@@ -67,9 +70,20 @@ public final class Claims {
     return new Answer(
         kind(question, survey.verdict(), survey.bound()),
         (tally.equivalent() + " of " + Numbers.count(tally.total(), "sample", "samples"))
-            + (" proved, " + tally.different() + " different, " + tally.unknown() + " unknown")
+            + (" "
+                + settled(survey)
+                + ", "
+                + tally.different()
+                + " different, "
+                + tally.unknown()
+                + " unknown")
             + (leftOut > 0 ? " (cancelled before " + leftOut + " of them began)" : "")
             + ("; the property is that " + claim(question)));
+  }
+
+  /** Returns the word for the samples around which the property holds. */
+  public static String settled(Survey survey) {
+    return survey.evaluated().equivalent() > 0 ? "equivalent" : "proved";
   }
 
   /** Returns the first word of an answer. */

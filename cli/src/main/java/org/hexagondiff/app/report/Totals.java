@@ -15,7 +15,9 @@ public record Totals(
     OptionalDouble found,
     long subproblems,
     double seconds,
-    String kernels) {
+    String kernels,
+    boolean evaluated,
+    boolean boundEvaluated) {
   public static Totals of(Result one) {
     return new Totals(
         one.verdict(),
@@ -24,7 +26,9 @@ public record Totals(
         one.found(),
         one.subproblems(),
         one.seconds(),
-        one.kernels());
+        one.kernels(),
+        one.evaluated(),
+        one.evaluated() && one.verdict() != Verdict.DIFFERENT);
   }
 
   public static Totals of(Survey all) {
@@ -35,7 +39,9 @@ public record Totals(
         all.found(),
         all.subproblems(),
         all.seconds(),
-        all.kernels());
+        all.kernels(),
+        all.evaluated().total() > 0,
+        all.evaluated().total() > all.evaluated().different());
   }
 
   /** Says what it took. */

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Options;
 import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
@@ -64,7 +65,8 @@ public final class SplitCommand implements Subcommand {
       new SearchReply(
               written.problem(),
               new RegionResult(Optional.empty(), result, List.of()),
-              Optional.empty())
+              Optional.empty(),
+              Options.defaults())
           .print(terminal.out());
       String cause =
           result.verdict() == Verdict.UNKNOWN

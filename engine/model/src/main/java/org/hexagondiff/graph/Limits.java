@@ -2,7 +2,8 @@ package org.hexagondiff.graph;
 
 /** How much memory each kind of work may take, and up to how many inputs each technique pays. */
 public final class Limits {
-  private static final long HEAP = Runtime.getRuntime().maxMemory();
+  /** All that there is. */
+  public static final long HEAP = Runtime.getRuntime().maxMemory();
 
   /** For reading a model, beyond what its size earns. The other half is for the second model. */
   public static final long READING_BYTES = Math.min(2L << 30, HEAP / 2);

@@ -18,6 +18,16 @@ public record Box(double[] lower, double[] upper, double[] innerLower, double[] 
     return lower.length;
   }
 
+  /** Whether it is one point, as far as doubles can tell. */
+  public boolean isPoint() {
+    for (int i = 0; i < lower.length; i++) {
+      if (upper[i] > Math.nextUp(Math.nextUp(lower[i]))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** A point that is drawn uniformly. */
   public double[] draw(SplittableRandom random) {
     double[] point = new double[size()];

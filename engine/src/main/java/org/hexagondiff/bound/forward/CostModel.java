@@ -32,6 +32,10 @@ public final class CostModel {
   private final double[] fixed;
   private final boolean[] screens;
   private final double allRows;
+
+  /** The same for the stages that the forward pass does not reach. */
+  private final double laterRows;
+
   private final double sweep;
 
   /** The slots that have a symbol however small the region is. */
@@ -67,6 +71,13 @@ public final class CostModel {
       }
     }
     allRows = sum;
+    double later = 0;
+    for (Stage stage : layout.stages.subList(count, layout.stages.size())) {
+      for (int tensor = 1; tensor <= last(stage); tensor++) {
+        later += stage.slots * fields.rowCost(tensor, stage.xInput);
+      }
+    }
+    laterRows = later;
     lasting =
         layout.stages.subList(0, count).stream()
             .filter(stage -> !screens[stage.index])
@@ -100,6 +111,17 @@ public final class CostModel {
   /** The multiplications of one row for each network, at a stage that the forward pass reaches. */
   public double rowCost(Stage stage) {
     return rows[stage.index] / stage.slots;
+  }
+
+  /** A low estimate of the first pass's multiplications, where so many inputs have symbols. */
+  public double leastWork(int inputs) {
+    int covered = stages(inputs);
+    double work = UNSTABLE * laterRows;
+    for (int s = 0; s < rows.length; s++) {
+      // In a small region, next to no neuron adds a symbol of its own.
+      work += s < covered ? perInput[s] * inputs + UNSTABLE * fixed[s] : UNSTABLE * rows[s];
+    }
+    return work;
   }
 
   /** How many stages the forward pass should take, when so many inputs have symbols. */

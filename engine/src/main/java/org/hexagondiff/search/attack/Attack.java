@@ -22,13 +22,18 @@ public final class Attack {
   /** No proof can follow a real violation, so a thin one waits only this many evaluations. */
   private static final int THIN_PATIENCE = 5000;
 
+  /** On a large pair each of those is cut to this, and a violation is judged as it is found. */
+  private static final int LARGE_EFFORT = 6;
+
+  private final EvaluationCost cost;
   private final int polish;
   private final boolean quantised;
   private final Domain domain;
   private final Landscape landscape;
   private final Explorer explorer;
 
-  private @Nullable BooleanSupplier stop;
+  private BooleanSupplier stop = () -> true;
+  private @Nullable Case current;
 
   private int hearings;
   private long nextHearing;
@@ -45,9 +50,10 @@ public final class Attack {
 
     domain = new Domain(first.inputSize());
 
-    landscape = new Landscape(first, second, new Findings(first.outputSize()));
+    cost = EvaluationCost.of(first, second);
+    landscape = new Landscape(first, second, cost, new Findings(first.outputSize()));
     explorer = new Explorer(domain, landscape);
-    polish = landscape.jumps() ? ROUNDED_POLISH : POLISH;
+    polish = cost.isLarge() ? 0 : landscape.jumps() ? ROUNDED_POLISH : POLISH;
   }
 
   /** Whether a network has a quantiser. */
@@ -55,10 +61,17 @@ public final class Attack {
     return quantised;
   }
 
-  /** Turns to a new case, forgetting the last. It evaluates nothing. */
+  /**
+   * Turns to a case, and evaluates nothing. It forgets the last, unless that is the same one with
+   * the same findings.
+   */
+  @SuppressWarnings("ReferenceEquality") // One call hands on the same objects.
   public void begin(Case c, Findings findings, long seed, BooleanSupplier stop) {
     this.stop = stop;
-
+    if (c == current && findings == landscape.findings()) {
+      return;
+    }
+    current = c;
     domain.reset(c.box());
     landscape.reset(c.violation(), findings);
     explorer.reset(seed);
@@ -86,6 +99,31 @@ public final class Attack {
     }
   }
 
+  /** Searches on while a real violation waits for a wider margin, and then has it reported. */
+  public void conclude() {
+    while (thin != null && !isOver()) {
+      search(1);
+    }
+    settle();
+  }
+
+  /** Whether runs may say more of a point than a pass does, as they do past depth or steps. */
+  public boolean gainsByRuns() {
+    return landscape.jumps() || landscape.judge.isDeep();
+  }
+
+  /** Both networks' runs at the case's centre, unless either has none. */
+  public Runs @Nullable [] runCentre() {
+    double[] centre = new double[domain.size()];
+    domain.centre(centre);
+    return landscape.judge.run(landscape.violation(), centre, stop);
+  }
+
+  /** Lets go of the call. */
+  public void rest() {
+    stop = () -> true;
+  }
+
   /**
    * Ends the case. If a violation was seen but not reported, it is improved for a moment, unless
    * told to stop, and then reported if it is real, however thin its margin.
@@ -99,11 +137,15 @@ public final class Attack {
       return;
     }
     landscape.suspect.offer(known.input(), thinMargin);
-    improve(LAST_EFFORT);
+    improve(effort(LAST_EFFORT));
     if (landscape.suspect.value > thinMargin) {
       hear();
     }
-    landscape.findings().report(thin == null ? known : thin);
+    landscape.findings().report(thin == null ? known : thin, false);
+  }
+
+  private int effort(int evaluations) {
+    return cost.isLarge() ? LARGE_EFFORT : evaluations;
   }
 
   private boolean isDecided() {
@@ -111,15 +153,15 @@ public final class Attack {
   }
 
   private boolean isOver() {
-    return stop == null || isDecided() || stop.getAsBoolean();
+    return isDecided() || stop.getAsBoolean();
   }
 
   private void followUp() {
     if (landscape.suspect.isPresent() && landscape.evaluations() >= nextHearing) {
-      improve(hearings == 0 ? polish : POLISH);
+      improve(hearings == 0 ? polish : effort(POLISH));
       hear();
     }
-    if (thin != null && landscape.evaluations() >= thinDeadline) {
+    if (thin != null && (landscape.evaluations() >= thinDeadline || isPointOfLargePair())) {
       settle();
     }
   }
@@ -127,7 +169,7 @@ public final class Attack {
   /** Climbs from the suspect, once the work that found it is done. */
   private void improve(int evaluations) {
     long end = landscape.evaluations() + evaluations;
-    while (landscape.evaluations() < end && !isOver()) {
+    while (landscape.evaluations() < end && !isOver() && !isPointOfLargePair()) {
       if (explorer.isBusy()) {
         explorer.step();
       } else {
@@ -136,20 +178,24 @@ public final class Attack {
     }
   }
 
+  private boolean isPointOfLargePair() {
+    return domain.freeInputs() == 0 && !cost.isSmall();
+  }
+
   /** Judges the suspect. That is costly, so each failure puts the next hearing further off. */
   private void hear() {
     Best suspect = landscape.suspect;
     Judge.Ruling ruling =
         landscape.judge.examine(
-            landscape.violation(), landscape.goal(), domain.around(suspect.point));
+            landscape.violation(), landscape.goal(), domain.around(suspect.point), stop);
     if (ruling != null && ruling.sturdy()) {
-      landscape.findings().report(ruling.sample());
+      landscape.findings().report(ruling.sample(), ruling.evaluated());
     } else if (ruling != null && (thin == null || suspect.value > thinMargin)) {
-      thinDeadline = thin == null ? landscape.evaluations() + THIN_PATIENCE : thinDeadline;
+      thinDeadline = thin == null ? landscape.evaluations() + effort(THIN_PATIENCE) : thinDeadline;
       thin = ruling.sample();
       thinMargin = suspect.value;
     }
     suspect.clear();
-    nextHearing = landscape.evaluations() + (long) POLISH * ++hearings;
+    nextHearing = landscape.evaluations() + (long) effort(POLISH) * ++hearings;
   }
 }

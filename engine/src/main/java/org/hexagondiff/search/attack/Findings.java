@@ -13,6 +13,7 @@ public final class Findings {
   private final AtomicLongArray perOutput;
   private volatile double found = Double.NaN;
   private volatile @Nullable Sample counterexample;
+  private volatile boolean evaluated;
   private double[] input = {};
   private final double[] first;
   private final double[] second;
@@ -80,8 +81,19 @@ public final class Findings {
     }
   }
 
-  synchronized void report(Sample confirmed) {
+  /** Whether the answer rests on {@link Runs}, and so is no proof. */
+  public boolean isEvaluated() {
+    return evaluated;
+  }
+
+  /** Notes that runs give the bound. */
+  public void markEvaluated() {
+    evaluated = true;
+  }
+
+  synchronized void report(Sample confirmed, boolean byRuns) {
     if (counterexample == null) {
+      evaluated = byRuns;
       counterexample = confirmed;
     }
   }

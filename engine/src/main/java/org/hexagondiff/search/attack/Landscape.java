@@ -23,6 +23,7 @@ final class Landscape {
   private AttackGoal goal;
   private Findings findings;
   private double[] values = {};
+  private final double[] visited;
   private double margin;
   private long evaluations;
 
@@ -32,7 +33,7 @@ final class Landscape {
   /** The point with the widest positive margin since this was last cleared. */
   final Best suspect;
 
-  Landscape(Graph firstGraph, Graph secondGraph, Findings findings) {
+  Landscape(Graph firstGraph, Graph secondGraph, EvaluationCost cost, Findings findings) {
     this.firstGraph = firstGraph;
     this.secondGraph = secondGraph;
     first = new Evaluator(firstGraph);
@@ -45,7 +46,8 @@ final class Landscape {
     suspect = new Best(firstGraph.inputSize());
     goal = Criterion.of(violation).attackGoal(firstGraph);
     this.findings = findings;
-    judge = new Judge(firstGraph, secondGraph, first, second);
+    judge = new Judge(firstGraph, secondGraph, cost, first, second);
+    visited = new double[firstGraph.inputSize()];
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing formulas costs as much as preparing one.
@@ -91,6 +93,8 @@ final class Landscape {
   /** Evaluates a point of the domain. The methods below then speak of it. */
   void visit(double[] point) {
     evaluations++;
+    System.arraycopy(point, 0, visited, 0, visited.length);
+    judge.overwrote = false;
     double[] x = first.evaluate(point);
     double[] y = second.evaluate(point);
     double distance = DistanceGoal.distance(violation.metric(), violation.rtol(), x, y);
@@ -134,8 +138,7 @@ final class Landscape {
 
   /** Writes the gradient of the selected condition. */
   void gradient(double softness, double[] gradient) {
-    evaluations++;
-    System.arraycopy(form.input, 0, gradient, 0, gradient.length);
+    startGradient(gradient);
     add(first, violation.reads(firstGraph), form.first, softness, gradient);
     add(second, violation.reads(secondGraph), form.second, softness, gradient);
   }
@@ -144,14 +147,23 @@ final class Landscape {
    * The same for moves that keep the quantised inputs, and so the networks that read only those.
    */
   void gradientWithinCells(double[] gradient) {
-    evaluations++;
-    System.arraycopy(form.input, 0, gradient, 0, gradient.length);
+    startGradient(gradient);
     if (!firstGrid.isPresent()) {
       add(first, violation.reads(firstGraph), form.first, 0, gradient);
     }
     if (!secondGrid.isPresent()) {
       add(second, violation.reads(secondGraph), form.second, 0, gradient);
     }
+  }
+
+  private void startGradient(double[] gradient) {
+    evaluations++;
+    if (judge.overwrote) {
+      judge.overwrote = false;
+      first.evaluate(visited);
+      second.evaluate(visited);
+    }
+    System.arraycopy(form.input, 0, gradient, 0, gradient.length);
   }
 
   InputGrid grid() {

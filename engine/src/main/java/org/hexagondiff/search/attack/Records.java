@@ -7,6 +7,9 @@ final class Records {
   /** Aims beyond this many share their slots, which bounds the memory. */
   private static final int SLOTS = 64;
 
+  /** Large inputs have fewer slots, which hold about this many numbers together. */
+  private static final int NUMBERS = 1 << 21;
+
   private final int inputs;
   private double[] values = {};
   private Best[] slots = {};
@@ -18,7 +21,7 @@ final class Records {
   void reset(int aims) {
     if (values.length != aims) {
       values = new double[aims];
-      slots = new Best[Math.min(aims, SLOTS)];
+      slots = new Best[Math.min(Math.min(aims, SLOTS), 1 + NUMBERS / Math.max(1, inputs))];
       for (int slot = 0; slot < slots.length; slot++) {
         slots[slot] = new Best(inputs);
       }
@@ -33,7 +36,7 @@ final class Records {
     for (int aim = 0; aim < values.length; aim++) {
       if (offered[aim] > values[aim]) {
         values[aim] = offered[aim];
-        slots[aim % SLOTS].offer(point, offered[aim]);
+        slots[aim % slots.length].offer(point, offered[aim]);
       }
     }
   }
@@ -48,6 +51,6 @@ final class Records {
 
   /** The best point of this aim, or of a higher one that shares its slot. */
   Best best(int aim) {
-    return slots[aim % SLOTS];
+    return slots[aim % slots.length];
   }
 }

@@ -24,10 +24,13 @@ public final class InOrder {
   /**
    * The receiver runs on the calling thread. After a cancellation or an interrupt, the tasks that
    * are running still give their results, and those that have not begun are left out.
+   *
+   * @param atOnce how many tasks the heap holds
    */
-  public static <T> void run(int count, Quota quota, Task<T> task, ObjIntConsumer<T> receiver) {
+  public static <T> void run(
+      int count, long atOnce, Quota quota, Task<T> task, ObjIntConsumer<T> receiver) {
     // Most regions need no split, and then a thread for each is quicker than all threads on one.
-    int workers = Math.min(quota.threads(), count);
+    int workers = (int) Math.min(Math.min(quota.threads(), count), atOnce);
     if (workers <= 1) {
       for (int index = 0; index < count && !quota.isCancelled(); index++) {
         receiver.accept(task.run(index, quota.threads()), index);

@@ -30,6 +30,13 @@ public record Quota(
     return new Quota(started, mostNanos, threads, mostJobs, open, bytes, cancelled);
   }
 
+  /** The same quota on at most so many threads, and at least one. */
+  public Quota onAtMost(long most) {
+    return most >= threads
+        ? this
+        : new Quota(started, nanos, (int) Math.max(1, most), jobs, open, bytes, cancelled);
+  }
+
   /**
    * Returns whether to cut the run now. Once jobs begin to close, going on might do all the work.
    */
@@ -43,7 +50,7 @@ public record Quota(
     return elapsed() >= nanos || isCancelled();
   }
 
-  boolean isCancelled() {
+  public boolean isCancelled() {
     return cancelled.getAsBoolean() || Thread.currentThread().isInterrupted();
   }
 

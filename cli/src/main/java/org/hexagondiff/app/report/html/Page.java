@@ -13,6 +13,7 @@ import org.hexagondiff.Arithmetic;
 import org.hexagondiff.Difference;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Norm;
+import org.hexagondiff.Options;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reach;
 import org.hexagondiff.Region;
@@ -161,7 +162,7 @@ public final class Page {
   }
 
   /** Adds the sections on one search. */
-  public void regionResult(Problem problem, RegionResult run) throws IOException {
+  public void regionResult(Problem problem, RegionResult run, Options limits) throws IOException {
     NetworkPair pair = problem.models().pair();
 
     Norm norm = problem.question().norm();
@@ -179,8 +180,9 @@ public final class Page {
           "Difference layer by layer",
           "Into each paired layer: found at "
               + (worst.isPresent() ? "the input below" : "the centre of the first box")
-              + ", and proved without splitting, in real arithmetic.",
-          IntervalTable.of("Layer", pair.layerDifferences(region, input), OptionalDouble.empty()));
+              + ", and proved without splitting, in real arithmetic, as far as time allowed.",
+          IntervalTable.of(
+              "Layer", pair.layerDifferences(region, input, limits), OptionalDouble.empty()));
     }
     section(
         "The bound over time",

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
+import org.hexagondiff.Estimate;
 import org.hexagondiff.InferenceRuntime;
 import org.hexagondiff.Matching;
 import org.hexagondiff.Outlook;
@@ -96,6 +97,7 @@ public final class Json implements AutoCloseable {
     generator.writeNumberField("subproblems", totals.subproblems());
     generator.writeNumberField("seconds", totals.seconds());
     generator.writeStringField("kernels", totals.kernels());
+    generator.writeBooleanField("evaluated", totals.evaluated());
     if (totals.reason().isPresent()) {
       generator.writeStringField("reason", Words.of(totals.reason().get()));
     }
@@ -115,6 +117,14 @@ public final class Json implements AutoCloseable {
     generator.writeBooleanField("more_time_helps", outlook.moreTimeHelps());
     number("proved_share", outlook.provedShare());
     generator.writeStringField("overflowing", outlook.overflowing().orElse(null));
+    if (outlook.estimate().isPresent()) {
+      Estimate estimate = outlook.estimate().get();
+      generator.writeObjectFieldStart("estimate");
+      number("seconds", estimate.seconds());
+      generator.writeNumberField("bytes", estimate.bytes());
+      generator.writeNumberField("share", estimate.share());
+      generator.writeEndObject();
+    }
     generator.writeEndObject();
   }
 

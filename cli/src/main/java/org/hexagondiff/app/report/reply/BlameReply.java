@@ -50,7 +50,8 @@ public record BlameReply(Problem problem, Blame blame) implements Reply {
   public void print(PrintStream out) {
     ResultText text = new ResultText(out, problem);
     text.headline(answer(), notes());
-    text.totals(blame.total().bound(), blame.total().found(), Totals.of(blame.total()).effort());
+    Totals all = Totals.of(blame.total());
+    text.totals(all.bound(), all.boundEvaluated(), all.found(), all.effort());
     if (blame.culprits().isEmpty()) {
       return;
     }

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
+import org.hexagondiff.Options;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reason;
 import org.hexagondiff.RegionResult;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The reply of {@code check} and {@code bound}: about one region, or all the samples' together. */
 public final class SearchReply implements Reply {
   private final Problem problem;
+  private final Options report;
   private final Answer answer;
   private final Totals totals;
   private final List<String> notes;
@@ -38,8 +40,9 @@ public final class SearchReply implements Reply {
   /** The only search, or that of the worst sample if any began. */
   private final @Nullable RegionResult shown;
 
-  /** The advice says what to do next, if the question is open. */
-  public SearchReply(Problem problem, RegionResult only, Optional<Advice> advice) {
+  /** The advice says what to do next, if the question is open. The options limit the report. */
+  public SearchReply(Problem problem, RegionResult only, Optional<Advice> advice, Options report) {
+    this.report = report;
     this.problem = problem;
     this.advice = advice;
     answer = Claims.answer(problem.question(), only.result());
@@ -49,7 +52,8 @@ public final class SearchReply implements Reply {
     shown = only;
   }
 
-  public SearchReply(Problem problem, Survey survey, Optional<Advice> advice) {
+  public SearchReply(Problem problem, Survey survey, Optional<Advice> advice, Options report) {
+    this.report = report;
     this.problem = problem;
     this.advice = advice;
     this.survey = survey;
@@ -73,7 +77,7 @@ public final class SearchReply implements Reply {
   public void print(PrintStream out) {
     ResultText text = new ResultText(out, problem);
     text.headline(answer, notes);
-    text.totals(totals.bound(), totals.found(), totals.effort());
+    text.totals(totals.bound(), totals.boundEvaluated(), totals.found(), totals.effort());
     if (totals.verdict() == Verdict.DIFFERENT) {
       String whose = survey == null ? "" : " for sample " + survey.worst().orElseThrow().index();
       text.counterexample(whose, result().counterexample().orElseThrow());
@@ -121,7 +125,7 @@ public final class SearchReply implements Reply {
                   page.worstSample(worst.index(), Claims.answer(problem.question(), result())));
     }
     if (shown != null) {
-      page.regionResult(problem, shown);
+      page.regionResult(problem, shown, report);
     }
     return page.html();
   }

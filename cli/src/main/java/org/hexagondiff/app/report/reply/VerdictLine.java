@@ -27,7 +27,8 @@ public record VerdictLine(int sample, Question question, Result result) implemen
     Answer answer = Claims.answer(question, result);
     String remark =
         switch (result.verdict()) {
-          case EQUIVALENT -> result.vacuous() ? "the premise is never met" : "";
+          case EQUIVALENT ->
+              result.vacuous() ? "the premise is never met" : result.evaluated() ? "evaluated" : "";
           case DIFFERENT -> answer.statement();
           case UNKNOWN -> result.reason().orElseThrow().description();
         };

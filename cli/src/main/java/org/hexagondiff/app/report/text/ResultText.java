@@ -55,10 +55,11 @@ public final class ResultText {
   }
 
   /** Prints the interval of the difference, and what it took. */
-  public void totals(OptionalDouble bound, OptionalDouble found, String effort) {
+  public void totals(OptionalDouble bound, boolean evaluated, OptionalDouble found, String effort) {
     String norm = Claims.measure(problem.question());
+    String basis = evaluated ? "evaluated" : "proven";
     new TextTable(2)
-        .row("proven bound" + norm, Numbers.up(bound))
+        .row(basis + " bound" + norm, Numbers.up(bound))
         .row("largest difference found" + norm, Numbers.down(found))
         .row("arithmetic", Words.of(problem.arithmetic()))
         .row("search", effort)

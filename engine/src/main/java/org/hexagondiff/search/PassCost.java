@@ -1,0 +1,106 @@
+package org.hexagondiff.search;
+
+import java.util.BitSet;
+import java.util.List;
+import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.query.Box;
+import org.hexagondiff.search.schedule.Quota;
+
+/**
+ * About what bounding a region needs. The figures err on the low side, so that nothing is refused
+ * which would have fitted.
+ *
+ * @param seconds NaN if memory ruled it out before this was known
+ * @param share how much of the region's diagonal would fit, as a region of one parameter; 0 if only
+ *     a single input does
+ */
+public record PassCost(double seconds, long bytes, double share) {
+  /** A thread's multiplications in a second, on a fast core. */
+  private static final double SPEED = 1e10;
+
+  /** A neuron's range, the maps to its strip, and its values and gradient in the attack. */
+  private static final int NEURON_BYTES = 64;
+
+  /** A stage's gbounds and dbounds, for each neuron of a twin. */
+  private static final int STAGE_BYTES = 170;
+
+  /** A pass reads its weights as doubles, and the model keeps them as they were stored. */
+  private static final int WEIGHT_BYTES = 12;
+
+  /** A region that is offered in place of another leaves this factor of the time to spare. */
+  private static final double SPARE = 6;
+
+  /** The weights of some layers, which all threads share. */
+  static long sharedBytes(List<Node> nodes) {
+    long weights = 0;
+    for (Node node : nodes) {
+      weights += node.layer() instanceof Layer.Affine affine ? affine.weights().length : 0;
+    }
+    return WEIGHT_BYTES * weights;
+  }
+
+  /** The working memory of each thread that bounds some layers. */
+  static long threadBytes(List<Node> nodes) {
+    long bytes = 0;
+    for (Node node : nodes) {
+      boolean staged = node.layer() instanceof Layer.Nonlinear;
+      bytes += (long) node.layer().size() * (NEURON_BYTES + (staged ? STAGE_BYTES : 0));
+    }
+    return bytes;
+  }
+
+  static long bytes(List<Node> nodes) {
+    return sharedBytes(nodes) + threadBytes(nodes);
+  }
+
+  /** Where the heap is too small for a pass over any region. */
+  static PassCost ofMemory(GraphPair graphs) {
+    return new PassCost(Double.NaN, bytes(graphs.first.nodes()) + bytes(graphs.second.nodes()), 0);
+  }
+
+  /** The seconds of the first pass over a box with so many free inputs. */
+  static double passSeconds(Target target, int inputs, Quota quota) {
+    return target.plan.leastWork(inputs) / (SPEED * cores(quota));
+  }
+
+  /**
+   * The seconds of a tight bound along a box's diagonal. Halving ends when few kinks are left in
+   * each piece, which takes about one evaluation for each ReLU that changes sides on the way.
+   */
+  static double diagonalSeconds(Target target, Box box, Quota quota) {
+    Evaluator network = new Evaluator(target.first);
+    BitSet changed = signs(target.first, network, box.lower());
+    changed.xor(signs(target.first, network, box.upper()));
+    return changed.cardinality() * target.attacks.cost.terms() / (SPEED * cores(quota));
+  }
+
+  private static BitSet signs(Graph graph, Evaluator network, double[] point) {
+    network.evaluate(point);
+    BitSet positive = new BitSet();
+    int next = 0;
+    for (Node node : graph.nodes()) {
+      if (node.layer() instanceof Layer.Nonlinear layer
+          && layer.activation() instanceof Rectifier) {
+        for (double value : network.values(layer.input())) {
+          positive.set(next++, value > 0);
+        }
+      }
+    }
+    return positive;
+  }
+
+  private static int cores(Quota quota) {
+    return Math.min(quota.threads(), Runtime.getRuntime().availableProcessors());
+  }
+
+  /** Where a region takes so many seconds, and its diagonal so many, which the quota lacks. */
+  static PassCost ofTime(Target target, Quota quota, double seconds, double diagonal) {
+    double allowed = quota.nanos() / 1e9 / SPARE;
+    double share = passSeconds(target, 1, quota) > allowed ? 0 : Math.min(1, allowed / diagonal);
+    return new PassCost(seconds, bytes(target.pair.nodes()), share);
+  }
+}

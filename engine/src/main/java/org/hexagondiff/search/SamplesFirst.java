@@ -1,0 +1,58 @@
+package org.hexagondiff.search;
+
+import java.util.List;
+import org.hexagondiff.query.Case;
+import org.hexagondiff.search.Outcome.Ending;
+import org.hexagondiff.search.attack.Attack;
+import org.hexagondiff.search.attack.EvaluationCost;
+import org.hexagondiff.search.attack.Findings;
+import org.hexagondiff.search.schedule.Quota;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evaluates each box's centre, which is the sample, and climbs from it. That needs no matching, so
+ * a plain violation waits for nothing. A small pair gets its first bound sooner, and skips this.
+ */
+final class SamplesFirst implements Strategy {
+  @Override
+  public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {
+    long only = request.techniques().onlyEvaluations();
+    EvaluationCost cost = graphs.attacks.cost;
+    if (only == 0 && (cost.isSmall() || !request.techniques().attack())) {
+      return null;
+    }
+    Quota quota = request.quota();
+    List<Case> cases = request.cases();
+    Attack attack = graphs.attacks.borrow();
+    Outcome shared = null;
+    for (int k = 0; k < cases.size() && shared == null && !findings.isRefuted(); k++) {
+      // However short the time, the first sample gives a difference found.
+      if (k == 0 ? quota.isCancelled() : quota.isOver()) {
+        break;
+      }
+      Piece root = Piece.whole(k, cases.get(k));
+      attack.begin(root.sought(), findings, 0, quota);
+      if (only > 0) {
+        attack.search(only);
+        attack.settle();
+        continue;
+      }
+      attack.probe(root.centre());
+      request.report(0, cases.size(), Double.POSITIVE_INFINITY, findings.found());
+      // Networks that agree in every bit may be one graph, which no climb would tell.
+      if (k == 0 && findings.found() == 0 && !findings.isRefuted()) {
+        shared = new SharedStructure().attempt(graphs, request, findings);
+      }
+      if (cost.climbsFirst() && shared == null && !root.sought().box().isPoint()) {
+        attack.search(AttackSchedule.OPENING);
+      }
+      attack.conclude();
+    }
+    graphs.attacks.giveBack(attack);
+    if (!findings.isRefuted() && only == 0) {
+      return shared;
+    }
+    Ending ending = findings.isRefuted() ? Ending.REFUTED : Ending.PRECISION;
+    return Outcome.unsearched(ending, request, Double.POSITIVE_INFINITY, findings);
+  }
+}
