@@ -90,7 +90,7 @@ public final class LoadOptions {
    * @throws InvalidInputException if the file is unreadable or ambiguous
    */
   public LoadOptions withFixed(String name, Path file) {
-    return withFixed(name, Samples.reading(file, () -> SampleFiles.fixed(file)));
+    return withFixed(name, Samples.reading(file, () -> SampleFiles.fixed(name, file)));
   }
 
   private LoadOptions withFixed(String name, Choices.Fixed array) {

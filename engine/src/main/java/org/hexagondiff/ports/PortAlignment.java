@@ -26,8 +26,14 @@ public final class PortAlignment {
   public static Model of(Model first, Model second) {
     List<ModelPort> inputs = InputAlignment.of(first, second);
     List<ModelPort> outputs = matched(first.compared(), second.compared());
-    requireSame("inputs", first.graph().inputSize(), second.graph().inputSize(), first.free(), inputs);
-    requireSame("outputs", first.graph().outputSize(), second.graph().outputSize(), first.compared(), outputs);
+    requireSame(
+        "inputs", first.graph().inputSize(), second.graph().inputSize(), first.free(), inputs);
+    requireSame(
+        "outputs",
+        first.graph().outputSize(),
+        second.graph().outputSize(),
+        first.compared(),
+        outputs);
     if (inputs.equals(second.free()) && outputs.equals(second.compared())) {
       return second;
     }
@@ -41,10 +47,12 @@ public final class PortAlignment {
     return new Model(move.apply(second.graph()), inputs, all, head);
   }
 
-  private static void requireSame(String what, int first, int second, List<ModelPort> ours, List<ModelPort> theirs) {
+  private static void requireSame(
+      String what, int first, int second, List<ModelPort> ours, List<ModelPort> theirs) {
     if (first != second) {
       throw new Refusal(
-          ("the first network has " + first + " " + what + ", but the second has " + second) + (": " + InputAlignment.text(ours) + " against " + InputAlignment.text(theirs)));
+          ("the first network has " + first + " " + what + ", but the second has " + second)
+              + (": " + InputAlignment.text(ours) + " against " + InputAlignment.text(theirs)));
     }
   }
 

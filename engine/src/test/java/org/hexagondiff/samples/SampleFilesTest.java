@@ -203,6 +203,12 @@ class SampleFilesTest {
   }
 
   @Test
+  void aFixedInputsColumnsGoByTheirNumbers() throws IOException {
+    Path file = Files.writeString(folder.resolve("g.csv"), "g_1,g_10,g_2\n0.5,1.5,2.5\n");
+    assertEquals(List.of(0.5, 2.5, 1.5), SampleFiles.fixed("g", file).values());
+  }
+
+  @Test
   void aRangeWithAUnitAfterItsNameKeepsItsPlace() throws IOException {
     Path file = Files.writeString(folder.resolve("r.csv"), "name,low,high\nb (m),1,2\na (s),3,4");
     assertThrows(
@@ -214,7 +220,7 @@ class SampleFilesTest {
     Path file = npy("|u1", "False", "2,", "0102");
     Files.write(file, Files.readAllBytes(npy("|i1", "False", "2, 2", "030405ff")), APPEND);
     assertArrayEquals(new double[] {5, -1}, read(file, 2).get(2));
-    assertThrows(Refusal.class, () -> SampleFiles.fixed(file));
+    assertThrows(Refusal.class, () -> SampleFiles.fixed("x", file));
     refused(Files.write(file, new byte[] {7}, APPEND), "after array 2", 2);
 
     Path saved = npy("|u1", "False", "2,", "0102");

@@ -90,7 +90,7 @@ public final class SampleFiles {
   }
 
   /** Reads the one array of a .npy or CSV file. A line or a column of a table is flat. */
-  public static Choices.Fixed fixed(Path file) throws IOException {
+  public static Choices.Fixed fixed(String input, Path file) throws IOException {
     if (endsWith(file, ".npz")) {
       throw new Refusal("an .npz archive; save one array with numpy.save");
     }
@@ -103,6 +103,7 @@ public final class SampleFiles {
         new Table(
             0, List.of(), RoundingMode.HALF_EVEN, note -> notes.add(file + ": " + note + "."));
     NumberArray array = table.read(file);
+    array = table.byColumnNames(array, input);
     String doubt = array.shape().get(0) > 1 ? table.doubt() : null;
     return Choices.Fixed.of(
         array.values(),

@@ -125,6 +125,15 @@ final class Table {
     return names.ordered(column, rowNames);
   }
 
+  /** Returns the values with their columns in order, if the header numbers them after an input. */
+  NumberArray byColumnNames(NumberArray values, String input) {
+    if (header.isEmpty()) {
+      return values;
+    }
+    ModelPort row = new ModelPort(input, "", List.of(kept.size()), ModelPort.Use.FREE, List.of());
+    return new InputNames(List.of(row)).ordered(values, kept.stream().map(header::get).toList());
+  }
+
   /** Returns why the number of rows cannot be relied on, or null if it can. */
   @Nullable String doubt() {
     return first != null && header.isEmpty() && CellText.countFrom(0, first.cells())
