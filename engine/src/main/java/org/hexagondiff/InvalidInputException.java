@@ -1,6 +1,7 @@
 package org.hexagondiff;
 
 import java.util.Optional;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,15 @@ public final class InvalidInputException extends IllegalArgumentException {
     } else {
       remedy = cause instanceof InvalidInputException invalid ? invalid.remedy : null;
     }
+  }
+
+  /**
+   * Why a model was not read. What else fills the heap cannot be known beforehand, so running out
+   * of it counts as a refusal: all that was read is garbage by now.
+   */
+  static InvalidInputException unreadable(String name, Throwable failure) {
+    Throwable refusal = failure instanceof OutOfMemoryError ? Limits.heapTooSmall() : failure;
+    return new InvalidInputException(name + ": " + refusal.getMessage(), refusal);
   }
 
   /** {@return the setting with which to do what the end of the message advises, if there is one} */

@@ -60,8 +60,8 @@ public final class ModelSource {
   private <T> T naming(Supplier<T> reading) {
     try {
       return reading.get();
-    } catch (Refusal refusal) {
-      throw new InvalidInputException(name + ": " + refusal.getMessage(), refusal);
+    } catch (Refusal | OutOfMemoryError failure) {
+      throw InvalidInputException.unreadable(name, failure);
     }
   }
 }

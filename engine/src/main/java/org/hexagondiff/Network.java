@@ -1,5 +1,6 @@
 package org.hexagondiff;
 
+import java.util.concurrent.atomic.AtomicReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,9 @@ public final class Network {
   final Graph graph;
   final Choices choices;
   final BatchAxes batchAxes;
+
+  /** The evaluator of the last call. A call that overlaps another makes its own. */
+  private final AtomicReference<@Nullable Evaluator> idle = new AtomicReference<>();
 
   Network(Model model) {
     this(model, LoadOptions.defaults(), null);
@@ -97,8 +101,8 @@ public final class Network {
   private static Network load(String name, Function<Choices, Model> reader, LoadOptions options) {
     try {
       return new Network(reader.apply(options.choices), options, reader);
-    } catch (Refusal refusal) {
-      throw new InvalidInputException(name + ": " + refusal.getMessage(), refusal);
+    } catch (Refusal | OutOfMemoryError failure) {
+      throw InvalidInputException.unreadable(name, failure);
     }
   }
 
@@ -221,7 +225,11 @@ public final class Network {
       throw new InvalidInputException(
           "the network has " + inputSize() + " inputs, but " + input.length + " were given");
     }
-    return new Evaluator(graph).evaluate(input).clone();
+    Evaluator spare = idle.getAndSet(null);
+    Evaluator evaluator = spare == null ? new Evaluator(graph) : spare;
+    double[] output = evaluator.evaluate(input).clone();
+    idle.set(evaluator);
+    return output;
   }
 
   /**

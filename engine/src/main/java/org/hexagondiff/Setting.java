@@ -17,5 +17,7 @@ public enum Setting {
   /** {@link Property#withClassAxis} */
   CLASS_AXIS,
   /** {@link Neighbourhood#withClip} */
-  CLIP
+  CLIP,
+  /** The JVM's largest heap, which is set when it starts */
+  HEAP
 }

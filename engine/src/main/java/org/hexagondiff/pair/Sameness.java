@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Records are compared by hand, because their generated methods are slow to start.
  */
 public final class Sameness {
-  private static final int HASHED_NUMBERS = 16;
-
   /** Activations this near can be twins, such as a GELU and its spelling in float16. */
   private static final double NEAR = 1e-3;
 
@@ -52,7 +50,7 @@ public final class Sameness {
         && Arrays.equals(operands, that.operands)
         && sameShape(node.layer(), that.node.layer())
         && sameActivation(parts.activation(), that.parts.activation())
-        && Arrays.equals(parts.weights(), that.parts.weights())
+        && parts.numbers().equals(that.parts.numbers())
         && Arrays.equals(parts.bias(), that.parts.bias());
   }
 
@@ -62,11 +60,7 @@ public final class Sameness {
     for (int[] part : parts.wiring()) {
       hash = 31 * hash + (part.length > 0 ? part[0] : 0);
     }
-    double[] weights = parts.weights();
-    for (int i = 0; i < weights.length; i += 1 + weights.length / HASHED_NUMBERS) {
-      hash = 31 * hash + Double.hashCode(weights[i]);
-    }
-    return hash;
+    return 31 * hash + parts.numbers().hashCode();
   }
 
   /**

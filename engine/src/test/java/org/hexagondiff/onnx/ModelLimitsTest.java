@@ -52,8 +52,11 @@ class ModelLimitsTest {
     try (RandomAccessFile file = new RandomAccessFile(sparse.toFile(), "rw")) {
       file.setLength(ModelLimits.BYTES + 1L);
     }
-    causes.put(sparse, "the file is larger than 256 MiB");
-    causes.put(bomb(), "the unpacked file is larger than 256 MiB");
+    causes.put(sparse, "the file is larger than 2 GiB");
+    causes.put(bomb(), "does not fit in a heap of");
+    causes.put(
+        oneField("claim.onnx.gz", Integer.MAX_VALUE), "the unpacked file is larger than 2 GiB");
+    causes.put(oneField("heavy.onnx", 1 << 30), "does not fit in a heap of");
     causes.put(graphOfEmpty(Wire.Graph.NODE_FIELD_NUMBER), "more than 50000 nodes");
     causes.put(graphOfEmpty(Wire.Graph.INITIALIZER_FIELD_NUMBER), "more than 1048576 fields");
     causes.put(saved(new Sketch(13, 1 << 20, 1 << 20).then("Relu")), "elements, the limit");
@@ -115,6 +118,25 @@ class ModelLimitsTest {
     try (OutputStream out = Files.newOutputStream(file)) {
       for (int i = 0; i < 100; i++) {
         member.writeTo(out);
+      }
+    }
+    return file;
+  }
+
+  /** The start of a field of this length, which only a file that is not packed goes on with. */
+  private Path oneField(String name, int length) throws IOException {
+    Path file = folder.resolve(name);
+    boolean packed = name.endsWith(".gz");
+    try (OutputStream plain = Files.newOutputStream(file);
+        OutputStream out = packed ? new GZIPOutputStream(plain) : plain) {
+      CodedOutputStream fields = CodedOutputStream.newInstance(out);
+      fields.writeTag(99, WireFormat.WIRETYPE_LENGTH_DELIMITED);
+      fields.writeUInt32NoTag(length);
+      fields.flush();
+    }
+    if (!packed) {
+      try (RandomAccessFile longer = new RandomAccessFile(file.toFile(), "rw")) {
+        longer.setLength(longer.length() + length);
       }
     }
     return file;

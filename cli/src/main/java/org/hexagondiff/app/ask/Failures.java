@@ -26,12 +26,14 @@ public final class Failures {
     if (cause instanceof OutOfMemoryError) {
       return "out of memory with a heap of "
           + (Runtime.getRuntime().maxMemory() >> 20)
-          + " MB: give Java a larger one, such as HEXAGONDIFF_OPTS=-Xmx"
-          + Math.max(1, Runtime.getRuntime().maxMemory() >> 28)
-          + "g";
+          + " MB: give Java a larger one, such as "
+          + largerHeap();
     }
     String message = Words.printable(String.valueOf(cause.getMessage()));
     if (cause instanceof InvalidInputException refusal && refusal.remedy().isPresent()) {
+      if (refusal.remedy().get() == Setting.HEAP) {
+        return message + " with " + largerHeap();
+      }
       Option option = option(refusal.remedy().get());
       return message + " with " + (python ? option.title + "=" : usage(option));
     }
@@ -42,6 +44,10 @@ public final class Failures {
       return message;
     }
     return "internal error: " + Words.printable(cause.toString());
+  }
+
+  private static String largerHeap() {
+    return "HEXAGONDIFF_OPTS=-Xmx" + Math.max(1, Runtime.getRuntime().maxMemory() >> 28) + "g";
   }
 
   /** A setting has its option's name. */

@@ -100,6 +100,7 @@ final class ExternalData {
       if (seen.add(data)) {
         budget.grant(ModelLimits.MEMORY_PER_BYTE * Math.min(channel.size(), ModelLimits.BYTES));
       }
+      ModelLimits.requireRoom(total);
       budget.spend(bytes);
       ByteBuffer buffer = ByteBuffer.allocate((int) bytes);
       while (buffer.hasRemaining()) {

@@ -59,6 +59,9 @@ final class FieldCounter {
       if (packed && (long) in.getTotalBytesRead() + length > ModelLimits.BYTES) {
         throw ModelLimits.tooLarge("the unpacked file");
       }
+      if (packed) {
+        ModelLimits.requireRoom((long) in.getTotalBytesRead() + length);
+      }
       add(holdsLongs(message, field) ? Math.max(1, length) : 1);
       Message inner = inner(message, field);
       if (inner == null) {

@@ -2,7 +2,9 @@ package org.hexagondiff.onnx;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.UnsafeByteOperations;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,12 +36,23 @@ final class ModelFile {
       if (Files.size(file) == 0) {
         throw new Refusal("the file is empty");
       }
+      int length;
       try (InputStream in = open(file)) {
-        budget.grant(ModelLimits.MEMORY_PER_BYTE * FieldCounter.check(in, isPacked(file)));
+        length = FieldCounter.check(in, isPacked(file));
       }
-      try (InputStream in = open(file)) {
-        return Wire.Model.parseFrom(CodedInputStream.newInstance(in, BUFFER));
+      ModelLimits.requireRoom(length);
+      budget.grant(ModelLimits.MEMORY_PER_BYTE * length);
+      byte[] bytes = new byte[length];
+      try (DataInputStream in = new DataInputStream(open(file))) {
+        // In pieces, since a channel reads through a native buffer as large as the request.
+        for (int at = 0; at < length; at += Math.min(BUFFER, length - at)) {
+          in.readFully(bytes, at, Math.min(BUFFER, length - at));
+        }
       }
+      // The tensors stay where they are in these bytes, which nobody else has.
+      CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes).newCodedInput();
+      in.enableAliasing(true);
+      return Wire.Model.parseFrom(in);
     } catch (NoSuchFileException e) {
       throw new Refusal("no such file", e);
     } catch (AccessDeniedException e) {
@@ -57,6 +70,7 @@ final class ModelFile {
     if (bytes.length > ModelLimits.BYTES) {
       throw ModelLimits.tooLarge("the model");
     }
+    ModelLimits.requireRoom(bytes.length);
     try {
       budget.grant(
           ModelLimits.MEMORY_PER_BYTE * FieldCounter.check(new ByteArrayInputStream(bytes), false));

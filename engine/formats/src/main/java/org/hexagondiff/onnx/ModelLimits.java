@@ -1,11 +1,12 @@
 package org.hexagondiff.onnx;
 
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Refusal;
 
 /** How large a model file may be. */
 final class ModelLimits {
-  /** For the file once unpacked, and again for its external data. */
-  static final int BYTES = 256 << 20;
+  /** For the file once unpacked, and again for its external data: protobuf's own limit. */
+  static final int BYTES = Integer.MAX_VALUE - 8;
 
   static final int NODES = 50_000;
 
@@ -28,6 +29,13 @@ final class ModelLimits {
   }
 
   static Refusal tooLarge(String what) {
-    return new Refusal(what + " is larger than " + (BYTES >> 20) + " MiB, the limit");
+    return new Refusal(what + " is larger than 2 GiB, the limit");
+  }
+
+  /** While a model is read its weights are held twice: as stored, and as its layers order them. */
+  static void requireRoom(long storedBytes) {
+    if (2 * storedBytes > Limits.MODEL_BYTES) {
+      throw Limits.heapTooSmall();
+    }
   }
 }

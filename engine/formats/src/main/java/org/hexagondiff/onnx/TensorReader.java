@@ -2,8 +2,11 @@ package org.hexagondiff.onnx;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import org.hexagondiff.graph.MemoryBudget;
+import org.hexagondiff.graph.Numbers;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.tensor.Constant;
@@ -74,14 +77,14 @@ final class TensorReader {
       for (int a = 0; a < shape.length; a++) {
         shape[a] = Shapes.dimension(tensor.getDims(a));
       }
-      return new Constant(type, shape, values(tensor, type, Shapes.size(shape)));
+      return new Constant(type, shape, values(tensor, type, Shapes.size(shape)), 0, "", 0);
     } catch (Refusal refusal) {
       String name = tensor.getName().isEmpty() ? "" : " " + Names.quoted(tensor.getName());
       throw new Refusal("the tensor" + name + ": " + refusal.getMessage(), refusal);
     }
   }
 
-  private double[] values(Wire.Tensor tensor, ElementType type, int size) {
+  private Numbers values(Wire.Tensor tensor, ElementType type, int size) {
     long bytes = ((long) size * type.bits() + 7) / 8;
     if (tensor.getLocation() == EXTERNAL) {
       return raw(external.read(tensor.getExternalList(), bytes), type, size);
@@ -99,48 +102,74 @@ final class TensorReader {
           default -> tensor.getIntsCount();
         };
     requireCount(stored, type.bits() < Byte.SIZE ? bytes : size, " values");
-    double[] values = budget.doubles(size);
-    for (int i = 0; i < size; i++) {
-      values[i] =
-          requireNumber(
-              switch (type) {
-                case FLOAT32 -> tensor.getFloats(i);
-                case FLOAT64 -> tensor.getDoubles(i);
-                case INT64 -> (double) tensor.getLongs(i);
-                case UINT32, UINT64 -> whole(type, tensor.getUnsigned(i));
-                case INT4, UINT4, FLOAT4E2M1 -> narrow(type, tensor.getInts(i / 2) >> (i % 2 * 4));
-                case INT2, UINT2 -> narrow(type, tensor.getInts(i / 4) >> (i % 4 * 2));
-                default -> narrow(type, tensor.getInts(i));
-              });
-    }
-    return values;
+    return decoded(
+        type,
+        size,
+        new IntToDoubleFunction() {
+          @Override
+          public double applyAsDouble(int i) {
+            return switch (type) {
+              case FLOAT32 -> tensor.getFloats(i);
+              case FLOAT64 -> tensor.getDoubles(i);
+              case INT64 -> (double) tensor.getLongs(i);
+              case UINT32, UINT64 -> whole(type, tensor.getUnsigned(i));
+              case INT4, UINT4, FLOAT4E2M1 -> narrow(type, tensor.getInts(i / 2) >> (i % 2 * 4));
+              case INT2, UINT2 -> narrow(type, tensor.getInts(i / 4) >> (i % 4 * 2));
+              default -> narrow(type, tensor.getInts(i));
+            };
+          }
+        });
   }
 
-  private double[] raw(ByteBuffer buffer, ElementType type, int size) {
+  private Numbers raw(ByteBuffer buffer, ElementType type, int size) {
     ByteBuffer bytes = buffer.slice().order(ByteOrder.LITTLE_ENDIAN);
-    double[] values = budget.doubles(size);
+    if (type == ElementType.FLOAT32 && size >= Numbers.MANY) {
+      Numbers view = Numbers.of(bytes.asFloatBuffer());
+      requireNumber(view.largest());
+      return view;
+    }
     if (type == ElementType.FLOAT32) {
       // One bulk copy: reading singly from a buffer is slow until it is compiled.
       float[] floats = new float[size];
       bytes.asFloatBuffer().get(floats);
+      double[] values = budget.doubles(size);
       for (int i = 0; i < size; i++) {
         values[i] = requireNumber(floats[i]);
       }
-      return values;
+      return Numbers.of(values);
     }
+    return decoded(
+        type,
+        size,
+        new IntToDoubleFunction() {
+          @Override
+          public double applyAsDouble(int i) {
+            return switch (type.bits()) {
+              case 2 -> narrow(type, bytes.get(i / 4) >> (i % 4 * 2));
+              case 4 -> narrow(type, bytes.get(i / 2) >> (i % 2 * 4));
+              case 8 -> narrow(type, bytes.get());
+              case 16 -> narrow(type, bytes.getShort());
+              case 32 -> narrow(type, bytes.getInt());
+              default -> type.isFloating() ? bytes.getDouble() : whole(type, bytes.getLong());
+            };
+          }
+        });
+  }
+
+  /** Asks for each element in turn. Many of a floating type that floats hold are kept as such. */
+  private Numbers decoded(ElementType type, int size, IntToDoubleFunction element) {
+    if (size >= Numbers.MANY && type.isFloating() && type != ElementType.FLOAT64) {
+      float[] floats = budget.floats(size);
+      for (int i = 0; i < size; i++) {
+        floats[i] = (float) requireNumber(element.applyAsDouble(i));
+      }
+      return Numbers.of(FloatBuffer.wrap(floats));
+    }
+    double[] values = budget.doubles(size);
     for (int i = 0; i < size; i++) {
-      values[i] =
-          requireNumber(
-              switch (type.bits()) {
-                case 2 -> narrow(type, bytes.get(i / 4) >> (i % 4 * 2));
-                case 4 -> narrow(type, bytes.get(i / 2) >> (i % 2 * 4));
-                case 8 -> narrow(type, bytes.get());
-                case 16 -> narrow(type, bytes.getShort());
-                case 32 -> narrow(type, bytes.getInt());
-                default -> type.isFloating() ? bytes.getDouble() : whole(type, bytes.getLong());
-              });
+      values[i] = requireNumber(element.applyAsDouble(i));
     }
-    return values;
+    return Numbers.of(values);
   }
 
   /** The value in the low bits. */

@@ -65,6 +65,6 @@ final class Compaction {
         return layer;
       }
     }
-    return affine.with(affine.weights(), bias);
+    return affine.with(affine.numbers(), bias);
   }
 }

@@ -57,7 +57,7 @@ final class ConstantFolding implements Layer.Visitor<FoldedConstant> {
     how.with(node.derivation()).with(new int[] {layer.size()});
     LayerParts parts = LayerParts.of(layer);
     Arrays.stream(parts.wiring()).forEach(how::with);
-    parts.numbers().forEach(how::with);
+    how.with(parts.weights()).with(parts.bias());
     for (int input : layer.inputs()) {
       how.with(done.containsKey(input) ? read(input).derivation() : "");
     }

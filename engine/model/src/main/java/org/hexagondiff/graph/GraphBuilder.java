@@ -201,12 +201,13 @@ public final class GraphBuilder {
   }
 
   /** Adds a layer with its {@link Node#derivation}. */
+  @SuppressWarnings("ReferenceEquality") // A layer that does not fold is returned as it is.
   public int add(String name, Layer layer, String derivation) {
     // The checks below scan the input, so they are paid for even where nothing is allocated.
     budget.spend(layer instanceof Layer.Unary reader ? size(reader.input()) / Byte.SIZE : 0);
     Selection before = layer instanceof Layer.Unary unary ? selections.get(unary.input()) : null;
     Layer folded = before == null ? layer : before.foldedInto(layer, budget);
-    if (before != null && !folded.equals(layer)) {
+    if (before != null && folded != layer) {
       return add(name, folded, Derivation.moved(derivation, "columns", before.sources));
     }
     if (!(layer instanceof Layer.Sparse sparse)) {
@@ -346,7 +347,7 @@ public final class GraphBuilder {
     Graph graph = Compaction.of(nodes, output, scores);
     for (Node node : graph.nodes()) {
       if (node.layer() instanceof Layer.Sparse sparse
-          && Arrays.stream(sparse.bias()).anyMatch(Double::isInfinite)) {
+          && Double.isInfinite(Numbers.of(sparse.bias()).largest())) {
         throw new Refusal(
             "node '" + node.name() + "' has an infinite constant that no maximum or softmax drops");
       }
@@ -365,10 +366,13 @@ public final class GraphBuilder {
       throw new Refusal("the network has more than " + MAX_NEURONS + " neurons, the limit");
     }
     budget.spend(LAYER_BYTES);
-    List<double[]> numbers = LayerParts.of(layer).numbers();
+    LayerParts parts = LayerParts.of(layer);
+    requireFinite(parts.numbers());
     // An infinite shift is a mask, which may yet be dropped.
-    requireFinite(layer instanceof Layer.Sparse sparse ? List.of(sparse.weights()) : numbers);
-    boolean weighted = selection == null && !numbers.isEmpty();
+    if (!(layer instanceof Layer.Sparse)) {
+      requireFinite(Numbers.of(parts.bias()));
+    }
+    boolean weighted = selection == null && parts.numbers().length() + parts.bias().length > 0;
     nodes.add(
         weighted
             ? new Node(node.name(), layer, node.derivation(), node.shape(), stored, drift)
@@ -379,13 +383,10 @@ public final class GraphBuilder {
     return nodes.size() - 1;
   }
 
-  private static void requireFinite(List<double[]> arrays) {
-    for (double[] values : arrays) {
-      for (double value : values) {
-        if (!Double.isFinite(value)) {
-          throw new Refusal("a weight is " + (Double.isNaN(value) ? "NaN" : "infinite"));
-        }
-      }
+  private static void requireFinite(Numbers numbers) {
+    double largest = numbers.largest();
+    if (!Double.isFinite(largest)) {
+      throw new Refusal("a weight is " + (Double.isNaN(largest) ? "NaN" : "infinite"));
     }
   }
 }

@@ -78,13 +78,22 @@ public sealed interface Layer {
    */
   sealed interface Affine extends Unary {
     /** If it {@link #mixes}, weight {@code k} belongs with bias {@code k % bias().length}. */
-    double[] weights();
+    Numbers numbers();
+
+    /** The same as doubles, which on a large layer costs a copy. */
+    default double[] weights() {
+      return numbers().doubles();
+    }
 
     /** One for each run of {@code size() / bias().length} neurons. */
     double[] bias();
 
     /** The same map with other numbers. */
-    Affine with(double[] weights, double[] bias);
+    Affine with(Numbers weights, double[] bias);
+
+    default Affine with(double[] weights, double[] bias) {
+      return with(Numbers.of(weights), bias);
+    }
 
     /** Layers of one kind and size have equal wirings if and only if they have the same field. */
     int[][] wiring();
@@ -156,14 +165,22 @@ public sealed interface Layer {
   }
 
   /** {@code out[j] = bias[j] + sum in[i] * weights[i * size + j]}. */
-  record Dense(int input, double[] weights, double[] bias) implements Affine {
+  record Dense(int input, Numbers numbers, double[] bias) implements Affine {
+    public Dense {
+      numbers.detach();
+    }
+
+    public Dense(int input, double[] weights, double[] bias) {
+      this(input, Numbers.of(weights), bias);
+    }
+
     @Override
     public int size() {
       return bias.length;
     }
 
     public int inputSize() {
-      return weights.length / bias.length;
+      return numbers.length() / bias.length;
     }
 
     @Override
@@ -173,11 +190,11 @@ public sealed interface Layer {
 
     @Override
     public long terms() {
-      return weights.length;
+      return numbers.length();
     }
 
     @Override
-    public Affine with(double[] weights, double[] bias) {
+    public Affine with(Numbers weights, double[] bias) {
       return new Dense(input, weights, bias);
     }
 
@@ -189,14 +206,14 @@ public sealed interface Layer {
     @Override
     public void list(int neuron, Terms into) {
       into.begin(bias[neuron]);
-      for (int i = 0, k = neuron; k < weights.length; i++, k += bias.length) {
-        into.add(i, weights[k]);
+      for (int i = 0, k = neuron; k < numbers.length(); i++, k += bias.length) {
+        into.add(i, numbers.at(k));
       }
     }
 
     @Override
     public Layer rewired(int[] renamed) {
-      return new Dense(renamed[input], weights, bias);
+      return new Dense(renamed[input], numbers, bias);
     }
 
     @Override
@@ -209,7 +226,15 @@ public sealed interface Layer {
    * A convolution with one bias per output channel. The weights go by tap, row by row, then by
    * input channel within a group, then by output channel.
    */
-  record Convolution(int input, Window window, double[] weights, double[] bias) implements Affine {
+  record Convolution(int input, Window window, Numbers numbers, double[] bias) implements Affine {
+    public Convolution {
+      numbers.detach();
+    }
+
+    public Convolution(int input, Window window, double[] weights, double[] bias) {
+      this(input, window, Numbers.of(weights), bias);
+    }
+
     @Override
     public int size() {
       return window.outputChannels() * window.outputPositions();
@@ -222,7 +247,7 @@ public sealed interface Layer {
 
     @Override
     public long terms() {
-      return (long) weights.length * window.outputPositions();
+      return (long) numbers.length() * window.outputPositions();
     }
 
     @Override
@@ -235,7 +260,7 @@ public sealed interface Layer {
     }
 
     @Override
-    public Affine with(double[] weights, double[] bias) {
+    public Affine with(Numbers weights, double[] bias) {
       return new Convolution(input, window, weights, bias);
     }
 
@@ -253,13 +278,13 @@ public sealed interface Layer {
       int origin = patch.origin(channel / window.outputsPerGroup());
       into.begin(bias[channel]);
       for (int k = 0; k < patch.count; k++) {
-        into.add(origin + patch.offsets[k], weights[patch.entries[k] * bias.length + channel]);
+        into.add(origin + patch.offsets[k], numbers.at(patch.entries[k] * bias.length + channel));
       }
     }
 
     @Override
     public Layer rewired(int[] renamed) {
-      return new Convolution(renamed[input], window, weights, bias);
+      return new Convolution(renamed[input], window, numbers, bias);
     }
 
     @Override
@@ -277,6 +302,11 @@ public sealed interface Layer {
     @Override
     public int size() {
       return bias.length;
+    }
+
+    @Override
+    public Numbers numbers() {
+      return Numbers.of(weights);
     }
 
     /** The most terms that a neuron has. */
@@ -299,8 +329,8 @@ public sealed interface Layer {
     }
 
     @Override
-    public Affine with(double[] weights, double[] bias) {
-      return new Sparse(input, starts, columns, weights, bias);
+    public Affine with(Numbers weights, double[] bias) {
+      return new Sparse(input, starts, columns, weights.doubles(), bias);
     }
 
     @Override

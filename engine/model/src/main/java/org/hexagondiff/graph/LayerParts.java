@@ -1,6 +1,5 @@
 package org.hexagondiff.graph;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Compared by hand.
 public record LayerParts(
     int[][] wiring,
-    double[] weights,
+    Numbers numbers,
     double[] bias,
     @Nullable Activation activation,
     boolean commutes,
@@ -32,6 +31,7 @@ public record LayerParts(
   }
 
   private static final double[] NONE = {};
+  private static final Numbers NO_WEIGHTS = Numbers.of(NONE);
 
   private static final Layer.Visitor<LayerParts> CASES = new Cases();
 
@@ -39,9 +39,9 @@ public record LayerParts(
     return layer.accept(CASES);
   }
 
-  /** The arrays of numbers that the layer takes from the model. */
-  List<double[]> numbers() {
-    return weights.length + bias.length == 0 ? List.of() : List.of(weights, bias);
+  /** Its {@link #numbers} as doubles, which on a large layer costs a copy. */
+  public double[] weights() {
+    return numbers.doubles();
   }
 
   public boolean needsTwin() {
@@ -50,7 +50,7 @@ public record LayerParts(
 
   private static final class Cases implements Layer.Visitor<LayerParts> {
     private static LayerParts bare(Role role, boolean commutes, int[]... wiring) {
-      return new LayerParts(wiring, NONE, NONE, null, commutes, role);
+      return new LayerParts(wiring, NO_WEIGHTS, NONE, null, commutes, role);
     }
 
     @Override
@@ -61,7 +61,7 @@ public record LayerParts(
     @Override
     public LayerParts affine(Layer.Affine layer) {
       Role role = layer.mixes() ? Role.MIXING : Role.LINEAR;
-      return new LayerParts(layer.wiring(), layer.weights(), layer.bias(), null, false, role);
+      return new LayerParts(layer.wiring(), layer.numbers(), layer.bias(), null, false, role);
     }
 
     @Override
@@ -71,7 +71,8 @@ public record LayerParts(
 
     @Override
     public LayerParts nonlinear(Layer.Nonlinear layer) {
-      return new LayerParts(new int[0][], NONE, NONE, layer.activation(), false, Role.ELEMENTWISE);
+      return new LayerParts(
+          new int[0][], NO_WEIGHTS, NONE, layer.activation(), false, Role.ELEMENTWISE);
     }
 
     @Override
@@ -79,7 +80,7 @@ public record LayerParts(
       RoundingRule rule = layer.rule();
       int[][] wiring =
           rule == null ? new int[0][] : new int[][] {rule.identity().chars().toArray()};
-      return new LayerParts(wiring, layer.steps(), NONE, null, false, Role.ROUNDING);
+      return new LayerParts(wiring, Numbers.of(layer.steps()), NONE, null, false, Role.ROUNDING);
     }
 
     @Override

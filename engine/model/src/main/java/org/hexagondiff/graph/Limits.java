@@ -8,6 +8,9 @@ public final class Limits {
   /** For reading a model, beyond what its size earns. The other half is for the second model. */
   public static final long READING_BYTES = Math.min(2L << 30, HEAP / 2);
 
+  /** For what reading one model holds at once. Its first copy is dropped before a second's. */
+  public static final long MODEL_BYTES = HEAP / 8 * 5;
+
   /** For the open subproblems of one call. Past this it goes depth first, which needs no more. */
   public static final long OPEN_BYTES = Math.min(1L << 30, HEAP / 4);
 
@@ -40,6 +43,12 @@ public final class Limits {
   public static final int FEW_TO_CUT = 32;
 
   private Limits() {}
+
+  public static Refusal heapTooSmall() {
+    return new Refusal(
+        "the model does not fit in a heap of " + (HEAP >> 20) + " MiB; ask for a larger one",
+        Refusal.Needs.HEAP);
+  }
 
   /**
    * A core's share of half the heap. But a small heap on many cores is meant for few threads, so a

@@ -51,6 +51,10 @@ public final class MemoryBudget {
     return array;
   }
 
+  public float[] floats(long length) {
+    return new float[afford(length, Float.BYTES)];
+  }
+
   public int[] ints(long length) {
     return new int[afford(length, Integer.BYTES)];
   }

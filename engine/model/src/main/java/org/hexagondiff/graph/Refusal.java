@@ -14,7 +14,8 @@ public final class Refusal extends RuntimeException {
     EPSILON,
     TOP_1,
     SCORES,
-    CLASS_AXIS
+    CLASS_AXIS,
+    HEAP
   }
 
   private final @Nullable Needs needs;

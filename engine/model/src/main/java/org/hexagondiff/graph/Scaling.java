@@ -10,6 +10,9 @@ public record Scaling(GraphBuilder graph, String name) {
   /** From this size on, a number for each neuron costs more than a sparse layer is worth. */
   private static final int IMAGE_NEURONS = 1 << 16;
 
+  /** The same in a network whose input is that large, which has dozens of such tensors. */
+  private static final int INNER_IMAGE_NEURONS = 1 << 12;
+
   /** Adds {@code out[j] = scales[j] * in[j] + shifts[j]}; an array of one serves every neuron. */
   public int affine(int input, double[] scales, double[] shifts, String derivation) {
     int size = graph.size(input);
@@ -36,7 +39,8 @@ public record Scaling(GraphBuilder graph, String name) {
 
   /** Whether a tensor is so large that {@link #channelwise} should add these shifts to it. */
   public boolean isImage(int tensor, double[] shifts) {
-    return graph.size(tensor) >= IMAGE_NEURONS
+    boolean large = graph.size(GraphBuilder.INPUT) >= IMAGE_NEURONS;
+    return graph.size(tensor) >= (large ? INNER_IMAGE_NEURONS : IMAGE_NEURONS)
         && !graph.isMasked(tensor)
         && GraphBuilder.isModerate(shifts);
   }

@@ -165,12 +165,7 @@ final class Selection {
 
   private Layer into(Layer.Dense reader, MemoryBudget budget) {
     int size = reader.size();
-    double[] weights = budget.doubles((long) inputSize * size);
-    for (int i = 0; i < sources.length; i++) {
-      if (sources[i] >= 0) {
-        System.arraycopy(reader.weights(), i * size, weights, sources[i] * size, size);
-      }
-    }
+    Numbers weights = reader.numbers().spreadRows(budget, size, sources, inputSize);
     return new Layer.Dense(input, weights, reader.bias());
   }
 
@@ -209,7 +204,7 @@ final class Selection {
             window.groups(),
             narrowed(window.rows(), innerHeight, top),
             narrowed(window.columns(), innerWidth, left));
-    return new Layer.Convolution(input, padded, reader.weights(), reader.bias());
+    return new Layer.Convolution(input, padded, reader.numbers(), reader.bias());
   }
 
   private static Window.Axis narrowed(Window.Axis axis, int input, int border) {

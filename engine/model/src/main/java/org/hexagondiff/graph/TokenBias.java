@@ -28,7 +28,7 @@ record TokenBias(GraphBuilder graph) {
         return -1;
       }
     }
-    Layer biased = new Layer.Convolution(layer.input(), layer.window(), layer.weights(), bias);
+    Layer biased = new Layer.Convolution(layer.input(), layer.window(), layer.numbers(), bias);
     int tensor = graph.addAs(source.joined(biased, "", graph.stored(), graph.drift()), biased, "");
     return graph.select(source.name(), tensor, shift.columns());
   }

@@ -117,7 +117,7 @@ public final class Convolutions {
     int[] output = Kernel.outputShape(image.shape(), window);
     Constant shifts = bias.broadcast(node.budget, new int[] {window.outputChannels()});
     Computed x = node.real(image);
-    Layer layer = new Layer.Convolution(x.tensor(), window, weights.values(), shifts.values());
+    Layer layer = new Layer.Convolution(x.tensor(), window, weights.numbers(), shifts.values());
     return x.next(node.graph.add(node.name, layer, Constant.derivation(weights, shifts)))
         .reshaped(output);
   }

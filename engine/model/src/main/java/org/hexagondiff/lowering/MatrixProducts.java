@@ -76,7 +76,7 @@ public final class MatrixProducts {
     String derivation = Constant.derivation(weights, shifts);
     if (rows == 1) {
       Computed x = node.real(matrix);
-      Layer dense = new Layer.Dense(x.tensor(), weights.values(), shifts.values());
+      Layer dense = new Layer.Dense(x.tensor(), weights.numbers(), shifts.values());
       return x.next(node.graph.add(node.name, dense, derivation)).reshaped(1, columns);
     }
     // Rows that share their weights are the positions of a one-by-one convolution.
@@ -84,7 +84,7 @@ public final class MatrixProducts {
     Window window =
         new Window(inner, columns, 1, Window.Axis.pointwise(1), Window.Axis.pointwise(rows));
     Shapes.dimension((long) rows * columns);
-    Layer layer = new Layer.Convolution(x.tensor(), window, weights.values(), shifts.values());
+    Layer layer = new Layer.Convolution(x.tensor(), window, weights.numbers(), shifts.values());
     Computed y = x.next(node.graph.add(node.name, layer, derivation));
     return node.transposed(y.reshaped(columns, rows), 1, 0);
   }

@@ -11,7 +11,7 @@ import org.hexagondiff.tensor.Value;
 /** Pools over one or two spatial axes. */
 public final class Pooling {
   /** From so many taps in all, listing them costs more memory than the model's other layers. */
-  private static final long MANY_TAPS = 1 << 22;
+  private static final long MANY_TAPS = 1 << 20;
 
   private Pooling() {}
 

@@ -1,9 +1,9 @@
 package org.hexagondiff.tensor;
 
-import java.util.Arrays;
 import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.FoldedConstant;
 import org.hexagondiff.graph.MemoryBudget;
+import org.hexagondiff.graph.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,13 +15,28 @@ import org.jspecify.annotations.Nullable;
  *     each; 0 if it gets the very same
  */
 public record Constant(
-    ElementType type, int[] shape, double[] values, int roundings, String derivation, double drift)
+    ElementType type, int[] shape, Numbers numbers, int roundings, String derivation, double drift)
     implements Value {
   /** The drift of one rounding to float32, with room for that of the drifts themselves. */
   public static final double ONE_ROUNDING = 0x1.0001p-24;
 
   public Constant(ElementType type, int[] shape, double[] values) {
     this(type, shape, values, 0, "", 0);
+  }
+
+  public Constant(
+      ElementType type,
+      int[] shape,
+      double[] values,
+      int roundings,
+      String derivation,
+      double drift) {
+    this(type, shape, Numbers.of(values), roundings, derivation, drift);
+  }
+
+  /** Its numbers as doubles, which for a large tensor costs a copy. */
+  public double[] values() {
+    return numbers.doubles();
   }
 
   /** A tensor that the graph computed from constants; null if it is too inexact for a weight. */
@@ -59,20 +74,23 @@ public record Constant(
 
   /** The same values with at least this drift. */
   public Constant drifting(double least) {
-    return least <= drift ? this : new Constant(type, shape, values, roundings, derivation, least);
+    return least <= drift ? this : new Constant(type, shape, numbers, roundings, derivation, least);
   }
 
   /** The weights that divide by these values. */
   public Constant reciprocals(MemoryBudget budget) {
     Constant r = Folding.DIVIDE.apply(budget, scalar(1), this);
     return isExact() && fitsFloat32() && !r.isExact()
-        ? new Constant(r.type, r.shape, r.values, r.roundings, Derivation.RECIPROCALS, r.drift)
+        ? new Constant(r.type, r.shape, r.numbers, r.roundings, Derivation.RECIPROCALS, r.drift)
         : r;
   }
 
   /** Whether every value is a float32 number. */
   public boolean fitsFloat32() {
-    for (double value : values) {
+    if (numbers.areFloats()) {
+      return true;
+    }
+    for (double value : values()) {
       if ((float) value != value) {
         return false;
       }
@@ -107,31 +125,40 @@ public record Constant(
 
   /** Whether this is one exact number, equal to {@code value}. */
   public boolean is(double value) {
-    return isExact() && values.length == 1 && values[0] == value;
+    return isExact() && numbers.length() == 1 && at(0) == value;
   }
 
   @Override
   public Constant reshaped(int... newShape) {
-    return new Constant(type, newShape, values, roundings, derivation, drift);
+    return new Constant(type, newShape, numbers, roundings, derivation, drift);
   }
 
   public Constant typed(ElementType newType) {
-    return new Constant(newType, shape, values, roundings, derivation, drift);
+    return new Constant(newType, shape, numbers, roundings, derivation, drift);
   }
 
   /** Returns {@code values[sources[j]]}, or zero where the source is negative. */
   public Constant selected(MemoryBudget budget, int[] newShape, int[] sources) {
     double[] moved = budget.doubles(sources.length);
     for (int j = 0; j < moved.length; j++) {
-      moved[j] = sources[j] < 0 ? 0 : values[sources[j]];
+      moved[j] = sources[j] < 0 ? 0 : numbers.at(sources[j]);
     }
     String how = isExact() ? "" : Derivation.moved(derivation, "select", sources);
     return new Constant(type, newShape, moved, roundings, how, drift);
   }
 
+  /** The same with its two or three axes in reverse order, if it is exact and kept as floats. */
+  public Constant reversed(MemoryBudget budget) {
+    int outer = shape[0];
+    int inner = shape[rank() - 1];
+    int[] to = Shapes.with(Shapes.with(shape, 0, inner), rank() - 1, outer);
+    Numbers moved = numbers.reversed(budget, outer, rank() == 3 ? shape[1] : 1, inner);
+    return new Constant(type, to, moved, 0, "", drift);
+  }
+
   public Constant broadcast(MemoryBudget budget, int[] to) {
     Shapes.requireBroadcast(shape, to);
-    return values.length == Shapes.size(to)
+    return numbers.length() == Shapes.size(to)
         ? reshaped(to)
         : selected(budget, to, Indexing.broadcast(budget, shape, to));
   }
@@ -139,12 +166,12 @@ public record Constant(
   /** Returns a value for each element of a shape, or a single one that serves them all. */
   public Constant spread(MemoryBudget budget, int[] over) {
     Shapes.requireBroadcast(shape, over);
-    return values.length == 1 ? this : broadcast(budget, over);
+    return numbers.length() == 1 ? this : broadcast(budget, over);
   }
 
   /** Reads an array that {@link #spread} made. */
   public double at(int index) {
-    return values[values.length == 1 ? 0 : index];
+    return numbers.at(numbers.length() == 1 ? 0 : index);
   }
 
   /** The derivation of a layer that holds these weights and this bias. */
@@ -159,16 +186,21 @@ public record Constant(
 
   /** Whether there are values, and all are equal. */
   public boolean isUniform() {
-    return values.length > 0 && Arrays.stream(values).allMatch(value -> value == values[0]);
+    for (int i = 1; i < numbers.length(); i++) {
+      if (at(i) != at(0)) {
+        return false;
+      }
+    }
+    return numbers.length() > 0;
   }
 
   /** The derivation of a formula of two constants. */
   public static String derivation(String formula, Constant a, Constant b) {
     return new Derivation(formula)
         .with(a.derivation)
-        .with(a.values)
+        .with(a.values())
         .with(b.derivation)
-        .with(b.values)
+        .with(b.values())
         .finish();
   }
 }
