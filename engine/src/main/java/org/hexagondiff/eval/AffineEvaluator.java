@@ -49,6 +49,31 @@ abstract class AffineEvaluator implements LayerEvaluator {
             error + Roundoff.times(weightError, magnitude), terms.count + Layer.WEIGHT_ROUNDINGS);
   }
 
+  /**
+   * How far a sum of so many terms and a bias may be off, in any order, as a share of the sum of
+   * their sizes.
+   */
+  final double errorShare(int count) {
+    return weightError + (count + 2) * 0x1p-52;
+  }
+
+  /** The part of that error that is due to the bias, and to products that underflow. */
+  static double errorFloor(double share, double bias) {
+    return share * Math.abs(bias) + Double.MIN_NORMAL;
+  }
+
+  /** Covers the rounding of errors that are sums of so many terms, and marks each overflow. */
+  static Enclosure widened(Enclosure out, int count) {
+    double factor = Roundoff.widen(1, count + Layer.WEIGHT_ROUNDINGS);
+    double[] values = out.values();
+    double[] errors = out.errors();
+    for (int j = 0; j < errors.length; j++) {
+      // Zero times an infinity is NaN.
+      errors[j] = errors[j] * factor + 0 * (2 * (Math.abs(values[j]) + errors[j]));
+    }
+    return out;
+  }
+
   @Override
   public final Drift drift(double[][] values, Drift[] drifts) {
     if (Double.isNaN(gain)) {
@@ -56,7 +81,7 @@ abstract class AffineEvaluator implements LayerEvaluator {
     }
     Drift in = drifts[input];
     double reach = Roundoff.widen(Roundoff.times(gain, in.size()) + largestBias, longest);
-    double own = Roundoff.times(weightError + (longest + 2) * 0x1p-52, reach);
+    double own = Roundoff.times(errorShare(longest), reach);
     return new Drift(reach, Roundoff.widen(Roundoff.times(gain, in.error()) + own, longest));
   }
 

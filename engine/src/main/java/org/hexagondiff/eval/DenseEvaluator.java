@@ -1,5 +1,6 @@
 package org.hexagondiff.eval;
 
+import java.util.BitSet;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.simd.Width;
@@ -29,7 +30,7 @@ final class DenseEvaluator extends AffineEvaluator {
 
   @Override
   public void imitate(double[][] values, Float32Run run, double[] out) {
-    float[] sums = run.sums(layer, rows, scratch, gather(values[input], out.length), 0, out.length);
+    float[] sums = run.sums(layer, rows, scratch, gather(values[input], out.length));
     for (int j = 0; j < out.length; j++) {
       out[j] = sums[j];
     }
@@ -44,6 +45,11 @@ final class DenseEvaluator extends AffineEvaluator {
       count += Elementwise.countIfNonZero(in[i]);
     }
     return count;
+  }
+
+  @Override
+  public void recall(BitSet tensors) {
+    tensors.set(input);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.hexagondiff.eval;
 
+import java.util.Arrays;
 /** Real numbers, each within its error of its value. An error of zero means that it is exact. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Enclosure(double[] values, double[] errors) {
@@ -10,6 +11,13 @@ public record Enclosure(double[] values, double[] errors) {
   /** Exactly these numbers, which are not copied. */
   public static Enclosure exactly(double[] values) {
     return new Enclosure(values, new double[values.length]);
+  }
+
+  /** The same values, with nothing known of their errors. */
+  Enclosure withoutLimits() {
+    double[] unknown = new double[values.length];
+    Arrays.fill(unknown, Double.NaN);
+    return new Enclosure(values, unknown);
   }
 
   public int size() {

@@ -1,16 +1,20 @@
 package org.hexagondiff.eval;
 
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.CancellationException;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.BitSet;
 import org.hexagondiff.graph.Graph;
-import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.Node;
+import org.hexagondiff.kernel.Kernels;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes a graph at one point: its values and gradients in doubles, an enclosure of its real
  * values, or what a float32 runtime might give. Each thread needs its own. It owns the values and
  * gradients that it returns and overwrites them in the next call, so a warm call allocates nothing.
+ *
+ * <p>Of a large graph it keeps only the tensors that have been of use so far: at first the output
+ * and the logits, then those that a gradient needs, and all once any other is asked for.
  */
 public final class Evaluator {
   /** How many float32 runtimes are imitated. */
@@ -18,6 +22,14 @@ public final class Evaluator {
 
   /** The spread of a few float32 runs understates that of all runtimes. */
   private static final double CAUTION = 4;
+
+  /** Up to so many neurons, all are kept from the start. */
+  private static final long FEW_NEURONS = 1 << 19;
+
+  /** From so many terms on, following each rounding takes too long, and a call is worth stopping. */
+  private static final long MANY_TERMS = 1 << 24;
+
+  private static final int DOUBLES = -1;
 
   /** The input has none. */
   private final LayerEvaluator[] layers;
@@ -27,11 +39,24 @@ public final class Evaluator {
 
   private final Graph graph;
   private final int output;
-  private final double[][] values;
-  private final double[] ceilings;
+  private final long terms;
+  private final Buffers buffers;
+  private final BitSet kept = new BitSet();
+  private final BitSet inPlace = new BitSet();
+
+  /** Made at first need, as are the gradients. */
+  private double[][] values = {};
+
   private double[][] gradients = {};
-  private boolean[] inner = {};
-  private boolean[] whole = {};
+
+  /** The tensors whose gradients the present call has begun. */
+  private final BitSet reached = new BitSet();
+
+  private @Nullable Float32Steps float32;
+  private @Nullable BooleanSupplier stop;
+
+  /** The float32 run that gave the values, or {@link #DOUBLES}. */
+  private int lastRun = DOUBLES;
 
   public Evaluator(Graph graph) {
     this(graph, 0);
@@ -46,29 +71,98 @@ public final class Evaluator {
     this.graph = graph;
     this.start = start;
     output = graph.output();
-    ceilings = new double[graph.nodes().size()];
-    Arrays.setAll(ceilings, t -> graph.nodes().get(t).ceiling().size());
+    buffers = new Buffers(graph);
     layers = new LayerEvaluator[graph.nodes().size()];
-    values = new double[layers.length][];
-    values[0] = new double[graph.inputSize()];
+    Scratch scratch = new Scratch();
+    long neurons = 0;
+    long work = 0;
     for (int t = 1; t < layers.length; t++) {
-      layers[t] = LayerEvaluators.of(graph, t);
-      values[t] = new double[graph.layer(t).size()];
+      layers[t] = LayerEvaluators.of(graph, t, scratch);
+      inPlace.set(t, layers[t].worksInPlace());
+      neurons += graph.layer(t).size();
+      work += graph.layer(t).terms();
+    }
+    terms = work;
+    kept.set(0, neurons <= FEW_NEURONS ? layers.length : start + 1);
+    kept.set(output);
+    kept.set(graph.logits());
+    Kernels.prepareToEvaluate(terms);
+  }
+
+  /**
+   * From now on a call on a large graph asks before each layer whether to stop, and if so throws a
+   * {@link CancellationException}. The values are then of no use until the next evaluation.
+   */
+  public void stopWhen(BooleanSupplier stopped) {
+    stop = terms >= MANY_TERMS ? stopped : null;
+  }
+
+  private void poll() {
+    if (stop != null && stop.getAsBoolean()) {
+      throw new CancellationException();
     }
   }
 
   /** Runs the graph in doubles, with no bound on their rounding, and returns its output. */
   public double[] evaluate(double[] input) {
-    System.arraycopy(input, 0, values[start], 0, values[start].length);
-    for (int t = start + 1; t < layers.length; t++) {
-      layers[t].forward(values, values[t]);
-    }
+    lastRun = DOUBLES;
+    run(input, DOUBLES, layers.length - 1, arrays());
     return values[output];
   }
 
   /** A tensor's values at the input last evaluated. */
   public double[] values(int tensor) {
-    return values[tensor];
+    if (!kept.get(tensor)) {
+      BitSet all = new BitSet();
+      all.set(0, layers.length);
+      keep(all);
+    }
+    return arrays()[tensor];
+  }
+
+  private double[][] arrays() {
+    if (values.length == 0) {
+      values = buffers.assign(new double[layers.length][], kept, inPlace);
+    }
+    return values;
+  }
+
+  /** Keeps more tensors from now on, and computes them at the last input if there was one. */
+  public void keep(BitSet tensors) {
+    BitSet more = (BitSet) tensors.clone();
+    more.andNot(kept);
+    if (more.isEmpty() || values.length == 0) {
+      kept.or(more);
+      return;
+    }
+    double[][] staying = new double[layers.length][];
+    for (int t = kept.nextSetBit(0); t >= 0; t = kept.nextSetBit(t + 1)) {
+      staying[t] = values[t];
+    }
+    kept.or(more);
+    values = buffers.assign(staying, kept, inPlace);
+    run(values[start], lastRun, layers.length - 1, values);
+  }
+
+  /** Computes the tensors up to the last, in doubles or as a float32 run. */
+  private void run(double[] input, int number, int last, double[][] tensors) {
+    System.arraycopy(input, 0, tensors[start], 0, tensors[start].length);
+    if (number == DOUBLES) {
+      for (int t = start + 1; t <= last; t++) {
+        poll();
+        layers[t].forward(tensors, tensors[t]);
+      }
+      return;
+    }
+    if (float32 == null) {
+      float32 = new Float32Steps(graph);
+    }
+    Float32Run run = new Float32Run(number);
+    Elementwise.narrow(tensors[start]);
+    for (int t = start + 1; t <= last; t++) {
+      poll();
+      float32.take(t, layers[t], run, tensors);
+    }
   }
 
   /**
@@ -81,16 +175,41 @@ public final class Evaluator {
    */
   public double[] gradient(int tensor, double[] form, double softness) {
     if (gradients.length == 0) {
-      gradients = tensors();
+      BitSet recalled = new BitSet();
+      for (int t = start + 1; t < layers.length; t++) {
+        layers[t].recall(recalled);
+      }
+      keep(recalled);
+      gradients = buffers.assign(new double[layers.length][], only(start), new BitSet());
     }
-    for (int t = 0; t < tensor; t++) {
-      Arrays.fill(gradients[t], 0);
-    }
+    double[][] at = arrays();
+    reached.clear();
+    begin(start);
+    reached.set(tensor);
     System.arraycopy(form, 0, gradients[tensor], 0, gradients[tensor].length);
-    for (int t = tensor; t > start; t--) {
-      layers[t].backward(values, gradients[t], gradients, softness);
+    for (int t = tensor; t > start; t = reached.previousSetBit(t - 1)) {
+      for (int input : buffers.reads[t]) {
+        begin(input);
+      }
+      poll();
+      layers[t].backward(at, gradients[t], gradients, softness);
     }
     return gradients[start];
+  }
+
+  private void begin(int tensor) {
+    if (!reached.get(tensor)) {
+      reached.set(tensor);
+      Arrays.fill(gradients[tensor], 0);
+    }
+  }
+
+  /** The given tensors and one more. */
+  private BitSet only(int tensor) {
+    BitSet tensors = new BitSet();
+    tensors.set(0, start + 1);
+    tensors.set(tensor);
+    return tensors;
   }
 
   /**
@@ -98,22 +217,45 @@ public final class Evaluator {
    * value stays exact, and a tie at a quantiser or between two classes can be decided. Whatever
    * depends on an overflow, or on a function outside its domain, is not finite. Nor is any later
    * tensor once one passes its ceiling.
+   *
+   * <p>A large graph with no steps is charged the most that its sums could round.
    */
   public Enclosure[] enclose(Enclosure input) {
+    BitSet all = new BitSet();
+    all.set(start, layers.length);
+    return enclose(input, all);
+  }
+
+  /** The same for one tensor, with no memory for the others. */
+  public Enclosure enclose(Enclosure input, int tensor) {
+    return enclose(input, only(tensor))[tensor];
+  }
+
+  @SuppressWarnings("NullAway") // A tensor is dropped only after its last reader.
+  private Enclosure[] enclose(Enclosure input, BitSet wanted) {
+    boolean quickly = terms >= MANY_TERMS && !jumps();
     Enclosure[] tensors = new Enclosure[layers.length];
+    Enclosure[] results = new Enclosure[layers.length];
     tensors[start] = input;
-    for (int t = start + 1; t < tensors.length; t++) {
-      tensors[t] = layers[t].encloseAll(tensors, values[t].length);
-    }
     boolean fits = true;
-    for (int t = start; t < tensors.length; t++) {
-      fits &= ceilings[t] == Double.POSITIVE_INFINITY || isWithin(tensors[t], ceilings[t]);
-      if (!fits) {
-        tensors[t] = new Enclosure(tensors[t].values(), new double[tensors[t].size()]);
-        Arrays.fill(tensors[t].errors(), Double.NaN);
+    for (int t = start; t < wanted.length(); t++) {
+      int size = graph.layer(t).size();
+      if (t > start) {
+        poll();
+        tensors[t] = quickly ? layers[t].encloseQuickly(tensors, size) : layers[t].encloseAll(tensors, size);
+      }
+      double ceiling = graph.nodes().get(t).ceiling().size();
+      fits &= ceiling == Double.POSITIVE_INFINITY || isWithin(tensors[t], ceiling);
+      if (wanted.get(t)) {
+        results[t] = fits ? tensors[t] : tensors[t].withoutLimits();
+      }
+      for (int read : buffers.reads[t]) {
+        if (buffers.lastReader[read] == t) {
+          tensors[read] = null;
+        }
       }
     }
-    return tensors;
+    return results;
   }
 
   private static boolean isWithin(Enclosure tensor, double size) {
@@ -131,10 +273,10 @@ public final class Evaluator {
     double[] room = new double[real.length];
     // After a jump, runs differ by whole steps, which say nothing about each other's size.
     boolean continuous = !jumps();
-    double[][] tensors = tensors();
+    double[][] tensors = buffers.assign(new double[layers.length][], only(tensor), inPlace);
     Enclosure[] runs = new Enclosure[Float32Run.COUNT];
     for (int number = 0; number < runs.length; number++) {
-      imitate(input, new Float32Run(number), tensor, tensors);
+      run(input, number, tensor, tensors);
       for (int j = 0; continuous && j < room.length; j++) {
         room[j] = Math.max(room[j], CAUTION * Math.abs(tensors[tensor][j] - real[j]));
       }
@@ -145,65 +287,8 @@ public final class Evaluator {
 
   /** Runs the graph as one of the {@link #FLOAT32_RUNS} runtimes would, for {@link #values}. */
   public void evaluateInFloat32(double[] input, int run) {
-    imitate(input, new Float32Run(run), layers.length - 1, values);
-  }
-
-  private void imitate(double[] input, Float32Run run, int last, double[][] tensors) {
-    if (inner.length == 0) {
-      inner = innerTensors(graph);
-      whole = integerTensors(graph);
-    }
-    System.arraycopy(input, 0, tensors[start], 0, input.length);
-    narrow(tensors[start]);
-    for (int t = start + 1; t <= last; t++) {
-      if (whole[t]
-          || (graph.layer(t) instanceof Layer.Sparse sparse
-              && (inner[t] || inner[sparse.input()]))) {
-        layers[t].forward(tensors, tensors[t]);
-      } else {
-        layers[t].imitate(tensors, run, tensors[t]);
-      }
-      if (!inner[t] && !whole[t]) {
-        narrow(tensors[t]);
-      }
-    }
-  }
-
-  /**
-   * The tensors within a clip or a maximum. A graph spells those with differences and rectifiers,
-   * but a runtime picks one of the operands, and rounds nothing.
-   */
-  private static boolean[] innerTensors(Graph graph) {
-    Set<String> picking = new HashSet<>();
-    for (Node node : graph.nodes()) {
-      if (NonlinearEvaluator.isRelu(node.layer())) {
-        picking.add(node.name());
-      }
-    }
-    boolean[] inner = new boolean[graph.nodes().size()];
-    for (Node node : graph.nodes()) {
-      for (int input : node.layer().inputs()) {
-        inner[input] |=
-            picking.contains(node.name()) && graph.nodes().get(input).name().equals(node.name());
-      }
-    }
-    return inner;
-  }
-
-  /** The tensors from a quantiser to an integer kernel, which a runtime holds as integers. */
-  private static boolean[] integerTensors(Graph graph) {
-    boolean[] whole = new boolean[graph.nodes().size()];
-    for (int t = whole.length - 1; t > 0; t--) {
-      Layer layer = graph.layer(t);
-      int[] reads = layer.reads();
-      int from = layer.inputs().length;
-      for (int k = whole[t] && !(layer instanceof Layer.Quantize) ? 0 : from;
-          k < reads.length;
-          k++) {
-        whole[reads[k]] = true;
-      }
-    }
-    return whole;
+    lastRun = run;
+    run(input, run, layers.length - 1, arrays());
   }
 
   /** Whether the graph has steps, such as a rounding that it spells out. */
@@ -216,17 +301,4 @@ public final class Evaluator {
     return false;
   }
 
-  private double[][] tensors() {
-    double[][] tensors = new double[values.length][];
-    for (int t = 0; t < tensors.length; t++) {
-      tensors[t] = new double[values[t].length];
-    }
-    return tensors;
-  }
-
-  private static void narrow(double[] tensor) {
-    for (int j = 0; j < tensor.length; j++) {
-      tensor[j] = (float) tensor[j];
-    }
-  }
 }

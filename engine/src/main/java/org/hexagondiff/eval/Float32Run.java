@@ -21,10 +21,19 @@ final class Float32Run {
     random = new SplittableRandom(number);
   }
 
+  boolean addsBiasFirst() {
+    return number % 2 == 0;
+  }
+
+  /** Where this run starts a sum of so many terms. It goes round from there. */
+  int firstTerm(int count) {
+    return (int) ((long) count * number / COUNT);
+  }
+
   /** A sum of weighted inputs, in this run's order. */
   float sum(Terms terms, double[] in) {
-    boolean biasFirst = number % 2 == 0;
-    int from = terms.count * number / COUNT;
+    boolean biasFirst = addsBiasFirst();
+    int from = firstTerm(terms.count);
     float sum = biasFirst ? (float) terms.bias : 0;
     for (int n = 0; n < terms.count; n++) {
       int k = from + n < terms.count ? from + n : from + n - terms.count;
@@ -34,19 +43,20 @@ final class Float32Run {
   }
 
   /**
-   * The same for many neurons at once, whose weights on input {@code k} lie side by side from
-   * {@code rows[k]} on, and whose biases from {@code first} on. The array is reused.
+   * The same for all neurons of a layer, whose weights on input {@code k} lie side by side from
+   * {@code rows[k]} on. The array is reused.
    */
-  float[] sums(Layer.Affine layer, int[] rows, double[] inputs, int count, int first, int neurons) {
+  float[] sums(Layer.Affine layer, int[] rows, double[] inputs, int count) {
     double[] weights = layer.weights();
     double[] bias = layer.bias();
+    int neurons = bias.length;
     sums = sums.length < neurons ? new float[neurons] : sums;
     float[] out = sums;
-    boolean biasFirst = number % 2 == 0;
+    boolean biasFirst = addsBiasFirst();
     for (int j = 0; j < neurons; j++) {
-      out[j] = biasFirst ? (float) bias[first + j] : 0;
+      out[j] = biasFirst ? (float) bias[j] : 0;
     }
-    for (int n = 0, k = count * number / COUNT; n < count; n++, k = k + 1 < count ? k + 1 : 0) {
+    for (int n = 0, k = firstTerm(count); n < count; n++, k = k + 1 < count ? k + 1 : 0) {
       float input = (float) inputs[k];
       int row = rows[k];
       for (int j = 0; j < neurons; j++) {
@@ -54,7 +64,7 @@ final class Float32Run {
       }
     }
     for (int j = 0; !biasFirst && j < neurons; j++) {
-      out[j] += (float) bias[first + j];
+      out[j] += (float) bias[j];
     }
     return out;
   }

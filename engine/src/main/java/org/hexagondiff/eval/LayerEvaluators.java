@@ -1,14 +1,18 @@
 package org.hexagondiff.eval;
 
+import org.hexagondiff.graph.Window;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.RoundingRule;
 
 /** Makes the evaluator of a tensor other than the input. */
-record LayerEvaluators(Graph graph, int tensor)
+record LayerEvaluators(Graph graph, int tensor, Scratch scratch)
     implements Layer.Visitor<LayerEvaluator>, Layer.Affine.Kinds<LayerEvaluator> {
-  static LayerEvaluator of(Graph graph, int tensor) {
-    return graph.layer(tensor).accept(new LayerEvaluators(graph, tensor));
+  /** A dense layer with more weights runs as a convolution, which needs no doubles of them. */
+  private static final int MOST_DOUBLES = 1 << 20;
+
+  static LayerEvaluator of(Graph graph, int tensor, Scratch scratch) {
+    return graph.layer(tensor).accept(new LayerEvaluators(graph, tensor, scratch));
   }
 
   private boolean exactWeights() {
@@ -27,13 +31,18 @@ record LayerEvaluators(Graph graph, int tensor)
 
   @Override
   public LayerEvaluator dense(Layer.Dense layer) {
+    if (layer.numbers().areFloats() && layer.terms() > MOST_DOUBLES) {
+      Window.Axis point = Window.Axis.pointwise(1);
+      Window window = new Window(layer.inputSize(), layer.size(), 1, point, point);
+      return convolution(new Layer.Convolution(layer.input(), window, layer.numbers(), layer.bias()));
+    }
     boolean afterRelu = NonlinearEvaluator.isRelu(graph.layer(layer.input()));
     return new DenseEvaluator(layer, exactWeights(), afterRelu);
   }
 
   @Override
   public LayerEvaluator convolution(Layer.Convolution layer) {
-    return new ConvolutionEvaluator(layer, exactWeights());
+    return ChannelEvaluator.takes(layer.window()) ? new ChannelEvaluator(layer, exactWeights()) : new ConvolutionEvaluator(layer, exactWeights(), scratch);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.hexagondiff.eval;
 
+import java.util.BitSet;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
@@ -34,6 +35,11 @@ final class NonlinearEvaluator implements LayerEvaluator {
         out[j] = activation.value(in[j]);
       }
     }
+  }
+
+  @Override
+  public void recall(BitSet tensors) {
+    tensors.set(input);
   }
 
   @Override
@@ -100,8 +106,29 @@ final class NonlinearEvaluator implements LayerEvaluator {
   }
 
   @Override
+  public Enclosure encloseQuickly(Enclosure[] tensors, int size) {
+    if (!relu) {
+      return encloseAll(tensors, size);
+    }
+    double[] values = tensors[input].values();
+    double[] errors = tensors[input].errors();
+    Enclosure out = new Enclosure(size);
+    for (int j = 0; j < size; j++) {
+      out.values()[j] = Math.max(values[j], 0);
+      // Twice the rounded upper end is above the real one. An overflow gives NaN.
+      out.errors()[j] = Math.min(errors[j], Math.max(2 * (values[j] + errors[j]), 0)) + 0 * values[j];
+    }
+    return out;
+  }
+
+  @Override
   public Drift drift(double[][] values, Drift[] drifts) {
     return relu ? drifts[input] : Drift.UNKNOWN;
+  }
+
+  @Override
+  public boolean worksInPlace() {
+    return true;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.hexagondiff.eval;
 
+import java.util.BitSet;
 import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Terms;
@@ -30,6 +31,12 @@ final class ProductEvaluator implements LayerEvaluator {
         }
       }
     }
+  }
+
+  @Override
+  public void recall(BitSet tensors) {
+    tensors.set(layer.left());
+    tensors.set(layer.right());
   }
 
   @Override

@@ -27,8 +27,9 @@ public final class QuantisedEvaluator {
     values = new double[layers.length][];
     drifts = new Drift[layers.length];
     enclosures = new Enclosure[layers.length];
+    Scratch scratch = new Scratch();
     for (int t = computed.nextSetBit(0); t >= 0; t = computed.nextSetBit(t + 1)) {
-      layers[t] = LayerEvaluators.of(graph, t);
+      layers[t] = LayerEvaluators.of(graph, t, scratch);
       values[t] = new double[graph.layer(t).size()];
     }
   }

@@ -1,5 +1,6 @@
 package org.hexagondiff.eval;
 
+import java.util.BitSet;
 import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
 
@@ -30,6 +31,11 @@ record SoftmaxEvaluator(Layer.Softmax layer, int tensor) implements LayerEvaluat
     for (int j = from; j < to; j++) {
       out[j] /= sum;
     }
+  }
+
+  @Override
+  public void recall(BitSet tensors) {
+    tensors.set(tensor);
   }
 
   @Override

@@ -6,8 +6,11 @@ import org.hexagondiff.graph.Layer;
 record SumEvaluator(Layer.Sum layer) implements LayerEvaluator {
   @Override
   public void forward(double[][] values, double[] out) {
-    System.arraycopy(values[layer.left()], 0, out, 0, out.length);
-    Elementwise.add(values[layer.right()], out);
+    double[] left = values[layer.left()];
+    double[] right = values[layer.right()];
+    for (int j = 0; j < out.length; j++) {
+      out[j] = left[j] + right[j];
+    }
   }
 
   @Override
@@ -33,6 +36,11 @@ record SumEvaluator(Layer.Sum layer) implements LayerEvaluator {
     Drift right = drifts[layer.right()];
     double size = left.size() + right.size();
     return new Drift(size, Roundoff.widen(left.error() + right.error() + Math.ulp(size), 2));
+  }
+
+  @Override
+  public boolean worksInPlace() {
+    return true;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.hexagondiff.kernel;
 
+import org.hexagondiff.kernel.matvec.Filters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -46,6 +47,8 @@ final class Exercise {
       round = symbols(symbols);
     } else if (kernel instanceof Hexagons hexagons) {
       round = hexagons(hexagons);
+    } else if (kernel instanceof Filters filters) {
+      round = filters(filters);
     } else if (kernel instanceof Matvec matvec) {
       round = matvec(matvec);
     } else if (kernel instanceof Rectifiers rectifiers) {
@@ -131,6 +134,38 @@ final class Exercise {
         kernel.lines(strips, onX, records, size, table, constants, lanes);
       }
     };
+  }
+
+  private Runnable filters(Filters kernel) {
+    int positions = Filters.POSITIONS;
+    int most = 2 * Filters.ROWS;
+    double[] panel = numbers(2 * Filters.tile(size));
+    double[] staged = numbers(size + positions);
+    double[] sums = numbers(most * positions);
+    double[] widened = numbers(sums.length);
+    float[] narrowPanel = new float[panel.length];
+    float[] narrowStaged = new float[staged.length];
+    float[] narrowSums = new float[sums.length];
+    int[] offsets = multiples(1, 0, size + 1);
+    return () -> {
+      narrow(panel, narrowPanel);
+      narrow(staged, narrowStaged);
+      for (int rows = 1; rows <= most; rows += most - 1) {
+        for (int terms = 1; terms <= size; terms += Math.max(1, size - 1)) {
+          kernel.apply(panel, rows, terms, staged, offsets, 1, sums, 0, positions);
+          kernel.apply(narrowPanel, rows, terms, narrowStaged, offsets, 1, narrowSums, 0, positions);
+        }
+      }
+      for (int i = 0; i < widened.length; i++) {
+        widened[i] = narrowSums[i];
+      }
+    };
+  }
+
+  private static void narrow(double[] from, float[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = (float) from[i];
+    }
   }
 
   private Runnable matvec(Matvec kernel) {

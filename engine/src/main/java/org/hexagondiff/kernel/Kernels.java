@@ -1,5 +1,7 @@
 package org.hexagondiff.kernel;
 
+import org.hexagondiff.kernel.matvec.FiltersScalar;
+import org.hexagondiff.kernel.matvec.Filters;
 import java.util.List;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.hexagondiff.kernel.hexagon.HexagonsScalar;
@@ -30,6 +32,7 @@ public final class Kernels {
   private static final Tier<Hexagons> HEXAGONS =
       new Tier<>(Hexagons.class, new HexagonsScalar(), "Signed");
   private static final Tier<Matvec> MATVEC = new Tier<>(Matvec.class, new MatvecScalar(), "Vector");
+  private static final Tier<Filters> FILTERS = new Tier<>(Filters.class, new FiltersScalar(), "Vector");
   private static final Tier<Rectifiers> RECTIFIERS = new Tier<>(Rectifiers.class, ANY_LEAK, null);
   private static final Tier<Sigmoids> SIGMOIDS =
       new Tier<>(Sigmoids.class, new SigmoidsScalar(), null);
@@ -37,10 +40,13 @@ public final class Kernels {
 
   /** In order of what the vector version gains. */
   static final List<Tier<?>> TIERS =
-      List.of(SYMBOLS, PRODUCTS, HEXAGONS, MATVEC, RECTIFIERS, SIGMOIDS, PLANES);
+      List.of(SYMBOLS, PRODUCTS, HEXAGONS, FILTERS, MATVEC, RECTIFIERS, SIGMOIDS, PLANES);
 
   /** A first pass over so many neurons lasts longer than compiling its kernels. */
   private static final int MANY_NEURONS = 50_000;
+
+  /** An evaluation of so many terms in scalar code lasts about as long as compiling its kernel. */
+  private static final long MANY_TERMS = 1 << 28;
 
   private Kernels() {}
 
@@ -62,6 +68,17 @@ public final class Kernels {
       SYMBOLS.get();
       PRODUCTS.get();
     }
+  }
+
+  /** Waits for the vector kernel of convolutions, if an evaluation of so many terms repays that. */
+  public static void prepareToEvaluate(long terms) {
+    if (terms >= MANY_TERMS) {
+      FILTERS.promote();
+    }
+  }
+
+  public static Filters filters() {
+    return FILTERS.get();
   }
 
   public static Products products() {

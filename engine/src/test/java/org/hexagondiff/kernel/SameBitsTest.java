@@ -1,5 +1,7 @@
 package org.hexagondiff.kernel;
 
+import org.hexagondiff.kernel.matvec.FiltersVector;
+import org.hexagondiff.kernel.matvec.FiltersScalar;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -36,6 +38,7 @@ class SameBitsTest {
         Arguments.of(new ProductsScalar(), new ProductsVector(), false),
         Arguments.of(new SymbolsScalar(), new SymbolsVector(), false),
         Arguments.of(new HexagonsScalar(), new HexagonsVector(), false),
+        Arguments.of(new FiltersScalar(), new FiltersVector(), false),
         Arguments.of(new MatvecScalar(), new MatvecVector(), false),
         Arguments.of(new RectifiersScalar(), new RectifiersVector(), true),
         Arguments.of(new SigmoidsScalar(), new SigmoidsVector(), true),
