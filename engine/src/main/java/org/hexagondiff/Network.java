@@ -1,10 +1,10 @@
 package org.hexagondiff;
 
-import java.util.concurrent.atomic.AtomicReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.eval.Evaluator;

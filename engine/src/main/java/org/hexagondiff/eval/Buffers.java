@@ -31,8 +31,8 @@ final class Buffers {
   }
 
   /**
-   * Fills the gaps in a list of arrays. No two tensors share one from where the first is computed to
-   * where it is last read, so they serve a pass in either direction.
+   * Fills the gaps in a list of arrays. No two tensors share one from where the first is computed
+   * to where it is last read, so they serve a pass in either direction.
    *
    * @param kept the tensors whose arrays no other gets
    * @param inPlace those that may overwrite a tensor that they are the last to read
@@ -56,7 +56,8 @@ final class Buffers {
     return arrays;
   }
 
-  private void release(int reader, double[][] arrays, BitSet held, Map<Integer, ArrayDeque<double[]>> free) {
+  private void release(
+      int reader, double[][] arrays, BitSet held, Map<Integer, ArrayDeque<double[]>> free) {
     for (int t : reads[reader]) {
       if (lastReader[t] == reader && !held.get(t)) {
         held.set(t);

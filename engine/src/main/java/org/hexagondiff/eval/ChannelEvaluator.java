@@ -24,7 +24,10 @@ final class ChannelEvaluator extends AffineEvaluator {
   }
 
   private static boolean staysInPlace(Window.Axis axis) {
-    return axis.taps() == 1 && axis.stride() == 1 && axis.padding() == 0 && axis.input() == axis.output();
+    return axis.taps() == 1
+        && axis.stride() == 1
+        && axis.padding() == 0
+        && axis.input() == axis.output();
   }
 
   @Override
@@ -34,7 +37,8 @@ final class ChannelEvaluator extends AffineEvaluator {
     }
   }
 
-  private static void scale(double[] in, double scale, double shift, double[] out, int from, int to) {
+  private static void scale(
+      double[] in, double scale, double shift, double[] out, int from, int to) {
     for (int j = from; j < to; j++) {
       out[j] = in[j] * scale + shift;
     }
@@ -43,11 +47,18 @@ final class ChannelEvaluator extends AffineEvaluator {
   @Override
   public void imitate(double[][] values, Float32Run run, double[] out) {
     for (int c = 0; c < shifts.length; c++) {
-      scaleFloats(values[input], (float) scales[c], (float) shifts[c], out, c * positions, (c + 1) * positions);
+      scaleFloats(
+          values[input],
+          (float) scales[c],
+          (float) shifts[c],
+          out,
+          c * positions,
+          (c + 1) * positions);
     }
   }
 
-  private static void scaleFloats(double[] in, float scale, float shift, double[] out, int from, int to) {
+  private static void scaleFloats(
+      double[] in, float scale, float shift, double[] out, int from, int to) {
     for (int j = from; j < to; j++) {
       out[j] = (float) in[j] * scale + shift;
     }

@@ -19,7 +19,9 @@ final class ConvolutionEvaluator extends AffineEvaluator {
     convolution = layer;
     this.scratch = scratch;
     Window window = layer.window();
-    forward = new Correlation(layer, false, Walk.forward(window.rows()), Walk.forward(window.columns()), scratch);
+    forward =
+        new Correlation(
+            layer, false, Walk.forward(window.rows()), Walk.forward(window.columns()), scratch);
   }
 
   @Override

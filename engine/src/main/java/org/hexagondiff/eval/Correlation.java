@@ -79,7 +79,8 @@ final class Correlation {
     for (int c = 0, term = 0; c < channels; c++) {
       for (int i = 0; i < down.taps.length; i++) {
         for (int j = 0; j < across.taps.length; j++, term++) {
-          int phase = (c * down.starts.length + down.phases[i]) * across.starts.length + across.phases[j];
+          int phase =
+              (c * down.starts.length + down.phases[i]) * across.starts.length + across.phases[j];
           offsets[term] = phase * plane + down.shifts[i] * width + across.shifts[j];
           int tap = down.taps[i] * window.columns().taps() + across.taps[j];
           entries[term] = tap * tapStep + c * channelStep;
@@ -94,7 +95,12 @@ final class Correlation {
    * @param sizes whether to take each weight's size in its place
    * @param run the float32 run to follow, or null for doubles
    */
-  void apply(double[] source, double @Nullable [] bias, boolean sizes, @Nullable Float32Run run, double[] target) {
+  void apply(
+      double[] source,
+      double @Nullable [] bias,
+      boolean sizes,
+      @Nullable Float32Run run,
+      double[] target) {
     int staged = Math.multiplyExact(channels * down.starts.length * across.starts.length, plane);
     int rows = filters == 1 ? 1 : tiles(filters) * ROWS;
     scratch.staged.reserve(staged + Filters.POSITIONS, run != null);
@@ -188,7 +194,8 @@ final class Correlation {
   }
 
   /** Adds a range of terms to the sums of all filters. */
-  private void multiply(int group, int start, int end, int positions, boolean sizes, boolean float32) {
+  private void multiply(
+      int group, int start, int end, int positions, boolean sizes, boolean float32) {
     Scratch.Area panel = scratch.panel;
     for (int first = 0; first < filters; first += BLOCK_FILTERS) {
       int rows = Math.min(BLOCK_FILTERS, filters - first);
@@ -202,9 +209,29 @@ final class Correlation {
         }
         if (float32) {
           panel.narrow(packed);
-          Kernels.filters().apply(panel.floats, rows, terms, scratch.staged.floats, offsets, from, scratch.sums.floats, at, positions);
+          Kernels.filters()
+              .apply(
+                  panel.floats,
+                  rows,
+                  terms,
+                  scratch.staged.floats,
+                  offsets,
+                  from,
+                  scratch.sums.floats,
+                  at,
+                  positions);
         } else {
-          Kernels.filters().apply(panel.doubles, rows, terms, scratch.staged.doubles, offsets, from, scratch.sums.doubles, at, positions);
+          Kernels.filters()
+              .apply(
+                  panel.doubles,
+                  rows,
+                  terms,
+                  scratch.staged.doubles,
+                  offsets,
+                  from,
+                  scratch.sums.doubles,
+                  at,
+                  positions);
         }
       }
     }

@@ -1,6 +1,7 @@
 package org.hexagondiff.eval;
 
 import java.util.Arrays;
+
 /** Real numbers, each within its error of its value. An error of zero means that it is exact. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Enclosure(double[] values, double[] errors) {

@@ -1,9 +1,9 @@
 package org.hexagondiff.eval;
 
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CancellationException;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.kernel.Kernels;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,9 @@ public final class Evaluator {
   /** Up to so many neurons, all are kept from the start. */
   private static final long FEW_NEURONS = 1 << 19;
 
-  /** From so many terms on, following each rounding takes too long, and a call is worth stopping. */
+  /**
+   * From so many terms on, following each rounding takes too long, and a call is worth stopping.
+   */
   private static final long MANY_TERMS = 1 << 24;
 
   private static final int DOUBLES = -1;
@@ -242,7 +244,8 @@ public final class Evaluator {
       int size = graph.layer(t).size();
       if (t > start) {
         poll();
-        tensors[t] = quickly ? layers[t].encloseQuickly(tensors, size) : layers[t].encloseAll(tensors, size);
+        tensors[t] =
+            quickly ? layers[t].encloseQuickly(tensors, size) : layers[t].encloseAll(tensors, size);
       }
       double ceiling = graph.nodes().get(t).ceiling().size();
       fits &= ceiling == Double.POSITIVE_INFINITY || isWithin(tensors[t], ceiling);
@@ -300,5 +303,4 @@ public final class Evaluator {
     }
     return false;
   }
-
 }

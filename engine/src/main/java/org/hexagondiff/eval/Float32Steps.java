@@ -25,7 +25,9 @@ final class Float32Steps {
       boolean readsInner = layer instanceof Layer.Unary unary && inner.get(unary.input());
       exact.set(t, (inner.get(t) || readsInner) && mayPick(layer));
       boolean givesFloats =
-          layer instanceof Layer.Affine ? !exact.get(t) : NonlinearEvaluator.isRelu(layer) && !readsInner;
+          layer instanceof Layer.Affine
+              ? !exact.get(t)
+              : NonlinearEvaluator.isRelu(layer) && !readsInner;
       rounds.set(t, !inner.get(t) && !givesFloats);
     }
     BitSet whole = integerTensors(graph);

@@ -1,6 +1,7 @@
 package org.hexagondiff.eval;
 
 import java.util.BitSet;
+
 /**
  * Everything that is computed of one layer at one point. Arrays of arrays are indexed by tensor.
  * For one thread.
@@ -45,7 +46,10 @@ interface LayerEvaluator {
     return Drift.UNKNOWN;
   }
 
-  /** Writes what a float32 runtime might compute. Only an affine layer takes the last rounding to float32. */
+  /**
+   * Writes what a float32 runtime might compute. Only an affine layer takes the last rounding to
+   * float32.
+   */
   default void imitate(double[][] values, Float32Run run, double[] out) {
     forward(values, out);
   }

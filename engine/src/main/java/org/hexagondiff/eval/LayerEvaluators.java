@@ -1,9 +1,9 @@
 package org.hexagondiff.eval;
 
-import org.hexagondiff.graph.Window;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.RoundingRule;
+import org.hexagondiff.graph.Window;
 
 /** Makes the evaluator of a tensor other than the input. */
 record LayerEvaluators(Graph graph, int tensor, Scratch scratch)
@@ -34,7 +34,8 @@ record LayerEvaluators(Graph graph, int tensor, Scratch scratch)
     if (layer.numbers().areFloats() && layer.terms() > MOST_DOUBLES) {
       Window.Axis point = Window.Axis.pointwise(1);
       Window window = new Window(layer.inputSize(), layer.size(), 1, point, point);
-      return convolution(new Layer.Convolution(layer.input(), window, layer.numbers(), layer.bias()));
+      return convolution(
+          new Layer.Convolution(layer.input(), window, layer.numbers(), layer.bias()));
     }
     boolean afterRelu = NonlinearEvaluator.isRelu(graph.layer(layer.input()));
     return new DenseEvaluator(layer, exactWeights(), afterRelu);
@@ -42,7 +43,9 @@ record LayerEvaluators(Graph graph, int tensor, Scratch scratch)
 
   @Override
   public LayerEvaluator convolution(Layer.Convolution layer) {
-    return ChannelEvaluator.takes(layer.window()) ? new ChannelEvaluator(layer, exactWeights()) : new ConvolutionEvaluator(layer, exactWeights(), scratch);
+    return ChannelEvaluator.takes(layer.window())
+        ? new ChannelEvaluator(layer, exactWeights())
+        : new ConvolutionEvaluator(layer, exactWeights(), scratch);
   }
 
   @Override

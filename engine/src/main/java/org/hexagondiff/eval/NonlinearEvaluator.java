@@ -116,7 +116,8 @@ final class NonlinearEvaluator implements LayerEvaluator {
     for (int j = 0; j < size; j++) {
       out.values()[j] = Math.max(values[j], 0);
       // Twice the rounded upper end is above the real one. An overflow gives NaN.
-      out.errors()[j] = Math.min(errors[j], Math.max(2 * (values[j] + errors[j]), 0)) + 0 * values[j];
+      out.errors()[j] =
+          Math.min(errors[j], Math.max(2 * (values[j] + errors[j]), 0)) + 0 * values[j];
     }
     return out;
   }

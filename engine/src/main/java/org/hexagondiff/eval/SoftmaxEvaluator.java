@@ -1,7 +1,7 @@
 package org.hexagondiff.eval;
 
-import java.util.BitSet;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.hexagondiff.graph.Layer;
 
 /** The softmax of each group of neurons. */

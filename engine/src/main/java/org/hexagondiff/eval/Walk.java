@@ -6,9 +6,10 @@ import java.util.List;
 import org.hexagondiff.graph.Window;
 
 /**
- * One axis of a {@link Correlation}. At its step {@code m}, tap {@code i} reads the source at {@code
- * starts[phases[i]] + (m + shifts[i]) * stride}, and the sum goes to {@code first + m * spacing} in
- * the target. So once each phase is copied out of the source, every tap reads consecutive numbers.
+ * One axis of a {@link Correlation}. At its step {@code m}, tap {@code i} reads the source at
+ * {@code starts[phases[i]] + (m + shifts[i]) * stride}, and the sum goes to {@code first + m *
+ * spacing} in the target. So once each phase is copied out of the source, every tap reads
+ * consecutive numbers.
  */
 final class Walk {
   final int sourceLength;
@@ -29,7 +30,14 @@ final class Walk {
   final int reach;
 
   /** Tap {@code i} reads {@code origins[i]} at the first step. */
-  private Walk(int sourceLength, int stride, int targetLength, int first, int spacing, int[] taps, int[] origins) {
+  private Walk(
+      int sourceLength,
+      int stride,
+      int targetLength,
+      int first,
+      int spacing,
+      int[] taps,
+      int[] origins) {
     this.sourceLength = sourceLength;
     this.stride = stride;
     this.targetLength = targetLength;
@@ -92,7 +100,15 @@ final class Walk {
         }
       }
       if (count > 0) {
-        walks.add(new Walk(axis.output(), 1, axis.input(), first, axis.stride(), Arrays.copyOf(taps, count), origins));
+        walks.add(
+            new Walk(
+                axis.output(),
+                1,
+                axis.input(),
+                first,
+                axis.stride(),
+                Arrays.copyOf(taps, count),
+                origins));
       }
     }
     return walks;

@@ -1,6 +1,5 @@
 package org.hexagondiff.kernel;
 
-import org.hexagondiff.kernel.matvec.Filters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -13,6 +12,7 @@ import org.hexagondiff.kernel.linearize.Rectifiers;
 import org.hexagondiff.kernel.linearize.Sigmoids;
 import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.linearize.TanhSamples;
+import org.hexagondiff.kernel.matvec.Filters;
 import org.hexagondiff.kernel.matvec.Matvec;
 import org.hexagondiff.kernel.product.Intervals;
 import org.hexagondiff.kernel.product.Products;
@@ -153,7 +153,8 @@ final class Exercise {
       for (int rows = 1; rows <= most; rows += most - 1) {
         for (int terms = 1; terms <= size; terms += Math.max(1, size - 1)) {
           kernel.apply(panel, rows, terms, staged, offsets, 1, sums, 0, positions);
-          kernel.apply(narrowPanel, rows, terms, narrowStaged, offsets, 1, narrowSums, 0, positions);
+          kernel.apply(
+              narrowPanel, rows, terms, narrowStaged, offsets, 1, narrowSums, 0, positions);
         }
       }
       for (int i = 0; i < widened.length; i++) {

@@ -1,7 +1,5 @@
 package org.hexagondiff.kernel;
 
-import org.hexagondiff.kernel.matvec.FiltersScalar;
-import org.hexagondiff.kernel.matvec.Filters;
 import java.util.List;
 import org.hexagondiff.kernel.hexagon.Hexagons;
 import org.hexagondiff.kernel.hexagon.HexagonsScalar;
@@ -11,6 +9,8 @@ import org.hexagondiff.kernel.linearize.Rectifiers;
 import org.hexagondiff.kernel.linearize.RectifiersScalar;
 import org.hexagondiff.kernel.linearize.Sigmoids;
 import org.hexagondiff.kernel.linearize.SigmoidsScalar;
+import org.hexagondiff.kernel.matvec.Filters;
+import org.hexagondiff.kernel.matvec.FiltersScalar;
 import org.hexagondiff.kernel.matvec.Matvec;
 import org.hexagondiff.kernel.matvec.MatvecScalar;
 import org.hexagondiff.kernel.product.Products;
@@ -32,7 +32,8 @@ public final class Kernels {
   private static final Tier<Hexagons> HEXAGONS =
       new Tier<>(Hexagons.class, new HexagonsScalar(), "Signed");
   private static final Tier<Matvec> MATVEC = new Tier<>(Matvec.class, new MatvecScalar(), "Vector");
-  private static final Tier<Filters> FILTERS = new Tier<>(Filters.class, new FiltersScalar(), "Vector");
+  private static final Tier<Filters> FILTERS =
+      new Tier<>(Filters.class, new FiltersScalar(), "Vector");
   private static final Tier<Rectifiers> RECTIFIERS = new Tier<>(Rectifiers.class, ANY_LEAK, null);
   private static final Tier<Sigmoids> SIGMOIDS =
       new Tier<>(Sigmoids.class, new SigmoidsScalar(), null);

@@ -1,7 +1,5 @@
 package org.hexagondiff.kernel;
 
-import org.hexagondiff.kernel.matvec.FiltersVector;
-import org.hexagondiff.kernel.matvec.FiltersScalar;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -18,6 +16,8 @@ import org.hexagondiff.kernel.linearize.RectifiersScalar;
 import org.hexagondiff.kernel.linearize.RectifiersVector;
 import org.hexagondiff.kernel.linearize.SigmoidsScalar;
 import org.hexagondiff.kernel.linearize.SigmoidsVector;
+import org.hexagondiff.kernel.matvec.FiltersScalar;
+import org.hexagondiff.kernel.matvec.FiltersVector;
 import org.hexagondiff.kernel.matvec.MatvecScalar;
 import org.hexagondiff.kernel.matvec.MatvecVector;
 import org.hexagondiff.kernel.product.ProductsScalar;

@@ -5,7 +5,16 @@ import static org.hexagondiff.kernel.simd.MultiplyAdd.madd;
 /** {@link Filters} in plain loops. */
 public final class FiltersScalar implements Filters {
   @Override
-  public void apply(double[] panel, int rows, int terms, double[] staged, int[] offsets, int from, double[] sums, int at, int positions) {
+  public void apply(
+      double[] panel,
+      int rows,
+      int terms,
+      double[] staged,
+      int[] offsets,
+      int from,
+      double[] sums,
+      int at,
+      int positions) {
     int stride = Filters.padded(positions);
     for (int row = 0, tile = 0; row < rows; row += ROWS, tile += Filters.tile(terms)) {
       for (int p = 0, to = at + row * stride; p < positions; p++, to++) {
@@ -23,7 +32,16 @@ public final class FiltersScalar implements Filters {
   }
 
   @Override
-  public void apply(float[] panel, int rows, int terms, float[] staged, int[] offsets, int from, float[] sums, int at, int positions) {
+  public void apply(
+      float[] panel,
+      int rows,
+      int terms,
+      float[] staged,
+      int[] offsets,
+      int from,
+      float[] sums,
+      int at,
+      int positions) {
     int stride = Filters.padded(positions);
     for (int row = 0, tile = 0; row < rows; row += ROWS, tile += Filters.tile(terms)) {
       for (int p = 0, to = at + row * stride; p < positions; p++, to++) {
@@ -40,7 +58,17 @@ public final class FiltersScalar implements Filters {
     }
   }
 
-  private static void four(double[] panel, int tile, int terms, double[] staged, int[] offsets, int from, int p, double[] sums, int to, int stride) {
+  private static void four(
+      double[] panel,
+      int tile,
+      int terms,
+      double[] staged,
+      int[] offsets,
+      int from,
+      int p,
+      double[] sums,
+      int to,
+      int stride) {
     double sum0 = sums[to];
     double sum1 = sums[to + stride];
     double sum2 = sums[to + 2 * stride];
@@ -59,7 +87,17 @@ public final class FiltersScalar implements Filters {
     sums[to + 3 * stride] = sum3;
   }
 
-  private static void four(float[] panel, int tile, int terms, float[] staged, int[] offsets, int from, int p, float[] sums, int to, int stride) {
+  private static void four(
+      float[] panel,
+      int tile,
+      int terms,
+      float[] staged,
+      int[] offsets,
+      int from,
+      int p,
+      float[] sums,
+      int to,
+      int stride) {
     float sum0 = sums[to];
     float sum1 = sums[to + stride];
     float sum2 = sums[to + 2 * stride];

@@ -13,11 +13,21 @@ import jdk.incubator.vector.VectorSpecies;
  * sixteen registers of AVX2. Its inputs stay in the first cache while all filters pass over them.
  */
 public final class FiltersVector implements Filters {
-  private static final VectorSpecies<Float> FLOATS = VectorSpecies.of(float.class, SPECIES.vectorShape());
+  private static final VectorSpecies<Float> FLOATS =
+      VectorSpecies.of(float.class, SPECIES.vectorShape());
   private static final int FLOAT_LANES = 2 * LANES;
 
   @Override
-  public void apply(double[] panel, int rows, int terms, double[] staged, int[] offsets, int from, double[] sums, int at, int positions) {
+  public void apply(
+      double[] panel,
+      int rows,
+      int terms,
+      double[] staged,
+      int[] offsets,
+      int from,
+      double[] sums,
+      int at,
+      int positions) {
     int stride = Filters.padded(positions);
     for (int p = 0; p < positions; p += 3 * LANES) {
       if (rows == 1) {
@@ -31,7 +41,16 @@ public final class FiltersVector implements Filters {
   }
 
   @Override
-  public void apply(float[] panel, int rows, int terms, float[] staged, int[] offsets, int from, float[] sums, int at, int positions) {
+  public void apply(
+      float[] panel,
+      int rows,
+      int terms,
+      float[] staged,
+      int[] offsets,
+      int from,
+      float[] sums,
+      int at,
+      int positions) {
     int stride = Filters.padded(positions);
     for (int p = 0; p < positions; p += 3 * FLOAT_LANES) {
       if (rows == 1) {
@@ -44,7 +63,17 @@ public final class FiltersVector implements Filters {
     }
   }
 
-  private static void four(double[] panel, int tile, int terms, double[] staged, int[] offsets, int from, int p, double[] sums, int a, int stride) {
+  private static void four(
+      double[] panel,
+      int tile,
+      int terms,
+      double[] staged,
+      int[] offsets,
+      int from,
+      int p,
+      double[] sums,
+      int a,
+      int stride) {
     int b = a + stride;
     int c = b + stride;
     int d = c + stride;
@@ -96,7 +125,17 @@ public final class FiltersVector implements Filters {
     d2.intoArray(sums, d + 2 * LANES);
   }
 
-  private static void four(float[] panel, int tile, int terms, float[] staged, int[] offsets, int from, int p, float[] sums, int a, int stride) {
+  private static void four(
+      float[] panel,
+      int tile,
+      int terms,
+      float[] staged,
+      int[] offsets,
+      int from,
+      int p,
+      float[] sums,
+      int a,
+      int stride) {
     int b = a + stride;
     int c = b + stride;
     int d = c + stride;
@@ -148,7 +187,15 @@ public final class FiltersVector implements Filters {
     d2.intoArray(sums, d + 2 * FLOAT_LANES);
   }
 
-  private static void one(double[] panel, int terms, double[] staged, int[] offsets, int from, int p, double[] sums, int a) {
+  private static void one(
+      double[] panel,
+      int terms,
+      double[] staged,
+      int[] offsets,
+      int from,
+      int p,
+      double[] sums,
+      int a) {
     DoubleVector a0 = DoubleVector.fromArray(SPECIES, sums, a);
     DoubleVector a1 = DoubleVector.fromArray(SPECIES, sums, a + LANES);
     DoubleVector a2 = DoubleVector.fromArray(SPECIES, sums, a + 2 * LANES);
@@ -167,7 +214,15 @@ public final class FiltersVector implements Filters {
     a2.intoArray(sums, a + 2 * LANES);
   }
 
-  private static void one(float[] panel, int terms, float[] staged, int[] offsets, int from, int p, float[] sums, int a) {
+  private static void one(
+      float[] panel,
+      int terms,
+      float[] staged,
+      int[] offsets,
+      int from,
+      int p,
+      float[] sums,
+      int a) {
     FloatVector a0 = FloatVector.fromArray(FLOATS, sums, a);
     FloatVector a1 = FloatVector.fromArray(FLOATS, sums, a + FLOAT_LANES);
     FloatVector a2 = FloatVector.fromArray(FLOATS, sums, a + 2 * FLOAT_LANES);
