@@ -3,6 +3,7 @@ package org.hexagondiff.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.hexagondiff.InvalidInputException;
@@ -91,11 +92,13 @@ final class PairCommand implements Subcommand {
 
   private static Reply run(Job job, Arguments arguments, Terminal terminal, Printer printer) {
     Models models = ModelFlags.prepare(arguments);
-    Reply reply = job.run(models, printer);
-    // The matching is left to the search, which may cut it short or not need it.
-    if (terminal.isVerbose() && models.pair().isMatched()) {
-      models.describeMatching().forEach(terminal::detail);
+    if (terminal.isVerbose()) {
+      // The matching is left to the search, which may cut it short or not need it.
+      terminal.detailOnceKnown(
+          () -> models.pair().isMatched() ? models.describeMatching() : List.of());
     }
+    Reply reply = job.run(models, printer);
+    terminal.printKnownDetails();
     return reply;
   }
 }

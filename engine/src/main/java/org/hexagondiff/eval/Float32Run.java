@@ -69,9 +69,16 @@ final class Float32Run {
     return out;
   }
 
-  /** The integer to which a quantiser rounds a quotient. */
+  /** The integer to which a quantiser rounds a quotient. Some run takes a tie each way. */
   double level(double quotient) {
-    return Math.rint(quotient * (1 + (number == 0 ? 0 : random.nextDouble(-DITHER, DITHER))));
+    double dither =
+        switch (number) {
+          case 0 -> 0;
+          case 1 -> DITHER;
+          case 2 -> -DITHER;
+          default -> random.nextDouble(-DITHER, DITHER);
+        };
+    return Math.rint(quotient * (1 + dither));
   }
 
   /** A float16 tensor's value. On a CPU, onnxruntime keeps float32 between float16 operators. */

@@ -3,7 +3,6 @@ package org.hexagondiff.search;
 import java.util.BitSet;
 import java.util.List;
 import org.hexagondiff.eval.Evaluator;
-import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
@@ -38,7 +37,7 @@ public record PassCost(double seconds, long bytes, double share) {
   static long sharedBytes(List<Node> nodes) {
     long weights = 0;
     for (Node node : nodes) {
-      weights += node.layer() instanceof Layer.Affine affine ? affine.weights().length : 0;
+      weights += node.layer() instanceof Layer.Affine affine ? affine.numbers().length() : 0;
     }
     return WEIGHT_BYTES * weights;
   }
@@ -72,22 +71,27 @@ public record PassCost(double seconds, long bytes, double share) {
    * each piece, which takes about one evaluation for each ReLU that changes sides on the way.
    */
   static double diagonalSeconds(Target target, Box box, Quota quota) {
+    BitSet kinked = new BitSet();
+    for (Node node : target.first.nodes()) {
+      if (node.layer() instanceof Layer.Nonlinear layer
+          && layer.activation() instanceof Rectifier) {
+        kinked.set(layer.input());
+      }
+    }
     Evaluator network = new Evaluator(target.first);
-    BitSet changed = signs(target.first, network, box.lower());
-    changed.xor(signs(target.first, network, box.upper()));
+    network.keep(kinked);
+    BitSet changed = signs(network, kinked, box.lower());
+    changed.xor(signs(network, kinked, box.upper()));
     return changed.cardinality() * target.attacks.cost.terms() / (SPEED * cores(quota));
   }
 
-  private static BitSet signs(Graph graph, Evaluator network, double[] point) {
+  private static BitSet signs(Evaluator network, BitSet tensors, double[] point) {
     network.evaluate(point);
     BitSet positive = new BitSet();
     int next = 0;
-    for (Node node : graph.nodes()) {
-      if (node.layer() instanceof Layer.Nonlinear layer
-          && layer.activation() instanceof Rectifier) {
-        for (double value : network.values(layer.input())) {
-          positive.set(next++, value > 0);
-        }
+    for (int t = tensors.nextSetBit(0); t >= 0; t = tensors.nextSetBit(t + 1)) {
+      for (double value : network.values(t)) {
+        positive.set(next++, value > 0);
       }
     }
     return positive;

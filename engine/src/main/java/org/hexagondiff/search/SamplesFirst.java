@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * a plain violation waits for nothing. A small pair gets its first bound sooner, and skips this.
  */
 final class SamplesFirst implements Strategy {
+  /** The first sample may pass the deadline by this much, so that there is a difference found. */
+  private static final long GRACE_NANOS = 1_000_000_000;
+
   @Override
   public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {
     long only = request.techniques().onlyEvaluations();
@@ -26,18 +29,19 @@ final class SamplesFirst implements Strategy {
     Attack attack = graphs.attacks.borrow();
     Outcome shared = null;
     for (int k = 0; k < cases.size() && shared == null && !findings.isRefuted(); k++) {
-      // However short the time, the first sample gives a difference found.
-      if (k == 0 ? quota.isCancelled() : quota.isOver()) {
+      Piece root = Piece.whole(k, cases.get(k));
+      Quota limit = k == 0 && only == 0 ? quota.extended(GRACE_NANOS) : quota;
+      if (limit.isOver()) {
         break;
       }
-      Piece root = Piece.whole(k, cases.get(k));
-      attack.begin(root.sought(), findings, 0, quota);
+      attack.begin(root.sought(), findings, 0, limit);
       if (only > 0) {
         attack.search(only);
         attack.settle();
         continue;
       }
       attack.probe(root.centre());
+      attack.begin(root.sought(), findings, 0, quota);
       request.report(0, cases.size(), Double.POSITIVE_INFINITY, findings.found());
       // Networks that agree in every bit may be one graph, which no climb would tell.
       if (k == 0 && findings.found() == 0 && !findings.isRefuted()) {

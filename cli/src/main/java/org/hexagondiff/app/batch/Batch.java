@@ -182,7 +182,8 @@ public final class Batch {
     @Override
     public Optional<RowRun> trial(int row, int threads, Cancellation cancellation) {
       RowRun run = run(row, options.withThreads(threads).withCancellation(cancellation));
-      boolean starved = cancellation.isCancelled() || run.cancelled || run.crash.isPresent();
+      boolean starved =
+          cancellation.isCancelled() || run.cancelled || run.lackedMemory || run.crash.isPresent();
       return starved ? Optional.empty() : Optional.of(run);
     }
 

@@ -42,6 +42,9 @@ final class RowRun implements RequestListener, Survey.Listener {
   /** Whether a search was cut short, so that the row is not to be saved. */
   boolean cancelled;
 
+  /** Whether a search found the heap too small, which other rows may have filled. */
+  boolean lackedMemory;
+
   private final Instance instance;
   private final List<String> sentences = new ArrayList<>();
   private List<String> leftOut = List.of();
@@ -132,6 +135,7 @@ final class RowRun implements RequestListener, Survey.Listener {
 
   private void add(Result result, OptionalInt sample) {
     cancelled |= result.reason().equals(Optional.of(Reason.CANCELLED));
+    lackedMemory |= result.reason().equals(Optional.of(Reason.MEMORY));
     if (result.partial()) {
       sentences.add("this row covers only a part of the region");
     }

@@ -9,10 +9,13 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.List;
+import java.util.function.Supplier;
 import org.hexagondiff.Cancellation;
 import org.hexagondiff.Progress;
 import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.report.Words;
+import org.jspecify.annotations.Nullable;
 
 /** A run's link to its user: results on one stream, all else on the other, and Ctrl-C. */
 public final class Terminal implements RequestListener {
@@ -21,6 +24,7 @@ public final class Terminal implements RequestListener {
   private final ProgressLine progress;
   private final Cancellation cancellation = new Cancellation();
   private volatile boolean verbose;
+  private @Nullable Supplier<List<String>> awaited;
 
   /** Creates a terminal that writes UTF-8 to two streams and shows no progress. */
   public Terminal(OutputStream out, OutputStream err) {
@@ -71,7 +75,22 @@ public final class Terminal implements RequestListener {
 
   @Override
   public void progress(String prefix, Progress state) {
+    printKnownDetails();
     progress.show(prefix, state);
+  }
+
+  /** Has details printed with the first progress at which there are any. */
+  public synchronized void detailOnceKnown(Supplier<List<String>> details) {
+    awaited = details;
+  }
+
+  /** Prints those details, if they are known by now and have not been printed. */
+  public synchronized void printKnownDetails() {
+    List<String> lines = awaited == null ? List.of() : awaited.get();
+    for (String line : lines) {
+      detail(line);
+      awaited = null;
+    }
   }
 
   /** Returns the token that Ctrl-C cancels. */

@@ -1,5 +1,6 @@
 package org.hexagondiff.search.attack;
 
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.query.Case;
@@ -33,6 +34,8 @@ public final class Attack {
   private final Explorer explorer;
 
   private BooleanSupplier stop = () -> true;
+
+  /** The case in hand, or null if a stop has broken off a step, so that it must begin anew. */
   private @Nullable Case current;
 
   private int hearings;
@@ -52,6 +55,7 @@ public final class Attack {
 
     cost = EvaluationCost.of(first, second);
     landscape = new Landscape(first, second, cost, new Findings(first.outputSize()));
+    landscape.judge.stopWhen(() -> stop.getAsBoolean());
     explorer = new Explorer(domain, landscape);
     polish = cost.isLarge() ? 0 : landscape.jumps() ? ROUNDED_POLISH : POLISH;
   }
@@ -85,17 +89,25 @@ public final class Attack {
    */
   public void probe(double[] point) {
     if (!isDecided()) {
-      explorer.probe(point);
-      followUp();
+      try {
+        explorer.probe(point);
+        followUp();
+      } catch (CancellationException stopped) {
+        current = null;
+      }
     }
   }
 
   /** Spends about this many evaluations of the pair, going on from where the last call ended. */
   public void search(long evaluations) {
     long start = landscape.evaluations();
-    while (landscape.evaluations() - start < evaluations && !isOver()) {
-      explorer.step();
-      followUp();
+    try {
+      while (landscape.evaluations() - start < evaluations && !isOver()) {
+        explorer.step();
+        followUp();
+      }
+    } catch (CancellationException stopped) {
+      current = null;
     }
   }
 
@@ -116,7 +128,11 @@ public final class Attack {
   public Runs @Nullable [] runCentre() {
     double[] centre = new double[domain.size()];
     domain.centre(centre);
-    return landscape.judge.run(landscape.violation(), centre, stop);
+    try {
+      return landscape.judge.run(landscape.violation(), centre);
+    } catch (CancellationException stopped) {
+      return null;
+    }
   }
 
   /** Lets go of the call. */
@@ -129,19 +145,27 @@ public final class Attack {
    * told to stop, and then reported if it is real, however thin its margin.
    */
   public void settle() {
+    try {
+      makeLastEffort();
+    } catch (CancellationException stopped) {
+      current = null;
+    }
+    if (thin != null) {
+      landscape.findings().report(thin, false);
+    }
+  }
+
+  private void makeLastEffort() {
     if (!isDecided() && landscape.suspect.isPresent()) {
       hear();
     }
-    Sample known = thin;
-    if (known == null || isDecided()) {
-      return;
+    if (thin != null && !isDecided()) {
+      landscape.suspect.offer(thin.input(), thinMargin);
+      improve(effort(LAST_EFFORT));
+      if (landscape.suspect.value > thinMargin) {
+        hear();
+      }
     }
-    landscape.suspect.offer(known.input(), thinMargin);
-    improve(effort(LAST_EFFORT));
-    if (landscape.suspect.value > thinMargin) {
-      hear();
-    }
-    landscape.findings().report(thin == null ? known : thin, false);
   }
 
   private int effort(int evaluations) {
@@ -187,7 +211,7 @@ public final class Attack {
     Best suspect = landscape.suspect;
     Judge.Ruling ruling =
         landscape.judge.examine(
-            landscape.violation(), landscape.goal(), domain.around(suspect.point), stop);
+            landscape.violation(), landscape.goal(), domain.around(suspect.point));
     if (ruling != null && ruling.sturdy()) {
       landscape.findings().report(ruling.sample(), ruling.evaluated());
     } else if (ruling != null && (thin == null || suspect.value > thinMargin)) {

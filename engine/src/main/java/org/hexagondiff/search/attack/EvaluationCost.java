@@ -44,12 +44,12 @@ public record EvaluationCost(double terms) {
     return terms >= 4e6;
   }
 
-  /** Whether an enclosure takes so long that it is not the first thing to try. */
+  /** Whether each evaluation counts, and a pass may not fit the limits. */
   public boolean isLarge() {
     return terms >= 5e7;
   }
 
-  /** Whether an enclosure would hold up a stop for seconds, so that there is none. */
+  /** Whether an enclosure takes too long to be tried where it is likely to be too wide. */
   public boolean isHuge() {
     return terms >= 3e8;
   }

@@ -1,5 +1,6 @@
 package org.hexagondiff.search.attack;
 
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.eval.Evaluator;
@@ -24,8 +25,8 @@ final class Judge {
   private final EvaluationCost cost;
   private final Evaluator firstEvaluator;
   private final Evaluator secondEvaluator;
-  private @Nullable Evaluator firstNetwork;
-  private @Nullable Evaluator secondNetwork;
+  private final Evaluator firstNetwork;
+  private final Evaluator secondNetwork;
 
   /** Whether runs have overwritten the evaluators' values since this was last cleared. */
   boolean overwrote;
@@ -49,19 +50,29 @@ final class Judge {
     this.cost = cost;
     this.firstEvaluator = firstEvaluator;
     this.secondEvaluator = secondEvaluator;
+    firstNetwork = first.prefix() == null ? firstEvaluator : Evaluator.withoutPrefix(first);
+    secondNetwork = second.prefix() == null ? secondEvaluator : Evaluator.withoutPrefix(second);
   }
 
   /** Null unless the violation is confirmed at a point of the enclosure. */
-  @Nullable Ruling examine(
-      Violation sought, AttackGoal goal, Enclosure input, BooleanSupplier stop) {
-    if (!cost.isLarge()) {
+  @Nullable Ruling examine(Violation sought, AttackGoal goal, Enclosure input) {
+    // Across steps an enclosure follows each rounding, which takes far longer than a run.
+    boolean jumps = firstEvaluator.jumps() || secondEvaluator.jumps();
+    if (jumps ? !cost.isLarge() : !cost.isHuge()) {
       Ruling ruling = byEnclosure(sought, goal, input);
-      return ruling == null && isDeep() ? byRuns(sought, goal, input, () -> false) : ruling;
+      return ruling == null && isDeep() ? byRuns(sought, goal, input) : ruling;
     }
-    Ruling ruling = byRuns(sought, goal, input, stop);
-    return ruling != null || cost.isHuge() || stop.getAsBoolean()
+    Ruling ruling = byRuns(sought, goal, input);
+    return ruling != null || (cost.isHuge() && isDeep())
         ? ruling
         : byEnclosure(sought, goal, input);
+  }
+
+  /** Has a large network's steps end in a {@code CancellationException} once this is true. */
+  void stopWhen(BooleanSupplier stopped) {
+    for (Evaluator each : List.of(firstEvaluator, secondEvaluator, firstNetwork, secondNetwork)) {
+      each.stopWhen(stopped);
+    }
   }
 
   boolean isDeep() {
@@ -77,28 +88,31 @@ final class Judge {
   }
 
   private @Nullable Ruling byEnclosure(Violation sought, AttackGoal goal, Enclosure input) {
-    Enclosure[] xs = firstEvaluator.enclose(input);
-    Enclosure[] ys = secondEvaluator.enclose(input);
-    Enclosure x = xs[sought.reads(first)];
-    Enclosure y = ys[sought.reads(second)];
+    Enclosure x = firstEvaluator.enclose(input, sought.reads(first));
+    Enclosure y = secondEvaluator.enclose(input, sought.reads(second));
     if (!holds(goal, input, x, y)) {
       return null;
     }
-    Sample sample =
-        new Sample(input.values(), xs[first.output()].values(), ys[second.output()].values());
+    Enclosure xOut =
+        sought.reads(first) == first.output() ? x : firstEvaluator.enclose(input, first.output());
+    Enclosure yOut =
+        sought.reads(second) == second.output()
+            ? y
+            : secondEvaluator.enclose(input, second.output());
+    Sample sample = new Sample(input.values(), xOut.values(), yOut.values());
     double[] point = input.values();
     Prefix prefix = first.prefix();
     if (prefix != null) {
       // The user gets the float32 input nearest to the real one, so both must violate.
-      point = prefix.float32(xs[prefix.last()].values());
-      x = firstNetwork().enclose(Enclosure.exactly(point))[sought.reads(first)];
-      y = secondNetwork().enclose(Enclosure.exactly(point))[sought.reads(second)];
+      point = prefix.float32(firstEvaluator.enclose(input, prefix.last()).values());
+      x = firstNetwork.enclose(Enclosure.exactly(point), sought.reads(first));
+      y = secondNetwork.enclose(Enclosure.exactly(point), sought.reads(second));
       if (!holds(goal, input, x, y)) {
         return null;
       }
     }
-    Enclosure[] xRuns = firstNetwork().imitateFloat32(sought.reads(first), point, x.values());
-    Enclosure[] yRuns = secondNetwork().imitateFloat32(sought.reads(second), point, y.values());
+    Enclosure[] xRuns = firstNetwork.imitateFloat32(sought.reads(first), point, x.values());
+    Enclosure[] yRuns = secondNetwork.imitateFloat32(sought.reads(second), point, y.values());
     boolean sturdy = true;
     for (int run = 0; run < xRuns.length; run++) {
       sturdy &= holds(goal, input, xRuns[run], yRuns[run]);
@@ -106,9 +120,8 @@ final class Judge {
     return new Ruling(sample, sturdy, false);
   }
 
-  private @Nullable Ruling byRuns(
-      Violation sought, AttackGoal goal, Enclosure input, BooleanSupplier stop) {
-    Runs[] runs = run(sought, input.values(), stop);
+  private @Nullable Ruling byRuns(Violation sought, AttackGoal goal, Enclosure input) {
+    Runs[] runs = run(sought, input.values());
     if (runs == null || !holds(goal, input, runs[0].read(), runs[1].read())) {
       return null;
     }
@@ -118,31 +131,14 @@ final class Judge {
   }
 
   /** Both networks' runs at the input to which a point of the box leads, if both have any. */
-  Runs @Nullable [] run(Violation sought, double[] point, BooleanSupplier stop) {
+  Runs @Nullable [] run(Violation sought, double[] point) {
     overwrote = true;
     Prefix prefix = first.prefix();
     double[] input =
         prefix == null ? point : prefix.float32(new Evaluator(prefix.graph()).evaluate(point));
-    Runs x = Runs.of(first, firstNetwork(), sought.reads(first), input, cost, stop);
-    Runs y =
-        x == null
-            ? null
-            : Runs.of(second, secondNetwork(), sought.reads(second), input, cost, stop);
+    Runs x = Runs.of(first, firstNetwork, sought.reads(first), input, cost);
+    Runs y = x == null ? null : Runs.of(second, secondNetwork, sought.reads(second), input, cost);
     return x == null || y == null ? null : new Runs[] {x, y};
-  }
-
-  private Evaluator firstNetwork() {
-    if (firstNetwork == null) {
-      firstNetwork = first.prefix() == null ? firstEvaluator : Evaluator.withoutPrefix(first);
-    }
-    return firstNetwork;
-  }
-
-  private Evaluator secondNetwork() {
-    if (secondNetwork == null) {
-      secondNetwork = second.prefix() == null ? secondEvaluator : Evaluator.withoutPrefix(second);
-    }
-    return secondNetwork;
   }
 
   private static boolean holds(AttackGoal goal, Enclosure input, Enclosure x, Enclosure y) {

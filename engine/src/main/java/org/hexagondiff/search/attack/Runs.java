@@ -1,9 +1,8 @@
 package org.hexagondiff.search.attack;
 
-import java.util.function.BooleanSupplier;
+import java.util.BitSet;
 import org.hexagondiff.eval.Enclosure;
 import org.hexagondiff.eval.Evaluator;
-import org.hexagondiff.graph.Ceiling;
 import org.hexagondiff.graph.Graph;
 import org.jspecify.annotations.Nullable;
 
@@ -19,27 +18,22 @@ public record Runs(Enclosure output, Enclosure read) {
   /** Without steps, runs differ only in the order of their sums. */
   private static final int LARGE_RUNS = 2;
 
-  /** Null if a run leaves the finite numbers or the graph's ceilings, or if told to stop. */
+  /** Null if a run leaves the finite numbers or the graph's ceilings. */
   static @Nullable Runs of(
-      Graph graph,
-      Evaluator network,
-      int tensor,
-      double[] input,
-      EvaluationCost cost,
-      BooleanSupplier stop) {
-    if (stop.getAsBoolean()) {
-      return null;
+      Graph graph, Evaluator network, int tensor, double[] input, EvaluationCost cost) {
+    // A step or a saturating curve may hide an overflow, but a large graph keeps few tensors.
+    BitSet watched = new BitSet();
+    for (int t = 1; t < graph.nodes().size(); t++) {
+      watched.set(t, graph.nodes().get(t).ceiling().isSet() || !cost.isLarge());
     }
+    network.keep(watched);
     Enclosure output = start(network.evaluate(input));
     Enclosure read = start(network.values(tensor));
-    if (!staysInRange(graph, network, cost)) {
+    if (!staysInRange(graph, network, watched)) {
       return null;
     }
     int runs = cost.isLarge() && !network.jumps() ? LARGE_RUNS : Evaluator.FLOAT32_RUNS;
     for (int run = 0; run < runs; run++) {
-      if (stop.getAsBoolean()) {
-        return null;
-      }
       network.evaluateInFloat32(input, run);
       widen(output, network.values(graph.output()));
       widen(read, network.values(tensor));
@@ -62,16 +56,12 @@ public record Runs(Enclosure output, Enclosure read) {
     }
   }
 
-  /** A step or a saturating curve may hide an overflow. A large graph keeps few of its tensors. */
-  private static boolean staysInRange(Graph graph, Evaluator network, EvaluationCost cost) {
+  private static boolean staysInRange(Graph graph, Evaluator network, BitSet tensors) {
     boolean within = true;
-    for (int t = 1; t < graph.nodes().size(); t++) {
-      Ceiling ceiling = graph.nodes().get(t).ceiling();
-      if (ceiling.isSet() || !cost.isLarge()) {
-        double most = Math.min(ceiling.size(), Float.MAX_VALUE);
-        for (double value : network.values(t)) {
-          within &= Math.abs(value) <= most;
-        }
+    for (int t = tensors.nextSetBit(0); t >= 0; t = tensors.nextSetBit(t + 1)) {
+      double most = Math.min(graph.nodes().get(t).ceiling().size(), Float.MAX_VALUE);
+      for (double value : network.values(t)) {
+        within &= Math.abs(value) <= most;
       }
     }
     return within;
@@ -85,7 +75,7 @@ public record Runs(Enclosure output, Enclosure read) {
     Evaluator network = new Evaluator(graph);
     EvaluationCost cost = EvaluationCost.of(graph, graph);
     if (network.jumps() ? !cost.isHuge() : !cost.climbsFirst()) {
-      return network.enclose(Enclosure.exactly(input))[tensor];
+      return network.enclose(Enclosure.exactly(input), tensor);
     }
     network.evaluate(input);
     return Enclosure.exactly(network.values(tensor).clone());

@@ -30,6 +30,11 @@ public record Quota(
     return new Quota(started, mostNanos, threads, mostJobs, open, bytes, cancelled);
   }
 
+  /** The same quota with more time. */
+  public Quota extended(long moreNanos) {
+    return limited(nanos + Math.min(moreNanos, Long.MAX_VALUE - nanos), jobs);
+  }
+
   /** The same quota on at most so many threads, and at least one. */
   public Quota onAtMost(long most) {
     return most >= threads
@@ -50,7 +55,7 @@ public record Quota(
     return elapsed() >= nanos || isCancelled();
   }
 
-  public boolean isCancelled() {
+  boolean isCancelled() {
     return cancelled.getAsBoolean() || Thread.currentThread().isInterrupted();
   }
 
