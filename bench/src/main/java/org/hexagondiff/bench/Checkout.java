@@ -27,7 +27,7 @@ public final class Checkout {
     return Specification.read(testdata(folder + "/box.vnnlib")).region();
   }
 
-  private static Path testdata(String file) {
+  static Path testdata(String file) {
     return root().resolve("testdata").resolve(file);
   }
 }

@@ -189,14 +189,21 @@ final class Comparison {
         form.isFirst ? names : List.of(),
         form.isFirst ? List.of() : names,
         form.isFirst ? "removed" : "added",
-        node.layer() instanceof Layer.Half ? "a rounding to float16" : rounds ? "" : title(node),
+        node.layer() instanceof Layer.Half
+            ? "a rounding to float16"
+            : rounds ? "" : title(form, node),
         Double.NaN,
         !rounds ? Doubt.ALWAYS : form.skipped.contains(tensor) ? Doubt.NONE : Doubt.IF_RUNS_AGREE,
         place);
   }
 
-  private static String title(Node node) {
-    return Step.kindOf(node.layer()) == Step.Kind.SUM ? "a sum" : node.layer().title();
+  private static String title(NormalForm form, Node node) {
+    for (Outline.Written written : form.outline.written()) {
+      if (written.name().equals(node.name())) {
+        return written.operator();
+      }
+    }
+    return node.layer().title();
   }
 
   /** One change may show at several steps: a normalisation's in the weights and in the bias. */

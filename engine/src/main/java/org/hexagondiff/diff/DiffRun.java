@@ -32,6 +32,9 @@ public final class DiffRun {
 
   private static final double FLOAT32_ROUNDINGS = 0x1p-20;
 
+  /** The share of an output by which even graphs that line up must not differ in a run. */
+  private static final double UPSET = 0.01;
+
   /** It stays unknown, with no findings, if the call is stopped before the graphs are lined up. */
   public Verdict verdict = Verdict.UNKNOWN;
 
@@ -99,9 +102,13 @@ public final class DiffRun {
     deviation = comparison.deviation();
     layers = runs.layers();
     runCount = runs.count();
+    double noise = AMPLIFIED * Math.max(tolerance, FLOAT32_ROUNDINGS);
     if (findings.isEmpty()) {
-      verdict = comparison.isIdentical() ? Verdict.IDENTICAL : Verdict.ROUNDED;
-    } else if (runs.differ(AMPLIFIED * Math.max(tolerance, FLOAT32_ROUNDINGS))
+      // Rounding may tip a quantiser or a ranking over. Anything else that it upsets is a change.
+      findings = runs.jumps() ? List.of() : runs.outputsApart(Math.max(noise, UPSET));
+      Verdict same = comparison.isIdentical() ? Verdict.IDENTICAL : Verdict.ROUNDED;
+      verdict = findings.isEmpty() ? same : Verdict.CHANGED;
+    } else if (!runs.outputsApart(noise).isEmpty()
         || comparison.isChanged(runs.isComplete() || !ran)) {
       verdict = Verdict.CHANGED;
     }

@@ -85,7 +85,7 @@ final class NormalForm {
         standIn[t] = beforeRounding(t);
         continue;
       }
-      String key = layer(t).size() + Arrays.toString(layer(t).inputs());
+      String key = layer(t).size() + Arrays.toString(layer(t).reads());
       List<Integer> similar = known.get(key);
       if (similar == null) {
         similar = new ArrayList<>();
@@ -197,7 +197,7 @@ final class NormalForm {
       source.readers.add(step);
     }
     if (step.kind == Step.Kind.LINEAR) {
-      step.weights = new Weights(nodes[step.tensor]);
+      step.weights = new Weights(nodes[step.tensor], layer(read[0]));
     }
     steps.add(step);
     return step;

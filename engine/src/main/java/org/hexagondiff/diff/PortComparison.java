@@ -78,6 +78,9 @@ final class PortComparison {
         && new HashSet<>(names(first)).equals(new HashSet<>(names(second)))) {
       add(ours, theirs, "reordered", "place " + (place + 1) + " becomes " + (partners[place] + 1));
     }
+    if (!ours.isShaped() || !theirs.isShaped()) {
+      return; // Its type and shape follow from an operator that is compared as written.
+    }
     if (!ours.type().equals(theirs.type())) {
       add(ours, theirs, "of another type", ours.type() + " becomes " + theirs.type());
     }
@@ -89,7 +92,7 @@ final class PortComparison {
                   + (axes[1] == 2 ? "last" : "first")
                   + " in the second model, ")
               + (theirs.shape() + " for " + ours.shape() + ", and is compared transposed."));
-    } else if (ours.isShaped() && theirs.isShaped() && !ours.shape().equals(theirs.shape())) {
+    } else if (!ours.shape().equals(theirs.shape())) {
       add(ours, theirs, "of another shape", ours.shape() + " becomes " + theirs.shape());
     }
   }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Both models on the same inputs, in doubles: how far apart they are after each layer. */
 public final class Runs {
+  /** An output that is smaller is all rounding, so it is no measure of a difference. */
+  private static final double TINY = 1e-6;
+
   /** The largest difference after one node, and the size of the first model's values there. */
   public static final class Apart {
     public final String firstNode;
@@ -186,10 +189,32 @@ public final class Runs {
     return count == 0 ? List.of() : List.copyOf(layers);
   }
 
-  /** Whether some output differs by more than this share of its size. */
-  boolean differ(double share) {
+  /** A finding for each output that differs by more than this share of its size. */
+  List<Finding> outputsApart(double share) {
+    List<Finding> findings = new ArrayList<>();
     for (Apart apart : layers) {
-      if (apart.isOutput && apart.difference > share * Math.max(apart.size, share)) {
+      if (apart.isOutput && apart.difference > share * Math.max(apart.size, TINY)) {
+        findings.add(
+            new Finding(
+                Finding.Kind.PORTS,
+                List.of(apart.firstNode),
+                List.of(apart.secondNode),
+                "with other values in a run",
+                "though the graphs line up",
+                apart.difference,
+                Finding.Doubt.NONE,
+                apart.first.tensor));
+      }
+    }
+    return findings;
+  }
+
+  /** Whether the first model has a step, such as a quantiser. */
+  boolean jumps() {
+    for (Node node : first.graph.nodes()) {
+      if (LayerParts.of(node.layer()).role() == LayerParts.Role.ROUNDING
+          || (node.layer() instanceof Layer.Nonlinear function
+              && !Double.isNaN(function.activation().jumpWithin(-1, 1)))) {
         return true;
       }
     }

@@ -100,6 +100,9 @@ final class Step {
   }
 
   int rows(int operand) {
+    if (weights != null && weights.inside != null) {
+      return weights.inside.length;
+    }
     return isPointwise() ? size() : form.layer(operands[operand]).size();
   }
 
@@ -110,12 +113,13 @@ final class Step {
           ? row / p.columns()
           : row / (p.rows() * p.columns()) * p.columns() + row % p.columns();
     }
-    return row;
+    return weights == null || weights.inside == null ? row : weights.inside[row];
   }
 
   /** How many rows in a run differ only in reading the next neuron of each source. */
   int run(int operand) {
-    return kind == Kind.PRODUCT ? 1 : form.run(operands[operand], kind == Kind.SUM);
+    boolean skips = kind == Kind.PRODUCT || (weights != null && weights.inside != null);
+    return skips ? 1 : form.run(operands[operand], kind == Kind.SUM);
   }
 
   /** A number for a neuron that its partner has too. */

@@ -10,6 +10,7 @@ import org.hexagondiff.diff.Finding.Kind;
 import org.hexagondiff.diff.WeightComparison.Side;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.LayerParts;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.model.Opaque;
@@ -38,6 +39,7 @@ final class StepComparison {
   @Nullable RowComparison rows;
 
   private final double tolerance;
+  private final int @Nullable [] layout;
   private boolean fits;
   private @Nullable WeightComparison changedWeights;
   private @Nullable InputScales[] folded = {null, null};
@@ -47,6 +49,7 @@ final class StepComparison {
     this.first = first;
     this.second = second;
     this.tolerance = tolerance;
+    layout = order;
     settled = isSettled(first) && isSettled(second);
     fits = first.size() == second.size() && first.operands.length == second.operands.length;
     fits &= first.isPointwise() == second.isPointwise();
@@ -118,7 +121,7 @@ final class StepComparison {
   }
 
   int @Nullable [] order() {
-    return rows != null && rows.wired ? rows.order : null;
+    return rows != null && rows.wired ? rows.order : layout;
   }
 
   private void compareOwn() {
@@ -131,7 +134,7 @@ final class StepComparison {
           function(((Layer.Nonlinear) a).activation(), ((Layer.Nonlinear) b).activation());
       case PRODUCT -> product((Layer.Product) a, (Layer.Product) b);
       case SOFTMAX -> softmax(((Layer.Softmax) a).starts(), ((Layer.Softmax) b).starts());
-      case QUANTIZE -> quantize(((Layer.Quantize) a).steps(), ((Layer.Quantize) b).steps());
+      case QUANTIZE -> quantize((Layer.Quantize) a, (Layer.Quantize) b);
       case OPAQUE ->
           opaque(Objects.requireNonNull(Step.opaque(a)), Objects.requireNonNull(Step.opaque(b)));
       case INPUT, SUM, HALF, OUTPUT -> {}
@@ -221,13 +224,19 @@ final class StepComparison {
     }
   }
 
-  private void quantize(double[] ours, double[] theirs) {
+  private void quantize(Layer.Quantize a, Layer.Quantize b) {
+    double[] ours = a.steps();
+    double[] theirs = b.steps();
+    if (!Arrays.deepEquals(LayerParts.of(a).wiring(), LayerParts.of(b).wiring())) {
+      add(Kind.QUANTISER, "changed", "it rounds by another rule", Doubt.IF_RUNS_AGREE);
+    }
     int[] order = order();
     Gap gap = new Gap(tolerance);
     for (int j = 0; fits && j < theirs.length; j++) {
       gap.add(ours[order == null ? j : order[j]], theirs[j]);
     }
-    absorb(gap, true);
+    // A runtime's kernel depends on more than the real number that it approximates.
+    absorb(gap, a.rule() == null);
     if (gap.changed > 0) {
       add(Kind.QUANTISER, "changed", "the step " + gap.furthest(), Doubt.IF_OFFSET);
     }

@@ -7,6 +7,7 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.LayerParts;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Window;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The numbers of a linear step. Each output channel's weights count as multiplied by its gain: the
@@ -39,9 +40,14 @@ final class Weights {
   /** The sizes of the terms that went into each bias, beyond its own. */
   final double[] foldedMagnitudes;
 
-  Weights(Node node) {
+  /** The input's neurons that are read, if a border of zeros is left out. */
+  final int @Nullable [] inside;
+
+  Weights(Node node, Layer input) {
+    Border border = null;
     if (node.layer() instanceof Layer.Convolution layer) {
-      window = normal(layer.window());
+      border = Border.of(layer.window(), input);
+      window = normal(border == null ? layer.window() : border.window());
       values = layer.weights();
       bias = layer.bias();
     } else {
@@ -50,6 +56,7 @@ final class Weights {
       values = layer.weights();
       bias = layer.bias();
     }
+    inside = border == null ? null : border.inside();
     positions = window.outputPositions();
     gains = new double[bias.length];
     foldedMagnitudes = new double[bias.length];

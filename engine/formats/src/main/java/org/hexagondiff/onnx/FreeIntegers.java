@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
@@ -24,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  * table that is read up to a dynamic length.
  */
 final class FreeIntegers {
+  private static final String EMBEDDING = "com.microsoft.EmbedLayerNormalization";
   private static final int POSITIONS = 3;
+  private static final int COUNTED_MASK = 7;
+
+  private static final String ATTENTION = "com.microsoft.Attention";
   private static final int MASK = 3;
   private static final int SCORE_BIAS = 5;
 
@@ -42,6 +47,23 @@ final class FreeIntegers {
     this.isDynamic = isDynamic;
   }
 
+  /** An Attention that reads the lengths which an embedding counts in a mask, on that mask. */
+  Step withRawMask(Step step, Map<String, Step> producers) {
+    boolean masked = step.kind().equals(ATTENTION) && step.inputs().size() > MASK;
+    Step counter = masked ? producers.get(step.inputs().get(MASK)) : null;
+    if (counter == null
+        || !counter.kind().equals(EMBEDDING)
+        || counter.outputs().indexOf(step.inputs().get(MASK)) != 1
+        || !isFree(counter, COUNTED_MASK)) {
+      return step;
+    }
+    conditions.add("no 0 in the attention mask comes before a 1");
+    List<String> inputs = new ArrayList<>(step.inputs());
+    inputs.set(MASK, counter.inputs().get(COUNTED_MASK));
+    return new Step(
+        step.name(), step.kind(), step.operator(), inputs, step.outputs(), step.attributes());
+  }
+
   /** The step with an operator that takes free integers, if it reads some. */
   Step adapted(Step step) {
     OnnxOperator general = Objects.requireNonNull(step.operator());
@@ -50,8 +72,7 @@ final class FreeIntegers {
           case "Gather" ->
               isFree(step, 1) && !isFree(step, 0) && isLookup(step) ? this::lookUp : null;
           case "Cast" -> isFree(step, 0) && isToWideInteger(step) ? this::cast : null;
-          case "com.microsoft.Attention" ->
-              isFree(step, MASK) ? call -> attend(call, general) : null;
+          case ATTENTION -> isFree(step, MASK) ? call -> attend(call, general) : null;
           default -> null;
         };
     return own == null
@@ -124,7 +145,7 @@ final class FreeIntegers {
       }
     }
     if (isDynamic
-        && step.kind().equals("com.microsoft.EmbedLayerNormalization")
+        && step.kind().equals(EMBEDDING)
         && lowering.lowered(step.inputs().get(POSITIONS)) instanceof Constant positions) {
       tables.add(new Outline.Table(step.name(), positions.values()));
     }

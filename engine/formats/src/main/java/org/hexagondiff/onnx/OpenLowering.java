@@ -108,7 +108,8 @@ final class OpenLowering {
   }
 
   void lower(Map<String, Value> inputs, List<String> outputs) {
-    for (Step step : lowering.prepare(graph, inputs, outputs)) {
+    for (Step given : lowering.prepare(graph, inputs, outputs)) {
+      Step step = integers.withRawMask(given, written);
       step.inputs().forEach(this::define);
       step.outputs().forEach(name -> places.put(name, graph.tensors()));
       attempt(step);
@@ -126,7 +127,9 @@ final class OpenLowering {
       if (!step.inputs().isEmpty() && step.outputs().indexOf(entry.getKey()) == 0) {
         Map<String, String> settings = Signature.settings(step, opsets);
         for (String input : step.inputs()) {
-          if (lowering.has(input)
+          boolean stored = !written.containsKey(input) || written.get(input).inputs().isEmpty();
+          if (stored
+              && lowering.has(input)
               && !lowering.varies(input)
               && lowering.value(input) instanceof Constant setting
               && setting.size() <= (setting.type().isFloating() ? 1 : LONGEST_SETTING)) {
@@ -166,6 +169,8 @@ final class OpenLowering {
       if (operator.objection(varying) == null && Settings.objections(step).isEmpty()) {
         lowering.lower(graph, step);
         integers.note(given);
+      } else if (CONVOLUTIONS.contains(step.kind())) {
+        lowerOnePosition(step);
       }
     } catch (Refusal refused) {
       // It is compared as written.

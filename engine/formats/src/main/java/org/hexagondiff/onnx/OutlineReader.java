@@ -77,11 +77,10 @@ final class OutlineReader implements Outline.Source {
       String name = port.getName();
       Value value = lowering.value(name);
       int tensor = NodeBuilder.exit(graph, Names.clean(name), value);
-      String declared = Ports.declared(port, ModelPort.Use.COMPARED).type();
       ends.add(
           open.isShaped(name)
               ? new Outline.End(name, value.type().toString(), shape(value), true, tensor)
-              : new Outline.End(name, declared, List.of(), false, tensor));
+              : new Outline.End(name, "", List.of(), false, tensor));
     }
     return new Outline(
         graph.nodes(),

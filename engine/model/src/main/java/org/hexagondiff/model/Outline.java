@@ -34,7 +34,7 @@ public record Outline(
   /**
    * An input or output.
    *
-   * @param isShaped whether its shape is known. If not, that is empty.
+   * @param isShaped whether its type and shape are known. If not, they are empty.
    */
   public record End(String name, String type, List<Integer> shape, boolean isShaped, int tensor) {
     public int size() {
