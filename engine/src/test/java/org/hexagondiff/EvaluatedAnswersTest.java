@@ -38,7 +38,7 @@ class EvaluatedAnswersTest {
 
   @Test
   void aPointIsDecidedOnBothSidesBeforeAnyMatching() {
-    NetworkPair pair = NetworkPair.prepare(deep(96, 0), deep(96, 1));
+    NetworkPair pair = NetworkPair.prepare(deep(72, 0), deep(72, 1));
     Result above = pair.verify(POINT, Property.epsilon(1.001), FEW);
     assertEquals(Verdict.EQUIVALENT, above.verdict());
     assertTrue(above.evaluated());
@@ -59,7 +59,7 @@ class EvaluatedAnswersTest {
 
   @Test
   void neitherARegionNorFloat32IsEverProvedByRuns() {
-    NetworkPair pair = NetworkPair.prepare(scaled(96, 1), scaled(96, 1.001));
+    NetworkPair pair = NetworkPair.prepare(scaled(72, 1), scaled(72, 1.001));
     Property loose = Property.epsilon(0.1);
     assertTrue(pair.verify(POINT, loose, FEW).evaluated());
     Region tiny = Neighbourhood.none().withRadius(1e-12).around(SAMPLE);
@@ -101,7 +101,7 @@ class EvaluatedAnswersTest {
   @Test
   void anOverflowInFloat32IsNotEvaluatedAway() {
     Result result =
-        NetworkPair.prepare(scaled(96, 1e60), scaled(96, 1.001e60))
+        NetworkPair.prepare(scaled(72, 1e60), scaled(72, 1.001e60))
             .verify(POINT, Property.epsilon(1e59), FEW);
     assertFalse(result.evaluated());
   }
@@ -149,7 +149,7 @@ class EvaluatedAnswersTest {
   }
 
   private static Network headed(double[] biases, double... gains) {
-    return ending(96, biases, gains);
+    return ending(72, biases, gains);
   }
 
   /** A chain of identities, and then a quantiser on a constant plus a nudge times the input. */

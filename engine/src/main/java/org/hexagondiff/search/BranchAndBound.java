@@ -29,7 +29,7 @@ final class BranchAndBound implements Strategy {
   public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {
     boolean small = graphs.attacks.cost.isSmall();
     if (!small && !graphs.mayFit()) {
-      return Outcome.outOfMemory(graphs, request, findings);
+      return outOfMemory(graphs, request, findings);
     }
     Pair pair = graphs.matching(request.quota());
     if (pair == null) {
@@ -37,30 +37,36 @@ final class BranchAndBound implements Strategy {
     }
     long threads = small ? Long.MAX_VALUE : threadsThatFit(pair);
     if (threads < 1) {
-      return Outcome.outOfMemory(graphs, request, findings);
+      return outOfMemory(graphs, request, findings);
     }
     Violation violation = request.violation();
     Target target = graphs.target(pair, kindFor(graphs, violation), violation.rtol());
     if (small) {
       return new SearchRun(target, request, findings).execute();
     }
-    return inTime(target, request.within(request.quota().onAtMost(threads)), findings);
+    return inTime(graphs, target, request.within(request.quota().onAtMost(threads)), findings);
+  }
+
+  private static Outcome outOfMemory(GraphPair graphs, Request request, Findings findings) {
+    SamplesFirst.climbOn(graphs, request, findings);
+    return Outcome.refused(Ending.MEMORY, PassCost.ofMemory(graphs), request, findings);
   }
 
   static long threadsThatFit(Pair pair) {
     return (Limits.HEAP - PassCost.sharedBytes(pair.nodes())) / PassCost.threadBytes(pair.nodes());
   }
 
-  private static Outcome inTime(Target target, Request request, Findings findings) {
+  private static Outcome inTime(
+      GraphPair graphs, Target target, Request request, Findings findings) {
     Quota quota = request.quota();
     Box box = request.cases().get(0).box();
     int inputs = Piece.whole(0, request.cases().get(0)).freeInputs();
     double pass = PassCost.passSeconds(target, inputs, quota);
     if (pass > Math.max(BRIEF, quota.remaining()) && !quota.isOver()) {
+      SamplesFirst.climbOn(graphs, request, findings);
       PassCost cost =
           PassCost.ofTime(target, quota, pass, PassCost.diagonalSeconds(target, box, quota));
-      return Outcome.unsearched(Ending.TOO_SLOW, request, Double.POSITIVE_INFINITY, findings)
-          .with(Ending.TOO_SLOW, Prospects.NONE.doubtful(cost));
+      return Outcome.refused(Ending.TOO_SLOW, cost, request, findings);
     }
     boolean halves =
         inputs > 0

@@ -34,13 +34,13 @@ public record Outcome(
     return new Outcome(ending, closed, open.size(), bound, bounds, findings, Prospects.NONE, open);
   }
 
-  /** The outcome where the heap holds no pass. What was found still counts. */
-  static Outcome outOfMemory(GraphPair graphs, Request request, Findings findings) {
+  /** The outcome of a search that does not fit the limits. What was found still counts. */
+  static Outcome refused(Ending why, PassCost cost, Request request, Findings findings) {
     if (findings.isRefuted()) {
       return unsearched(Ending.REFUTED, request, Double.POSITIVE_INFINITY, findings);
     }
-    return unsearched(Ending.MEMORY, request, Double.POSITIVE_INFINITY, findings)
-        .with(Ending.MEMORY, Prospects.NONE.doubtful(PassCost.ofMemory(graphs)));
+    return unsearched(why, request, Double.POSITIVE_INFINITY, findings)
+        .with(why, Prospects.NONE.doubtful(cost));
   }
 
   /** The same, unless it is a proof: float32 was seen to break that. */

@@ -86,7 +86,7 @@ public final class Prover {
       Quota quota = request.quota();
       return quota.threads() > 1 && !quota.isOver() && !findings.isRefuted()
           ? withinHeap(graphs, request.within(quota.onAtMost(1)), findings)
-          : Outcome.outOfMemory(graphs, request, findings);
+          : Outcome.refused(Ending.MEMORY, PassCost.ofMemory(graphs), request, findings);
     }
   }
 

@@ -2,6 +2,7 @@ package org.hexagondiff.search;
 
 import java.util.List;
 import org.hexagondiff.query.Case;
+import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.Outcome.Ending;
 import org.hexagondiff.search.attack.Attack;
 import org.hexagondiff.search.attack.EvaluationCost;
@@ -16,6 +17,32 @@ import org.jspecify.annotations.Nullable;
 final class SamplesFirst implements Strategy {
   /** The first sample may pass the deadline by this much, so that there is a difference found. */
   private static final long GRACE_NANOS = 1_000_000_000;
+
+  /**
+   * Where there will be no proof, the climb goes on for so many evaluations and multiplications.
+   */
+  private static final int LAST_EVALUATIONS = 48;
+
+  private static final double LAST_TERMS = 6e10;
+
+  /** It seldom raises a difference by more than this factor. */
+  private static final double LAST_GAIN = 4;
+
+  /** Climbs a little further in the first box, unless a violation is far off. */
+  static void climbOn(GraphPair graphs, Request request, Findings findings) {
+    boolean far =
+        request.violation() instanceof Violation.Distance distance
+            && !distance.measures()
+            && LAST_GAIN * findings.found() < distance.epsilon();
+    Case first = request.cases().get(0);
+    if (!far && request.techniques().attack() && !first.box().isPoint()) {
+      Attack attack = graphs.attacks.borrow();
+      attack.begin(first, findings, 0, request.quota());
+      attack.search((long) Math.min(LAST_EVALUATIONS, LAST_TERMS / graphs.attacks.cost.terms()));
+      attack.conclude();
+      graphs.attacks.giveBack(attack);
+    }
+  }
 
   @Override
   public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {
