@@ -1,6 +1,7 @@
 package org.hexagondiff.diff;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,12 +84,23 @@ public final class Runs {
 
     /** About the bytes that the model and a run of it take. */
     long memory() {
-      long numbers = 0;
+      long bytes = 0;
       for (Node node : graph.nodes()) {
-        LayerParts parts = LayerParts.of(node.layer());
-        numbers += (long) node.layer().size() + parts.weights().length + parts.bias().length;
+        bytes += LayerParts.of(node.layer()).numbers().bytes();
       }
-      return Double.BYTES * numbers;
+      BitSet compared = compared();
+      for (int t = compared.nextSetBit(0); t >= 0; t = compared.nextSetBit(t + 1)) {
+        bytes += (long) Double.BYTES * graph.layer(t).size();
+      }
+      return bytes;
+    }
+
+    private BitSet compared() {
+      BitSet tensors = new BitSet();
+      for (Apart layer : layers) {
+        tensors.set(tensor(isFirst ? layer.first : layer.second));
+      }
+      return tensors;
     }
 
     /** The multiplications of a run. */
@@ -108,6 +120,7 @@ public final class Runs {
         own[j] = input[order[j]];
       }
       Evaluator evaluator = new Evaluator(graph);
+      evaluator.keep(compared());
       evaluator.evaluate(own);
       double[][] kept = new double[layers.size()][];
       for (int k = 0; k < kept.length; k++) {

@@ -30,7 +30,8 @@ final class DenseEvaluator extends AffineEvaluator {
 
   @Override
   public void imitate(double[][] values, Float32Run run, double[] out) {
-    float[] sums = run.sums(layer, rows, scratch, gather(values[input], out.length));
+    float[] sums =
+        run.sums(layer.weights(), layer.bias(), rows, scratch, gather(values[input], out.length));
     for (int j = 0; j < out.length; j++) {
       out[j] = sums[j];
     }

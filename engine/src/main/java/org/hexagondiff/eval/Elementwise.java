@@ -10,6 +10,12 @@ final class Elementwise {
     }
   }
 
+  static void addProducts(double[] a, double[] b, double[] to) {
+    for (int j = 0; j < to.length; j++) {
+      to[j] += a[j] * b[j];
+    }
+  }
+
   /** Rounds to float32. */
   static void narrow(double[] values) {
     for (int j = 0; j < values.length; j++) {

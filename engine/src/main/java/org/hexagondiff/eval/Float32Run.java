@@ -2,7 +2,6 @@ package org.hexagondiff.eval;
 
 import java.util.SplittableRandom;
 import org.hexagondiff.graph.Float16;
-import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Terms;
 
 /** The choices that one float32 runtime might make. The runs take turns at each of them. */
@@ -46,9 +45,7 @@ final class Float32Run {
    * The same for all neurons of a layer, whose weights on input {@code k} lie side by side from
    * {@code rows[k]} on. The array is reused.
    */
-  float[] sums(Layer.Affine layer, int[] rows, double[] inputs, int count) {
-    double[] weights = layer.weights();
-    double[] bias = layer.bias();
+  float[] sums(double[] weights, double[] bias, int[] rows, double[] inputs, int count) {
     int neurons = bias.length;
     sums = sums.length < neurons ? new float[neurons] : sums;
     float[] out = sums;

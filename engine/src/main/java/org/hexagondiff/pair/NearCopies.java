@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,20 +66,20 @@ final class NearCopies {
    */
   static boolean areScaled(
       Layer.Affine x, double[] xGains, Layer.Affine y, double[] yGains, int @Nullable [] order) {
-    double[] a = x.weights();
-    double[] b = y.weights();
+    Numbers a = x.numbers();
+    Numbers b = y.numbers();
     int outputs = xGains.length;
-    if (a.length != b.length || outputs != yGains.length) {
+    if (a.length() != b.length() || outputs != yGains.length) {
       return false;
     }
     // Either side may be the pruned one.
     double[][] lengths = new double[2][outputs];
     double[][] changes = new double[2][outputs];
-    for (int row = 0; row < a.length / outputs; row++) {
+    for (int row = 0; row < a.length() / outputs; row++) {
       int ours = (order == null ? row : order[row]) * outputs;
       for (int j = 0; j < outputs; j++) {
-        double own = a[ours + j] * xGains[j];
-        double other = b[row * outputs + j] * yGains[j];
+        double own = a.at(ours + j) * xGains[j];
+        double other = b.at(row * outputs + j) * yGains[j];
         add(own, other, j, lengths[0], changes[0]);
         add(other, own, j, lengths[1], changes[1]);
       }
@@ -90,8 +91,8 @@ final class NearCopies {
     if (!(first instanceof Layer.Affine x && second instanceof Layer.Affine y)) {
       return true;
     }
-    double[] a = x.weights();
-    double[] b = y.weights();
+    Numbers a = x.numbers();
+    Numbers b = y.numbers();
     int outputs = x.bias().length;
     double[] lengths = new double[outputs];
     double[] changes = new double[outputs];
@@ -99,11 +100,11 @@ final class NearCopies {
       Field field = x.field();
       for (int j = 0; j < outputs; j++) {
         for (int k = field.start(j); k < field.start(j + 1); k++) {
-          add(a[k], b[k], j, lengths, changes);
+          add(a.at(k), b.at(k), j, lengths, changes);
         }
       }
     } else {
-      for (int row = 0; row < a.length; row += outputs) {
+      for (int row = 0; row < a.length(); row += outputs) {
         addRow(a, b, row, lengths, changes);
       }
     }
@@ -117,9 +118,9 @@ final class NearCopies {
     return allSmall(changes, lengths);
   }
 
-  private static void addRow(double[] a, double[] b, int row, double[] lengths, double[] changes) {
+  private static void addRow(Numbers a, Numbers b, int row, double[] lengths, double[] changes) {
     for (int j = 0; j < lengths.length; j++) {
-      add(a[row + j], b[row + j], j, lengths, changes);
+      add(a.at(row + j), b.at(row + j), j, lengths, changes);
     }
   }
 

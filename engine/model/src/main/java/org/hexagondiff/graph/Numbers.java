@@ -46,6 +46,11 @@ public final class Numbers {
     return length;
   }
 
+  /** The memory that they take as they are kept. */
+  public long bytes() {
+    return (long) length * (areFloats() ? Float.BYTES : Double.BYTES);
+  }
+
   public boolean areFloats() {
     return wide == null;
   }

@@ -1,4 +1,6 @@
-/** Products of one vector with a matrix. */
+/**
+ * The products that evaluate a layer: of one vector with a matrix, and of filters with an image.
+ */
 @NullMarked
 package org.hexagondiff.kernel.matvec;
 
