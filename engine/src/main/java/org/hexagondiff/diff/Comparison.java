@@ -14,6 +14,7 @@ import org.hexagondiff.diff.Finding.Kind;
 import org.hexagondiff.diff.WeightComparison.Side;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Numbers;
 import org.hexagondiff.model.Outline;
 import org.hexagondiff.tensor.Names;
 
@@ -120,8 +121,8 @@ final class Comparison {
       WeightComparison best = null;
       int nearest = -1;
       for (int k = 0; k < spare.size(); k++) {
-        double[] values = spare.get(k).values();
-        if (values.length == table.values().length) {
+        Numbers values = spare.get(k).values();
+        if (values.length() == table.values().length()) {
           WeightComparison tried =
               new WeightComparison(Side.plain(table.values()), Side.plain(values), null, tolerance);
           if (best == null || tried.distance() < best.distance()) {

@@ -131,7 +131,10 @@ public final class DiffRun {
     try {
       for (double[] input : inputs) {
         List<double[][]> tensors =
-            tasks.both(together, () -> runs.first.run(input), () -> runs.second.run(input));
+            tasks.both(
+                together,
+                () -> runs.first.run(input, tasks.stop),
+                () -> runs.second.run(input, tasks.stop));
         runs.add(tensors.get(0), tensors.get(1));
       }
       return true;

@@ -2,6 +2,7 @@ package org.hexagondiff.diff;
 
 import java.util.Objects;
 import org.hexagondiff.diff.WeightComparison.Side;
+import org.hexagondiff.graph.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /** A scale and a shift for each channel that a linear step reads, which can be folded into it. */
@@ -48,11 +49,11 @@ final class InputScales {
 
   /** The weights with the scales folded in. */
   Side weights() {
-    double[] scaled = new double[weights.values.length];
+    double[] scaled = new double[weights.values.length()];
     for (int k = 0; k < scaled.length; k++) {
-      scaled[k] = weights.values[k] * scales[weights.inputOf(k)];
+      scaled[k] = weights.values.at(k) * scales[weights.inputOf(k)];
     }
-    return new Side(scaled, weights.gains);
+    return new Side(Numbers.of(scaled), weights.gains);
   }
 
   void foldShifts() {

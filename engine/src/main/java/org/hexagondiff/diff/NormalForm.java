@@ -125,7 +125,7 @@ final class NormalForm {
         && a.ceiling().masks().equals(b.ceiling().masks())
         && Objects.equals(x.activation(), y.activation())
         && Arrays.equals(x.bias(), y.bias())
-        && Arrays.equals(x.weights(), y.weights())
+        && x.numbers().equals(y.numbers())
         && Arrays.deepEquals(x.wiring(), y.wiring());
   }
 

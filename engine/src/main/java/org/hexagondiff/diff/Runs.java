@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
@@ -113,13 +114,14 @@ public final class Runs {
     }
 
     /** Runs the model on an input of the first, and returns the tensors that are compared. */
-    double[][] run(double[] input) {
+    double[][] run(double[] input, BooleanSupplier stop) {
       int[] order = isFirst ? null : inputOrder;
       double[] own = order == null ? input : new double[input.length];
       for (int j = 0; order != null && j < own.length; j++) {
         own[j] = input[order[j]];
       }
       Evaluator evaluator = new Evaluator(graph);
+      evaluator.stopWhen(stop);
       evaluator.keep(compared());
       evaluator.evaluate(own);
       double[][] kept = new double[layers.size()][];

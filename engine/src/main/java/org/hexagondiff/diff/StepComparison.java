@@ -142,7 +142,7 @@ final class StepComparison {
   }
 
   private void linear(Weights a, Weights b) {
-    boolean comparable = a.values.length == b.values.length && a.bias.length == b.bias.length;
+    boolean comparable = a.values.length() == b.values.length() && a.bias.length == b.bias.length;
     boolean alike = a.window.equals(b.window);
     if (!alike && (settled || !comparable)) {
       setOtherwise(a.geometryAgainst(b));
@@ -268,7 +268,7 @@ final class StepComparison {
       add(Kind.ATTRIBUTES, "set otherwise", String.join(", ", changes), doubt);
     }
     for (int k = 0; k < Math.min(a.constants.size(), b.constants.size()); k++) {
-      if (a.constants.get(k).length == b.constants.get(k).length) {
+      if (a.constants.get(k).length() == b.constants.get(k).length()) {
         WeightComparison weights =
             new WeightComparison(
                 Side.plain(a.constants.get(k)), Side.plain(b.constants.get(k)), null, tolerance);

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 final class Tasks {
   private static final int POLL_MILLISECONDS = 20;
 
-  private final BooleanSupplier stop;
+  final BooleanSupplier stop;
 
   Tasks(BooleanSupplier stop) {
     this.stop = stop;

@@ -8,6 +8,7 @@ import org.eclipse.collections.impl.set.mutable.primitive.DoubleHashSet;
 import org.hexagondiff.diff.Finding.Doubt;
 import org.hexagondiff.diff.Finding.Kind;
 import org.hexagondiff.graph.Float16;
+import org.hexagondiff.graph.Numbers;
 import org.hexagondiff.tensor.FloatFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +18,8 @@ final class WeightComparison {
 
   /** One side's numbers, in rows with a gain for each column. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Side(double[] values, double[] gains) {
-    static Side plain(double[] values) {
+  record Side(Numbers values, double[] gains) {
+    static Side plain(Numbers values) {
       return new Side(values, new double[] {1});
     }
 
@@ -51,8 +52,8 @@ final class WeightComparison {
     int width = first.gains.length;
     if (order != null
         || !Arrays.equals(first.gains, second.gains)
-        || !Arrays.equals(first.values, second.values)) {
-      for (int row = 0; row < second.values.length / width; row++) {
+        || !first.values.equals(second.values)) {
+      for (int row = 0; row < second.values.length() / width; row++) {
         compareRow(start(row), row * width);
       }
     }
@@ -67,8 +68,8 @@ final class WeightComparison {
 
   private void compareRow(int ours, int theirs) {
     for (int c = 0; c < first.gains.length; c++) {
-      double a = first.values[ours + c] * first.gains[c];
-      double b = second.values[theirs + c] * second.gains[c];
+      double a = first.values.at(ours + c) * first.gains[c];
+      double b = second.values.at(theirs + c) * second.gains[c];
       gap.add(a, b);
       errorSquares += (a - b) * (a - b);
       sizeSquares += a * a + b * b;
@@ -78,8 +79,8 @@ final class WeightComparison {
   private static boolean isExact(Side side) {
     int width = side.gains.length;
     for (int c = 0; c < width; c++) {
-      for (int k = c; Math.abs(side.gains[c]) != 1 && k < side.values.length; k += width) {
-        if (!Row.isExactProduct(side.values[k], side.gains[c])) {
+      for (int k = c; Math.abs(side.gains[c]) != 1 && k < side.values.length(); k += width) {
+        if (!Row.isExactProduct(side.values.at(k), side.gains[c])) {
           return false;
         }
       }
@@ -138,7 +139,7 @@ final class WeightComparison {
         firstNodes,
         secondNodes,
         how,
-        gap.changed + " of " + second.values.length + " numbers; " + gap.furthest(),
+        gap.changed + " of " + second.values.length() + " numbers; " + gap.furthest(),
         gap.largest,
         sure ? Doubt.NONE : Doubt.IF_OFFSET,
         place);
@@ -149,9 +150,9 @@ final class WeightComparison {
     boolean brains = true;
     boolean zeros = true;
     int width = first.gains.length;
-    for (int k = 0; k < second.values.length && (halves || brains || zeros); k++) {
-      double a = first.values[start(k / width) + k % width] * first.gains[k % width];
-      double b = second.values[k] * second.gains[k % width];
+    for (int k = 0; k < second.values.length() && (halves || brains || zeros); k++) {
+      double a = first.values.at(start(k / width) + k % width) * first.gains[k % width];
+      double b = second.values.at(k) * second.gains[k % width];
       halves = halves && Float16.round(a) == b;
       brains = brains && FloatFormat.BFLOAT16.round(a, false) == b;
       zeros = zeros && (a == b || b == 0);
@@ -166,28 +167,28 @@ final class WeightComparison {
   }
 
   /** Whether a tensor has one grid of 8 bits at most. */
-  private static boolean hasFewValues(double[] values) {
+  private static boolean hasFewValues(Numbers values) {
     DoubleHashSet seen = new DoubleHashSet();
-    for (int k = 0; k < values.length && seen.size() <= CODES; k++) {
-      seen.add(values[k]);
+    for (int k = 0; k < values.length() && seen.size() <= CODES; k++) {
+      seen.add(values.at(k));
     }
-    return seen.size() <= CODES && seen.size() < values.length * 0.95;
+    return seen.size() <= CODES && seen.size() < values.length() * 0.95;
   }
 
   /** Whether each column is on a symmetric grid of 8 bits that ends at its largest value. */
-  private static boolean hasSteps(double[] values, int width) {
+  private static boolean hasSteps(Numbers values, int width) {
     for (int c = 0; c < width; c++) {
       double largest = 0;
-      for (int k = c; k < values.length; k += width) {
-        largest = Math.max(largest, Math.abs(values[k]));
+      for (int k = c; k < values.length(); k += width) {
+        largest = Math.max(largest, Math.abs(values.at(k)));
       }
-      for (int k = c; k < values.length; k += width) {
-        double code = values[k] / largest * 127;
+      for (int k = c; k < values.length(); k += width) {
+        double code = values.at(k) / largest * 127;
         if (Math.abs(code - Math.rint(code)) > 1e-3) {
           return false;
         }
       }
     }
-    return values.length > width;
+    return values.length() > width;
   }
 }

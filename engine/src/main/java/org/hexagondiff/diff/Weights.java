@@ -6,6 +6,7 @@ import java.util.List;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.LayerParts;
 import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Numbers;
 import org.hexagondiff.graph.Window;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ final class Weights {
   final int positions;
 
   /** In the order of {@link Window#weightIndex}. */
-  final double[] values;
+  final Numbers values;
 
   final double[] gains;
 
@@ -48,12 +49,12 @@ final class Weights {
     if (node.layer() instanceof Layer.Convolution layer) {
       border = Border.of(layer.window(), input);
       window = normal(border == null ? layer.window() : border.window());
-      values = layer.weights();
+      values = layer.numbers();
       bias = layer.bias();
     } else {
       Layer.Dense layer = (Layer.Dense) node.layer();
       window = new Window(layer.inputSize(), layer.size(), 1, POINT, POINT);
-      values = layer.weights();
+      values = layer.numbers();
       bias = layer.bias();
     }
     inside = border == null ? null : border.inside();
@@ -158,8 +159,8 @@ final class Weights {
   /** Moves a shift of each input channel into the bias. There must be no padding. */
   void foldShifts(double[] shifts) {
     bias = Arrays.copyOf(bias, bias.length);
-    for (int k = 0; k < values.length; k++) {
-      double part = values[k] * shifts[inputOf(k)];
+    for (int k = 0; k < values.length(); k++) {
+      double part = values.at(k) * shifts[inputOf(k)];
       bias[k % bias.length] += part;
       foldedMagnitudes[k % bias.length] += Math.abs(part);
     }

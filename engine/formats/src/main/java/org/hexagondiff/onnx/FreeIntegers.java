@@ -147,14 +147,14 @@ final class FreeIntegers {
     if (isDynamic
         && step.kind().equals(EMBEDDING)
         && lowering.lowered(step.inputs().get(POSITIONS)) instanceof Constant positions) {
-      tables.add(new Outline.Table(step.name(), positions.values()));
+      tables.add(new Outline.Table(step.name(), positions.numbers()));
     }
     boolean picks = step.kind().startsWith("Gather") || step.kind().equals("Slice");
     if (sized
         && picks
         && !sizes.contains(step.inputs().get(0))
         && lowering.lowered(step.inputs().get(0)) instanceof Constant table) {
-      tables.add(new Outline.Table(step.name(), table.values()));
+      tables.add(new Outline.Table(step.name(), table.numbers()));
     }
   }
 }

@@ -12,6 +12,7 @@ import java.util.function.DoubleUnaryOperator;
 import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Numbers;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.model.Opaque;
@@ -44,7 +45,7 @@ final class Signature {
   private final Map<String, Long> opsets;
   private final String version;
   private final List<Integer> operands = new ArrayList<>();
-  private final List<double[]> constants = new ArrayList<>();
+  private final List<Numbers> constants = new ArrayList<>();
   private String derivation = "";
 
   /** {@code opsets} has the version of each domain, ONNX's own under the empty name. */
@@ -132,7 +133,7 @@ final class Signature {
       form = integers(form, constant);
     } else if (value instanceof Constant constant) {
       form = "stored " + form;
-      constants.add(constant.values());
+      constants.add(constant.numbers());
       derivation += constant.isExact() ? "" : role + constant.derivation();
     } else {
       operands.add(node.computed(value).tensor());

@@ -175,6 +175,9 @@ public final class Numbers {
     if (wide != null && that.wide != null) {
       return Arrays.equals(wide, that.wide);
     }
+    if (areFloats() && that.areFloats() && buffer().hasArray() && that.buffer().hasArray()) {
+      return Arrays.equals(floats(), that.floats());
+    }
     for (int i = 0; i < length; i++) {
       if (Double.compare(at(i), that.at(i)) != 0) {
         return false;

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Numbers;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.SparseRows;
 import org.hexagondiff.model.Opaque;
@@ -44,7 +45,7 @@ public final class Embedding {
       places.term(j / width, width);
       places.endRow(j % width);
     }
-    double[] values = table.values();
+    Numbers values = table.numbers();
     Map<String, String> form = Map.of(Opaque.ROWS, "" + rows, "width", "" + width);
     Opaque lookup =
         new Opaque("Gather", "", form, List.of(ids), List.of(values)).running(x -> at(values, x));
@@ -57,8 +58,8 @@ public final class Embedding {
   }
 
   /** A negative place counts from the table's end. */
-  private static double at(double[] table, double x) {
-    double place = x < 0 ? x + table.length : x;
-    return place >= 0 && place < table.length ? table[(int) place] : Double.NaN;
+  private static double at(Numbers table, double x) {
+    double place = x < 0 ? x + table.length() : x;
+    return place >= 0 && place < table.length() ? table.at((int) place) : Double.NaN;
   }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import org.hexagondiff.graph.Activation;
+import org.hexagondiff.graph.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,7 @@ public final class Opaque implements Activation {
   public final String version;
   public final Map<String, String> attributes;
   public final List<Integer> operands;
-  public final List<double[]> constants;
+  public final List<Numbers> constants;
 
   private final @Nullable DoubleUnaryOperator function;
 
@@ -37,7 +38,7 @@ public final class Opaque implements Activation {
       String version,
       Map<String, String> attributes,
       List<Integer> operands,
-      List<double[]> constants) {
+      List<Numbers> constants) {
     this(operator, version, attributes, operands, constants, null);
   }
 
@@ -46,7 +47,7 @@ public final class Opaque implements Activation {
       String version,
       Map<String, String> attributes,
       List<Integer> operands,
-      List<double[]> constants,
+      List<Numbers> constants,
       @Nullable DoubleUnaryOperator function) {
     this.operator = operator;
     this.version = version;

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Node;
+import org.hexagondiff.graph.Numbers;
 
 /**
  * A whole model, for comparing its structure with another's. Unlike a {@link Model} it has every
@@ -61,8 +62,7 @@ public record Outline(
       int place) {}
 
   /** A stored tensor, under the name of the node that reads it. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  public record Table(String node, double[] values) {}
+  public record Table(String node, Numbers values) {}
 
   /** A model that returns these inputs as they are. Samples can be read for it. */
   public Model ofInputs() {
