@@ -41,6 +41,7 @@ class LoadFlags(TypedDict, total=False):
     second_output: str | None
     runtime: Runtime | None
     second_runtime: Runtime | None
+    vary: str | None
     fix: Mapping[str, File | ArrayLike] | None
     shape: Mapping[str, Sequence[int]] | None
 

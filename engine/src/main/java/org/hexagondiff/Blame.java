@@ -66,10 +66,15 @@ public record Blame(
   }
 
   /** Ranks the culprits on several regions together. */
-  public static Blame of(NetworkPair pair, List<Region> regions, Norm norm, Options options) {
+  public static Blame of(NetworkPair loaded, List<Region> all, Norm norm, Options options) {
     Duration timeout = options.timeout == null ? Question.HowFar.DEFAULT_TIMEOUT : options.timeout;
     Quota clock = options.withTimeout(timeout).startQuota();
-    Result total = worst(pair, regions, norm, clock.remaining() / PROOF_PART, options);
+    Survey first = measure(loaded, all, norm, clock.remaining() / PROOF_PART, options);
+    // Each sample's token ids make graphs of their own, of which the worst are ranked.
+    Region furthest = all.get(first.worst().map(Survey.Entry::index).orElse(0));
+    NetworkPair pair = loaded.at(furthest);
+    List<Region> regions = loaded.alike(all, furthest);
+    Result total = worst(first, loaded, all, norm, options);
     Ranking ranking =
         Ranking.of(
             pair.firstGraph(),
@@ -102,8 +107,13 @@ public record Blame(
           new Culprit(kind, change.name(), restoration.node(change), effect.share(), found, bound));
     }
     if (total.bound().isEmpty() && !clock.isOver()) {
-      Result again = worst(pair, regions, norm, clock.remaining(), options);
+      Result again =
+          worst(measure(loaded, all, norm, clock.remaining(), options), loaded, all, norm, options);
       total = again.bound().isPresent() ? again : total;
+    }
+    if (regions.size() < all.size()) {
+      total.note(
+          "The samples have different integers, so the culprits' figures are for the sample that is worst.");
     }
     OptionalDouble unexplained = OptionalDouble.of(ranking.unexplained());
     return new Blame(total, List.copyOf(culprits), unexplained, restoration.unmatched());
@@ -111,8 +121,8 @@ public record Blame(
 
   /** The answer for the worst region, or for the first if the call is cancelled before any. */
   private static Result worst(
-      NetworkPair pair, List<Region> regions, Norm norm, double seconds, Options options) {
-    return measure(pair, regions, norm, seconds, options)
+      Survey survey, NetworkPair pair, List<Region> regions, Norm norm, Options options) {
+    return survey
         .worst()
         .map(entry -> entry.answer().result())
         .orElseGet(() -> pair.bound(regions.get(0), norm, 0, options));

@@ -142,6 +142,10 @@ public record Diff(
    * @return the answer
    */
   public static Diff of(Network first, Network second, DiffOptions options) {
+    if (first.standsIn() || second.standsIn()) {
+      throw new InvalidInputException(
+          "a network that takes token ids is loaded for one sample at a time; compare the files");
+    }
     Quota quota = options.limits.startQuota();
     DiffRun run = options.start(quota);
     run.compare(Outline.of(first.model), Outline.of(second.model));

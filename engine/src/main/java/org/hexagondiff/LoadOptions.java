@@ -49,12 +49,23 @@ public final class LoadOptions {
    * @return the changed options
    */
   public LoadOptions withOutput(String name) {
-    return with(
-        new Choices(name, choices.fixed(), choices.shapes(), choices.samples(), choices.forPair()));
+    return with(choices.withOutput(name));
   }
 
   /**
-   * Holds an input constant, such as a mask or token ids.
+   * Adds a move to an inner tensor, such as the embeddings. The move is the network's last input,
+   * under the tensor's name. It is 0 in {@link Samples}, and a {@link Neighbourhood} of those moves
+   * it alone.
+   *
+   * @param tensor the name of a node's output
+   * @return the changed options
+   */
+  public LoadOptions withVaried(String tensor) {
+    return with(choices.withVaried(tensor));
+  }
+
+  /**
+   * Holds an input constant, such as a mask.
    *
    * @param name the input's name
    * @param values its flat, row-major values. They are copied, and rounded to a float input's type.
@@ -95,9 +106,7 @@ public final class LoadOptions {
 
   private LoadOptions withFixed(String name, Choices.Fixed array) {
     Map<String, Choices.Fixed> fixed = with(choices.fixed(), name, array);
-    return with(
-        new Choices(
-            choices.output(), fixed, choices.shapes(), choices.samples(), choices.forPair()));
+    return with(choices.withFixed(fixed));
   }
 
   /**
@@ -124,8 +133,7 @@ public final class LoadOptions {
   public LoadOptions withSampleShapes(Map<String, List<Integer>> shapes) {
     Map<String, List<Integer>> copy = new HashMap<>(shapes);
     copy.replaceAll((name, shape) -> List.copyOf(shape));
-    return with(
-        new Choices(choices.output(), choices.fixed(), choices.shapes(), copy, choices.forPair()));
+    return with(choices.withSamples(copy));
   }
 
   /**
@@ -135,8 +143,7 @@ public final class LoadOptions {
    * @return the changed options
    */
   public LoadOptions forPair() {
-    return with(
-        new Choices(choices.output(), choices.fixed(), choices.shapes(), choices.samples(), true));
+    return with(choices.asForPair());
   }
 
   private static <T> Map<String, T> with(Map<String, T> known, String name, T value) {

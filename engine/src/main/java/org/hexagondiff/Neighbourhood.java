@@ -3,6 +3,7 @@ package org.hexagondiff;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import org.hexagondiff.graph.Prefix.Label;
@@ -84,10 +85,13 @@ public final class Neighbourhood {
    *     the directions, or has an input that cannot reach the clip's limits
    */
   public Region around(double[] sample) {
-    return region(finite("", sample), null);
+    return region(finite("", sample), null, new BitSet());
   }
 
-  /** Returns the region around each sample, made when it is asked for. */
+  /**
+   * Returns the region around each sample, made when it is asked for. Only the inputs of {@link
+   * Network#moving} move, and radii and directions are for those.
+   */
   public List<Region> around(Samples samples) {
     return regions(samples, false);
   }
@@ -97,7 +101,8 @@ public final class Neighbourhood {
    * from 0 at the first to 1 at the next.
    */
   public Region between(double[] sample, double[] next) {
-    return region(finite("", sample), fitting("the next sample", finite("", next), sample));
+    return region(
+        finite("", sample), fitting("the next sample", finite("", next), sample), new BitSet());
   }
 
   /** Returns the region around the segment from each sample to the next: one fewer than they. */
@@ -109,13 +114,21 @@ public final class Neighbourhood {
   }
 
   private List<Region> regions(Samples samples, boolean segments) {
+    if (samples.inner
+        && (segments
+            || scale > 0
+            || lowest > Double.NEGATIVE_INFINITY
+            || highest < Double.POSITIVE_INFINITY)) {
+      throw new InvalidInputException(
+          "an inner tensor has each model's own values, so a move can only be added to it: it cannot be scaled, clipped or led to the next sample's");
+    }
     return new AbstractList<>() {
       @Override
       public Region get(int k) {
         try {
-          Region region =
-              segments ? between(samples.get(k), samples.get(k + 1)) : around(samples.get(k));
-          return region.among(samples.count());
+          double[] next = segments ? finite("", samples.checked(k + 1)) : null;
+          return region(finite("", samples.checked(k)), next, samples.still)
+              .among(k, samples.count());
         } catch (InvalidInputException e) {
           throw new InvalidInputException("sample " + k + ": " + e.getMessage(), e);
         }
@@ -128,7 +141,26 @@ public final class Neighbourhood {
     };
   }
 
-  private Region region(double[] sample, double @Nullable [] next) {
+  private Region region(double[] sample, double @Nullable [] next, BitSet still) {
+    boolean moves = radius > 0 || shift > 0 || scale > 0 || radii != null || !directions.isEmpty();
+    if (moves && still.cardinality() == sample.length) {
+      throw new InvalidInputException(
+          "every input holds integers, such as token ids, which cannot move; ask about the sample alone, or move an inner tensor such as the embeddings",
+          Setting.VARY);
+    }
+    for (int i = still.nextSetBit(0); next != null && i >= 0; i = still.nextSetBit(i + 1)) {
+      if (sample[i] != next[i]) {
+        throw new InvalidInputException(
+            "the next sample has other integers, and no input lies between two token ids");
+      }
+    }
+    double[] moving = new double[sample.length - still.cardinality()];
+    for (int i = 0, k = 0; k < moving.length; i++) {
+      if (!still.get(i)) {
+        moving[k++] = sample[i];
+      }
+    }
+
     List<Parameter> parameters = new ArrayList<>();
     List<CrossTerm> crossTerms = new ArrayList<>();
     if (next != null) {
@@ -139,19 +171,38 @@ public final class Neighbourhood {
       }
     }
     if (scale > 0) {
-      parameters.add(new Parameter(new Label("scale", 1), -scale, scale, List.of(sample)));
+      parameters.add(
+          new Parameter(
+              new Label("scale", 1),
+              -scale,
+              scale,
+              List.of(still.isEmpty() ? sample : spread(moving, still))));
     }
     if (shift > 0) {
-      double[] ones = new double[sample.length];
+      double[] ones = new double[moving.length];
       Arrays.fill(ones, 1);
-      parameters.add(new Parameter(new Label("shift", 0), -shift, shift, List.of(ones)));
+      parameters.add(
+          new Parameter(new Label("shift", 0), -shift, shift, List.of(spread(ones, still))));
     }
     for (int k = 0; k < directions.size(); k++) {
-      double[] direction = fitting("direction " + k, directions.get(k), sample);
-      parameters.add(new Parameter(new Label("along_" + k, 0), -1, 1, List.of(direction)));
+      double[] direction = fitting("direction " + k, directions.get(k), moving);
+      parameters.add(
+          new Parameter(new Label("along_" + k, 0), -1, 1, List.of(spread(direction, still))));
     }
     return Region.of(
-        new Movement(sample, radiiFor(sample), parameters, crossTerms), lowest, highest);
+        new Movement(sample, spread(radiiFor(moving), still), parameters, crossTerms),
+        lowest,
+        highest,
+        still);
+  }
+
+  /** Puts zeros for the columns that stay among the values of those that move. */
+  private static double[] spread(double[] moving, BitSet still) {
+    double[] all = new double[moving.length + still.cardinality()];
+    for (int i = 0, k = 0; k < moving.length; i++) {
+      all[i] = still.get(i) ? 0 : moving[k++];
+    }
+    return all;
   }
 
   private double[] radiiFor(double[] sample) {

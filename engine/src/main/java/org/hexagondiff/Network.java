@@ -2,8 +2,10 @@ package org.hexagondiff;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.hexagondiff.activation.Activations;
@@ -23,6 +25,7 @@ import org.hexagondiff.model.Head;
 import org.hexagondiff.model.InputShapes;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.model.SampledInputs;
 import org.hexagondiff.onnx.OnnxReader;
 import org.hexagondiff.onnx.WeightFiles;
 import org.hexagondiff.ports.BatchAxes;
@@ -39,6 +42,11 @@ public final class Network {
   final Choices choices;
   final BatchAxes batchAxes;
 
+  private final LoadOptions options;
+
+  /** Null unless the graph has stand-ins for the inputs that are {@link Port#isSampled}. */
+  private final @Nullable Function<Choices, Model> sampleReader;
+
   /** The evaluator of the last call. A call that overlaps another makes its own. */
   private final AtomicReference<@Nullable Evaluator> idle = new AtomicReference<>();
 
@@ -48,6 +56,13 @@ public final class Network {
 
   private Network(Model base, LoadOptions options, @Nullable Function<Choices, Model> reader) {
     choices = options.choices;
+    this.options = options;
+    boolean standsIn = reader != null && !SampledInputs.first(base.inputs()).isEmpty();
+    sampleReader = standsIn ? reader : null;
+    String varied = choices.varied();
+    if (varied != null && !base.inputs().get(base.inputs().size() - 1).name().equals(varied)) {
+      throw new Refusal("only the inner tensors of ONNX models can be varied");
+    }
     deployment = new Deployment(base, options.runtime == null ? null : options.runtime.backend());
     if (!choices.forPair()) {
       deployment.requireFit(null);
@@ -95,7 +110,11 @@ public final class Network {
    * @throws InvalidInputException as {@link #load(Path, LoadOptions)} does
    */
   public static Network load(byte[] bytes, LoadOptions options) {
-    return load("the model", choices -> OnnxReader.read(bytes, choices), options);
+    try {
+      return load("the model", OnnxReader.rereading(bytes), options);
+    } catch (Refusal refusal) {
+      throw InvalidInputException.unreadable("the model", refusal);
+    }
   }
 
   private static Network load(String name, Function<Choices, Model> reader, LoadOptions options) {
@@ -104,6 +123,58 @@ public final class Network {
     } catch (Refusal | OutOfMemoryError failure) {
       throw InvalidInputException.unreadable(name, failure);
     }
+  }
+
+  /** Whether only {@link #holding} gives the graph for an input. */
+  boolean standsIn() {
+    return sampleReader != null;
+  }
+
+  /** The same network, with its graph made for these values of its sampled inputs. */
+  Network holding(Map<String, List<Double>> values) {
+    return sampleReader == null
+        ? this
+        : new Network(sampleReader.apply(choices.withHeld(values)), options, null);
+  }
+
+  /** The inputs of its file, so all but the move of a varied tensor. */
+  List<ModelPort> ownInputs() {
+    return model.inputs().subList(0, model.inputs().size() - (choices.varied() == null ? 0 : 1));
+  }
+
+  /** The columns of the flat input that stay as a sample has them. */
+  BitSet still() {
+    BitSet still = SampledInputs.columns(model.inputs());
+    if (choices.varied() != null) {
+      still.set(0, inputSize() - model.inputs().get(ownInputs().size()).size());
+    }
+    return still;
+  }
+
+  /** {@return the inner tensor whose move is the last input, if there is one} */
+  public Optional<String> varied() {
+    return Optional.ofNullable(choices.varied());
+  }
+
+  /**
+   * {@return a network with just the inputs that move around a sample, for which to read radii and
+   * directions; none if nothing can move}
+   */
+  public Optional<Network> moving() {
+    int size = inputSize() - still().cardinality();
+    if (size == 0 || size == inputSize()) {
+      return size == 0 ? Optional.empty() : Optional.of(this);
+    }
+    List<ModelPort> ports = new ArrayList<>(model.inputs());
+    ports.subList(0, choices.varied() == null ? 0 : ports.size() - 1).clear();
+    ports.replaceAll(
+        port ->
+            port.isSampled()
+                ? new ModelPort(
+                    port.name(), port.type(), port.shape(), ModelPort.Use.FIXED, List.of())
+                : port);
+    Model plain = Model.of(new GraphBuilder(size).build(GraphBuilder.INPUT));
+    return Optional.of(new Network(new Model(plain.graph(), ports, plain.outputs(), plain.head())));
   }
 
   /**
@@ -179,7 +250,7 @@ public final class Network {
    * @return whether they give each dynamic axis the size that it has
    */
   public boolean isSizedFor(Map<String, List<Integer>> shapes) {
-    return InputShapes.stay(model.inputs(), shapes);
+    return InputShapes.stay(ownInputs(), shapes);
   }
 
   /** {@return all of the model's outputs, in its order} */
@@ -224,6 +295,13 @@ public final class Network {
     if (input.length != inputSize()) {
       throw new InvalidInputException(
           "the network has " + inputSize() + " inputs, but " + input.length + " were given");
+    }
+    if (standsIn()) {
+      try {
+        return holding(SampledInputs.values(model.inputs(), input)).evaluate(input);
+      } catch (Refusal refusal) {
+        throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
+      }
     }
     Evaluator spare = idle.getAndSet(null);
     Evaluator evaluator = spare == null ? new Evaluator(graph) : spare;

@@ -65,17 +65,24 @@ public final class NetworkPair {
   /** Null unless the question covers runtimes that may disagree. */
   private @Nullable EveryRuntime runtimes;
 
+  /** Null unless the graphs have stand-ins for token ids, and so answer nothing themselves. */
+  private @Nullable SamplePairs bySample;
+
   // The first call of a record's equals costs a short run a tenth of its time.
   @SuppressWarnings("ReferenceEquality")
   private NetworkPair(
-      Model first, Model given, List<String> inputNotes, @Nullable BatchAxes secondAxes) {
+      Model first,
+      Model given,
+      List<String> inputNotes,
+      @Nullable BatchAxes secondAxes,
+      double @Nullable [] held) {
     this.secondAxes = secondAxes;
     this.inputNotes = inputNotes;
     this.first = first;
     second = PortAlignment.of(first, given);
     reordered = second != given;
     resolver = new PropertyResolver(first, second);
-    whole = new WholeInputs(first, second);
+    whole = new WholeInputs(first, second, held);
     float32 = new Float32Check(first, second);
     real = prover(first.graph(), second.graph(), Arithmetic.REAL);
   }
@@ -89,17 +96,35 @@ public final class NetworkPair {
    * @throws InvalidInputException if their inputs or their outputs differ in size
    */
   public static NetworkPair prepare(Network first, Network second) {
+    NetworkPair pair = prepare(first, second, first, second, null);
+    if (first.standsIn() || second.standsIn()) {
+      pair.bySample = new SamplePairs(first, second, pair.second.inputs());
+    }
+    return pair;
+  }
+
+  /**
+   * Pairs {@code first} and {@code second}, which are those that were loaded or else theirs for the
+   * integers in {@code held}.
+   */
+  static NetworkPair prepare(
+      Network firstLoaded,
+      Network secondLoaded,
+      Network first,
+      Network second,
+      double @Nullable [] held) {
     try {
       first.deployment.requireFit(second.deployment);
       second.deployment.requireFit(first.deployment);
       List<String> notes = InputNotes.of(first.model, first.choices, second.model, second.choices);
-      BatchAxes axes = second.batchAxes.mayObjectTo(first.batchAxes) ? second.batchAxes : null;
-      NetworkPair pair = of(first.model, second.model, notes, axes);
+      BatchAxes axes =
+          secondLoaded.batchAxes.mayObjectTo(firstLoaded.batchAxes) ? secondLoaded.batchAxes : null;
+      NetworkPair pair = of(first.model, second.model, notes, axes, held);
       if ((first.dependsOnRuntime() && first.deployment.backends().size() > 1)
           || (second.dependsOnRuntime() && second.deployment.backends().size() > 1)) {
         pair.runtimes =
             new EveryRuntime(
-                first.deployment, second.deployment, pair, (x, y) -> of(x, y, notes, axes));
+                first.deployment, second.deployment, pair, (x, y) -> of(x, y, notes, axes, held));
       }
       return pair;
     } catch (Refusal refusal) {
@@ -108,9 +133,27 @@ public final class NetworkPair {
   }
 
   private static NetworkPair of(
-      Model first, Model second, List<String> notes, @Nullable BatchAxes axes) {
+      Model first,
+      Model second,
+      List<String> notes,
+      @Nullable BatchAxes axes,
+      double @Nullable [] held) {
     List<Model> models = Respelling.alike(first, second);
-    return new NetworkPair(models.get(0), models.get(1), notes, axes);
+    return new NetworkPair(models.get(0), models.get(1), notes, axes, held);
+  }
+
+  /** The pair whose graphs answer for a region: this one, unless samples give token ids. */
+  NetworkPair at(Region region) {
+    requireInputs("region", region.inputSize());
+    return bySample == null ? this : bySample.at(region);
+  }
+
+  /** Those of the regions that the pair {@link #at} one of them serves. */
+  List<Region> alike(List<Region> regions, Region one) {
+    SamplePairs pairs = bySample;
+    return pairs == null
+        ? regions
+        : regions.stream().filter(each -> pairs.agree(each.lower(0), one.lower(0))).toList();
   }
 
   /** Returns whether the neurons have been matched, so that {@link #matching} will not do it. */
@@ -151,6 +194,9 @@ public final class NetworkPair {
    *     cannot be told what the property means for them
    */
   public Result verify(Region region, Property property, Options options) {
+    if (bySample != null) {
+      return at(region).verify(region, property, options);
+    }
     return runtimes == null
         ? verifyOwn(region, property, options)
         : runtimes.ask((pair, own) -> pair.verifyOwn(region, property, own), Double.NaN, options);
@@ -265,6 +311,10 @@ public final class NetworkPair {
   }
 
   List<Case> cases(Specification specification) {
+    if (bySample != null) {
+      Refusal refusal = bySample.cannotVary();
+      throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
+    }
     requirePositions(specification);
     return narrowed(specification.cases(first, second));
   }
@@ -295,6 +345,9 @@ public final class NetworkPair {
    *     than the maximum
    */
   public Result bound(Region region, Norm norm, double gap, double rtol, Options options) {
+    if (bySample != null) {
+      return at(region).bound(region, norm, gap, rtol, options);
+    }
     if (!(gap >= 0 && Double.isFinite(gap))) {
       throw new InvalidInputException("the gap must be finite and not negative, not " + gap);
     }
@@ -329,6 +382,9 @@ public final class NetworkPair {
    * @throws InvalidInputException if the region's or the input's size does not fit
    */
   public List<Difference> layerDifferences(Region region, double[] input, Options options) {
+    if (bySample != null) {
+      return at(region).layerDifferences(region, input, options);
+    }
     requireInputs("region", region.inputSize());
     requireInputs("input", input.length);
     List<Difference> differences = new ArrayList<>();

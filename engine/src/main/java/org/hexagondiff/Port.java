@@ -32,6 +32,11 @@ public record Port(String name, String type, List<Integer> shape, Role role) {
     return new Port(port.name(), port.type(), port.shape(), Role.valueOf(port.use().name()));
   }
 
+  /** {@return whether it holds token ids or the like, which stay as each sample has them} */
+  public boolean isSampled() {
+    return role == Role.FREE && ModelPort.isSampled(type);
+  }
+
   /** {@return the number of its elements} */
   public int size() {
     return shape.stream().reduce(1, (a, b) -> (int) Math.min(Integer.MAX_VALUE, (long) a * b));

@@ -114,7 +114,7 @@ public final class RadiusSearch {
     double size = 0;
     double move = 0;
     for (int i = 0; i < lower.length; i++) {
-      size = Math.max(size, Math.abs(0.5 * lower[i] + 0.5 * upper[i]));
+      size = lower[i] < upper[i] ? Math.max(size, Math.abs(0.5 * lower[i] + 0.5 * upper[i])) : size;
       move = Math.max(move, 0.5 * (upper[i] - lower[i]));
     }
     return FIRST_SHARE * (size > move && move > 0 ? size * small / move : 1);

@@ -1,6 +1,7 @@
 package org.hexagondiff;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.query.Box;
@@ -23,12 +24,15 @@ public final class Region {
   /** How many samples the data held of which this is around one. */
   final int samples;
 
+  /** Which of them it is around. */
+  final int sample;
+
   Region(List<Box> boxes) {
     this(boxes, null);
   }
 
   Region(List<Box> boxes, @Nullable Specification source) {
-    this(boxes, null, boxes, source, 1);
+    this(boxes, null, boxes, source, 0, 1);
   }
 
   private Region(
@@ -36,7 +40,9 @@ public final class Region {
       @Nullable Prefix prefix,
       List<Box> hulls,
       @Nullable Specification source,
+      int sample,
       int samples) {
+    this.sample = sample;
     this.samples = samples;
     this.source = source;
     this.boxes = List.copyOf(boxes);
@@ -45,18 +51,18 @@ public final class Region {
   }
 
   /** The same region, as that of one of several samples. */
-  Region among(int count) {
-    return new Region(boxes, prefix, hulls, source, count);
+  Region among(int index, int count) {
+    return new Region(boxes, prefix, hulls, source, index, count);
   }
 
-  /** The inputs that a movement reaches, clamped to the limits. */
-  static Region of(Movement movement, double lowest, double highest) {
+  /** The inputs that a movement reaches, clamped to the limits unless they stay still. */
+  static Region of(Movement movement, double lowest, double highest, BitSet still) {
     Box reach = movement.hull();
     double[] lower = new double[reach.size()];
     double[] upper = new double[reach.size()];
     for (int i = 0; i < lower.length; i++) {
-      lower[i] = Math.max(lowest, reach.lower()[i]);
-      upper[i] = Math.min(highest, reach.upper()[i]);
+      lower[i] = still.get(i) ? movement.sample(i) : Math.max(lowest, reach.lower()[i]);
+      upper[i] = still.get(i) ? movement.sample(i) : Math.min(highest, reach.upper()[i]);
       if (lower[i] > upper[i]) {
         throw new InvalidInputException(
             ("input "
@@ -70,7 +76,8 @@ public final class Region {
     }
     Region hull = box(lower, upper);
     return movement.hasParameters()
-        ? new Region(List.of(movement.box()), movement.prefix(lowest, highest), hull.boxes, null, 1)
+        ? new Region(
+            List.of(movement.box()), movement.prefix(lowest, highest), hull.boxes, null, 0, 1)
         : hull;
   }
 

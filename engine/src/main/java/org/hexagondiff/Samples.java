@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.model.SampledInputs;
 import org.hexagondiff.samples.NumberArray;
 import org.hexagondiff.samples.SampleFiles;
 import org.hexagondiff.samples.SampleRows;
@@ -26,12 +29,25 @@ import org.hexagondiff.samples.SampleRows;
 public final class Samples {
   private final SampleRows rows;
   private final List<String> notes;
+  private final int size;
+  private final List<ModelPort> inputs;
+
+  /** The columns that a {@link Neighbourhood} does not move. */
+  final BitSet still;
+
+  /** Whether the others are the move of an inner tensor. */
+  final boolean inner;
 
   interface Reading<T> {
     T run() throws IOException;
   }
 
-  private Samples(SampleRows rows, List<String> notes) {
+  private Samples(SampleRows rows, List<String> notes, Network network) {
+    network.batchAxes.require(rows.count());
+    size = network.inputSize();
+    inputs = network.ownInputs();
+    still = network.still();
+    inner = network.varied().isPresent();
     this.rows = rows;
     this.notes = List.copyOf(notes);
   }
@@ -49,8 +65,7 @@ public final class Samples {
       double[] values, List<Integer> shape, List<String> labels, Network network) {
     return cut(
         network,
-        notes ->
-            SampleRows.of(NumberArray.of(values, shape), labels, network.model.inputs(), notes));
+        notes -> SampleRows.of(NumberArray.of(values, shape), labels, network.ownInputs(), notes));
   }
 
   /** Copies an array for each free input. Both maps go by the inputs' names. */
@@ -62,21 +77,16 @@ public final class Samples {
           return NumberArray.of(array, shapes.getOrDefault(name, List.of(array.length)));
         };
     return cut(
-        network, notes -> SampleRows.of(values.keySet(), arrays, network.model.inputs(), notes));
+        network, notes -> SampleRows.of(values.keySet(), arrays, network.ownInputs(), notes));
   }
 
   private static Samples cut(Network network, Function<Consumer<String>, SampleRows> cutting) {
     List<String> notes = new ArrayList<>();
     try {
-      return new Samples(cutting.apply(notes::add), notes).fitFor(network);
+      return new Samples(cutting.apply(notes::add), notes, network);
     } catch (Refusal e) {
       throw new InvalidInputException(String.valueOf(e.getMessage()), e);
     }
-  }
-
-  private Samples fitFor(Network network) {
-    network.batchAxes.require(count());
-    return this;
   }
 
   /** Reads samples, or directions, for a network. */
@@ -86,11 +96,10 @@ public final class Samples {
 
   private static Samples read(Path file, Network network, RoundingMode rounding) {
     List<String> notes = new ArrayList<>();
-    List<ModelPort> inputs = network.model.inputs();
+    List<ModelPort> inputs = network.ownInputs();
     Consumer<String> noting = note -> notes.add(file + ": " + note);
     return reading(
-        file,
-        () -> new Samples(SampleFiles.read(file, inputs, rounding, noting), notes).fitFor(network));
+        file, () -> new Samples(SampleFiles.read(file, inputs, rounding, noting), notes, network));
   }
 
   /** Reads radii, laid out as samples are. Decimals round up. */
@@ -100,7 +109,7 @@ public final class Samples {
 
   /** Reads a CSV file with each input's {@code low} and {@code high}. Decimals round outward. */
   public static Region readRanges(Path file, Network network) {
-    double[][] corners = reading(file, () -> SampleFiles.ranges(file, network.model.inputs()));
+    double[][] corners = reading(file, () -> SampleFiles.ranges(file, network.ownInputs()));
     return Region.box(corners[0], corners[1]);
   }
 
@@ -120,9 +129,20 @@ public final class Samples {
     return rows.count();
   }
 
-  /** Returns one of them, in a new array. */
+  /** Returns one of them, in a new array. The move of a varied tensor follows it, and is 0. */
   public double[] get(int sample) {
-    return rows.get(sample);
+    return inner ? Arrays.copyOf(rows.get(sample), size) : rows.get(sample);
+  }
+
+  /** The same, if its integers are whole. */
+  double[] checked(int sample) {
+    double[] values = get(sample);
+    try {
+      SampledInputs.values(inputs, values);
+    } catch (Refusal e) {
+      throw new InvalidInputException(String.valueOf(e.getMessage()), e);
+    }
+    return values;
   }
 
   /** Returns them all, in new arrays. */

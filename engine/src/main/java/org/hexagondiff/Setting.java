@@ -8,6 +8,8 @@ public enum Setting {
   SHAPE,
   /** {@link LoadOptions#withFixed} */
   FIXED_INPUT,
+  /** {@link LoadOptions#withVaried} */
+  VARY,
   /** {@link Property#epsilon(double)} */
   EPSILON,
   /** {@link Property#top1()} */

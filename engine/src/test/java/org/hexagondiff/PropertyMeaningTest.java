@@ -280,7 +280,8 @@ class PropertyMeaningTest {
     assertArrayEquals(
         new double[] {-3, -4}, load(masked(), fixed.withOutput("t2")).evaluate(input), 0);
     assertRefused("no fixed size", () -> load(masked(), LoadOptions.defaults()));
-    assertRefused("hold it constant", () -> load(masked(), shaped));
+    assertArrayEquals(
+        new double[] {0, 4, -3, -4}, load(masked(), shaped).evaluate(new double[] {3, 4, 0, 1}), 0);
     assertRefused(
         "which 0.5 is not", () -> load(masked(), shaped.withFixed("mask", new double[] {0.5, 1})));
     assertRefused("no input is named", () -> load(masked(), fixed.withFixed("y", input)));

@@ -54,7 +54,6 @@ class UsageTest {
           check a.onnx b.onnx c.onnx --top-1                       | c.onnx: a model where SPEC
           check a b --top-1                                        | no region
           check a b c --top-1 --around s --radius 1                | not both
-          check a b --top-1 --around s                             | --around needs --radius
           check a b c --top-1 --radius 1                           | --radius needs --around
           check a b --around s --radius 1                          | no property
           check a b --top-1 --around s --radius -1                 | must not be negative

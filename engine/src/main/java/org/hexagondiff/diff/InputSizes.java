@@ -48,7 +48,9 @@ final class InputSizes {
             renamed(given.fixed(), renamed),
             renamed(given.shapes(), renamed),
             renamed(given.samples(), renamed),
-            true);
+            true,
+            null,
+            Map.of());
     return own.read(choices, usual);
   }
 

@@ -19,6 +19,7 @@ import org.hexagondiff.model.InputShapes;
 import org.hexagondiff.model.Layouts;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.model.SampledInputs;
 import org.hexagondiff.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
@@ -141,18 +142,27 @@ public final class BatchAxes {
   private boolean mixes(Function<Choices, Model> again) {
     Map<String, List<Integer>> shapes = new HashMap<>(choices.shapes());
     SplittableRandom random = new SplittableRandom(1);
-    int entries = entries();
+    boolean rereads = choices.varied() != null || !SampledInputs.first(model.inputs()).isEmpty();
+    List<ModelPort> ports =
+        model.free().subList(0, model.free().size() - (choices.varied() == null ? 0 : 1));
+    List<ModelPort> stackedPorts = new ArrayList<>();
+    int entries = rereads ? 2 : entries();
     DoubleArrayList[] alone = new DoubleArrayList[entries];
     Arrays.setAll(alone, sample -> new DoubleArrayList());
     DoubleArrayList together = new DoubleArrayList();
-    for (ModelPort port : model.free()) {
+    for (ModelPort port : ports) {
       List<Integer> shape = stacked(port, entries);
+      stackedPorts.add(new ModelPort(port.name(), port.type(), shape, port.use(), List.of()));
       shapes.put(port.name(), shape);
       DynamicAxis axis = defaulted(port);
       long run = axis == null ? 1 : Layouts.size(shape.subList(axis.index() + 1, shape.size()));
       double range = port.type().contains("int") ? 100 : 1;
       for (long i = 0; i < Layouts.size(shape); i++) {
-        double value = random.nextDouble(range);
+        // The entries get different ids, and masks that hide nothing.
+        double value =
+            port.isSampled()
+                ? SampledInputs.standIn(port.name(), port.type(), i % run + i / run)
+                : random.nextDouble(range);
         together.add(value);
         for (int sample = 0; sample < entries; sample++) {
           if (axis == null || i / run % entries == sample) {
@@ -161,9 +171,21 @@ public final class BatchAxes {
         }
       }
     }
+    Choices plain = choices.withVaried(null);
     Model stacked;
+    DoubleArrayList apart = new DoubleArrayList();
     try {
-      stacked = again.apply(choices.withShapes(shapes));
+      stacked =
+          again.apply(
+              plain
+                  .withShapes(shapes)
+                  .withHeld(SampledInputs.values(stackedPorts, together.toArray())));
+      for (DoubleArrayList sample : alone) {
+        double[] input = sample.toArray();
+        Model single =
+            rereads ? again.apply(plain.withHeld(SampledInputs.values(ports, input))) : model;
+        apart.addAll(new Evaluator(single.graph()).evaluate(input));
+      }
     } catch (Refusal unreadable) {
       // Whether a runtime would take several is not known, so only the name can tell.
       why = "the model cannot be read with several entries along it";
@@ -172,11 +194,7 @@ public final class BatchAxes {
     if (stacked.graph().inputSize() != together.size()) {
       return true;
     }
-    Evaluator single = new Evaluator(model.graph());
-    DoubleArrayList apart = new DoubleArrayList();
-    for (DoubleArrayList sample : alone) {
-      apart.addAll(single.evaluate(sample.toArray()));
-    }
+
     // Sorted, so that it does not matter where the outputs have that axis.
     double[] expected = apart.toSortedArray();
     double[] joint = new Evaluator(stacked.graph()).evaluate(together.toArray()).clone();

@@ -29,6 +29,16 @@ public final class InputNotes {
     }
     addChoices(first, ours, second, "first", notes);
     addChoices(second, theirs, first, "second", notes);
+    if ((ours.varied() == null) != (theirs.varied() == null)) {
+      throw new Refusal("an inner tensor is varied in one network, but not in the other");
+    }
+    String varied = ours.varied();
+    if (varied != null) {
+      notes.add(
+          "The region is a move of the tensor "
+              + Names.quoted(varied)
+              + ": each network computes that tensor from the sample, and the same move is added in both.");
+    }
     List<ModelPort> free = first.free();
     if (Math.max(free.size(), second.free().size()) > 1
         && InputAlignment.byName(free, second.free()).isEmpty()) {

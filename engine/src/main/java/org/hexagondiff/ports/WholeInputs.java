@@ -1,15 +1,18 @@
 package org.hexagondiff.ports;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
+import org.hexagondiff.model.SampledInputs;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Case;
 import org.hexagondiff.query.Formula;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.tensor.ElementType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The inputs that hold integers, such as an image's bytes. Both graphs start by rounding them. So
@@ -20,11 +23,18 @@ public final class WholeInputs {
   private record Run(int from, int to, ElementType type) {}
 
   private final List<Run> runs;
+  private final BitSet sampled;
 
-  public WholeInputs(Model first, Model second) {
+  /** An input with the sampled values that the graphs were made for, or null. */
+  private final double @Nullable [] held;
+
+  public WholeInputs(Model first, Model second, double @Nullable [] held) {
+    this.held = held;
+    sampled = SampledInputs.columns(first.inputs());
     runs = runs(first);
     List<Run> theirs = runs(second);
-    if ((!runs.isEmpty() || !theirs.isEmpty()) && !runs.equals(theirs)) {
+    if (((!runs.isEmpty() || !theirs.isEmpty()) && !runs.equals(theirs))
+        || !sampled.equals(SampledInputs.columns(second.inputs()))) {
       throw new Refusal(
           ("the first network's inputs hold "
                   + types(first)
@@ -39,7 +49,7 @@ public final class WholeInputs {
     int from = 0;
     for (ModelPort port : model.free()) {
       for (ElementType type : ElementType.values()) {
-        if (!type.isFloating() && type.toString().equals(port.type())) {
+        if (!type.isFloating() && !port.isSampled() && type.toString().equals(port.type())) {
           runs.add(new Run(from, from + port.size(), type));
         }
       }
@@ -101,6 +111,10 @@ public final class WholeInputs {
 
   /** Makes a point's values the integers that the networks read, in place, and returns it. */
   public double[] rounded(double[] input) {
+    // A region's clip or rounding may have changed these columns, which no graph reads.
+    for (int i = sampled.nextSetBit(0); held != null && i >= 0; i = sampled.nextSetBit(i + 1)) {
+      input[i] = held[i];
+    }
     for (Run run : runs) {
       for (int i = run.from; i < run.to; i++) {
         input[i] = Math.max(run.type.least, Math.min(run.type.greatest, Math.rint(input[i]))) + 0.0;

@@ -167,9 +167,6 @@ class RefusalTest {
     refused("defined twice", new Sketch(13, 2).then("Dropout").also("t0"));
     refused("opset 7", new Sketch(7, 2).then("Relu"));
     refused("opset 27", new Sketch(27, 2).then("Relu"));
-    refused("axis 1 has no fixed size", new Sketch(13, 1, -1).then("Relu"));
-    Sketch two = new Sketch(13, 2).then("Gather", "y");
-    two.graph.addInput(Sketch.port("y", Sketch.INT64, 2));
-    refused("hold it constant", two);
+    refused("axis 1 of [1, ?] has no fixed size", new Sketch(13, 1, -1).then("Relu"));
   }
 }

@@ -97,7 +97,7 @@ public final class Around {
     Neighbourhood neighbourhood = sized;
     for (String flag : List.of("--along", "--radii")) {
       if (flags.has(flag)) {
-        Samples read = flags.samples(flag, network, listener);
+        Samples read = flags.samples(flag, network.moving().orElse(network), listener);
         try {
           neighbourhood =
               flag.equals("--along")

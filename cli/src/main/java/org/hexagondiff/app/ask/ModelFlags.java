@@ -83,6 +83,9 @@ public final class ModelFlags {
       options = flags.withFixed(options, fix.getKey(), fix.getValue());
     }
     options = withRuntime(flags, "--runtime", options);
+    if (flags.has("--vary")) {
+      options = options.withVaried(flags.text("--vary").orElseThrow());
+    }
     Optional<String> output = flags.text("--output");
     return output.isPresent() ? options.withOutput(output.get()) : options;
   }

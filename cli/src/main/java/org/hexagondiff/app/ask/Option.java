@@ -81,6 +81,11 @@ public enum Option {
       "Give an input's dynamic axes their sizes, such as x=1x16."),
   RANGES(Scope.RANGES, Kind.FILE, "FILE.csv", "The region as each input's low and high."),
   AROUND(Scope.AROUND, Kind.FILE, "SAMPLES", "Ask about each sample of a .npy, .npz or CSV file."),
+  VARY(
+      Scope.VARY,
+      Kind.NAME,
+      "TENSOR",
+      "Move this inner tensor, such as the embeddings, in place of the inputs."),
   RADIUS(Scope.MOVES, Kind.NUMBER, "R", "Each input moves by itself, by up to R.", "0"),
   SHIFT(Scope.MOVES, Kind.NUMBER, "S", "All inputs move together, by up to S.", "0"),
   SCALE(Scope.MOVES, Kind.NUMBER, "G", "All inputs share one factor from 1 - G to 1 + G.", "0"),
@@ -126,6 +131,8 @@ public enum Option {
     AROUND("diff check bound radius blame split batch merge", ANY_ROW),
     /** How the samples may move. A row without samples leaves these aside. */
     MOVES("check bound radius blame split batch merge", ANY_ROW),
+    /** What moves in place of the inputs, which changes how the models are read. */
+    VARY("check bound radius blame split batch merge", ANY_ROW),
     PART("", ANY_ROW),
     /** What changes the effort, and not the question. */
     LIMITS("diff check bound radius blame split batch verify vnncomp", ""),
@@ -230,6 +237,7 @@ public enum Option {
     return scope == Scope.MODELS
         || scope == Scope.LOADING
         || scope == Scope.RUNTIME
+        || scope == Scope.VARY
         || scope == Scope.SECOND;
   }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.Arithmetic;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Network;
 import org.hexagondiff.Options;
 import org.hexagondiff.Question;
 import org.hexagondiff.Region;
@@ -51,6 +52,7 @@ public final class Request {
 
   /** Reads the region's files, and refuses what does not fit the models. */
   public Posed pose(Models models, RequestListener listener) {
+    requireMove(models.first());
     if (question instanceof Question.AsWritten) {
       Specification query = flags.specification();
       if (onlyBoundsInputs(query)) {
@@ -99,6 +101,25 @@ public final class Request {
     return options.withTimeout(left.isNegative() ? Duration.ZERO : left);
   }
 
+  /** Samples need a move, unless nothing can move. */
+  private void requireMove(Network network) {
+    if (region != Option.AROUND) {
+      if (network.varied().isPresent()) {
+        throw new InvalidInputException("--vary needs --around");
+      }
+      return;
+    }
+    for (String move : Around.MOVES) {
+      if (flags.has(move)) {
+        return;
+      }
+    }
+    if (network.moving().isPresent()) {
+      throw new InvalidInputException(
+          "--around needs " + String.join(", ", Around.MOVES) + " or several of them");
+    }
+  }
+
   private String file() {
     return flags.text(region.flag).orElseThrow();
   }
@@ -128,11 +149,11 @@ public final class Request {
 
   private static Option regionOption(Flags flags) {
     List<Option> given = new ArrayList<>();
-    boolean moves = false;
+
     for (Option option : Option.COLUMNS) {
       if (option.scope == Option.Scope.MOVES) {
         flags.requireWith(option.flag, "--around");
-        moves |= option != Option.CLIP && flags.has(option.flag);
+
       } else if (Option.REGIONS.contains(option) && flags.has(option.flag)) {
         given.add(option);
       }
@@ -146,10 +167,7 @@ public final class Request {
       String one = given.get(0) == Option.SPEC ? "a VNN-LIB file" : given.get(0).flag;
       throw new InvalidInputException("give " + one + " or " + given.get(1).flag + ", not both");
     }
-    if (given.get(0) == Option.AROUND && !moves) {
-      throw new InvalidInputException(
-          "--around needs " + String.join(", ", Around.MOVES) + " or several of them");
-    }
+
     return given.get(0);
   }
 }

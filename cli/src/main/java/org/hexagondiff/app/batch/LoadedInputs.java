@@ -121,6 +121,7 @@ final class LoadedInputs {
     for (Option column : Option.COLUMNS) {
       if (column.scope == Option.Scope.LOADING
           || column == Option.RUNTIME
+          || column == Option.VARY
           || (column.scope == Option.Scope.SECOND && model == Option.SECOND)) {
         key.add(instance.text(column));
       }

@@ -11,6 +11,8 @@ import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.InputPorts;
+import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
@@ -47,6 +49,9 @@ final class Lowering {
 
   /** The first failure among the constants. Unsupported operators are told before it. */
   private @Nullable Refusal deferred;
+
+  private Lookups lookups = new Lookups(Set.of());
+  private @Nullable VariedTensor varied;
 
   /** Unless it {@code recognises} them, spelt-out activations are lowered node by node. */
   Lowering(Wire.Graph stored, int opset, TensorReader tensors, boolean recognises) {
@@ -95,6 +100,17 @@ final class Lowering {
     return initializers.containsKey(name) || producers.containsKey(name);
   }
 
+  /** Adds the layers that lead from a model's own inputs to the outputs. */
+  void lower(
+      GraphBuilder graph, InputPorts inputs, @Nullable VariedTensor tensor, List<String> outputs) {
+    lookups = new Lookups(inputs.sampled());
+    varied = tensor;
+    lower(graph, inputs.values(graph), outputs);
+    if (tensor != null) {
+      tensor.requireMoved();
+    }
+  }
+
   /** Adds the layers that lead from the inputs, of which some may be constants, to the outputs. */
   void lower(GraphBuilder graph, Map<String, Value> inputs, List<String> outputs) {
     List<Step> needed = prepare(graph, inputs, outputs);
@@ -128,7 +144,7 @@ final class Lowering {
     Spellings spellings = new Spellings(producers, values, tensors);
     for (Step step : steps) {
       Step activation = recognises ? spellings.recognise(step) : null;
-      if (activation != null) {
+      if (activation != null && (varied == null || !varied.isWithin(activation, producers))) {
         respelt.put(step.outputs().get(0), activation);
       }
     }
@@ -238,9 +254,21 @@ final class Lowering {
       List<@Nullable Value> outputs =
           step.operator() instanceof Subgraphs ? inner(graph, step) : run(graph, step, stored);
       nans.follow(step, graph, first);
+      boolean weighs = lookups.weighs(step);
       for (int i = 0; i < Math.min(outputs.size(), step.outputs().size()); i++) {
         Value output = outputs.get(i);
         if (output != null && !step.outputs().get(i).isEmpty()) {
+          if (weighs
+              && output instanceof Constant rows
+              && rows.type().isFloating()
+              && rows.size() > 0) {
+            graph.drawOn(stored, rows.drift());
+            NodeBuilder node = new NodeBuilder(graph, step.name(), false);
+            output = node.finished(node.computed(rows), rows.drift(), false);
+          }
+          if (varied != null && varied.name.equals(step.outputs().get(i))) {
+            output = varied.moved(graph, output);
+          }
           values.put(step.outputs().get(i), output);
           if (output instanceof Constant constant) {
             origins.note(step.outputs().get(i), constant, stored);

@@ -4,6 +4,7 @@ import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
@@ -17,6 +18,7 @@ import org.hexagondiff.model.Outline;
 import org.hexagondiff.model.Respelling;
 import org.hexagondiff.model.Variants;
 import org.hexagondiff.onnx.operator.OnnxOperators;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an ONNX file into a graph. */
 public final class OnnxReader {
@@ -33,14 +35,49 @@ public final class OnnxReader {
   /** Returns a reader for several sizes, which needs the file again only if memory ran short. */
   public static Function<Choices, Model> rereading(Path file) {
     MemoryBudget budget = new MemoryBudget(Limits.READING_BYTES);
-    SoftReference<Wire.Model> parsed = new SoftReference<>(ModelFile.read(file, budget));
-    return choices -> {
-      Wire.Model model = parsed.get();
-      budget.restart();
-      return model == null
-          ? read(file, choices)
-          : read(model, new ExternalData(file, budget), choices, budget);
-    };
+    return new Rereader(() -> ModelFile.read(file, budget), file, budget);
+  }
+
+  public static Function<Choices, Model> rereading(byte[] bytes) {
+    MemoryBudget budget = new MemoryBudget(Limits.READING_BYTES);
+    return new Rereader(() -> ModelFile.read(bytes, budget), null, budget);
+  }
+
+  /** A model that is lowered for each sample keeps its parse and its weights, which all share. */
+  private static final class Rereader implements Function<Choices, Model> {
+    private final Supplier<Wire.Model> parser;
+    private final @Nullable Path file;
+    private final MemoryBudget budget;
+    private final SoftReference<Wire.Model> parsed;
+    private Wire.@Nullable Model kept;
+    private @Nullable TensorReader keptTensors;
+
+    Rereader(Supplier<Wire.Model> parser, @Nullable Path file, MemoryBudget budget) {
+      this.parser = parser;
+      this.file = file;
+      this.budget = budget;
+      parsed = new SoftReference<>(parser.get());
+    }
+
+    @Override
+    public Model apply(Choices choices) {
+      synchronized (budget) {
+        budget.restart();
+        Wire.Model model = kept != null ? kept : parsed.get();
+        model = model != null ? model : parser.get();
+        requireGraph(model);
+        TensorReader tensors =
+            keptTensors != null
+                ? keptTensors
+                : new TensorReader(budget, new ExternalData(file, budget));
+        Model read = lowered(model, tensors, choices, budget, true, Backend.STANDARD);
+        if (tensors.keepsTensors()) {
+          kept = model;
+          keptTensors = tensors;
+        }
+        return read;
+      }
+    }
   }
 
   public static Model read(byte[] bytes, Choices choices) {
@@ -89,11 +126,22 @@ public final class OnnxReader {
     Lowering lowering = new Lowering(stored, opset, tensors, recognises);
     OutputPorts outputs = new OutputPorts(stored, lowering.producers(), tensors, choices.output());
     List<String> wanted = outputs.wanted();
-    InputPorts inputs =
-        Ports.inputs(stored, Schedule.of(lowering.producers(), wanted), choices, budget);
+    List<Step> needed = Schedule.of(lowering.producers(), wanted);
+    InputPorts inputs = Ports.inputs(stored, needed, choices, budget);
+    if (!inputs.sampled().isEmpty()) {
+      tensors.keepTensors();
+    }
+    String name = choices.varied();
+    VariedTensor varied = name == null ? null : new VariedTensor(name, needed, inputs);
+    if (varied != null) {
+      // The graph starts with room for the move, whose size only the nodes before it can tell.
+      Lowering trial = new Lowering(stored, opset, tensors, recognises);
+      trial.lower(inputs.graph(), inputs, null, List.of(varied.name));
+      varied.size(trial.value(varied.name));
+    }
     GraphBuilder graph = inputs.graph();
     graph.departures.readFor(backend);
-    lowering.lower(graph, inputs.values(graph), wanted);
+    lowering.lower(graph, inputs, varied, wanted);
     HeadReader end = new HeadReader(graph, new LastNodes(lowering, tensors), outputs, opset);
     Respelling respelling =
         lowering.recognised().isEmpty()

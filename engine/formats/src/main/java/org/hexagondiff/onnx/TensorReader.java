@@ -3,7 +3,9 @@ package org.hexagondiff.onnx;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Numbers;
@@ -13,6 +15,7 @@ import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Names;
 import org.hexagondiff.tensor.Shapes;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes stored tensors and attributes. */
 final class TensorReader {
@@ -27,6 +30,9 @@ final class TensorReader {
 
   private final MemoryBudget budget;
   private final ExternalData external;
+
+  /** What was read, if the model is lowered again for each sample. */
+  private @Nullable Map<Wire.Tensor, Constant> kept;
 
   TensorReader(MemoryBudget budget, ExternalData external) {
     this.budget = budget;
@@ -69,7 +75,25 @@ final class TensorReader {
     };
   }
 
+  /** From now on, large tensors are decoded once. */
+  void keepTensors() {
+    kept = kept == null ? new IdentityHashMap<>() : kept;
+  }
+
   Constant read(Wire.Tensor tensor) {
+    Constant known = kept == null ? null : kept.get(tensor);
+    Constant constant = known == null ? decoded(tensor) : known;
+    if (kept != null && (constant.size() >= Numbers.MANY || tensor.getLocation() == EXTERNAL)) {
+      kept.put(tensor, constant);
+    }
+    return constant;
+  }
+
+  boolean keepsTensors() {
+    return kept != null;
+  }
+
+  private Constant decoded(Wire.Tensor tensor) {
     try {
       ElementType type = ElementType.of(tensor.getType());
       Shapes.requireRank(tensor.getDimsCount());

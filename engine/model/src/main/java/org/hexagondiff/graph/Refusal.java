@@ -15,6 +15,7 @@ public final class Refusal extends RuntimeException {
     TOP_1,
     SCORES,
     CLASS_AXIS,
+    VARY,
     HEAP
   }
 

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.hexagondiff.graph.GraphBuilder;
@@ -17,6 +18,7 @@ import org.hexagondiff.model.DeclaredInput;
 import org.hexagondiff.model.InputShapes;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.ModelPort.Use;
+import org.hexagondiff.model.SampledInputs;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -38,6 +40,12 @@ public final class InputPorts {
   private final InputShapes shapes;
   private final Map<String, Constant> fixed = new HashMap<>();
   private final Map<String, Computed> free = new LinkedHashMap<>();
+
+  /** The free inputs that nodes see as constants. */
+  private final Map<String, Constant> sampled = new HashMap<>();
+
+  /** What is added to an inner tensor. It follows the free inputs. */
+  private @Nullable ModelPort move;
 
   /**
    * @param used the names that any node or output of the model reads
@@ -80,13 +88,16 @@ public final class InputPorts {
     }
     each(choices.shapes(), shapes::state);
     each(choices.fixed(), shapes::fix);
-    each(choices.fixed(), (port, array) -> fixed.put(port.name(), constant(port, array)));
+    each(choices.fixed(), (port, array) -> fixed.put(port.name(), constant(port, array.values())));
     Set<String> inUse = new HashSet<>(used);
     inUse.retainAll(ports.keySet());
     each(samples(choices.samples(), inUse), shapes::follow);
     each(usual == null ? Map.of() : usual, shapes::follow);
     for (DeclaredInput port : varying(inUse, read)) {
       about(port, () -> free.put(port.name(), variable(port)));
+      if (!isForOutline && ModelPort.isSampled(port.type())) {
+        about(port, () -> sampled.put(port.name(), held(port, choices.held().get(port.name()))));
+      }
     }
     if (free.isEmpty()) {
       throw new Refusal("every input is fixed; leave one free");
@@ -141,7 +152,7 @@ public final class InputPorts {
   private boolean canVary(DeclaredInput port) {
     try {
       variable(port);
-      return true;
+      return isForOutline || !ModelPort.isSampled(port.type());
     } catch (Refusal cannot) {
       return false;
     }
@@ -149,7 +160,10 @@ public final class InputPorts {
 
   private Computed variable(DeclaredInput port) {
     ElementType type = type(port);
-    if (!type.isFloating() && !CODES.contains(type) && !isForOutline) {
+    if (!type.isFloating()
+        && !CODES.contains(type)
+        && !ModelPort.isSampled(port.type())
+        && !isForOutline) {
       throw new Refusal(
           ("it holds " + type + ", and only floats and integers of 8 or 16 bits can vary;")
               + " hold it constant",
@@ -158,9 +172,22 @@ public final class InputPorts {
     return new Computed(type, shape(port), GraphBuilder.INPUT);
   }
 
-  private Constant constant(DeclaredInput port, Choices.Fixed array) {
+  private Constant held(DeclaredInput port, @Nullable List<Double> values) {
+    if (values != null) {
+      return constant(port, values);
+    }
+    List<Double> standIns = new ArrayList<>();
+    int size = Shapes.size(shape(port));
+    budget.spend(4L * Double.BYTES * size);
+    for (int j = 0; j < size; j++) {
+      standIns.add(SampledInputs.standIn(port.name(), port.type(), j));
+    }
+    return constant(port, standIns);
+  }
+
+  private Constant constant(DeclaredInput port, List<Double> array) {
     ElementType type = type(port);
-    double[] values = array.values().stream().mapToDouble(Double::doubleValue).toArray();
+    double[] values = array.stream().mapToDouble(Double::doubleValue).toArray();
     for (double value : values) {
       if (!type.holds(value) || (!type.isFloating() && value != Math.rint(value))) {
         throw new Refusal("it holds " + type + ", which " + value + " is not");
@@ -187,9 +214,34 @@ public final class InputPorts {
     throw new Refusal("it is no tensor of numbers, but has the type " + port.type());
   }
 
+  /** The names of the inputs whose constants are one sample's. */
+  public Set<String> sampled() {
+    return sampled.keySet();
+  }
+
+  /** Makes room for the move of an inner tensor that is like this one, before the graph starts. */
+  public void addMove(String tensor, Value like) {
+    String type = like.type() == ElementType.FLOAT64 ? "float64" : "float32";
+    move =
+        new ModelPort(
+            tensor, type, Arrays.stream(like.shape()).boxed().toList(), Use.FREE, List.of());
+  }
+
+  /** The move as a tensor of this one's type and shape. */
+  public Computed move(GraphBuilder graph, Value like) {
+    ModelPort port = Objects.requireNonNull(move);
+    int start = graph.size(GraphBuilder.INPUT) - port.size();
+    int[] sources = budget.ints(port.size(), j -> start + j);
+    return new Computed(
+        like.type(),
+        like.shape(),
+        graph.select(Names.clean(port.name()), GraphBuilder.INPUT, sources));
+  }
+
   /** Starts the graph. */
   public GraphBuilder graph() {
-    long size = free.values().stream().mapToLong(Computed::size).sum();
+    long size =
+        free.values().stream().mapToLong(Computed::size).sum() + (move == null ? 0 : move.size());
     return new GraphBuilder(
         Names.clean(String.join(", ", free.keySet())), Shapes.dimension(size), budget);
   }
@@ -201,7 +253,12 @@ public final class InputPorts {
     for (Map.Entry<String, Computed> input : free.entrySet()) {
       String name = Names.clean(input.getKey());
       Computed part = input.getValue();
-      if (free.size() > 1) {
+      if (sampled.containsKey(input.getKey())) {
+        values.put(input.getKey(), sampled.get(input.getKey()));
+        offset += part.size();
+        continue;
+      }
+      if (free.size() > 1 || move != null) {
         int start = offset;
         int[] sources = budget.ints(part.size());
         Arrays.setAll(sources, j -> start + j);
@@ -222,6 +279,9 @@ public final class InputPorts {
       } else {
         described.add(port.unsized(Use.UNUSED));
       }
+    }
+    if (move != null) {
+      described.add(move);
     }
     return List.copyOf(described);
   }

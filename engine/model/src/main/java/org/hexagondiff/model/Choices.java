@@ -15,14 +15,19 @@ import org.jspecify.annotations.Nullable;
  * @param shapes the dimensions of inputs with dynamic axes
  * @param samples the shapes of the arrays of samples, by their names
  * @param forPair whether a name may be that of an input which only the other model has
+ * @param varied the inner tensor to which a move is added, or null
+ * @param held one sample's values of the inputs that are {@link ModelPort#isSampled}
  */
 public record Choices(
     @Nullable String output,
     Map<String, Fixed> fixed,
     Map<String, List<Integer>> shapes,
     Map<String, List<Integer>> samples,
-    boolean forPair) {
-  public static final Choices NONE = new Choices(null, Map.of(), Map.of(), Map.of(), false);
+    boolean forPair,
+    @Nullable String varied,
+    Map<String, List<Double>> held) {
+  public static final Choices NONE =
+      new Choices(null, Map.of(), Map.of(), Map.of(), false, null, Map.of());
 
   /**
    * The row-major array at which an input is held.
@@ -48,6 +53,30 @@ public record Choices(
 
   /** Returns the same choices with other shapes. */
   public Choices withShapes(Map<String, List<Integer>> others) {
-    return new Choices(output, fixed, others, samples, forPair);
+    return new Choices(output, fixed, others, samples, forPair, varied, held);
+  }
+
+  public Choices withOutput(String name) {
+    return new Choices(name, fixed, shapes, samples, forPair, varied, held);
+  }
+
+  public Choices withFixed(Map<String, Fixed> others) {
+    return new Choices(output, others, shapes, samples, forPair, varied, held);
+  }
+
+  public Choices withSamples(Map<String, List<Integer>> others) {
+    return new Choices(output, fixed, shapes, others, forPair, varied, held);
+  }
+
+  public Choices asForPair() {
+    return new Choices(output, fixed, shapes, samples, true, varied, held);
+  }
+
+  public Choices withVaried(@Nullable String tensor) {
+    return new Choices(output, fixed, shapes, samples, forPair, tensor, held);
+  }
+
+  public Choices withHeld(Map<String, List<Double>> values) {
+    return new Choices(output, fixed, shapes, samples, forPair, varied, values);
   }
 }

@@ -39,6 +39,19 @@ public record ModelPort(
     return name.substring(start, end).toLowerCase(Locale.ROOT);
   }
 
+  /**
+   * Whether it holds token ids, a mask or the like. Such an input has its columns in the graph's
+   * first tensor, but nothing reads them: the graph is made for one sample's values.
+   */
+  public boolean isSampled() {
+    return use == Use.FREE && isSampled(type);
+  }
+
+  /** Returns whether an input of this type cannot move. Integers of 8 or 16 bits can. */
+  public static boolean isSampled(String type) {
+    return type.equals("bool") || type.endsWith("int32") || type.endsWith("int64");
+  }
+
   public int size() {
     return shape.stream().reduce(1, Math::multiplyExact);
   }

@@ -1,10 +1,13 @@
 package org.hexagondiff.app.report.text;
 
 import java.io.PrintStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
+import org.hexagondiff.Network;
+import org.hexagondiff.Port;
 import org.hexagondiff.Witness;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Answer;
@@ -18,6 +21,7 @@ import org.hexagondiff.app.report.Words;
 public final class ResultText {
   private static final int MAX_OUTPUTS = 20;
   private static final int MAX_INPUTS = 8;
+  private static final int MAX_TOKENS = 128;
 
   /** Enough to tell any two float32 values apart. */
   private static final int VALUE_DIGITS = 9;
@@ -94,7 +98,7 @@ public final class ResultText {
           remark(witness, i));
     }
     out.println();
-    out.println("counterexample" + whose + Words.place(witness) + ": " + input(witness.input()));
+    out.println("counterexample" + whose + Words.place(witness) + ":" + inputs(witness));
     table.print(out);
     leftOut(first.length - shown.size());
   }
@@ -102,7 +106,7 @@ public final class ResultText {
   /** Prints the input at which float32 breaks a proof. */
   public void float32Input(Witness witness) {
     out.println();
-    out.println("float32 breaks it" + Words.place(witness) + ": " + input(witness.input()));
+    out.println("float32 breaks it" + Words.place(witness) + ":" + inputs(witness));
   }
 
   private String remark(Witness witness, int output) {
@@ -129,12 +133,39 @@ public final class ResultText {
     }
   }
 
-  private static String input(double[] input) {
-    StringBuilder text = new StringBuilder("input");
-    for (int i = 0; i < Math.min(input.length, MAX_INPUTS); i++) {
+  /** Token ids and the move of an inner tensor get a line each. */
+  private String inputs(Witness witness) {
+    Network network = problem.models().first();
+    double[] input = witness.input();
+    StringBuilder lines = new StringBuilder();
+    boolean named = network.varied().isPresent();
+    int from = 0;
+    for (Port port : network.inputs()) {
+      if (port.role() == Port.Role.FREE) {
+        named |= port.isSampled();
+        String name = Words.printable(port.name());
+        double[] values = Arrays.copyOfRange(input, from, from + port.size());
+        from += port.size();
+        boolean move = network.varied().isPresent() && from == input.length;
+        lines
+            .append(System.lineSeparator())
+            .append("  ")
+            .append(
+                values(
+                    move ? "move of " + name : name,
+                    values,
+                    port.isSampled() ? MAX_TOKENS : MAX_INPUTS));
+      }
+    }
+    return named ? lines.toString() : " " + values("input", input, MAX_INPUTS);
+  }
+
+  private static String values(String name, double[] input, int most) {
+    StringBuilder text = new StringBuilder(name);
+    for (int i = 0; i < Math.min(input.length, most); i++) {
       text.append(' ').append(Numbers.nearest(input[i], VALUE_DIGITS));
     }
-    if (input.length > MAX_INPUTS) {
+    if (input.length > most) {
       text.append(" ... (--json prints all ").append(input.length).append(')');
     }
     return text.toString();
