@@ -150,7 +150,8 @@ final class Exercise {
     return () -> {
       narrow(panel, narrowPanel);
       narrow(staged, narrowStaged);
-      for (int rows = 1; rows <= most; rows += most - 1) {
+      for (int repeat = 0; repeat < REPEATS; repeat++) {
+        int rows = repeat % 4 == 0 ? most : 1;
         for (int terms = 1; terms <= size; terms += Math.max(1, size - 1)) {
           kernel.apply(panel, rows, terms, staged, offsets, 1, sums, 0, positions);
           kernel.apply(

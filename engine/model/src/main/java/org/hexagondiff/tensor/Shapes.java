@@ -6,7 +6,7 @@ import org.hexagondiff.graph.Refusal;
 /** Arithmetic on shapes. */
 public final class Shapes {
   private static final int MAX_RANK = 16;
-  public static final int MAX_ELEMENTS = 1 << 26;
+  public static final int MAX_ELEMENTS = 1 << 27;
 
   private Shapes() {}
 

@@ -9,13 +9,16 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * {@link Filters} on the Vector API. A tile of four filters at three vectors of positions fills the
- * sixteen registers of AVX2. Its inputs stay in the first cache while all filters pass over them.
+ * {@link Filters} on the Vector API. A tile is four filters at two or three vectors of positions.
+ * Its inputs stay in the first cache while all filters pass over them.
  */
 public final class FiltersVector implements Filters {
   private static final VectorSpecies<Float> FLOATS =
       VectorSpecies.of(float.class, SPECIES.vectorShape());
   private static final int FLOAT_LANES = 2 * LANES;
+
+  /** A third vector would spill from sixteen registers. Without it, its sums are dead code. */
+  private static final boolean THREE = LANES == 8;
 
   @Override
   public void apply(
@@ -29,7 +32,8 @@ public final class FiltersVector implements Filters {
       int at,
       int positions) {
     int stride = Filters.padded(positions);
-    for (int p = 0; p < positions; p += 3 * LANES) {
+    int step = (THREE || rows == 1 ? 3 : 2) * LANES;
+    for (int p = 0; p < positions; p += step) {
       if (rows == 1) {
         one(panel, terms, staged, offsets, from, p, sums, at + p);
         continue;
@@ -52,7 +56,8 @@ public final class FiltersVector implements Filters {
       int at,
       int positions) {
     int stride = Filters.padded(positions);
-    for (int p = 0; p < positions; p += 3 * FLOAT_LANES) {
+    int step = (THREE || rows == 1 ? 3 : 2) * FLOAT_LANES;
+    for (int p = 0; p < positions; p += step) {
       if (rows == 1) {
         one(panel, terms, staged, offsets, from, p, sums, at + p);
         continue;
@@ -79,21 +84,21 @@ public final class FiltersVector implements Filters {
     int d = c + stride;
     DoubleVector a0 = DoubleVector.fromArray(SPECIES, sums, a);
     DoubleVector a1 = DoubleVector.fromArray(SPECIES, sums, a + LANES);
-    DoubleVector a2 = DoubleVector.fromArray(SPECIES, sums, a + 2 * LANES);
+    DoubleVector a2 = THREE ? DoubleVector.fromArray(SPECIES, sums, a + 2 * LANES) : a1;
     DoubleVector b0 = DoubleVector.fromArray(SPECIES, sums, b);
     DoubleVector b1 = DoubleVector.fromArray(SPECIES, sums, b + LANES);
-    DoubleVector b2 = DoubleVector.fromArray(SPECIES, sums, b + 2 * LANES);
+    DoubleVector b2 = THREE ? DoubleVector.fromArray(SPECIES, sums, b + 2 * LANES) : b1;
     DoubleVector c0 = DoubleVector.fromArray(SPECIES, sums, c);
     DoubleVector c1 = DoubleVector.fromArray(SPECIES, sums, c + LANES);
-    DoubleVector c2 = DoubleVector.fromArray(SPECIES, sums, c + 2 * LANES);
+    DoubleVector c2 = THREE ? DoubleVector.fromArray(SPECIES, sums, c + 2 * LANES) : c1;
     DoubleVector d0 = DoubleVector.fromArray(SPECIES, sums, d);
     DoubleVector d1 = DoubleVector.fromArray(SPECIES, sums, d + LANES);
-    DoubleVector d2 = DoubleVector.fromArray(SPECIES, sums, d + 2 * LANES);
+    DoubleVector d2 = THREE ? DoubleVector.fromArray(SPECIES, sums, d + 2 * LANES) : d1;
     for (int k = 0; k < terms; k++) {
       int x = offsets[from + k] + p;
       DoubleVector x0 = DoubleVector.fromArray(SPECIES, staged, x);
       DoubleVector x1 = DoubleVector.fromArray(SPECIES, staged, x + LANES);
-      DoubleVector x2 = DoubleVector.fromArray(SPECIES, staged, x + 2 * LANES);
+      DoubleVector x2 = THREE ? DoubleVector.fromArray(SPECIES, staged, x + 2 * LANES) : x1;
       DoubleVector w = DoubleVector.broadcast(SPECIES, panel[tile + k * ROWS]);
       a0 = FMA ? w.fma(x0, a0) : w.mul(x0).add(a0);
       a1 = FMA ? w.fma(x1, a1) : w.mul(x1).add(a1);
@@ -113,16 +118,18 @@ public final class FiltersVector implements Filters {
     }
     a0.intoArray(sums, a);
     a1.intoArray(sums, a + LANES);
-    a2.intoArray(sums, a + 2 * LANES);
     b0.intoArray(sums, b);
     b1.intoArray(sums, b + LANES);
-    b2.intoArray(sums, b + 2 * LANES);
     c0.intoArray(sums, c);
     c1.intoArray(sums, c + LANES);
-    c2.intoArray(sums, c + 2 * LANES);
     d0.intoArray(sums, d);
     d1.intoArray(sums, d + LANES);
-    d2.intoArray(sums, d + 2 * LANES);
+    if (THREE) {
+      a2.intoArray(sums, a + 2 * LANES);
+      b2.intoArray(sums, b + 2 * LANES);
+      c2.intoArray(sums, c + 2 * LANES);
+      d2.intoArray(sums, d + 2 * LANES);
+    }
   }
 
   private static void four(
@@ -141,21 +148,21 @@ public final class FiltersVector implements Filters {
     int d = c + stride;
     FloatVector a0 = FloatVector.fromArray(FLOATS, sums, a);
     FloatVector a1 = FloatVector.fromArray(FLOATS, sums, a + FLOAT_LANES);
-    FloatVector a2 = FloatVector.fromArray(FLOATS, sums, a + 2 * FLOAT_LANES);
+    FloatVector a2 = THREE ? FloatVector.fromArray(FLOATS, sums, a + 2 * FLOAT_LANES) : a1;
     FloatVector b0 = FloatVector.fromArray(FLOATS, sums, b);
     FloatVector b1 = FloatVector.fromArray(FLOATS, sums, b + FLOAT_LANES);
-    FloatVector b2 = FloatVector.fromArray(FLOATS, sums, b + 2 * FLOAT_LANES);
+    FloatVector b2 = THREE ? FloatVector.fromArray(FLOATS, sums, b + 2 * FLOAT_LANES) : b1;
     FloatVector c0 = FloatVector.fromArray(FLOATS, sums, c);
     FloatVector c1 = FloatVector.fromArray(FLOATS, sums, c + FLOAT_LANES);
-    FloatVector c2 = FloatVector.fromArray(FLOATS, sums, c + 2 * FLOAT_LANES);
+    FloatVector c2 = THREE ? FloatVector.fromArray(FLOATS, sums, c + 2 * FLOAT_LANES) : c1;
     FloatVector d0 = FloatVector.fromArray(FLOATS, sums, d);
     FloatVector d1 = FloatVector.fromArray(FLOATS, sums, d + FLOAT_LANES);
-    FloatVector d2 = FloatVector.fromArray(FLOATS, sums, d + 2 * FLOAT_LANES);
+    FloatVector d2 = THREE ? FloatVector.fromArray(FLOATS, sums, d + 2 * FLOAT_LANES) : d1;
     for (int k = 0; k < terms; k++) {
       int x = offsets[from + k] + p;
       FloatVector x0 = FloatVector.fromArray(FLOATS, staged, x);
       FloatVector x1 = FloatVector.fromArray(FLOATS, staged, x + FLOAT_LANES);
-      FloatVector x2 = FloatVector.fromArray(FLOATS, staged, x + 2 * FLOAT_LANES);
+      FloatVector x2 = THREE ? FloatVector.fromArray(FLOATS, staged, x + 2 * FLOAT_LANES) : x1;
       FloatVector w = FloatVector.broadcast(FLOATS, panel[tile + k * ROWS]);
       a0 = w.mul(x0).add(a0);
       a1 = w.mul(x1).add(a1);
@@ -175,16 +182,18 @@ public final class FiltersVector implements Filters {
     }
     a0.intoArray(sums, a);
     a1.intoArray(sums, a + FLOAT_LANES);
-    a2.intoArray(sums, a + 2 * FLOAT_LANES);
     b0.intoArray(sums, b);
     b1.intoArray(sums, b + FLOAT_LANES);
-    b2.intoArray(sums, b + 2 * FLOAT_LANES);
     c0.intoArray(sums, c);
     c1.intoArray(sums, c + FLOAT_LANES);
-    c2.intoArray(sums, c + 2 * FLOAT_LANES);
     d0.intoArray(sums, d);
     d1.intoArray(sums, d + FLOAT_LANES);
-    d2.intoArray(sums, d + 2 * FLOAT_LANES);
+    if (THREE) {
+      a2.intoArray(sums, a + 2 * FLOAT_LANES);
+      b2.intoArray(sums, b + 2 * FLOAT_LANES);
+      c2.intoArray(sums, c + 2 * FLOAT_LANES);
+      d2.intoArray(sums, d + 2 * FLOAT_LANES);
+    }
   }
 
   private static void one(

@@ -24,7 +24,9 @@ public enum Cast implements OnnxOperator {
       return x;
     }
     if (x instanceof Constant constant) {
-      boolean widens = x.type().isFloating() && type == ElementType.FLOAT64;
+      // Numbers that are kept as floats are float32 numbers already.
+      boolean fits = type == ElementType.FLOAT32 && constant.numbers().areFloats();
+      boolean widens = x.type().isFloating() && (type == ElementType.FLOAT64 || fits);
       return widens
           ? constant.typed(type)
           : StepFunctions.cast(call.budget, constant, type, saturate);
