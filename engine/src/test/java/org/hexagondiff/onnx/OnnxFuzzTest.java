@@ -1,5 +1,9 @@
 package org.hexagondiff.onnx;
 
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import org.hexagondiff.ModelSource;
+import org.hexagondiff.DiffOptions;
+import org.hexagondiff.Diff;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -42,6 +46,24 @@ public class OnnxFuzzTest {
       loaded += loads(Files.write(folder.resolve("mutant.onnx"), mutator.next())) ? 1 : 0;
     }
     assertTrue(loaded > 150 && loaded < 1350, loaded + " loaded");
+  }
+
+  /** A diff reads what a proof refuses, so damage reaches further into it. */
+  @Test
+  void mutantsAreRefusedOrLikeThemselves() {
+    Mutator mutator = new Mutator(new Random(2)::nextInt);
+    int compared = 0;
+    for (int i = 0; i < Integer.getInteger("mutants", 300); i++) {
+      ModelSource mutant = ModelSource.of("mutant", mutator.next());
+      try {
+        Diff diff = Diff.of(mutant, mutant, DiffOptions.defaults());
+        assertNotEquals(Diff.Verdict.CHANGED, diff.verdict(), diff::toString);
+        compared++;
+      } catch (InvalidInputException refusal) {
+        assertEquals(1, refusal.getMessage().lines().count(), refusal.getMessage());
+      }
+    }
+    assertTrue(compared > 100, compared + " compared");
   }
 
   static boolean loads(Path file) {
