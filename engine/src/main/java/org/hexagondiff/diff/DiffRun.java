@@ -1,5 +1,6 @@
 package org.hexagondiff.diff;
 
+import org.hexagondiff.graph.Node;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -62,25 +63,56 @@ public final class DiffRun {
     tasks = new Tasks(stop);
   }
 
-  public void compare(
+  /**
+   * Returns the call whose findings count. A batch of one hides whatever mixes samples, so small
+   * models that seem alike are compared again on a batch of two.
+   */
+  public DiffRun compare(
       Supplier<Outline.Source> first, Supplier<Outline.Source> second, Choices given) {
     try {
-      List<Outline> outlines = read(tasks.both(together, first, second), given);
+      List<Outline.Source> files = tasks.both(together, first, second);
+      InputSizes.requireInputs(files.get(0), files.get(1), given);
+      List<Outline> outlines = read(files, given, 1);
+      if (!isSmall(outlines.get(0)) || !InputSizes.haveBatches(files)) {
+        files = List.of(); // Their bytes need not outlast the reading.
+      }
       compare(outlines.get(0), outlines.get(1));
+      if (!files.isEmpty() && isUnchanged()) {
+        DiffRun wider = new DiffRun(tolerance, null, together ? 2 : 1, tasks.stop);
+        outlines = wider.read(files, given, 2);
+        wider.compare(outlines.get(0), outlines.get(1));
+        if (wider.verdict == Verdict.CHANGED) {
+          return wider;
+        } else if (!wider.findings.isEmpty()) {
+          notes.add("On a batch of 2, the graphs could not be lined up.");
+        }
+      }
     } catch (CancellationException stopped) {
-      // The verdict stays unknown.
+      // What is known so far stands.
     }
+    return this;
   }
 
-  private List<Outline> read(List<Outline.Source> files, Choices given) {
+  private boolean isUnchanged() {
+    return verdict == Verdict.IDENTICAL || verdict == Verdict.ROUNDED;
+  }
+
+  private static boolean isSmall(Outline outline) {
+    long work = 0;
+    for (Node node : outline.nodes()) {
+      work += node.layer().terms();
+    }
+    return work <= SEEDED_WORK / MOST_SEEDED;
+  }
+
+  private List<Outline> read(List<Outline.Source> files, Choices given, int batch) {
     Outline.Source ours = files.get(0);
     Outline.Source theirs = files.get(1);
-    InputSizes.requireInputs(ours, theirs, given);
     List<Outline> outlines =
         tasks.both(
             together,
-            () -> InputSizes.read(ours, theirs, given),
-            () -> InputSizes.read(theirs, ours, given));
+            () -> InputSizes.read(ours, theirs, given, batch),
+            () -> InputSizes.read(theirs, ours, given, batch));
     conditions.addAll(InputSizes.conditions(ours, theirs, outlines.get(0), given));
     return outlines;
   }

@@ -1,5 +1,6 @@
 package org.hexagondiff.diff;
 
+import org.hexagondiff.model.InputShapes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,7 +33,7 @@ final class InputSizes {
     }
   }
 
-  static Outline read(Outline.Source own, Outline.Source other, Choices given) {
+  static Outline read(Outline.Source own, Outline.Source other, Choices given, int batch) {
     Map<String, String> renamed = new HashMap<>();
     Map<String, List<Integer>> usual = new HashMap<>();
     int[] partners = PortComparison.partners(names(own), names(other));
@@ -40,7 +41,7 @@ final class InputSizes {
       DeclaredInput input = own.inputs().get(k);
       DeclaredInput partner = partners[k] < 0 ? input : other.inputs().get(partners[k]);
       renamed.put(partner.name(), input.name());
-      usual.put(input.name(), usual(sizes(input), sizes(partner)));
+      usual.put(input.name(), usual(input, partner, batch));
     }
     Choices choices =
         new Choices(
@@ -82,15 +83,29 @@ final class InputSizes {
     return sizes;
   }
 
+  private static int batchAxis(DeclaredInput input) {
+    return new InputShapes(List.of()).batchAxis(input);
+  }
+
+  /** Whether each model has an input with a dynamic batch. */
+  static boolean haveBatches(List<Outline.Source> models) {
+    return models.stream()
+        .allMatch(model -> model.inputs().stream().anyMatch(input -> batchAxis(input) >= 0));
+  }
+
   /** The shape of a stack of one sample. A partner in another layout lends no sizes. */
-  private static List<Integer> usual(List<Integer> own, List<Integer> partner) {
+  private static List<Integer> usual(DeclaredInput input, DeclaredInput other, int batch) {
+    List<Integer> own = sizes(input);
+    List<Integer> partner = sizes(other);
     boolean lends = own.size() == partner.size();
     for (int a = 1; lends && a < own.size(); a++) {
       lends = own.get(a) == 0 || own.get(a).equals(partner.get(a));
     }
     List<Integer> shape = new ArrayList<>(List.of(1));
     for (int a = 0; a < own.size(); a++) {
-      int usual = a == 0 ? 1 : own.size() > 3 ? IMAGE_SIDE : SEQUENCE;
+      // Partners must get one size, whatever each calls the axis.
+      boolean batches = a == batchAxis(input) || (lends && a == batchAxis(other));
+      int usual = batches ? batch : own.size() > 3 ? IMAGE_SIDE : SEQUENCE;
       int lent = lends ? partner.get(a) : 0;
       shape.add(own.get(a) > 0 ? own.get(a) : lent > 0 ? lent : usual);
     }

@@ -11,7 +11,7 @@ import org.hexagondiff.model.Outline;
 final class SeededInputs {
   private static final int REAL = 0;
 
-  /** A wide integer that names no table's row, such as a mask. It is 1. */
+  /** A wide integer that names no table's row, such as a mask. It is 0 or, mostly, 1. */
   private static final int FLAG = Integer.MAX_VALUE;
 
   /** As many whole numbers from 0 on as every narrow type holds. */
@@ -33,7 +33,7 @@ final class SeededInputs {
         input[j] =
             switch (choices[j]) {
               case REAL -> (float) random.nextDouble(range[0], range[1]);
-              case FLAG -> 1;
+              case FLAG -> Math.min(1, random.nextInt(4));
               default -> random.nextInt(choices[j]);
             };
       }

@@ -101,7 +101,7 @@ final class WeightComparison {
     for (int c = 0; c < first.gains.length; c++) {
       gains.add(first.gains[c], second.gains[c]);
     }
-    if (stored.gap.changed == 0) {
+    if (stored.gap.changed == 0 && gains.changed > 0) {
       return new Finding(
           Kind.CONSTANTS,
           scales(a),
@@ -113,7 +113,7 @@ final class WeightComparison {
           a.tensor);
     }
     // Where both keep their normalisations apart, the stored numbers tell most.
-    if (gains.changed == 0 || stored.distance() <= 2 * distance()) {
+    if (stored.gap.changed > 0 && (gains.changed == 0 || stored.distance() <= 2 * distance())) {
       return stored.finding(List.of(a.name), List.of(b.name), a.tensor);
     }
     return finding(withScales(a), withScales(b), a.tensor);

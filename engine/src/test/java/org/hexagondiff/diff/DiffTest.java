@@ -237,6 +237,14 @@ class DiffTest {
     }
   }
 
+  @Test
+  void whatMixesTheSamplesOfABatchIsSeen() {
+    Sketch plain = new Sketch(17, -1, 2).then("Tanh");
+    Diff mixed = diff(plain, new Sketch(17, -1, 2).then("Tanh").then("CumSum", Sketch.index(0)));
+    assertEquals(CHANGED, mixed.verdict());
+    assertEquals(List.of("'x' has the shape [2, 2]"), mixed.conditions());
+  }
+
   private static Sketch masked() {
     Sketch sketch = new Sketch(17, 1, 3, 2);
     sketch.graph.addInput(Sketch.port("mask", Sketch.INT32, 1, 3));
@@ -256,6 +264,12 @@ class DiffTest {
     Diff diff = diff(spelt.then("Softmax").then("MatMul", resultOf(3)), fused);
     assertEquals(IDENTICAL, diff.verdict(), diff::toString);
     assertEquals(List.of("the attention mask holds only 0 and 1"), diff.conditions());
+
+    // A length stands for the mask only where the padding comes last.
+    Sketch counted = masked().node("ReduceSum", "mask", longs(1), with("keepdims", 0));
+    counted.node("ms:Attention", "x", packed, "", LAST, with("num_heads", 1), with("scale", 0.5));
+    assertEquals(CHANGED, diff(spelt, counted).verdict());
+    assertEquals(IDENTICAL, diff(counted, counted).verdict());
   }
 
   @Test

@@ -1,11 +1,12 @@
 package org.hexagondiff.onnx;
 
+import org.hexagondiff.lowering.Extremum;
+import java.util.Arrays;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
@@ -30,6 +31,7 @@ final class FreeIntegers {
   private static final int COUNTED_MASK = 7;
 
   private static final String ATTENTION = "com.microsoft.Attention";
+  private static final String FLAGS = "the attention mask holds only 0 and 1";
   private static final int MASK = 3;
   private static final int SCORE_BIAS = 5;
 
@@ -47,23 +49,6 @@ final class FreeIntegers {
     this.isDynamic = isDynamic;
   }
 
-  /** An Attention that reads the lengths which an embedding counts in a mask, on that mask. */
-  Step withRawMask(Step step, Map<String, Step> producers) {
-    boolean masked = step.kind().equals(ATTENTION) && step.inputs().size() > MASK;
-    Step counter = masked ? producers.get(step.inputs().get(MASK)) : null;
-    if (counter == null
-        || !counter.kind().equals(EMBEDDING)
-        || counter.outputs().indexOf(step.inputs().get(MASK)) != 1
-        || !isFree(counter, COUNTED_MASK)) {
-      return step;
-    }
-    conditions.add("no 0 in the attention mask comes before a 1");
-    List<String> inputs = new ArrayList<>(step.inputs());
-    inputs.set(MASK, counter.inputs().get(COUNTED_MASK));
-    return new Step(
-        step.name(), step.kind(), step.operator(), inputs, step.outputs(), step.attributes());
-  }
-
   /** The step with an operator that takes free integers, if it reads some. */
   Step adapted(Step step) {
     OnnxOperator general = Objects.requireNonNull(step.operator());
@@ -72,6 +57,7 @@ final class FreeIntegers {
           case "Gather" ->
               isFree(step, 1) && !isFree(step, 0) && isLookup(step) ? this::lookUp : null;
           case "Cast" -> isFree(step, 0) && isToWideInteger(step) ? this::cast : null;
+          case "ReduceSum" -> isFree(step, 0) ? call -> count(call, general) : null;
           case ATTENTION -> isFree(step, MASK) ? call -> attend(call, general) : null;
           default -> null;
         };
@@ -118,20 +104,32 @@ final class FreeIntegers {
     return new Computed(type, x.shape(), x.tensor(), Grid.unit(type), false);
   }
 
-  /** Makes a flag for each key a bias of the scores, as exporters spell it. */
+  private static Value count(NodeCall call, OnnxOperator sum) {
+    Computed x = call.computed(call.value(0));
+    Computed total = call.real(call.apply(sum, x.typed(ElementType.FLOAT64), call.optional(1)));
+    return new Computed(x.type(), total.shape(), total.tensor(), Grid.unit(x.type()), false);
+  }
+
+  /** Makes a mask of flags, or of lengths, a bias of the scores, as exporters spell it. */
   private Value attend(NodeCall call, OnnxOperator attention) {
     Computed flags = call.computed(call.value(MASK)).typed(ElementType.FLOAT32);
-    if (flags.rank() != 2
-        || call.inputCount() > MASK + 1 && (call.has(4) || call.has(SCORE_BIAS))) {
+    int[] tokens = call.value(0).shape();
+    if (tokens.length == 3 && Arrays.equals(flags.shape(), new int[] {tokens[0]})) {
+      double[] keys = call.budget.doubles(tokens[1], j -> j);
+      Constant places = new Constant(flags.type(), new int[] {keys.length}, keys);
+      Computed left = call.real(call.minus(flags.reshaped(tokens[0], 1), places));
+      flags = Extremum.clipped(call, left, 0, 1);
+    } else {
+      conditions.add(FLAGS);
+    }
+    if (flags.rank() != 2 || call.has(MASK + 1) || call.has(SCORE_BIAS)) {
       throw new Refusal("a free mask must have a flag for each key");
     }
     Constant penalty = Constant.scalar(call.attributes.number("mask_filter_value", -10_000));
     Value bias = call.times(call.minus(Constant.scalar(1), flags), penalty);
     @Nullable Value[] inputs = {call.value(0), call.value(1), call.optional(2), null, null, null};
     inputs[SCORE_BIAS] = bias.reshaped(flags.shape()[0], 1, 1, flags.shape()[1]);
-    Value result = call.apply(attention, inputs);
-    conditions.add("the attention mask holds only 0 and 1");
-    return result;
+    return call.apply(attention, inputs);
   }
 
   /** Notes a step that was lowered. */
@@ -148,6 +146,9 @@ final class FreeIntegers {
         && step.kind().equals(EMBEDDING)
         && lowering.lowered(step.inputs().get(POSITIONS)) instanceof Constant positions) {
       tables.add(new Outline.Table(step.name(), positions.numbers()));
+    }
+    if (step.kind().equals(EMBEDDING) && isFree(step, COUNTED_MASK)) {
+      conditions.add(FLAGS);
     }
     boolean picks = step.kind().startsWith("Gather") || step.kind().equals("Slice");
     if (sized

@@ -108,8 +108,7 @@ final class OpenLowering {
   }
 
   void lower(Map<String, Value> inputs, List<String> outputs) {
-    for (Step given : lowering.prepare(graph, inputs, outputs)) {
-      Step step = integers.withRawMask(given, written);
+    for (Step step : lowering.prepare(graph, inputs, outputs)) {
       step.inputs().forEach(this::define);
       step.outputs().forEach(name -> places.put(name, graph.tensors()));
       attempt(step);

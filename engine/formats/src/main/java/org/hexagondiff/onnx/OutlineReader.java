@@ -46,6 +46,7 @@ final class OutlineReader implements Outline.Source {
 
   @Override
   public Outline read(Choices choices, Map<String, List<Integer>> usual) {
+    budget.restart();
     List<Wire.Port> outputs = new ArrayList<>(stored.getOutputList());
     String asked = choices.output();
     if (asked != null) {

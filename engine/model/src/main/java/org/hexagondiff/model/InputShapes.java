@@ -205,7 +205,7 @@ public final class InputShapes {
   }
 
   /** The axis that is named a batch, or else a dynamic first one that is not named otherwise. */
-  private int batchAxis(DeclaredInput input) {
+  public int batchAxis(DeclaredInput input) {
     List<Axis> axes = axes(input);
     for (int a = 0; a < axes.size(); a++) {
       if (axes.get(a).size() == 0 && DynamicAxis.isBatch(axes.get(a).name())) {

@@ -28,7 +28,7 @@ public record Outline(
   public interface Source {
     List<DeclaredInput> inputs();
 
-    /** Reads it once. Axes that the choices leave open follow the {@code usual} samples' shapes. */
+    /** Axes that the choices leave open follow the {@code usual} samples' shapes. */
     Outline read(Choices choices, Map<String, List<Integer>> usual);
   }
 

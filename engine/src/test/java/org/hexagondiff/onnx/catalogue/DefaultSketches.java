@@ -52,6 +52,9 @@ final class DefaultSketches extends Sketches {
             ids,
             ids)
         .also("lengths")
+        .node("Cast", "lengths", with("to", Sketch.FLOAT))
+        .then("Unsqueeze", Sketch.longs(1))
+        .then("Mul", Sketch.resultOf(0))
         .then("Mul", "x");
     on(17, 1, 2, 4).then("Mul", 1e-6).then("ms:SkipLayerNormalization", LAST, weights(4));
     on(17, 1, 2, 4).then("Mul", 1e-6).then("ms:SkipSimplifiedLayerNormalization", LAST, weights(4));

@@ -1,5 +1,8 @@
 package org.hexagondiff.onnx.operator.fused;
 
+import org.jspecify.annotations.Nullable;
+import org.hexagondiff.tensor.Grid;
+import org.hexagondiff.lowering.Aggregate;
 import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.activation.Activations;
@@ -136,16 +139,16 @@ public enum FusedOperators implements OnnxOperator {
   }
 
   /**
-   * The sum of a word's, a position's and a segment's embedding, with a LayerNorm after it. The sum
-   * is its third output. The mask serves only its second, which is not given.
+   * The sum of a word's, a position's and a segment's embedding, with a LayerNorm after it. Its later
+   * outputs are the number of ones in each row of the mask, and the sum.
    */
   private static Value embedNorm(NodeCall call) {
     Value ids = call.value(0);
     if (ids.rank() != 2 || call.has(1) != call.has(4)) {
       throw new Refusal("its ids must have 2 dimensions, and segments need both ids and a table");
     }
-    call.optional(7);
-    call.attributes.irrelevant("mask_index_type");
+    boolean counts = call.attributes.integer("mask_index_type", 1) == 1;
+    Value mask = call.optional(7);
     double[] counted = call.budget.doubles(ids.shape()[1], j -> j);
     Value places =
         call.has(8)
@@ -156,11 +159,31 @@ public enum FusedOperators implements OnnxOperator {
     if (call.has(1)) {
       sum = added(call, sum, Embedding.rows(call, call.constant(4), call.value(1)));
     }
-    call.addOutput(null);
+    call.addOutput(counts && mask != null ? lengths(call, mask) : null);
     call.addOutput(call.outputCount > 2 ? sum : null);
     double epsilon = call.attributes.number("epsilon", 1e-12f);
     Computed normal = Normalisations.standardised(call, call.real(sum), 2, true, epsilon);
     return Normalisations.rescaled(call, normal, call.value(5), call.value(6));
+  }
+
+  /** Only an outline counts a free mask, on the condition that it holds 0 and 1 alone. */
+  private static @Nullable Value lengths(NodeCall call, Value mask) {
+    if (mask.rank() != 2) {
+      throw new Refusal("its mask must have 2 dimensions");
+    }
+    int[] rows = {mask.shape()[0]};
+    if (mask instanceof Constant flags) {
+      double[] ones = call.budget.doubles(rows[0]);
+      for (int j = 0; j < flags.size(); j++) {
+        ones[j / flags.shape()[1]] += flags.at(j) == 1 ? 1 : 0;
+      }
+      return new Constant(mask.type(), rows, ones);
+    }
+    Computed flags = call.computed(mask).typed(ElementType.FLOAT64);
+    int sums = call.real(Aggregate.SUM.over(call, flags, new int[] {1}, false)).tensor();
+    return call.graph.isOutline()
+        ? new Computed(mask.type(), rows, sums, Grid.unit(mask.type()), false)
+        : null;
   }
 
   /** A residual sum with the LayerNorm or RMSNorm after it. The sum is its fourth output. */
