@@ -125,7 +125,8 @@ public record Diff(
   public static Diff of(ModelSource first, ModelSource second, DiffOptions options) {
     Quota quota = options.limits.startQuota();
     try {
-      DiffRun run = options.start(quota).compare(first::open, second::open, options.loading.choices);
+      DiffRun run =
+          options.start(quota).compare(first::open, second::open, options.loading.choices);
       return of(run, options, quota);
     } catch (Refusal refusal) {
       throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);

@@ -1,6 +1,5 @@
 package org.hexagondiff.diff;
 
-import org.hexagondiff.graph.Node;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.hexagondiff.graph.Node;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.Outline;

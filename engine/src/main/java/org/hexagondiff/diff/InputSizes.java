@@ -1,6 +1,5 @@
 package org.hexagondiff.diff;
 
-import org.hexagondiff.model.InputShapes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,6 +10,7 @@ import java.util.TreeSet;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.DeclaredInput;
+import org.hexagondiff.model.InputShapes;
 import org.hexagondiff.model.Outline;
 import org.hexagondiff.tensor.Names;
 

@@ -1,10 +1,7 @@
 package org.hexagondiff.onnx;
 
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import org.hexagondiff.ModelSource;
-import org.hexagondiff.DiffOptions;
-import org.hexagondiff.Diff;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
@@ -13,7 +10,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
+import org.hexagondiff.Diff;
+import org.hexagondiff.DiffOptions;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.ModelSource;
 import org.hexagondiff.Network;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

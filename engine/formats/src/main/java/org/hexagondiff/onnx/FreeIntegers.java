@@ -1,8 +1,7 @@
 package org.hexagondiff.onnx;
 
-import org.hexagondiff.lowering.Extremum;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -11,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Embedding;
+import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.model.Outline;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;

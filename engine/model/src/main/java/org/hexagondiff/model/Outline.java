@@ -6,6 +6,7 @@ import java.util.Map;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Numbers;
+import org.hexagondiff.tensor.Names;
 
 /**
  * A whole model, for comparing its structure with another's. Unlike a {@link Model} it has every
@@ -80,6 +81,14 @@ public record Outline(
     for (ModelPort port : model.free()) {
       inputs.add(new End(port.name(), port.type(), port.shape(), true, 0));
     }
+    List<String> conditions = new ArrayList<>();
+    for (ModelPort port : model.inputs()) {
+      if (port.use() == ModelPort.Use.FIXED || port.isSampled()) {
+        conditions.add(Names.quoted(port.name()) + " has the values that it was loaded with");
+      } else if (!port.dynamic().isEmpty()) {
+        conditions.add(Names.quoted(port.name()) + " has the shape " + port.shape());
+      }
+    }
     int tensor = model.graph().output();
     List<ModelPort> compared = model.compared();
     End output =
@@ -92,6 +101,6 @@ public record Outline(
                 tensor)
             : new End("output", "float64", List.of(model.graph().outputSize()), true, tensor);
     return new Outline(
-        model.graph().nodes(), inputs, List.of(output), List.of(), List.of(), List.of());
+        model.graph().nodes(), inputs, List.of(output), List.of(), conditions, List.of());
   }
 }

@@ -1,12 +1,10 @@
 package org.hexagondiff.onnx.operator.fused;
 
-import org.jspecify.annotations.Nullable;
-import org.hexagondiff.tensor.Grid;
-import org.hexagondiff.lowering.Aggregate;
 import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.lowering.Embedding;
 import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.lowering.MatrixProducts;
@@ -22,8 +20,10 @@ import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
+import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
+import org.jspecify.annotations.Nullable;
 
 /** The operators that onnxruntime's optimiser writes in place of several. */
 public enum FusedOperators implements OnnxOperator {
@@ -139,8 +139,8 @@ public enum FusedOperators implements OnnxOperator {
   }
 
   /**
-   * The sum of a word's, a position's and a segment's embedding, with a LayerNorm after it. Its later
-   * outputs are the number of ones in each row of the mask, and the sum.
+   * The sum of a word's, a position's and a segment's embedding, with a LayerNorm after it. Its
+   * later outputs are the number of ones in each row of the mask, and the sum.
    */
   private static Value embedNorm(NodeCall call) {
     Value ids = call.value(0);
