@@ -46,8 +46,11 @@ public final class Kernels {
   /** A first pass over so many neurons lasts longer than compiling its kernels. */
   private static final int MANY_NEURONS = 50_000;
 
-  /** An evaluation of so many terms in scalar code lasts about as long as compiling its kernel. */
-  private static final long MANY_TERMS = 1 << 28;
+  /** With so many, evaluations come first, and there may be no pass at all. */
+  private static final int HUGE_NEURONS = 2_000_000;
+
+  /** A few evaluations of so many terms in scalar code last as long as compiling their kernel. */
+  private static final long MANY_TERMS = 1 << 27;
 
   private Kernels() {}
 
@@ -63,9 +66,11 @@ public final class Kernels {
     }
   }
 
-  /** Starts on the kernels of a pass over a large network, while the rest is still being read. */
+  /** Starts on the first kernels that a large network needs, while the rest is still being read. */
   public static void expect(long neurons) {
-    if (neurons >= MANY_NEURONS) {
+    if (neurons >= HUGE_NEURONS) {
+      FILTERS.get();
+    } else if (neurons >= MANY_NEURONS) {
       SYMBOLS.get();
       PRODUCTS.get();
     }
