@@ -46,3 +46,17 @@ def test_a_dynamic_quantiser_makes_no_sequence_of_a_batch():
     restore = helper.make_node("DequantizeLinear", ["codes", "step", "offset"], ["y"])
     pair = hd.Pair(model([None, 2], COPY), model([None, 2], quantise, restore))
     assert pair.check(around=[[1, 2], [3, 5]], radius=0, epsilon=0.1)
+
+
+def renamed(original: onnx.ModelProto) -> onnx.ModelProto:
+    original.graph.input[0].name = original.graph.node[0].input[0] = "other"
+    return original
+
+
+@pytest.mark.parametrize("shape", [["time", 2], ["time", "width"]])
+def test_a_renamed_input_takes_the_length_of_its_counterpart(shape):
+    pair = hd.Pair(model(shape, COPY), renamed(model(shape, RUNNING_SUM)))
+    for length in (3, 5):
+        around = {"serving_default_X:0": np.ones((length, 2)), "label": [1]}
+        with pytest.warns(UserWarning, match="leaving out 'label'"):
+            assert pair.bound(around=around, radius=0).found == pytest.approx(length - 1)

@@ -235,6 +235,7 @@ def _labels(table: Any, array: np.ndarray[Any, Any]) -> list[str]:
     index = getattr(table, "index", ())
     # The index of a list is a method.
     rows = list(index) if isinstance(index, Iterable) else []
-    if array.ndim == 1 or (len(rows) == array.size > 1 and isinstance(rows[0], str)):
+    if array.ndim == 1 or (len(rows) == array.size > 1 and isinstance(rows[0], str | tuple)):
         columns = rows
-    return [_text(name) for name in columns]
+    # The levels of a MultiIndex travel with the unit separator between them.
+    return [_joined("\x1f", name) for name in columns]

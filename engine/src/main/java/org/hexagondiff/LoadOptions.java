@@ -137,6 +137,17 @@ public final class LoadOptions {
   }
 
   /**
+   * Gives the dynamic axes that nothing else sizes the lengths that they have in the other model,
+   * so that a renamed input needs no shape of its own.
+   *
+   * @param first the pair's other network
+   * @return the changed options
+   */
+  public LoadOptions withSizesOf(Network first) {
+    return with(choices.withCounterparts(first.ownInputs()));
+  }
+
+  /**
    * Lets the same options serve both models of a pair, although one lacks an input that they name.
    * {@link NetworkPair#prepare} then refuses a name that neither has.
    *

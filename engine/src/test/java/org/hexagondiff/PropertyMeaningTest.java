@@ -281,7 +281,9 @@ class PropertyMeaningTest {
         new double[] {-3, -4}, load(masked(), fixed.withOutput("t2")).evaluate(input), 0);
     assertRefused("no fixed size", () -> load(masked(), LoadOptions.defaults()));
     assertArrayEquals(
-        new double[] {0, 4, -3, -4}, load(masked(), shaped.withShape("mask", List.of(1, 2))).evaluate(new double[] {3, 4, 0, 1}), 0);
+        new double[] {0, 4, -3, -4},
+        load(masked(), shaped.withShape("mask", List.of(1, 2))).evaluate(new double[] {3, 4, 0, 1}),
+        0);
     assertRefused(
         "which 0.5 is not", () -> load(masked(), shaped.withFixed("mask", new double[] {0.5, 1})));
     assertRefused("no input is named", () -> load(masked(), fixed.withFixed("y", input)));

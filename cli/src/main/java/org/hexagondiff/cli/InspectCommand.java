@@ -39,7 +39,10 @@ final class InspectCommand implements Subcommand {
       try {
         Path file = arguments.file(index);
         Network network =
-            index == 0 ? Network.load(file, options) : ModelFlags.loadSecond(arguments, file);
+            index == 0
+                ? Network.load(file, options)
+                : ModelFlags.loadSecond(
+                    arguments, file, networks.isEmpty() ? null : networks.get(0));
         print(terminal.out(), file.toString(), network);
         networks.add(network);
       } catch (InvalidInputException refusal) {

@@ -44,14 +44,11 @@ final class InputSizes {
       usual.put(input.name(), usual(input, partner, batch));
     }
     Choices choices =
-        new Choices(
-            given.output(),
-            renamed(given.fixed(), renamed),
-            renamed(given.shapes(), renamed),
-            renamed(given.samples(), renamed),
-            true,
-            null,
-            Map.of());
+        given
+            .withFixed(renamed(given.fixed(), renamed))
+            .withShapes(renamed(given.shapes(), renamed))
+            .withSamples(renamed(given.samples(), renamed))
+            .asForPair();
     return own.read(choices, usual);
   }
 

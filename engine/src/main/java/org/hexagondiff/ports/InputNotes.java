@@ -1,6 +1,5 @@
 package org.hexagondiff.ports;
 
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -43,8 +42,10 @@ public final class InputNotes {
     if (Math.max(free.size(), second.free().size()) > 1
         && InputAlignment.byName(free, second.free()).isEmpty()) {
       notes.add(
-          ("The inputs correspond by position: " + Names.list(names(free), SHOWN) + " to ")
-              + (Names.list(names(second.free()), SHOWN) + "."));
+          ("The inputs correspond by position: "
+                  + Names.list(ModelPort.names(free), SHOWN)
+                  + " to ")
+              + (Names.list(ModelPort.names(second.free()), SHOWN) + "."));
     }
     return List.copyOf(notes);
   }
@@ -52,7 +53,8 @@ public final class InputNotes {
   private static void addSizes(Model model, Set<String> sizes) {
     for (ModelPort port : model.inputs()) {
       for (DynamicAxis axis : port.dynamic()) {
-        if (axis.source() != DynamicAxis.Source.STATED) {
+        if (axis.source() != DynamicAxis.Source.STATED
+            && axis.source() != DynamicAxis.Source.COUNTERPART) {
           String name =
               axis.name().isEmpty()
                   ? "axis " + axis.index() + " of " + Names.quoted(port.name())
@@ -66,12 +68,12 @@ public final class InputNotes {
   private static void addChoices(
       Model model, Choices choices, Model other, String which, Set<String> notes) {
     for (String name : choices.inputs()) {
-      boolean here = names(model.inputs()).contains(name);
-      boolean there = names(other.inputs()).contains(name);
+      boolean here = ModelPort.names(model.inputs()).contains(name);
+      boolean there = ModelPort.names(other.inputs()).contains(name);
       if (!here && !there) {
         throw new Refusal(
             ("neither network has an input named " + Names.quoted(name) + "; the " + which)
-                + (" has " + Names.list(names(model.inputs()), SHOWN)));
+                + (" has " + Names.list(ModelPort.names(model.inputs()), SHOWN)));
       }
       Choices.Fixed fixed = choices.fixed().get(name);
       if (fixed != null && here) {
@@ -82,13 +84,5 @@ public final class InputNotes {
         }
       }
     }
-  }
-
-  private static List<String> names(List<ModelPort> ports) {
-    List<String> names = new ArrayList<>();
-    for (ModelPort port : ports) {
-      names.add(port.name());
-    }
-    return names;
   }
 }

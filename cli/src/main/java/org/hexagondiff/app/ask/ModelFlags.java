@@ -12,6 +12,7 @@ import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.app.report.Models;
+import org.jspecify.annotations.Nullable;
 
 /** Loads and matches the models as the flags say. */
 public final class ModelFlags {
@@ -25,11 +26,12 @@ public final class ModelFlags {
   /** The same for samples that other flags name. */
   static Models prepare(Flags flags, Map<String, List<Integer>> sampleShapes) {
     LoadOptions options = options(flags).withSampleShapes(sampleShapes).forPair();
+    Network first = flags.network("FIRST", options);
     return match(
         flags.text("FIRST").orElseThrow(),
-        flags.network("FIRST", options),
+        first,
         flags.text("SECOND").orElseThrow(),
-        onOwnRuntime(flags, flags.network("SECOND", forSecond(flags, options))));
+        onOwnRuntime(flags, flags.network("SECOND", forSecond(flags, options.withSizesOf(first)))));
   }
 
   /** Loads a model of a pair. */
@@ -37,9 +39,12 @@ public final class ModelFlags {
     return Network.load(file, options(flags).forPair());
   }
 
-  /** Loads the second model of a pair, whose output may have another name. */
-  public static Network loadSecond(Flags flags, Path file) {
-    return onOwnRuntime(flags, Network.load(file, forSecond(flags, options(flags).forPair())));
+  /** Loads the second model of a pair, whose output may have another name, after the first. */
+  public static Network loadSecond(Flags flags, Path file, @Nullable Network first) {
+    LoadOptions options = options(flags).forPair();
+    return onOwnRuntime(
+        flags,
+        Network.load(file, forSecond(flags, first == null ? options : options.withSizesOf(first))));
   }
 
   private static LoadOptions forSecond(Flags flags, LoadOptions options) {

@@ -1,6 +1,5 @@
 package org.hexagondiff.app.batch;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,25 +86,27 @@ final class LoadedInputs {
   }
 
   private Models match(Instance instance) {
-    return ModelFlags.match(
-        instance.text(Option.FIRST),
-        network(instance, Option.FIRST),
-        instance.text(second(instance)),
-        network(instance, second(instance)));
-  }
-
-  private Network network(Instance instance, Option column) {
-    Path file = instance.file(column);
-    Map<String, List<Integer>> shapes = instance.flags().sampleShapes();
-    return networks.get(
-        networkKey(instance, column),
-        version(instance, column),
-        shapes,
-        network -> network.isSizedFor(shapes),
-        () ->
-            column == Option.FIRST
-                ? ModelFlags.load(instance.flags(), file)
-                : ModelFlags.loadSecond(instance.flags(), file));
+    Flags flags = instance.flags();
+    Map<String, List<Integer>> shapes = flags.sampleShapes();
+    Network first =
+        networks.get(
+            networkKey(instance, Option.FIRST),
+            version(instance, Option.FIRST),
+            shapes,
+            network -> network.isSizedFor(shapes),
+            () -> ModelFlags.load(flags, instance.file(Option.FIRST)));
+    // The second may have taken its sizes from another first.
+    Option column = second(instance);
+    Network second =
+        column == Option.FIRST
+            ? first
+            : networks.get(
+                networkKey(instance, column),
+                version(instance, column),
+                List.of(shapes, first.inputs()),
+                network -> network.isSizedFor(shapes) && network.inputSize() == first.inputSize(),
+                () -> ModelFlags.loadSecond(flags, instance.file(column), first));
+    return ModelFlags.match(instance.text(Option.FIRST), first, instance.text(column), second);
   }
 
   private String version(Instance instance, Option model) {

@@ -8,6 +8,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.Network;
 import org.hexagondiff.app.ask.ModelFlags;
 import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.batch.list.CanonicalRow;
@@ -126,10 +127,11 @@ final class Provenance {
       return Optional.empty();
     }
     try {
+      Network first = ModelFlags.load(instance.flags(), instance.file(Option.FIRST));
       boolean depends =
-          ModelFlags.load(instance.flags(), instance.file(Option.FIRST)).dependsOnRuntime()
+          first.dependsOnRuntime()
               || (instance.has(Option.SECOND)
-                  && ModelFlags.loadSecond(instance.flags(), instance.file(Option.SECOND))
+                  && ModelFlags.loadSecond(instance.flags(), instance.file(Option.SECOND), first)
                       .dependsOnRuntime());
       return depends
           ? Optional.of("is proved for the runtime standard alone, which is not named here")

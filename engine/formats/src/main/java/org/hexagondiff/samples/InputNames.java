@@ -1,6 +1,7 @@
 package org.hexagondiff.samples;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -16,10 +17,17 @@ import org.hexagondiff.tensor.Names;
 final class InputNames {
   private static final Pattern NUMBERED = Pattern.compile("(.+?)[_. \\[]?(\\d{1,9})]?");
 
+  private static final Pattern BETWEEN_NAMES = Pattern.compile("[\\s,;:=#()'\"]+|[.](?!\\S)");
   private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
+
+  /** Stands between the levels of a label that has several, as in pandas' MultiIndex. */
+  private static final String LEVEL = "\u001f";
 
   /** The label at a place, which names an input, and perhaps a value of it by its number. */
   private record Named(int place, int input, int number) {}
+
+  private static final Comparator<Named> ORDER =
+      Comparator.comparingInt(Named::input).thenComparingInt(Named::number);
 
   private final List<ModelPort> inputs;
   private final List<String> names = new ArrayList<>();
@@ -64,7 +72,7 @@ final class InputNames {
         return List.of();
       }
     }
-    found.sort(Comparator.comparingInt(Named::input).thenComparingInt(Named::number));
+    found.sort(ORDER);
     return found.stream().map(Named::place).toList();
   }
 
@@ -76,7 +84,7 @@ final class InputNames {
         int named = suggested(labels.get(place));
         if (named >= 0 && named != input) {
           throw new Refusal(
-              (Names.quoted(labels.get(place)) + " stands in the place of the input ")
+              (shown(labels.get(place)) + " stands in the place of the input ")
                   + (Names.quoted(names.get(input)) + "; name every value after its input,")
                   + (" or keep their order: "
                       + Names.list(names.stream().filter(this::varies).toList(), 8)));
@@ -105,6 +113,9 @@ final class InputNames {
     if (named >= 0) {
       return named;
     }
+    if (label.contains(LEVEL)) {
+      return Arrays.stream(label.split(LEVEL, -1)).mapToInt(this::suggested).max().orElse(-1);
+    }
     String words = words(ModelPort.stem(label));
     for (int input = 0; input < inputs.size(); input++) {
       boolean longer = named < 0 || stems.get(input).length() > stems.get(named).length();
@@ -119,7 +130,49 @@ final class InputNames {
     return BETWEEN_WORDS.matcher(text + " ").replaceAll(" ");
   }
 
+  static String shown(String label) {
+    return Names.quoted(label.replace(LEVEL, ", "));
+  }
+
+  /** Returns the inputs that a comment mentions, in its order. */
+  List<String> mentioned(String comment) {
+    List<String> found = new ArrayList<>();
+    for (String word : knows(comment) ? new String[] {comment} : BETWEEN_NAMES.split(comment, -1)) {
+      if (varies(word) && !found.contains(word)) {
+        found.add(word);
+      }
+    }
+    return found;
+  }
+
+  /** Returns whether labels that each name an input, or a value of one, do so in their order. */
+  boolean areInOrder(List<String> labels) {
+    List<Named> found = labels.stream().map(label -> named(label, 0)).toList();
+    return found.equals(found.stream().sorted(ORDER).toList());
+  }
+
+  /** A name may be any level, or go on in the next, as in ("audio", 3) and ("wheel", "speed"). */
+  private Named namedInLevels(String label, int place) {
+    String[] levels = label.split(LEVEL, -1);
+    Named found = named(String.join("_", levels), place);
+    boolean whole = found.input >= 0;
+    for (int k = 0; !whole && k < levels.length; k++) {
+      Named level = named(levels[k], place);
+      Named longer = k + 1 < levels.length ? named(levels[k] + "_" + levels[k + 1], place) : level;
+      level = longer.input >= 0 ? longer : level;
+      if (level.input >= 0 && found.input >= 0 && level.input != found.input) {
+        throw new Refusal(
+            "the label " + shown(label) + " names two inputs; keep one of its levels");
+      }
+      found = found.input < 0 ? level : found;
+    }
+    return found;
+  }
+
   private Named named(String label, int place) {
+    if (label.contains(LEVEL)) {
+      return namedInLevels(label, place);
+    }
     int input = input(label);
     Matcher numbered = NUMBERED.matcher(label);
     return input < 0 && numbered.matches()

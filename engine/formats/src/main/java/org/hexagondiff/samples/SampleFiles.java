@@ -41,7 +41,9 @@ public final class SampleFiles {
               name ->
                   inputs.stream()
                       .anyMatch(
-                          port -> port.use() == ModelPort.Use.FREE && port.name().equals(name)));
+                          port ->
+                              port.use() == ModelPort.Use.FREE
+                                  && ModelPort.stem(port.name()).equals(ModelPort.stem(name))));
       return SampleRows.of(
           arrays.keySet(),
           name -> NumpyFiles.only(Objects.requireNonNull(arrays.get(name))),

@@ -86,10 +86,11 @@ public final class SampleRows {
       only = !known.knows(unused.get(0)) || known.varies(unused.get(0));
     }
     for (ModelPort input : free) {
-      String name = only ? unused.get(0) : input.name();
-      if (!unused.remove(name)) {
+      String name =
+          only ? unused.get(0) : ModelPort.key(input.name(), names, ModelPort.names(inputs));
+      if (name == null || !unused.remove(name)) {
         throw new Refusal(
-            ("no array is named after the input " + Names.quoted(name) + "; there are ")
+            ("no array is named after the input " + Names.quoted(input.name()) + "; there are ")
                 + (names.isEmpty() ? "none" : Names.list(List.copyOf(names), SHOWN)));
       }
       try {

@@ -42,11 +42,7 @@ final class Table {
   private final int wanted;
   private final InputNames names;
 
-  /** How many values the inputs have. */
-  private final int size;
-
-  /** What the first rows say beside their values: the name of an input, or nothing. */
-  private final List<String> rowNames = new ArrayList<>();
+  private final RowNames rowNames;
 
   /** Null for a table of lower and upper limits, which round outward. */
   private final @Nullable RoundingMode rounding;
@@ -76,7 +72,7 @@ final class Table {
   Table(
       int wanted, List<ModelPort> inputs, @Nullable RoundingMode rounding, Consumer<String> notes) {
     names = new InputNames(inputs);
-    size = SampleRows.joined(inputs).size();
+    rowNames = new RowNames(names, SampleRows.joined(inputs).size());
     this.wanted = wanted;
     this.rounding = rounding;
     this.notes = notes;
@@ -122,7 +118,7 @@ final class Table {
 
   /** Returns a column that has a row for each of the inputs' values, in the inputs' order. */
   NumberArray byRowNames(NumberArray column) {
-    return names.ordered(column, rowNames);
+    return rowNames.ordered(column);
   }
 
   /** Returns the values with their columns in order, if the header numbers them after an input. */
@@ -153,6 +149,7 @@ final class Table {
       add(row);
     } else if (CellText.isComment(cells, wanted)) {
       comment = CellText.uncommented(cells);
+      rowNames.comment(row, String.join(" ", comment));
       noteNames(row);
       if (comment.size() > 1 && comment.stream().allMatch(CellText::isNumber)) {
         notes.accept(row + " starts with #, and is left out");
@@ -295,14 +292,11 @@ final class Table {
       throw new Refusal(row + ": low is above high");
     }
     List<String> cells = row.cells();
-    if (rowNames.size() < size) {
-      String name = "";
-      for (int column : leftOut) {
-        String cell = column < cells.size() ? cells.get(column) : "";
-        name = !names.knows(name) && names.suggests(cell) ? cell : name;
-      }
-      rowNames.add(name);
+    List<String> others = new ArrayList<>();
+    for (int column : leftOut) {
+      others.add(column < cells.size() ? cells.get(column) : "");
     }
+    rowNames.row(others);
     if (counting == null
         && cells.size() == wanted
         && (row.equals(first) || wanted >= LIKELY_HEADER)

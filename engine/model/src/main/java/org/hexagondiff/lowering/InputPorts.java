@@ -93,6 +93,7 @@ public final class InputPorts {
     inUse.retainAll(ports.keySet());
     each(samples(choices.samples(), inUse), shapes::follow);
     each(usual == null ? Map.of() : usual, shapes::follow);
+    each(counterparts(choices.counterparts()), shapes::copy);
     for (DeclaredInput port : varying(inUse, read)) {
       about(port, () -> free.put(port.name(), variable(port)));
       if (!isForOutline && ModelPort.isSampled(port.type())) {
@@ -129,7 +130,43 @@ public final class InputPorts {
     names.removeAll(fixed.keySet());
     return arrays.size() == 1 && names.size() == 1
         ? Map.of(names.get(0), arrays.values().iterator().next())
-        : arrays;
+        : byInput(arrays);
+  }
+
+  private Map<String, List<Integer>> byInput(Map<String, List<Integer>> shapesByKey) {
+    Map<String, List<Integer>> found = new HashMap<>();
+    for (String name : ports.keySet()) {
+      String key = ModelPort.key(name, shapesByKey.keySet(), ports.keySet());
+      if (key != null) {
+        found.put(name, shapesByKey.get(key));
+      }
+    }
+    return found;
+  }
+
+  /**
+   * The shapes of the other model's inputs, by ours: namesakes, or else those in the same places.
+   */
+  private Map<String, List<Integer>> counterparts(List<ModelPort> theirs) {
+    Map<String, List<Integer>> named = new HashMap<>();
+    List<List<Integer>> placed = new ArrayList<>();
+    for (ModelPort port : theirs) {
+      if (port.use() == Use.FREE) {
+        named.put(port.name(), port.shape());
+      }
+      if (port.use() != Use.FIXED) {
+        placed.add(port.shape());
+      }
+    }
+    Map<String, List<Integer>> found = byInput(named);
+    List<String> ours = new ArrayList<>(ports.keySet());
+    ours.removeAll(fixed.keySet());
+    for (int k = 0;
+        found.size() < ours.size() && ours.size() == placed.size() && k < ours.size();
+        k++) {
+      found.putIfAbsent(ours.get(k), placed.get(k));
+    }
+    return found;
   }
 
   /**

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param forPair whether a name may be that of an input which only the other model has
  * @param varied the inner tensor to which a move is added, or null
  * @param held one sample's values of the inputs that are {@link ModelPort#isSampled}
+ * @param counterparts the other model's inputs, which size what nothing else does
  */
 public record Choices(
     @Nullable String output,
@@ -25,9 +26,10 @@ public record Choices(
     Map<String, List<Integer>> samples,
     boolean forPair,
     @Nullable String varied,
-    Map<String, List<Double>> held) {
+    Map<String, List<Double>> held,
+    List<ModelPort> counterparts) {
   public static final Choices NONE =
-      new Choices(null, Map.of(), Map.of(), Map.of(), false, null, Map.of());
+      new Choices(null, Map.of(), Map.of(), Map.of(), false, null, Map.of(), List.of());
 
   /**
    * The row-major array at which an input is held.
@@ -53,30 +55,34 @@ public record Choices(
 
   /** Returns the same choices with other shapes. */
   public Choices withShapes(Map<String, List<Integer>> others) {
-    return new Choices(output, fixed, others, samples, forPair, varied, held);
+    return new Choices(output, fixed, others, samples, forPair, varied, held, counterparts);
   }
 
   public Choices withOutput(String name) {
-    return new Choices(name, fixed, shapes, samples, forPair, varied, held);
+    return new Choices(name, fixed, shapes, samples, forPair, varied, held, counterparts);
   }
 
   public Choices withFixed(Map<String, Fixed> others) {
-    return new Choices(output, others, shapes, samples, forPair, varied, held);
+    return new Choices(output, others, shapes, samples, forPair, varied, held, counterparts);
   }
 
   public Choices withSamples(Map<String, List<Integer>> others) {
-    return new Choices(output, fixed, shapes, others, forPair, varied, held);
+    return new Choices(output, fixed, shapes, others, forPair, varied, held, counterparts);
+  }
+
+  public Choices withCounterparts(List<ModelPort> inputs) {
+    return new Choices(output, fixed, shapes, samples, forPair, varied, held, inputs);
   }
 
   public Choices asForPair() {
-    return new Choices(output, fixed, shapes, samples, true, varied, held);
+    return new Choices(output, fixed, shapes, samples, true, varied, held, counterparts);
   }
 
   public Choices withVaried(@Nullable String tensor) {
-    return new Choices(output, fixed, shapes, samples, forPair, tensor, held);
+    return new Choices(output, fixed, shapes, samples, forPair, tensor, held, counterparts);
   }
 
   public Choices withHeld(Map<String, List<Double>> values) {
-    return new Choices(output, fixed, shapes, samples, forPair, varied, values);
+    return new Choices(output, fixed, shapes, samples, forPair, varied, values, counterparts);
   }
 }

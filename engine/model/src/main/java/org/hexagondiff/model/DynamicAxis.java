@@ -18,6 +18,8 @@ public record DynamicAxis(int index, String name, Source source) {
     STATED,
     /** The shape of one of the user's arrays. */
     ARRAY,
+    /** The corresponding input of the other model. */
+    COUNTERPART,
     /** Nowhere, so it is 1. */
     DEFAULT
   }

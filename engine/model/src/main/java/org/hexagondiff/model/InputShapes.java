@@ -62,7 +62,9 @@ public final class InputShapes {
     for (int k = 0; k < ports.size(); k++) {
       ModelPort port = ports.get(k);
       for (DynamicAxis axis : port.dynamic()) {
-        if (axis.source() == Source.STATED || port.use() == ModelPort.Use.FIXED) {
+        if (axis.source() == Source.STATED
+            || axis.source() == Source.COUNTERPART
+            || port.use() == ModelPort.Use.FIXED) {
           shapes.settle(
               inputs.get(k), axis.index(), new Size(port.shape().get(axis.index()), axis.source()));
         }
@@ -70,8 +72,11 @@ public final class InputShapes {
     }
     for (int k = 0; k < ports.size(); k++) {
       boolean only = free == 1 && samples.size() == 1 && ports.get(k).use() == ModelPort.Use.FREE;
-      List<Integer> array =
-          only ? samples.values().iterator().next() : samples.get(ports.get(k).name());
+      String key =
+          only
+              ? samples.keySet().iterator().next()
+              : ModelPort.key(ports.get(k).name(), samples.keySet(), ModelPort.names(ports));
+      List<Integer> array = key == null ? null : samples.get(key);
       if (array != null) {
         shapes.follow(inputs.get(k), array);
       }
@@ -163,6 +168,20 @@ public final class InputShapes {
     }
   }
 
+  /** Takes the lengths of the other model's input. An axis that would be 1 anyway stays open. */
+  public void copy(DeclaredInput input, List<Integer> shape) {
+    for (int a = 0; fits(axes(input), shape) && a < shape.size(); a++) {
+      if (size(input, a) == null && (shape.get(a) > 1 || !defaultsToOne(input, a))) {
+        settle(input, a, new Size(shape.get(a), Source.COUNTERPART));
+      }
+    }
+  }
+
+  /** A first axis that runs along the sample is 1 too, unless the batch has another. */
+  private boolean defaultsToOne(DeclaredInput input, int axis) {
+    return isBatch(input, axis) || (axis == 0 && batchAxis(input) < 0);
+  }
+
   /** Returns the input with its shape, and refuses one that has an axis left open. */
   public ModelPort port(DeclaredInput input, ModelPort.Use use) {
     if (input.axes() == null && !ranks.containsKey(input.name())) {
@@ -175,8 +194,7 @@ public final class InputShapes {
     for (int a = 0; a < axes.size(); a++) {
       Size size = size(input, a);
       if (size == null) {
-        // A first axis that runs along the sample is 1 too, unless the batch has another.
-        boolean one = isBatch(input, a) || (a == 0 && batchAxis(input) < 0);
+        boolean one = defaultsToOne(input, a);
         open = one || open >= 0 ? open : a;
         size = new Size(one ? 1 : 16, Source.DEFAULT);
       }

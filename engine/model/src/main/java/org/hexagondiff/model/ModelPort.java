@@ -1,7 +1,10 @@
 package org.hexagondiff.model;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An input or output of a model.
@@ -50,6 +53,32 @@ public record ModelPort(
   /** Returns whether an input of this type cannot move. Integers of 8 or 16 bits can. */
   public static boolean isSampled(String type) {
     return type.equals("bool") || type.endsWith("int32") || type.endsWith("int64");
+  }
+
+  /**
+   * Returns the key of an input's array: its name, or else the one with the same stem that is no
+   * other input's name. Null if there is none, or several.
+   */
+  public static @Nullable String key(
+      String input, Collection<String> keys, Collection<String> inputs) {
+    if (keys.contains(input)) {
+      return input;
+    }
+    List<String> alike = new ArrayList<>();
+    for (String key : keys) {
+      if (stem(key).equals(stem(input)) && !inputs.contains(key)) {
+        alike.add(key);
+      }
+    }
+    return alike.size() == 1 ? alike.get(0) : null;
+  }
+
+  public static List<String> names(List<ModelPort> ports) {
+    List<String> names = new ArrayList<>();
+    for (ModelPort port : ports) {
+      names.add(port.name);
+    }
+    return names;
   }
 
   public int size() {
