@@ -21,8 +21,8 @@ public enum Reason {
   NOISE("runs in doubles and in float32 disagree by more than the margin"),
   /** The heap is too small to bound the networks. */
   MEMORY("the heap is too small to bound these networks"),
-  /** Bounding the region was estimated to take far longer than the time limit. */
-  TOO_SLOW("bounding this region would take far longer than the time limit");
+  /** Bounding the region was estimated to take longer than the time limit. */
+  TOO_SLOW("bounding this region would take longer than the time limit");
 
   private final String description;
 

@@ -47,9 +47,12 @@ public final class Plan {
     return costs.isLarge();
   }
 
-  /** A low estimate of the first pass's multiplications, where so many inputs are free. */
-  public double leastWork(int inputs) {
-    return costs.leastWork(inputs);
+  /**
+   * A low estimate of the first pass's multiplications, with so many free inputs and this share of
+   * unstable kinks.
+   */
+  public double leastWork(int inputs, double unstable) {
+    return costs.leastWork(inputs, unstable);
   }
 
   private static boolean[] ancestors(Pair pair, int[] wanted) {

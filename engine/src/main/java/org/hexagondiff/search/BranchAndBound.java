@@ -17,6 +17,9 @@ final class BranchAndBound implements Strategy {
   /** An estimate is too coarse to refuse anything that takes fewer seconds. */
   private static final double BRIEF = 5;
 
+  /** A box of many inputs leaves at least this many times its diagonal's kinks unstable. */
+  private static final double BEYOND_DIAGONAL = 8;
+
   /** A loose property may need few of the halvings that a tight bound would. */
   private static final double HOPELESS = 20;
 
@@ -61,22 +64,27 @@ final class BranchAndBound implements Strategy {
     Quota quota = request.quota();
     Box box = request.cases().get(0).box();
     int inputs = Piece.whole(0, request.cases().get(0)).freeInputs();
-    double pass = PassCost.passSeconds(target, inputs, quota);
-    if (pass > Math.max(BRIEF, quota.remaining()) && !quota.isOver()) {
-      SamplesFirst.climbOn(graphs, request, findings);
-      PassCost cost =
-          PassCost.ofTime(target, quota, pass, PassCost.diagonalSeconds(target, box, quota));
-      return Outcome.refused(Ending.TOO_SLOW, cost, request, findings);
-    }
+    double allowed = Math.max(BRIEF, quota.remaining());
     boolean halves =
         inputs > 0
             && inputs <= Limits.FEW_TO_HALVE
-            && target.attacks.cost.isLarge()
+            && graphs.attacks.cost.isLarge()
             && quota.jobs() > HOPELESS_JOBS
-            && request.isToBeDecidedWhole()
-            && !quota.isOver();
-    double halving = halves ? PassCost.diagonalSeconds(target, box, quota) : 0;
-    boolean hopeless = halving > HOPELESS * Math.max(BRIEF, quota.remaining());
+            && request.isToBeDecidedWhole();
+    if (quota.isOver() || !(halves || PassCost.passSeconds(target, inputs, 1, quota) > allowed)) {
+      return new SearchRun(target, request, findings).execute();
+    }
+    Kinks kinks = Kinks.along(graphs.first, box);
+    double line = PassCost.lineSeconds(graphs, kinks, quota);
+    double unstable = kinks.share() * Math.min(Math.sqrt(inputs), BEYOND_DIAGONAL);
+    double pass = PassCost.passSeconds(target, inputs, unstable, quota);
+    double halving = halves ? line : 0;
+    if (pass > allowed) {
+      SamplesFirst.climbOn(graphs, request, findings);
+      PassCost cost = PassCost.ofTime(target, quota, Math.max(pass, halving), line);
+      return Outcome.refused(Ending.TOO_SLOW, cost, request, findings);
+    }
+    boolean hopeless = halving > HOPELESS * allowed;
     Request limited =
         hopeless ? request.within(quota.limited(quota.nanos(), HOPELESS_JOBS)) : request;
     Outcome outcome = new SearchRun(target, limited, findings).execute();

@@ -1,12 +1,8 @@
 package org.hexagondiff.search;
 
-import java.util.BitSet;
 import java.util.List;
-import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
-import org.hexagondiff.graph.Rectifier;
-import org.hexagondiff.query.Box;
 import org.hexagondiff.search.schedule.Quota;
 
 /**
@@ -61,50 +57,24 @@ public record PassCost(double seconds, long bytes, double share) {
     return new PassCost(Double.NaN, bytes(graphs.first.nodes()) + bytes(graphs.second.nodes()), 0);
   }
 
-  /** The seconds of the first pass over a box with so many free inputs. */
-  static double passSeconds(Target target, int inputs, Quota quota) {
-    return target.plan.leastWork(inputs) / (SPEED * cores(quota));
+  /** The seconds of the first pass over a box, where this share of the kinks is unstable. */
+  static double passSeconds(Target target, int inputs, double unstable, Quota quota) {
+    return seconds(target.plan.leastWork(inputs, unstable), quota);
   }
 
-  /**
-   * The seconds of a tight bound along a box's diagonal. Halving ends when few kinks are left in
-   * each piece, which takes about one evaluation for each ReLU that changes sides on the way.
-   */
-  static double diagonalSeconds(Target target, Box box, Quota quota) {
-    BitSet kinked = new BitSet();
-    for (Node node : target.first.nodes()) {
-      if (node.layer() instanceof Layer.Nonlinear layer
-          && layer.activation() instanceof Rectifier) {
-        kinked.set(layer.input());
-      }
-    }
-    Evaluator network = new Evaluator(target.first);
-    network.keep(kinked);
-    BitSet changed = signs(network, kinked, box.lower());
-    changed.xor(signs(network, kinked, box.upper()));
-    return changed.cardinality() * target.attacks.cost.terms() / (SPEED * cores(quota));
+  /** The seconds of a tight bound along one parameter: about an evaluation for each kink. */
+  static double lineSeconds(GraphPair graphs, Kinks kinks, Quota quota) {
+    return seconds(kinks.crossed() * graphs.attacks.cost.terms(), quota);
   }
 
-  private static BitSet signs(Evaluator network, BitSet tensors, double[] point) {
-    network.evaluate(point);
-    BitSet positive = new BitSet();
-    int next = 0;
-    for (int t = tensors.nextSetBit(0); t >= 0; t = tensors.nextSetBit(t + 1)) {
-      for (double value : network.values(t)) {
-        positive.set(next++, value > 0);
-      }
-    }
-    return positive;
-  }
-
-  private static int cores(Quota quota) {
-    return Math.min(quota.threads(), Runtime.getRuntime().availableProcessors());
+  private static double seconds(double work, Quota quota) {
+    return work / (SPEED * Math.min(quota.threads(), Runtime.getRuntime().availableProcessors()));
   }
 
   /** Where a region takes so many seconds, and its diagonal so many, which the quota lacks. */
-  static PassCost ofTime(Target target, Quota quota, double seconds, double diagonal) {
+  static PassCost ofTime(Target target, Quota quota, double seconds, double line) {
     double allowed = quota.nanos() / 1e9 / SPARE;
-    double share = passSeconds(target, 1, quota) > allowed ? 0 : Math.min(1, allowed / diagonal);
+    double share = passSeconds(target, 1, 0, quota) > allowed ? 0 : Math.min(1, allowed / line);
     return new PassCost(seconds, bytes(target.pair.nodes()), share);
   }
 }

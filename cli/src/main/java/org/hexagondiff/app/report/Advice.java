@@ -35,9 +35,9 @@ public record Advice(Outlook outlook, String subject, String purpose, String com
     if (outlook.estimate().isPresent()) {
       lines.add(new Line("a bound needs", needs(outlook.estimate().get())));
     }
-    lines.add(
-        new Line(
-            "more time", outlook.moreTimeHelps() ? "is likely to help" : "is unlikely to help"));
+    boolean timed = outlook.estimate().filter(needs -> needs.seconds().isPresent()).isPresent();
+    String unlikely = "is unlikely to help" + (timed ? ", short of that" : "");
+    lines.add(new Line("more time", outlook.moreTimeHelps() ? "is likely to help" : unlikely));
     lines.add(new Line("try next", purpose));
     return lines;
   }

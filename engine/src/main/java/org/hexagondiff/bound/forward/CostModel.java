@@ -3,6 +3,7 @@ package org.hexagondiff.bound.forward;
 import java.util.Arrays;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.graph.Field;
 import org.hexagondiff.kernel.symbol.Symbols;
 
 /**
@@ -25,6 +26,9 @@ public final class CostModel {
   /** The share of kinks that are unstable, in a region whose bound is of any use. */
   private static final double UNSTABLE = 0.05;
 
+  /** Dead and stable neurons leave at least this share of the work that shapes suggest. */
+  private static final double LEAST_SHARE = 0.04;
+
   /** For each stage: one row for each neuron, and the forward pass as a line over the inputs. */
   private final double[] rows;
 
@@ -33,7 +37,7 @@ public final class CostModel {
   private final boolean[] screens;
   private final double allRows;
 
-  /** The same for the stages that the forward pass does not reach. */
+  /** The same for the outputs, and the stages that the forward pass does not reach. */
   private final double laterRows;
 
   private final double sweep;
@@ -73,9 +77,16 @@ public final class CostModel {
     allRows = sum;
     double later = 0;
     for (Stage stage : layout.stages.subList(count, layout.stages.size())) {
-      for (int tensor = 1; tensor <= last(stage); tensor++) {
-        later += stage.slots * fields.rowCost(tensor, stage.xInput);
+      // Behind a product of two matrices, as in attention, a row reaches every token.
+      boolean everything = false;
+      for (int tensor = last(stage); tensor > 0; tensor--) {
+        later += everything ? stage.slots * fields.terms[tensor] : 0;
+        everything |= layout.pair.layer(tensor).field().shape == Field.Shape.ROW_AND_COLUMN;
       }
+    }
+    int output = layout.operators[layout.operators.length - 1].tensor;
+    for (int tensor = 1; tensor <= output; tensor++) {
+      later += layout.sizes[output] * fields.rowCost(tensor, output);
     }
     laterRows = later;
     lasting =
@@ -113,13 +124,16 @@ public final class CostModel {
     return rows[stage.index] / stage.slots;
   }
 
-  /** A low estimate of the first pass's multiplications, where so many inputs have symbols. */
-  public double leastWork(int inputs) {
-    int covered = stages(inputs);
-    double work = UNSTABLE * laterRows;
+  /**
+   * A low estimate of the first pass's multiplications.
+   *
+   * @param unstable the share of the kinks that the region is known to cross
+   */
+  public double leastWork(int inputs, double unstable) {
+    double work = LEAST_SHARE * laterRows;
     for (int s = 0; s < rows.length; s++) {
-      // In a small region, next to no neuron adds a symbol of its own.
-      work += s < covered ? perInput[s] * inputs + UNSTABLE * fixed[s] : UNSTABLE * rows[s];
+      double byRows = rows[s] * (screens[s] ? Math.min(unstable, LEAST_SHARE) : LEAST_SHARE);
+      work += Math.min(byRows, LEAST_SHARE * (perInput[s] * inputs + fixed[s]));
     }
     return work;
   }
