@@ -24,7 +24,7 @@ def test_a_wider_tolerance_takes_float16_for_rounding(models):
 
 
 def test_bad_input_is_refused(models):
-    with pytest.raises(ValueError, match="^second: "):
+    with pytest.raises(ValueError, match=r"^second: "):
         hd.diff(models[0], b"no model")
     with pytest.raises(TypeError, match="epsilon"):
         hd.diff(*models, epsilon=1)

@@ -107,13 +107,13 @@ class _Sample(_View):
         self._layout = layout
 
 
-class _Answer:
+class _Answer(_View):
     def __init__(self, exchange: Any, word: str) -> None:
         self._exchange = exchange
         self._word = word
 
     @cached_property
-    def json(self) -> dict[str, Any]:
+    def json(self) -> dict[str, Any]:  # type: ignore[override]
         """What the command prints with --json."""
         return dict(json.loads(str(self._exchange.json())))
 
@@ -134,7 +134,7 @@ class _Answer:
         return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:720px;border:0"></iframe>'
 
 
-class _Reply(_Answer, _View):
+class _Reply(_Answer):
     def __init__(self, exchange: Any, word: str, layout: Layout) -> None:
         super().__init__(exchange, word)
         self._layout = layout

@@ -130,7 +130,7 @@ public final class DiffRun {
     notes.addAll(comparison.notes());
     Runs runs = new Runs(comparison);
     boolean ran = runs.isEmpty() || run(runs, given, comparison);
-    findings = comparison.findings();
+    findings = comparison.findings.told;
     deviation = comparison.deviation();
     layers = runs.layers();
     runCount = runs.count();
@@ -141,7 +141,7 @@ public final class DiffRun {
       Verdict same = comparison.isIdentical() ? Verdict.IDENTICAL : Verdict.ROUNDED;
       verdict = findings.isEmpty() ? same : Verdict.CHANGED;
     } else if (!runs.outputsApart(noise).isEmpty()
-        || comparison.isChanged(runs.isComplete() || !ran)) {
+        || comparison.findings.isChanged(runs.isComplete() || !ran)) {
       verdict = Verdict.CHANGED;
     }
   }

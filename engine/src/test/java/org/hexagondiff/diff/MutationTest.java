@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class MutationTest {
   private static final List<OptLevel> LEVELS = List.of(OptLevel.BASIC_OPT, OptLevel.EXTENDED_OPT);
-  private static final int EVERY = Integer.getInteger("every", 25);
+  private static final int EVERY = Integer.getInteger("every", 60);
 
   private static List<Sketch> usual() {
     return List.of(

@@ -1,7 +1,6 @@
 package org.hexagondiff.onnx;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,19 +14,14 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Opaque;
 import org.hexagondiff.model.Outline;
 import org.hexagondiff.onnx.call.OnnxOperator;
-import org.hexagondiff.onnx.operator.activation.Gated;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Names;
-import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers every node that can be lowered, and makes the others {@link Opaque}. No shape is guessed.
- * Behind a result of unknown shape, only what treats all positions alike is lowered, on a tensor of
- * one position. That is enough to fold a normalisation there.
  */
 final class OpenLowering {
   private static final int LONGEST_SETTING = 10;
@@ -53,27 +47,11 @@ final class OpenLowering {
   /** Their lowerings leave out what becomes of a NaN, or the keys of a map. */
   private static final Set<String> LOSSY = Set.of("IsNaN", "IsInf", "ai.onnx.ml.Imputer", ZIP_MAP);
 
-  private static final Set<String> CONVOLUTIONS = Set.of("Conv", "com.microsoft.FusedConv");
-  private static final Set<String> PRODUCTS = Set.of("Gemm", "com.microsoft.FusedGemm");
-  private static final Set<String> BY_CHANNEL =
-      Set.of(
-          "BatchNormalization",
-          "Clip",
-          "Elu",
-          "HardSigmoid",
-          "HardSwish",
-          "Identity",
-          "LeakyRelu",
-          "Relu",
-          "Sigmoid",
-          "Tanh");
-  private static final Set<String> WINDOW =
-      Set.of("auto_pad", "dilations", "kernel_shape", "pads", "strides");
-
   private final Lowering lowering;
   private final GraphBuilder graph;
   private final Map<String, Long> opsets;
   private final FreeIntegers integers;
+  private final OnePosition onePosition;
 
   /** The nodes as the file has them. The lowering's steps may stand for several. */
   private final Map<String, Step> written = new LinkedHashMap<>();
@@ -81,9 +59,6 @@ final class OpenLowering {
   private final Map<String, Integer> places = new HashMap<>();
   private final Map<String, Wire.Tensor> unread = new HashMap<>();
   private final Set<String> unshaped = new HashSet<>();
-
-  /** The tensors of unknown shape whose type and channels are known. */
-  private final Set<String> channelled = new HashSet<>();
 
   OpenLowering(
       Wire.Graph stored,
@@ -95,6 +70,7 @@ final class OpenLowering {
     this.graph = graph;
     this.opsets = opsets;
     this.integers = integers;
+    onePosition = new OnePosition(lowering, graph, opsets, unshaped);
     for (Wire.Node node : stored.getNodeList()) {
       Step step = Step.of(node);
       step.outputs().forEach(name -> written.put(name, step));
@@ -154,7 +130,7 @@ final class OpenLowering {
     }
     try {
       if (!Collections.disjoint(given.inputs(), unshaped)) {
-        lowerOnePosition(given);
+        onePosition.lower(given);
         return;
       }
       Step step = integers.adapted(given);
@@ -168,8 +144,8 @@ final class OpenLowering {
       if (operator.objection(varying) == null && Settings.objections(step).isEmpty()) {
         lowering.lower(graph, step);
         integers.note(given);
-      } else if (CONVOLUTIONS.contains(step.kind())) {
-        lowerOnePosition(step);
+      } else if (OnePosition.CONVOLUTIONS.contains(step.kind())) {
+        onePosition.lower(step);
       }
     } catch (Refusal refused) {
       // It is compared as written.
@@ -206,74 +182,6 @@ final class OpenLowering {
       return true;
     }
     return false;
-  }
-
-  private void lowerOnePosition(Step step) {
-    String input = step.inputs().get(0);
-    for (String other : step.inputs().subList(1, step.inputs().size())) {
-      if (!other.isEmpty() && !(lowering.lowered(other) instanceof Constant)) {
-        return;
-      }
-    }
-    boolean alike =
-        channelled.contains(input)
-            && (step.operator() instanceof Gated
-                ? lowering.value(input).type().isWide()
-                : BY_CHANNEL.contains(step.kind()));
-    Step local = alike ? step : step.inputs().size() > 1 ? onOneWindow(step) : null;
-    if (local != null && step.outputs().size() == 1) {
-      lowering.lower(graph, local);
-      unshaped.addAll(step.outputs());
-      channelled.addAll(step.outputs());
-    }
-  }
-
-  /** A linear node on one window of its input. How windows are taken is opaque. */
-  private @Nullable Step onOneWindow(Step step) {
-    boolean convolves = CONVOLUTIONS.contains(step.kind());
-    if (!(convolves || PRODUCTS.contains(step.kind())) || step.inputs().size() > 3) {
-      return null;
-    }
-    Constant weights = (Constant) lowering.value(step.inputs().get(1));
-    int[] shape = weights.shape();
-    if (shape.length < 2 || weights.size() == 0 || integer(step, "transA", 0) != 0) {
-      return null;
-    }
-    List<Wire.Attribute> window = new ArrayList<>(step.attributes());
-    List<Wire.Attribute> rest = new ArrayList<>(step.attributes());
-    window.removeIf(attribute -> !WINDOW.contains(attribute.getName()));
-    rest.removeAll(window);
-    String kind = convolves ? "Conv" : "Gemm";
-    Signature signature =
-        new Signature(
-            graph, new Step(step.name(), kind, null, List.of(), List.of(), window), opsets);
-    add(signature, "input 1", step.inputs().get(0));
-    int[] taken = {1, shape[integer(step, "transB", 0) == 0 ? 0 : 1]};
-    if (convolves) {
-      int[] kernel = Arrays.copyOfRange(shape, 2, shape.length);
-      signature.attributes.put("kernel", Arrays.toString(kernel));
-      signature.attributes.putIfAbsent("kernel_shape", Arrays.toString(kernel));
-      int channels = Shapes.dimension(shape[1] * integer(step, "group", 1));
-      taken = new int[] {1, channels, Shapes.size(kernel)};
-      weights = weights.reshaped(shape[0], shape[1], taken[2]);
-    }
-    // No file can hold these names: an unpaired surrogate is not UTF-8.
-    String own = step.outputs().get(0) + Character.MIN_LOW_SURROGATE;
-    lowering.define(own + 0, signature.result(kind + " windows", weights.type(), taken));
-    lowering.define(own + 1, weights);
-    List<String> inputs = new ArrayList<>(step.inputs());
-    inputs.set(0, own + 0);
-    inputs.set(1, own + 1);
-    return new Step(step.name(), step.kind(), step.operator(), inputs, step.outputs(), rest);
-  }
-
-  private static long integer(Step step, String name, long otherwise) {
-    for (Wire.Attribute attribute : step.attributes()) {
-      if (attribute.getName().equals(name)) {
-        return attribute.getInteger();
-      }
-    }
-    return otherwise;
   }
 
   /** Gives a tensor a value, from the nodes as written if the lowering gave it none. */
