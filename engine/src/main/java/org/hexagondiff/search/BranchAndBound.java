@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BranchAndBound implements Strategy {
   /** An estimate is too coarse to refuse anything that takes fewer seconds. */
-  private static final double BRIEF = 5;
+  static final double BRIEF = 5;
 
   /** A box of many inputs leaves at least this many times its diagonal's kinks unstable. */
   private static final double BEYOND_DIAGONAL = 8;
@@ -26,7 +26,7 @@ final class BranchAndBound implements Strategy {
   private static final int HOPELESS_JOBS = 7;
 
   /** More time does not help if even the low estimate is this many times the time so far. */
-  private static final double PATIENCE = 10;
+  static final double PATIENCE = 10;
 
   @Override
   public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {

@@ -71,6 +71,15 @@ public record PassCost(double seconds, long bytes, double share) {
     return work / (SPEED * Math.min(quota.threads(), Runtime.getRuntime().availableProcessors()));
   }
 
+  private static double allowed(Quota quota) {
+    return quota.nanos() / 1e9 / SPARE;
+  }
+
+  /** Where a trace takes so many seconds, which the quota lacks, and so many bytes. */
+  static PassCost ofTrace(Quota quota, double seconds, long bytes) {
+    return new PassCost(seconds, bytes, Math.min(1, allowed(quota) / seconds));
+  }
+
   /** Where a region takes so many seconds, and its diagonal so many, which the quota lacks. */
   static PassCost ofTime(Target target, Quota quota, double seconds, double line) {
     double allowed = quota.nanos() / 1e9 / SPARE;

@@ -22,6 +22,7 @@ public final class Prover {
           new SharedStructure(),
           new OnePoint(),
           new SweepStrategy(),
+          new TraceStrategy(),
           new BranchAndBound());
 
   private final GraphPair networks;

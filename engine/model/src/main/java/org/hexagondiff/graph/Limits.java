@@ -24,6 +24,9 @@ public final class Limits {
   /** The same with few inputs to halve, since that gains more than many symbols would. */
   public static final long HALVING_FORWARD_BYTES = Math.min(FORWARD_BYTES, 100_000_000);
 
+  /** For the coefficients of one trace. Longer pieces would save little. */
+  public static final long TRACE_BYTES = Math.min(HEAP / 6, 320L << 20);
+
   /** Above this many neurons, a block of rows of the usual height takes too much memory. */
   public static final int FULL_BLOCK_NEURONS = 1 << 19;
 

@@ -52,7 +52,8 @@ final class Band {
     return slope;
   }
 
-  private double aroundLines(Lines lines, int slot, double lower, double upper) {
+  /** Becomes the band around a slot's lines, and returns its slope. */
+  double aroundLines(Lines lines, int slot, double lower, double upper) {
     double slope = 0.5 * (lines.lowerSlope[slot] + lines.upperSlope[slot]);
     double below = lines.lowerSlope[slot] - slope;
     double above = lines.upperSlope[slot] - slope;

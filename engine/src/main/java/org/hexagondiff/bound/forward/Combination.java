@@ -95,6 +95,11 @@ final class Combination {
     symbols = batchCount() * BATCH;
   }
 
+  /** Sets the most numbers that the coefficients of each later tensor may be. */
+  void allow(long most) {
+    room = most;
+  }
+
   long room() {
     return room;
   }
@@ -177,6 +182,13 @@ final class Combination {
       tileOf = Arrays.copyOf(tileOf, 2 * (symbols / BATCH + 1));
     }
     return symbols++;
+  }
+
+  /** Takes a whole batch of symbols, and returns its first. */
+  int newBatch() {
+    int first = newSymbol();
+    symbols = batchCount() * BATCH;
+    return first;
   }
 
   /** Gives a neuron a coefficient on a symbol that none of its terms has. */

@@ -197,6 +197,7 @@ public final class ForwardPass implements Workers.Job {
 
   @Override
   public void run(int member, int cell) {
-    fillers[member].fill(writer.out, cell, layerForms.matrix, layerForms.perColumn);
+    fillers[member].fill(
+        writer.out, cell, layerForms.matrix, layerForms.perColumn, Integer.MAX_VALUE);
   }
 }

@@ -1,8 +1,8 @@
 package org.hexagondiff.bound.forward;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.hexagondiff.graph.Field;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Window;
@@ -36,12 +36,26 @@ final class Grouping {
                     field.window(), w -> Cells.outputs(w, isNarrow(w) ? 1 : w.groups()));
             case LISTED ->
                 own != null ? own : new Cells(field.firstRead(cells[layer.inputs()[0]].of));
-            case OWN_PLACE, GROUP -> Objects.requireNonNullElse(own, cells[layer.inputs()[0]]);
+            case OWN_PLACE, GROUP -> own != null ? own : inherited(pair, layer, cells);
             case NOTHING, ROW_AND_COLUMN ->
                 own != null ? own : Cells.chunks(layer.size(), Symbols.BATCH);
           };
     }
     return cells;
+  }
+
+  /** Those of the first input. But where a sum joins two tensors, each brings its own. */
+  private static Cells inherited(Pair pair, Layer layer, Cells[] cells) {
+    Cells first = cells[layer.inputs()[0]];
+    if (!(layer instanceof Layer.Sum sum && pair.layer(sum.left()) instanceof Layer.Sparse left)) {
+      return first;
+    }
+    int[] of = first.of.clone();
+    for (int j = 0; j < of.length; j++) {
+      of[j] =
+          left.starts()[j] < left.starts()[j + 1] ? of[j] : first.count + cells[sum.right()].of[j];
+    }
+    return Arrays.equals(of, first.of) ? first : new Cells(of);
   }
 
   static boolean isNarrow(Window window) {

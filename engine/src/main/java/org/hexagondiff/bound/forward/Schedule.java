@@ -142,7 +142,7 @@ public final class Schedule {
     return made;
   }
 
-  private static void count(int[] tensors, int[] uses) {
+  static void count(int[] tensors, int[] uses) {
     for (int tensor : tensors) {
       uses[tensor]++;
     }

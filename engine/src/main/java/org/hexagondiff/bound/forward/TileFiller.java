@@ -37,8 +37,9 @@ final class TileFiller {
    *
    * @param matrix the weights of a matrix product, or null if each term has its own
    * @param perColumn how many neighbouring neurons share one column of those weights
+   * @param columns after how many columns they start again
    */
-  void fill(AffineForms out, int cell, double @Nullable [] matrix, int perColumn) {
+  void fill(AffineForms out, int cell, double @Nullable [] matrix, int perColumn, int columns) {
     int length = out.tileLength[cell];
     int end = out.firstTile[cell + 1];
     if (length == 0 || out.firstTile[cell] == end) {
@@ -49,7 +50,7 @@ final class TileFiller {
     }
     Arrays.fill(sums, 0, length, 0);
     if (matrix != null) {
-      listColumns(out, cell, perColumn);
+      listColumns(out, cell, perColumn, columns);
     }
     Symbols kernel = Kernels.symbols();
     for (int tile = out.firstTile[cell]; tile < end; tile++) {
@@ -64,11 +65,11 @@ final class TileFiller {
     storeRadii(out, cell);
   }
 
-  private void listColumns(AffineForms out, int cell, int perColumn) {
+  private void listColumns(AffineForms out, int cell, int perColumn, int columns) {
     for (int k = out.cells.starts[cell]; k < out.cells.starts[cell + 1]; k++) {
       int neuron = out.cells.members[k];
       if (out.strip[neuron] != AffineForms.NO_STRIP) {
-        outer[out.strip[neuron] / BATCH] = neuron / perColumn;
+        outer[out.strip[neuron] / BATCH] = neuron / perColumn % columns;
       }
     }
   }

@@ -2,7 +2,7 @@ package org.hexagondiff.kernel.symbol;
 
 /**
  * Combines strips that hold one neuron's coefficients on a batch of {@link #BATCH} symbols. The
- * strips that are read and those that are written lie in different arrays.
+ * strips that are read and those that are written do not overlap.
  */
 public interface Symbols {
   int BATCH = 16;

@@ -36,6 +36,11 @@ public record Span(double[] lower, double[] upper) {
     double apart =
         Math.max(
             Movement.sumUp(upper[j], -other.lower[j]), Movement.sumUp(other.upper[j], -lower[j]));
+    return excess(apart, j, rtol);
+  }
+
+  /** A limit on a distance less a share of a neuron's size. */
+  public double excess(double apart, int j, double rtol) {
     double allowed = Math.nextDown(rtol * Math.max(0, Math.max(lower[j], -upper[j])));
     return allowed > 0 ? Math.max(0, Movement.sumUp(apart, -allowed)) : apart;
   }

@@ -1,0 +1,80 @@
+package org.hexagondiff.search;
+
+import org.hexagondiff.bound.forward.TracePlan;
+import org.hexagondiff.graph.Limits;
+import org.hexagondiff.pair.Pair;
+import org.hexagondiff.query.Box;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.Outcome.Ending;
+import org.hexagondiff.search.attack.EvaluationCost;
+import org.hexagondiff.search.attack.Findings;
+import org.hexagondiff.search.property.Criterion;
+import org.hexagondiff.search.schedule.Quota;
+import org.jspecify.annotations.Nullable;
+
+/** Follows networks that do not round along one parameter, kink by kink, unless they are small. */
+final class TraceStrategy implements Strategy {
+  /** A bound within this factor of the difference found leaves nothing to gain. */
+  private static final double TIGHT = 1 + 0x1p-20;
+
+  /** A kink costs at least about this share of an evaluation: it reaches only some neurons. */
+  private static final double REACH = 0.25;
+
+  @Override
+  public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {
+    Pair pair = suits(graphs, request) ? graphs.matching(request.quota()) : null;
+    TracePlan plan = pair == null ? null : TracePlan.of(pair);
+    if (pair == null || plan == null) {
+      return null;
+    }
+    long shared = PassCost.sharedBytes(pair.nodes());
+    long own = plan.bytes() + Limits.TRACE_BYTES;
+    if (shared + own > Limits.HEAP) {
+      return null;
+    }
+    Quota quota = request.quota().onAtMost((Limits.HEAP - shared) / (own + own / 2));
+    EvaluationCost cost = graphs.attacks.cost;
+    Box box = request.cases().get(0).box();
+    double seconds =
+        cost.isLarge()
+            ? REACH * PassCost.lineSeconds(graphs, Kinks.along(graphs.first, box), quota)
+            : 0;
+    if (seconds > Math.max(BranchAndBound.BRIEF, quota.remaining()) && !quota.isOver()) {
+      SamplesFirst.climbOn(graphs, request, findings);
+      PassCost needed = PassCost.ofTrace(quota, seconds, shared + own);
+      return Outcome.refused(Ending.TOO_SLOW, needed, request, findings);
+    }
+    Outcome traced = new TraceRun(graphs, pair, plan, request.within(quota), findings).execute();
+    return traced.ending() == Ending.PRECISION ? orSearched(traced, graphs, request) : traced;
+  }
+
+  /** Rows follow the signs of the weights, so they may lose less to numbers that were rounded. */
+  private static Outcome orSearched(Outcome traced, GraphPair graphs, Request request) {
+    Findings findings = traced.findings();
+    Quota quota = request.quota();
+    long jobs = quota.jobs() - traced.subproblems();
+    boolean tight =
+        request.violation() instanceof Violation.Distance
+            && traced.bound() <= TIGHT * findings.found();
+    if (tight || jobs <= 0) {
+      return traced;
+    }
+    Request rest = request.within(quota.limited(quota.nanos(), jobs));
+    Outcome searched = new BranchAndBound().attempt(graphs, rest, findings);
+    return searched != null && (searched.isDecided() || searched.bound() <= traced.bound())
+        ? searched
+        : traced;
+  }
+
+  private static boolean suits(GraphPair graphs, Request request) {
+    if (graphs.attacks.cost.isSmall() || !request.isToBeDecidedWhole()) {
+      return false;
+    }
+    Box box = request.cases().get(0).box();
+    int free = 0;
+    for (int i = 0; i < box.size(); i++) {
+      free += box.lower()[i] < box.upper()[i] ? 1 : 0;
+    }
+    return free == 1 && graphs.runtime.isExact() && Criterion.of(request.violation()).canBeSwept();
+  }
+}
