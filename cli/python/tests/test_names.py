@@ -7,8 +7,6 @@ from onnx import TensorProto, helper
 
 import hexagondiff as hd
 
-pd = pytest.importorskip("pandas")
-
 
 def model(operator: str) -> onnx.ModelProto:
     a, b, y = (helper.make_tensor_value_info(n, TensorProto.FLOAT, [1, 1]) for n in "aby")
@@ -27,6 +25,7 @@ def pair():
     [[("b", "mean"), ("a", "mean")], [("car", "b"), ("car", "a")], [("b", 0), ("a", 0)]],
 )
 def test_any_level_of_a_multiindex_names_an_input(pair, labels):
+    pd = pytest.importorskip("pandas")
     frame = pd.DataFrame([[5.0, 0.0]], columns=pd.MultiIndex.from_tuples(labels))
     for around in (frame, frame.iloc[0], frame.T):
         assert pair.bound(around=around, radius=0).found == pytest.approx(10)
@@ -36,6 +35,7 @@ def test_any_level_of_a_multiindex_names_an_input(pair, labels):
     "labels", [[("b", "a"), ("a", "b")], [("car", "b (km)"), ("car", "a (km)")]]
 )
 def test_levels_that_leave_doubt_are_refused(pair, labels):
+    pd = pytest.importorskip("pandas")
     frame = pd.DataFrame([[5.0, 0.0]], columns=pd.MultiIndex.from_tuples(labels))
     with pytest.raises(ValueError, match=r"two inputs|in the place"):
         pair.bound(around=frame, radius=0)

@@ -92,7 +92,7 @@ public final class DiffOptions {
     return new AbstractList<>() {
       @Override
       public double[] get(int sample) {
-        return samples.get(sample);
+        return samples.checked(sample);
       }
 
       @Override

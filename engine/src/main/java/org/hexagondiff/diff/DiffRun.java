@@ -128,6 +128,9 @@ public final class DiffRun {
       return;
     }
     notes.addAll(comparison.notes());
+    if (given != null) {
+      SeededInputs.requireRows(comparison.first, given);
+    }
     Runs runs = new Runs(comparison);
     boolean ran = runs.isEmpty() || run(runs, given, comparison);
     findings = comparison.findings.told;

@@ -2,10 +2,13 @@ package org.hexagondiff.diff;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Opaque;
 import org.hexagondiff.model.Outline;
+import org.hexagondiff.model.SampledInputs;
 
 /** Inputs for a model where the user gives none. They are the same in every call. */
 final class SeededInputs {
@@ -40,6 +43,29 @@ final class SeededInputs {
       inputs.add(input);
     }
     return inputs;
+  }
+
+  /**
+   * Refuses a user's sample whose ids name no row of their table. Negative ones count from its end.
+   */
+  static void requireRows(NormalForm form, List<double[]> samples) {
+    int[] choices = choices(form);
+    BitSet ids = SampledInputs.columns(form.outline.ofInputs().inputs());
+    for (int k = 0; !ids.isEmpty() && k < samples.size(); k++) {
+      double[] sample = samples.get(k);
+      for (int j = ids.nextSetBit(0); j >= 0; j = ids.nextSetBit(j + 1)) {
+        if (choices[j] != FLAG && (sample[j] >= choices[j] || sample[j] < -choices[j])) {
+          throw new Refusal(
+              "sample "
+                  + k
+                  + ": the id "
+                  + (long) sample[j]
+                  + " lies outside a table of "
+                  + choices[j]
+                  + " rows");
+        }
+      }
+    }
   }
 
   /** For each input, how many whole numbers from 0 on it may be. */
