@@ -38,20 +38,45 @@ class ProcessTest {
   }
 
   @Test
-  void runningOutOfMemoryIsNoVerdict(@TempDir Path folder) throws Exception {
+  void samplesThatFillTheHeapAreRefusedInOneLine(@TempDir Path folder) throws Exception {
     Path samples =
         Files.writeString(folder.resolve("s.csv"), ("0,".repeat(63) + "0\n").repeat(50_000));
-    Process process =
-        start(
-            "-Xmx16m",
-            "check",
-            Cli.models("mlp_relu_fp16w"),
-            "--top-1 --radius 0 --around",
-            samples);
+    Cli cli =
+        finish(
+            start(
+                "-Xmx16m",
+                "check",
+                Cli.models("mlp_relu_fp16w"),
+                "--top-1 --radius 0 --around",
+                samples));
+    cli.exits(2).remarks("no longer fit in memory");
+    assertEquals(
+        1, cli.err().lines().filter(line -> !line.startsWith("Picked up")).count(), cli.err());
+  }
+
+  @Test
+  void aPassThatTheHeapCannotHoldLeavesTheDifferenceFound() throws Exception {
+    Path folder = Cli.TESTDATA.resolve("faults/point_out_of_memory");
+    Cli cli =
+        finish(
+            start(
+                "-Xmx256m",
+                "check",
+                folder.resolve("first.onnx"),
+                folder.resolve("second.onnx"),
+                "--epsilon 1 --radius 0.001 --json --around",
+                folder.resolve("x.npy")));
+    String all = cli.exits(3).out();
+    assertTrue(
+        all.contains("\"reason\":\"memory\"") && all.contains("\"more_time_helps\":false"), all);
+    assertTrue(all.matches("(?s).*--radius 0[ \"].*") && !all.contains("\"found\":null"), all);
+  }
+
+  private static Cli finish(Process process) throws Exception {
     try {
+      String out = new String(process.getInputStream().readAllBytes(), UTF_8);
       String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
-      new Cli(process.waitFor(), "", err).exits(4).remarks("error: out of memory");
-      assertEquals(1, err.lines().filter(line -> !line.startsWith("Picked up")).count(), err);
+      return new Cli(process.waitFor(), out, err);
     } finally {
       process.destroyForcibly();
     }

@@ -26,6 +26,9 @@ public record PassCost(double seconds, long bytes, double share) {
   /** A pass reads its weights as doubles, and the model keeps them as they were stored. */
   private static final int WEIGHT_BYTES = 12;
 
+  /** A collector keeps part of the heap for new objects, and slows to a crawl without it. */
+  private static final double COLLECTOR_ROOM = 1.5;
+
   /** A region that is offered in place of another leaves this factor of the time to spare. */
   private static final double SPARE = 6;
 
@@ -35,7 +38,7 @@ public record PassCost(double seconds, long bytes, double share) {
     for (Node node : nodes) {
       weights += node.layer() instanceof Layer.Affine affine ? affine.numbers().length() : 0;
     }
-    return WEIGHT_BYTES * weights;
+    return (long) (COLLECTOR_ROOM * WEIGHT_BYTES * weights);
   }
 
   /** The working memory of each thread that bounds some layers. */
@@ -45,7 +48,7 @@ public record PassCost(double seconds, long bytes, double share) {
       boolean staged = node.layer() instanceof Layer.Nonlinear;
       bytes += (long) node.layer().size() * (NEURON_BYTES + (staged ? STAGE_BYTES : 0));
     }
-    return bytes;
+    return (long) (COLLECTOR_ROOM * bytes);
   }
 
   static long bytes(List<Node> nodes) {
