@@ -1,6 +1,6 @@
 package org.hexagondiff.cli;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import java.io.IOException;
@@ -50,12 +50,13 @@ class TextModelsTest {
                 "late," + files + ",epsilon,0.25,0.01,output/Add_out"));
     Path results = folder.resolve("results.csv");
     Cli.run("batch", list, "--threads 1 --out", results).exits(0);
-    List<List<String>> rows =
-        Files.readAllLines(results).stream().map(line -> List.of(line.split(",", -1))).toList();
-    int verdict = rows.get(0).indexOf("verdict");
-    int fingerprint = rows.get(0).indexOf("fingerprint");
-    assertEquals("different", rows.get(1).get(verdict));
-    assertEquals("equivalent", rows.get(2).get(verdict));
-    assertNotEquals(rows.get(1).get(fingerprint), rows.get(2).get(fingerprint));
+    List<String> rows = Files.readAllLines(results);
+    assertTrue(rows.get(1).startsWith("rows,different,"));
+    assertTrue(rows.get(2).startsWith("late,equivalent,"));
+    assertNotEquals(fingerprint(rows.get(1)), fingerprint(rows.get(2)));
+  }
+
+  private static String fingerprint(String row) {
+    return row.substring(row.lastIndexOf(',') + 1);
   }
 }
