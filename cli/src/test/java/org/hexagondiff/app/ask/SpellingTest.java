@@ -26,7 +26,8 @@ class SpellingTest {
   void everyRemedyHasAnOption() {
     for (Setting setting : Setting.values()) {
       InvalidInputException refusal = new InvalidInputException("mend it", setting);
-      assertTrue(Failures.describe(refusal).startsWith("mend it with --"));
+      String means = setting == Setting.HEAP ? "HEXAGONDIFF_OPTS=-Xmx" : "--";
+      assertTrue(Failures.describe(refusal).startsWith("mend it with " + means));
     }
     InvalidInputException refusal = new InvalidInputException("hold it", Setting.FIXED_INPUT);
     assertEquals("hold it with --fix NAME=FILE", Failures.describe(refusal));
