@@ -20,6 +20,9 @@ final class StructurePairing {
     boolean[] alike = new boolean[first.nodes().size()];
     alike[0] = true;
     for (Counterparts layers : Counterparts.of(first, second, stop)) {
+      if (stop.getAsBoolean()) {
+        return;
+      }
       alike[layers.first()] = areAlike(layers, first, second, alike);
       int a = union.first().tensors()[layers.first()];
       int b = union.second().tensors()[layers.second()];

@@ -52,7 +52,8 @@ final class BranchAndBound implements Strategy {
 
   private static Outcome outOfMemory(GraphPair graphs, Request request, Findings findings) {
     SamplesFirst.climbOn(graphs, request, findings);
-    return Outcome.refused(Ending.MEMORY, PassCost.ofMemory(graphs), request, findings);
+    return Outcome.refused(
+        Ending.MEMORY, PassCost.ofMemory(graphs).orTraced(graphs, request), request, findings);
   }
 
   static long threadsThatFit(Pair pair) {
@@ -82,7 +83,7 @@ final class BranchAndBound implements Strategy {
     if (pass > allowed) {
       SamplesFirst.climbOn(graphs, request, findings);
       PassCost cost = PassCost.ofTime(target, quota, Math.max(pass, halving), line);
-      return Outcome.refused(Ending.TOO_SLOW, cost, request, findings);
+      return Outcome.refused(Ending.TOO_SLOW, cost.orTraced(graphs, request), request, findings);
     }
     boolean hopeless = halving > HOPELESS * allowed;
     Request limited =

@@ -29,6 +29,9 @@ public record PassCost(double seconds, long bytes, double share) {
   /** A collector keeps part of the heap for new objects, and slows to a crawl without it. */
   private static final double COLLECTOR_ROOM = 1.5;
 
+  /** Without a timeout, a region is offered for this long. */
+  private static final double USUAL_SECONDS = 60;
+
   /** A region that is offered in place of another leaves this factor of the time to spare. */
   private static final double SPARE = 6;
 
@@ -60,6 +63,12 @@ public record PassCost(double seconds, long bytes, double share) {
     return new PassCost(Double.NaN, bytes(graphs.first.nodes()) + bytes(graphs.second.nodes()), 0);
   }
 
+  /** The same, with the share that a trace could take if that is more. */
+  PassCost orTraced(GraphPair graphs, Request request) {
+    return new PassCost(
+        seconds, bytes, Math.max(share, TraceStrategy.shareThatFits(graphs, request)));
+  }
+
   /** The seconds of the first pass over a box, where this share of the kinks is unstable. */
   static double passSeconds(Target target, int inputs, double unstable, Quota quota) {
     return seconds(target.plan.leastWork(inputs, unstable), quota);
@@ -75,7 +84,7 @@ public record PassCost(double seconds, long bytes, double share) {
   }
 
   private static double allowed(Quota quota) {
-    return quota.nanos() / 1e9 / SPARE;
+    return (quota.nanos() == Long.MAX_VALUE ? USUAL_SECONDS : quota.nanos() / 1e9) / SPARE;
   }
 
   /** Where a trace takes so many seconds, which the quota lacks, and so many bytes. */
@@ -85,7 +94,7 @@ public record PassCost(double seconds, long bytes, double share) {
 
   /** Where a region takes so many seconds, and its diagonal so many, which the quota lacks. */
   static PassCost ofTime(Target target, Quota quota, double seconds, double line) {
-    double allowed = quota.nanos() / 1e9 / SPARE;
+    double allowed = allowed(quota);
     double share = passSeconds(target, 1, 0, quota) > allowed ? 0 : Math.min(1, allowed / line);
     return new PassCost(seconds, bytes(target.pair.nodes()), share);
   }

@@ -20,6 +20,9 @@ final class TraceStrategy implements Strategy {
   /** A kink costs at least about this share of an evaluation: it reaches only some neurons. */
   private static final double REACH = 0.25;
 
+  /** How long a matching may hold up a refusal. */
+  private static final long OFFER_NANOS = 3_000_000_000L;
+
   @Override
   public @Nullable Outcome attempt(GraphPair graphs, Request request, Findings findings) {
     Pair pair = suits(graphs, request) ? graphs.matching(request.quota()) : null;
@@ -35,10 +38,7 @@ final class TraceStrategy implements Strategy {
     Quota quota = request.quota().onAtMost((Limits.HEAP - shared) / (own + own / 2));
     EvaluationCost cost = graphs.attacks.cost;
     Box box = request.cases().get(0).box();
-    double seconds =
-        cost.isLarge()
-            ? REACH * PassCost.lineSeconds(graphs, Kinks.along(graphs.first, box), quota)
-            : 0;
+    double seconds = cost.isLarge() ? seconds(graphs, box, quota) : 0;
     if (seconds > Math.max(BranchAndBound.BRIEF, quota.remaining()) && !quota.isOver()) {
       SamplesFirst.climbOn(graphs, request, findings);
       PassCost needed = PassCost.ofTrace(quota, seconds, shared + own);
@@ -46,6 +46,33 @@ final class TraceStrategy implements Strategy {
     }
     Outcome traced = new TraceRun(graphs, pair, plan, request.within(quota), findings).execute();
     return traced.ending() == Ending.PRECISION ? orSearched(traced, graphs, request) : traced;
+  }
+
+  /**
+   * How much of the first box's diagonal could be traced within the limits, to offer in place of a
+   * region that does not fit. It is 0 if that cannot be told quickly.
+   */
+  static double shareThatFits(GraphPair graphs, Request request) {
+    Quota quota = request.quota();
+    Quota brief = quota.limited(Math.min(quota.nanos(), quota.elapsed() + OFFER_NANOS), 0);
+    Box box = request.cases().get(0).box();
+    boolean suits =
+        graphs.runtime.isExact()
+            && !box.isPoint()
+            && Criterion.of(request.violation()).canBeSwept();
+    Pair pair = suits ? graphs.matching(brief) : null;
+    TracePlan plan = pair == null ? null : TracePlan.of(pair);
+    if (pair == null || plan == null || quota.isOver()) {
+      return 0;
+    }
+    long bytes = PassCost.sharedBytes(pair.nodes()) + plan.bytes() + Limits.TRACE_BYTES;
+    return bytes > Limits.HEAP
+        ? 0
+        : PassCost.ofTrace(quota, seconds(graphs, box, quota), bytes).share();
+  }
+
+  private static double seconds(GraphPair graphs, Box box, Quota quota) {
+    return REACH * PassCost.lineSeconds(graphs, Kinks.along(graphs.first, box), quota);
   }
 
   /** Rows follow the signs of the weights, so they may lose less to numbers that were rounded. */
