@@ -11,6 +11,7 @@ import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.Outcome.Ending;
 import org.hexagondiff.search.attack.Attack;
 import org.hexagondiff.search.attack.Findings;
+import org.hexagondiff.search.attack.Sample;
 import org.hexagondiff.search.property.Criterion;
 import org.hexagondiff.search.property.Span;
 import org.hexagondiff.search.schedule.Frontier;
@@ -33,6 +34,9 @@ final class TraceRun {
   private static final double STUCK = 0.75;
 
   private static final int MOST_PARTS = 8;
+
+  /** About what float32 loses in a deep network, beside its largest output. */
+  private static final double FLOAT32_MARGIN = 0x1p-17;
 
   /**
    * A part of the interval, with what is known from the piece around it.
@@ -121,15 +125,37 @@ final class TraceRun {
                 : sound && frontier.size() == 0 ? Ending.PROVED : Ending.PRECISION;
     boolean isUnderWay = BranchAndBound.PATIENCE * (1 - untraced) > 1;
     double proved = violation.measures() || !sound ? Double.NaN : Math.max(0, 1 - open);
+    double margin = margin();
+    double bound = bound() + margin;
+    for (int j = 0; j < closedOutputs.length; j++) {
+      closedOutputs[j] += margin;
+    }
     return new Outcome(
         ending,
         supervisor.jobs(),
         frontier.size(),
-        bound(),
+        bound,
         closedOutputs,
         findings,
         new Prospects(sound && isUnderWay, ending == Ending.PRECISION, proved, null),
         List.of());
+  }
+
+  /**
+   * An exact limit would be passed by any float32 runtime, in its last digits. So the limits get
+   * room for that, from what the question has to spare. This is no proof about float32.
+   */
+  private double margin() {
+    Sample worst = findings.worst();
+    if (worst == null || !(violation instanceof Violation.Distance sought) || !isNear(bound())) {
+      return 0;
+    }
+    double size = 0;
+    for (double output : worst.first()) {
+      size = Math.max(size, Math.abs(output));
+    }
+    double spare = findings.accepted(sought, request.gap()) - bound();
+    return Math.min(FLOAT32_MARGIN * size, 0.5 * spare);
   }
 
   /** A part is closed before it leaves the frontier. */
