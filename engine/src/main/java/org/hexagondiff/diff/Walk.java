@@ -126,16 +126,24 @@ final class Walk {
         StepComparison pair = compare(step, other);
         double cost =
             8 * pair.distance
-                + pair.findings.size()
+                + (pair.settled ? pair.findings.size() : pair.findings.size() + 1)
                 + (readsPartners(step, other) ? 0 : 1 + 0.25 * near.getOrDefault(other, TRIED))
                 + (other.name.equals(step.name) ? 0 : 0.5);
-        if (cost < least && (!far || pair.distance <= RELATED)) {
+        if (cost < least && (pair.distance <= RELATED || (!far && !isCopyOfNamesake(other)))) {
           best = pair;
           least = cost;
         }
       }
     }
     return best;
+  }
+
+  /** Whether a step of the second model has about the weights of an open one of its name. */
+  private boolean isCopyOfNamesake(Step other) {
+    List<Step> namesakes = firstByName.getOrDefault(other.kind + other.name, List.of());
+    return namesakes.size() == 1
+        && isOpen(namesakes.get(0))
+        && compare(namesakes.get(0), other).distance <= RELATED;
   }
 
   private void addCandidates(Step step, Iterable<Step> from, Set<Step> candidates) {
