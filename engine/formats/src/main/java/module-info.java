@@ -1,7 +1,9 @@
 /** Readers of model, query and sample files. It is no API. */
-@SuppressWarnings("module") // Its readers are compiled after it.
+// Its readers are compiled after it, and the FlatBuffers library is no module of its own.
+@SuppressWarnings({"module", "requires-automatic"})
 module org.hexagondiff.formats {
   requires com.google.protobuf;
+  requires flatbuffers.java;
   requires org.apache.commons.csv;
   requires org.apache.commons.io;
   requires org.eclipse.collections.api;
@@ -11,6 +13,8 @@ module org.hexagondiff.formats {
   exports org.hexagondiff.onnx to
       org.hexagondiff;
   exports org.hexagondiff.samples to
+      org.hexagondiff;
+  exports org.hexagondiff.tflite to
       org.hexagondiff;
   exports org.hexagondiff.vnnlib to
       org.hexagondiff;

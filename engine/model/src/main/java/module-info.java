@@ -15,6 +15,8 @@ module org.hexagondiff.model {
   exports org.hexagondiff.graph to
       org.hexagondiff.formats,
       org.hexagondiff;
+  exports org.hexagondiff.lowering.litert to
+      org.hexagondiff.formats;
   exports org.hexagondiff.model to
       org.hexagondiff.formats,
       org.hexagondiff;

@@ -9,6 +9,7 @@ import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.DeclaredInput;
 import org.hexagondiff.model.Outline;
 import org.hexagondiff.onnx.OnnxReader;
+import org.hexagondiff.tflite.TfliteReader;
 
 /** A model that {@link Diff} is to read, in a file or in memory. */
 public final class ModelSource {
@@ -27,7 +28,9 @@ public final class ModelSource {
    * @return the source
    */
   public static ModelSource of(Path file) {
-    return new ModelSource(file.toString(), () -> OnnxReader.open(file));
+    return new ModelSource(
+        file.toString(),
+        () -> TfliteReader.takes(file) ? TfliteReader.of(file) : OnnxReader.open(file));
   }
 
   /**
@@ -38,7 +41,8 @@ public final class ModelSource {
    * @return the source
    */
   public static ModelSource of(String name, byte[] bytes) {
-    return new ModelSource(name, () -> OnnxReader.open(bytes));
+    return new ModelSource(
+        name, () -> TfliteReader.takes(bytes) ? TfliteReader.of(bytes) : OnnxReader.open(bytes));
   }
 
   Outline.Source open() {

@@ -29,6 +29,7 @@ import org.hexagondiff.model.SampledInputs;
 import org.hexagondiff.onnx.OnnxReader;
 import org.hexagondiff.onnx.WeightFiles;
 import org.hexagondiff.ports.BatchAxes;
+import org.hexagondiff.tflite.TfliteReader;
 import org.jspecify.annotations.Nullable;
 
 /** A neural network, as a function from one flat input to one flat output. Immutable. */
@@ -74,8 +75,8 @@ public final class Network {
   }
 
   /**
-   * Reads an ONNX file, gzipped if its name ends in {@code .gz}. All its inputs vary, and all its
-   * float outputs are compared.
+   * Reads an ONNX or TFLite file, gzipped if its name ends in {@code .gz}. All its inputs vary, and
+   * all its float outputs are compared.
    *
    * @param file the model
    * @return the network
@@ -86,7 +87,7 @@ public final class Network {
   }
 
   /**
-   * Reads an ONNX file with some inputs fixed or sized, or with one output chosen.
+   * Reads an ONNX or TFLite file with some inputs fixed or sized, or with one output chosen.
    *
    * @param file the model
    * @param options what to do with its inputs and outputs
@@ -95,14 +96,16 @@ public final class Network {
    */
   public static Network load(Path file, LoadOptions options) {
     try {
-      return load(file.toString(), OnnxReader.rereading(file), options);
+      Function<Choices, Model> reader =
+          TfliteReader.takes(file) ? TfliteReader.of(file) : OnnxReader.rereading(file);
+      return load(file.toString(), reader, options);
     } catch (Refusal refusal) {
       throw new InvalidInputException(file + ": " + refusal.getMessage(), refusal);
     }
   }
 
   /**
-   * Reads a serialised ONNX model, which must hold its own weights.
+   * Reads a serialised ONNX or TFLite model, which must hold its own weights.
    *
    * @param bytes the model
    * @param options what to do with its inputs and outputs
@@ -111,7 +114,9 @@ public final class Network {
    */
   public static Network load(byte[] bytes, LoadOptions options) {
     try {
-      return load("the model", OnnxReader.rereading(bytes), options);
+      Function<Choices, Model> reader =
+          TfliteReader.takes(bytes) ? TfliteReader.of(bytes) : OnnxReader.rereading(bytes);
+      return load("the model", reader, options);
     } catch (Refusal refusal) {
       throw InvalidInputException.unreadable("the model", refusal);
     }
@@ -194,7 +199,7 @@ public final class Network {
    * @return the files beside it that hold its weights; none if it cannot be parsed
    */
   public static List<Path> weightFiles(Path file) {
-    return WeightFiles.of(file);
+    return TfliteReader.takes(file) ? List.of() : WeightFiles.of(file);
   }
 
   /** {@return the ONNX operators that {@link #load} reads on computed tensors, in order of name} */

@@ -21,7 +21,11 @@ class ArchitectureTest {
           List.of("org.hexagondiff"),
           List.of("org.hexagondiff.ports..", "org.hexagondiff.property.."),
           List.of(
-              "org.hexagondiff.onnx..", "org.hexagondiff.vnnlib..", "org.hexagondiff.samples.."),
+              "org.hexagondiff.onnx..",
+              "org.hexagondiff.tflite..",
+              "org.hexagondiff.vnnlib..",
+              "org.hexagondiff.samples.."),
+          List.of("org.hexagondiff.files.."),
           List.of("org.hexagondiff.blame.."),
           List.of("org.hexagondiff.search.."),
           List.of("org.hexagondiff.bound.."),

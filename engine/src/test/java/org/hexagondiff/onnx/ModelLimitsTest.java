@@ -29,6 +29,7 @@ import java.util.function.IntFunction;
 import java.util.zip.GZIPOutputStream;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Network;
+import org.hexagondiff.files.ModelLimits;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -105,8 +105,9 @@ public final class Arguments extends Flags {
   public void requireOrder(String order) {
     for (int index = 0; hasFile(index); index++) {
       String name = file(index).toString().toLowerCase(Locale.ROOT);
-      String wrong = index < 2 ? ".vnnlib" : ".onnx";
-      if (name.endsWith(wrong) || name.endsWith(wrong + ".gz")) {
+      String plain = name.endsWith(".gz") ? name.substring(0, name.length() - 3) : name;
+      boolean isModel = plain.endsWith(".onnx") || plain.endsWith(".tflite");
+      if (index < 2 ? plain.endsWith(".vnnlib") : isModel) {
         String cause =
             index < 2 ? "a VNN-LIB file where a model belongs" : "a model where SPEC belongs";
         throw new InvalidInputException(file(index) + ": " + cause + "; the order is " + order);

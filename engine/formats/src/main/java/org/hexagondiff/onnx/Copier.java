@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hexagondiff.files.ModelLimits;
 import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.hexagondiff.files.ModelLimits;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.tensor.Constant;

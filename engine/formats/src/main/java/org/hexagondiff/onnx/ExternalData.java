@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.hexagondiff.files.ModelLimits;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.tensor.Names;

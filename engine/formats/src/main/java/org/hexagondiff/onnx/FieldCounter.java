@@ -5,6 +5,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import java.io.InputStream;
+import org.hexagondiff.files.ModelLimits;
 import org.hexagondiff.graph.Refusal;
 import org.jspecify.annotations.Nullable;
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.hexagondiff.files.ModelLimits;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.tensor.Names;

@@ -45,8 +45,14 @@ public sealed interface RecurrentCell {
    *
    * @param peepholes the weights of the memory on the first three gates
    * @param coupled whether it forgets as much as it takes in
+   * @param limit on the size of its memory, or infinity
    */
-  record Lstm(@Nullable Constant peepholes, boolean coupled) implements RecurrentCell {
+  record Lstm(@Nullable Constant peepholes, boolean coupled, double limit)
+      implements RecurrentCell {
+    public Lstm(@Nullable Constant peepholes, boolean coupled) {
+      this(peepholes, coupled, Double.POSITIVE_INFINITY);
+    }
+
     @Override
     public State step(Gates g, Value x, State before) {
       Value h = before.hidden();
@@ -61,6 +67,9 @@ public sealed interface RecurrentCell {
             g.add(
                 memory,
                 g.node().times(c, forgets ? gate(g, 2, all, x, h, c) : g.complement(input)));
+      }
+      if (Double.isFinite(limit)) {
+        memory = Extremum.clipped(g.node(), g.node().real(memory), -limit, limit);
       }
       Value output = gate(g, 1, all, x, h, memory);
       return new State(g.node().times(g.functions().get(2).of(g.node(), memory), output), memory);

@@ -6,13 +6,13 @@ import java.util.Collections;
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Gates;
+import org.hexagondiff.lowering.Recurrence;
 import org.hexagondiff.lowering.RecurrentCell;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.operator.integer.DynamicQuantiser;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
-import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
@@ -62,19 +62,22 @@ final class Unrolling {
 
   void run(int direction, RecurrentCell cell, Gates gates, boolean backwards) {
     for (int b = 0; b < batch; b++) {
-      RecurrentCell.State state =
+      RecurrentCell.State first =
           new RecurrentCell.State(
               initial(5, direction, b), remembers ? initial(6, direction, b) : null);
+      List<RecurrentCell.State> states =
+          new Recurrence(call, x)
+              .run(
+                  b,
+                  lengths[b],
+                  backwards,
+                  first,
+                  (row, before) -> cell.step(gates, row, read(before)));
       for (int k = 0; k < lengths[b]; k++) {
         int t = backwards ? lengths[b] - 1 - k : k;
-        Value input = row(x, t, b);
-        Value hidden = state.hidden();
-        if (quantises && hidden != null) {
-          hidden = DynamicQuantiser.numbers(call, call.real(hidden));
-        }
-        state = cell.step(gates, input, new RecurrentCell.State(hidden, state.memory()));
-        history.set((t * directions + direction) * batch + b, orZeros(state.hidden()));
+        history.set((t * directions + direction) * batch + b, orZeros(states.get(k).hidden()));
       }
+      RecurrentCell.State state = states.get(lengths[b] - 1);
       lastHidden.add(orZeros(state.hidden()));
       lastMemory.add(orZeros(state.memory()));
     }
@@ -103,16 +106,18 @@ final class Unrolling {
     if (!Arrays.equals(shape, given.shape())) {
       throw Shapes.mismatch(shape, given.shape());
     }
-    Value row = row(stepsFirst(given), direction, sequence);
+    Value row = Recurrence.row(call, stepsFirst(given), direction, sequence);
     boolean zero =
         row instanceof Constant known && Arrays.stream(known.values()).allMatch(v -> v == 0);
     return zero ? null : row;
   }
 
-  private Value row(Value cube, int first, int second) {
-    Indexing row =
-        new Indexing(call.budget, cube.shape()).walk(0, first, 1, 1).walk(1, second, 1, 1);
-    return call.rearranged(cube, row).reshaped(1, cube.shape()[2]);
+  /** The state as the gates read it. */
+  private RecurrentCell.State read(RecurrentCell.State state) {
+    return quantises && state.hidden() != null
+        ? new RecurrentCell.State(
+            DynamicQuantiser.numbers(call, call.real(state.hidden())), state.memory())
+        : state;
   }
 
   /** Swaps the first two axes of a tensor whose batch comes first; doing so again restores it. */

@@ -1,0 +1,5 @@
+/** TFLite files to graphs. */
+@NullMarked
+package org.hexagondiff.tflite;
+
+import org.jspecify.annotations.NullMarked;
