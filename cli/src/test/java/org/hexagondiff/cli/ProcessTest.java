@@ -72,6 +72,22 @@ class ProcessTest {
     assertTrue(all.matches("(?s).*--radius 0[ \"].*") && !all.contains("\"found\":null"), all);
   }
 
+  @Test
+  void aShiftThatWouldOutlastTheTimeoutIsRefusedWithASmallerOne() throws Exception {
+    Path folder = Cli.TESTDATA.resolve("faults/point_out_of_memory");
+    Cli cli =
+        finish(
+            start(
+                "-Xmx2g",
+                "check",
+                folder.resolve("first.onnx"),
+                folder.resolve("second.onnx"),
+                "--epsilon 1 --shift 1 --threads 1 --timeout 100 --around",
+                folder.resolve("x.npy")));
+    String text = cli.exits(3).out();
+    assertTrue(text.contains("longer than the time limit") && text.contains("--shift 0.0"), text);
+  }
+
   private static Cli finish(Process process) throws Exception {
     try {
       String out = new String(process.getInputStream().readAllBytes(), UTF_8);

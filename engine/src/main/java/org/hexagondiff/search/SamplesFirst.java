@@ -25,6 +25,9 @@ final class SamplesFirst implements Strategy {
 
   private static final double LAST_TERMS = 6e10;
 
+  /** Before that it takes a step in each of these parts of the box. */
+  private static final double[] NEAR_SHARES = {0x1p-4, 0x1p-8, 0x1p-12};
+
   /** It seldom raises a difference by more than this factor. */
   private static final double LAST_GAIN = 4;
 
@@ -37,6 +40,13 @@ final class SamplesFirst implements Strategy {
     Case first = request.cases().get(0);
     if (!far && request.techniques().attack() && !first.box().isPoint()) {
       Attack attack = graphs.attacks.borrow();
+      // A deep network's gradient holds only nearby, so a step to a far corner may gain nothing.
+      for (double share : NEAR_SHARES) {
+        Case near = new Case(first.box().aroundCentre(share), first.violation());
+        attack.begin(near, findings, 0, request.quota());
+        attack.search(AttackSchedule.OPENING / 2);
+        attack.conclude();
+      }
       attack.begin(first, findings, 0, request.quota());
       attack.search((long) Math.min(LAST_EVALUATIONS, LAST_TERMS / graphs.attacks.cost.terms()));
       attack.conclude();

@@ -28,6 +28,24 @@ public record Box(double[] lower, double[] upper, double[] innerLower, double[] 
     return true;
   }
 
+  /** A box within the inner limits, with this share of each width. Inputs without any are kept. */
+  public Box aroundCentre(double share) {
+    Box near = new Box(lower.clone(), upper.clone(), innerLower.clone(), innerUpper.clone());
+    for (int i = 0; i < lower.length; i++) {
+      if (innerLower[i] < innerUpper[i]) {
+        double centre = 0.5 * innerLower[i] + 0.5 * innerUpper[i];
+        double radius = share * (0.5 * innerUpper[i] - 0.5 * innerLower[i]);
+        // A float32 to either side keeps some in the interval, wherever this box holds one.
+        radius = Math.max(radius, Math.ulp((float) centre));
+        near.lower[i] = Math.max(innerLower[i], centre - radius);
+        near.upper[i] = Math.min(innerUpper[i], centre + radius);
+        near.innerLower[i] = near.lower[i];
+        near.innerUpper[i] = near.upper[i];
+      }
+    }
+    return near;
+  }
+
   /** A point that is drawn uniformly. */
   public double[] draw(SplittableRandom random) {
     double[] point = new double[size()];

@@ -87,7 +87,9 @@ public final class RadiusReply implements Reply {
   public Answer answer() {
     int open = total - proved - refutedOutright;
     StringJoiner statement = new StringJoiner("; ");
-    if (proved().isPresent()) {
+    if (proved().isPresent() && weakest.get(0).reach().widest().evaluated()) {
+      statement.add("evaluated or proved at every sample itself, up to a " + of + " of 0");
+    } else if (proved().isPresent()) {
       statement.add("proved around every sample up to a " + of + " of " + Numbers.size(proved()));
     } else {
       statement.add("proved around " + proved + " of " + Numbers.count(total, "sample", "samples"));
