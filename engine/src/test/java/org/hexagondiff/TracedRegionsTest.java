@@ -3,11 +3,14 @@ package org.hexagondiff;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +90,18 @@ class TracedRegionsTest {
     assertEquals(Verdict.EQUIVALENT, verdict(agreeing, Property.top1()));
     NetworkPair opposed = NetworkPair.prepare(led, Networks.of(network(1e-3, -100)));
     assertEquals(Verdict.DIFFERENT, verdict(opposed, Property.top1()));
+  }
+
+  /** An interval on weights that were rounded at load grows past this epsilon, and rows do not. */
+  @Test
+  void whatRoundedWeightsLeaveOpenGoesToPasses() {
+    List<Node> nodes = new ArrayList<>(FIRST.nodes());
+    nodes.set(1, new Node("rounded", FIRST.layer(1), "a formula"));
+    Graph rounded = new Graph(nodes, FIRST.output(), FIRST.output());
+    NetworkPair networks = NetworkPair.prepare(Networks.of(FIRST), Networks.of(rounded));
+    Region tiny = Neighbourhood.none().withShift(1e-9).around(SAMPLE);
+    Result result = networks.verify(tiny, Property.epsilon(1e-5), OPTIONS);
+    assertEquals(Verdict.EQUIVALENT, result.verdict());
   }
 
   private static Verdict verdict(NetworkPair networks, Property property) {

@@ -33,6 +33,9 @@ final class TraceRun {
   /** An error that dividing leaves above this share of itself is not due to the piece's length. */
   private static final double STUCK = 0.75;
 
+  /** A bound of this many times the difference found says little. */
+  private static final double USELESS = 10;
+
   private static final int MOST_PARTS = 8;
 
   /** About what float32 loses in a deep network, beside its largest output. */
@@ -109,22 +112,22 @@ final class TraceRun {
     new WorkerPool<>(frontier, supervisor, hand -> new Tracer()).run();
     graphs.attacks.giveBack(attack);
     double open = 0;
-    double untraced = 0;
+    double far = 0;
     for (Part part : frontier.remaining()) {
       raise(closedOutputs, part.outputBounds);
       open += share(part);
-      untraced += Double.isFinite(part.bound) ? 0 : share(part);
+      far += isOfUse(part) ? 0 : share(part);
     }
     // The difference found may have caught up with a part that was given up.
-    boolean sound = !abandoned || isNear(closed);
+    boolean covered = !abandoned || isNear(closed);
     Ending ending =
         findings.isRefuted()
             ? Ending.REFUTED
             : frontier.size() > 0 && (!abandoned || supervisor.halt() != null)
                 ? Ending.after(supervisor.halt())
-                : sound && frontier.size() == 0 ? Ending.PROVED : Ending.PRECISION;
-    boolean isUnderWay = BranchAndBound.PATIENCE * (1 - untraced) > 1;
-    double proved = violation.measures() || !sound ? Double.NaN : Math.max(0, 1 - open);
+                : covered && frontier.size() == 0 ? Ending.PROVED : Ending.PRECISION;
+    boolean isUnderWay = BranchAndBound.PATIENCE * (1 - far) > 1;
+    double proved = violation.measures() || !covered ? Double.NaN : Math.max(0, 1 - open);
     double margin = margin();
     double bound = bound() + margin;
     for (int j = 0; j < closedOutputs.length; j++) {
@@ -137,7 +140,7 @@ final class TraceRun {
         bound,
         closedOutputs,
         findings,
-        new Prospects(sound && isUnderWay, ending == Ending.PRECISION, proved, null),
+        new Prospects(covered && isUnderWay, ending == Ending.PRECISION, proved, null),
         List.of());
   }
 
@@ -168,6 +171,10 @@ final class TraceRun {
     return (0.5 * part.to - 0.5 * part.from) / whole;
   }
 
+  private boolean isOfUse(Part part) {
+    return part.bound < USELESS * findings.found();
+  }
+
   private boolean isNear(double distance) {
     return violation instanceof Violation.Distance sought
         && distance <= findings.accepted(sought, request.gap());
@@ -176,10 +183,10 @@ final class TraceRun {
   private synchronized List<Part> close(Part part, boolean proved) {
     closed = Math.max(closed, part.bound);
     raise(closedOutputs, part.outputBounds);
-    if (!proved && !abandoned) {
-      abandoned = true;
-      // There will be no proof, and with no limit here not even a bound.
-      supervisor.limitJobs(Double.isFinite(part.bound) ? Long.MAX_VALUE : 0);
+    abandoned |= !proved;
+    if (!proved && !isOfUse(part)) {
+      // There will be neither a proof nor a useful bound, whatever the other parts show.
+      supervisor.limitJobs(0);
     }
     return List.of();
   }
