@@ -33,6 +33,28 @@ record FloatRuleEvaluator(Layer.Quantize layer, RoundingRule.OfFloat.Level level
             : Double.NaN;
   }
 
+  /** Exact if no input is near the end of a level, and each level times its step is a double. */
+  @Override
+  public Drift drift(double[][] values, Drift[] drifts) {
+    double[] in = values[layer.input()];
+    double[] steps = layer.steps();
+    Drift read = drifts[layer.input()];
+    double error = read.error() == 0 ? 0 : read.error() + Math.ulp(read.size() + read.error());
+    double size = 0;
+    for (int j = 0; j < steps.length; j++) {
+      double step = steps[j];
+      double picked = level.of((float) (in[j] - error), step);
+      if (!(Double.isFinite(in[j] + error)
+          && picked == level.of((float) (in[j] + error), step)
+          && Math.abs(picked) < 0x1p28
+          && (float) step == step)) {
+        return Drift.UNKNOWN;
+      }
+      size = Math.max(size, Math.abs(picked * step));
+    }
+    return new Drift(size, 0);
+  }
+
   @Override
   public boolean jumps() {
     return true;

@@ -24,6 +24,10 @@ record HalfEvaluator(Layer.Half layer) implements LayerEvaluator {
     Enclosure in = tensors[layer.input()];
     out.values()[j] = Float16.round(in.values()[j]);
     out.errors()[j] = Float16.round(in.upper(j)) - Float16.round(in.lower(j));
+    if (!layer.doubt().isEmpty()) {
+      double unrounded = Math.abs(out.values()[j] - in.values()[j]) + in.errors()[j];
+      out.errors()[j] = Math.max(out.errors()[j], Roundoff.widen(unrounded, 2));
+    }
   }
 
   @Override

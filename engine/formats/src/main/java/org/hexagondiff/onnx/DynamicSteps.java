@@ -1,5 +1,7 @@
 package org.hexagondiff.onnx;
 
+import java.util.Objects;
+import java.util.Collections;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -114,6 +116,10 @@ final class DynamicSteps {
         inputs.set(factor, numbers);
         inputs.set(2 + factor, "");
         inputs.set(4 + factor, "");
+      }
+      if (numbers != null && factor == 0 && given.size() <= IntegerProduct.UNQUANTISED) {
+        inputs.addAll(Collections.nCopies(IntegerProduct.UNQUANTISED - given.size(), ""));
+        inputs.add(input(Objects.requireNonNull(producers.get(numbers)), 0));
       }
     }
     return inputs.equals(given)

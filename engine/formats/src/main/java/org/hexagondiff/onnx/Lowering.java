@@ -1,5 +1,7 @@
 package org.hexagondiff.onnx;
 
+import org.hexagondiff.graph.HalfRounding;
+import org.hexagondiff.graph.Backend;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -44,6 +46,7 @@ final class Lowering {
   private final boolean recognises;
   private final Origins origins;
   private final Copier copier;
+  private final List<String> declaredOutputs = new ArrayList<>();
   private final int opset;
   private final TensorReader tensors;
 
@@ -52,6 +55,8 @@ final class Lowering {
 
   private Lookups lookups = new Lookups(Set.of());
   private @Nullable VariedTensor varied;
+  private List<Step> order = List.of();
+  private @Nullable SessionHalves halves;
 
   /** Unless it {@code recognises} them, spelt-out activations are lowered node by node. */
   Lowering(Wire.Graph stored, int opset, TensorReader tensors, boolean recognises) {
@@ -82,6 +87,9 @@ final class Lowering {
           producers.put(name, step);
         }
       }
+    }
+    for (Wire.Port port : stored.getOutputList()) {
+      declaredOutputs.add(port.getName());
     }
     DynamicSteps.fuse(producers);
   }
@@ -140,6 +148,16 @@ final class Lowering {
     }
     List<Step> steps = Schedule.of(producers, outputs);
     deferred = foldConstants(graph, steps);
+    if (deferred == null && dequantises(steps)) {
+      // The standard's reading only notes where a session would depart from it.
+      boolean follows = graph.departures.backend() != Backend.STANDARD;
+      NodeGraph nodes =
+          new NodeGraph(follows ? producers : new HashMap<>(producers), declaredOutputs, this);
+      new SessionRewrites(nodes, graph, opset, outputs).apply();
+      steps = Schedule.of(producers, outputs);
+      deferred = follows ? foldConstants(graph, steps) : null;
+    }
+    order = steps;
     Map<String, Step> respelt = new HashMap<>(producers);
     Spellings spellings = new Spellings(producers, values, tensors);
     for (Step step : steps) {
@@ -150,6 +168,48 @@ final class Lowering {
     }
     markInnerSoftmaxes(steps, respelt);
     return Schedule.of(respelt, outputs);
+  }
+
+  /** Whether there are codes, and every node is one that may be rewritten. */
+  private static boolean dequantises(List<Step> steps) {
+    boolean found = false;
+    for (Step step : steps) {
+      if (step.operator() == null) {
+        return false;
+      }
+      found |= NodeGraph.is(step, NodeGraph.DEQUANTISE);
+    }
+    return found;
+  }
+
+  /** What onnxruntime does with a step's result, if that may be float16. */
+  private HalfRounding halves(Step step) {
+    boolean half = step.kind().equals("CastLike");
+    half |= step.kind().equals("Cast") && NodeGraph.integer(step, "to", 0) == ElementType.FLOAT16.code();
+    boolean computed = false;
+    for (String input : step.inputs()) {
+      computed |= varies(input);
+      half |= has(input) && type(input) == ElementType.FLOAT16;
+    }
+    if (!half || !computed || step.outputs().isEmpty() || NodeGraph.is(step, NodeGraph.DEQUANTISE) || NodeGraph.is(step, NodeGraph.QUANTISE)) {
+      return HalfRounding.ALWAYS;
+    }
+    if (halves == null) {
+      halves =
+          new SessionHalves(
+              new NodeGraph(producers, declaredOutputs, this), order);
+    }
+    return halves.of(step);
+  }
+
+  @Nullable String variedName() {
+    return varied == null ? null : varied.name;
+  }
+
+  /** The type of an input or a constant; null for what has not been lowered. */
+  @Nullable ElementType knownType(String name) {
+    Value value = lowered(name);
+    return value == null ? null : value.type();
   }
 
   void define(String name, Value value) {
@@ -251,8 +311,10 @@ final class Lowering {
     try {
       int first = graph.tensors();
       List<String> stored = origins.of(step.inputs());
+      graph.departures.roundHalves(halves(step));
       List<@Nullable Value> outputs =
           step.operator() instanceof Subgraphs ? inner(graph, step) : run(graph, step, stored);
+      graph.departures.roundHalves(HalfRounding.ALWAYS);
       nans.follow(step, graph, first);
       boolean weighs = lookups.weighs(step);
       for (int i = 0; i < Math.min(outputs.size(), step.outputs().size()); i++) {

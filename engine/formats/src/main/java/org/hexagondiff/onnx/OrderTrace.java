@@ -35,6 +35,9 @@ final class OrderTrace {
   boolean endsInSoftmax(String name) {
     Step step =
         nodes.producer(nodes.followed(name, at -> nodes.rounds(at) ? at.inputs().get(0) : null));
+    if (step != null && kind(step).equals("QLinearSoftmax")) {
+      return coversRow(step, -1, nodes.attributes(step).integer("opset") < 13);
+    }
     return step != null && Set.of("Softmax", "LogSoftmax").contains(kind(step)) && coversRow(step);
   }
 

@@ -38,7 +38,7 @@ final class Settings {
           value == 0;
       case "smooth_softmax" -> value <= 0;
       case "spatial" -> value == 1;
-      case "accuracy_level" -> value <= 2;
+      case "accuracy_level" -> value <= 4;
       case "stash_type" -> value == 1 || value == 11;
       case "post_transform" -> Set.of("NONE", "SOFTMAX", "LOGISTIC").contains(attribute.getText());
       case "equation" -> !attribute.getText().matches(".*([A-Za-z])[A-Za-z. ]*\\1.*");

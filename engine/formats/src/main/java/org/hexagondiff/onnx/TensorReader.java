@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class TensorReader {
   private static final int EXTERNAL = 1;
   private static final int FLOAT = 1;
-  private static final int INT = 2;
+  static final int INT = 2;
   private static final int STRING = 3;
   private static final int TENSOR = 4;
   private static final int FLOATS = 6;

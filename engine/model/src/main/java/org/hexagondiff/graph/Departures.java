@@ -9,12 +9,26 @@ import java.util.Map;
 public final class Departures {
   private final Map<Backend, List<Departure>> noted = new EnumMap<>(Backend.class);
   private Backend backend = Backend.STANDARD;
+  private HalfRounding halves = HalfRounding.ALWAYS;
 
   Departures() {}
 
   /** Comes before the first node. */
   public void readFor(Backend chosen) {
     backend = chosen;
+  }
+
+  /** Says what onnxruntime does with the float16 results of the nodes that follow. */
+  public void roundHalves(HalfRounding rounding) {
+    halves = rounding;
+  }
+
+  /** What this reading does with a node's float16 result. */
+  public HalfRounding halves(String node) {
+    if (!halves.isCertain()) {
+      note(Backend.ONNXRUNTIME, new Departure(node, "may keep a float16 result in float32", null));
+    }
+    return backend == Backend.STANDARD ? HalfRounding.ALWAYS : halves;
   }
 
   public Backend backend() {

@@ -449,8 +449,17 @@ public sealed interface Layer {
     }
   }
 
-  /** Each neuron rounded to the nearest float16, which is infinite from 65520 on. */
-  record Half(int input, int size) implements Pointwise {
+  /**
+   * Each neuron rounded to the nearest float16, which is infinite from 65520 on.
+   *
+   * @param doubt unless it is empty, a runtime may leave the neurons as they are: see {@link
+   *     HalfRounding}
+   */
+  record Half(int input, int size, String doubt) implements Pointwise {
+    public Half(int input, int size) {
+      this(input, size, "");
+    }
+
     @Override
     public String title() {
       return "Float16";
@@ -458,7 +467,7 @@ public sealed interface Layer {
 
     @Override
     public Layer rewired(int[] renamed) {
-      return new Half(renamed[input], size);
+      return new Half(renamed[input], size, doubt);
     }
 
     @Override

@@ -85,7 +85,7 @@ public record LayerParts(
 
     @Override
     public LayerParts half(Layer.Half layer) {
-      return bare(Role.ROUNDING, false);
+      return bare(Role.ROUNDING, false, layer.doubt().chars().toArray());
     }
 
     @Override

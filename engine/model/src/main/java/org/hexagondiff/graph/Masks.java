@@ -157,7 +157,7 @@ final class Masks {
       }
       if (node.layer() instanceof Layer.Half half) {
         int input = picked(half.input(), sources, depth + 1);
-        return graph.add(node.name(), new Layer.Half(input, sources.length));
+        return graph.add(node.name(), new Layer.Half(input, sources.length, half.doubt()));
       }
       if (node.layer() instanceof Layer.Sparse sparse) {
         return rowsOf(node, sparse, sources, depth);

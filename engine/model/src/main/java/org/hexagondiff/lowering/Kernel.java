@@ -82,7 +82,7 @@ public record Kernel(int[] taps, int[] strides, int[] dilations, int[] pads, boo
     return room;
   }
 
-  Window window(int[] shape, int outputChannels, int groups) {
+  public Window window(int[] shape, int outputChannels, int groups) {
     require("kernel_shape", taps, axes(shape), 1);
     Window.Axis[] slides = {Window.Axis.pointwise(1), Window.Axis.pointwise(1)};
     for (int a = 0; a < taps.length; a++) {

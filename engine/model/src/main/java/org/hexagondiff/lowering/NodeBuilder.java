@@ -1,5 +1,6 @@
 package org.hexagondiff.lowering;
 
+import org.hexagondiff.graph.HalfRounding;
 import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.activation.Activations;
@@ -132,7 +133,15 @@ public class NodeBuilder {
     if (x.type() != ElementType.FLOAT16 || x.halves()) {
       return x;
     }
-    int rounded = graph.add(name, new Layer.Half(x.tensor(), x.size()));
+    HalfRounding rounding = graph.departures.halves(name);
+    if (!rounding.happens()) {
+      return x;
+    }
+    int rounded = graph.add(name, new Layer.Half(x.tensor(), x.size(), rounding.doubt()));
+    if (!rounding.isCertain()) {
+      graph.describe(rounded, x.shape());
+      return x.next(rounded);
+    }
     return stored(Computed.exactly(x.type(), x.shape(), rounded));
   }
 

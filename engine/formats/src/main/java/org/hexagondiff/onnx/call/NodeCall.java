@@ -1,5 +1,7 @@
 package org.hexagondiff.onnx.call;
 
+import org.hexagondiff.graph.Departure;
+import org.hexagondiff.graph.Backend;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -90,6 +92,17 @@ public final class NodeCall extends NodeBuilder {
   /** Lowers this node as another operator on other inputs, of which a null one is omitted. */
   public Value apply(OnnxOperator operator, @Nullable Value... others) {
     return operator.lower(new NodeCall(graph, name, opset, attributes, Arrays.asList(others), 1));
+  }
+
+  /** The backend for which the model is being read. */
+  public Backend backend() {
+    return graph.departures.backend();
+  }
+
+  /** Notes that a backend computes this node in its own way. Returns whether this reading must. */
+  public boolean departs(Backend other, String cause, @Nullable String cure) {
+    graph.departures.note(other, new Departure(name, cause, cure));
+    return backend() == other || backend().parent == other;
   }
 
   /** Gives the node its next output; null leaves one out. */

@@ -33,6 +33,10 @@ final class Attention implements OnnxOperator {
     if (cap != 0 && (causal || call.has(3) || call.has(6))) {
       throw Attributes.disputed("softcap with a mask");
     }
+    // With one query, onnxruntime hides no key.
+    if (causal && queries.shape()[2] == 1 && fresh.shape()[2] > 1) {
+      throw Attributes.disputed("is_causal with one query and several keys");
+    }
     Value products = Heads.scores(call, queries, keys, cap);
     Value scores =
         call.has(3) ? Heads.biased(call, products, mask(call, keys.shape()[2])) : products;

@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.attention;
 
+import org.hexagondiff.graph.GraphBuilder;
 import java.util.Arrays;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.MatrixProducts;
@@ -100,9 +101,27 @@ enum RuntimeAttention implements OnnxOperator {
       if (scores.shape()[2] != scores.shape()[3]) {
         throw Attributes.disputed("unidirectional attention with more or fewer keys than queries");
       }
+      if (call.has(mask) && GraphBuilder.isBottom(penalty)) {
+        requireFirstKeys(padding(call, mask, scores.shape()), scores.shape());
+      }
       scores = Heads.causal(call, scores, 0);
     }
     return Heads.mixed(call, Heads.weights(call, scores), parts[2]);
+  }
+
+  /** The kernel hides later keys by the lowest float32, which such a penalty would equal. */
+  private static void requireFirstKeys(Heads.Visibility padding, int[] scores) {
+    for (int row = 0; row < scores[0] * scores[2]; row++) {
+      int query = row % scores[2];
+      boolean sees = false;
+      for (int key = 0; key <= query && !sees; key++) {
+        sees = padding.allows(row / scores[2], query, key);
+      }
+      if (!sees) {
+        throw Attributes.disputed(
+            "a mask_filter_value of -1e38 or less where a query sees only padding");
+      }
+    }
   }
 
   /** A mask holds each sequence's length, or a flag for each key, or for each query and key. */

@@ -16,22 +16,32 @@ import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
 /** MatMulNBits: each column's weights are packed codes, with a scale for each block of them. */
-final class BlockMatMul implements OnnxOperator {
+public final class BlockMatMul implements OnnxOperator {
+  /** The level at which a CPU rounds the activations. It computes the others in float32. */
+  private static final int INT8_LEVEL = 4;
+
+  /** Whether onnxruntime has a kernel of bytes for such weights. */
+  public static boolean roundsActivations(int bits, int block) {
+    return bits >= 4 && block <= 256;
+  }
+
   @Override
   public Value lower(NodeCall call) {
     Computed x = call.real(0);
     int level = call.attributes.integer("accuracy_level", 0);
-    if (level != 0 && level != 1 && !(level == 2 && x.type() == ElementType.FLOAT16)) {
-      throw new Refusal(
-          "accuracy_level = "
-              + level
-              + " lets each runtime round the activations in its own way: quantise with level 0");
+    if (level < 0 || level > INT8_LEVEL) {
+      throw Attributes.unsupported("accuracy_level", Integer.toString(level));
     }
     Constant weights = weights(call);
     if (x.rank() == 0 || x.shape()[x.rank() - 1] != weights.shape()[0]) {
       throw Shapes.mismatch(x.shape(), weights.shape());
     }
     int inner = weights.shape()[0];
+    int block = call.attributes.integer("block_size");
+    boolean packs = !call.has(4) && !(call.has(3) && call.value(3).type().isFloating());
+    if (level == INT8_LEVEL && packs && roundsActivations(call.attributes.integer("bits", 4), block)) {
+      x = DynamicQuantiser.inBlocks(call, x, block);
+    }
     Constant bias = call.has(5) ? call.constant(5) : Constant.scalar(0);
     Value y = MatrixProducts.rowsTimes(call, x.reshaped(x.size() / inner, inner), weights, bias);
     return y.reshaped(Shapes.with(x.shape(), x.rank() - 1, weights.shape()[1]));

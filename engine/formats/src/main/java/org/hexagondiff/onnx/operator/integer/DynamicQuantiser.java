@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.integer;
 
+import org.hexagondiff.graph.Activation;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Factors;
 import org.hexagondiff.graph.Layer;
@@ -37,31 +38,64 @@ public enum DynamicQuantiser implements OnnxOperator {
    */
   public static Computed numbers(NodeCall call, Computed x) {
     Computed step = step(call, x, largest(call, call.scaled(x, Constant.scalar(-1))));
-    Computed t = inSteps(call, x, call.activated(step, Activations.INVERSE_STEP));
+    return rounded(call, x, step);
+  }
+
+  /** The same as MatMulNBits rounds: each block of a row to 127 steps on either side of zero. */
+  public static Computed inBlocks(NodeCall call, Computed x, int size) {
+    int axis = x.rank() - 1;
+    int length = x.shape()[axis];
+    int block = Math.min(size, length);
+    int[] visited = call.budget.ints((length + block - 1) / block * block, i -> i < length ? i : -1);
+    Computed padded = (Computed) call.along(x, axis, visited);
+    int[] starts = call.budget.ints(padded.size() / block + 1, b -> b * block);
+    int sizes = call.activated(padded, Rectifier.ABS).tensor();
+    int largest = call.groups.max(sizes, starts, Shapes.range(padded.size()));
+    Constant share = Folding.DIVIDE.apply(call.budget, Constant.scalar(1), Constant.scalar(127));
+    Computed steps = call.scaled(x.next(largest).reshaped(starts.length - 1), share);
+    return (Computed) call.slice(rounded(call, padded, steps), axis, 0, length);
+  }
+
+  /** Each step serves an equal run of neurons. */
+  private static Computed rounded(NodeCall call, Computed x, Computed steps) {
+    Computed t = inSteps(call, x, call.activated(steps, Activations.INVERSE_STEP));
     // The shifts cancel. They size the float32 allowance for the zero point that a runtime adds.
     Computed up = call.affine(call.rounded(t), 1, STEPS);
     Computed down = call.affine(t, -1, -STEPS);
     int rest = call.graph.sum(call.name, up.tensor(), down.tensor());
-    int noise = new Factors(call.graph, call.name).product(rest, step.tensor(), 1, x.size(), 1, 1);
+    int run = x.size() / steps.size();
+    int noise =
+        new Factors(call.graph, call.name).product(rest, steps.tensor(), steps.size(), run, 1, 1);
     return x.next(call.graph.sum(call.name, x.tensor(), noise));
+  }
+
+  /** A tensor's codes, with their step and zero point. */
+  record Codes(Computed codes, Computed step, Computed zero) {
+    static Codes of(NodeCall call, Computed x, Activation reciprocal) {
+      Computed depth = largest(call, call.scaled(x, Constant.scalar(-1)));
+      Computed step = DynamicQuantiser.step(call, x, depth);
+      Computed inverse = call.activated(step, reciprocal);
+      Computed zero = call.rounded(inSteps(call, depth, inverse));
+      Value codes = call.plus(call.rounded(inSteps(call, x, inverse)), zero);
+      int saturated = call.scaling.clip(call.real(codes).tensor(), null, new double[] {STEPS});
+      return new Codes(
+          Computed.exactly(ElementType.UINT8, x.shape(), saturated),
+          step,
+          Computed.exactly(ElementType.UINT8, zero.shape(), zero.tensor()));
+    }
   }
 
   /**
    * Runtimes disagree on the step of a tensor of zeros, which is outside this reciprocal's domain.
    */
   private static Computed codes(NodeCall call, Computed x) {
-    Computed depth = largest(call, call.scaled(x, Constant.scalar(-1)));
-    Computed step = step(call, x, depth);
-    Computed inverse = call.activated(step, Activations.RECIPROCAL);
-    Computed zero = call.rounded(inSteps(call, depth, inverse));
-    Value codes = call.plus(call.rounded(inSteps(call, x, inverse)), zero);
-    int saturated = call.scaling.clip(call.real(codes).tensor(), null, new double[] {STEPS});
+    Codes all = Codes.of(call, x, Activations.RECIPROCAL);
     if (call.outputCount != 3) {
       throw new Refusal("it must have three outputs");
     }
-    call.addOutput(step);
-    call.addOutput(Computed.exactly(ElementType.UINT8, zero.shape(), zero.tensor()));
-    return Computed.exactly(ElementType.UINT8, x.shape(), saturated);
+    call.addOutput(all.step);
+    call.addOutput(all.zero);
+    return all.codes;
   }
 
   private static Computed step(NodeCall call, Computed x, Computed depth) {
@@ -78,7 +112,9 @@ public enum DynamicQuantiser implements OnnxOperator {
   }
 
   private static Computed inSteps(NodeCall call, Computed x, Computed inverse) {
-    Layer quotient = new Layer.Product(x.tensor(), inverse.tensor(), 1, x.size(), 1, 1, STEPS + 1);
+    int runs = inverse.size();
+    Layer quotient =
+        new Layer.Product(x.tensor(), inverse.tensor(), runs, x.size() / runs, 1, 1, STEPS + 1);
     return x.next(call.graph.add(call.name, quotient));
   }
 }

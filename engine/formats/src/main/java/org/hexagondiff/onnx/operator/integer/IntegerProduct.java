@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.integer;
 
+import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.NodeCall;
@@ -22,7 +23,8 @@ public enum IntegerProduct implements OnnxOperator {
 
   /**
    * MatMulIntegerToFloat: two factors, their scales, their zero points and a bias. A factor may be
-   * the floats that its codes stand for, with neither scale nor zero point.
+   * the floats that its codes stand for, with neither scale nor zero point. If the first
+   * is, one more input may give the floats that were quantised.
    */
   SCALED_MAT_MUL,
 
@@ -32,6 +34,9 @@ public enum IntegerProduct implements OnnxOperator {
   /** DynamicQuantizeMatMul: floats, then the weights, their scale and zero point, and a bias. */
   DYNAMIC_MAT_MUL;
 
+  /** The input that holds the floats before a dynamic quantiser. */
+  public static final int UNQUANTISED = 7;
+
   /** So many products of two centred codes cannot overflow an int32. */
   private static final int MOST_TERMS = Integer.MAX_VALUE / (255 * 255);
 
@@ -39,17 +44,18 @@ public enum IntegerProduct implements OnnxOperator {
   public Value lower(NodeCall call) {
     return switch (this) {
       case MAT_MUL, CONV -> {
-        Computed y = call.real(product(call, centred(call, 0, 2), centred(call, 1, 3)));
+        Computed y =
+            call.real(saturated(call, product(call, centred(call, 0, 2), centred(call, 1, 3)), -1));
         yield Computed.exactly(ElementType.INT32, y.shape(), y.tensor());
       }
       case SCALED_MAT_MUL, SCALED_CONV -> {
-        Value y = scaled(call, centred(call, 0, 4), centred(call, 1, 5), 3);
+        Value y = saturated(call, scaled(call, centred(call, 0, 4), centred(call, 1, 5), 3), 3);
         yield finished(
             call, with(call, Folding.MULTIPLY, y, 2), 6, call.has(2) ? 2 : call.has(3) ? 3 : 0);
       }
       case DYNAMIC_MAT_MUL -> {
         Computed x = DynamicQuantiser.numbers(call, call.real(0));
-        yield finished(call, scaled(call, x, centred(call, 1, 3), 2), 4, 0);
+        yield finished(call, saturated(call, scaled(call, x, centred(call, 1, 3), 2), 2), 4, 0);
       }
     };
   }
@@ -65,6 +71,38 @@ public enum IntegerProduct implements OnnxOperator {
       throw new Refusal("a sum of " + terms + " products may overflow int32");
     }
     return product;
+  }
+
+  /** The sums as a CPU without VNNI gets them. They include the second factor's scale, if any. */
+  private Value saturated(NodeCall call, Value sums, int scale) {
+    Value a = call.value(0);
+    Value b = call.value(1);
+    Value floats = this == DYNAMIC_MAT_MUL ? a : call.optional(UNQUANTISED);
+    ElementType left = a.type().isFloating() ? ElementType.UINT8 : a.type();
+    // A convolution has its weights on the left.
+    if (convolves() ? !Saturation.concerns(b.type(), left) : !Saturation.concerns(left, b.type())) {
+      return sums;
+    }
+    int inner = a.shape()[a.rank() - 1];
+    if (convolves() || !(a instanceof Computed x && b instanceof Constant codes && b.rank() <= 2)) {
+      Saturation.refuse(call);
+      return sums;
+    }
+    Saturation saturation = Saturation.ofRows(call, codes, a.size() / inner, inner);
+    if (floats == null && a.type().isFloating() && saturation.isPossible()) {
+      Saturation.refuse(call);
+    }
+    if (!saturation.applies()) {
+      return sums;
+    }
+    DynamicQuantiser.Codes own =
+        floats == null
+            ? null
+            : DynamicQuantiser.Codes.of(call, call.real(floats), Activations.INVERSE_STEP);
+    Computed bytes = call.computed(own == null ? x : own.codes());
+    Value change = saturation.change(bytes, 1, 0, Constant.scalar(1), sums);
+    change = scale < 0 ? change : with(call, Folding.MULTIPLY, change, scale);
+    return call.plus(sums, own == null ? change : call.times(change, own.step().typed(sums.type())));
   }
 
   /** The scale goes into the weights where it can, so that they pair with the float network's. */

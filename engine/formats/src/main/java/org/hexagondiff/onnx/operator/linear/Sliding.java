@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.linear;
 
+import org.hexagondiff.graph.Window;
 import java.util.Arrays;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
@@ -50,6 +51,13 @@ public enum Sliding implements OnnxOperator {
     return this != CONV_TRANSPOSE || Set.of(0).containsAll(varying)
         ? null
         : "with computed weights";
+  }
+
+  /** The geometry of a convolution or a pool that has been lowered. */
+  public static Window window(NodeCall call, int[] shape, int[] taps, int channels, int groups) {
+    boolean ceil = call.attributes.flag("ceil_mode", false);
+    Kernel given = kernel(call.attributes, shape, taps, ceil);
+    return padded(call.attributes, shape, given).window(shape, channels, groups);
   }
 
   private Value pool(NodeCall call, Value x, Attributes attributes) {

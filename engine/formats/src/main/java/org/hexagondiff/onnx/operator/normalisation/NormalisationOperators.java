@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.normalisation;
 
+import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Aggregate;
@@ -99,7 +100,8 @@ public enum NormalisationOperators implements OnnxOperator {
     Computed centred = Normalisations.centred(call, x, axes);
     Value variance = Aggregate.MEAN.over(call, Powers.of(call, centred, 2), axes, true);
     Computed deviation = Powers.of(call, call.real(variance), 0.5);
-    Value divisor = call.plus(deviation, Constant.scalar(1e-9f));
+    boolean bare = call.departs(Backend.ONNXRUNTIME, "adds no 1e-9 to the deviation", null);
+    Value divisor = bare ? deviation : call.plus(deviation, Constant.scalar(1e-9f));
     return call.over(centred, divisor);
   }
 

@@ -1,8 +1,13 @@
 package org.hexagondiff.onnx.operator.quantised;
 
+import java.util.Arrays;
+import org.hexagondiff.activation.Activations;
+import org.hexagondiff.graph.Backend;
+import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.graph.RoundingRule;
+import org.hexagondiff.graph.Window;
 import org.hexagondiff.lowering.Aggregate;
-import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.lowering.Quantization;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
@@ -10,21 +15,21 @@ import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.activation.Parametric;
 import org.hexagondiff.onnx.operator.arithmetic.Binary;
 import org.hexagondiff.onnx.operator.layout.LayoutOperators;
-import org.hexagondiff.onnx.operator.linear.LinearOperators;
 import org.hexagondiff.onnx.operator.linear.Sliding;
 import org.hexagondiff.onnx.operator.normalisation.Softmax;
 import org.hexagondiff.onnx.operator.reduction.Reduce;
-import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
 import org.hexagondiff.tensor.Grid;
+import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
+import org.jspecify.annotations.Nullable;
 
-/** The QOperator forms: dequantise the inputs, apply the real operator, quantise the result. */
+/**
+ * onnxruntime's own QOperator forms. Each is the real operator on the numbers that its inputs stand
+ * for, quantised as the kernel does it.
+ */
 enum QLinear implements OnnxOperator {
-  CONV,
-  MAT_MUL,
-  GEMM,
   ADD,
   MUL,
   CONCAT,
@@ -36,103 +41,129 @@ enum QLinear implements OnnxOperator {
 
   @Override
   public Value lower(NodeCall call) {
+    if (this == CONCAT) {
+      return concat(call);
+    }
+    Bytes x = Bytes.of(call, 0);
+    Bytes other = this == ADD || this == MUL ? Bytes.of(call, 3) : x;
+    Value real = real(call, x.real(), other.real());
+    Grid output = output(call, real, this == ADD || this == MUL ? 6 : 3);
+    if (!followsKernel(call, true)) {
+      return quantised(call, real, output, null);
+    }
+    if (x.codes().type() != output.codes() || other.codes().type() != output.codes()) {
+      throw new Refusal("its inputs and its output must have one type");
+    }
+    Requantisation kernel = new Requantisation(call, name(), output);
+    return quantised(call, real, output, rule(call, kernel, x, other, real));
+  }
+
+  private Value real(NodeCall call, Value x, Value other) {
+    if (this == AVERAGE_POOL || this == GLOBAL_AVERAGE_POOL) {
+      call.attributes.require("channels_last", 0);
+    }
+    if (this == AVERAGE_POOL
+        && call.attributes.flag("ceil_mode", false)
+        && call.attributes.flag("count_include_pad", false)) {
+      throw Attributes.disputed("count_include_pad with ceil_mode");
+    }
     return switch (this) {
-      case CONV -> output(call, conv(call), 6);
-      case MAT_MUL ->
-          output(call, MatrixProducts.of(call, input(call, 0, -2), input(call, 3, -1)), 6);
-      case GEMM -> call.has(7) ? output(call, gemm(call), 7) : gemm(call);
-      case ADD -> binary(call, new Binary(Folding.ADD));
-      case MUL -> binary(call, new Binary(Folding.MULTIPLY));
-      case CONCAT -> concat(call);
-      case AVERAGE_POOL -> averaged(call);
-      case GLOBAL_AVERAGE_POOL -> pooled(call, new Reduce(Aggregate.MEAN, true));
-      case LEAKY_RELU -> unary(call, Parametric.LEAKY_RELU);
-      case SIGMOID -> unary(call, Parametric.SIGMOID);
-      case SOFTMAX -> softmax(call);
+      case ADD -> call.apply(new Binary(Folding.ADD), x, other);
+      case MUL -> call.apply(new Binary(Folding.MULTIPLY), x, other);
+      case AVERAGE_POOL -> call.apply(Sliding.AVERAGE_POOL, x);
+      case GLOBAL_AVERAGE_POOL -> call.apply(new Reduce(Aggregate.MEAN, true), x);
+      case LEAKY_RELU -> call.apply(Parametric.LEAKY_RELU, x);
+      case SIGMOID -> call.apply(Parametric.SIGMOID, x);
+      default -> {
+        // Attention's weights pair with a float model's only as one layer.
+        Softmax form = x.rank() > 2 ? Softmax.INNER : Softmax.PLAIN;
+        int axis = call.attributes.integer("axis", -1);
+        yield form.of(call, call.real(x), axis, call.attributes.integer("opset"));
+      }
     };
   }
 
-  /** Dequantises the input that its scale and zero point follow. */
-  private static Value input(NodeCall call, int index, int axis) {
-    Value codes = call.value(index);
-    Grid grid = QuantizeLinear.grid(call, index + 1, codes.type(), codes.shape(), axis, 0);
-    return Quantization.dequantized(call, codes, grid, ElementType.FLOAT32);
+  private RoundingRule rule(NodeCall call, Requantisation kernel, Bytes x, Bytes other, Value y) {
+    int[] shape = x.codes().shape();
+    return switch (this) {
+      case ADD -> kernel.ofAdd(x, other, y.shape());
+      case MUL -> kernel.ofMul(x, other, y.shape());
+      case AVERAGE_POOL -> pool(call, kernel, x);
+      case GLOBAL_AVERAGE_POOL -> kernel.ofMean(x, x.codes().size() / y.size());
+      case LEAKY_RELU -> {
+        float alpha = (float) call.attributes.number("alpha", 0.01f);
+        yield kernel.ofTable(x, new Rectifier(alpha), v -> v >= 0 ? v : v * alpha);
+      }
+      case SIGMOID -> kernel.ofTable(x, Activations.SIGMOID, Requantisation::logistic);
+      default -> {
+        int first = Shapes.axis(call.attributes.integer("axis", -1), shape.length);
+        int end = call.attributes.integer("opset") < 13 ? shape.length : first + 1;
+        int stride = Shapes.size(shape, end, shape.length);
+        yield kernel.ofSoftmax(x, Shapes.size(shape, first, end), stride);
+      }
+    };
   }
 
-  private static Value input(NodeCall call, int index) {
-    call.scalar(index + 1);
-    return input(call, index, 0);
+  private static RoundingRule pool(NodeCall call, Requantisation kernel, Bytes x) {
+    int[] shape = x.codes().shape();
+    int[] taps = call.attributes.integers("kernel_shape");
+    Window window = Sliding.window(call, shape, taps, shape[1], shape[1]);
+    if (window.rows().dilation() > 1 || window.columns().dilation() > 1) {
+      throw Attributes.disputed("a dilated pool of codes");
+    }
+    boolean whole =
+        Arrays.equals(taps, Arrays.copyOfRange(shape, 2, shape.length))
+            && window.outputPositions() == 1
+            && Arrays.stream(call.attributes.integers("pads", new int[0])).allMatch(p -> p == 0)
+            && window.source(0, 0) == 0;
+    return whole
+        ? kernel.ofMean(x, window.taps())
+        : kernel.ofPool(x, window, call.attributes.flag("count_include_pad", false));
   }
 
-  private static Value output(NodeCall call, Value real, int scale) {
+  private static Value concat(NodeCall call) {
+    Value[] parts = new Value[Math.max(1, call.inputCount() / 3)];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = Bytes.of(call, 2 + 3 * i).real();
+    }
+    Value real = call.apply(LayoutOperators.CONCAT, parts);
+    Grid output = output(call, real, 0);
+    boolean follows = followsKernel(call, true);
+    return quantised(call, real, output, follows ? QuantizeLinear.inFloat32(output) : null);
+  }
+
+  /** The grid of the output, whose scale is this input. */
+  static Grid output(NodeCall call, Value real, int scale) {
     call.scalar(scale);
     ElementType precision = call.value(scale).type();
     if (!precision.isWide()) {
       throw Attributes.disputed("an output scale of " + precision);
     }
     ElementType codes = call.value(call.has(scale + 1) ? scale + 1 : 0).type();
-    return Quantization.quantized(
-        call, real, QuantizeLinear.grid(call, scale, codes, real.shape(), 0, 0), precision, true);
+    return QuantizeLinear.grid(call, scale, codes, real.shape(), 0, 0);
   }
 
-  /** The bias counts in steps of the product of the two inputs' scales. */
-  private static Constant bias(NodeCall call, int index) {
-    if (!call.has(index)) {
-      return Constant.scalar(0);
+  /**
+   * Whether the node is to round as onnxruntime's kernel does.
+   *
+   * @param own whether only onnxruntime defines the operator
+   */
+  static boolean followsKernel(NodeCall call, boolean own) {
+    if (own && !call.isConstant()) {
+      return true;
     }
-    Constant steps =
-        Folding.MULTIPLY.apply(call.budget, Constant.scalar(call.scalar(1)), call.exact(4));
-    return Folding.MULTIPLY.apply(call.budget, steps, call.exact(index));
-  }
-
-  private static Value conv(NodeCall call) {
-    return call.apply(Sliding.CONV, input(call, 0), input(call, 3, 0), bias(call, 8));
-  }
-
-  private static Value gemm(NodeCall call) {
-    if (call.attributes.has("beta")) {
-      throw new Refusal("the attribute 'beta' is not supported");
+    boolean follows = call.departs(Backend.ONNXRUNTIME, QuantizeLinear.IN_FLOAT32, null);
+    if (follows && call.isConstant()) {
+      throw new Refusal("onnxruntime's kernel is not followed on constants alone");
     }
-    if (call.has(7) && !call.has(8)) {
-      throw Attributes.disputed("an output scale without a zero point");
-    }
-    Value weights = input(call, 3, call.attributes.flag("transB", false) ? 0 : 1);
-    Value bias = MatrixProducts.scaled(call, bias(call, 6), call.attributes.number("alpha", 1));
-    return call.apply(LinearOperators.GEMM, input(call, 0), weights, bias);
+    return follows;
   }
 
-  private static Value binary(NodeCall call, OnnxOperator operator) {
-    return output(call, call.apply(operator, input(call, 0), input(call, 3)), 6);
-  }
-
-  private static Value unary(NodeCall call, OnnxOperator operator) {
-    return output(call, call.apply(operator, input(call, 0)), 3);
-  }
-
-  private static Value averaged(NodeCall call) {
-    if (call.attributes.flag("ceil_mode", false)
-        && call.attributes.flag("count_include_pad", false)) {
-      throw Attributes.disputed("count_include_pad with ceil_mode");
-    }
-    return pooled(call, Sliding.AVERAGE_POOL);
-  }
-
-  private static Value pooled(NodeCall call, OnnxOperator operator) {
-    call.attributes.require("channels_last", 0);
-    return unary(call, operator);
-  }
-
-  private static Value softmax(NodeCall call) {
-    int opset = call.attributes.integer("opset");
-    int axis = call.attributes.integer("axis", -1);
-    return output(call, Softmax.PLAIN.of(call, call.real(input(call, 0)), axis, opset), 3);
-  }
-
-  private static Value concat(NodeCall call) {
-    Value[] parts = new Value[Math.max(1, call.inputCount() / 3)];
-    for (int i = 0; i < parts.length; i++) {
-      parts[i] = input(call, 2 + 3 * i);
-    }
-    return output(call, call.apply(LayoutOperators.CONCAT, parts), 0);
+  /** Without a rule, the nearest codes. */
+  static Value quantised(NodeCall call, Value real, Grid grid, @Nullable RoundingRule rule) {
+    ElementType codes = grid.codes();
+    return rule == null
+        ? Quantization.quantized(call, real, grid, ElementType.FLOAT32, true)
+        : Quantization.byRule(call, call.real(real), grid, codes.least, codes.greatest, rule);
   }
 }

@@ -10,11 +10,11 @@ public final class QuantisedOperators {
   public static void addTo(OperatorTable table) {
     table.put("QuantizeLinear", QuantizeLinear.FORWARD);
     table.put("DequantizeLinear", QuantizeLinear.BACK);
-    table.put("QLinearConv", QLinear.CONV);
-    table.put("QLinearMatMul", QLinear.MAT_MUL);
+    table.put("QLinearConv", QLinearProduct.CONV);
+    table.put("QLinearMatMul", QLinearProduct.MAT_MUL);
     table.putRuntime("QuantizeLinear", QuantizeLinear.FORWARD);
     table.putRuntime("DequantizeLinear", QuantizeLinear.BACK);
-    table.putRuntime("QGemm", QLinear.GEMM);
+    table.putRuntime("QGemm", QLinearProduct.GEMM);
     table.putRuntime("QLinearAdd", QLinear.ADD);
     table.putRuntime("QLinearMul", QLinear.MUL);
     table.putRuntime("QLinearConcat", QLinear.CONCAT);

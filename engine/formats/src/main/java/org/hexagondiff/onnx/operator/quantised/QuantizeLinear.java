@@ -1,5 +1,8 @@
 package org.hexagondiff.onnx.operator.quantised;
 
+import org.hexagondiff.tensor.Computed;
+import org.hexagondiff.graph.RoundingRule;
+import org.hexagondiff.graph.Backend;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Quantization;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 enum QuantizeLinear implements OnnxOperator {
   FORWARD,
   BACK;
+
+  static final String IN_FLOAT32 = "rounds in float32 on the way to a code, which can tip a tie";
 
   @Override
   public Value lower(NodeCall call) {
@@ -37,8 +42,42 @@ enum QuantizeLinear implements OnnxOperator {
     boolean saturate = call.attributes.flag("saturate", true); // It concerns float8 weights alone.
     ElementType implied = call.has(2) ? call.value(2).type() : ElementType.UINT8;
     ElementType codes = asked == 0 ? implied : ElementType.of(asked);
-    return Quantization.quantized(
-        call, x, grid(call, 1, codes, x.shape(), axis, block), precision(call), saturate);
+    Grid grid = grid(call, 1, codes, x.shape(), axis, block);
+    RoundingRule rule = x instanceof Computed computed ? rule(call, computed, grid, block) : null;
+    return rule == null
+        ? Quantization.quantized(call, x, grid, precision(call), saturate)
+        : QLinear.quantised(call, x, grid, rule);
+  }
+
+  /** How this reading's runtime picks the codes, or null where that is as the standard does. */
+  private static @Nullable RoundingRule rule(NodeCall call, Computed x, Grid grid, int block) {
+    precision(call);
+    if (x.type() == ElementType.FLOAT16) {
+      if (!call.departs(Backend.ONNXRUNTIME, "truncates a float16 quotient", "quantise in float32")) {
+        return null;
+      }
+      if (block > 0 || grid.codes().bits() != Byte.SIZE || call.value(1).type() != x.type()) {
+        throw new Refusal("onnxruntime's float16 kernel is known only for plain 8-bit codes");
+      }
+      return new RoundingRule.OfFloat(
+          "truncated", (j, l, u) -> 0.5 + 0x1p-14, (value, step) -> (long) (value / (float) step));
+    }
+    Grid before = x.grid();
+    boolean usual =
+        x.type() == ElementType.FLOAT32
+            && !grid.codes().isFloating()
+            && (before == null || !before.matches(grid));
+    for (double step : grid.steps().values()) {
+      usual &= step >= Requantisation.LEAST_SCALE;
+    }
+    return usual && call.departs(Backend.ONNXRUNTIME, IN_FLOAT32, null) ? inFloat32(grid) : null;
+  }
+
+  /** The input and its quotient are each rounded to float32, and then that to even. */
+  static RoundingRule inFloat32(Grid grid) {
+    double excess = (grid.codes().greatest - grid.codes().least + 1) * 0x1p-22;
+    return new RoundingRule.OfFloat(
+        "float32 quotient", (j, l, u) -> excess, (value, step) -> Math.rint(value / (float) step));
   }
 
   /** The type in which the node divides: that of its scale, unless it names another. */

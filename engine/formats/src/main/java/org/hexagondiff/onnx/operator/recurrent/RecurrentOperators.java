@@ -1,5 +1,6 @@
 package org.hexagondiff.onnx.operator.recurrent;
 
+import org.hexagondiff.onnx.operator.integer.Saturation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -117,6 +118,10 @@ public enum RecurrentOperators implements OnnxOperator {
     int count = call.value(scale).rank() == 1 ? 1 : outputs;
     Constant codes =
         ofDirection(call, index, d, directions, inputs, outputs).typed(ElementType.FLOAT64);
+    if (Saturation.concerns(ElementType.UINT8, call.value(index).type())
+        && Saturation.ofRows(call, codes, 1, inputs).isPossible()) {
+      Saturation.refuse(call);
+    }
     Constant zeros = ofDirection(call, scale + 1, d, directions, 1, count);
     Constant centred = Folding.SUBTRACT.apply(call.budget, codes, zeros.typed(ElementType.FLOAT64));
     return Folding.MULTIPLY.apply(
