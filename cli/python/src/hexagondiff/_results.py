@@ -154,6 +154,9 @@ class _Findings(_Remarks):
     seconds = _Key[float]()
     kernels = _Key[str]()
     evaluated = _Key[bool]()
+    runtime = _Key[dict[str, Any] | None]()
+    runtimes = _Key[list[str] | None]()
+    second_runtimes = _Key[list[str] | None]()
 
     @property
     def outputs(self) -> list[Interval]:

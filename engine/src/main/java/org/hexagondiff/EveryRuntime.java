@@ -164,7 +164,11 @@ final class EveryRuntime {
     StringBuilder note = new StringBuilder();
     if (property && !settled.isEmpty()) {
       List<String> titles = settled.stream().map(Reading::title).toList();
-      note.append("The property holds for ").append(String.join(" and for ", titles)).append(". ");
+      String holding = String.join(" and for ", titles);
+      if (reading.title().contains("VNNI")) {
+        holding = holding.replaceAll("onnxruntime(?! without)", "onnxruntime with VNNI");
+      }
+      note.append("The property holds for ").append(holding).append(". ");
     }
     note.append(
             result.verdict() == Verdict.DIFFERENT

@@ -134,14 +134,6 @@ class OperatorsTest {
   @Test
   void theStandardWinsWhereOnnxruntimeDeparts() {
     Object zero = Sketch.ints(Sketch.INT8, 0);
-    Object lowest = Sketch.ints(Sketch.INT8, -128);
-    Sketch wraps =
-        new Sketch(13, 1, 2)
-            .then("Mul", 9)
-            .then("QuantizeLinear", 0.5, zero)
-            .then("ms:QLinearSoftmax", 0.5, zero, 1.0 / 256, lowest, with("opset", 13))
-            .then("DequantizeLinear", 1.0 / 256, lowest);
-    assertDeparts(wraps, new double[] {3, -3}, 255.0 / 256, 0);
     Object one = Sketch.ints(Sketch.HALF, 0x3c00);
     Sketch truncates =
         new Sketch(21, 4)

@@ -1,5 +1,6 @@
 package org.hexagondiff.app.report;
 
+import org.hexagondiff.Remedy;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.Estimate;
@@ -37,7 +38,9 @@ public record Advice(Outlook outlook, String subject, String purpose, String com
     }
     boolean timed = outlook.estimate().filter(needs -> needs.seconds().isPresent()).isPresent();
     String unlikely = "is unlikely to help" + (timed ? ", short of that" : "");
-    lines.add(new Line("more time", outlook.moreTimeHelps() ? "is likely to help" : unlikely));
+    if (outlook.remedy() != Remedy.NAME_RUNTIME) {
+      lines.add(new Line("more time", outlook.moreTimeHelps() ? "is likely to help" : unlikely));
+    }
     lines.add(new Line("try next", purpose));
     return lines;
   }

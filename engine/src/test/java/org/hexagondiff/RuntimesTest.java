@@ -1,0 +1,100 @@
+package org.hexagondiff;
+
+import static org.hexagondiff.InferenceRuntime.LITERT;
+import static org.hexagondiff.InferenceRuntime.ONNXRUNTIME;
+import static org.hexagondiff.InferenceRuntime.STANDARD;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+
+/** Questions about a model whose product saturates on a CPU without VNNI. */
+class RuntimesTest {
+  private static final Path FOLDER = Path.of("..", "testdata", "faults", "int8_runtime_saturates");
+  private static final Options OPTIONS = Options.defaults().withTimeout(Duration.ofSeconds(60));
+  private static final Region BRIGHT =
+      Region.box(new double[] {0.9, 1, 1, 1}, new double[] {1, 1, 1, 1});
+
+  private static Network load(String which, @Nullable InferenceRuntime runtime) {
+    LoadOptions options = LoadOptions.defaults();
+    return Network.load(
+        FOLDER.resolve(which + ".onnx"), runtime == null ? options : options.withRuntime(runtime));
+  }
+
+  private static NetworkPair pair(@Nullable InferenceRuntime runtime) {
+    return NetworkPair.prepare(load("first", runtime), load("second", runtime));
+  }
+
+  @Test
+  void theAnswerNamesTheRuntimeThatBreaksIt() {
+    assertEquals(Verdict.EQUIVALENT, pair(STANDARD).verify(BRIGHT, Property.top1(), OPTIONS).verdict());
+    Result result = pair(null).verify(BRIGHT, Property.top1(), OPTIONS);
+    assertEquals(Verdict.DIFFERENT, result.verdict());
+    RuntimeFinding finding = result.runtime().orElseThrow();
+    assertEquals(ONNXRUNTIME, finding.second());
+    assertEquals(Optional.of("y_QuantizeLinear_Input"), finding.node());
+    assertTrue(finding.cure().orElseThrow().contains("reduce_range"));
+    assertEquals(List.of(STANDARD, STANDARD), finding.provedOn());
+  }
+
+  @Test
+  void aNamedRuntimeStillCoversBothKindsOfCpu() {
+    Result result = pair(ONNXRUNTIME).verify(BRIGHT, Property.top1(), OPTIONS);
+    assertEquals(Verdict.DIFFERENT, result.verdict());
+    assertEquals(List.of(), result.runtime().orElseThrow().provedOn());
+  }
+
+  @Test
+  void aBoundIsTheLargestOfAll() {
+    Result result = pair(null).bound(BRIGHT, Norm.LINF, 0.05, OPTIONS);
+    assertEquals(Verdict.EQUIVALENT, result.verdict());
+    assertEquals(0.988, result.found().orElseThrow(), 0.001);
+    assertTrue(result.outputs().get(0).bound().orElseThrow() >= 0.988);
+    assertTrue(pair(STANDARD).bound(BRIGHT, Norm.LINF, 1, OPTIONS).bound().orElseThrow() < 0.1);
+  }
+
+  @Test
+  void oneFileIsComparedOnTwoRuntimes() {
+    Property same = Property.epsilon(0);
+    NetworkPair twice = NetworkPair.prepare(load("second", null), load("second", null));
+    assertEquals(Verdict.EQUIVALENT, twice.verify(BRIGHT, same, OPTIONS).verdict());
+    NetworkPair apart = NetworkPair.prepare(load("second", STANDARD), load("second", ONNXRUNTIME));
+    assertEquals(Verdict.DIFFERENT, apart.verify(BRIGHT, same, OPTIONS).verdict());
+  }
+
+  @Test
+  void partsCoverEveryRuntime() {
+    NetworkPair pair = pair(null);
+    Region box = Region.box(new double[] {0.9, 0.9, 0.9, 0.9}, new double[] {1, 1, 1, 1});
+    Options blind = OPTIONS.withAttack(false);
+    Division division = Division.of(pair, new Question.Holds(Property.top1()), box, 2, blind);
+    assertFalse(division.parts().isEmpty());
+    assertTrue(Part.whole(1).isCoveredBy(division.parts()));
+    for (Part part : division.parts()) {
+      assertEquals(
+          Verdict.DIFFERENT, pair.verify(box, Property.top1(), OPTIONS.withPart(part)).verdict());
+    }
+  }
+
+  @Test
+  void noTimeLeavesNoBound() {
+    Result result = pair(null).verify(BRIGHT, Property.top1(), OPTIONS.withTimeout(Duration.ZERO));
+    assertEquals(Optional.of(Reason.TIMEOUT), result.reason());
+    assertTrue(result.bound().isEmpty());
+  }
+
+  @Test
+  void onlyQuantisedModelsDependOnTheRuntime() {
+    assertFalse(load("first", null).dependsOnRuntime());
+    assertTrue(load("second", null).dependsOnRuntime());
+    assertEquals(List.of(STANDARD, ONNXRUNTIME), load("second", null).runtimes());
+    assertThrows(InvalidInputException.class, () -> load("second", LITERT));
+  }
+}
