@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks a question on each reading of a pair whose runtimes disagree, under one deadline. */
 final class EveryRuntime {
+  private static final int LEAST_SUBPROBLEMS = 100;
+
   private final Deployment first;
   private final Deployment second;
   private final BiFunction<Model, Model, NetworkPair> pairing;
@@ -108,6 +110,13 @@ final class EveryRuntime {
         options.timeout == null
             ? options
             : options.withTimeout(Duration.ofNanos((long) (1e9 * clock.remaining() / parts)));
+    for (Result result : earlier) {
+      if (options.timeout == null && result.verdict() == Verdict.UNKNOWN) {
+        // No proof can follow, and nothing else would end this search.
+        long effort = Math.max(LEAST_SUBPROBLEMS, result.subproblems());
+        own = own.withMaxSubproblems(Math.min(own.maxSubproblems, effort));
+      }
+    }
     Consumer<Progress> listener = options.listener;
     if (listener == null) {
       return own;

@@ -49,7 +49,8 @@ class OnnxRuntimeTest {
         }
         count++;
         try {
-          Graph graph = OnnxReader.read(bytes(archive, entry.getName()), Choices.NONE).on(backend).graph();
+          Graph graph =
+              OnnxReader.read(bytes(archive, entry.getName()), Choices.NONE).on(backend).graph();
           double[] inputs = floats(archive, name + ".inputs");
           double[] outputs = floats(archive, name + cpu);
           int misses = misses(graph, inputs, outputs, name.startsWith("float"));

@@ -34,7 +34,8 @@ class RuntimesTest {
 
   @Test
   void theAnswerNamesTheRuntimeThatBreaksIt() {
-    assertEquals(Verdict.EQUIVALENT, pair(STANDARD).verify(BRIGHT, Property.top1(), OPTIONS).verdict());
+    assertEquals(
+        Verdict.EQUIVALENT, pair(STANDARD).verify(BRIGHT, Property.top1(), OPTIONS).verdict());
     Result result = pair(null).verify(BRIGHT, Property.top1(), OPTIONS);
     assertEquals(Verdict.DIFFERENT, result.verdict());
     RuntimeFinding finding = result.runtime().orElseThrow();

@@ -128,9 +128,7 @@ class OperatorsTest {
     }
   }
 
-  /**
-   * The two departures that change whole codes. If onnxruntime mends one, the manual should say so.
-   */
+  /** If onnxruntime mends this, its reading should follow. */
   @Test
   void theStandardWinsWhereOnnxruntimeDeparts() {
     Object zero = Sketch.ints(Sketch.INT8, 0);

@@ -1,10 +1,10 @@
 package org.hexagondiff.app.report;
 
-import org.hexagondiff.Remedy;
 import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.Estimate;
 import org.hexagondiff.Outlook;
+import org.hexagondiff.Remedy;
 
 /**
  * What can be done about an open question.

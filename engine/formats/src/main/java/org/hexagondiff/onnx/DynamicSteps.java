@@ -1,10 +1,10 @@
 package org.hexagondiff.onnx;
 
-import java.util.Objects;
-import java.util.Collections;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.integer.DynamicQuantiser;
 import org.hexagondiff.onnx.operator.integer.IntegerProduct;

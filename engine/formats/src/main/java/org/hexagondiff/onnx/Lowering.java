@@ -1,7 +1,5 @@
 package org.hexagondiff.onnx;
 
-import org.hexagondiff.graph.HalfRounding;
-import org.hexagondiff.graph.Backend;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -11,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.HalfRounding;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.InputPorts;
 import org.hexagondiff.lowering.NodeBuilder;
@@ -185,19 +185,23 @@ final class Lowering {
   /** What onnxruntime does with a step's result, if that may be float16. */
   private HalfRounding halves(Step step) {
     boolean half = step.kind().equals("CastLike");
-    half |= step.kind().equals("Cast") && NodeGraph.integer(step, "to", 0) == ElementType.FLOAT16.code();
+    half |=
+        step.kind().equals("Cast")
+            && NodeGraph.integer(step, "to", 0) == ElementType.FLOAT16.code();
     boolean computed = false;
     for (String input : step.inputs()) {
       computed |= varies(input);
       half |= has(input) && type(input) == ElementType.FLOAT16;
     }
-    if (!half || !computed || step.outputs().isEmpty() || NodeGraph.is(step, NodeGraph.DEQUANTISE) || NodeGraph.is(step, NodeGraph.QUANTISE)) {
+    if (!half
+        || !computed
+        || step.outputs().isEmpty()
+        || NodeGraph.is(step, NodeGraph.DEQUANTISE)
+        || NodeGraph.is(step, NodeGraph.QUANTISE)) {
       return HalfRounding.ALWAYS;
     }
     if (halves == null) {
-      halves =
-          new SessionHalves(
-              new NodeGraph(producers, declaredOutputs, this), order);
+      halves = new SessionHalves(new NodeGraph(producers, declaredOutputs, this), order);
     }
     return halves.of(step);
   }

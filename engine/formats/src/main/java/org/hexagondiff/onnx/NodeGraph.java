@@ -113,7 +113,9 @@ final class NodeGraph {
   /** The tensor that a name stands for, once the nodes that change nothing are gone. */
   String source(String name) {
     String at = name;
-    for (Step step = producers.get(at); step != null && passes(step) >= 0; step = producers.get(at)) {
+    for (Step step = producers.get(at);
+        step != null && passes(step) >= 0;
+        step = producers.get(at)) {
       at = step.inputs().get(passes(step));
     }
     return at;
@@ -247,7 +249,11 @@ final class NodeGraph {
   }
 
   static Wire.Attribute attribute(String name, long value) {
-    return Wire.Attribute.newBuilder().setName(name).setType(TensorReader.INT).setInteger(value).build();
+    return Wire.Attribute.newBuilder()
+        .setName(name)
+        .setType(TensorReader.INT)
+        .setInteger(value)
+        .build();
   }
 
   static Step withInput(Step step, int index, String name) {

@@ -22,7 +22,10 @@ import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Value;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes that a default session of onnxruntime fuses with their quantisers, and so runs on codes. */
+/**
+ * The nodes that a default session of onnxruntime fuses with their quantisers, and so runs on
+ * codes.
+ */
 final class SessionFusions {
   /** Those that have a QLinear form of their name in onnxruntime's domain, and one type. */
   private static final Set<String> PLAIN =
@@ -128,7 +131,8 @@ final class SessionFusions {
         wraps ? "wraps a probability near 1 around to 0" : ON_CODES,
         softmax ? "leave the Softmax out of the quantised nodes" : null);
     String kind = "com.microsoft.QLinear" + step.kind();
-    return new Step(step.name(), kind, OnnxOperators.find(kind), inputs, last.outputs(), attributes);
+    return new Step(
+        step.name(), kind, OnnxOperators.find(kind), inputs, last.outputs(), attributes);
   }
 
   private @Nullable Step product(Step step, Step first, Step last) {
@@ -162,9 +166,11 @@ final class SessionFusions {
     List<Wire.Attribute> attributes = new ArrayList<>(step.attributes());
     attributes.removeIf(attribute -> attribute.getName().equals("beta"));
     String kind = gemm ? "com.microsoft.QGemm" : "QLinear" + step.kind();
-    OnnxOperator operator = ends || gemm ? OnnxOperators.find(kind) : QLinearProduct.MAT_MUL_TO_FLOAT;
+    OnnxOperator operator =
+        ends || gemm ? OnnxOperators.find(kind) : QLinearProduct.MAT_MUL_TO_FLOAT;
     session.note(step, ON_CODES, null);
-    return new Step(step.name(), kind, operator, inputs, (ends ? last : step).outputs(), attributes);
+    return new Step(
+        step.name(), kind, operator, inputs, (ends ? last : step).outputs(), attributes);
   }
 
   /** Floats times stored codes become MatMulNBits, at the level that rounds the floats too. */
@@ -193,7 +199,8 @@ final class SessionFusions {
               if (doubtful && x.rank() != 2) {
                 throw new Refusal("whether a default session fuses it depends on declared shapes");
               }
-              Value read = gemmFails && x.rank() == 2 ? x : DynamicQuantiser.inBlocks(call, x, block);
+              Value read =
+                  gemmFails && x.rank() == 2 ? x : DynamicQuantiser.inBlocks(call, x, block);
               return call.apply(operator, read, call.value(1), call.optional(2));
             }));
   }
@@ -207,7 +214,8 @@ final class SessionFusions {
         && integer(gemm, "transB", 0) == 0
         && Math.abs(NodeGraph.real(gemm, "alpha", 1) - 1) <= 1e-6f
         && (input(gemm, 2).isEmpty()
-            || (Math.abs(NodeGraph.real(gemm, "beta", 1) - 1) <= 1e-6f && isRow(gemm, input(gemm, 2))));
+            || (Math.abs(NodeGraph.real(gemm, "beta", 1) - 1) <= 1e-6f
+                && isRow(gemm, input(gemm, 2))));
   }
 
   /** Whether a bias is a constant list with a number for each column of a product. */

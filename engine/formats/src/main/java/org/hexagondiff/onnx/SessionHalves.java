@@ -41,7 +41,8 @@ final class SessionHalves {
       boolean back =
           reader.kind().equals("Cast")
               && NodeGraph.integer(reader, "to", 0) == ElementType.FLOAT32.code();
-      kept &= reader == NodeGraph.OUTPUT || NodeGraph.is(reader, NodeGraph.QUANTISE) || (cast && back);
+      kept &=
+          reader == NodeGraph.OUTPUT || NodeGraph.is(reader, NodeGraph.QUANTISE) || (cast && back);
       dropped &= WIDENED.contains(reader.kind()) || (widened && back);
     }
     return kept ? HalfRounding.ALWAYS : dropped ? HalfRounding.NEVER : doubtful;

@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx;
 
-import java.util.HashSet;
 import static org.hexagondiff.onnx.NodeGraph.DEQUANTISE;
 import static org.hexagondiff.onnx.NodeGraph.QUANTISE;
 import static org.hexagondiff.onnx.NodeGraph.input;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -73,7 +73,8 @@ final class SessionRewrites {
 
   private List<Step> steps() {
     List<Step> steps = new ArrayList<>(Schedule.of(nodes.producers, wanted));
-    steps.removeIf(step -> step.outputs().isEmpty() || nodes.constant(step.outputs().get(0)) != null);
+    steps.removeIf(
+        step -> step.outputs().isEmpty() || nodes.constant(step.outputs().get(0)) != null);
     return steps;
   }
 
@@ -169,7 +170,8 @@ final class SessionRewrites {
   /** Adds a quantiser and its inverse, with the numbers of another. Returns the quantiser. */
   private Step addPair(Step like, String from, String to) {
     String zero = nodes.zero(like);
-    String codes = nodes.add(like.name(), QUANTISE, List.of(from, input(like, 1), zero), nodes.fresh());
+    String codes =
+        nodes.add(like.name(), QUANTISE, List.of(from, input(like, 1), zero), nodes.fresh());
     nodes.add(like.name(), DEQUANTISE, List.of(codes, input(like, 1), zero), to);
     return Objects.requireNonNull(nodes.producers.get(codes));
   }
@@ -243,7 +245,8 @@ final class SessionRewrites {
     Wire.Attribute order = NodeGraph.attribute(moved, "perm");
     int first = order == null || order.getIntegers(0) != 0 ? 1 : 0;
     Indexing flipped = new Indexing(graph.budget(), codes.shape(), new int[] {first, 1 - first});
-    String stored = nodes.define(codes.selected(graph.budget(), flipped.shape(), flipped.sources()));
+    String stored =
+        nodes.define(codes.selected(graph.budget(), flipped.shape(), flipped.sources()));
     List<String> inputs = List.of(stored, input(source, 1), nodes.zero(source));
     nodes.put(withInput(step, 1, nodes.add(source.name(), DEQUANTISE, inputs, nodes.fresh())));
   }
@@ -263,7 +266,9 @@ final class SessionRewrites {
     }
     String other = input(sum, nodes.source(input(sum, 0)).equals(output(step)) ? 1 : 0);
     Constant constant = nodes.constant(other);
-    return constant != null && constant.size() == 1 && (constant.rank() == 0 || weights.shape()[1] > 1)
+    return constant != null
+            && constant.size() == 1
+            && (constant.rank() == 0 || weights.shape()[1] > 1)
         ? ""
         : other;
   }
@@ -345,7 +350,8 @@ final class SessionRewrites {
         refuse(given, "overflows int32 when it quantises the bias");
         return;
       }
-      List<String> inputs = List.of(nodes.define(codes.typed(ElementType.INT32)), nodes.define(steps));
+      List<String> inputs =
+          List.of(nodes.define(codes.typed(ElementType.INT32)), nodes.define(steps));
       String back = nodes.fresh();
       nodes.put(
           new Step(
@@ -390,7 +396,8 @@ final class SessionRewrites {
             weights,
             ElementType.INT8,
             (j, w) -> Math.max(-128, Math.min(127, Math.rint((float) w / scale) + zero)));
-    return nodes.add(step.name(), DEQUANTISE, List.of(nodes.define(codes), steps, zeros), nodes.fresh());
+    return nodes.add(
+        step.name(), DEQUANTISE, List.of(nodes.define(codes), steps, zeros), nodes.fresh());
   }
 
   /** A Relu or Clip goes where the quantiser after it saturates no later. */

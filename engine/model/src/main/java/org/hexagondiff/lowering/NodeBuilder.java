@@ -1,6 +1,5 @@
 package org.hexagondiff.lowering;
 
-import org.hexagondiff.graph.HalfRounding;
 import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.activation.Activations;
@@ -8,6 +7,7 @@ import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.FoldedConstant;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Groups;
+import org.hexagondiff.graph.HalfRounding;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Rectifier;

@@ -1,13 +1,13 @@
 package org.hexagondiff.onnx.call;
 
-import org.hexagondiff.graph.Departure;
-import org.hexagondiff.graph.Backend;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.hexagondiff.graph.Backend;
+import org.hexagondiff.graph.Departure;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.NodeBuilder;

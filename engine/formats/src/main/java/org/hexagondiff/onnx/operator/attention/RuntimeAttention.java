@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator.attention;
 
-import org.hexagondiff.graph.GraphBuilder;
 import java.util.Arrays;
+import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.Attributes;

@@ -39,7 +39,9 @@ public final class BlockMatMul implements OnnxOperator {
     int inner = weights.shape()[0];
     int block = call.attributes.integer("block_size");
     boolean packs = !call.has(4) && !(call.has(3) && call.value(3).type().isFloating());
-    if (level == INT8_LEVEL && packs && roundsActivations(call.attributes.integer("bits", 4), block)) {
+    if (level == INT8_LEVEL
+        && packs
+        && roundsActivations(call.attributes.integer("bits", 4), block)) {
       x = DynamicQuantiser.inBlocks(call, x, block);
     }
     Constant bias = call.has(5) ? call.constant(5) : Constant.scalar(0);

@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator.integer;
 
-import org.hexagondiff.graph.Activation;
 import org.hexagondiff.activation.Activations;
+import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Factors;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
@@ -46,7 +46,8 @@ public enum DynamicQuantiser implements OnnxOperator {
     int axis = x.rank() - 1;
     int length = x.shape()[axis];
     int block = Math.min(size, length);
-    int[] visited = call.budget.ints((length + block - 1) / block * block, i -> i < length ? i : -1);
+    int[] visited =
+        call.budget.ints((length + block - 1) / block * block, i -> i < length ? i : -1);
     Computed padded = (Computed) call.along(x, axis, visited);
     int[] starts = call.budget.ints(padded.size() / block + 1, b -> b * block);
     int sizes = call.activated(padded, Rectifier.ABS).tensor();

@@ -23,8 +23,8 @@ public enum IntegerProduct implements OnnxOperator {
 
   /**
    * MatMulIntegerToFloat: two factors, their scales, their zero points and a bias. A factor may be
-   * the floats that its codes stand for, with neither scale nor zero point. If the first
-   * is, one more input may give the floats that were quantised.
+   * the floats that its codes stand for, with neither scale nor zero point. If the first is, one
+   * more input may give the floats that were quantised.
    */
   SCALED_MAT_MUL,
 
@@ -102,7 +102,8 @@ public enum IntegerProduct implements OnnxOperator {
     Computed bytes = call.computed(own == null ? x : own.codes());
     Value change = saturation.change(bytes, 1, 0, Constant.scalar(1), sums);
     change = scale < 0 ? change : with(call, Folding.MULTIPLY, change, scale);
-    return call.plus(sums, own == null ? change : call.times(change, own.step().typed(sums.type())));
+    return call.plus(
+        sums, own == null ? change : call.times(change, own.step().typed(sums.type())));
   }
 
   /** The scale goes into the weights where it can, so that they pair with the float network's. */

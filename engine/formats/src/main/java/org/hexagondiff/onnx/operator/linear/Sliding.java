@@ -1,9 +1,9 @@
 package org.hexagondiff.onnx.operator.linear;
 
-import org.hexagondiff.graph.Window;
 import java.util.Arrays;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.graph.Window;
 import org.hexagondiff.lowering.Aggregate;
 import org.hexagondiff.lowering.Convolutions;
 import org.hexagondiff.lowering.Kernel;

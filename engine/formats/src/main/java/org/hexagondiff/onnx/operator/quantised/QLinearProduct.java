@@ -1,7 +1,7 @@
 package org.hexagondiff.onnx.operator.quantised;
 
-import org.hexagondiff.graph.Backend;
 import java.util.Arrays;
+import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.RoundingRule;
 import org.hexagondiff.graph.Window;
@@ -103,7 +103,8 @@ public enum QLinearProduct implements OnnxOperator {
     // Saturation moves a sum by no more than the products of the raw codes come to.
     double slack = call.backend() == Backend.ONNXRUNTIME_AVX2 && x.zero() != 0 ? 2 : 1;
     for (int k = 0; k < Math.max(channels, bias.size()); k++) {
-      if (slack * 255 * gains[k % channels] + Math.abs(bias.at(k % bias.size())) > Integer.MAX_VALUE) {
+      if (slack * 255 * gains[k % channels] + Math.abs(bias.at(k % bias.size()))
+          > Integer.MAX_VALUE) {
         return true;
       }
     }

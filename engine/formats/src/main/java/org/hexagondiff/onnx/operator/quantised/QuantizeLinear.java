@@ -1,14 +1,14 @@
 package org.hexagondiff.onnx.operator.quantised;
 
-import org.hexagondiff.tensor.Computed;
-import org.hexagondiff.graph.RoundingRule;
-import org.hexagondiff.graph.Backend;
 import java.util.Set;
+import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.graph.RoundingRule;
 import org.hexagondiff.lowering.Quantization;
 import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
+import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Grid;
@@ -53,7 +53,8 @@ enum QuantizeLinear implements OnnxOperator {
   private static @Nullable RoundingRule rule(NodeCall call, Computed x, Grid grid, int block) {
     precision(call);
     if (x.type() == ElementType.FLOAT16) {
-      if (!call.departs(Backend.ONNXRUNTIME, "truncates a float16 quotient", "quantise in float32")) {
+      if (!call.departs(
+          Backend.ONNXRUNTIME, "truncates a float16 quotient", "quantise in float32")) {
         return null;
       }
       if (block > 0 || grid.codes().bits() != Byte.SIZE || call.value(1).type() != x.type()) {

@@ -1,10 +1,9 @@
 package org.hexagondiff.onnx.operator.quantised;
 
-import org.jspecify.annotations.Nullable;
-import org.hexagondiff.graph.Activation;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.RoundingRule;
@@ -18,6 +17,7 @@ import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Grid;
 import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How onnxruntime's kernels for x86 reach the codes of one node's output, rounding by rounding.
@@ -73,7 +73,8 @@ final class Requantisation {
    * @param run how many neighbours share a channel, and so one of the weights' scales
    * @param wraps whether a sum may overflow
    */
-  RoundingRule ofSums(Computed sums, float alpha, float input, Constant scales, int run, boolean wraps) {
+  RoundingRule ofSums(
+      Computed sums, float alpha, float input, Constant scales, int run, boolean wraps) {
     int channels = scales.size();
     float[] factors = new float[channels];
     for (int c = 0; c < channels; c++) {
@@ -93,7 +94,8 @@ final class Requantisation {
             }
           }
         };
-    return rule(wraps ? CODES : CODES * ROUNDINGS, kernel, List.of(new Operand(sums.tensor(), units)));
+    return rule(
+        wraps ? CODES : CODES * ROUNDINGS, kernel, List.of(new Operand(sums.tensor(), units)));
   }
 
   /** A function of two levels, one from each input. */
@@ -156,7 +158,8 @@ final class Requantisation {
     return paired(a, b, shape, 2 * CODES * ROUNDINGS, product);
   }
 
-  private RoundingRule paired(Bytes a, Bytes b, int[] shape, double excess, @Nullable Pairing pairing) {
+  private RoundingRule paired(
+      Bytes a, Bytes b, int[] shape, double excess, @Nullable Pairing pairing) {
     List<Operand> operands = new ArrayList<>();
     long[] first = stored(a, operands);
     long[] second = stored(b, operands);
@@ -208,7 +211,8 @@ final class Requantisation {
   RoundingRule ofPool(Bytes x, Window window, boolean countsPadding) {
     int positions = window.outputPositions();
     int taps = window.taps();
-    int[] sources = call.budget.ints(positions * (long) taps, k -> window.source(k / taps, k % taps));
+    int[] sources =
+        call.budget.ints(positions * (long) taps, k -> window.source(k / taps, k % taps));
     identity.with(sources).with(taps, countsPadding ? 1 : 0);
     float step = x.scale();
     Kernel kernel =
@@ -263,12 +267,15 @@ final class Requantisation {
     float x = Math.max(-18, Math.min(18, input));
     float square = x * x;
     float above = Math.fma(square, 4.37031012579801e-11f, 1.15627324459942e-07f);
-    for (float next : new float[] {6.08574864600143e-05f, 8.51377133304701e-03f, 2.48287947061529e-01f}) {
+    for (float next :
+        new float[] {6.08574864600143e-05f, 8.51377133304701e-03f, 2.48287947061529e-01f}) {
       above = Math.fma(above, square, next);
     }
     float below = Math.fma(square, 6.10247389755681e-13f, 5.76102136993427e-09f);
     for (float next :
-        new float[] {6.29106785017040e-06f, 1.70198817374094e-03f, 1.16817656904453e-01f, 9.93151921023180e-01f}) {
+        new float[] {
+          6.29106785017040e-06f, 1.70198817374094e-03f, 1.16817656904453e-01f, 9.93151921023180e-01f
+        }) {
       below = Math.fma(below, square, next);
     }
     return Math.max(0, above * x / below + 0.5f);

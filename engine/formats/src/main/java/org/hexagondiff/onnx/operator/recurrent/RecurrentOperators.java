@@ -1,6 +1,5 @@
 package org.hexagondiff.onnx.operator.recurrent;
 
-import org.hexagondiff.onnx.operator.integer.Saturation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +9,7 @@ import org.hexagondiff.onnx.call.Attributes;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.call.OperatorTable;
+import org.hexagondiff.onnx.operator.integer.Saturation;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
