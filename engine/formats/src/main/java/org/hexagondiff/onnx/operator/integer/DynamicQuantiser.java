@@ -47,7 +47,7 @@ public enum DynamicQuantiser implements OnnxOperator {
     int length = x.shape()[axis];
     int block = Math.min(size, length);
     int[] visited =
-        call.budget.ints((length + block - 1) / block * block, i -> i < length ? i : -1);
+        call.budget.ints((length + block - 1L) / block * block, i -> i < length ? i : -1);
     Computed padded = (Computed) call.along(x, axis, visited);
     int[] starts = call.budget.ints(padded.size() / block + 1, b -> b * block);
     int sizes = call.activated(padded, Rectifier.ABS).tensor();

@@ -103,30 +103,29 @@ final class Requantisation {
     long level(int a, int b);
   }
 
-  /** QLinearAdd, whose order of operations depends on which input is constant along a run. */
+  /** QLinearAdd, which exchanges its inputs where the first is constant along a run. */
   RoundingRule ofAdd(Bytes a, Bytes b, int[] shape) {
     int axis = shape.length - 1;
     while (axis > 0 && shape[axis] == 1) {
       axis--;
     }
     boolean firstStays = axis < 0 || Shapes.raised(a.codes().shape(), shape.length)[axis] == 1;
-    boolean secondStays = !firstStays && Shapes.raised(b.codes().shape(), shape.length)[axis] == 1;
-    Pairing general = adding(a, b, false);
-    Pairing byFirst = adding(b, a, true);
+    Pairing general = adding(a, b);
+    Pairing byFirst = adding(b, a);
     Pairing swapped = (x, y) -> byFirst.level(y, x);
-    Pairing used = firstStays ? swapped : secondStays ? adding(a, b, true) : general;
+    Pairing used = firstStays ? swapped : general;
     // A session may put an image's channels last, and then runs along another axis.
     int smaller = Math.min(a.codes().size(), b.codes().size());
     boolean known =
         shape.length != 4
             || smaller == 1
             || smaller == Shapes.size(shape)
-            || (agree(a, b, general, swapped) && agree(a, b, general, adding(a, b, true)));
+            || agree(a, b, general, swapped);
     double largest = CODES * (1 + 2.0 * (Math.abs(a.scale()) + Math.abs(b.scale())) / scale);
     return paired(a, b, shape, 2 * largest * ROUNDINGS, known ? used : null);
   }
 
-  private Pairing adding(Bytes a, Bytes b, boolean secondStays) {
+  private Pairing adding(Bytes a, Bytes b) {
     float first = a.scale() / scale;
     float second = b.scale() / scale;
     int firstZero = a.zero();
