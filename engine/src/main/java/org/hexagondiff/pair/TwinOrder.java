@@ -61,7 +61,7 @@ final class TwinOrder {
 
   /** The tensors that a layer and its mate read. */
   private int[] prerequisites(int tensor) {
-    int[] inputs = union.layer(tensor).inputs();
+    int[] inputs = union.layer(tensor).reads();
     if (isFree(tensor)) {
       return inputs;
     }
