@@ -42,9 +42,7 @@ def blocks() -> Any:
     x = layers.LeakyReLU(0.2)(layers.BatchNormalization()(x))
     x = x + layers.DepthwiseConv2D(3, padding="same", activation="hard_silu")(x)
     x = layers.MaxPooling2D()(x)
-    x = x * layers.Dense(4, activation="sigmoid")(
-        layers.GlobalAveragePooling2D(keepdims=True)(x)
-    )
+    x = x * layers.Dense(4, activation="sigmoid")(layers.GlobalAveragePooling2D(keepdims=True)(x))
     wider = [
         layers.UpSampling2D()(x),
         layers.Conv2DTranspose(2, 2, 2, activation="relu")(x),
@@ -61,9 +59,7 @@ def recurrent(layer: Any) -> Any:
 def two_ports() -> Any:
     inputs = [keras.Input((2,), batch_size=1, name=name) for name in ("speed", "angle")]
     x = layers.LayerNormalization()(layers.Concatenate()(inputs))
-    return keras.Model(
-        inputs, {name: layers.Dense(2)(x) for name in ("steer", "brake")}
-    )
+    return keras.Model(inputs, {name: layers.Dense(2)(x) for name in ("steer", "brake")})
 
 
 def converted(model: Any, way: str) -> bytes:
@@ -77,9 +73,7 @@ def converted(model: Any, way: str) -> bytes:
         samples = np.random.default_rng(1).normal(size=size).astype(np.float32)
         converter.representative_dataset = lambda: ([sample] for sample in samples)
     if way == "int16":
-        wide = (
-            tf.lite.OpsSet.EXPERIMENTAL_TFLITE_BUILTINS_ACTIVATIONS_INT16_WEIGHTS_INT8
-        )
+        wide = tf.lite.OpsSet.EXPERIMENTAL_TFLITE_BUILTINS_ACTIVATIONS_INT16_WEIGHTS_INT8
         converter.target_spec.supported_ops = [wide]
     if way.endswith("-ports"):
         port = tf.as_dtype(way.removesuffix("-ports"))
@@ -106,6 +100,6 @@ if __name__ == "__main__":
                 flat = converted(network, way)
                 record(archive, f"{name}-{way}", flat, sys.argv[2:])
                 if name == "dense":
-                    Path(
-                        sys.argv[1], f"{name}_{way.removesuffix('-ports')}.tflite"
-                    ).write_bytes(flat)
+                    Path(sys.argv[1], f"{name}_{way.removesuffix('-ports')}.tflite").write_bytes(
+                        flat
+                    )

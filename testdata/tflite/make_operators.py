@@ -42,9 +42,7 @@ class Builder:
 
     def scale(self, near: float) -> float:
         if self.ties:
-            return float(
-                2.0 ** round(np.log2(near)) * self.random.choice([0.5, 1, 1, 3])
-            )
+            return float(2.0 ** round(np.log2(near)) * self.random.choice([0.5, 1, 1, 3]))
         return float(np.float32(near * self.random.uniform(0.5, 2)))
 
     def tensor(
@@ -117,13 +115,9 @@ class Builder:
         most = 4 if self.ties else 127
         codes = self.random.integers(-most, most + 1, shape)
         several = channels and self.kind != UINT8
-        scales = [
-            self.scale(1 / most / terms**0.5) for _ in range(count if several else 1)
-        ]
+        scales = [self.scale(1 / most / terms**0.5) for _ in range(count if several else 1)]
         if self.kind == UINT8:
-            weights = self.stored(
-                np.clip(codes + 120, 0, 255), UINT8, scales=scales, zero=120
-            )
+            weights = self.stored(np.clip(codes + 120, 0, 255), UINT8, scales=scales, zero=120)
         else:
             weights = self.stored(codes, INT8, scales=scales, axis=axis)
         if dynamic:
@@ -132,9 +126,7 @@ class Builder:
         kind = "int64" if self.kind == INT16 and not self.narrow else "int32"
         return [weights, self.stored(shifts / units, kind, scales=units)]
 
-    def node(
-        self, name: str, inputs: list[int], output: Any, table: str = "", **set_: Any
-    ) -> Any:
+    def node(self, name: str, inputs: list[int], output: Any, table: str = "", **set_: Any) -> Any:
         code, node = schema.OperatorCodeT(), schema.OperatorT()
         code.builtinCode = getattr(schema.BuiltinOperator, name)
         code.deprecatedBuiltinCode = min(127, code.builtinCode)
@@ -144,16 +136,12 @@ class Builder:
         if table:
             node.builtinOptionsType = getattr(schema.BuiltinOptions, table + "Options")
             node.builtinOptions = getattr(schema, table + "OptionsT")()
-            vars(node.builtinOptions).update(
-                set_, quantizedBiasType=2 if self.narrow else 0
-            )
+            vars(node.builtinOptions).update(set_, quantizedBiasType=2 if self.narrow else 0)
         self.model.operatorCodes.append(code)
         self.graph.operators.append(node)
         return node
 
-    def window(
-        self, taps: Sequence[int], dilations: Sequence[int] = (1, 1)
-    ) -> tuple[Any, Any]:
+    def window(self, taps: Sequence[int], dilations: Sequence[int] = (1, 1)) -> tuple[Any, Any]:
         """Options for an image of 7 by 6, and the size of the result."""
         same, strides = self.pick(0, 1), [self.pick(1, 3), self.pick(1, 2)]
         spans = np.ones(2, int) if same else (np.array(taps) - 1) * dilations + 1
@@ -203,9 +191,7 @@ def transposed(b: Builder, name: str, variant: str) -> None:
 def dense(b: Builder, name: str, variant: str) -> None:
     rows, width, keep = b.pick(1, 3), b.pick(3, 20), b.pick(0, 1)
     x = b.input(1, rows, width)
-    weights, bias = b.weights(
-        x, [9, width], 0, "tensor" not in variant, "dynamic" in variant
-    )
+    weights, bias = b.weights(x, [9, width], 0, "tensor" not in variant, "dynamic" in variant)
     inputs = [x, weights, -1 if "unbiased" in variant else bias]
     options = {
         "keepNumDims": keep,
@@ -243,9 +229,7 @@ def reduction(b: Builder, name: str, _: str) -> None:
     x = b.input(1, b.pick(2, 5), 4, 6)
     shape = np.zeros(b.graph.tensors[x].shape).sum(axes, keepdims=bool(keep)).shape
     picks = name in ("REDUCE_MAX", "REDUCE_MIN")
-    output = (
-        b.like(x, shape) if picks else b.computed(shape, 20 if name == "SUM" else 2)
-    )
+    output = b.like(x, shape) if picks else b.computed(shape, 20 if name == "SUM" else 2)
     b.node(name, [x, b.stored(axes)], output, "Reducer", keepDims=keep)
 
 
@@ -287,13 +271,9 @@ def unary(b: Builder, name: str, variant: str) -> None:
     elif name in ("LOGISTIC", "TANH"):
         b.node(name, [x], b.fraction(shape, name == "TANH"))
     elif name == "LEAKY_RELU":
-        b.node(
-            name, [x], b.computed(shape, reach), "LeakyRelu", alpha=b.pick(1, 5) / 10
-        )
+        b.node(name, [x], b.computed(shape, reach), "LeakyRelu", alpha=b.pick(1, 5) / 10)
     else:
-        b.node(
-            name, [x], b.computed(shape, reach, FLOAT if name == "DEQUANTIZE" else "")
-        )
+        b.node(name, [x], b.computed(shape, reach, FLOAT if name == "DEQUANTIZE" else ""))
 
 
 def lstm(b: Builder, name: str, variant: str) -> None:
@@ -301,14 +281,10 @@ def lstm(b: Builder, name: str, variant: str) -> None:
     shape = [6, 2] if time_first else [2, 6]
     x, output = b.input(*shape, 3), b.computed([*shape, size], 1)
     hidden = b.like(output, [2, size])
-    memory = b.tensor(
-        [2, size], FLOAT if b.kind == FLOAT else INT16, 2.0 ** -b.pick(10, 14)
-    )
+    memory = b.tensor([2, size], FLOAT if b.kind == FLOAT else INT16, 2.0 ** -b.pick(10, 14))
     b.graph.tensors[hidden].isVariable = b.graph.tensors[memory].isVariable = True
     gates = [b.weights(x, [size, 3], 0, False, bool(variant)) for _ in range(4)]
-    again = [
-        b.weights(hidden, [size, size], 0, False, bool(variant))[0] for _ in range(4)
-    ]
+    again = [b.weights(hidden, [size, size], 0, False, bool(variant))[0] for _ in range(4)]
     inputs = [
         x,
         *(g[0] for g in gates),
@@ -331,9 +307,7 @@ def lstm(b: Builder, name: str, variant: str) -> None:
         asymmetricQuantizeInputs=variant == "dynamic",
     )
     if b.kind == INT8:
-        node.intermediates = [b.tensor([0], FLOAT) for _ in range(4)] + [
-            b.like(output, [0])
-        ]
+        node.intermediates = [b.tensor([0], FLOAT) for _ in range(4)] + [b.like(output, [0])]
 
 
 def layout(b: Builder, name: str, _: str) -> None:
@@ -382,9 +356,7 @@ def layout(b: Builder, name: str, _: str) -> None:
     if name in ("CONCATENATION", "PACK"):
         b.graph.inputs.append(b.like(x, [1, 4, 6, 4]))
         shape = [1, 4, 6, 2, 4] if name == "PACK" else [1, 4, 12, 4]
-        b.node(
-            name, b.graph.inputs, b.like(x, shape), name.title(), axis=-2, valuesCount=2
-        )
+        b.node(name, b.graph.inputs, b.like(x, shape), name.title(), axis=-2, valuesCount=2)
     elif name == "BATCH_TO_SPACE_ND":
         b.graph.tensors[x].shape = [6, 2, 3, 2]
         b.node(
@@ -394,9 +366,7 @@ def layout(b: Builder, name: str, _: str) -> None:
         )
     elif name == "BATCH_MATMUL":
         inputs = [x, b.input(4, 5, 6)]
-        b.node(
-            name, inputs, b.computed([1, 4, 4, 5]), "BatchMatMul", adjX=True, adjY=True
-        )
+        b.node(name, inputs, b.computed([1, 4, 4, 5]), "BatchMatMul", adjX=True, adjY=True)
     else:
         stored, shapes, table, options = rows[name]
         inputs = [x, *(b.stored(values) for values in stored)]
@@ -470,16 +440,24 @@ def models(seeds: int) -> Iterator[tuple[str, bytes]]:
             for kind in kinds.split():
                 for variant in variants:
                     for seed in range(seeds):
-                        builder = Builder(
-                            1000 * count + seed, kind, variant == "narrow"
-                        )
+                        builder = Builder(1000 * count + seed, kind, variant == "narrow")
                         make(builder, name, variant)
                         parts = filter(None, [name, kind, variant, str(seed)])
                         yield "-".join(parts), builder.finished()
                     count += 1
 
 
+def refused(name: str, table: str = "", **options: Any) -> bytes:
+    b = Builder(0, FLOAT, narrow=False)
+    x = b.input(1, 4)
+    b.node(name, [x, x], b.computed([1, 4]), table, **options)
+    return b.finished()
+
+
 if __name__ == "__main__":
+    Path(sys.argv[1], "unread_operator.tflite").write_bytes(refused("ATAN2"))
+    tanh = refused("ADD", "Add", fusedActivationFunction=4)
+    Path(sys.argv[1], "unread_option.tflite").write_bytes(tanh)
     with zipfile.ZipFile(Path(sys.argv[1], "operators.zip"), "w") as archive:
         for title, model in models(int(sys.argv[2])):
             record(archive, title, model, sys.argv[3:])

@@ -202,3 +202,11 @@ def test_a_list_of_named_rows_goes_by_their_names(checkout):
     assert found.inputs["b"].tolist() == [[1, 2]]
     with pytest.raises(ValueError, match="different labels"):
         pair.check(around=[*rows, Row(a_0=0, a_1=0, b_0=1, b_1=2)], radius=0, epsilon=0.5)
+
+
+def test_tflite_bytes_are_read_for_each_runtime(checkout):
+    model = (checkout / "testdata/tflite/dense_int8.tflite").read_bytes()
+    same = hd.Pair(model, model).check(around=[0.0], radius=4, epsilon=1e-6)
+    assert same.verdict == "equivalent"
+    apart = hd.Pair(model, model, runtime="litert", second_runtime="xnnpack")
+    assert apart.check(around=[0.0], radius=4, epsilon=1e-6).verdict == "different"

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 class Pair:
-    """Two ONNX models, loaded and matched once. Any thread may ask it any number of questions.
+    """Two ONNX or TFLite models, loaded and matched once. Any thread may ask it any questions.
 
     Samples size dynamic axes, so those of another length load the models again.
     The keywords are the command line's flags. Bad input raises ValueError.

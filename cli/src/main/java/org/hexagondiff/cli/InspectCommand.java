@@ -23,7 +23,7 @@ import picocli.CommandLine.Model.CommandSpec;
 final class InspectCommand implements Subcommand {
   @Override
   public void declare(CommandSpec spec) {
-    Arguments.addFile(spec, "MODEL", true, "An ONNX model.");
+    Arguments.addFile(spec, "MODEL", true, "An ONNX or TFLite model.");
     Arguments.addFile(spec, "SECOND", false, "A model to match it with.");
   }
 

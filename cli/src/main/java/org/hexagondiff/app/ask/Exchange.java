@@ -62,7 +62,7 @@ public final class Exchange implements RequestListener, Printer {
     flags.attach(specification);
   }
 
-  /** Lets {@code FIRST} or {@code SECOND} stand for an ONNX file's contents. */
+  /** Lets {@code FIRST} or {@code SECOND} stand for a model file's contents. */
   public void attachModel(String name, byte[] model) {
     flags.attach(name, model);
   }

@@ -13,8 +13,8 @@ import org.hexagondiff.app.report.Words;
  * <p>Stored fingerprints hash the files in this order, so rows that name files must keep theirs.
  */
 public enum Option {
-  FIRST(Scope.MODELS, Kind.MODEL, "", "The first ONNX model."),
-  SECOND(Scope.MODELS, Kind.MODEL, "", "The second ONNX model."),
+  FIRST(Scope.MODELS, Kind.MODEL, "", "The first model, ONNX or TFLite."),
+  SECOND(Scope.MODELS, Kind.MODEL, "", "The second model."),
   SPEC(Scope.SPEC, Kind.FILE, "", "The region as VNN-LIB, unless --ranges or --around."),
   EPSILON(Scope.EPSILON, Kind.NUMBER, "E", "Prove that the outputs are at most E apart."),
   RTOL(

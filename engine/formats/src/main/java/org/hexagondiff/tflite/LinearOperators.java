@@ -57,11 +57,15 @@ final class LinearOperators {
     layer.slide(groups, 3, call.options.choice(6), layer.dynamic(spanning));
   }
 
-  /** Runtimes take the depth_multiplier from the shapes, whatever that option says. */
+  /** Some runtimes read the depth_multiplier, and others take it from the shapes. */
   static void depthwise(OperatorCall call) {
     call.takeImages(0);
     LinearOperators layer = new LinearOperators(call, 0, 2, 3, 0, 1, 2);
-    layer.slide(call.value(0).shape()[1], 4, 0, DynamicRounding.SPANNING);
+    int channels = call.value(0).shape()[1];
+    if ((long) channels * call.options.integer(3) != layer.weights.shape()[0]) {
+      throw new Refusal("its depth_multiplier does not fit its weights");
+    }
+    layer.slide(channels, 4, 0, DynamicRounding.SPANNING);
   }
 
   /** The options from {@code fused} on are the activation and the dilations. */
@@ -230,8 +234,8 @@ final class LinearOperators {
     float[] scales =
         stored.weightScales(
             weights.shape()[0], type == ElementType.UINT8 ? type : ElementType.INT8);
-    if (call.has(bias) && call.input(bias).scaleCount() == 0) {
-      throw call.input(bias).refusal("is a bias without a scale");
+    if (call.has(bias) && !call.input(bias).isCentred()) {
+      throw call.input(bias).refusal("is a bias without a scale, or with a zero point");
     }
     return new Accumulation(
         call.integer(clamp),

@@ -95,6 +95,17 @@ record StoredTensor(Fields fields, String name, ByteBuffer data) {
     return List.of("int8", "uint8", "int16").contains(typeName()) && scaleCount() > 0;
   }
 
+  /** Whether it has scales, and no zero point but 0. */
+  boolean isCentred() {
+    ByteBuffer zeros = quantization().vector(3, Long.BYTES);
+    while (zeros.hasRemaining()) {
+      if (zeros.getLong() != 0) {
+        return false;
+      }
+    }
+    return scaleCount() > 0;
+  }
+
   /** The scale and zero point of one channel, or of all if they have the same. */
   Codes codes(int channel) {
     ByteBuffer zeros = quantization().vector(3, Long.BYTES);

@@ -105,10 +105,6 @@ public final class TfliteReader implements Function<Choices, Model>, Outline.Sou
     return (int) length;
   }
 
-  public static List<String> operators() {
-    return TfliteOperators.names();
-  }
-
   @Override
   public List<DeclaredInput> inputs() {
     return inputs;

@@ -31,10 +31,12 @@ record Table(IntegerNode at, Codes in, DoubleUnaryOperator real) {
       }
     }
     double excess = distance - 0.5 + 0x1p-39 * (out.reach() + 1 / (double) out.scale());
+    // The kernel outlives the reading, so it must not hold this record.
+    Codes read = in;
     Kernel kernel =
         (operands, levels) -> {
           for (int j = 0; j < levels.length; j++) {
-            levels[j] = table[(int) (in.saturated(operands[0][j]) - first)];
+            levels[j] = table[(int) (read.saturated(operands[0][j]) - first)];
           }
         };
     // Two kernels that are not known may differ, so the runtime is part of their identity.
