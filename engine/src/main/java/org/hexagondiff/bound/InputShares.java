@@ -1,18 +1,20 @@
 package org.hexagondiff.bound;
 
 import java.util.Arrays;
+import org.hexagondiff.bound.op.Rows;
 import org.hexagondiff.bound.rows.Range;
-import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.graph.Limits;
 
 /** For each input, the share of every unstable neuron's width that is due to it, summed. */
 public final class InputShares {
   final double[] shares;
+  private final double[] slopes;
   private final Range box;
 
   InputShares(Range box) {
     this.box = box;
     shares = new double[box.lower.length];
+    slopes = new double[shares.length];
   }
 
   /** Whether the box's widths are mostly those of a few inputs. */
@@ -40,15 +42,11 @@ public final class InputShares {
   }
 
   /** Counts the rows of a swept block, each with its weight. */
-  void add(Strips strips, double[] weights, int rows) {
-    for (int k = 0; k < strips.counts[0]; k++) {
-      int start = strips.starts[0][k];
-      double slope = 0;
-      for (int row = 0; row < rows; row++) {
-        slope += weights[row] * Math.abs(strips.data[start + row]);
-      }
-      int input = strips.neurons[0][k];
-      shares[input] += slope * (box.upper[input] - box.lower[input]);
+  void add(Rows rows, double[] weights) {
+    Arrays.fill(slopes, 0);
+    rows.addSlopes(weights, slopes);
+    for (int input = 0; input < shares.length; input++) {
+      shares[input] += slopes[input] * (box.upper[input] - box.lower[input]);
     }
   }
 

@@ -33,7 +33,7 @@ public final class Objectives {
         rows.add(row, objectives[row].hint(), objectives[row].sides().get(0));
       }
     }
-    rows.sweep();
+    rows.sweep(true);
     for (int row = 0; row < count; row++) {
       bounds[row] = Math.min(bounds[row], rows.bound(row));
     }

@@ -3,10 +3,15 @@ package org.hexagondiff.bound;
 import java.util.Arrays;
 import org.hexagondiff.bound.forward.ForwardPass;
 import org.hexagondiff.bound.op.Layout;
+import org.hexagondiff.bound.op.PassState;
+import org.hexagondiff.bound.packed.Link;
 import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Split.Axis;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.kernel.linearize.Gbounds;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a stage's gbounds, with as few rows as leave its relaxation as tight as all of them would.
@@ -24,6 +29,13 @@ final class Propagation {
   /** Whether the sizes of stable neurons matter, because some noise grows with them. */
   private final boolean needsMagnitudes;
 
+  private final PassState state;
+  private final Requests requests;
+
+  /** The slots that may need rows, in the stage's order. */
+  private final int[] open;
+
+  private int openCount;
   private final boolean[] asked;
   private final boolean[] looseX;
   private final boolean[] looseY;
@@ -34,8 +46,11 @@ final class Propagation {
   /** Whether the rows of x and y count towards the inputs' shares. */
   boolean scoring;
 
-  Propagation(Layout layout, RowQueue queue) {
-    this.layout = layout;
+  Propagation(PassState state, RowQueue queue) {
+    this.state = state;
+    layout = state.layout;
+    requests = queue.requests;
+    open = new int[layout.widest];
     needsMagnitudes = layout.spellsOutRounding() || !layout.runtime.isExact();
     this.queue = queue;
     asked = new boolean[layout.widest];
@@ -56,12 +71,17 @@ final class Propagation {
     if (!stage.kinked) {
       return again(bounds);
     }
-    // Both networks get rows of their own, so that the ratio of their widths is exact.
-    firstRanges(bounds, false, intervals && needsMagnitudes);
+    firstRanges(bounds, Axis.X, intervals && needsMagnitudes);
     if (!stage.isTwin()) {
       return true;
     }
-    firstRanges(bounds, true, intervals && needsMagnitudes);
+    Link link = link(bounds);
+    if (link != null && needsRows(stage.yInput) && !link.narrowSecond()) {
+      return false;
+    }
+    // What stays unstable gets rows for both networks, so that the ratio of their widths is exact.
+    firstRanges(bounds, Axis.Y, intervals && needsMagnitudes);
+    openCount = bounds.listUnstable(open);
     differences(bounds, true);
     tryRatios(bounds);
     return bounds.tighten();
@@ -73,6 +93,10 @@ final class Propagation {
     Arrays.fill(looseX, 0, stage.slots, needsRows(stage.xInput));
     Arrays.fill(looseY, 0, stage.slots, stage.isTwin() && needsRows(stage.yInput));
     return loose(bounds, true);
+  }
+
+  private @Nullable Link link(StageBounds bounds) {
+    return bounds instanceof ActivationBounds own ? state.linkAt[own.xTensor] : null;
   }
 
   private boolean needsRows(int tensor) {
@@ -94,31 +118,47 @@ final class Propagation {
 
   /** Tightens the marked ranges that are unstable, and the marked differences or all of them. */
   boolean loose(StageBounds bounds, boolean allDifferences) {
-    startRanges(bounds);
-    for (int slot : bounds.stage.order) {
-      if (looseX[slot] && bounds.xUnstable(slot)) {
-        bothSides(bounds, slot, false);
+    openCount = bounds.listUnstable(open);
+    requests.ofSlots(bounds, Axis.X, link(bounds));
+    for (int k = 0; k < openCount; k++) {
+      if (looseX[open[k]] && bounds.xUnstable(open[k])) {
+        requests.addBoth(open[k]);
       }
     }
-    queue.flush();
+    flushRanges(bounds);
     if (!bounds.stage.isTwin()) {
       return true;
     }
-    if (!bounds.tighten()) {
+    if (!tightenOpen(bounds)) {
       return false;
     }
     differences(bounds, allDifferences);
-    if (!bounds.tighten()) {
+    if (!tightenOpen(bounds)) {
       return false;
     }
-    startRanges(bounds);
-    for (int slot : bounds.stage.order) {
-      if (looseY[slot] && bounds.yUnstable(slot) && !follows(bounds, slot)) {
-        bothSides(bounds, slot, true);
+    requests.ofSlots(bounds, Axis.Y, link(bounds));
+    for (int k = 0; k < openCount; k++) {
+      if (!follows(bounds, open[k]) && looseY[open[k]] && bounds.yUnstable(open[k])) {
+        requests.addBoth(open[k]);
       }
     }
-    queue.flush();
-    return bounds.tighten();
+    flushRanges(bounds);
+    return requests.count == 0 || tightenOpen(bounds);
+  }
+
+  /** Tightens the open hexagons' sides by each other, and drops those that are stable now. */
+  private boolean tightenOpen(StageBounds bounds) {
+    int kept = 0;
+    for (int k = 0; k < openCount; k++) {
+      int slot = open[k];
+      if (bounds.measured[slot] && !bounds.gbounds.tighten(slot)) {
+        return false;
+      }
+      open[kept] = slot;
+      kept += bounds.unstable(slot);
+    }
+    openCount = kept;
+    return true;
   }
 
   private static boolean follows(StageBounds bounds, int slot) {
@@ -128,13 +168,10 @@ final class Propagation {
 
   /** Bounds every neuron of a tensor whose size decides a rounding's noise. */
   void magnitudes(int tensor, Range range) {
-    queue.scoring = false;
-    for (int neuron = 0;
-        !layout.hasExactIntervals(tensor) && neuron < range.lower.length;
-        neuron++) {
-      if (range.lower[neuron] < range.upper[neuron]) {
-        queue.neuron(tensor, neuron, false, range.lower, range.upper, neuron);
-        queue.neuron(tensor, neuron, true, range.lower, range.upper, neuron);
+    requests.ofNeurons(tensor, range.lower, range.upper);
+    for (int j = 0; !layout.hasExactIntervals(tensor) && j < range.lower.length; j++) {
+      if (range.lower[j] < range.upper[j]) {
+        requests.addBoth(j);
       }
     }
     queue.flush();
@@ -142,49 +179,38 @@ final class Propagation {
 
   /** Bounds the first {@code count} of some neurons of a tensor. */
   void neurons(int tensor, Range range, int[] neurons, int count) {
-    queue.scoring = false;
+    requests.ofNeurons(tensor, range.lower, range.upper);
     for (int k = 0; k < count; k++) {
-      queue.neuron(tensor, neurons[k], false, range.lower, range.upper, neurons[k]);
-      queue.neuron(tensor, neurons[k], true, range.lower, range.upper, neurons[k]);
+      requests.addBoth(neurons[k]);
     }
     queue.flush();
   }
 
-  private void startRanges(StageBounds bounds) {
-    queue.scoring = scoring;
-    queue.kinked = bounds.stage.kinked;
-  }
-
-  private void side(StageBounds bounds, int slot, boolean second, boolean upper) {
-    Gbounds g = bounds.gbounds;
-    if (second) {
-      queue.neuron(bounds.stage.yInput, bounds.stage.yNeuron[slot], upper, g.ly, g.uy, slot);
+  private void flushRanges(StageBounds bounds) {
+    if (scoring) {
+      queue.flushAndScore(bounds.stage.kinked);
     } else {
-      queue.neuron(bounds.stage.xInput, slot, upper, g.lx, g.ux, slot);
+      queue.flush();
     }
-  }
-
-  private void bothSides(StageBounds bounds, int slot, boolean second) {
-    side(bounds, slot, second, false);
-    side(bounds, slot, second, true);
   }
 
   /**
    * Most neurons that intervals leave unstable are stable, and one row shows it: the side nearer
    * zero.
    */
-  private void firstRanges(StageBounds bounds, boolean second, boolean magnitudes) {
+  private void firstRanges(StageBounds bounds, Axis axis, boolean magnitudes) {
+    boolean second = axis == Axis.Y;
     Stage stage = bounds.stage;
     if (!needsRows(second ? stage.yInput : stage.xInput)) {
       return;
     }
     double[] lower = second ? bounds.gbounds.ly : bounds.gbounds.lx;
     double[] upper = second ? bounds.gbounds.uy : bounds.gbounds.ux;
-    queue.scoring = false;
+    requests.ofSlots(bounds, axis, link(bounds));
     for (int slot : stage.order) {
       asked[slot] = lower[slot] + upper[slot] < 0;
       if (upper[slot] > 0 && (lower[slot] < 0 || magnitudes)) {
-        side(bounds, slot, second, asked[slot]);
+        requests.add(slot, asked[slot]);
       }
     }
     queue.flush();
@@ -192,26 +218,25 @@ final class Propagation {
     for (int slot = 0; slot < stage.slots; slot++) {
       usual = Math.max(usual, Math.abs(asked[slot] ? upper[slot] : lower[slot]));
     }
-    startRanges(bounds);
+    requests.ofSlots(bounds, axis, link(bounds));
     double limit = magnitudes ? 0 : BLOWN_UP * usual;
     for (int slot : stage.order) {
       boolean dead = upper[slot] <= 0 && bounds.dropsNegatives();
       if ((lower[slot] < 0 && upper[slot] > 0)
           || (!dead && Range.magnitude(lower[slot], upper[slot]) > limit)) {
-        side(bounds, slot, second, !asked[slot]);
+        requests.add(slot, !asked[slot]);
       }
     }
-    queue.flush();
+    flushRanges(bounds);
   }
 
   private void differences(StageBounds bounds, boolean all) {
-    Gbounds g = bounds.gbounds;
-    queue.scoring = false;
-    for (int slot : bounds.stage.order) {
-      asked[slot] = (all || asked[slot]) && bounds.needsDifference(slot);
-      if (asked[slot]) {
+    requests.ofSlots(bounds, Axis.DIFFERENCE, link(bounds));
+    for (int k = 0; k < openCount; k++) {
+      int slot = open[k];
+      if ((all || asked[slot]) && bounds.stage.paired(slot)) {
         bounds.startMeasuring(slot);
-        queue.difference(bounds.stage, slot, g.beta[slot], g.ld, g.ud);
+        requests.addBoth(slot);
       }
     }
     queue.flush();
@@ -222,18 +247,20 @@ final class Propagation {
    * the narrower.
    */
   private void tryRatios(StageBounds bounds) {
-    for (int slot : bounds.stage.order) {
-      ratio[slot] = asked[slot] ? bounds.promisingRatio(slot) : Double.NaN;
-      asked[slot] = ratio[slot] > 0;
-      if (asked[slot]) {
+    requests.ofDifferences(bounds.stage, ratio, ratioLower, ratioUpper);
+    for (int k = 0; k < openCount; k++) {
+      int slot = open[k];
+      ratio[slot] = bounds.stage.paired(slot) ? bounds.promisingRatio(slot) : Double.NaN;
+      if (ratio[slot] > 0) {
         ratioLower[slot] = Double.NEGATIVE_INFINITY;
         ratioUpper[slot] = Double.POSITIVE_INFINITY;
-        queue.difference(bounds.stage, slot, ratio[slot], ratioLower, ratioUpper);
+        requests.addBoth(slot);
       }
     }
     queue.flush();
-    for (int slot = 0; slot < bounds.stage.slots; slot++) {
-      if (asked[slot]) {
+    for (int k = 0; k < openCount; k++) {
+      int slot = open[k];
+      if (ratio[slot] > 0) {
         bounds.offerRatio(slot, ratio[slot], ratioLower[slot], ratioUpper[slot]);
       }
     }

@@ -7,16 +7,14 @@ import java.util.function.BooleanSupplier;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Workers;
-import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.graph.Limits;
 
 /**
- * Gathers requests for one side of a range into blocks, bounds them, and tightens the ranges. The
- * blocks are the same on any number of threads, and so are their bounds.
+ * Bounds the {@link Requests} in blocks, and tightens their ranges. The blocks are the same on any
+ * number of threads, and so are their bounds.
  */
 final class RowQueue implements Workers.Job {
-  /** So many blocks wait for each thread, so that all threads end at about the same time. */
-  private static final int BLOCKS_EACH = 32;
+  final Requests requests = new Requests();
 
   private final int height;
   private final int mostThreads;
@@ -25,23 +23,18 @@ final class RowQueue implements Workers.Job {
   private final InputShares shares;
   private final BooleanSupplier stop;
   private final List<RowBounder> bounders = new ArrayList<>();
-  private final List<RowBlock> blocks = new ArrayList<>();
   private final double[] weights;
 
-  /** The block that takes the next request. Those before it are full. */
-  private int open;
+  /** The first row of the blocks in hand, and the gradient steps that they get. */
+  private int first;
+
+  private int blockSteps;
 
   /** The multiplications of a recent block, as a guess at those of the next. */
   private long recentWork;
 
-  /** The gradient steps that each row gets; with none, it takes the cheap pass. */
+  /** The gradient steps that each row on neurons gets; with none, it takes the cheap pass. */
   int steps;
-
-  /** Whether the rows count towards the inputs' shares. */
-  boolean scoring;
-
-  /** Whether a range must straddle zero to count. */
-  boolean kinked;
 
   RowQueue(
       Layout layout, RowBounder own, Workers workers, InputShares shares, BooleanSupplier stop) {
@@ -50,12 +43,10 @@ final class RowQueue implements Workers.Job {
     this.shares = shares;
     this.stop = stop;
     height = layout.block;
-    // An optimised block has a coefficient and a value for each neuron, in arrays with room to
-    // grow.
+    // An optimised block has a coefficient and a value for each neuron, with room to grow.
     double bytes = 3.0 * Double.BYTES * height * Arrays.stream(layout.sizes).asLongStream().sum();
     mostThreads = (int) (1 + Limits.HELPER_BYTES / bytes);
     bounders.add(own);
-    blocks.add(new RowBlock(height));
     weights = new double[height];
   }
 
@@ -68,100 +59,67 @@ final class RowQueue implements Workers.Job {
     return work;
   }
 
-  /** Asks for one side of a neuron's range, which is kept at {@code index} of two arrays. */
-  void neuron(
-      int tensor, int neuron, boolean upper, double[] lowerSides, double[] upperSides, int index) {
-    Form form = blocks.get(open).blank().plus(upper ? 1 : -1, tensor, neuron);
-    push(1, form, upper, lowerSides, upperSides, index);
-  }
-
-  /** Asks for both sides of {@code y - beta * x}. */
-  void difference(Stage stage, int slot, double beta, double[] lowerSides, double[] upperSides) {
-    for (int sign = -1; sign <= 1; sign += 2) {
-      Form form = blocks.get(open).blank();
-      form.plus(sign, stage.yInput, stage.yNeuron[slot]).plus(-sign * beta, stage.xInput, slot);
-      push(1, form, sign > 0, lowerSides, upperSides, slot);
-    }
-  }
-
   /** Sets the ranges of some forms by the cheap pass. After a stop they are infinite. */
   void ranges(Form[] forms, int count, double[] lower, double[] upper) {
-    int usualSteps = steps;
-    steps = 0;
-    scoring = false;
     Arrays.fill(lower, 0, count, Double.NEGATIVE_INFINITY);
     Arrays.fill(upper, 0, count, Double.POSITIVE_INFINITY);
+    requests.ofForms(forms, lower, upper);
     for (int k = 0; k < count; k++) {
-      push(-1, forms[k], false, lower, upper, k);
-      push(1, forms[k], true, lower, upper, k);
+      requests.addBoth(k);
     }
     flush();
-    steps = usualSteps;
   }
 
-  private void push(
-      double factor,
-      Form form,
-      boolean upper,
-      double[] lowerSides,
-      double[] upperSides,
-      int index) {
-    RowBlock block = blocks.get(open);
-    block.add(factor, form, upper, lowerSides, upperSides, index);
-    if (!block.isFull()) {
-      return;
-    }
-    int threads = threads();
-    if (threads == 1 || open + 1 >= BLOCKS_EACH * threads) {
-      flush();
-    } else if (++open == blocks.size()) {
-      blocks.add(new RowBlock(height));
-    }
-  }
-
-  /** Only the pass's own thread has its cuts, and adds up the inputs' shares. */
-  private int threads() {
-    boolean alone = scoring || !own.rows.cuts.isEmpty();
-    return alone ? 1 : Math.min(workers.membersFor(recentWork), mostThreads);
-  }
-
-  /** Answers the waiting requests. After a stop it drops them, which leaves the ranges true. */
+  /** Answers the requests. After a stop it drops them, which leaves the ranges true. */
   void flush() {
-    int count = blocks.get(open).count > 0 ? open + 1 : open;
-    if (count == 0) {
-      return;
+    blockSteps = requests.forms == null ? steps : 0;
+    // Only the pass's own thread has its cuts.
+    boolean alone = workers.size() == 1 || !own.rows.cuts.isEmpty();
+    for (first = 0; first < requests.count; first += height) {
+      int left = (requests.count - first + height - 1) / height;
+      int threads =
+          alone ? 1 : Math.min(Math.min(workers.membersFor(recentWork), mostThreads), left);
+      if (threads > 1) {
+        share(left, threads);
+        return;
+      }
+      long before = own.work();
+      run(0, 0);
+      recentWork = own.work() - before;
     }
-    int threads = Math.min(threads(), count);
+  }
+
+  private void share(int blocks, int threads) {
     while (bounders.size() < threads) {
       bounders.add(own.helper());
     }
     long before = work();
-    workers.run(this, count, threads);
-    recentWork = (work() - before) / count;
-    for (int k = 0; k < count; k++) {
-      RowBlock block = blocks.get(k);
-      block.answer();
-      if (scoring && !stop.getAsBoolean()) {
-        score(block);
+    workers.run(this, blocks, threads);
+    recentWork = (work() - before) / blocks;
+  }
+
+  /**
+   * The same on one thread, and the rows count towards the inputs' shares.
+   *
+   * @param kinked whether a range must straddle zero to count
+   */
+  void flushAndScore(boolean kinked) {
+    for (int from = 0; from < requests.count && !stop.getAsBoolean(); from += height) {
+      int count = Math.min(height, requests.count - from);
+      own.bound(requests, from, count, steps);
+      for (int row = 0; row < count; row++) {
+        weights[row] = requests.weight(from + row, kinked);
       }
-      block.count = 0;
+      shares.add(own.rows, weights);
     }
-    open = 0;
   }
 
   @Override
   public void run(int member, int item) {
-    RowBlock block = blocks.get(item);
-    Arrays.fill(block.best, Double.POSITIVE_INFINITY);
+    int from = first + item * height;
     if (!stop.getAsBoolean()) {
-      bounders.get(member).bound(block, steps);
+      int count = Math.min(height, requests.count - from);
+      bounders.get(member).bound(requests, from, count, blockSteps);
     }
-  }
-
-  private void score(RowBlock block) {
-    for (int row = 0; row < block.count; row++) {
-      weights[row] = block.weight(row, kinked);
-    }
-    shares.add(own.rows.strips, weights, block.count);
   }
 }

@@ -74,6 +74,10 @@ final class Tightening implements Tightener {
     }
     Screening.Rest rest = Screening.Rest.UNSCREENED;
     boolean screened = screening.covers(bounds.stage);
+    // A halved box has its parent's hexagons, which were tight, and its rows tighten them again.
+    if ((screened || !wary) && !bounds.tighten()) {
+      return Pass.EMPTY;
+    }
     if (screened) {
       rest = screening.narrow(bounds, kind.isRoot(), isCut());
       if (screening.mustStop()) {
@@ -151,7 +155,7 @@ final class Tightening implements Tightener {
         rows.add(added++, 1, split.atom);
       }
     }
-    rows.sweep();
+    rows.sweep(false);
     for (int row = 0; row < count; row++) {
       if (!rows.cut(row)) {
         return false;

@@ -53,7 +53,7 @@ public final class Workspace {
     queue = new RowQueue(layout, sweeper, workers, shares, stop);
     screening = new Screening(plan, state, queue, workers, stop);
     tightening =
-        new Tightening(state, sweeper.rows, new Propagation(layout, queue), screening, shares);
+        new Tightening(state, sweeper.rows, new Propagation(state, queue), screening, shares);
     masks = new OpenMasks(state);
     objectives = new Objectives(sweeper, layout.sizes[0]);
   }

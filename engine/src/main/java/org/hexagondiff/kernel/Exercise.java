@@ -1,6 +1,7 @@
 package org.hexagondiff.kernel;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hexagondiff.kernel.hexagon.Hexagons;
@@ -14,6 +15,8 @@ import org.hexagondiff.kernel.linearize.Slopes;
 import org.hexagondiff.kernel.linearize.TanhSamples;
 import org.hexagondiff.kernel.matvec.Filters;
 import org.hexagondiff.kernel.matvec.Matvec;
+import org.hexagondiff.kernel.packed.Packs;
+import org.hexagondiff.kernel.product.Enclosures;
 import org.hexagondiff.kernel.product.Intervals;
 import org.hexagondiff.kernel.product.Products;
 import org.hexagondiff.kernel.simd.Width;
@@ -43,6 +46,10 @@ final class Exercise {
     this.size = size;
     if (kernel instanceof Products products) {
       round = products(products);
+    } else if (kernel instanceof Enclosures enclosures) {
+      round = enclosures(enclosures);
+    } else if (kernel instanceof Packs packs) {
+      round = packs(packs);
     } else if (kernel instanceof Symbols symbols) {
       round = symbols(symbols);
     } else if (kernel instanceof Hexagons hexagons) {
@@ -72,7 +79,6 @@ final class Exercise {
     int[] sources = multiples(MOST_LANES, 0, size);
     int target = size * MOST_LANES;
     Intervals in = intervals();
-    Intervals out = intervals();
     return () -> {
       for (int lanes = Width.PADDING; lanes <= MOST_LANES; lanes += Width.PADDING) {
         kernel.multiply(
@@ -92,10 +98,55 @@ final class Exercise {
           kernel.addScaled(strips, 0, 0.7, target + MOST_LANES, lanes);
         }
       }
+    };
+  }
 
-      kernel.enclose(weights, indices, in, 0, out, size);
-      kernel.enclose(weights, indices, in, size, out, 1);
-      kernel.enclose(weights, indices, in, size, out, size);
+  private Runnable enclosures(Enclosures kernel) {
+    double[] weights = numbers(2 * size);
+    int[] starts = multiples(1, 0, size);
+    Intervals in = intervals();
+    Intervals out = intervals();
+    return () -> {
+      for (int count = 0; count < 4; count++) {
+        kernel.enclose(weights, starts, in, Math.min(count, size), out, size);
+      }
+      kernel.enclose(weights, starts, in, size, out, 1);
+      kernel.enclose(weights, starts, in, size, out, size);
+    };
+  }
+
+  /** The kernel's sums are copied out, since a test compares only doubles. */
+  private Runnable packs(Packs kernel) {
+    int length = size * Packs.STRIP;
+    double[] given = numbers(2 * length + size * Packs.RECORD + 2 * Packs.SPARE);
+    double[] sums = numbers(Packs.STRIP);
+    float[] table = new float[given.length];
+    float[] strips = new float[3 * length + (Packs.SPARE + 1) * Packs.STRIP];
+    int[] columns = multiples(1, 0, size);
+    int sum = strips.length - Packs.STRIP;
+    return new Runnable() {
+      private boolean converted;
+
+      @Override
+      public void run() {
+        for (int i = 0; !converted && i < given.length; i++) {
+          table[i] = (float) given[i];
+        }
+        converted = true;
+        for (int rows = Packs.STRIP; rows > 0; rows -= Packs.STRIP - 1) {
+          System.arraycopy(table, size * Packs.RECORD, strips, 0, 2 * length);
+          Arrays.fill(strips, sum, strips.length, 0);
+          for (int count = 0; count <= size; count += count < 4 ? 1 : Math.max(1, size - 4)) {
+            kernel.hexagons(strips, 0, length, count, table, sum, rows);
+            kernel.lines(strips, 0, count, table, Packs.Y_LINES, sum, rows);
+            kernel.multiply(table, columns, 0, count, size, strips, 0, 2 * length, rows);
+            kernel.addSizes(strips, length, 2 * count, table, 0, sum, rows);
+          }
+          for (int row = 0; row < rows; row++) {
+            sums[row] = strips[sum + row];
+          }
+        }
+      }
     };
   }
 

@@ -13,8 +13,13 @@ import org.hexagondiff.kernel.matvec.Filters;
 import org.hexagondiff.kernel.matvec.FiltersScalar;
 import org.hexagondiff.kernel.matvec.Matvec;
 import org.hexagondiff.kernel.matvec.MatvecScalar;
+import org.hexagondiff.kernel.packed.Packs;
+import org.hexagondiff.kernel.packed.PacksScalar;
+import org.hexagondiff.kernel.product.Enclosures;
+import org.hexagondiff.kernel.product.EnclosuresScalar;
 import org.hexagondiff.kernel.product.Products;
 import org.hexagondiff.kernel.product.ProductsScalar;
+import org.hexagondiff.kernel.simd.Simd;
 import org.hexagondiff.kernel.symbol.Symbols;
 import org.hexagondiff.kernel.symbol.SymbolsScalar;
 
@@ -25,12 +30,20 @@ import org.hexagondiff.kernel.symbol.SymbolsScalar;
 public final class Kernels {
   private static final Rectifiers ANY_LEAK = new RectifiersScalar();
 
+  /**
+   * Rows that are packed leave a few small jobs to the kernels on doubles, which scalar code does.
+   */
+  private static final int FEW_USES = 10_000;
+
+  private static final Tier<Enclosures> ENCLOSURES =
+      new Tier<>(Enclosures.class, new EnclosuresScalar(), "Vector");
   private static final Tier<Products> PRODUCTS =
-      new Tier<>(Products.class, new ProductsScalar(), "Vector");
+      new Tier<>(Products.class, new ProductsScalar(), "Vector").after(FEW_USES);
+  private static final Tier<Packs> PACKS = new Tier<>(Packs.class, new PacksScalar(), "Vector");
   private static final Tier<Symbols> SYMBOLS =
       new Tier<>(Symbols.class, new SymbolsScalar(), "Vector");
   private static final Tier<Hexagons> HEXAGONS =
-      new Tier<>(Hexagons.class, new HexagonsScalar(), "Signed");
+      new Tier<>(Hexagons.class, new HexagonsScalar(), "Signed").after(FEW_USES / 10);
   private static final Tier<Matvec> MATVEC = new Tier<>(Matvec.class, new MatvecScalar(), "Vector");
   private static final Tier<Filters> FILTERS =
       new Tier<>(Filters.class, new FiltersScalar(), "Vector");
@@ -41,7 +54,17 @@ public final class Kernels {
 
   /** In order of what the vector version gains. */
   static final List<Tier<?>> TIERS =
-      List.of(SYMBOLS, PRODUCTS, HEXAGONS, FILTERS, MATVEC, RECTIFIERS, SIGMOIDS, PLANES);
+      List.of(
+          PACKS,
+          SYMBOLS,
+          ENCLOSURES,
+          PRODUCTS,
+          HEXAGONS,
+          FILTERS,
+          MATVEC,
+          RECTIFIERS,
+          SIGMOIDS,
+          PLANES);
 
   /** A first pass over so many neurons lasts longer than compiling its kernels. */
   private static final int MANY_NEURONS = 50_000;
@@ -54,9 +77,14 @@ public final class Kernels {
 
   private Kernels() {}
 
-  /** The name of the product kernels in results, such as {@code vector-512}. */
+  /** The name of the best kernels so far in results, such as {@code vector-512}. */
   public static String name() {
-    return PRODUCTS.peek().name();
+    for (Tier<?> tier : TIERS) {
+      if (tier.isVector()) {
+        return "vector-" + Simd.LANES * Double.SIZE;
+      }
+    }
+    return "scalar";
   }
 
   /** Returns once every kernel runs in its vector version, or at once if this JVM has none. */
@@ -72,7 +100,7 @@ public final class Kernels {
       FILTERS.get();
     } else if (neurons >= MANY_NEURONS) {
       SYMBOLS.get();
-      PRODUCTS.get();
+      PRODUCTS.want();
     }
   }
 
@@ -89,6 +117,14 @@ public final class Kernels {
 
   public static Products products() {
     return PRODUCTS.get();
+  }
+
+  public static Enclosures enclosures() {
+    return ENCLOSURES.get();
+  }
+
+  public static Packs packs() {
+    return PACKS.get();
   }
 
   public static Symbols symbols() {

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class Tier<T> {
   private final Class<T> kind;
   private final @Nullable String maskless;
+  private int patience;
   private volatile T current;
+  private volatile boolean isVector;
   private volatile boolean wanted = !Width.VECTOR;
   private volatile boolean settled = !Width.VECTOR;
 
@@ -23,23 +25,28 @@ final class Tier<T> {
     current = scalar;
   }
 
+  /** Puts off compiling until the kernel has been asked for about so many times. */
+  Tier<T> after(int uses) {
+    patience = Width.FORCED ? 0 : uses;
+    return this;
+  }
+
   T get() {
-    if (!wanted) {
+    if (!wanted && --patience < 0) {
       want();
     }
     return current;
   }
 
-  /** The present version, without asking for a better one. */
-  T peek() {
-    return current;
+  boolean isVector() {
+    return isVector;
   }
 
-  private void want() {
+  void want() {
     if (Width.FORCED) {
       promote();
       wanted = true;
-    } else {
+    } else if (!wanted) {
       wanted = true;
       WarmUp.begin();
     }
@@ -59,6 +66,7 @@ final class Tier<T> {
         boolean compiled = Simd.NATIVE && WarmUp.compile(new Exercise(vector, Exercise.USUAL_SIZE));
         if (compiled || Width.FORCED) {
           current = vector;
+          isVector = true;
         }
       } finally {
         settled = true;

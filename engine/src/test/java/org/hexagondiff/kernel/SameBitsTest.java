@@ -20,6 +20,10 @@ import org.hexagondiff.kernel.matvec.FiltersScalar;
 import org.hexagondiff.kernel.matvec.FiltersVector;
 import org.hexagondiff.kernel.matvec.MatvecScalar;
 import org.hexagondiff.kernel.matvec.MatvecVector;
+import org.hexagondiff.kernel.packed.PacksScalar;
+import org.hexagondiff.kernel.packed.PacksVector;
+import org.hexagondiff.kernel.product.EnclosuresScalar;
+import org.hexagondiff.kernel.product.EnclosuresVector;
 import org.hexagondiff.kernel.product.ProductsScalar;
 import org.hexagondiff.kernel.product.ProductsVector;
 import org.hexagondiff.kernel.symbol.SymbolsScalar;
@@ -36,6 +40,8 @@ class SameBitsTest {
   static List<Arguments> kernels() {
     return List.of(
         Arguments.of(new ProductsScalar(), new ProductsVector(), false),
+        Arguments.of(new PacksScalar(), new PacksVector(), false),
+        Arguments.of(new EnclosuresScalar(), new EnclosuresVector(), false),
         Arguments.of(new SymbolsScalar(), new SymbolsVector(), false),
         Arguments.of(new HexagonsScalar(), new HexagonsVector(), false),
         Arguments.of(new FiltersScalar(), new FiltersVector(), false),

@@ -70,6 +70,9 @@ final class ActivationOperator extends Operator {
     state.stages[stage.index] = bounds;
     state.activationAt[tensor] = bounds;
     state.activations.add(bounds);
+    if (!noisy && state.layout.runtime.isExact()) {
+      state.noiseless.add(bounds);
+    }
     state.ranges[tensor] = new Range(stage.xSize);
     if (stage.isTwin()) {
       state.activationAt[tensor + 1] = bounds;

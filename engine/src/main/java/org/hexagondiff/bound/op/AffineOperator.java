@@ -1,6 +1,7 @@
 package org.hexagondiff.bound.op;
 
 import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.kernel.product.Intervals;
 import org.hexagondiff.runtime.RuntimeNoise;
 
 /**
@@ -58,14 +59,14 @@ abstract class AffineOperator extends Operator {
     }
   }
 
-  /** Sets a neuron's range from its offset and one of the sums in {@link PassState#out}. */
-  final void store(PassState state, int neuron, int sum, double offsetMagnitude) {
+  /** Sets a neuron's range from its offset and one of some sums. */
+  final void store(PassState state, int neuron, Intervals sums, int sum, double offsetMagnitude) {
     Range range = state.ranges[tensor];
-    double slack = state.slack(noise, state.out.magnitude[sum] + offsetMagnitude);
-    double centre = range.offset[neuron] + state.out.centre[sum];
+    double slack = state.slack(noise, sums.magnitude[sum] + offsetMagnitude);
+    double centre = range.offset[neuron] + sums.centre[sum];
     range.slack[neuron] = slack;
-    range.lower[neuron] = centre - (state.out.radius[sum] + slack);
-    range.upper[neuron] = centre + (state.out.radius[sum] + slack);
+    range.lower[neuron] = centre - (sums.radius[sum] + slack);
+    range.upper[neuron] = centre + (sums.radius[sum] + slack);
   }
 
   /** Sets a neuron's range from rounded sides, each of which may be known to be exactly zero. */

@@ -41,13 +41,13 @@ final class ConvolutionOperator extends AffineOperator {
       state.patch.moveTo(window, position);
       for (int group = 0; group < window.groups(); group++) {
         int count = loadField(state, group);
-        Kernels.products()
+        Kernels.enclosures()
             .enclose(layer.weights(), state.starts, state.in, count, state.out, channels);
         for (int c = 0; c < channels; c++) {
           int channel = group * channels + c;
           int neuron = channel * positions + position;
           state.ranges[tensor].offset[neuron] = layer.bias()[channel];
-          store(state, neuron, c, Math.abs(layer.bias()[channel]));
+          store(state, neuron, state.out, c, Math.abs(layer.bias()[channel]));
         }
       }
     }

@@ -1,5 +1,6 @@
 package org.hexagondiff.bound.op;
 
+import java.util.Arrays;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.graph.Layer;
@@ -28,29 +29,47 @@ final class DenseOperator extends AffineOperator {
   void findRanges(PassState state, Tightener tightener) {
     Range source = state.ranges[layer.input()];
     Range range = state.ranges[tensor];
-    int fixed = 0;
     int live = 0;
+    long constants = 0;
     for (int i = 0; i < source.lower.length; i++) {
-      double value = source.lower[i];
-      if (value != source.upper[i]) {
-        range.live[live] = i;
-        range.liveWeights[live++] = i * size;
-      } else if (value != 0) {
-        state.load(fixed++, i * size, value, value);
-      }
+      // Dead neurons come at random, so this writes always and counts without a branch.
+      long varies = -Double.doubleToRawLongBits(Math.abs(source.upper[i] - source.lower[i])) >> 63;
+      range.live[live] = i;
+      live -= (int) varies;
+      constants |= ~varies & Double.doubleToRawLongBits(Math.abs(source.lower[i]));
     }
     range.liveCount = live;
-    Kernels.products().enclose(layer.weights(), state.starts, state.in, fixed, state.out, size);
-    for (int j = 0; j < size; j++) {
-      range.offset[j] = layer.bias()[j] + state.out.centre[j];
-      state.fixedMagnitude[j] = Math.abs(layer.bias()[j]) + state.out.magnitude[j];
+    System.arraycopy(layer.bias(), 0, range.offset, 0, size);
+    if (constants == 0) {
+      Arrays.fill(state.out.magnitude, 0, size, 0);
+    } else {
+      addConstants(state, source, range);
     }
     for (int k = 0; k < live; k++) {
-      state.load(k, range.liveWeights[k], source.lower[range.live[k]], source.upper[range.live[k]]);
+      int i = range.live[k];
+      range.liveWeights[k] = i * size;
+      state.load(k, i * size, source.lower[i], source.upper[i]);
     }
-    Kernels.products().enclose(layer.weights(), state.starts, state.in, live, state.out, size);
+    Kernels.enclosures().enclose(layer.weights(), state.starts, state.in, live, range.sums, size);
+    double[] bias = layer.bias();
     for (int j = 0; j < size; j++) {
-      store(state, j, j, state.fixedMagnitude[j]);
+      store(state, j, range.sums, j, Math.abs(bias[j]) + state.out.magnitude[j]);
+    }
+  }
+
+  /**
+   * Adds the inputs that do not vary to the offsets, and leaves their sizes in the state's sums.
+   */
+  private void addConstants(PassState state, Range source, Range range) {
+    int count = 0;
+    for (int i = 0; i < source.lower.length; i++) {
+      if (source.lower[i] == source.upper[i] && source.lower[i] != 0) {
+        state.load(count++, i * size, source.lower[i], source.lower[i]);
+      }
+    }
+    Kernels.enclosures().enclose(layer.weights(), state.starts, state.in, count, state.out, size);
+    for (int j = 0; j < size; j++) {
+      range.offset[j] += state.out.centre[j];
     }
   }
 

@@ -3,6 +3,8 @@ package org.hexagondiff.bound.op;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.hexagondiff.bound.packed.Link;
+import org.hexagondiff.bound.packed.Links;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.stage.ActivationBounds;
@@ -10,6 +12,7 @@ import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.graph.Patch;
 import org.hexagondiff.kernel.product.Intervals;
 import org.hexagondiff.runtime.RuntimeNoise;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a pass has learnt of the subproblem at hand, with its scratch. Sweeps only read it, so
@@ -26,6 +29,14 @@ public final class PassState {
   /** The same, by the tensor of either layer. */
   public final ActivationBounds[] activationAt;
 
+  /** The activations that rows may cross in float32, and the same by the first layer's tensor. */
+  final List<Link> links = new ArrayList<>();
+
+  public final @Nullable Link[] linkAt;
+
+  /** The activations to which no noise is added. */
+  final List<ActivationBounds> noiseless = new ArrayList<>();
+
   /** What the operators with tangents keep, by their tensor. */
   final Remainders[] remaindersAt;
 
@@ -34,12 +45,11 @@ public final class PassState {
 
   final double gamma;
 
-  /** The operands and the sums of {@link Products#enclose}. */
+  /** The operands and the sums of an enclosure. */
   final int[] starts;
 
   final Intervals in;
   final Intervals out;
-  final double[] fixedMagnitude;
 
   final Patch patch = new Patch();
 
@@ -60,10 +70,15 @@ public final class PassState {
     starts = new int[layout.widest];
     in = new Intervals(layout.widest);
     out = new Intervals(layout.widest);
-    fixedMagnitude = new double[layout.widest];
 
     for (Operator operator : layout.operators) {
       operator.prepare(this);
+    }
+    linkAt = Links.of(layout.pair, noiseless, ranges, gamma, layout.slots());
+    for (Link link : linkAt) {
+      if (link != null) {
+        links.add(link);
+      }
     }
   }
 
@@ -72,6 +87,9 @@ public final class PassState {
     System.arraycopy(lower, 0, ranges[0].lower, 0, lower.length);
     System.arraycopy(upper, 0, ranges[0].upper, 0, upper.length);
     fits = true;
+    for (int k = 0; k < links.size(); k++) {
+      links.get(k).forget();
+    }
   }
 
   /** Notes a value that fails the pass unless {@code holds}. */

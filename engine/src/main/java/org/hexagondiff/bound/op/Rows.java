@@ -1,6 +1,8 @@
 package org.hexagondiff.bound.op;
 
 import java.util.Arrays;
+import org.hexagondiff.bound.packed.Link;
+import org.hexagondiff.bound.packed.PackedRows;
 import org.hexagondiff.bound.rows.Cuts;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Range;
@@ -8,6 +10,8 @@ import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.bound.stage.FixedSubstitution;
 import org.hexagondiff.bound.stage.HexagonSteps;
+import org.hexagondiff.bound.stage.Split;
+import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.Substitution;
 import org.hexagondiff.kernel.Kernels;
 
@@ -39,7 +43,11 @@ public final class Rows {
 
   private final Substitution fixed;
   private final Range[] ranges;
+  private final PackedRows packed;
   private int highest;
+
+  /** Whether the last block reached the input in float32, and so has no strips in doubles. */
+  private boolean stillPacked;
 
   public Rows(PassState state) {
     this.state = state;
@@ -52,6 +60,7 @@ public final class Rows {
     steps = new HexagonSteps(layout.widest);
     fixed = new FixedSubstitution(layout.widest, steps);
     substitution = fixed;
+    packed = new PackedRows(state.links, layout.gamma);
     cuts = new Cuts(ranges[0], layout.gamma);
     constants = new double[layout.block];
     uncancelled = new int[ranges.length][];
@@ -66,7 +75,7 @@ public final class Rows {
 
   /** Roughly the multiplications made so far, as a clock that is the same in every run. */
   public long work() {
-    return work;
+    return work + packed.work();
   }
 
   /** Starts a block of this many rows, all zero. */
@@ -74,6 +83,7 @@ public final class Rows {
     strips.clear(rows);
     Arrays.fill(constants, 0);
     highest = 0;
+    stillPacked = false;
   }
 
   /** Adds a multiple of a form to a row. */
@@ -90,17 +100,87 @@ public final class Rows {
     constants[row] += factor * form.constant + state.gamma * magnitude;
   }
 
-  /** The cheap pass: a {@link #sweep(Substitution)} in which all rows share their relaxations. */
-  public void sweep() {
-    sweep(fixed);
+  /**
+   * The cheap pass: a {@link #sweep(Substitution)} in which all rows share their relaxations.
+   *
+   * @param packs whether the rows may cross dense layers in float32, for a slightly looser bound
+   */
+  public void sweep(boolean packs) {
+    substitution = fixed;
+    Operator[] operators = state.layout.operators;
+    boolean tries = packs;
+    for (int k = state.layout.operatorAt[highest]; k >= 0; k--) {
+      Link link = tries ? state.linkAt[operators[k].tensor] : null;
+      if (link != null && startAt(operators[k].tensor)) {
+        if (packed.sweep(link, strips, constants)) {
+          resume(link.base);
+          return;
+        }
+        tries = false;
+      }
+      operators[k].substitute(this);
+    }
   }
 
   /** Substitutes every layer. The strips of the input are then the rows' slopes over the box. */
   public void sweep(Substitution chosen) {
     substitution = chosen;
+    substituteFrom(highest);
+  }
+
+  private void substituteFrom(int tensor) {
     Operator[] operators = state.layout.operators;
-    for (int k = state.layout.operatorAt[highest]; k >= 0; k--) {
+    for (int k = state.layout.operatorAt[tensor]; k >= 0; k--) {
       operators[k].substitute(this);
+    }
+  }
+
+  /** Whether the rows have reached an activation, and nothing before it. */
+  private boolean startAt(int tensor) {
+    for (int earlier = 0; earlier < tensor; earlier++) {
+      if (strips.counts[earlier] > 0) {
+        return false;
+      }
+    }
+    int second = state.activationAt[tensor].yTensor;
+    return strips.counts[tensor] > 0 || (second != Stage.NONE && strips.counts[second] > 0);
+  }
+
+  /**
+   * The cheap pass for rows that start at a link, unless float32 is too coarse for them.
+   *
+   * @param sides each twice a slot, plus one for an upper side
+   */
+  public boolean sweepPacked(Link link, Split.Axis axis, int[] sides, int from, int count) {
+    if (!packed.sweep(link, axis, sides, from, count)) {
+      return false;
+    }
+    if (link.base == 0 && cuts.isEmpty()) {
+      stillPacked = true;
+    } else {
+      clear(count);
+      substitution = fixed;
+      resume(link.base);
+    }
+    return true;
+  }
+
+  private void resume(int base) {
+    packed.handOver(strips, base, constants);
+    substituteFrom(base);
+  }
+
+  /** Adds to each input the sizes of the swept rows' slopes on it, with a weight for each row. */
+  public void addSlopes(double[] weights, double[] sums) {
+    if (stillPacked) {
+      packed.addSlopes(weights, sums);
+      return;
+    }
+    for (int k = 0; k < strips.counts[0]; k++) {
+      for (int row = 0; row < strips.rows; row++) {
+        sums[strips.neurons[0][k]] +=
+            weights[row] * Math.abs(strips.data[strips.starts[0][k] + row]);
+      }
     }
   }
 
@@ -119,7 +199,7 @@ public final class Rows {
   }
 
   private double boundOverBox(int row) {
-    double bound = constants[row];
+    double bound = stillPacked ? packed.bound(row) : constants[row];
     return Double.isFinite(bound)
         ? Math.nextUp(bound + Rounding.UNDERFLOW)
         : Double.POSITIVE_INFINITY;

@@ -1,5 +1,7 @@
 package org.hexagondiff.bound.rows;
 
+import org.hexagondiff.kernel.product.Intervals;
+
 /**
  * What one pass knows of a tensor. Each neuron lies between {@code lower} and {@code upper}, and
  * within {@code slack} of {@code offset} plus the part that rows take back through its layer.
@@ -18,6 +20,9 @@ public final class Range {
 
   public int liveCount;
 
+  /** What the ranges of those inputs add to each neuron. */
+  public final Intervals sums;
+
   /** The neurons of a rounding or a tangent at which rows end. */
   public final boolean[] pinned;
 
@@ -32,6 +37,7 @@ public final class Range {
     slack = new double[size];
     live = new int[denseInputs];
     liveWeights = new int[denseInputs];
+    sums = new Intervals(denseInputs > 0 ? size : 0);
     pinned = new boolean[rounds ? size : 0];
   }
 
@@ -40,7 +46,7 @@ public final class Range {
   }
 
   public static double magnitude(double lower, double upper) {
-    return -lower > upper ? -lower : upper;
+    return Math.max(-lower, upper);
   }
 
   public boolean isZero(int neuron) {

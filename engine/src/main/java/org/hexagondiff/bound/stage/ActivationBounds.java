@@ -47,10 +47,15 @@ public final class ActivationBounds extends StageBounds {
   /** The dbounds of the relaxed slots as {@link Hexagons} reads them. */
   final double[] table;
 
+  /** The linearization that the table was last written for. */
+  private volatile long written;
+
   /** Counts linearizations, so that what is derived from one can tell that it is stale. */
   public long version;
 
-  private final byte shapeBelowZero;
+  /** The shape of a range: at 1 if it reaches below zero, plus 2 if it reaches above. */
+  private final byte[] shapes;
+
   private final DboundTable records;
 
   public ActivationBounds(Stage stage, Activation activation, int tensor, double gamma) {
@@ -64,13 +69,14 @@ public final class ActivationBounds extends StageBounds {
     yShape = new byte[stage.ySlot.length];
     record = new int[stage.slots];
     table = new double[stage.slots * Hexagons.RECORD];
-    shapeBelowZero = activation instanceof Rectifier r && r.leak() == 0 ? ZERO : RELAXED;
+    byte below = activation instanceof Rectifier r && r.leak() == 0 ? ZERO : RELAXED;
+    shapes = new byte[] {below, below, stage.kinked ? IDENTITY : RELAXED, RELAXED};
     records = new DboundTable(this, gamma);
   }
 
   @Override
   public boolean dropsNegatives() {
-    return shapeBelowZero == ZERO;
+    return shapes[0] == ZERO;
   }
 
   /**
@@ -86,12 +92,9 @@ public final class ActivationBounds extends StageBounds {
     } else {
       relaxation.lines(gbounds.lx, gbounds.ux, dbounds.first());
     }
-    for (int k = 0; k < relaxedCount; k++) {
-      if (isWary()) {
-        flatten(dbounds.first(), relaxed[k], gbounds.lx, gbounds.ux);
-        flatten(dbounds.second(), relaxed[k], gbounds.ly, gbounds.uy);
-      }
-      records.write(relaxed[k], k * Hexagons.RECORD);
+    for (int k = 0; k < relaxedCount && isWary(); k++) {
+      flatten(dbounds.first(), relaxed[k], gbounds.lx, gbounds.ux);
+      flatten(dbounds.second(), relaxed[k], gbounds.ly, gbounds.uy);
     }
     narrow(ranges);
     System.arraycopy(dbounds.first().least, 0, ranges[xTensor].lower, 0, stage.xSize);
@@ -104,52 +107,66 @@ public final class ActivationBounds extends StageBounds {
     return true;
   }
 
+  /** The table is written when a row first needs it, since packed rows have their own. */
+  double[] table() {
+    if (written != version) {
+      write();
+    }
+    return table;
+  }
+
+  private synchronized void write() {
+    for (int k = 0; k < relaxedCount && written != version; k++) {
+      records.write(relaxed[k], k * Hexagons.RECORD);
+    }
+    written = version;
+  }
+
   /** Whether rows take {@link #wary} lines and planes, which only a ReLU has. */
-  boolean isWary() {
+  public boolean isWary() {
     return wary && dropsNegatives();
   }
 
   /** Zero is a lower line of any ReLU, and passes on nothing of what a row has lost before. */
   private static void flatten(Lines lines, int slot, double[] lower, double[] upper) {
-    if (upper[slot] < -MOSTLY_ON * lower[slot]) {
-      lines.lowerSlope[slot] = 0;
-    }
+    lines.lowerSlope[slot] *= 1 - negative(upper[slot] + MOSTLY_ON * lower[slot]);
   }
 
   private boolean classify() {
     Gbounds g = gbounds;
-    relaxedCount = 0;
+    int count = 0;
     for (int slot = 0; slot < stage.slots; slot++) {
       if (g.lx[slot] > g.ux[slot] || g.ly[slot] > g.uy[slot]) {
         return false;
       }
-      boolean isRelaxed = false;
+      int both = 0;
       if (slot < stage.xSize) {
         xShape[slot] = shape(g.lx[slot], g.ux[slot]);
-        isRelaxed = xShape[slot] == RELAXED;
+        both = xShape[slot];
       }
       int neuron = stage.yNeuron[slot];
       if (neuron != Stage.NONE) {
         yShape[neuron] = shape(g.ly[slot], g.uy[slot]);
-        isRelaxed |= yShape[neuron] == RELAXED;
+        both |= yShape[neuron];
       }
-      record[slot] = isRelaxed ? relaxedCount * Hexagons.RECORD : NO_RECORD;
-      if (isRelaxed) {
-        relaxed[relaxedCount++] = slot;
-        // Only relaxed slots have their planes read, so the others may keep a stale difference.
-        if (!implyDifference(slot)) {
-          return false;
-        }
+      // Phases come at random, so this writes always and counts without a branch.
+      record[slot] = NO_RECORD;
+      relaxed[count] = slot;
+      count += both / RELAXED;
+    }
+    relaxedCount = count;
+    for (int k = 0; k < count; k++) {
+      record[relaxed[k]] = k * Hexagons.RECORD;
+      // Only relaxed slots have their planes read, so the others may keep a stale difference.
+      if (!implyDifference(relaxed[k])) {
+        return false;
       }
     }
     return true;
   }
 
   private byte shape(double lower, double upper) {
-    if (!stage.kinked) {
-      return RELAXED;
-    }
-    return upper <= 0 ? shapeBelowZero : lower >= 0 ? IDENTITY : RELAXED;
+    return shapes[2 * negative(-upper) + negative(lower)];
   }
 
   /** The strip on a slot's first neuron, unless that is missing or dead. */

@@ -74,8 +74,7 @@ public final class DboundTable {
     double[] table = bounds.table;
     int at = record + (above ? Hexagons.UPPER_PLANE : Hexagons.LOWER_PLANE);
     if (usesPlane(slot, above)) {
-      planeChoices(slot, above, planes, 0);
-      System.arraycopy(planes, 3 + 3 * (int) planes[PLANE_CHOICES - 1], table, at, 3);
+      System.arraycopy(planes, chosenPlane(slot, above, planes), table, at, 3);
       return;
     }
     // The plane that the separate lines imply, which comes to the same as t = 0.
@@ -87,6 +86,15 @@ public final class DboundTable {
     double error =
         error(reach(slot, table, at, Math.abs(table[y + 1]) + alpha * Math.abs(table[x + 1])));
     table[at + 2] = table[y + 1] - alpha * table[x + 1] + (above ? error : -error);
+  }
+
+  /**
+   * Finds the plane that the cheap pass takes where it {@link #usesPlane}, in room for {@link
+   * #PLANE_CHOICES} numbers, and returns where its two coefficients and its intercept start.
+   */
+  public int chosenPlane(int slot, boolean above, double[] room) {
+    planeChoices(slot, above, room, 0);
+    return 3 + 3 * (int) room[PLANE_CHOICES - 1];
   }
 
   /** Whether the cheap pass takes the difference plane on this side. */

@@ -43,6 +43,6 @@ public final class FixedSubstitution implements Substitution {
         steps.single(y, record + Hexagons.Y_LINES);
       }
     }
-    steps.take(strips, bounds.table, constants);
+    steps.take(strips, bounds.table(), constants);
   }
 }

@@ -67,10 +67,35 @@ public class StageBounds {
     return stage.paired(slot) && (xUnstable(slot) || yUnstable(slot));
   }
 
+  /** 1 if either neuron of a slot is unstable, or else 0. That is random, so it takes no branch. */
+  public int unstable(int slot) {
+    Gbounds g = gbounds;
+    if (stage.kinked) {
+      return (negative(g.lx[slot]) & negative(-g.ux[slot]))
+          | (negative(g.ly[slot]) & negative(-g.uy[slot]));
+    }
+    return negative(g.lx[slot] - g.ux[slot]) | negative(g.ly[slot] - g.uy[slot]);
+  }
+
+  /** 1 below zero, or else 0. Adding zero takes the sign off a negative zero. */
+  static int negative(double value) {
+    return (int) (Double.doubleToRawLongBits(value + 0.0) >>> 63);
+  }
+
+  /** Lists the slots with an unstable neuron in the stage's order, and returns their number. */
+  public int listUnstable(int[] slots) {
+    int count = 0;
+    for (int slot : stage.order) {
+      slots[count] = slot;
+      count += unstable(slot);
+    }
+    return count;
+  }
+
   public int countUnstable() {
     int count = 0;
     for (int slot = 0; slot < stage.slots; slot++) {
-      count += xUnstable(slot) || yUnstable(slot) ? 1 : 0;
+      count += unstable(slot);
     }
     return count;
   }
@@ -88,13 +113,13 @@ public class StageBounds {
       possible &=
           intersect(gbounds.ly, gbounds.uy, stage.ySlot[neuron], ranges[stage.yInput], neuron);
     }
-    return possible && tighten();
+    return possible;
   }
 
   private static boolean intersect(
       double[] lower, double[] upper, int slot, Range range, int neuron) {
-    double low = range.lower[neuron] > lower[slot] ? range.lower[neuron] : lower[slot];
-    double high = range.upper[neuron] < upper[slot] ? range.upper[neuron] : upper[slot];
+    double low = Math.max(range.lower[neuron], lower[slot]);
+    double high = Math.min(range.upper[neuron], upper[slot]);
     lower[slot] = low;
     upper[slot] = high;
     return low <= high;

@@ -11,9 +11,6 @@ public interface Products {
   /** {@link #multiply} may overwrite this many strips past the ones that it is asked for. */
   int SPARE_STRIPS = 3;
 
-  /** The kernels' name in results, such as {@code vector-512}. */
-  String name();
-
   /**
    * Writes {@code outers} adjacent strips from {@code target} on. Strip {@code n} is the sum over
    * {@code k < inners} of {@code weights[outer[n] + inner[k]]} times the strip at {@code
@@ -50,11 +47,4 @@ public interface Products {
 
   /** Adds a multiple of the strip at {@code from} to the one at {@code to}. */
   void addScaled(double[] strips, int from, double factor, int to, int lanes);
-
-  /**
-   * Interval arithmetic through a matrix. Each of {@code in}'s first {@code count} intervals is
-   * multiplied by the {@code size} weights from {@code starts[k]} on, and the sums fill {@code
-   * out}.
-   */
-  void enclose(double[] weights, int[] starts, Intervals in, int count, Intervals out, int size);
 }

@@ -5,11 +5,6 @@ import static org.hexagondiff.kernel.simd.MultiplyAdd.madd;
 /** {@link Products} in plain Java, with a register tile of two strips by four rows. */
 public final class ProductsScalar implements Products {
   @Override
-  public String name() {
-    return "scalar";
-  }
-
-  @Override
   public void multiply(
       double[] weights,
       int[] outer,
@@ -113,25 +108,6 @@ public final class ProductsScalar implements Products {
   public void addScaled(double[] strips, int from, double factor, int to, int lanes) {
     for (int lane = 0; lane < lanes; lane++) {
       strips[to + lane] = madd(strips[from + lane], factor, strips[to + lane]);
-    }
-  }
-
-  @Override
-  public void enclose(
-      double[] weights, int[] starts, Intervals in, int count, Intervals out, int size) {
-    for (int j = 0; j < size; j++) {
-      double centre = 0;
-      double radius = 0;
-      double magnitude = 0;
-      for (int k = 0; k < count; k++) {
-        double weight = weights[starts[k] + j];
-        centre = madd(weight, in.centre[k], centre);
-        radius = madd(Math.abs(weight), in.radius[k], radius);
-        magnitude = madd(Math.abs(weight), in.magnitude[k], magnitude);
-      }
-      out.centre[j] = centre;
-      out.radius[j] = radius;
-      out.magnitude[j] = magnitude;
     }
   }
 }

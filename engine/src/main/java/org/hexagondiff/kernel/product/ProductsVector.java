@@ -19,14 +19,6 @@ public final class ProductsVector implements Products {
   /** So short a sum ends before the next vector of rows has to wait for it. */
   private static final int SHORT_SUM = 25;
 
-  private static final ProductsScalar SCALAR = new ProductsScalar();
-  private static final String NAME = "vector-" + LANES * Double.SIZE;
-
-  @Override
-  public String name() {
-    return NAME;
-  }
-
   @Override
   public void multiply(
       double[] weights,
@@ -152,41 +144,5 @@ public final class ProductsVector implements Products {
       sum = FMA ? strip.fma(times, sum) : strip.mul(times).add(sum);
       sum.intoArray(strips, to + lane);
     }
-  }
-
-  @Override
-  public void enclose(
-      double[] weights, int[] starts, Intervals in, int count, Intervals out, int size) {
-    if (size < LANES) {
-      SCALAR.enclose(weights, starts, in, count, out, size);
-      return;
-    }
-    for (int j = 0; j < size; j += LANES) {
-      // The last vector overlaps the one before, so no load runs past the weights.
-      encloseColumns(weights, starts, in, count, out, Math.min(j, size - LANES));
-    }
-  }
-
-  private static void encloseColumns(
-      double[] weights, int[] starts, Intervals in, int count, Intervals out, int j) {
-    double[] centres = in.centre;
-    double[] radii = in.radius;
-    double[] magnitudes = in.magnitude;
-    DoubleVector centre = DoubleVector.zero(SPECIES);
-    DoubleVector radius = centre;
-    DoubleVector magnitude = centre;
-    for (int k = 0; k < count; k++) {
-      DoubleVector weight = DoubleVector.fromArray(SPECIES, weights, starts[k] + j);
-      DoubleVector size = weight.abs();
-      DoubleVector c = DoubleVector.broadcast(SPECIES, centres[k]);
-      DoubleVector r = DoubleVector.broadcast(SPECIES, radii[k]);
-      DoubleVector m = DoubleVector.broadcast(SPECIES, magnitudes[k]);
-      centre = FMA ? weight.fma(c, centre) : weight.mul(c).add(centre);
-      radius = FMA ? size.fma(r, radius) : size.mul(r).add(radius);
-      magnitude = FMA ? size.fma(m, magnitude) : size.mul(m).add(magnitude);
-    }
-    centre.intoArray(out.centre, j);
-    radius.intoArray(out.radius, j);
-    magnitude.intoArray(out.magnitude, j);
   }
 }

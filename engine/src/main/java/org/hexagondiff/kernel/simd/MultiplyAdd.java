@@ -12,6 +12,10 @@ public final class MultiplyAdd {
     return FMA ? Math.fma(a, b, c) : a * b + c;
   }
 
+  public static float madd(float a, float b, float c) {
+    return FMA ? Math.fma(a, b, c) : a * b + c;
+  }
+
   /**
    * The instruction hands on a NaN's payload, and the JDK's emulation does not. Asking the JVM for
    * its flag instead would load its management classes, which a short run has no time for.

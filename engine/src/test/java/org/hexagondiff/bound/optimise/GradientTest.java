@@ -157,7 +157,7 @@ class GradientTest {
         rows.clear(2);
         rows.add(0, -1, forms[k]);
         rows.add(1, 1, forms[k]);
-        rows.sweep();
+        rows.sweep(false);
         lower[k] = -rows.bound(0);
         upper[k] = rows.bound(1);
       }

@@ -1,0 +1,316 @@
+package org.hexagondiff.bound.packed;
+
+import static org.hexagondiff.bound.stage.ActivationBounds.IDENTITY;
+import static org.hexagondiff.bound.stage.ActivationBounds.ZERO;
+import static org.hexagondiff.bound.stage.Stage.NONE;
+
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.rows.Rounding;
+import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.linearize.Gbounds;
+import org.hexagondiff.kernel.product.Intervals;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An activation, or two twins, with the dense layers that they read. Those read the link before, or
+ * else one tensor, the chain's <em>base</em>. A pass prepares a link when its first row comes, on
+ * whichever thread that is.
+ */
+public final class Link {
+  /** One network's layer, and its sums at the origins of the variables that it reads. */
+  private static final class Side {
+    final Layer.Dense layer;
+    final Range range;
+    final Intervals sums;
+    final double[] offsets;
+
+    /** On the base, the origins are the centres of its ranges, whose sums a pass has found. */
+    Side(Layer.Dense layer, Range range, boolean onBase) {
+      this.layer = layer;
+      this.range = range;
+      sums = onBase ? range.sums : new Intervals(layer.size());
+      offsets = onBase ? range.offset : layer.bias();
+    }
+
+    double centre(int neuron) {
+      return offsets[neuron] + sums.centre[neuron];
+    }
+
+    double slack(int neuron, double gamma) {
+      return range.slack[neuron] + gamma * sums.magnitude[neuron];
+    }
+  }
+
+  /** The tensor at which the chain ends. */
+  public final int base;
+
+  final ActivationBounds bounds;
+  final @Nullable Link source;
+  final Columns columns;
+  final Steps steps;
+
+  /** The live outputs, with those that need a step first, and the inputs of the layers. */
+  final Variables own;
+
+  final Variables read;
+  int stepped;
+
+  /** What the layers' product costs per unit of coefficient: on each x, each difference, each y. */
+  final float[] errors;
+
+  /** On the base, the radius of each variable. */
+  final float[] radii;
+
+  private final Stage stage;
+  private final Gbounds g;
+  private final Range baseRange;
+  private final Side first;
+  private final Side second;
+  private final double gamma;
+  private final int[] starts;
+  private final int[] passing;
+  private final Intervals operands;
+
+  /** The Euclidean length of the radii of the x that the layers read. */
+  private double length;
+
+  private boolean centred;
+  private boolean packed;
+  private boolean fits;
+
+  Link(
+      ActivationBounds bounds,
+      Layer.Dense x,
+      Layer.Dense y,
+      @Nullable Link source,
+      Range[] ranges,
+      double gamma,
+      int allSlots) {
+    this.bounds = bounds;
+    this.source = source;
+    this.gamma = gamma;
+    stage = bounds.stage;
+    g = bounds.gbounds;
+    base = source == null ? x.input() : source.base;
+    baseRange = ranges[base];
+    first = new Side(x, ranges[stage.xInput], source == null);
+    second = stage.isTwin() ? new Side(y, ranges[stage.yInput], source == null) : first;
+    columns = new Columns(bounds, x, y, source != null && readsTwins() ? source.bounds : null);
+    steps = new Steps(bounds, gamma, allSlots);
+    own = new Variables(stage.slots);
+    read = source == null ? new Variables(x.inputSize()) : source.own;
+    errors = new float[3 * stage.slots];
+    radii = new float[source == null ? x.inputSize() : 0];
+    passing = new int[stage.slots];
+    starts = new int[source == null ? 0 : read.index.length];
+    operands = new Intervals(starts.length);
+  }
+
+  /** Whether a difference reaches the layers. */
+  boolean readsTwins() {
+    return source != null && source.stage.isTwin();
+  }
+
+  /** Starts a pass. */
+  public void forget() {
+    centred = false;
+    packed = false;
+  }
+
+  /**
+   * Gives each pair whose second neuron is unstable the difference that intervals find, which most
+   * often settles that neuron with the first. Returns false if a hexagon is empty.
+   */
+  public boolean narrowSecond() {
+    boolean possible = true;
+    for (int slot = centre() ? 0 : stage.xSize; slot < stage.xSize; slot++) {
+      if (stage.paired(slot) && bounds.yUnstable(slot) && columns.has(slot)) {
+        double radius = dTerms(slot) + dSlack(slot);
+        bounds.startMeasuring(slot);
+        g.ld[slot] = Math.max(g.ld[slot], dCentre(slot) - radius);
+        g.ud[slot] = Math.min(g.ud[slot], dCentre(slot) + radius);
+        possible &= g.tighten(slot);
+      }
+    }
+    return possible;
+  }
+
+  /** Prepares rows that start at this stage's inputs, and returns whether float32 can hold them. */
+  synchronized boolean centre() {
+    if (!centred) {
+      centred = true;
+      fits = source == null || source.pack();
+      if (source == null) {
+        readBase();
+      } else if (fits) {
+        sumOrigins(source.stage, source.g.beta);
+      }
+      double squares = Double.MIN_NORMAL;
+      for (int k = 0; k < read.count; k++) {
+        squares += read.xRadius[k] * read.xRadius[k];
+      }
+      length = (1 + gamma) * Math.sqrt(squares);
+      fits &= length < Allowance.LARGEST;
+      columns.update();
+    }
+    return fits;
+  }
+
+  private void readBase() {
+    read.count = first.range.liveCount;
+    for (int k = 0; k < read.count; k++) {
+      int neuron = first.range.live[k];
+      double lower = baseRange.lower[neuron];
+      double upper = baseRange.upper[neuron];
+      read.index[k] = neuron;
+      read.xOrigin[k] = 0.5 * (lower + upper);
+      read.xRadius[k] = 0.5 * (upper - lower) + gamma * (Math.abs(lower) + Math.abs(upper));
+      radii[k] = (float) (read.xRadius[k] + Allowance.UNDERFLOW);
+    }
+  }
+
+  private void sumOrigins(Stage before, double[] betas) {
+    int count = 0;
+    for (int k = 0; k < read.count; k++) {
+      starts[count] = read.index[k] * stage.xSize;
+      operands.centre[count] = read.xOrigin[k];
+      operands.radius[count] = read.xRadius[k];
+      operands.magnitude[count] = Math.abs(read.xOrigin[k]) + read.xRadius[k];
+      count += read.index[k] < before.xSize ? 1 : 0;
+    }
+    sum(first, count);
+    count = 0;
+    for (int k = 0; stage.isTwin() && k < read.count; k++) {
+      int neuron = before.isTwin() ? before.yNeuron[read.index[k]] : read.index[k];
+      double beta = betas[read.index[k]];
+      starts[count] = neuron * stage.ySlot.length;
+      operands.centre[count] = beta * read.xOrigin[k] + read.dOrigin[k];
+      operands.radius[count] = read.dRadius[k];
+      operands.magnitude[count] =
+          beta * (Math.abs(read.xOrigin[k]) + read.xRadius[k])
+              + (Math.abs(read.dOrigin[k]) + read.dRadius[k]);
+      count += neuron == NONE ? 0 : 1;
+    }
+    if (stage.isTwin()) {
+      sum(second, count);
+    }
+  }
+
+  private void sum(Side side, int count) {
+    Kernels.enclosures()
+        .enclose(side.layer.weights(), starts, operands, count, side.sums, side.layer.size());
+  }
+
+  /** Prepares rows that pass this stage, once it is linearized, and says the same. */
+  synchronized boolean pack() {
+    if (!packed && centre()) {
+      packed = true;
+      // A root chooses its betas after its rows.
+      columns.update();
+      listLive();
+      double product = Allowance.sum(2 * own.count);
+      double size = 0;
+      for (int k = 0; k < own.count; k++) {
+        size += enter(k, product);
+      }
+      for (int k = 0; k < stepped; k++) {
+        steps.write(own, k);
+        size += (1 + g.beta[own.index[k]]) * own.xRadius[k] + own.dRadius[k];
+      }
+      fits = size < Allowance.LARGEST;
+      columns.pack(own, read, source == null && read.count == read.index.length);
+    }
+    return fits;
+  }
+
+  /** Phases come at random, so this writes always and counts without a branch. */
+  private void listLive() {
+    int relaxed = 0;
+    int passed = 0;
+    for (int slot = 0; slot < stage.slots; slot++) {
+      int neuron = stage.yNeuron[slot];
+      byte x = slot < stage.xSize ? bounds.xShape[slot] : bounds.yShape[neuron];
+      int both = 1 << x | 1 << (neuron == NONE ? x : bounds.yShape[neuron]);
+      own.index[relaxed] = slot;
+      passing[passed] = slot;
+      int passes = (both ^ 1 << IDENTITY) - 1 >>> 31;
+      int dead = (both ^ 1 << ZERO) - 1 >>> 31;
+      passed += passes;
+      relaxed += 1 - passes - dead;
+    }
+    System.arraycopy(passing, 0, own.index, relaxed, passed);
+    stepped = relaxed;
+    own.count = relaxed + passed;
+  }
+
+  /** Sets a variable to its activation's input, and returns the sum of its radii. */
+  private double enter(int k, double product) {
+    int slot = own.index[k];
+    double xCentre = xCentre(slot);
+    double xError = product * xTerms(slot) + xSlack(slot) + Allowance.UNDERFLOW;
+    double xRadius = radius(g.lx[slot], xCentre, g.ux[slot], xTerms(slot) + xSlack(slot));
+    own.xOrigin[k] = xCentre;
+    own.xRadius[k] = xRadius;
+    errors[k] = (float) xError;
+    if (!stage.isTwin()) {
+      return xRadius;
+    }
+    double dCentre = dCentre(slot);
+    double dError = product * dTerms(slot) + dSlack(slot) + Allowance.UNDERFLOW;
+    double dRadius = dTerms(slot) + dSlack(slot);
+    if (bounds.measured[slot]) {
+      dRadius = radius(g.ld[slot], dCentre, g.ud[slot], dRadius);
+    }
+    own.dOrigin[k] = dCentre;
+    own.dRadius[k] = dRadius;
+    errors[own.count + k] = (float) dError;
+    errors[2 * own.count + k] = (float) (g.beta[slot] * xError + dError);
+    return (1 + g.beta[slot]) * xRadius + dRadius;
+  }
+
+  private double radius(double lower, double centre, double upper, double known) {
+    return Math.min(
+        known,
+        0.5 * (upper - lower)
+            + Math.abs(0.5 * (upper + lower) - centre)
+            + gamma * Math.abs(centre));
+  }
+
+  /*
+   * A slot's x and difference are each a centre plus a linear form in the variables that are read,
+   * to within a slack. The sizes of that form's terms add up to no more than `terms`.
+   */
+
+  double xCentre(int slot) {
+    return slot < stage.xSize ? first.centre(slot) : 0;
+  }
+
+  double xTerms(int slot) {
+    return slot < stage.xSize ? first.sums.radius[slot] : 0;
+  }
+
+  double xSlack(int slot) {
+    return slot < stage.xSize ? first.slack(slot, gamma) : 0;
+  }
+
+  double dCentre(int slot) {
+    int neuron = stage.yNeuron[slot];
+    return (neuron == NONE ? 0 : second.centre(neuron)) - g.beta[slot] * xCentre(slot);
+  }
+
+  /** The terms on x are limited by the Cauchy-Schwarz inequality. */
+  double dTerms(int slot) {
+    int neuron = stage.yNeuron[slot];
+    double onDifferences = neuron == NONE || source == null ? 0 : second.sums.radius[neuron];
+    return onDifferences + columns.lengths[slot] * length;
+  }
+
+  double dSlack(int slot) {
+    int neuron = stage.yNeuron[slot];
+    double own = neuron == NONE ? 0 : second.slack(neuron, gamma);
+    return own + g.beta[slot] * xSlack(slot) + Rounding.TINY;
+  }
+}

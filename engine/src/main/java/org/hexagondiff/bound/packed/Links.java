@@ -1,0 +1,61 @@
+package org.hexagondiff.bound.packed;
+
+import java.util.List;
+import org.hexagondiff.bound.rows.Range;
+import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Stage;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.pair.Pair;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the chains of dense layers and activations that end at a tensor which both networks share.
+ */
+public final class Links {
+  /** Every thread copies a link's weights, so a larger layer is left to the rows in doubles. */
+  private static final int MOST_WEIGHTS = 1 << 21;
+
+  private Links() {}
+
+  /**
+   * The link of each activation that has one, by the first layer's tensor.
+   *
+   * @param exact the activations to which no noise is added, in order
+   * @param allSlots the slots of all stages
+   */
+  public static @Nullable Link[] of(
+      Pair pair, List<ActivationBounds> exact, Range[] ranges, double gamma, int allSlots) {
+    @Nullable Link[] links = new Link[ranges.length];
+    for (ActivationBounds bounds : exact) {
+      Stage stage = bounds.stage;
+      if (allSlots <= Allowance.MOST_TERMS
+          && pair.layer(stage.xInput) instanceof Layer.Dense x
+          && pair.layer(stage.isTwin() ? stage.yInput : stage.xInput) instanceof Layer.Dense y
+          && x.inputSize() <= Allowance.MOST_TERMS
+          && (long) Math.max(x.inputSize(), y.inputSize()) * stage.slots <= MOST_WEIGHTS) {
+        Link source = links[x.input()];
+        boolean shared = x.input() == y.input();
+        if (source != null && source.bounds.yTensor != (shared ? Stage.NONE : y.input())) {
+          source = null;
+        }
+        if (source != null || (shared && keepsItsRange(pair, x.input()))) {
+          links[bounds.xTensor] = new Link(bounds, x, y, source, ranges, gamma, allSlots);
+        }
+      }
+    }
+    return links;
+  }
+
+  /** Any other reader may narrow a tensor's range after a dense layer has taken its centre. */
+  private static boolean keepsItsRange(Pair pair, int tensor) {
+    for (int reader = tensor + 1; reader < pair.nodes().size(); reader++) {
+      Layer layer = pair.layer(reader);
+      for (int input : layer.inputs()) {
+        if (input == tensor && !(layer instanceof Layer.Affine || layer instanceof Layer.Sum)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,273 @@
+package org.hexagondiff.bound.packed;
+
+import static java.lang.Math.abs;
+import static org.hexagondiff.kernel.packed.Packs.STRIP;
+
+import java.util.Arrays;
+import org.hexagondiff.bound.rows.Strips;
+import org.hexagondiff.bound.stage.Split.Axis;
+import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.packed.Packs;
+
+/**
+ * Takes a block of rows down a chain of {@link Link}s, on one thread. A row has coefficients on x
+ * and on the difference, which do not cancel as those on x and y would. Its error is added up on
+ * the way, and a block in which that matters is refused, to be swept in doubles.
+ */
+public final class PackedRows {
+  /** The share of a row's reach that rounding may take. */
+  private static final double TOLERANCE = 0x1p-8;
+
+  /** The first strips sum what the relaxations add, the errors, and the reach over the base. */
+  private static final int GAPS = 0;
+
+  private static final int ERRORS = STRIP;
+  private static final int SPREAD = 2 * STRIP;
+  private static final int FIRST = 3 * STRIP;
+
+  private final double gamma;
+
+  /** Each row at the origins, and the error that it starts with: 0 only if it has no terms. */
+  private final double[] centres = new double[STRIP];
+
+  private final double[] errors = new double[STRIP];
+  private final double[] bounds = new double[STRIP];
+
+  /** After the sums come two halves, which take turns to hold a layer's strips. */
+  private final float[] strips;
+
+  private final int half;
+  private int at;
+  private int rows;
+  private Variables base = new Variables(0);
+  private long work;
+
+  public PackedRows(Iterable<Link> links, double gamma) {
+    this.gamma = gamma;
+    int most = 0;
+    for (Link link : links) {
+      most = Math.max(most, Math.max(2 * link.own.index.length, link.read.index.length));
+    }
+    half = (most + Packs.SPARE) * STRIP;
+    strips = new float[FIRST + 2 * half];
+  }
+
+  /** Roughly the multiplications so far, of which two count as one in doubles. */
+  public long work() {
+    return work / 2;
+  }
+
+  /**
+   * Sweeps rows for some sides of a stage's hexagons, and returns whether that went well.
+   *
+   * @param sides each twice a slot, plus one for an upper side
+   */
+  public boolean sweep(Link link, Axis axis, int[] sides, int from, int count) {
+    if (!link.centre()) {
+      return false;
+    }
+    boolean both = axis == Axis.DIFFERENCE && link.readsTwins();
+    int length = link.read.count;
+    start(count, both ? 2 * length : length);
+    int kind = axis == Axis.X ? Columns.FIRST : axis == Axis.Y ? Columns.SECOND : Columns.CROSS;
+    for (int row = 0; row < count; ) {
+      int side = sides[from + row];
+      int slot = side >> 1;
+      if (!link.columns.has(slot)) {
+        return false;
+      }
+      boolean twice = row + 1 < count && sides[from + row + 1] == (side ^ 1);
+      float sign = 2 * (side & 1) - 1;
+      copy(link, link.columns.start(slot, kind), sign, twice, at + row);
+      if (both) {
+        copy(
+            link, link.columns.start(slot, Columns.SECOND), sign, twice, at + length * STRIP + row);
+      }
+      centre(link, axis, slot, row++, sign);
+      if (twice) {
+        centres[row] = -centres[row - 1];
+        errors[row] = errors[row - 1];
+        row++;
+      }
+    }
+    return descend(link, axis);
+  }
+
+  private void start(int count, int length) {
+    rows = count;
+    at = FIRST;
+    // Idle lanes are cleared too, since what is left in them could become slow subnormal numbers.
+    Arrays.fill(strips, 0, FIRST + (count < STRIP ? length * STRIP : 0), 0);
+  }
+
+  /** Puts a column into a row's lane, and its negative into the next if that is asked for. */
+  private void copy(Link link, int column, float sign, boolean twice, int to) {
+    float[] weights = link.columns.whole;
+    int[] index = link.read.index;
+    int count = link.read.count;
+    if (twice) {
+      for (int k = 0; k < count; k++) {
+        float weight = sign * weights[column + index[k]];
+        strips[to + k * STRIP] = weight;
+        strips[to + k * STRIP + 1] = -weight;
+      }
+    } else {
+      for (int k = 0; k < count; k++) {
+        strips[to + k * STRIP] = sign * weights[column + index[k]];
+      }
+    }
+  }
+
+  private void centre(Link link, Axis axis, int slot, int row, double sign) {
+    double centre = 0;
+    double error = 0;
+    if (axis != Axis.DIFFERENCE) {
+      double factor = axis == Axis.X ? 1 : link.bounds.gbounds.beta[slot];
+      centre = factor * link.xCentre(slot);
+      error = factor * (link.xSlack(slot) + Allowance.UNIT * link.xTerms(slot));
+    }
+    if (axis != Axis.X) {
+      centre += link.dCentre(slot);
+      error += link.dSlack(slot) + Allowance.UNIT * link.dTerms(slot);
+    }
+    centres[row] = sign * centre;
+    errors[row] = error;
+  }
+
+  /**
+   * Sweeps rows that have strips on a link's outputs and on nothing before them, and returns
+   * whether that went well. The strips and the constants stay as they are.
+   */
+  public boolean sweep(Link link, Strips given, double[] constants) {
+    if (!link.pack()) {
+      return false;
+    }
+    Variables own = link.own;
+    int yTensor = link.bounds.yTensor;
+    Axis axis = yTensor < 0 || given.counts[yTensor] == 0 ? Axis.X : Axis.DIFFERENCE;
+    start(given.rows, 2 * own.count);
+    for (int row = 0; row < rows; row++) {
+      centres[row] = constants[row];
+      errors[row] = gamma * abs(constants[row]);
+    }
+    for (int k = 0; k < own.count; k++) {
+      convert(link, k, given);
+    }
+    return descend(link, pass(link, axis));
+  }
+
+  private void convert(Link link, int k, Strips given) {
+    Variables own = link.own;
+    int slot = own.index[k];
+    int x = link.bounds.xStrip(given, slot);
+    int y = link.bounds.yStrip(given, slot);
+    double beta = link.bounds.gbounds.beta[slot];
+    double xSize = gamma * (abs(own.xOrigin[k]) + own.xRadius[k]) + Allowance.UNDERFLOW;
+    double dError = gamma * abs(own.dOrigin[k]) + Allowance.UNIT * own.dRadius[k];
+    for (int row = 0; row < rows; row++) {
+      double a = x == Strips.ABSENT ? 0 : given.data[x + row];
+      double b = y == Strips.ABSENT ? 0 : given.data[y + row];
+      double s = a + beta * b;
+      strips[at + k * STRIP + row] = (float) s;
+      strips[at + (own.count + k) * STRIP + row] = (float) b;
+      centres[row] += s * own.xOrigin[k] + b * own.dOrigin[k];
+      errors[row] +=
+          (abs(a) + beta * abs(b)) * xSize
+              + Allowance.UNIT * abs(s) * own.xRadius[k]
+              + abs(b) * dError;
+    }
+  }
+
+  /** Takes strips on what a link reads to the base, and returns whether their errors are small. */
+  private boolean descend(Link top, Axis first) {
+    Link link = top;
+    Axis axis = first;
+    while (link.source != null) {
+      axis = pass(link.source, link.readsTwins() ? axis : Axis.X);
+      link = link.source;
+    }
+    base = link.read;
+    Kernels.packs().addSizes(strips, at, base.count, link.radii, 0, SPREAD, rows);
+    double spreadError = Allowance.sum(base.count);
+    boolean small = true;
+    for (int row = 0; row < rows; row++) {
+      double spread = strips[SPREAD + row];
+      double gaps = strips[GAPS + row];
+      double error =
+          (1 + 0x1p-6) * (errors[row] + strips[ERRORS + row])
+              + gamma * (abs(centres[row]) + abs(gaps))
+              + (errors[row] == 0 ? 0 : Allowance.UNDERFLOW);
+      centres[row] += gaps + error;
+      bounds[row] = centres[row] + (1 + spreadError) * spread;
+      double reach = spread + abs(bounds[row]);
+      small &= error <= TOLERANCE * reach && reach < Double.POSITIVE_INFINITY;
+    }
+    return small;
+  }
+
+  /** Takes the strips from a link's outputs to what it reads. */
+  private Axis pass(Link link, Axis axis) {
+    Packs kernel = Kernels.packs();
+    Columns columns = link.columns;
+    float[] table = link.steps.table;
+    int count = link.own.count;
+    int outers = link.read.count;
+    int to = at == FIRST ? FIRST + half : FIRST;
+    int first = axis == Axis.Y ? 2 * count : 0;
+    int inners = axis == Axis.DIFFERENCE ? 2 * count : count;
+    int onD = at + count * STRIP;
+    if (axis == Axis.DIFFERENCE) {
+      kernel.hexagons(strips, at, onD, link.stepped, table, GAPS, rows);
+    } else {
+      int lines = axis == Axis.X ? Packs.X_LINES : Packs.Y_LINES;
+      kernel.lines(strips, at, link.stepped, table, lines, GAPS, rows);
+    }
+    kernel.addSizes(strips, at, inners, link.errors, first, ERRORS, rows);
+    kernel.multiply(columns.packed, columns.starts, first, inners, outers, strips, at, to, rows);
+    work += (long) inners * (outers + 8) * rows;
+    if (axis == Axis.DIFFERENCE && link.readsTwins()) {
+      int next = to + outers * STRIP;
+      kernel.multiply(
+          columns.packed, columns.starts, inners, count, outers, strips, onD, next, rows);
+      work += (long) count * outers * rows;
+    }
+    at = to;
+    return axis;
+  }
+
+  /** A swept row's upper bound over the base's ranges. */
+  public double bound(int row) {
+    return bounds[row];
+  }
+
+  /**
+   * Adds to each neuron of the base the sizes of the swept rows' slopes, with a weight for each.
+   */
+  public void addSlopes(double[] weights, double[] sums) {
+    for (int k = 0; k < base.count; k++) {
+      double sum = 0;
+      for (int row = 0; row < rows; row++) {
+        sum += weights[row] * abs(strips[at + k * STRIP + row]);
+      }
+      sums[base.index[k]] += sum;
+    }
+  }
+
+  /** Gives the swept rows to the base's tensor in doubles, and replaces their constants. */
+  public void handOver(Strips taker, int tensor, double[] constants) {
+    int first = taker.allocate(base.count);
+    double[] data = taker.data;
+    Arrays.fill(data, first, first + base.count * taker.lanes, 0);
+    System.arraycopy(centres, 0, constants, 0, rows);
+    for (int k = 0; k < base.count; k++) {
+      double origin = base.xOrigin[k];
+      double error = gamma * abs(origin);
+      for (int row = 0; row < rows; row++) {
+        double slope = strips[at + k * STRIP + row];
+        data[first + k * taker.lanes + row] = slope;
+        constants[row] += abs(slope) * error - slope * origin;
+      }
+    }
+    taker.giveAll(tensor, base.index, base.count, first);
+  }
+}
