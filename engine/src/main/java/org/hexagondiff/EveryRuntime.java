@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Departure;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Deployment;
@@ -145,7 +144,7 @@ final class EveryRuntime {
             ? lead.verdict() != Verdict.EQUIVALENT
             : worst > 0 && !lead.bound().equals(openingBound);
     lead.join(results, all, gap, clock.seconds());
-    if (singlesOut && (worst > 0 || variant.reading.first() != Backend.STANDARD)) {
+    if (singlesOut && (worst > 0 || !settled.isEmpty() || lead.verdict() == Verdict.DIFFERENT)) {
       explain(lead, variant, worst > 0, settled, Double.isNaN(gap));
     }
     return lead;
@@ -191,6 +190,9 @@ final class EveryRuntime {
     note.append(variant.refusal.isEmpty() ? "." : ": " + variant.refusal + ".");
     String cure = departure == null ? null : departure.cure();
     note.append(cure == null ? "" : " To avoid that, " + cure + ".");
+    if (!departs && settled.isEmpty()) {
+      note.append(" Other runtimes may give other outputs, and were not asked.");
+    }
     Reading narrower = settled.stream().filter(Reading::standsAlone).findFirst().orElse(null);
     result.attribute(
         new RuntimeFinding(

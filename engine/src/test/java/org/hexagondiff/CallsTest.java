@@ -87,7 +87,8 @@ class CallsTest {
       for (Property property : List.of(Property.top1(), Property.epsilon(0))) {
         Result result = same.verify(Testdata.region(name, "box"), property, Options.defaults());
         assertEquals(Verdict.EQUIVALENT, result.verdict());
-        assertEquals(1, result.subproblems());
+        // Codes are computed by the standard, and by onnxruntime on each kind of CPU.
+        assertEquals(name.contains("qdq") ? 3 : 1, result.subproblems(), name);
       }
     }
   }

@@ -22,6 +22,8 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.onnx.OnnxReader;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds each reading for onnxruntime against what it computed; {@code -Dcases} names more. */
 class OnnxRuntimeTest {
@@ -36,6 +38,47 @@ class OnnxRuntimeTest {
   @Test
   void outputsAreThoseOfACpuWithout() throws IOException {
     compare(Backend.ONNXRUNTIME_AVX2, ".avx2");
+  }
+
+  /** The sweep answers with one free input, and the bounds with two. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void boundsCoverWhatItComputed(int free) throws IOException {
+    Options onePass = Options.defaults().withAttack(false).withMaxSubproblems(free == 1 ? 9 : 1);
+    try (ZipFile archive = new ZipFile(CASES)) {
+      List<String> names =
+          archive.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".onnx")).toList();
+      for (int k = free; k < names.size(); k += 4) {
+        String name = names.get(k).replace(".onnx", "");
+        Network standard = load(archive, name, InferenceRuntime.STANDARD);
+        double[] lower = Arrays.copyOf(floats(archive, name + ".inputs"), standard.inputSize());
+        double[] upper = lower.clone();
+        for (int i = 0; i < free; i++) {
+          upper[i] += 0.03;
+        }
+        Result result =
+            NetworkPair.prepare(standard, load(archive, name, InferenceRuntime.ONNXRUNTIME))
+                .bound(
+                    Region.box(lower, upper),
+                    Norm.LINF,
+                    0,
+                    onePass.withArithmetic(Arithmetic.REAL));
+        double[] defined = standard.evaluate(lower);
+        for (String cpu : List.of(".vnni", ".avx2")) {
+          double[] recorded = floats(archive, name + cpu);
+          for (int j = 0; j < defined.length; j++) {
+            double apart = Math.abs(recorded[j] - defined[j]) - 1e-5 * (1 + Math.abs(defined[j]));
+            assertTrue(result.outputs().get(j).bound().orElseThrow() >= apart, name + cpu);
+          }
+        }
+      }
+    }
+  }
+
+  private static Network load(ZipFile archive, String name, InferenceRuntime runtime)
+      throws IOException {
+    return Network.load(
+        bytes(archive, name + ".onnx"), LoadOptions.defaults().withRuntime(runtime));
   }
 
   private static void compare(Backend backend, String cpu) throws IOException {

@@ -12,8 +12,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.hexagondiff.onnx.Sketch;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Questions about a model whose product saturates on a CPU without VNNI. */
 class RuntimesTest {
@@ -82,6 +84,20 @@ class RuntimesTest {
       assertEquals(
           Verdict.DIFFERENT, pair.verify(box, Property.top1(), OPTIONS.withPart(part)).verdict());
     }
+  }
+
+  @Test
+  void aNodeThatIsNotFollowedLeavesItUnknown(@TempDir Path folder) {
+    Sketch tokens =
+        new Sketch(13, 1, 2, 2).then("QuantizeLinear", 0.5).then("DequantizeLinear", 0.5);
+    tokens.then("MatMul", Sketch.weights(2, 2)).then("Add", Sketch.weights(2));
+    Network model =
+        Network.load(tokens.then("QuantizeLinear", 0.5).then("DequantizeLinear", 0.5).save(folder));
+    Result result = NetworkPair.prepare(model, model).verify(BRIGHT, Property.epsilon(1), OPTIONS);
+    assertEquals(Optional.of(Reason.RUNTIME), result.reason());
+    assertEquals(Remedy.NAME_RUNTIME, result.outlook().orElseThrow().remedy());
+    assertTrue(result.bound().isEmpty());
+    assertTrue(result.notes().toString().contains("declared shapes"), result.notes().toString());
   }
 
   @Test

@@ -129,7 +129,8 @@ class SweptModelsTest {
             new Sketch(13, 1)
                 .then("QuantizeLinear", step)
                 .then("DequantizeLinear", step)
-                .save(folder));
+                .save(folder),
+            LoadOptions.defaults().withRuntime(InferenceRuntime.STANDARD));
     Network zero = Network.load(new Sketch(13, 1).then("Mul", 0).save(folder));
     NetworkPair pair = NetworkPair.prepare(zero, rounded);
     Region region = Region.box(new double[1], new double[] {input});

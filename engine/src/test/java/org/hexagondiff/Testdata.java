@@ -21,6 +21,15 @@ public final class Testdata {
     return NetworkPair.prepare(network(pair, "first"), network(pair, "second"));
   }
 
+  /** The pair as the standard defines it, which takes one search. */
+  public static NetworkPair standardPair(String pair) {
+    LoadOptions options = LoadOptions.defaults().withRuntime(InferenceRuntime.STANDARD);
+    Path folder = FOLDER.resolve(pair);
+    return NetworkPair.prepare(
+        Network.load(folder.resolve("first.onnx"), options),
+        Network.load(folder.resolve("second.onnx"), options));
+  }
+
   static Samples samples(String pair) {
     return Samples.read(FOLDER.resolve("samples.csv"), network(pair, "first"));
   }

@@ -30,7 +30,7 @@ class TightnessGateTest {
     Options root =
         Options.defaults().withAttack(false).withOptimisation(false).withMaxSubproblems(1);
     Result result =
-        Testdata.pair(pair).verify(Testdata.region(pair, "box"), Property.epsilon(0), root);
+        Testdata.standardPair(pair).verify(Testdata.region(pair, "box"), Property.epsilon(0), root);
     assertTrue(result.bound().orElseThrow() <= ceiling, result.toString());
   }
 

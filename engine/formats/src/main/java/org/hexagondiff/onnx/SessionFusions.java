@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.OnnxOperators;
 import org.hexagondiff.onnx.operator.integer.BlockMatMul;
 import org.hexagondiff.onnx.operator.integer.DynamicQuantiser;
+import org.hexagondiff.onnx.operator.integer.Saturation;
 import org.hexagondiff.onnx.operator.quantised.QLinearProduct;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -47,7 +49,8 @@ final class SessionFusions {
     Step last = nodes.after(step);
     Step fused = isClipped(step) ? null : fused(step, first, last);
     if (session.joined.contains(step.outputs().get(0))) {
-      fused = onMatrices(fused == null ? step : fused);
+      fused =
+          onMatrices(fused == null ? step : fused, fused == null && !session.endsInQuantiser(step));
     }
     if (fused != null) {
       nodes.put(fused);
@@ -77,11 +80,19 @@ final class SessionFusions {
     return null;
   }
 
-  private static Step onMatrices(Step gemm) {
+  /** With more axes it may stay a MatMul. If its result stays a float, only saturation tells. */
+  private Step onMatrices(Step gemm, boolean staysFloat) {
+    boolean codes = nodes.before(gemm, 1, DEQUANTISE) != null;
     OnnxOperator operator = Objects.requireNonNull(gemm.operator());
     return NodeGraph.withOperator(
         gemm,
         call -> {
+          if (call.value(0).rank() != 2 && staysFloat) {
+            if (codes) {
+              Saturation.refuse(call);
+            }
+            return call.plus(MatrixProducts.of(call, call.value(0), call.value(1)), call.value(2));
+          }
           if (call.value(0).rank() != 2) {
             throw new Refusal(
                 "whether a default session fuses it with its Add depends on declared shapes;"

@@ -284,7 +284,7 @@ final class SessionRewrites {
     }
   }
 
-  private boolean endsInQuantiser(Step step) {
+  boolean endsInQuantiser(Step step) {
     Step next = nodes.after(step);
     return is(next, QUANTISE) || ((is(next, "Relu") || is(next, "Clip")) && endsInQuantiser(next));
   }
