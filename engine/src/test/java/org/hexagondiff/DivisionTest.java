@@ -41,6 +41,21 @@ class DivisionTest {
   }
 
   @Test
+  void partsThatWereCutWithoutOptimisationConvergeLikeTheWhole() {
+    Question question = new Question.Holds(Property.epsilon(0.0029));
+    List<Part> parts =
+        Division.of(PAIR, question, BOX, 3, DEFAULTS.withOptimisation(false)).parts();
+    assertEquals(3, parts.size());
+    for (Part part : parts) {
+      for (boolean optimises : List.of(true, false)) {
+        Options options = DEFAULTS.withPart(part).withOptimisation(optimises);
+        Result result = question.ask(PAIR, BOX, options.withMaxSubproblems(100));
+        assertEquals(Verdict.EQUIVALENT, result.verdict(), result.toString());
+      }
+    }
+  }
+
+  @Test
   void aQuestionThatIsDecidedHasNoParts() {
     for (double epsilon : new double[] {1e-6, 1}) {
       Division division =

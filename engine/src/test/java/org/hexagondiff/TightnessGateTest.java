@@ -50,4 +50,14 @@ class TightnessGateTest {
         Testdata.pair(pair).bound(Testdata.region(pair, "box"), Norm.LINF, gap, options);
     assertEquals(Verdict.EQUIVALENT, result.verdict(), result.toString());
   }
+
+  /** The largest difference in this box of 64 inputs is 0.00289921. */
+  @ParameterizedTest
+  @CsvSource({"0.0029, EQUIVALENT, 40", "0.00289922, EQUIVALENT, 60", "0.002898, DIFFERENT, 80"})
+  void aFewKinksAreSettledExactly(double epsilon, Verdict verdict, long ceiling) {
+    Region box = Testdata.region("mlp_relu_fp16w", "box");
+    Options options = Options.defaults().withMaxSubproblems(ceiling);
+    Result result = Testdata.pair("mlp_relu_fp16w").verify(box, Property.epsilon(epsilon), options);
+    assertEquals(verdict, result.verdict(), result.toString());
+  }
 }

@@ -90,7 +90,7 @@ final class Screening {
     int inputs = InputSymbols.count(box);
     if (forced != null) {
       stages = state.stages.length;
-    } else if (kind != PassKind.CHILD || inputs <= Limits.FEW_TO_CUT) {
+    } else if (kind != PassKind.CHILD || inputs <= Limits.FEW_TO_RANK) {
       // The children of a wide box change little, and have few neurons left to bound.
       stages = plan.costs.stages(inputs);
     }

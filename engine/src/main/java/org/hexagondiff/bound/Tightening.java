@@ -8,6 +8,7 @@ import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
+import org.hexagondiff.graph.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which stages of a pass get rows, and turns its splits into cuts on the way. */
@@ -23,7 +24,7 @@ final class Tightening implements Tightener {
   private PassKind kind = PassKind.QUICK_ROOT;
   private boolean scoring;
   private boolean wary;
-  private boolean cuttable;
+  private boolean cutsEarly;
 
   Tightening(
       PassState state,
@@ -46,19 +47,33 @@ final class Tightening implements Tightener {
     shares.clear();
     scoring = firstStage == 0 && shares.areFew();
     wary = kind == PassKind.CHILD && splits == null && scoring && shares.areVeryFew();
-    // Cuts keep this box, although an activation on the input may narrow its range later on.
-    cuttable = rows.cuts.fitBox();
+    rows.cuts.clear();
+    if (splits != null) {
+      // Cuts keep this box, although an activation on the input may narrow its range later on.
+      rows.cuts.fitBox();
+    }
+    cutsEarly = splits != null && (shares.areFew() || unstable() <= Limits.FEW_KINKS);
     screening.start(kind, isCut());
   }
 
-  /** Whether the box has few enough free inputs for cuts. */
-  boolean isCuttable() {
-    return cuttable;
+  private int unstable() {
+    int count = 0;
+    for (StageBounds bounds : state.stages) {
+      count += bounds.countUnstable();
+    }
+    return count;
   }
 
-  /** Whether rows are bounded within the splits, and not over the whole box. */
+  /** Whether the rows of gbounds, and not only those of objectives, are bounded within cuts. */
   boolean isCut() {
-    return splits != null && cuttable;
+    return cutsEarly;
+  }
+
+  /**
+   * Ends a pass with the cuts that it has not made yet, and returns false if no input meets them.
+   */
+  boolean finish() {
+    return isCut() || cut(0, state.stages.length);
   }
 
   @Override
@@ -69,7 +84,7 @@ final class Tightening implements Tightener {
   @Override
   public Pass gbounds(StageBounds bounds) {
     int stage = bounds.stage.index;
-    if ((isCut() && !cut(stage)) || !bounds.intersect(state.ranges)) {
+    if ((isCut() && !cut(stage, stage + 1)) || !bounds.intersect(state.ranges)) {
       return Pass.EMPTY;
     }
     Screening.Rest rest = Screening.Rest.UNSCREENED;
@@ -119,7 +134,7 @@ final class Tightening implements Tightener {
 
   @Override
   public Pass neurons(Stage stage, int tensor, int[] neurons, int count) {
-    if (isCut() && !cut(stage.index)) {
+    if (isCut() && !cut(stage.index, stage.index + 1)) {
       return Pass.EMPTY;
     }
     if (stage.index >= firstStage - (isCut() ? 1 : 0)) {
@@ -138,27 +153,30 @@ final class Tightening implements Tightener {
     propagation.queue.ranges(forms, count, lower, upper);
   }
 
-  /** Turns a stage's splits into cuts, and returns false if no input meets them. */
-  private boolean cut(int stage) {
-    int count = 0;
+  /** Turns the splits of some stages into cuts, and returns false if no input meets them. */
+  private boolean cut(int from, int to) {
+    int left = 0;
     for (Split split = splits; split != null; split = split.earlier) {
-      count += split.stage == stage ? 1 : 0;
+      left += from <= split.stage && split.stage < to ? 1 : 0;
     }
-    count = Math.min(count, state.layout.block);
-    if (count == 0) {
-      return true;
-    }
-    rows.clear(count);
-    int added = 0;
-    for (Split split = splits; split != null && added < count; split = split.earlier) {
-      if (split.stage == stage) {
-        rows.add(added++, 1, split.atom);
+    Split next = splits;
+    while (left > 0) {
+      int count = Math.min(left, state.layout.block);
+      rows.clear(count);
+      for (int row = 0; row < count && next != null; next = next.earlier) {
+        if (from <= next.stage && next.stage < to) {
+          rows.add(row++, 1, next.atom);
+        }
       }
-    }
-    rows.sweep(false);
-    for (int row = 0; row < count; row++) {
-      if (!rows.cut(row)) {
-        return false;
+      rows.sweep(false);
+      for (int row = 0; row < count; row++) {
+        // If any of them exclude each other, the last is negative wherever the others hold.
+        if (--left == 0 && rows.bound(row) < 0) {
+          return false;
+        }
+        if (!rows.cut(row)) {
+          return false;
+        }
       }
     }
     return true;

@@ -58,7 +58,7 @@ public final class Workspace {
     objectives = new Objectives(sweeper, layout.sizes[0]);
   }
 
-  /** Whether the last pass left at most this many kinks and no curve, in a box that can be cut. */
+  /** Whether the last pass left at most this many kinks and no curve. */
   public boolean isNearlyLinear(int kinks) {
     int count = 0;
     for (StageBounds bounds : stages) {
@@ -67,7 +67,7 @@ public final class Workspace {
       }
       count += bounds.relaxedCount;
     }
-    return count <= kinks && tightening.isCuttable();
+    return count <= kinks;
   }
 
   /** How many kinks the last pass left. */
@@ -175,7 +175,7 @@ public final class Workspace {
         return outcome == Pass.OVERFLOW && stop.getAsBoolean() ? Pass.STOPPED : outcome;
       }
     }
-    return checkCeilings();
+    return tightening.finish() ? checkCeilings() : Pass.EMPTY;
   }
 
   private Pass checkCeilings() {
@@ -196,7 +196,7 @@ public final class Workspace {
     return layout.pair.nodes().get(last).name();
   }
 
-  /** Whether the last pass bounded its rows within the splits, and not over the whole box. */
+  /** Whether the last pass found its gbounds within the splits, and not over the whole box. */
   public boolean isCut() {
     return tightening.isCut();
   }

@@ -4,6 +4,7 @@ import org.eclipse.collections.api.list.primitive.IntList;
 import org.eclipse.collections.api.list.primitive.MutableIntList;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
 import org.hexagondiff.bound.Workspace;
+import org.hexagondiff.graph.Limits;
 
 /** Picks the way to treat a subproblem that the cheap pass leaves open. */
 final class Picker {
@@ -22,9 +23,6 @@ final class Picker {
 
   /** So is one of few inputs, if its share of all kinks comes to this many of them. */
   private static final double KINKS_WORTH = 3;
-
-  /** Halving a box around a few kinks never ends. */
-  private static final int FEW_KINKS = 32;
 
   /** A bound seldom falls faster than this power of the neurons' widths. */
   private static final double ORDER = 6;
@@ -48,7 +46,8 @@ final class Picker {
     if (!dominant) {
       return Move.OPTIMISE;
     }
-    return neuronSplits && workspace.isNearlyLinear(FEW_KINKS) ? Move.CUT : Move.HALVE;
+    // Halving a box around a few kinks never ends.
+    return neuronSplits && workspace.isNearlyLinear(Limits.FEW_KINKS) ? Move.CUT : Move.HALVE;
   }
 
   private boolean outweighsAnyNeuron(double share) {

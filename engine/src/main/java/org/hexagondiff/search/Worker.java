@@ -182,12 +182,18 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
       Resumer.follow(subproblem, target, bounder, rest);
     } else if (move == Picker.Move.HALVE) {
       splitter.halve(subproblem, picker.inputs(excess()));
-    } else if (move == Picker.Move.CUT || workspace.isCut()) {
-      splitter.splitNeurons(subproblem, CUT_STEPS);
     } else {
-      boolean warm = subproblem.piece().splits() != null;
-      splitter.splitNeurons(subproblem, warm ? CHILD_STEPS : ROOT_STEPS);
+      splitter.splitNeurons(subproblem, steps(subproblem, move));
     }
+  }
+
+  private int steps(Subproblem subproblem, Picker.Move move) {
+    if (move == Picker.Move.CUT || (workspace.isCut() && workspace.shares().areFew())) {
+      return CUT_STEPS;
+    }
+    // The end of a route has splits, but nothing of what the optimiser found on the way there.
+    boolean warm = subproblem.piece().splits() != null && subproblem.change() != Change.ROUTE;
+    return warm ? CHILD_STEPS : ROOT_STEPS;
   }
 
   /** How many times too large the bound is, or 0 if no fixed limit says so. */

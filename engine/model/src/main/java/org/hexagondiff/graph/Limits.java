@@ -27,6 +27,9 @@ public final class Limits {
   /** For the coefficients of one trace. Longer pieces would save little. */
   public static final long TRACE_BYTES = Math.min(HEAP / 6, 320L << 20);
 
+  /** For one thread's cuts. The splits that find no room have only their multipliers. */
+  public static final long CUT_BYTES = Math.min(HEAP / 64, 64L << 20);
+
   /** Above this many neurons, a block of rows of the usual height takes too much memory. */
   public static final int FULL_BLOCK_NEURONS = 1 << 19;
 
@@ -42,8 +45,8 @@ public final class Limits {
   /** With more inputs, no single one has a share of the widths that is worth measuring. */
   public static final int FEW_TO_RANK = 32;
 
-  /** With more inputs, cutting the box is too dear: a simplex step costs their square. */
-  public static final int FEW_TO_CUT = 32;
+  /** So few kinks are split one by one, and every row is worth a simplex over their cuts. */
+  public static final int FEW_KINKS = 32;
 
   private Limits() {}
 

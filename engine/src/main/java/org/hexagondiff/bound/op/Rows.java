@@ -75,7 +75,7 @@ public final class Rows {
 
   /** Roughly the multiplications made so far, as a clock that is the same in every run. */
   public long work() {
-    return work + packed.work();
+    return work + packed.work() + cuts.work();
   }
 
   /** Starts a block of this many rows, all zero. */
@@ -189,13 +189,11 @@ public final class Rows {
     return cuts.tighten(strips, row, boundOverBox(row));
   }
 
-  /** Makes a swept row a cut, and returns false if it is negative wherever the others hold. */
+  /** Makes a swept row a cut, and returns false if it is negative all over the box. */
   public boolean cut(int row) {
-    if (bound(row) < 0) {
-      return false;
-    }
-    cuts.add(strips, row, boundOverBox(row));
-    return true;
+    double bound = boundOverBox(row);
+    cuts.add(strips, row, bound);
+    return bound >= 0;
   }
 
   private double boundOverBox(int row) {

@@ -15,6 +15,7 @@ import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.ProductSlopes;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitChoice;
+import org.hexagondiff.bound.stage.StageBounds;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class Optimiser implements Tuner {
   /** The size that a side atom's multiplier is likely to have. */
   private static final double SIDE_SCALE = 0.5;
 
+  private final StageBounds[] stages;
   private final Rows rows;
   private final Adam adam = new Adam();
   private final TunedSubstitution tuned;
@@ -46,6 +48,7 @@ public final class Optimiser implements Tuner {
   private long work;
 
   public Optimiser(PassState state, Rows rows, BooleanSupplier stop) {
+    stages = state.stages;
     this.rows = rows;
     this.stop = stop;
     tuned = new TunedSubstitution(state, adam);
@@ -117,6 +120,24 @@ public final class Optimiser implements Tuner {
     for (int k = 0; k < start.multipliers.length && k * Adam.PARAMETER < stride; k++) {
       multipliers[k * Adam.PARAMETER] = start.multipliers[k];
     }
+    // What a parent needed would only spoil the simplex's answer.
+    int exact = start.multipliers.length == 0 ? 0 : exactStages();
+    for (Split split = splits; split != null; split = split.earlier) {
+      if (split.stage < exact) {
+        multipliers[multiplier(0, objectives[0].sides().size() + split.index)] = 0;
+      }
+    }
+  }
+
+  /** How many stages have cuts that say all that their splits do, as no gap lies before them. */
+  private int exactStages() {
+    int exact = 0;
+    while (rows.cuts.isComplete()
+        && exact < stages.length
+        && (exact == 0 || stages[exact - 1].countUnstable() == 0)) {
+      exact++;
+    }
+    return exact;
   }
 
   private int splitCount() {
@@ -183,8 +204,10 @@ public final class Optimiser implements Tuner {
     for (int side = 0; side < sides.size(); side++) {
       met &= peak.value(sides.get(side), row) >= 0;
     }
+    // The simplex ends on its cuts, where rounding decides the sign.
+    int exact = exactStages();
     for (Split split = splits; split != null; split = split.earlier) {
-      met &= peak.value(split.atom, row) >= 0;
+      met &= split.stage < exact || peak.value(split.atom, row) >= 0;
     }
     return met;
   }

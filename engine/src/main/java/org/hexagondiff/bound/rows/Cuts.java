@@ -3,8 +3,8 @@ package org.hexagondiff.bound.rows;
 import org.hexagondiff.graph.Limits;
 
 /**
- * Splits on neurons as half-spaces of the input, for a box with few free inputs. A row is then
- * maximised over what they leave of the box, which is exact once no neuron is unstable.
+ * Splits on neurons as half-spaces of the input. A row is then maximised over what they leave of
+ * the box, which is exact once no neuron is unstable.
  *
  * <p>With {@code u} the input scaled to the cube, a swept row with slopes {@code c} and bound
  * {@code b} is at most {@code b - |c|_1 + c . u}. A split's atom is such a row and is not negative,
@@ -16,69 +16,77 @@ public final class Cuts {
 
   private final Range box;
   private final double gamma;
-  private final DualSimplex simplex = new DualSimplex(Limits.FEW_TO_CUT, MOST_CUTS);
-  private final int[] inputs = new int[Limits.FEW_TO_CUT];
-  private final double[] radii = new double[Limits.FEW_TO_CUT];
-  private final double[] slopes = new double[Limits.FEW_TO_CUT];
-  private final double[] normals = new double[MOST_CUTS * Limits.FEW_TO_CUT];
-  private final double[] offsets = new double[MOST_CUTS];
-  private final double[] norms = new double[MOST_CUTS];
+
+  /** These get their room with the first split, which most questions never need. */
+  private DualSimplex simplex = new DualSimplex(0, 0);
+
+  private int[] inputs = new int[0];
+  private double[] radii = new double[0];
+  private double[] slopes = new double[0];
   private int size;
-  private int count;
+  private boolean complete;
 
   public Cuts(Range box, double gamma) {
     this.box = box;
-    this.gamma = gamma;
+    // A tightened bound passes two more sums over the inputs, and one over the cuts.
+    this.gamma = gamma + Rounding.gamma(2.0 * box.lower.length + MOST_CUTS);
   }
 
-  /**
-   * Drops all cuts, takes up the box, and returns whether it has few enough free inputs for cuts.
-   */
-  public boolean fitBox() {
-    count = 0;
+  /** Drops all cuts. */
+  public void clear() {
+    simplex.clear(0);
+    complete = false;
+  }
+
+  /** Takes up the box, for cuts to be added. */
+  public void fitBox() {
+    int all = box.lower.length;
+    if (inputs.length < all) {
+      inputs = new int[all];
+      radii = new double[all];
+      slopes = new double[all];
+      long affordable = Limits.CUT_BYTES / (2L * Double.BYTES * all);
+      simplex = new DualSimplex(all, (int) Math.min(MOST_CUTS, affordable));
+    }
     size = 0;
-    for (int input = 0; input < box.lower.length; input++) {
+    for (int input = 0; input < all; input++) {
       if (box.lower[input] < box.upper[input]) {
-        if (size == Limits.FEW_TO_CUT) {
-          return false;
-        }
         inputs[size] = input;
         radii[size++] = 0.5 * (box.upper[input] - box.lower[input]);
       }
     }
-    return true;
+    simplex.clear(size);
+    complete = true;
   }
 
   /** Adds a swept row that is not negative in the region, with its bound over the box. */
   public void add(Strips strips, int row, double bound) {
     double norm = load(strips, row);
-    boolean crossesBox = norm > 0 && bound < 2 * norm;
-    if (crossesBox && count < MOST_CUTS) {
-      System.arraycopy(slopes, 0, normals, count * size, size);
-      norms[count] = norm;
-      offsets[count++] = bound - norm + gamma * (Math.abs(bound) + norm) + Rounding.UNDERFLOW;
+    if (norm > 0 && bound < 2 * norm) {
+      if (simplex.isFull()) {
+        complete = false;
+      } else {
+        double allowance = gamma * (Math.abs(bound) + norm) + Rounding.UNDERFLOW;
+        simplex.add(slopes, bound - norm + allowance, norm);
+      }
     }
   }
 
   /** Lowers a swept row's bound over the box to one over the region. */
   public double tighten(Strips strips, int row, double bound) {
-    if (count == 0) {
+    if (isEmpty()) {
       return bound;
     }
     double norm = load(strips, row);
-    if (!simplex.solve(slopes, size, normals, offsets, norms, count)) {
-      return bound;
-    }
+    solve(strips, norm);
     double sum = bound - norm;
     double magnitude = Math.abs(bound) + norm;
-    for (int k = 0; k < count; k++) {
+    for (int k = 0; k < simplex.count; k++) {
       double multiplier = simplex.multipliers[k];
       if (multiplier > 0) {
-        sum += multiplier * offsets[k];
-        magnitude += multiplier * (Math.abs(offsets[k]) + norms[k]);
-        for (int i = 0; i < size; i++) {
-          slopes[i] += multiplier * normals[k * size + i];
-        }
+        sum += multiplier * simplex.offsets[k];
+        magnitude += multiplier * (Math.abs(simplex.offsets[k]) + simplex.norms[k]);
+        DualSimplex.addScaled(slopes, multiplier, simplex.normals[k], size);
       }
     }
     for (int i = 0; i < size; i++) {
@@ -89,7 +97,17 @@ public final class Cuts {
   }
 
   public boolean isEmpty() {
-    return count == 0;
+    return simplex.count == 0;
+  }
+
+  /** Whether every split has its cut, and every peak so far has met them all. */
+  public boolean isComplete() {
+    return complete;
+  }
+
+  /** Roughly the multiplications made so far. */
+  public long work() {
+    return simplex.work;
   }
 
   /** Writes the input at which a swept row is largest. It only guides the search. */
@@ -97,16 +115,20 @@ public final class Cuts {
     for (int input = 0; input < point.length; input++) {
       point[input] = strips.get(0, input, row) > 0 ? box.upper[input] : box.lower[input];
     }
-    if (count == 0) {
+    if (isEmpty()) {
       return;
     }
-    load(strips, row);
-    simplex.solve(slopes, size, normals, offsets, norms, count);
+    complete &= solve(strips, load(strips, row));
     for (int i = 0; i < size; i++) {
       int input = inputs[i];
       double u = simplex.vertex[i];
       point[input] = box.offset[input] + radii[i] * (u > -1 ? (u < 1 ? u : 1) : -1);
     }
+  }
+
+  /** A row that is alone is the last one again, but for a gradient step. */
+  private boolean solve(Strips strips, double norm) {
+    return simplex.solve(slopes, norm, strips.rows == 1);
   }
 
   private double load(Strips strips, int row) {

@@ -1,78 +1,102 @@
 package org.hexagondiff.bound.rows;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Duality checks the simplex: a feasible vertex whose value meets the multipliers' bound is best.
  */
 class DualSimplexTest {
-  private static double dualBound(double[] c, double[] g, double[] h, double[] multipliers) {
+  private static double dualBound(double[] c, DualSimplex simplex) {
     double bound = 0;
     double[] slopes = c.clone();
-    for (int k = 0; k < h.length; k++) {
-      assertTrue(multipliers[k] >= 0);
-      bound += multipliers[k] * h[k];
+    for (int k = 0; k < simplex.count; k++) {
+      assertTrue(simplex.multipliers[k] >= 0);
+      bound += simplex.multipliers[k] * simplex.offsets[k];
       for (int i = 0; i < c.length; i++) {
-        slopes[i] += multipliers[k] * g[k * c.length + i];
+        slopes[i] += simplex.multipliers[k] * simplex.normals[k][i];
       }
     }
-    return bound + Arrays.stream(slopes).map(Math::abs).sum();
+    return bound + norm(slopes);
   }
 
-  private static double dot(double[] rows, int row, double[] point, int size) {
+  private static double norm(double[] slopes) {
+    return Arrays.stream(slopes).map(Math::abs).sum();
+  }
+
+  private static double dot(double[] a, double[] b, int size) {
     double sum = 0;
     for (int i = 0; i < size; i++) {
-      sum += rows[row * size + i] * point[i];
+      sum += a[i] * b[i];
     }
     return sum;
   }
 
-  @Test
-  void findsTheOptimumOfFeasibleProblems() {
+  /** Whole coefficients make parallel half-spaces, ties and degenerate vertices. */
+  private static double[] draw(SplittableRandom random, int size, boolean whole) {
+    return random.doubles(size, -1.5, 1.5).map(x -> whole ? Math.rint(x) : x).toArray();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"8, 12, 500", "300, 40, 40"})
+  void findsTheOptimumOfFeasibleProblems(int mostInputs, int mostHalfSpaces, int trials) {
     SplittableRandom random = new SplittableRandom(1);
-    DualSimplex simplex = new DualSimplex(8, 12);
+    DualSimplex simplex = new DualSimplex(mostInputs, mostHalfSpaces);
     int constrained = 0;
-    for (int trial = 0; trial < 500; trial++) {
-      int size = random.nextInt(1, 9);
-      double[] c = random.doubles(size, -1, 1).toArray();
-      double[] inside = random.doubles(size, -1, 1).toArray();
-      double[] h = new double[random.nextInt(1, 13)];
-      double[] norms = new double[h.length];
-      // Whole coefficients make parallel half-spaces and degenerate vertices.
+    for (int trial = 0; trial < trials; trial++) {
+      int size = random.nextInt(1, mostInputs + 1);
       boolean whole = random.nextBoolean();
-      double[] g =
-          random
-              .doubles((long) size * h.length, -2, 2)
-              .map(x -> whole ? Math.signum(x) : x)
-              .toArray();
-      for (int k = 0; k < h.length; k++) {
-        h[k] = (whole ? 0.25 : random.nextDouble()) - dot(g, k, inside, size);
-        norms[k] = Arrays.stream(g, k * size, (k + 1) * size).map(Math::abs).sum();
+      addHalfSpaces(simplex, random, size, random.nextInt(1, mostHalfSpaces + 1), whole);
+      for (int objective = 0; objective < 4; objective++) {
+        double[] c = draw(random, size, whole);
+        assertTrue(simplex.solve(c, norm(c), objective % 2 == 1), "trial " + trial);
+        for (int k = 0; k < simplex.count; k++) {
+          double room = dot(simplex.normals[k], simplex.vertex, size) + simplex.offsets[k];
+          assertTrue(room > -1e-9 * simplex.norms[k], "trial " + trial + ": " + room);
+        }
+        assertTrue(Arrays.stream(simplex.vertex, 0, size).allMatch(u -> Math.abs(u) < 1 + 1e-9));
+        double best = dot(c, simplex.vertex, size);
+        assertEquals(best, dualBound(c, simplex), 1e-6);
+        constrained += best < norm(c) - 1e-6 ? 1 : 0;
       }
-      boolean matters = simplex.solve(c, size, g, h, norms, h.length);
-      constrained += matters ? 1 : 0;
-      for (int k = 0; k < h.length; k++) {
-        assertTrue(dot(g, k, simplex.vertex, size) + h[k] > -1e-9);
-      }
-      assertTrue(Arrays.stream(simplex.vertex, 0, size).allMatch(u -> Math.abs(u) < 1 + 1e-9));
-      double[] multipliers = matters ? simplex.multipliers : new double[h.length];
-      assertEquals(dot(c, 0, simplex.vertex, size), dualBound(c, g, h, multipliers), 1e-9);
     }
-    assertTrue(constrained > 300);
+    assertTrue(constrained > 2 * trials);
+  }
+
+  /** Some all but face the one before them, as a neuron and its partner do. */
+  private static void addHalfSpaces(
+      DualSimplex simplex, SplittableRandom random, int size, int count, boolean whole) {
+    double[] inside = random.doubles(size, -1, 1).toArray();
+    simplex.clear(size);
+    double[] normal = new double[size];
+    for (int k = 0; k < count; k++) {
+      boolean sliver = k > 0 && !whole && random.nextInt(4) == 0;
+      normal =
+          sliver
+              ? Arrays.stream(normal).map(x -> 1e-4 * random.nextGaussian() - x).toArray()
+              : draw(random, size, whole);
+      double offset = (whole ? 0.25 : 1e-4 * random.nextDouble()) - dot(normal, inside, size);
+      if (offset < norm(normal)) {
+        simplex.add(normal, offset, norm(normal));
+      }
+    }
   }
 
   @Test
   void halfSpacesThatExcludeEachOtherGiveAHugelyNegativeBound() {
     DualSimplex simplex = new DualSimplex(2, 2);
+    simplex.clear(2);
+    simplex.add(new double[] {1, 1}, -0.5, 2);
+    simplex.add(new double[] {-1, -1}, 0.25, 2);
     double[] c = {1, 2};
-    double[] g = {1, 1, -1, -1};
-    double[] h = {-0.5, 0.25};
-    assertTrue(simplex.solve(c, 2, g, h, new double[] {2, 2}, 2));
-    assertTrue(dualBound(c, g, h, simplex.multipliers) < -1e6);
+    assertFalse(simplex.solve(c, 3, false));
+    assertTrue(dualBound(c, simplex) < -1e6);
   }
 }
