@@ -32,6 +32,7 @@ import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Head;
+import org.hexagondiff.onnx.Sketch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -105,6 +106,26 @@ class TflitePairsTest {
       double apart = Math.abs(real.evaluate(corner)[0] - quantised.evaluate(corner)[0]);
       assertTrue(apart <= result.bound().orElseThrow());
     }
+  }
+
+  @Test
+  void aPairMayMixTheFormatsButNotTheLayouts() {
+    Network relu = onnxRelu(1, 1);
+    Result mixed =
+        NetworkPair.prepare(relu, Network.load(INT8)).bound(ALL, Norm.LINF, 0.01, ONE_THREAD);
+    double largest = largestDifference(relu, on(InferenceRuntime.XNNPACK));
+    assertEquals(1.02 * largest, mixed.bound().orElseThrow(), 0.02 * largest);
+    Network channelsFirst = onnxRelu(1, 3, 8, 8);
+    Network channelsLast = load("blocks-float32");
+    InvalidInputException clash =
+        assertThrows(
+            InvalidInputException.class, () -> NetworkPair.prepare(channelsFirst, channelsLast));
+    assertTrue(clash.getMessage().contains("different layouts"), clash.getMessage());
+  }
+
+  private static Network onnxRelu(int... shape) {
+    return Network.load(
+        Sketch.bytes(new Sketch(13, shape).then("Relu").model()), LoadOptions.defaults());
   }
 
   @Test

@@ -21,8 +21,9 @@ sealed interface Rescaling {
    * @param reach a limit on the real product's size. Past it, both are clamped.
    */
   default double excess(double real, double reach) {
-    // A factor is flushed to zero only below 2^-31, and the products have at most 32 bits.
-    double largest = factor() == 0 ? Math.min(reach, Math.abs(real) * 0x1p32) : reach + 2;
+    // A tiny factor is flushed to zero. The whole numbers have at most 48 bits, or 32 for Twice.
+    double tiny = Math.abs(real) * (this instanceof Twice ? 0x1p31 : 0x1p47);
+    double largest = factor() == 0 ? Math.min(reach, tiny) : reach + 2;
     return ownExcess(reach + 2) + (Math.abs(factor() / real - 1) + 0x1p-48) * largest;
   }
 

@@ -1,19 +1,13 @@
 package org.hexagondiff.onnx.operator.integer;
 
-import org.hexagondiff.lowering.DynamicRounding;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Activation;
-import org.hexagondiff.graph.Factors;
-import org.hexagondiff.graph.Layer;
-import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.lowering.DynamicRounding;
 import org.hexagondiff.onnx.call.NodeCall;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.tensor.Computed;
-import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
-import org.hexagondiff.tensor.Folding;
-import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
 /** Rounding to 256 codes whose step is set by the tensor's own range, with zero inside it. */
@@ -54,7 +48,8 @@ public enum DynamicQuantiser implements OnnxOperator {
       Computed inverse = call.activated(step, reciprocal);
       Computed zero = call.rounded(DynamicRounding.inSteps(call, depth, inverse));
       Value codes = call.plus(call.rounded(DynamicRounding.inSteps(call, x, inverse)), zero);
-      int saturated = call.scaling.clip(call.real(codes).tensor(), null, new double[] {DynamicRounding.STEPS});
+      int saturated =
+          call.scaling.clip(call.real(codes).tensor(), null, new double[] {DynamicRounding.STEPS});
       return new Codes(
           Computed.exactly(ElementType.UINT8, x.shape(), saturated),
           step,
