@@ -12,6 +12,7 @@ import org.hexagondiff.graph.Node;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.Outline;
+import org.hexagondiff.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
 /** One call: read two models, line them up, run them, and judge. It then holds what was found. */
@@ -30,8 +31,6 @@ public final class DiffRun {
 
   /** A copy that is only rounded keeps its outputs within this many tolerances of their size. */
   private static final double AMPLIFIED = 128;
-
-  private static final double FLOAT32_ROUNDINGS = 0x1p-20;
 
   /** The share of an output by which even graphs that line up must not differ in a run. */
   private static final double UPSET = 0.01;
@@ -64,33 +63,49 @@ public final class DiffRun {
   }
 
   /**
-   * Returns the call whose findings count. A batch of one hides whatever mixes samples, so small
-   * models that seem alike are compared again on a batch of two.
+   * Returns the call whose findings count. One size of a dynamic axis may hide a change, so models
+   * that seem alike are compared again on others, if they are small or some node is written anew.
    */
   public DiffRun compare(
       Supplier<Outline.Source> first, Supplier<Outline.Source> second, Choices given) {
     try {
       List<Outline.Source> files = tasks.both(together, first, second);
       InputSizes.requireInputs(files.get(0), files.get(1), given);
-      List<Outline> outlines = read(files, given, 1);
-      if (!isSmall(outlines.get(0)) || !InputSizes.haveBatches(files)) {
+      List<InputSizes.Usual> others = InputSizes.others(files.get(0), files.get(1));
+      List<Outline> outlines = read(files, given, InputSizes.FIRST);
+      List<Finding> edits = others.isEmpty() ? List.of() : settings(outlines);
+      if (others.isEmpty() || (!isSmall(outlines.get(0)) && edits.isEmpty())) {
+        others = List.of();
         files = List.of(); // Their bytes need not outlast the reading.
       }
       compare(outlines.get(0), outlines.get(1));
-      if (!files.isEmpty() && isUnchanged()) {
-        DiffRun wider = new DiffRun(tolerance, null, together ? 2 : 1, tasks.stop);
-        outlines = wider.read(files, given, 2);
-        wider.compare(outlines.get(0), outlines.get(1));
-        if (wider.verdict == Verdict.CHANGED) {
-          return wider;
-        } else if (!wider.findings.isEmpty()) {
-          notes.add("On a batch of 2, the graphs could not be lined up.");
+      for (int k = 0; k < others.size() && isUnchanged(); k++) {
+        DiffRun other = new DiffRun(tolerance, null, together ? 2 : 1, tasks.stop);
+        outlines = other.read(files, given, others.get(k));
+        other.compare(outlines.get(0), outlines.get(1));
+        if (other.verdict == Verdict.CHANGED) {
+          return other;
+        } else if (!other.findings.isEmpty()) {
+          notes.add(
+              "The graphs do not line up where " + String.join(" and ", other.conditions) + ".");
         }
+      }
+      if (isUnchanged() && !edits.isEmpty()) {
+        Finding edit = edits.get(0);
+        notes.add(
+            ("At other sizes it may matter that in " + Names.quoted(edit.firstNodes().get(0)))
+                + (", " + edit.detail() + "."));
       }
     } catch (CancellationException stopped) {
       // What is known so far stands.
     }
     return this;
+  }
+
+  private static List<Finding> settings(List<Outline> outlines) {
+    return Edits.of(outlines.get(0), outlines.get(1)).stream()
+        .filter(edit -> edit.kind() == Finding.Kind.ATTRIBUTES)
+        .toList();
   }
 
   private boolean isUnchanged() {
@@ -105,14 +120,14 @@ public final class DiffRun {
     return work <= SEEDED_WORK / MOST_SEEDED;
   }
 
-  private List<Outline> read(List<Outline.Source> files, Choices given, int batch) {
+  private List<Outline> read(List<Outline.Source> files, Choices given, InputSizes.Usual sizes) {
     Outline.Source ours = files.get(0);
     Outline.Source theirs = files.get(1);
     List<Outline> outlines =
         tasks.both(
             together,
-            () -> InputSizes.read(ours, theirs, given, batch),
-            () -> InputSizes.read(theirs, ours, given, batch));
+            () -> InputSizes.read(ours, theirs, given, sizes),
+            () -> InputSizes.read(theirs, ours, given, sizes));
     conditions.addAll(InputSizes.conditions(ours, theirs, outlines.get(0), given));
     return outlines;
   }
@@ -137,7 +152,7 @@ public final class DiffRun {
     deviation = comparison.deviation();
     layers = runs.layers();
     runCount = runs.count();
-    double noise = AMPLIFIED * Math.max(tolerance, FLOAT32_ROUNDINGS);
+    double noise = AMPLIFIED * Math.max(tolerance, Gap.FLOAT32);
     if (findings.isEmpty()) {
       // Rounding may tip a quantiser or a ranking over. Anything else that it upsets is a change.
       findings = runs.jumps() ? List.of() : runs.outputsApart(Math.max(noise, UPSET));

@@ -4,10 +4,13 @@ import java.util.Locale;
 
 /** How far some numbers of the second model are from the first's. */
 final class Gap {
+  /** What a few roundings to float32 move a number by, relative. */
+  static final double FLOAT32 = 0x1p-20;
+
   /** Rounding to int8 moves a weight by less than this share of the largest. */
   private static final double SLIGHT = 0.02;
 
-  private final double tolerance;
+  final double tolerance;
 
   /** How many pairs are not both zero, and how many are further apart than the tolerance. */
   long count;
@@ -42,7 +45,7 @@ final class Gap {
     double apart = Math.abs(a - b);
     // Float32 has fewer digits below its least normal number.
     double floor = size > Float.MIN_NORMAL ? size : Float.MIN_NORMAL;
-    if (apart <= tolerance * floor && apart < Double.POSITIVE_INFINITY) {
+    if (apart <= tolerance * floor && apart < Double.POSITIVE_INFINITY && !areIds(a, b)) {
       if (apart >= deviation * floor) {
         deviation = Math.max(apart / floor, Double.MIN_VALUE);
       }
@@ -57,6 +60,11 @@ final class Gap {
     return true;
   }
 
+  /** Whole numbers may be labels or ids, which have no neighbours. */
+  private static boolean areIds(double a, double b) {
+    return a == Math.rint(a) && b == Math.rint(b) && Math.abs(a) < 0x1p53;
+  }
+
   /** Whether the change is too small to come from permuted or rescaled neurons. */
   boolean isSlight() {
     return largest <= SLIGHT * scale;
@@ -67,9 +75,8 @@ final class Gap {
   }
 
   static String text(double number) {
-    float near = (float) number;
-    return near == (long) near && Math.abs(near) < 1e7
-        ? Long.toString((long) near)
-        : Float.toString(near).toLowerCase(Locale.ROOT);
+    return number == (long) number && Math.abs(number) < 1e12
+        ? Long.toString((long) number)
+        : Float.toString((float) number).toLowerCase(Locale.ROOT);
   }
 }

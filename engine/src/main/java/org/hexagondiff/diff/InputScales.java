@@ -27,11 +27,11 @@ final class InputScales {
       int channel = j / positions;
       if (j % positions == 0) {
         found.scales[channel] = row.factors[0];
-        found.shifts[channel] = row.shift;
+        found.shifts[channel] = row.shift.sum;
       }
       if (row.count != 1
           || row.factors[0] != found.scales[channel]
-          || row.shift != found.shifts[channel]) {
+          || row.shift.sum != found.shifts[channel]) {
         return null;
       }
     }

@@ -19,8 +19,17 @@ import org.hexagondiff.tensor.Names;
  * other model's, or else usual ones.
  */
 final class InputSizes {
-  private static final int IMAGE_SIDE = 64;
-  private static final int SEQUENCE = 16;
+  /** What dynamic axes get where nothing else sizes them. */
+  record Usual(int batch, int side, int length) {}
+
+  static final Usual FIRST = new Usual(1, 64, 16);
+
+  /** A batch of one hides whatever mixes samples. */
+  private static final Usual BATCH = new Usual(2, FIRST.side, FIRST.length);
+
+  /** An even size hides how a strided window treats the end. */
+  private static final Usual ODD = new Usual(1, FIRST.side + 1, FIRST.length + 1);
+
   private static final int NAMES_SHOWN = 3;
 
   private InputSizes() {}
@@ -33,7 +42,7 @@ final class InputSizes {
     }
   }
 
-  static Outline read(Outline.Source own, Outline.Source other, Choices given, int batch) {
+  static Outline read(Outline.Source own, Outline.Source other, Choices given, Usual sizes) {
     Map<String, String> renamed = new HashMap<>();
     Map<String, List<Integer>> usual = new HashMap<>();
     int[] partners = PortComparison.partners(names(own), names(other));
@@ -41,7 +50,7 @@ final class InputSizes {
       DeclaredInput input = own.inputs().get(k);
       DeclaredInput partner = partners[k] < 0 ? input : other.inputs().get(partners[k]);
       renamed.put(partner.name(), input.name());
-      usual.put(input.name(), usual(input, partner, batch));
+      usual.put(input.name(), usual(input, partner, sizes));
     }
     Choices choices =
         given
@@ -84,14 +93,30 @@ final class InputSizes {
     return new InputShapes(List.of()).batchAxis(input);
   }
 
-  /** Whether each model has an input with a dynamic batch. */
-  static boolean haveBatches(List<Outline.Source> models) {
-    return models.stream()
-        .allMatch(model -> model.inputs().stream().anyMatch(input -> batchAxis(input) >= 0));
+  /** The other sizes that are worth a look, where both models take them. */
+  static List<Usual> others(Outline.Source first, Outline.Source second) {
+    List<Usual> others = new ArrayList<>();
+    for (Usual other : List.of(BATCH, ODD)) {
+      if (takes(first, second, other) && takes(second, first, other)) {
+        others.add(other);
+      }
+    }
+    return others;
+  }
+
+  private static boolean takes(Outline.Source own, Outline.Source other, Usual sizes) {
+    int[] partners = PortComparison.partners(names(own), names(other));
+    boolean changes = false;
+    for (int k = 0; k < partners.length; k++) {
+      DeclaredInput input = own.inputs().get(k);
+      DeclaredInput partner = partners[k] < 0 ? input : other.inputs().get(partners[k]);
+      changes |= !usual(input, partner, sizes).equals(usual(input, partner, FIRST));
+    }
+    return changes;
   }
 
   /** The shape of a stack of one sample. A partner in another layout lends no sizes. */
-  private static List<Integer> usual(DeclaredInput input, DeclaredInput other, int batch) {
+  private static List<Integer> usual(DeclaredInput input, DeclaredInput other, Usual sizes) {
     List<Integer> own = sizes(input);
     List<Integer> partner = sizes(other);
     boolean lends = own.size() == partner.size();
@@ -102,7 +127,7 @@ final class InputSizes {
     for (int a = 0; a < own.size(); a++) {
       // Partners must get one size, whatever each calls the axis.
       boolean batches = a == batchAxis(input) || (lends && a == batchAxis(other));
-      int usual = batches ? batch : own.size() > 3 ? IMAGE_SIDE : SEQUENCE;
+      int usual = batches ? sizes.batch : own.size() > 3 ? sizes.side : sizes.length;
       int lent = lends ? partner.get(a) : 0;
       shape.add(own.get(a) > 0 ? own.get(a) : lent > 0 ? lent : usual);
     }

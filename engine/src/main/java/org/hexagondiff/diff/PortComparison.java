@@ -2,11 +2,11 @@ package org.hexagondiff.diff;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import org.hexagondiff.diff.Finding.Doubt;
 import org.hexagondiff.diff.Finding.Kind;
 import org.hexagondiff.graph.MemoryBudget;
+import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.Outline.End;
 import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Names;
@@ -49,12 +49,20 @@ final class PortComparison {
   static int[] partners(List<String> ours, List<String> theirs) {
     int[] partners = new int[ours.size()];
     for (int k = 0; k < partners.length; k++) {
-      int namesake =
-          k < theirs.size() && theirs.get(k).equals(ours.get(k)) ? k : theirs.indexOf(ours.get(k));
-      boolean renamed = namesake < 0 && k < theirs.size() && !ours.contains(theirs.get(k));
+      int namesake = namesake(ours, k, theirs);
+      boolean renamed = namesake < 0 && k < theirs.size() && namesake(theirs, k, ours) < 0;
       partners[k] = renamed ? k : namesake;
     }
     return partners;
+  }
+
+  private static int namesake(List<String> own, int port, List<String> other) {
+    if (port < other.size() && other.get(port).equals(own.get(port))) {
+      return port;
+    }
+    String name = ModelPort.key(own.get(port), other, own);
+    boolean mutual = name != null && own.get(port).equals(ModelPort.key(name, own, other));
+    return mutual ? other.indexOf(name) : -1;
   }
 
   private static List<String> names(List<End> ports) {
@@ -74,8 +82,7 @@ final class PortComparison {
     if (!ours.name().equals(theirs.name())) {
       notes.add(name + " is called " + Names.quoted(theirs.name()) + " in the second model.");
     }
-    if (partners[place] != place
-        && new HashSet<>(names(first)).equals(new HashSet<>(names(second)))) {
+    if (partners[place] != place && first.size() == second.size()) {
       add(ours, theirs, "reordered", "place " + (place + 1) + " becomes " + (partners[place] + 1));
     }
     if (!ours.isShaped() || !theirs.isShaped()) {

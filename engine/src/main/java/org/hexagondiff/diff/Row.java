@@ -18,10 +18,7 @@ final class Row {
   long[] labels = new long[8];
 
   double[] factors = new double[8];
-  double shift;
-
-  /** The sum of the sizes of all that went into the shift, which may cancel. */
-  double magnitude;
+  final Shifts shift = new Shifts();
 
   /** Whether every number of every row so far is the real one. */
   boolean exact = true;
@@ -31,8 +28,7 @@ final class Row {
 
   void read(Step step, int operand, int row) {
     count = 0;
-    shift = 0;
-    magnitude = 0;
+    shift.clear();
     int tensor = step.operands[operand];
     if (step.kind == Step.Kind.SUM) {
       pass(step.form, tensor, row, 1);
@@ -101,7 +97,7 @@ final class Row {
       return;
     }
     shift(form.node(tensor), 1, factor, weights.bias[channel]);
-    magnitude += Math.abs(factor) * weights.foldedMagnitudes[channel];
+    shift.addLost(Math.abs(factor) * weights.foldedMagnitudes[channel]);
     double gain = weights.gains[channel];
     double rest = factor == gain ? 1 : factor / gain;
     exact &= factor == gain || (isExactProduct(rest, gain) && rest * gain == factor);
@@ -134,8 +130,7 @@ final class Row {
     exact &= node.derivation().isEmpty();
     if (bias != 0) {
       double part = times(factor, bias);
-      shift = plus(shift, part);
-      magnitude += Math.abs(part);
+      exact &= shift.add(part);
     }
     if (passages != null) {
       passages.add(new Passage(node.name(), scale, bias));

@@ -89,12 +89,20 @@ final class RowComparison {
             note(k, j, true);
           }
         }
-        if (gap.add(ours.shift, theirs.shift, Math.max(ours.magnitude, theirs.magnitude))) {
-          note(k, j, false);
+        compareShifts(k, j);
+        if (ours.shift.dropShared(theirs.shift, gap.tolerance)) {
+          compareShifts(k, j);
         }
       }
     }
     return true;
+  }
+
+  private void compareShifts(int k, int j) {
+    double size = Math.max(ours.shift.magnitude, theirs.shift.magnitude);
+    if (gap.add(ours.shift.sum, theirs.shift.sum, size)) {
+      note(k, j, false);
+    }
   }
 
   private void note(int k, int j, boolean scale) {

@@ -42,6 +42,10 @@ final class StepComparison {
   private final int @Nullable [] layout;
   private boolean fits;
   private @Nullable WeightComparison changedWeights;
+
+  /** Whether the weights differ by rounding alone, though neither side has a scale left to fold. */
+  private boolean foldedApart;
+
   private @Nullable InputScales[] folded = {null, null};
 
   /** {@code order} is that of an output's rows, if its layout differs. */
@@ -94,6 +98,10 @@ final class StepComparison {
     second.order = first.kind == Step.Kind.LINEAR ? null : order();
     if (changedWeights != null) {
       findings.add(changedWeights.finding(first, second));
+    }
+    if (foldedApart) {
+      // A wider tolerance is for the numbers themselves, not for what cancelled within them.
+      Objects.requireNonNull(first.weights).assumeFolded(Math.min(1, Gap.FLOAT32 / tolerance));
     }
     for (InputScales scales : folded) {
       if (scales != null) {
@@ -161,6 +169,11 @@ final class StepComparison {
     distance = weights.distance();
     absorb(weights.gap, weights.exact && folded[0] == null);
     changedWeights = weights.gap.changed > 0 ? weights : null;
+    foldedApart =
+        changedWeights == null
+            && weights.gap.deviation > 0
+            && folded[0] == null
+            && Arrays.equals(a.gains, b.gains);
   }
 
   /**

@@ -17,12 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Weights {
   private static final Window.Axis POINT = new Window.Axis(1, 1, 1, 1, 1, 0);
 
-  /**
-   * An exporter may have folded a bias already, from terms that cancel and are lost. They are taken
-   * to be this share of the layer's largest bias.
-   */
-  private static final double CANCELLED = 0.125;
-
   /** Equal for layers that read alike. A dense layer is a convolution of one position. */
   final Window window;
 
@@ -61,11 +55,14 @@ final class Weights {
     positions = window.outputPositions();
     gains = new double[bias.length];
     foldedMagnitudes = new double[bias.length];
-    double largest = 0;
-    for (double shift : bias) {
-      largest = Math.max(largest, Math.abs(shift));
-    }
-    Arrays.fill(foldedMagnitudes, CANCELLED * largest);
+  }
+
+  /** Takes each bias to be the sum of terms that are lost, with this share of the median's size. */
+  void assumeFolded(double share) {
+    double[] sizes = new double[bias.length];
+    Arrays.setAll(sizes, c -> Math.abs(bias[c]));
+    Arrays.sort(sizes);
+    Arrays.fill(foldedMagnitudes, share * sizes[(sizes.length - 1) / 2]);
   }
 
   private static Window normal(Window window) {

@@ -14,6 +14,7 @@ import static org.hexagondiff.onnx.Sketch.resultOf;
 import static org.hexagondiff.onnx.Sketch.shaped;
 import static org.hexagondiff.onnx.Sketch.weights;
 import static org.hexagondiff.onnx.Sketch.with;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -96,6 +97,68 @@ class DiffTest {
   void aRunOverrulesAToleranceThatCancellationDefeats() {
     DoubleFunction<Sketch> shifted = by -> row().then("Add", 1e6).then("Sub", by);
     assertEquals(CHANGED, diff(shifted.apply(1e6), shifted.apply(1e6 + 0.5)).verdict());
+  }
+
+  @Test
+  void aLargeConstantHidesNoChangeInASmallOne() {
+    List<DoubleFunction<Sketch>> models =
+        List.of(
+            bias -> row().then("Gemm", matrix(1, 2, 3, 4), floats(-1e9f, (float) bias)),
+            bias -> row().then("Add", bias).then("Clip", -65504, 65504),
+            bias -> row().then("Sigmoid").node("Sub", 1, LAST).then("Add", bias * 1e-7).then("Log"),
+            bias -> masking(row().then("Add", floats(0, (float) bias))));
+    for (DoubleFunction<Sketch> model : models) {
+      assertEquals(CHANGED, diff(model.apply(0.5), model.apply(0.501)).verdict());
+    }
+    DoubleFunction<Sketch> folded = bias -> masking(row().then("Add", bias));
+    Sketch apart = masking(row().then("Add", 0.1).then("Add", 0.2));
+    assertEquals(ROUNDED, diff(apart, folded.apply(0.3)).verdict());
+    assertEquals(CHANGED, diff(apart, folded.apply(0.301)).verdict());
+  }
+
+  /** Adds a free mask to the scores so far, as transformers do. */
+  private static Sketch masking(Sketch scores) {
+    Sketch.Result last = resultOf(scores.graph.getNodeCount() - 1);
+    scores.graph.addInput(Sketch.port("mask", Sketch.FLOAT, 1, 2));
+    return scores.node("Sub", 1, "mask").then("Mul", -3.4e38).then("Add", last).then("Softmax");
+  }
+
+  @Test
+  void aBiasMayHaveCancelledOnlyWhereBothCopiesWereFolded() {
+    Wire.Tensor weights = shaped(floats(.1f, .2f, .3f, .4f, .5f, .6f), 2, 3);
+    Wire.Tensor rounded = shaped(floats(Math.nextUp(.1f), .2f, .3f, .4f, .5f, .6f), 2, 3);
+    Sketch first = row().then("Gemm", weights, floats(1, -1, 1e-3f));
+    Wire.Tensor near = floats(1, -1, 1.0001e-3f);
+    assertEquals(ROUNDED, diff(first, row().then("Gemm", rounded, near)).verdict());
+    assertEquals(CHANGED, diff(first, row().then("Gemm", weights, near)).verdict());
+  }
+
+  @Test
+  void aLabelIsNeverRounded() {
+    Function<Long, Sketch> labelled =
+        label -> row().then("ArgMax", with("axis", 1)).node("Gather", longs(1, label), LAST);
+    assertEquals(CHANGED, diff(labelled.apply(20240101L), labelled.apply(20240102L)).verdict());
+  }
+
+  @Test
+  void whatAnEvenSizeHidesIsSeen() {
+    IntFunction<Sketch> pooled =
+        ceiling ->
+            new Sketch(17, 1, 1, -1, -1)
+                .then(
+                    "MaxPool",
+                    list("kernel_shape", 2, 2),
+                    list("strides", 2, 2),
+                    with("ceil_mode", ceiling));
+    Diff diff = diff(pooled.apply(0), pooled.apply(1));
+    assertEquals(CHANGED, diff.verdict());
+    assertEquals(List.of("'x' has the shape [1, 1, 65, 65]"), diff.conditions());
+  }
+
+  @Test
+  void portsAreKnownByTheStemsOfTheirNames() {
+    List<String> theirs = List.of("serving_default_mask:0", "serving_default_x:0");
+    assertArrayEquals(new int[] {1, 0}, PortComparison.partners(List.of("x", "Mask"), theirs));
   }
 
   @Test
