@@ -85,7 +85,8 @@ class PropertyFlags(DistanceFlags, total=False):
 
 
 class CheckFlags(PropertyFlags, RegionFlags, SearchFlags, total=False):
-    pass
+    at_least: float | None
+    counterexamples: File | None
 
 
 class BoundFlags(DistanceFlags, RegionFlags, SearchFlags, total=False):
@@ -208,8 +209,18 @@ def _serialised(keyword: str, model: Any) -> bytes:
         return bytes(model)
     if not hasattr(model, "SerializeToString"):
         kind = type(model).__name__
-        raise TypeError(f"{keyword} must be a path, bytes or an onnx.ModelProto, not {kind}")
+        problem = f"{keyword} must be a path, bytes or an onnx.ModelProto, not {kind}"
+        raise TypeError(problem + _export_advice(model))
     return bytes(model.SerializeToString())
+
+
+def _export_advice(model: object) -> str:
+    packages = {kind.__module__.partition(".")[0] for kind in type(model).__mro__}
+    if "torch" in packages:
+        return '; export it with: torch.onnx.export(model.eval(), (example_input,), "model.onnx")'
+    if packages & {"keras", "tf_keras"}:
+        return "; pass tf.lite.TFLiteConverter.from_keras_model(model).convert()"
+    return ""
 
 
 def _attach_arrays(exchange: Any, keyword: str, arrays: Mapping[str, ArrayLike]) -> None:

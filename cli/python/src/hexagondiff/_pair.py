@@ -104,12 +104,15 @@ def _stamp(file: File) -> tuple[int, int, int] | None:
 def assert_equivalent(
     first: Model, second: Model, spec: File | Spec | None = None, **flags: Unpack[AssertFlags]
 ) -> Result:
-    """Raises AssertionError unless the property is proved, so also if the verdict is unknown."""
+    """Raises AssertionError unless the property is proved, so also if the verdict is unknown.
+
+    With `at_least`, it need only be proved for that share of the samples.
+    """
     __tracebackhide__ = True
     require_known("assert_equivalent", flags, frozenset(options_of("check")))
     asking: dict[str, Any] = dict(flags)
     loading = {key: asking.pop(key) for key in flags if key in keywords_of("check", True)}
     result = Pair(first, second, **loading).check(spec, **asking)
-    if result.verdict != "equivalent":
-        raise AssertionError(str(result))
+    if not result:
+        raise AssertionError(result._failure())
     return result

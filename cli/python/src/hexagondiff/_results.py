@@ -39,18 +39,21 @@ class Interval:
 class Witness:
     """An input in the model's shape, and both networks' outputs there.
 
-    With several inputs, `input` runs through them all, and `inputs` has each by its name.
-    For top-1 on several rows, `row` indexes the one that `labels` are about, as in
-    `first.argmax(axis)[row]`.
+    With several inputs, `input` runs through them all. `inputs` has each by its name, in the
+    model's own type. `output` is the name and the index of the output that is furthest apart.
+    For top-1, `scores` has what the "first" and the "second" network give the two `labels`. On
+    several rows, `row` indexes the one that they are about, as in `first.argmax(axis)[row]`.
     """
 
     input: Array
-    inputs: dict[str, Array]
+    inputs: dict[str, NDArray[Any]]
     first: Array
     second: Array
     parameters: dict[str, float]
     labels: tuple[str, ...]
     row: tuple[int, ...] = ()
+    output: tuple[str, tuple[int, ...]] | None = None
+    scores: dict[str, list[float | None]] | None = None
 
 
 class Layout:
@@ -72,8 +75,9 @@ class Layout:
         flat = np.array(fields["input"], dtype=np.float64)
         inputs, start = {}, 0
         for name, kind, shape, size in self._ports:
-            inputs[name] = _typed(flat[start : start + size], kind).reshape(shape)
+            inputs[name] = _cast(flat[start : start + size], kind).reshape(shape)
             start += size
+        output = fields.get("output")
         return Witness(
             input=_typed(flat, self._type).reshape(self._input),
             inputs=inputs,
@@ -82,12 +86,19 @@ class Layout:
             parameters=fields.get("parameters", {}),
             labels=tuple(fields.get("labels", ())),
             row=tuple(fields.get("row", ())),
+            output=(output["name"], tuple(output["index"])) if output else None,
+            scores=fields.get("scores"),
         )
+
+
+def _cast(values: Array, kind: str) -> NDArray[Any]:
+    """The nearest values of the model's type."""
+    return (values if "float" in kind else np.rint(values)).astype(kind)
 
 
 def _typed(values: Array, kind: str) -> Array:
     """Casts to the model's type, unless that would give another input."""
-    cast_values = values.astype(kind)
+    cast_values = _cast(values, kind)
     return cast_values if np.array_equal(cast_values, values) else values
 
 
@@ -123,7 +134,7 @@ class _Answer(_View):
 
     def __bool__(self) -> bool:
         """Whether the command would exit with 0."""
-        return self._word in ("equivalent", "bounded", "ranked", "identical", "rounded")
+        return self._word in ("equivalent", "passed", "bounded", "ranked", "identical", "rounded")
 
     def __repr__(self) -> str:
         return str(self._exchange.text()).rstrip()
@@ -138,6 +149,12 @@ class _Reply(_Answer):
     def __init__(self, exchange: Any, word: str, layout: Layout) -> None:
         super().__init__(exchange, word)
         self._layout = layout
+
+    norm = _Key[str]()
+    arithmetic = _Key[str]()
+    matching = _Key[dict[str, int] | None]()
+    runtimes = _Key[list[str]]()
+    second_runtimes = _Key[list[str]]()
 
 
 class _Remarks(_View):
@@ -155,8 +172,8 @@ class _Findings(_Remarks):
     kernels = _Key[str]()
     evaluated = _Key[bool]()
     runtime = _Key[dict[str, Any] | None]()
-    runtimes = _Key[list[str] | None]()
-    second_runtimes = _Key[list[str] | None]()
+    undefined = _Key[list[dict[str, str]] | None]()
+    partial = _Key[bool | None]()
 
     @property
     def outputs(self) -> list[Interval]:
@@ -181,11 +198,19 @@ class Result(_Reply, _Findings):
     """What check or bound established, about all samples together if there are several."""
 
     next = _Key[str | None]()
+    summary = _Key[dict[str, int] | None]()
+    gate = _Key[dict[str, Any] | None]()
+    parting = _Key[dict[str, Any] | None]()
+
+    def _failure(self) -> str:
+        return str(self._exchange.failure()).rstrip()
 
     @property
     def verdict(self) -> Verdict:
-        """For bound, equivalent means that the gap was reached."""
-        return cast(Verdict, self.json["verdict"] if self._word == "bounded" else self._word)
+        """It is about every sample, whatever a gate allows. For bound, equivalent means that the
+        gap was reached."""
+        plain = self._word in ("equivalent", "different")
+        return cast(Verdict, self._word if plain else self.json["verdict"])
 
     @property
     def bound(self) -> float | None:
@@ -209,6 +234,8 @@ class Reach(_Sample, _Remarks):
     proved = _Key[float | None]()
     refuted = _Key[float | None]()
     points = _Key[list[dict[str, Any]]]()
+    subproblems = _Key[int]()
+    seconds = _Key[float]()
 
     @cached_property
     def counterexample(self) -> Witness | None:
@@ -223,6 +250,9 @@ class Radii(_Reply, _Remarks):
 
     proved = _Key[float | None]()
     refuted = _Key[float | None]()
+    of = _Key[str]()
+    subproblems = _Key[int]()
+    outlook = _Key[dict[str, Any] | None]()
     next = _Key[str | None]()
 
     @cached_property

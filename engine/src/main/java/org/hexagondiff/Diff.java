@@ -161,7 +161,7 @@ public record Diff(
               Kind.valueOf(finding.kind().name()),
               List.copyOf(finding.firstNodes()),
               List.copyOf(finding.secondNodes()),
-              finding.how() + (finding.detail().isEmpty() ? "" : ": " + finding.detail()),
+              finding.description(),
               Double.isNaN(size) ? OptionalDouble.empty() : OptionalDouble.of(size)));
     }
     List<Apart> layers = new ArrayList<>();

@@ -279,6 +279,26 @@ public final class Network {
     return ports.size() == 1 ? ports.get(0).shape() : List.of(size);
   }
 
+  /**
+   * Names a place in the flat input.
+   *
+   * @param flat the place
+   * @return its tensor and index
+   */
+  public Element input(int flat) {
+    return Element.of(model.free(), flat);
+  }
+
+  /**
+   * Names a place in the flat output.
+   *
+   * @param flat the place
+   * @return its tensor and index
+   */
+  public Element output(int flat) {
+    return Element.of(model.compared(), flat);
+  }
+
   /** {@return the first free input's element type, such as {@code float32}} */
   public String inputType() {
     return model.free().get(0).type();

@@ -49,6 +49,7 @@ public final class NetworkPair {
   private final PropertyResolver resolver;
   private final WholeInputs whole;
   private final Float32Check float32;
+  private final Locator locator;
   private final List<String> inputNotes;
 
   /** Samples are cut for the first network. Unless it names a batch, the second must agree. */
@@ -84,6 +85,7 @@ public final class NetworkPair {
     resolver = new PropertyResolver(first, second);
     whole = new WholeInputs(first, second, held);
     float32 = new Float32Check(first, second);
+    locator = new Locator(first, second);
     real = prover(first.graph(), second.graph(), Arithmetic.REAL);
   }
 
@@ -206,7 +208,7 @@ public final class NetworkPair {
     ResolvedProperty resolved = resolve(property, options.arithmetic);
     boolean ranks = !options.arithmeticNamed && !(property instanceof Property.Epsilon);
     ResolvedProperty asRun = ranks ? resolve(property, Arithmetic.FLOAT32) : resolved;
-    return answer(request(region, resolved, 0, options), resolved, asRun, options);
+    return answer(request(region, resolved, 0, options), resolved, asRun, options, region.origin);
   }
 
   private ResolvedProperty resolve(Property property, Arithmetic arithmetic) {
@@ -245,7 +247,11 @@ public final class NetworkPair {
   /** Unless the arithmetic is named, a proof is then tried in float32 on {@code asRun}. */
   @SuppressWarnings("ReferenceEquality") // A network's graphs are one object where they are equal.
   private Result answer(
-      Request request, ResolvedProperty resolved, ResolvedProperty asRun, Options options) {
+      Request request,
+      ResolvedProperty resolved,
+      ResolvedProperty asRun,
+      Options options,
+      double @Nullable [] origin) {
     Prover prover = prover(resolved.first(), resolved.second(), options.arithmetic);
     Outcome outcome;
     try {
@@ -272,12 +278,20 @@ public final class NetworkPair {
     Sample sample = outcome.witness();
     Witness witness = null;
     if (breach != null && !request.violation().measures()) {
-      witness = new Witness(breach.sample(), prefix, breach.point(), null, whole);
+      witness = new Witness(breach.sample(), prefix, breach.point(), null, whole, locator);
     } else if (sample != null) {
-      witness = Witness.of(sample, prefix, resolved, whole);
+      witness = Witness.of(sample, prefix, resolved, whole, locator);
     }
     remarks = breach == null ? remarks : remarks.with(breach.note());
-    return new Result(request, prover.runtime(), outcome, remarks, witness);
+    Result result = new Result(request, prover.runtime(), outcome, remarks, witness);
+    if (outcome.ending() == Outcome.Ending.OVERFLOW) {
+      result.attribute(Locator.undefined(resolved.first(), resolved.second(), request, origin));
+    } else if (result.verdict() != Verdict.DIFFERENT
+        && !request.cases().isEmpty()
+        && request.violation() instanceof Violation.Distance distance) {
+      resolver.onBound(distance, outcome.bound(), result.found().orElse(0)).ifPresent(result::note);
+    }
+    return result;
   }
 
   /**
@@ -307,7 +321,8 @@ public final class NetworkPair {
         request,
         asWritten,
         asWritten,
-        typed ? options.withArithmetic(specification.arithmetic()) : options);
+        typed ? options.withArithmetic(specification.arithmetic()) : options,
+        null);
   }
 
   List<Case> cases(Specification specification) {
@@ -362,7 +377,8 @@ public final class NetworkPair {
   private Result boundOwn(Region region, Norm norm, double gap, double rtol, Options options) {
     ResolvedProperty resolved =
         resolve(new Property.Epsilon(0, norm, rtol), Double.POSITIVE_INFINITY);
-    return answer(request(region, resolved, gap, options), resolved, resolved, options);
+    return answer(
+        request(region, resolved, gap, options), resolved, resolved, options, region.origin);
   }
 
   /**

@@ -11,8 +11,7 @@ public enum Reason {
   /** Splitting cannot prove part of the region, and no counterexample was confirmed there. */
   PRECISION("splitting cannot prove part of the region, and no counterexample was confirmed"),
   /** A value may be too large for its number format, or outside the domain of a function. */
-  OVERFLOW(
-      "a value may overflow its number format (float16, float32 or the engine's range), or leave a function's domain"),
+  OVERFLOW("a value may overflow, or leave a function's domain"),
   /** One of the runtimes that the question covers computes a node in a way that is not known. */
   RUNTIME("a runtime's arithmetic for a node is not covered"),
   /** The proof holds in real numbers, but running the networks in float32 breaks it. */

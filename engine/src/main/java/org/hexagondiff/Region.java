@@ -3,6 +3,7 @@ package org.hexagondiff;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.query.Box;
 import org.hexagondiff.query.Movement;
@@ -27,12 +28,15 @@ public final class Region {
   /** Which of them it is around. */
   final int sample;
 
+  /** That sample's values, if it is around one. */
+  final double @Nullable [] origin;
+
   Region(List<Box> boxes) {
     this(boxes, null);
   }
 
   Region(List<Box> boxes, @Nullable Specification source) {
-    this(boxes, null, boxes, source, 0, 1);
+    this(boxes, null, boxes, source, null, 0, 1);
   }
 
   private Region(
@@ -40,8 +44,10 @@ public final class Region {
       @Nullable Prefix prefix,
       List<Box> hulls,
       @Nullable Specification source,
+      double @Nullable [] origin,
       int sample,
       int samples) {
+    this.origin = origin;
     this.sample = sample;
     this.samples = samples;
     this.source = source;
@@ -52,7 +58,7 @@ public final class Region {
 
   /** The same region, as that of one of several samples. */
   Region among(int index, int count) {
-    return new Region(boxes, prefix, hulls, source, index, count);
+    return new Region(boxes, prefix, hulls, source, origin, index, count);
   }
 
   /** The inputs that a movement reaches, clamped to the limits unless they stay still. */
@@ -60,7 +66,9 @@ public final class Region {
     Box reach = movement.hull();
     double[] lower = new double[reach.size()];
     double[] upper = new double[reach.size()];
+    double[] origin = new double[reach.size()];
     for (int i = 0; i < lower.length; i++) {
+      origin[i] = movement.sample(i);
       lower[i] = still.get(i) ? movement.sample(i) : Math.max(lowest, reach.lower()[i]);
       upper[i] = still.get(i) ? movement.sample(i) : Math.min(highest, reach.upper()[i]);
       if (lower[i] > upper[i]) {
@@ -77,8 +85,14 @@ public final class Region {
     Region hull = box(lower, upper);
     return movement.hasParameters()
         ? new Region(
-            List.of(movement.box()), movement.prefix(lowest, highest), hull.boxes, null, 0, 1)
-        : hull;
+            List.of(movement.box()),
+            movement.prefix(lowest, highest),
+            hull.boxes,
+            null,
+            origin,
+            0,
+            1)
+        : new Region(hull.boxes, null, hull.boxes, null, origin, 0, 1);
   }
 
   /** Returns the inputs between two flattened corners, which are copied. */
@@ -127,6 +141,11 @@ public final class Region {
   /** Returns the names of the parameters that move many inputs at once. A box has none. */
   public List<String> parameters() {
     return prefix == null ? List.of() : prefix.labels().stream().map(Prefix.Label::name).toList();
+  }
+
+  /** Returns the sample that it is a {@link Neighbourhood} of, which a clip may put off centre. */
+  public Optional<double[]> sample() {
+    return Optional.ofNullable(origin).map(double[]::clone);
   }
 
   /** Returns the number of boxes. A region with parameters has one, which encloses it. */

@@ -16,7 +16,9 @@ public enum Remedy {
   NAME_ARITHMETIC(
       "ask in float32, with a difference that allows for it, or else in real arithmetic"),
   /** The heap is too small even for a single input. */
-  MORE_MEMORY("give Java a larger heap");
+  MORE_MEMORY("give Java a larger heap"),
+  /** A node gives NaN or an infinity in the region: see {@link Result#undefined}. */
+  GUARD("guard that node in the model, or ask about inputs at which it is finite");
 
   private final String description;
 

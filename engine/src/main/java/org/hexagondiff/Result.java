@@ -37,6 +37,7 @@ public final class Result implements Cloneable {
   private List<Difference> outputs;
   private @Nullable Witness witness;
   private @Nullable RuntimeFinding runtime;
+  private List<Undefined> undefined = List.of();
   private final String kernels = Kernels.name();
   private Remarks remarks;
   private final boolean partial;
@@ -136,6 +137,7 @@ public final class Result implements Cloneable {
     copy.totals = new Progress(0, 0, 0, none, none);
     copy.outputs = outputs.stream().map(each -> new Difference(each.name(), none, none)).toList();
     copy.witness = null;
+    copy.undefined = List.of();
     copy.remarks = new Remarks(false, remarks.leftOut(), remarks.notes());
     return copy;
   }
@@ -204,6 +206,20 @@ public final class Result implements Cloneable {
       outlook =
           new Outlook(false, outlook.provedShare(), outlook.overflowing(), Remedy.NAME_RUNTIME);
     }
+  }
+
+  /** Names the nodes that leave the finite numbers, before the result is handed out. */
+  void attribute(List<Undefined> nodes) {
+    undefined = List.copyOf(nodes);
+    for (Undefined node : nodes) {
+      note("In a run, " + node.description() + ".");
+      outlook = new Outlook(false, OptionalDouble.empty(), Optional.of(node.node()), Remedy.GUARD);
+    }
+  }
+
+  /** Returns where each model gave NaN or an infinity, if a run shows why there is no bound. */
+  public List<Undefined> undefined() {
+    return undefined;
   }
 
   /** Returns the runtime that the answer is owed to, where the networks' runtimes disagree. */

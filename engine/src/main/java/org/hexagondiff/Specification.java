@@ -165,7 +165,7 @@ public final class Specification {
                 "The query's literals, sums and products are read as exact real numbers; only the"
                     + " networks and the limits of the inputs are rounded to float32.");
     return query.cases().isEmpty()
-        ? remarks.emptily(
+        ? remarks.neverMet(
             "The premise is never met: the query's own assertions contradict each other.")
         : remarks;
   }

@@ -56,6 +56,7 @@ public final class Survey {
   private double seconds;
   private @Nullable Reason reason;
   private @Nullable Entry worst;
+  private @Nullable Entry worstUnknown;
 
   private Survey(int total) {
     this.total = total;
@@ -123,6 +124,10 @@ public final class Survey {
     }
     if (worst == null || isWorse(result, worst.answer().result())) {
       worst = entry;
+    }
+    if (result.verdict() == Verdict.UNKNOWN
+        && (worstUnknown == null || isWorse(result, worstUnknown.answer().result()))) {
+      worstUnknown = entry;
     }
   }
 
@@ -212,6 +217,11 @@ public final class Survey {
   /** Returns a different region, else an unknown one, else any: that with the largest bound. */
   public Optional<Entry> worst() {
     return Optional.ofNullable(worst);
+  }
+
+  /** Returns the unknown region with the largest bound, whatever the others' verdicts. */
+  public Optional<Entry> worstUnknown() {
+    return Optional.ofNullable(worstUnknown);
   }
 
   private static boolean isWorse(Result result, Result other) {

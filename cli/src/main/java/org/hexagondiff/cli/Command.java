@@ -54,7 +54,7 @@ enum Command {
           new PairCommand(
               word,
               "A two-network VNN-LIB 2.0 file needs neither --epsilon nor --top-1.",
-              "0 equivalent, 1 different, 3 unknown");
+              "0 equivalent or passed, 1 different or failed, 3 unknown");
       case BOUND ->
           new PairCommand(
               word,

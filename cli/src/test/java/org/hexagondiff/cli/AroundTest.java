@@ -26,7 +26,7 @@ class AroundTest {
     Cli.run("check", AROUND, "--epsilon 0.05 --report", report)
         .exits(0)
         .prints("equivalent: 10 of 10 samples proved, 0 different, 0 unknown");
-    assertTrue(Files.readString(report).contains("9: equivalent"));
+    assertTrue(Files.readString(report).contains("9 <b>equivalent"));
   }
 
   @Test

@@ -42,7 +42,7 @@ class CheckCommandTest {
   void showsWhereTheOutputsPart() {
     Cli.run("check", onBox(FP16), "--epsilon 0.001")
         .exits(1)
-        .prints("different: output ", "largest difference found", "<- furthest apart");
+        .prints("different: output[0, ", "largest difference found", "<- furthest apart");
     Cli.run("check", models(INT8), file(INT8, "edge.vnnlib"), "--top-1")
         .exits(1)
         .prints("the first network picks class", "<- the first's class", "<- the second's class");

@@ -57,7 +57,7 @@ class RemarksTest {
   void relativeToleranceIsInTheClaim() {
     Cli.run("check", onBox("mlp_relu_fp16w"), "--epsilon 0.001 --rtol 0.05")
         .exits(1)
-        .prints("output 9 differs by more than 0.001 + 0.05 * |first|");
+        .prints("output[0, 9] differs by more than 0.001 + 0.05 * |first|");
     Cli.run("check", onBox("mlp_relu_fp16w"), "--epsilon 0.0025 --rtol 0.05 --max-subproblems 1")
         .exits(0);
   }

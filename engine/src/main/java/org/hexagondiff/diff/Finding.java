@@ -33,7 +33,7 @@ public record Finding(
     PORTS("port");
 
     /** What a finding's {@code how} speaks of. */
-    private final String subject;
+    final String subject;
 
     Kind(String subject) {
       this.subject = subject;
@@ -48,6 +48,11 @@ public record Finding(
     /** Only if a run shows no difference. */
     IF_RUNS_AGREE,
     ALWAYS
+  }
+
+  /** What happened, in words. */
+  public String description() {
+    return detail.isEmpty() ? how : how + ": " + detail;
   }
 
   /** Sums up like findings, as in "21 weight tensors rounded to float16". */

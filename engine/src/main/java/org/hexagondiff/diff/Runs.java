@@ -39,6 +39,11 @@ public final class Runs {
       secondNode = second.name;
       isOutput = first.kind == Step.Kind.OUTPUT;
     }
+
+    /** The first model's. */
+    int tensor() {
+      return first.tensor;
+    }
   }
 
   /** One model's layers, as far as no opaque operator feeds them. */

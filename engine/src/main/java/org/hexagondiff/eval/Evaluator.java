@@ -112,6 +112,33 @@ public final class Evaluator {
     return values[output];
   }
 
+  /** A node of the model whose result holds NaN, or else an infinity. */
+  public record NotFinite(String node, boolean nan) {}
+
+  /**
+   * Runs the graph in doubles up to the first such node, if there is one. Only a node's last layer
+   * counts, since the others are this engine's spelling. The values are of no use afterwards.
+   */
+  public @Nullable NotFinite firstNotFinite(double[] input) {
+    double[][] tensors = arrays();
+    System.arraycopy(input, 0, tensors[start], 0, tensors[start].length);
+    for (int t = start + 1; t < layers.length; t++) {
+      poll();
+      layers[t].forward(tensors, tensors[t]);
+      String name = graph.nodes().get(t).name();
+      double largest = 0;
+      if (t + 1 == layers.length || !graph.nodes().get(t + 1).name().equals(name)) {
+        for (double value : tensors[t]) {
+          largest = Math.max(largest, Math.abs(value));
+        }
+      }
+      if (!Double.isFinite(largest)) {
+        return new NotFinite(name, Double.isNaN(largest));
+      }
+    }
+    return null;
+  }
+
   /** A tensor's values at the input last evaluated. */
   public double[] values(int tensor) {
     if (!kept.get(tensor)) {

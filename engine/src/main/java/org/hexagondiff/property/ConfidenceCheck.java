@@ -57,9 +57,9 @@ public final class ConfidenceCheck {
     }
     return met.ending() == Outcome.Ending.REFUTED
         ? remarks
-        : remarks.emptily(
+        : remarks.neverMet(
             "The premise is never met: nowhere in the region does the first network give "
-                + (condition + ", so the claim holds emptily."));
+                + (condition + ", so the proof says nothing about the second."));
   }
 
   private static boolean occursAtCentre(Violation confident, Graph first, Box box) {

@@ -3,6 +3,7 @@ package org.hexagondiff.property;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -29,6 +30,8 @@ public final class PropertyResolver {
   /** Kept, since checking the ports would be a twentieth of each small proof. */
   private volatile @Nullable Remarks onDistance;
 
+  private volatile @Nullable OutputRanges ranges;
+
   public PropertyResolver(Model first, Model second) {
     this.first = first;
     this.second = second;
@@ -49,6 +52,19 @@ public final class PropertyResolver {
     }
 
     return new ResolvedProperty(first.graph(), second.graph(), violation, null, remarks);
+  }
+
+  /** The note on a bound of this distance, if the outputs' own ranges say as much. */
+  public Optional<String> onBound(Violation.Distance distance, double bound, double found) {
+    OutputRanges known = ranges;
+    if (distance.rtol() > 0 || !(bound > 0 && Double.isFinite(bound))) {
+      return Optional.empty();
+    }
+    if (known == null) {
+      known = new OutputRanges(first.graph(), second.graph());
+      ranges = known;
+    }
+    return known.note(distance.metric(), bound, found);
   }
 
   /** The remarks on a verdict about the compared outputs. */
@@ -111,7 +127,9 @@ public final class PropertyResolver {
             labels(ours, theirs, count, "first"),
             labels(theirs, ours, count, "second"),
             ours.shape(),
-            axis);
+            axis,
+            left.scores(),
+            right.scores());
     Labels labels = Labels.of(classes.first(), classes.second());
     Violation violation =
         new Violation.TopOne(confidence, scale == Head.Scale.PROBABILITIES, labels, rows);

@@ -12,7 +12,7 @@ public record Remarks(boolean vacuous, List<String> leftOut, List<String> notes)
   }
 
   /** The premise is never met. That note comes first. */
-  public Remarks emptily(String note) {
+  public Remarks neverMet(String note) {
     return new Remarks(true, leftOut, Stream.concat(Stream.of(note), notes.stream()).toList());
   }
 }

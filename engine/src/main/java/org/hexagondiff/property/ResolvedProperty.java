@@ -21,16 +21,27 @@ import org.jspecify.annotations.Nullable;
  */
 public record ResolvedProperty(
     Graph first, Graph second, Violation violation, @Nullable Classes classes, Remarks remarks) {
-  /** The label of each class in each network, and the axis of the scores that they run along. */
-  public record Classes(List<String> first, List<String> second, List<Integer> shape, int axis) {}
+  /**
+   * The label of each class in each network, and the axis of the scores that they run along.
+   *
+   * @param firstScores has as its logits the scores as the first model computes them
+   */
+  public record Classes(
+      List<String> first,
+      List<String> second,
+      List<Integer> shape,
+      int axis,
+      Graph firstScores,
+      Graph secondScores) {}
 
   /**
-   * What both networks pick in one row.
+   * What both networks pick in one row, each as a place among its classes.
    *
    * @param row its index along each axis but that of the classes; empty if it is the only one
-   * @param outputs where its scores lie in the output; empty if the output is something else
+   * @param scores where its scores lie among those of all rows
    */
-  public record Picks(String first, String second, List<Integer> row, List<Integer> outputs) {}
+  public record Picks(
+      Classes classes, int first, int second, List<Integer> row, List<Integer> scores) {}
 
   /** The picks in the row that comes closest to a violation, if the property is top-1. */
   public Optional<Picks> picks(double[] input) {
@@ -53,10 +64,11 @@ public record ResolvedProperty(
     }
     return Optional.of(
         new Picks(
-            classes.first().get(argmax(x.values(), scores)),
-            classes.second().get(argmax(y.values(), scores)),
+            classes,
+            argmax(x.values(), scores),
+            argmax(y.values(), scores),
             List.copyOf(place),
-            first.outputSize() == x.size() ? scores : List.of()));
+            scores));
   }
 
   private static int argmax(double[] values, List<Integer> among) {

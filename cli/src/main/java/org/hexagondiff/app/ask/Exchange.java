@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * costs microseconds, so lists travel as one string and nothing is rendered until it is asked for.
  */
 public final class Exchange implements RequestListener, Printer {
+  private static final int MOST_FAILING = 10;
+
   private final MemoryFlags flags = new MemoryFlags();
   private final Cancellation cancellation = new Cancellation();
   private final StringBuilder remarks = new StringBuilder();
@@ -122,6 +124,25 @@ public final class Exchange implements RequestListener, Printer {
   public String text() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     replay(new TextPrinter(new PrintStream(bytes, false, UTF_8)));
+    return bytes.toString(UTF_8);
+  }
+
+  /** The same for a failed assertion: the answer first, and then a few of the samples that fail. */
+  public String failure() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    PrintStream out = new PrintStream(bytes, false, UTF_8);
+    Printer printer = new TextPrinter(out);
+    printer.reply(Objects.requireNonNull(reply));
+    List<SampleLine> failing = lines.stream().filter(SampleLine::fails).toList();
+    if (heading != null && lines.size() > 1) {
+      out.println();
+      printer.heading(heading);
+      failing.stream().limit(MOST_FAILING).forEach(printer::sample);
+      if (failing.size() > MOST_FAILING) {
+        out.println("  and " + (failing.size() - MOST_FAILING) + " more that are not equivalent");
+      }
+    }
+    out.flush();
     return bytes.toString(UTF_8);
   }
 

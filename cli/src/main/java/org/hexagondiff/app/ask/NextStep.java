@@ -32,7 +32,7 @@ public final class NextStep {
   private NextStep(Flags flags, Question question, Result result) {
     this.question = question;
     this.result = result;
-    next = flags.without("--json", "--report", "--verbose");
+    next = flags.without("--json", "--report", "--verbose", "--counterexamples");
     command = question instanceof Question.HowFar ? "bound" : "check";
   }
 
@@ -63,9 +63,14 @@ public final class NextStep {
           case REAL_ARITHMETIC -> step.realArithmetic();
           case NAME_RUNTIME -> step.nameRuntime();
           case NAME_ARITHMETIC -> step.nameArithmetic();
+          case GUARD -> Remedy.GUARD.description();
         };
-    return Optional.of(
-        new Advice(outlook, subject, purpose, listener.spell(step.command, step.next)));
+    if (!step.command.equals("check")) {
+      step.next.remove("--at-least");
+    }
+    String command =
+        outlook.remedy() == Remedy.GUARD ? "" : listener.spell(step.command, step.next);
+    return Optional.of(new Advice(outlook, subject, purpose, command));
   }
 
   private String moreTime() {

@@ -41,6 +41,11 @@ public enum Option {
       Kind.NUMBER,
       "AXIS",
       "With --top-1: the axis of the scores that holds the classes, if their shape does not tell."),
+  AT_LEAST(
+      Scope.GATE,
+      Kind.NUMBER,
+      "SHARE",
+      "With --around: pass if the property holds for this share of the samples, such as 0.97."),
   GAP(
       Scope.GAP,
       Kind.NUMBER,
@@ -93,6 +98,11 @@ public enum Option {
   BETWEEN(Scope.MOVES, Kind.SWITCH, "", "Move from each sample to the next."),
   RADII(Scope.MOVES, Kind.FILE, "FILE", "Each input moves by its own radius."),
   CLIP(Scope.MOVES, Kind.LIMITS, "LO,HI", "Last, keep every input within these limits."),
+  COUNTEREXAMPLES(
+      Scope.SAVING,
+      Kind.NAME,
+      "DIR",
+      "Write each sample's counterexample to DIR/sample-N.json, or the region's to DIR/region.json."),
   PART(Scope.PART, Kind.FILE, "", "A part that split has written."),
   TIMEOUT(Scope.LIMITS, Kind.NUMBER, "SECONDS", "Give up after this long, for each sample or row."),
   THREADS(Scope.LIMITS, Kind.NUMBER, "N", "Use N threads.", "all cores"),
@@ -118,6 +128,9 @@ public enum Option {
     RTOL("check bound radius split batch merge", "epsilon bound"),
     NORM("check bound radius blame split batch merge", "epsilon bound"),
     CLASSES("check radius split batch merge", "top1"),
+    /** A row without samples leaves it aside. */
+    GATE("check batch merge", "epsilon top1"),
+    SAVING("check", ""),
     GAP("bound batch merge", "bound"),
     RADIUS("radius", ""),
     DIFF("diff", ""),

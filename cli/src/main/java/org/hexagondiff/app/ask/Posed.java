@@ -1,8 +1,11 @@
 package org.hexagondiff.app.ask;
 
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.hexagondiff.Division;
+import org.hexagondiff.Gate;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Options;
@@ -11,6 +14,9 @@ import org.hexagondiff.Region;
 import org.hexagondiff.RegionResult;
 import org.hexagondiff.Specification;
 import org.hexagondiff.Survey;
+import org.hexagondiff.Verdict;
+import org.hexagondiff.app.report.Gated;
+import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Problem;
 
 /**
@@ -21,6 +27,8 @@ import org.hexagondiff.app.report.Problem;
  */
 public record Posed(
     Problem problem, Flags flags, Optional<Specification> query, List<Region> regions) {
+  private static final double MOST_PARTING_SECONDS = 30;
+
   /** Returns whether the regions are those of samples. */
   public boolean sampled() {
     return flags.has(Option.AROUND.flag);
@@ -36,6 +44,34 @@ public record Posed(
   /** Asks about each sample's region. */
   public Survey survey(Options options, Survey.Listener listener) {
     return Survey.run(pair(), problem.question(), regions, covering(options), listener);
+  }
+
+  /** Returns what came of {@code --at-least}, if it was given. Segments share their samples. */
+  public Optional<Gated> gated(Survey survey) {
+    Optional<BigDecimal> share = flags.nonNegative("--at-least");
+    return share.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Gated(
+                new Gate(share.get().doubleValue(), survey.tally()), !flags.has("--between")));
+  }
+
+  /** Returns the sample that stands in the way of a better answer, if any does. */
+  public Optional<Survey.Entry> obstacle(Survey survey) {
+    Optional<Gated> gated = gated(survey);
+    if (gated.isEmpty() || gated.get().gate().verdict() == Verdict.DIFFERENT) {
+      return survey.worst();
+    }
+    return gated.get().gate().verdict() == Verdict.UNKNOWN
+        ? survey.worstUnknown()
+        : Optional.empty();
+  }
+
+  /** Returns the limits for finding where the models part, out of the time that is left. */
+  public static Options forParting(Options options, Optional<Duration> timeout, double spent) {
+    double left =
+        timeout.isEmpty() ? Double.POSITIVE_INFINITY : timeout.get().toMillis() / 1e3 - spent;
+    return options.withTimeout(Numbers.duration(Math.max(0, Math.min(left, MOST_PARTING_SECONDS))));
   }
 
   /** Cuts the question, or the options' part of it. */

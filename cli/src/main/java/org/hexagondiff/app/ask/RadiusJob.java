@@ -61,7 +61,9 @@ final class RadiusJob implements Job {
     }
     Problem problem =
         new Problem(models, question, around.describe(), SearchFlags.arithmetic(flags));
-    RadiusReply reply = new RadiusReply(problem, Words.of(extent), count);
+    RadiusReply reply =
+        new RadiusReply(
+            problem, Words.of(extent), count, (sample, size) -> families.get(sample).apply(size));
     printer.heading(ReachLine.HEADING);
     RadiusSearch.run(
         models.pair(),

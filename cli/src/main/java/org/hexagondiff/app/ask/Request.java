@@ -1,5 +1,6 @@
 package org.hexagondiff.app.ask;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,12 @@ public final class Request {
     timeout = timeout(question, flags);
     region = regionOption(flags);
     around = new Around(flags);
+    flags.requireWith("--at-least", "--around");
+    BigDecimal share = flags.nonNegative("--at-least").orElse(BigDecimal.ONE);
+    if (share.doubleValue() == 0 || share.compareTo(BigDecimal.ONE) > 0) {
+      throw new InvalidInputException(
+          "--at-least must be a share above 0 and at most 1, such as 0.97, not " + share);
+    }
     if (region != Option.SPEC && question instanceof Question.AsWritten) {
       throw QuestionFlags.noProperty();
     }
@@ -94,11 +101,16 @@ public final class Request {
 
   /** Each of several regions has the whole time limit; a single one shares it with loading. */
   public Options limited(Options options, int regions) {
+    return timeout.isEmpty() ? options : options.withTimeout(left(regions).orElseThrow());
+  }
+
+  /** Returns that time, if there is a limit. */
+  Optional<Duration> left(int regions) {
     if (timeout.isEmpty()) {
-      return options;
+      return timeout;
     }
     Duration left = timeout.get().minusNanos(regions > 1 ? 0 : System.nanoTime() - started);
-    return options.withTimeout(left.isNegative() ? Duration.ZERO : left);
+    return Optional.of(left.isNegative() ? Duration.ZERO : left);
   }
 
   /** Samples need a move, unless nothing can move. */

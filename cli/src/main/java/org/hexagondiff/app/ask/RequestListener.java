@@ -3,6 +3,7 @@ package org.hexagondiff.app.ask;
 import org.hexagondiff.Cancellation;
 import org.hexagondiff.Options;
 import org.hexagondiff.Progress;
+import org.hexagondiff.app.report.Totals;
 
 /** Whoever waits for a request: hears remarks and progress, and may cancel it. */
 public interface RequestListener {
@@ -14,6 +15,9 @@ public interface RequestListener {
 
   /** Takes one line for those who asked to hear more. */
   default void detail(String message) {}
+
+  /** Takes the size of a finished search, for the same. */
+  default void detail(Totals totals) {}
 
   /** Takes the state of a search, on any thread. The prefix says which of several it is. */
   default void progress(String prefix, Progress progress) {}

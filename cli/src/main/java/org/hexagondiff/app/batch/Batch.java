@@ -13,13 +13,13 @@ import org.hexagondiff.Cancellation;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Options;
 import org.hexagondiff.Progress;
+import org.hexagondiff.app.ask.CounterexampleFolder;
 import org.hexagondiff.app.ask.Flags;
 import org.hexagondiff.app.ask.OutputGuard;
 import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.batch.list.InstanceList;
-import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.ResultsFile;
 import org.hexagondiff.app.batch.results.RowCounts;
@@ -71,7 +71,10 @@ public final class Batch {
     List<Instance> instances = list.shard(flags.text("--shard").orElse("1/1"), flags);
     Optional<Path> folder = flags.path("--counterexamples");
     counterexamples =
-        folder.isPresent() ? new CounterexampleFolder(folder.get(), list.instances(), guard) : null;
+        folder.isPresent()
+            ? new CounterexampleFolder(
+                folder.get(), list.instances().stream().map(Instance::id).toList(), guard)
+            : null;
     Path out = flags.path("--out").orElseThrow();
     results =
         flags.has("--resume")
@@ -203,7 +206,7 @@ public final class Batch {
     }
 
     private RowRun run(int row, Options limits) {
-      return new RowRun(pending.get(row), inputs, provenance, limits);
+      return new RowRun(pending.get(row), inputs, provenance, limits, counterexamples != null);
     }
 
     @Override
@@ -214,6 +217,9 @@ public final class Batch {
         row =
             row.with(
                 "counterexample", counterexamples.write(row.id(), answer.counterexample.get()));
+        for (CounterexampleFolder.Entry further : answer.further) {
+          counterexamples.writeFurther(row.id(), further);
+        }
       }
       results.append(row);
       rows.add(row);

@@ -41,10 +41,7 @@ public record JoinedVerdict(
     Answer answer = new Answer(Answer.Kind.valueOf(verdict.name()), statement());
     out.println(answer.in(problem.arithmetic()).line());
     caveats.notes().forEach(note -> out.println("note: " + Words.printable(note)));
-    String effort =
-        Numbers.count(subproblems(), "subproblem", "subproblems")
-            + " in "
-            + Numbers.seconds(seconds());
+    String effort = Numbers.seconds(seconds());
     double longest = rows.stream().mapToDouble(ResultRow::seconds).max().orElse(0);
     new ResultText(out, problem)
         .totals(

@@ -30,7 +30,7 @@ final class RowAdvice {
     for (Advice.Line line : advice.lines()) {
       phrases.add(line.name() + " " + line.text());
     }
-    String next = advice.purpose() + ": " + advice.command();
+    String next = advice.purpose() + (advice.command().isEmpty() ? "" : ": " + advice.command());
     if (instance.has(Option.PART)) {
       next = "cut it with split DIR --part " + instance.id() + " --parts N";
     } else if (!instance.has(Option.SECOND)) {

@@ -13,15 +13,18 @@ import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Survey;
 import org.hexagondiff.Tally;
+import org.hexagondiff.Witness;
+import org.hexagondiff.app.ask.CounterexampleFolder;
 import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.app.ask.Option;
 import org.hexagondiff.app.ask.Posed;
 import org.hexagondiff.app.ask.RequestListener;
 import org.hexagondiff.app.batch.list.Instance;
-import org.hexagondiff.app.batch.results.CounterexampleFolder;
 import org.hexagondiff.app.batch.results.ResultRow;
 import org.hexagondiff.app.batch.results.RowConsistency;
+import org.hexagondiff.app.batch.results.RowVerdict;
 import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Gated;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Totals;
 import org.hexagondiff.app.report.Words;
@@ -36,6 +39,9 @@ final class RowRun implements RequestListener, Survey.Listener {
   final ResultRow row;
   Optional<CounterexampleFolder.Entry> counterexample = Optional.empty();
 
+  /** Those of the later samples that differ, if they are to be saved. */
+  final List<CounterexampleFolder.Entry> further = new ArrayList<>();
+
   /** The cause of an error that is no fault of the input. */
   Optional<Throwable> crash = Optional.empty();
 
@@ -49,8 +55,17 @@ final class RowRun implements RequestListener, Survey.Listener {
   private final List<String> sentences = new ArrayList<>();
   private List<String> leftOut = List.of();
   private boolean vacuous = true;
+  private final boolean keepsAll;
+  private double secondsToFind;
+  private Optional<Gated> gated = Optional.empty();
 
-  RowRun(Instance instance, LoadedInputs inputs, Provenance provenance, Options shared) {
+  RowRun(
+      Instance instance,
+      LoadedInputs inputs,
+      Provenance provenance,
+      Options shared,
+      boolean keepsAll) {
+    this.keepsAll = keepsAll;
     this.instance = instance;
     String fingerprint = "";
     ResultRow answer;
@@ -95,10 +110,15 @@ final class RowRun implements RequestListener, Survey.Listener {
 
     if (counterexample.isPresent() && !posed.sampled()) {
       sentences.add(0, RowConsistency.COUNTEREXAMPLE);
+      sentences.addAll(1, where(posed, options));
     }
     sentences.replaceAll(sentence -> sentence.replaceFirst("\\.$", ""));
     return ResultRow.of(
-            instance, figures, posed.problem().arithmetic(), String.join("; ", sentences))
+            instance,
+            gated.isPresent() ? gated.get().gate().verdict() : figures.verdict(),
+            figures,
+            posed.problem().arithmetic(),
+            String.join("; ", sentences))
         .with("vacuous", Boolean.toString(vacuous))
         .with("left_out", Words.oneLine(String.join("; ", leftOut)));
   }
@@ -120,14 +140,20 @@ final class RowRun implements RequestListener, Survey.Listener {
   private Totals survey(Posed posed, Options options) {
     Survey survey = posed.survey(options, this);
     cancelled |= survey.leftOut() > 0;
+    gated = posed.gated(survey);
+    if (gated.isPresent()) {
+      sentences.add(RowConsistency.gate(RowVerdict.of(gated.get().gate().verdict())));
+    }
     sentences.add(count(survey, posed.problem().question()));
+    gated.flatMap(Gated::unseen).ifPresent(sentences::add);
     if (counterexample.isPresent()) {
       sentences.add(
           "sample " + counterexample.get().sample().orElseThrow() + RowConsistency.FIRST_SAMPLE);
+      sentences.addAll(where(posed, options));
     }
     sentences.addAll(Words.notes(survey));
-    survey
-        .worst()
+    posed
+        .obstacle(survey)
         .ifPresent(
             worst -> explain(worst.answer().result(), "the region of sample " + worst.index()));
     return Totals.of(survey);
@@ -141,10 +167,28 @@ final class RowRun implements RequestListener, Survey.Listener {
     }
     vacuous &= result.vacuous();
     leftOut = result.leftOut();
+    Optional<CounterexampleFolder.Entry> entry =
+        result.counterexample().map(witness -> new CounterexampleFolder.Entry(witness, sample));
     if (counterexample.isEmpty()) {
-      counterexample =
-          result.counterexample().map(witness -> new CounterexampleFolder.Entry(witness, sample));
+      counterexample = entry;
+      secondsToFind = result.seconds();
+    } else if (keepsAll) {
+      entry.ifPresent(further::add);
     }
+  }
+
+  /** Says what differs at the counterexample, and where the models part. */
+  private List<String> where(Posed posed, Options options) {
+    Question question = posed.problem().question();
+    if (question instanceof Question.AsWritten) {
+      return List.of();
+    }
+    Witness witness = counterexample.orElseThrow().witness();
+    List<String> where = new ArrayList<>(List.of(Claims.finding(question, witness)));
+    witness
+        .parting(Posed.forParting(options, instance.timeout(), secondsToFind))
+        .ifPresent(parting -> where.add(Claims.parting(parting)));
+    return where;
   }
 
   /** Says why a verdict is unknown, and what may help. */
@@ -153,18 +197,11 @@ final class RowRun implements RequestListener, Survey.Listener {
     sentences.addAll(RowAdvice.on(instance, result, subject, this));
   }
 
-  private static String count(Survey survey, Question question) {
+  private String count(Survey survey, Question question) {
     Tally tally = survey.tally();
-    String start = tally.equivalent() + " of " + Numbers.count(tally.total(), "sample", "samples");
     return question instanceof Question.HowFar
-        ? start + " within the gap"
-        : start
-            + " "
-            + Claims.settled(survey)
-            + ", "
-            + tally.different()
-            + " different, "
-            + tally.unknown()
-            + " unknown";
+        ? (tally.equivalent() + " of " + Numbers.count(tally.total(), "sample", "samples"))
+            + " within the gap"
+        : Claims.count(survey, gated);
   }
 }

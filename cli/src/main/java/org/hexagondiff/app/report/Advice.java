@@ -12,7 +12,7 @@ import org.hexagondiff.Remedy;
  * @param outlook how the search stood when it ended
  * @param subject the region that the outlook is about, such as "the region"
  * @param purpose what the next command is for, as a phrase
- * @param command that command, ready to run
+ * @param command that command, ready to run; empty if the next step is no command
  */
 public record Advice(Outlook outlook, String subject, String purpose, String command) {
   /** A point of the advice, with the word that it goes under. */
@@ -21,13 +21,16 @@ public record Advice(Outlook outlook, String subject, String purpose, String com
   /** Returns all but the command, for a person. */
   public List<Line> lines() {
     List<Line> lines = new ArrayList<>();
+    if (outlook.remedy() == Remedy.GUARD) {
+      return List.of(new Line("try next", purpose));
+    }
     if (outlook.overflowing().isPresent()) {
       lines.add(
           new Line(
               "no bound",
-              "the tensor "
+              "node '"
                   + outlook.overflowing().get()
-                  + " may overflow, or take a value outside its function's domain"));
+                  + "' may overflow, or take a value outside its function's domain"));
     }
     if (outlook.provedShare().orElse(0) > 0) {
       String share = Numbers.percent(outlook.provedShare().getAsDouble());

@@ -9,11 +9,13 @@ import org.hexagondiff.Arithmetic;
  * @param statement what exactly was established, as a clause
  */
 public record Answer(Kind kind, String statement) {
-  /** A verdict, figures that enclose what was asked for, or a ranking. */
+  /** A verdict, what came of a gate, figures that enclose what was asked for, or a ranking. */
   public enum Kind {
     EQUIVALENT,
     DIFFERENT,
     UNKNOWN,
+    PASSED,
+    FAILED,
     BOUNDED,
     RANKED,
     IDENTICAL,
@@ -28,7 +30,8 @@ public record Answer(Kind kind, String statement) {
 
   /** Returns the same, saying so if it is a proof that covers real numbers alone. */
   public Answer in(Arithmetic arithmetic) {
-    return arithmetic == Arithmetic.REAL && (kind == Kind.EQUIVALENT || kind == Kind.BOUNDED)
+    return arithmetic == Arithmetic.REAL
+            && (kind == Kind.EQUIVALENT || kind == Kind.PASSED || kind == Kind.BOUNDED)
         ? new Answer(kind, statement + ", in real numbers")
         : this;
   }

@@ -3,7 +3,10 @@ package org.hexagondiff.app.report;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.StringJoiner;
+import org.hexagondiff.Element;
 import org.hexagondiff.Norm;
+import org.hexagondiff.Parting;
 import org.hexagondiff.Property;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reason;
@@ -42,7 +45,7 @@ public final class Claims {
   /** Returns the answer about one region. */
   public static Answer answer(Question question, Result result) {
     if (question instanceof Question.HowFar) {
-      return interval(question, result.found(), result.bound(), result.reason());
+      return interval(question, result.found(), result.bound(), why(result));
     }
     String claim = claim(question) + (result.partial() ? ", in only a part of the region" : "");
     return switch (result.verdict()) {
@@ -54,35 +57,33 @@ public final class Claims {
           new Answer(
               Answer.Kind.DIFFERENT, finding(question, result.counterexample().orElseThrow()));
       case UNKNOWN ->
-          new Answer(
-              Answer.Kind.UNKNOWN,
-              "neither proved nor refuted that " + claim + why(result.reason()));
+          new Answer(Answer.Kind.UNKNOWN, "neither proved nor refuted that " + claim + why(result));
     };
   }
 
   /** Returns the answer about the regions of all samples. */
-  public static Answer answer(Question question, Survey survey) {
+  public static Answer answer(Question question, Survey survey, Optional<Gated> gated) {
     if (question instanceof Question.HowFar) {
-      return interval(question, survey.found(), survey.bound(), survey.reason());
+      return interval(question, survey.found(), survey.bound(), why(survey.reason()));
     }
+    Answer.Kind kind =
+        gated.isPresent() ? gated.get().kind() : Answer.Kind.valueOf(survey.verdict().name());
+    return new Answer(kind, count(survey, gated) + "; the property is that " + claim(question));
+  }
+
+  /** Counts the samples' verdicts, against any gate. */
+  public static String count(Survey survey, Optional<Gated> gated) {
     Tally tally = survey.tally();
     int leftOut = survey.leftOut();
-    return new Answer(
-        kind(question, survey.verdict(), survey.bound()),
-        (tally.equivalent() + " of " + Numbers.count(tally.total(), "sample", "samples"))
-            + (" "
-                + settled(survey)
-                + ", "
-                + tally.different()
-                + " different, "
-                + tally.unknown()
-                + " unknown")
-            + (leftOut > 0 ? " (cancelled before " + leftOut + " of them began)" : "")
-            + ("; the property is that " + claim(question)));
+    return (tally.equivalent() + " of " + Numbers.count(tally.total(), "sample", "samples"))
+        + (" " + settled(survey))
+        + (gated.isPresent() ? " (" + gated.get().gate().needed() + " needed)" : "")
+        + (", " + tally.different() + " different, " + tally.unknown() + " unknown")
+        + (leftOut > 0 ? " (cancelled before " + leftOut + " of them began)" : "");
   }
 
   /** Returns the word for the samples around which the property holds. */
-  public static String settled(Survey survey) {
+  private static String settled(Survey survey) {
     return survey.evaluated().equivalent() > 0 ? "equivalent" : "proved";
   }
 
@@ -138,15 +139,42 @@ public final class Claims {
     }
     if (holds.property() instanceof Property.Epsilon close) {
       return close.norm() == Norm.LINF
-          ? "output "
-              + Outputs.furthest(witness, close.rtol())
-              + " differs by more than "
-              + allowance(close)
+          ? output(witness.furthest()) + " differs by more than " + allowance(close)
           : "the outputs are more than " + apart(close);
     }
     return ("the first network picks class " + witness.firstLabel().orElseThrow())
         + (" and the second picks class " + witness.secondLabel().orElseThrow())
         + row(witness);
+  }
+
+  private static String output(Element element) {
+    return (element.tensor().regionMatches(true, 0, "output", 0, 6) ? "" : "output ") + element;
+  }
+
+  /** Says where two models part, as a clause. */
+  public static String parting(Parting parting) {
+    List<String> first = parting.firstNodes();
+    List<String> second = parting.secondNodes();
+    StringJoiner at = new StringJoiner(" and ", " at ", "").setEmptyValue("");
+    if (!first.isEmpty()) {
+      at.add(nodes(first) + (first.equals(second) ? "" : " of the first"));
+    }
+    if (!second.isEmpty() && !first.equals(second)) {
+      at.add(nodes(second) + " of the second");
+    }
+    return "the models part" + at + " (" + parting.description() + ")";
+  }
+
+  /** Counts the changes beside the one at which the models part, as a clause; empty if none. */
+  public static String further(Parting parting) {
+    return parting.more() == 0
+        ? ""
+        : (Numbers.count(parting.more(), "other change bears", "other changes bear"))
+            + " on this output: diff lists all changes, and blame ranks them";
+  }
+
+  private static String nodes(List<String> names) {
+    return "'" + String.join("' + '", names) + "'";
   }
 
   /** Says which of several rows a witness is about, after a space; nothing if there is one. */
@@ -169,20 +197,29 @@ public final class Claims {
   }
 
   private static Answer interval(
-      Question question, OptionalDouble found, OptionalDouble bound, Optional<Reason> reason) {
+      Question question, OptionalDouble found, OptionalDouble bound, String why) {
     String subject =
         question.norm() == Norm.LINF
             ? "difference of any output" + measure(question)
             : question.norm() + " distance";
     if (bound.isEmpty()) {
-      return new Answer(
-          Answer.Kind.UNKNOWN, "no limit of the " + subject + " was proved" + why(reason));
+      return new Answer(Answer.Kind.UNKNOWN, "no limit of the " + subject + " was proved" + why);
     }
     String lower = found.isPresent() ? Numbers.down(found) : "0";
     return new Answer(
         Answer.Kind.BOUNDED,
-        ("the largest " + subject + " is between " + lower + " and " + Numbers.up(bound))
-            + why(reason));
+        ("the largest " + subject + " is between " + lower + " and " + Numbers.up(bound)) + why);
+  }
+
+  /** Says why a verdict is unknown, as a clause. */
+  public static String cause(Result result) {
+    return result.undefined().isEmpty()
+        ? result.reason().orElseThrow().description()
+        : result.undefined().get(0).description();
+  }
+
+  private static String why(Result result) {
+    return result.reason().isPresent() ? " (" + cause(result) + ")" : "";
   }
 
   private static String why(Optional<Reason> reason) {

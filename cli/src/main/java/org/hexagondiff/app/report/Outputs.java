@@ -1,12 +1,11 @@
 package org.hexagondiff.app.report;
 
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.hexagondiff.Difference;
+import org.hexagondiff.Score;
 import org.hexagondiff.Witness;
 
 /** Picks the outputs that are worth showing. */
@@ -24,46 +23,29 @@ public final class Outputs {
     return best;
   }
 
-  /** Returns the largest of one network's outputs, within the witness's row if it has one. */
-  public static int largest(Witness witness, double[] outputs) {
-    return argmax(withinRow(witness, outputs));
-  }
-
-  /** Puts the values of all other rows at negative infinity. */
-  private static double[] withinRow(Witness witness, double[] values) {
-    if (witness.rowOutputs().isEmpty()) {
-      return values;
-    }
-    double[] kept = new double[values.length];
-    Arrays.fill(kept, Double.NEGATIVE_INFINITY);
-    for (int output : witness.rowOutputs()) {
-      kept[output] = values[output];
-    }
-    return kept;
-  }
-
-  /** Returns the output at which the networks are furthest apart, beyond a relative tolerance. */
-  public static int furthest(Witness witness, double rtol) {
-    double[] excess = distances(witness);
-    double[] first = witness.first();
-    for (int i = 0; i < excess.length; i++) {
-      excess[i] -= rtol * Math.abs(first[i]);
-    }
-    return largest(witness, excess);
-  }
-
-  /**
-   * Returns, in order, the outputs that are furthest apart and the class that each network picks.
-   * Of several rows, they are those of the witness's.
-   */
-  public static List<Integer> telling(Witness witness, double rtol, int count) {
-    SortedSet<Integer> chosen = largest(withinRow(witness, distances(witness)), count);
-    Collections.addAll(
-        chosen,
-        largest(witness, witness.first()),
-        largest(witness, witness.second()),
-        furthest(witness, rtol));
+  /** Returns, in order, the outputs that are furthest apart. */
+  public static List<Integer> telling(Witness witness, int count) {
+    SortedSet<Integer> chosen = largest(distances(witness), count);
+    chosen.add(witness.furthest().flat());
     return new ArrayList<>(chosen);
+  }
+
+  /** Returns, in order, the class that each network picks and those that come nearest to that. */
+  public static List<Score> leading(List<Score> scores, int count) {
+    double[] first = new double[scores.size()];
+    double[] second = new double[scores.size()];
+    SortedSet<Integer> chosen = new TreeSet<>();
+    for (int k = 0; k < first.length; k++) {
+      Score score = scores.get(k);
+      first[k] = Double.isNaN(score.first()) ? Double.NEGATIVE_INFINITY : score.first();
+      second[k] = Double.isNaN(score.second()) ? Double.NEGATIVE_INFINITY : score.second();
+      if (score.firstPicks() || score.secondPicks()) {
+        chosen.add(k);
+      }
+    }
+    chosen.addAll(largest(first, count));
+    chosen.addAll(largest(second, count));
+    return chosen.stream().map(scores::get).toList();
   }
 
   /** Returns, in order, the outputs with the largest bounds. */

@@ -46,6 +46,12 @@ public record Totals(
 
   /** Says what it took. */
   public String effort() {
-    return Words.effort(subproblems, seconds, kernels);
+    return Numbers.seconds(seconds);
+  }
+
+  /** The same in the engine's terms, for those who asked to hear more. */
+  public String detail() {
+    return ("search: " + Numbers.count(subproblems, "subproblem", "subproblems"))
+        + (" in " + effort() + ", on " + kernels + " kernels");
   }
 }

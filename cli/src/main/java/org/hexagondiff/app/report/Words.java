@@ -27,15 +27,6 @@ public final class Words {
     return words;
   }
 
-  /** Says what a search took. */
-  public static String effort(long subproblems, double seconds, String kernels) {
-    // Every process starts on scalar kernels, so these are worth a word only if it stays on them.
-    boolean tooShort = kernels.equals("scalar") && seconds < 1;
-    return (Numbers.count(subproblems, "subproblem", "subproblems") + " in ")
-        + Numbers.seconds(seconds)
-        + (tooShort ? "" : ", " + kernels + " kernels");
-  }
-
   /** Says where in its region a witness lies, such as " at shift 0.25"; nothing for a box. */
   public static String place(Witness witness) {
     StringJoiner place = new StringJoiner(", ", " at ", "").setEmptyValue("");

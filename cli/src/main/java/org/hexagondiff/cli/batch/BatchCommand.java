@@ -24,7 +24,10 @@ public final class BatchCommand implements Subcommand {
         "With --resume, run again the rows whose files or options have changed.");
     Arguments.addValue(spec, "--shard", "I/N", "Run rows I, I+N, I+2N, ..., counting from 1.");
     Arguments.addPath(
-        spec, "--counterexamples", "DIR", "Write each counterexample to DIR/ID.json.");
+        spec,
+        "--counterexamples",
+        "DIR",
+        "Write each row's counterexample to DIR/ID.json, and those of further samples beside it.");
     spec.usageMessage().footer("%nAn option with the name of a column replaces it in every row.");
   }
 

@@ -48,7 +48,10 @@ final class Reporter implements BatchLog {
     Arguments.addFlag(spec, "--fail-on-unknown", "Count an unknown verdict as a failure.");
   }
 
-  /** Prints a row if it makes the command fail or holds emptily, and any row with {@code -v}. */
+  /**
+   * Prints a row if it makes the command fail or its premise is never met, and any row with {@code
+   * -v}.
+   */
   @Override
   public void finished(ResultRow row) {
     if (row.verdict() == RowVerdict.ERROR) {

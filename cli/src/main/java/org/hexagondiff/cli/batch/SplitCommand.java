@@ -10,9 +10,10 @@ import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.ask.Option;
+import org.hexagondiff.app.ask.Posed;
+import org.hexagondiff.app.ask.SearchFlags;
 import org.hexagondiff.app.batch.SplitFolder;
 import org.hexagondiff.app.report.Numbers;
-import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.json.Json;
 import org.hexagondiff.app.report.reply.SearchReply;
 import org.hexagondiff.cli.shell.Arguments;
@@ -59,14 +60,18 @@ public final class SplitCommand implements Subcommand {
                       + Numbers.count(written.parts(), "part", "parts")
                       + " to "
                       + SplitFolder.listOf(folder))
-                  + (", after "
-                      + Words.effort(result.subproblems(), result.seconds(), result.kernels())));
+                  + (", after " + Numbers.seconds(result.seconds())));
     } else {
+      Options parting =
+          Posed.forParting(
+              Options.defaults().withCancellation(terminal.cancellation()),
+              SearchFlags.timeout(arguments),
+              result.seconds());
       new SearchReply(
               written.problem(),
               new RegionResult(Optional.empty(), result, List.of()),
               Optional.empty(),
-              Options.defaults())
+              new SearchReply.Leftover(parting, parting))
           .print(terminal.out());
       String cause =
           result.verdict() == Verdict.UNKNOWN

@@ -31,8 +31,8 @@ public final class ExitCode {
   /** Returns the code that stands for an answer. */
   public static int of(Answer.Kind answer) {
     return switch (answer) {
-      case EQUIVALENT, BOUNDED, RANKED, IDENTICAL, ROUNDED -> OK;
-      case DIFFERENT, CHANGED -> DIFFERENT;
+      case EQUIVALENT, PASSED, BOUNDED, RANKED, IDENTICAL, ROUNDED -> OK;
+      case DIFFERENT, FAILED, CHANGED -> DIFFERENT;
       case UNKNOWN -> UNKNOWN;
     };
   }

@@ -65,7 +65,7 @@ public final class ProgressLine {
         + Numbers.up(progress.bound())
         + "  "
         + progress.subproblems()
-        + " subproblems, "
+        + " parts checked, "
         + progress.open()
         + " open";
   }

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import org.hexagondiff.Cancellation;
 import org.hexagondiff.Progress;
 import org.hexagondiff.app.ask.RequestListener;
+import org.hexagondiff.app.report.Totals;
 import org.hexagondiff.app.report.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -121,6 +122,14 @@ public final class Terminal implements RequestListener {
   @Override
   public void note(String message) {
     err().println("note: " + Words.printable(message));
+  }
+
+  @Override
+  public void detail(Totals totals) {
+    if (verbose) {
+      printKnownDetails();
+      detail(totals.detail());
+    }
   }
 
   /** Prints one line if {@code -v} was given. */

@@ -26,6 +26,8 @@ public final class ModelBytes {
   private ModelBytes() {}
 
   public static byte[] read(Path file, Measure measure) {
+    ForeignModels.refuse(file);
+    ForeignModels.refuse(start(file, ForeignModels.START), file.toString());
     try {
       if (Files.exists(file) && !Files.isRegularFile(file)) {
         throw new Refusal(Files.isDirectory(file) ? "a folder, not a file" : "not a regular file");

@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import org.hexagondiff.files.ForeignModels;
 import org.hexagondiff.files.ModelBytes;
 import org.hexagondiff.files.ModelLimits;
 import org.hexagondiff.graph.MemoryBudget;
@@ -40,6 +41,7 @@ final class ModelFile {
   }
 
   static Wire.Model read(byte[] bytes, MemoryBudget budget) {
+    ForeignModels.refuse(bytes, "");
     if (bytes.length > ModelLimits.BYTES) {
       throw ModelLimits.tooLarge("the model");
     }

@@ -166,7 +166,7 @@ public final class Instance {
   public boolean uses(Option column) {
     return has(column)
         && column.serves(property())
-        && (column.scope != Option.Scope.MOVES || has(Option.AROUND))
+        && ((column.scope != Option.Scope.MOVES && column != Option.AT_LEAST) || has(Option.AROUND))
         && (column != Option.SCORES || has(Option.CONFIDENCE));
   }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Arithmetic;
+import org.hexagondiff.Verdict;
 import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.report.Totals;
 import org.hexagondiff.app.report.Words;
@@ -37,8 +38,8 @@ public record ResultRow(RowVerdict verdict, Map<String, String> cells) {
           "fingerprint");
 
   public static ResultRow of(
-      Instance instance, Totals figures, Arithmetic arithmetic, String message) {
-    ResultRow row = start(instance, RowVerdict.of(figures.verdict()), message);
+      Instance instance, Verdict verdict, Totals figures, Arithmetic arithmetic, String message) {
+    ResultRow row = start(instance, RowVerdict.of(verdict), message);
     row.cells.put("seconds", microseconds(figures.seconds()));
     row.cells.put("subproblems", Long.toString(figures.subproblems()));
     row.cells.put("bound", number(figures.bound()));

@@ -1,5 +1,6 @@
 package org.hexagondiff.app.batch.results;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Reason;
@@ -17,6 +18,14 @@ public final class RowConsistency {
 
   private RowConsistency() {}
 
+  /** Returns what the message says of a gate, whose row's figures are about all its samples. */
+  public static String gate(RowVerdict verdict) {
+    return "the gate is "
+        + (!verdict.isDecided()
+            ? "undecided"
+            : verdict == RowVerdict.EQUIVALENT ? "passed" : "failed");
+  }
+
   /** Returns the contradiction, as the end of a sentence on the row. */
   public static Optional<String> contradiction(ResultRow row, OptionalDouble epsilon) {
     String evidence = evidence(row, epsilon.orElse(Double.NaN));
@@ -28,6 +37,12 @@ public final class RowConsistency {
   /** A figure that is absent is NaN here, and so speaks against nothing. */
   private static String evidence(ResultRow row, double epsilon) {
     RowVerdict verdict = row.verdict();
+    for (RowVerdict said :
+        List.of(RowVerdict.EQUIVALENT, RowVerdict.DIFFERENT, RowVerdict.UNKNOWN)) {
+      if (("; " + row.message()).contains("; " + gate(said) + ";")) {
+        return said == verdict ? "" : "says that " + gate(said);
+      }
+    }
     double bound = row.figure("bound").orElse(Double.NaN);
     double found = row.figure("found").orElse(Double.NaN);
     boolean refuted =

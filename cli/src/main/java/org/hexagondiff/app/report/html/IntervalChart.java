@@ -14,7 +14,6 @@ final class IntervalChart {
   private static final int RIGHT = 470;
   private static final int TOP = 12;
   private static final int BOTTOM = 170;
-  private static final int TICKS = 4;
 
   /** Past its cliff a bound grows so fast that it would flatten all else. */
   private static final double HEADROOM = 1e3;
@@ -39,7 +38,7 @@ final class IntervalChart {
   static Html overTime(List<Progress> history, OptionalDouble limit) {
     List<Point> points =
         history.stream().map(p -> new Point(p.seconds(), p.bound(), p.found())).toList();
-    Scale time = new Scale(0, Math.max(points.get(points.size() - 1).at(), 1e-6), false);
+    Scale time = Scale.linear(0, Math.max(points.get(points.size() - 1).at(), 1e-6));
     IntervalChart chart = new IntervalChart(points, time, limit, Double.POSITIVE_INFINITY);
     chart.axes(" s", limit);
     chart.curve("bound", Point::bound, true);
@@ -70,22 +69,30 @@ final class IntervalChart {
   }
 
   private void axes(String unit, OptionalDouble limit) {
-    for (int tick = 0; tick <= TICKS; tick++) {
-      double value = up.valueAt((double) tick / TICKS);
-      double at = across.valueAt((double) tick / TICKS);
+    for (double value : up.ticks()) {
       rule("grid", value);
       svg.add(
           "<text x='{}' y='{}' dy='4' text-anchor='end'>{}</text>",
           LEFT - 8,
           y(value),
-          Numbers.nearest(value, 4));
+          label(value));
+    }
+    for (double at : across.ticks()) {
       svg.add(
           "<text x='{}' y='{}' text-anchor='middle'>{}</text>",
           x(at),
           BOTTOM + 20,
-          Numbers.nearest(at, 3) + unit);
+          label(at) + unit);
     }
     limit.ifPresent(value -> rule("limit", value));
+  }
+
+  /** A small power of ten is short with an exponent. */
+  private static String label(double tick) {
+    String plain = Numbers.nearest(tick, 10);
+    return plain.matches("0\\.0000+\\d")
+        ? plain.charAt(plain.length() - 1) + "e-" + (plain.length() - 2)
+        : plain;
   }
 
   private void rule(String style, double value) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -14,15 +15,19 @@ import org.hexagondiff.Difference;
 import org.hexagondiff.NetworkPair;
 import org.hexagondiff.Norm;
 import org.hexagondiff.Options;
+import org.hexagondiff.Parting;
 import org.hexagondiff.Question;
 import org.hexagondiff.Reach;
 import org.hexagondiff.Region;
 import org.hexagondiff.RegionResult;
 import org.hexagondiff.Result;
+import org.hexagondiff.Survey;
+import org.hexagondiff.Tally;
 import org.hexagondiff.Witness;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Claims;
+import org.hexagondiff.app.report.Gated;
 import org.hexagondiff.app.report.Numbers;
 import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Release;
@@ -90,9 +95,6 @@ public final class Page {
         problem.arithmetic() == Arithmetic.REAL
             ? "real, with only the rounding that the models spell out"
             : "real, and float32 in any order of summation");
-    if (problem.models().pair().isMatched()) {
-      fact("Matching", Words.census(problem.models().pair().matching()));
-    }
   }
 
   /** Adds what is needed to read the headline correctly. */
@@ -107,25 +109,52 @@ public final class Page {
     for (Advice.Line line : advice.lines()) {
       remarks.add("<p><b>{}:</b> {}</p>", capitalised(line.name()), line.text());
     }
-    remarks.add("<p><code>{}</code></p>", advice.command());
+    if (!advice.command().isEmpty()) {
+      remarks.add("<p><code>{}</code></p>", advice.command());
+    }
+  }
+
+  /** Says where the models part. */
+  public void parting(Parting parting) {
+    String further = parting.more() == 0 ? "" : " " + Claims.further(parting) + ".";
+    remarks.add("<p>{}.{}</p>", capitalised(Claims.parting(parting)), further);
+  }
+
+  /** Adds the shares of a gate to the headline. */
+  public void gate(Gated gated) {
+    Tally tally = gated.gate().tally();
+    figure("proved", "Samples that pass", tally.equivalent() + " of " + tally.total());
+    figure("limit", "Needed", Integer.toString(gated.gate().needed()));
+  }
+
+  /** Adds the answer about each sample. */
+  public void samples(Question question, List<Survey.Brief> briefs) {
+    sections.add(
+        "<section class=wide><h2>Samples</h2>{}</section>", SampleViews.of(question, briefs));
   }
 
   /** Adds a table across the page. */
   public void table(String title, String hint, List<String> heading, List<List<String>> rows) {
+    table(title, hint, heading, List.of(), rows);
+  }
+
+  /** The same, with some rows marked as failing and put first. */
+  public void table(
+      String title,
+      String hint,
+      List<String> heading,
+      List<List<String>> failing,
+      List<List<String>> rows) {
     sections.add(
         "<section class=wide><h2>{}</h2><p class=hint>{}</p>{}</section>",
         title,
         hint,
-        PlainTable.of(heading, rows));
+        PlainTable.of(heading, failing, rows));
   }
 
   /** Adds the plot of one sample's radius search. */
   public void reach(String title, String of, Reach reach) {
-    Html hint =
-        new Html()
-            .add("<i class='key bound'></i>The proven bound and")
-            .add("<i class='key found'></i>the difference found, against the {}.", of);
-    section(title, hint, IntervalChart.overSize(reach, limit));
+    section(title, legend("the " + of), IntervalChart.overSize(reach, limit));
   }
 
   /** Adds an input, and both networks' outputs there. */
@@ -134,9 +163,18 @@ public final class Page {
     section(
         title,
         "It lies in the region" + Words.place(witness) + ", and was replayed on both models.",
-        WitnessView.input(witness, region, problem.models().first().inputShape()));
-    section(
-        "Outputs at that input", "", WitnessView.outputs(witness, Claims.rtol(problem.question())));
+        WitnessView.input(witness, region, problem.models().first()));
+    if (Claims.isAboutClasses(problem.question())) {
+      section(
+          "Scores at that input",
+          "The class that each model picks is marked.",
+          WitnessView.scores(witness));
+    } else {
+      section(
+          "Outputs at that input",
+          "The one that is furthest apart is marked.",
+          WitnessView.outputs(witness));
+    }
   }
 
   /** Adds a line to what the headline is about. */
@@ -161,38 +199,49 @@ public final class Page {
         capitalised(itsAnswer.statement()));
   }
 
-  /** Adds the sections on one search. */
-  public void regionResult(Problem problem, RegionResult run, Options limits) throws IOException {
+  /** Adds the sections on one search; {@code measured} says whether its figures are of interest. */
+  public void regionResult(Problem problem, RegionResult run, boolean measured, Options limits)
+      throws IOException {
     NetworkPair pair = problem.models().pair();
-
-    Norm norm = problem.question().norm();
     Result result = run.result();
-    section(
-        "Difference per output",
-        "The true maximum over the region lies between the two figures.",
-        IntervalTable.of(
-            "Output", result.outputs(), norm == Norm.LINF ? limit : OptionalDouble.empty()));
     Optional<Witness> worst = result.worst();
-    if (run.region().isPresent() && pair.isMatched()) {
-      Region region = run.region().get();
-      double[] input = worst.map(Witness::input).orElseGet(() -> centre(region));
-      section(
-          "Difference layer by layer",
-          "Into each paired layer: found at "
-              + (worst.isPresent() ? "the input below" : "the centre of the first box")
-              + ", and proved without splitting, in real arithmetic, as far as time allowed.",
-          IntervalTable.of(
-              "Layer", pair.layerDifferences(region, input, limits), OptionalDouble.empty()));
-    }
-    section(
-        "The bound over time",
-        "Splitting and optimising lower the bound; the search raises the difference found.",
-        IntervalChart.overTime(run.history(), limit));
     if (worst.isPresent()) {
       String title =
           result.counterexample().isPresent() ? "Counterexample" : "The worst input found";
       witness(title, problem, worst.get(), run.region());
     }
+    if (measured && (result.found().isPresent() || result.bound().isPresent())) {
+      List<Difference> outputs = new ArrayList<>();
+      for (Difference output : result.outputs()) {
+        String name = problem.models().first().output(outputs.size()).toString();
+        outputs.add(new Difference(name, output.found(), output.bound()));
+      }
+      boolean each = problem.question().norm() == Norm.LINF;
+      section(
+          "Difference per output",
+          "The true maximum over the region lies between the two figures.",
+          IntervalTable.of("Output", outputs, each ? limit : OptionalDouble.empty()));
+    }
+    if (run.region().isPresent() && pair.isMatched() && result.undefined().isEmpty()) {
+      Region region = run.region().get();
+      double[] input = worst.map(Witness::input).orElseGet(() -> centre(region));
+      section(
+          "Difference layer by layer",
+          "Going into each layer that both models have: found at "
+              + (worst.isPresent() ? "the input above" : "the region's centre")
+              + ", and a quick bound in real numbers, which the search may have bettered.",
+          IntervalTable.of(
+              "Layer", pair.layerDifferences(region, input, limits), OptionalDouble.empty()));
+    }
+    if (measured && run.history().size() > 1 && result.bound().isPresent()) {
+      section("The bound over time", legend("time"), IntervalChart.overTime(run.history(), limit));
+    }
+  }
+
+  private static Html legend(String against) {
+    return new Html()
+        .add("<i class='key bound'></i>The proven bound and")
+        .add("<i class='key found'></i>the difference found, against {}.", against);
   }
 
   /** Returns the page. */

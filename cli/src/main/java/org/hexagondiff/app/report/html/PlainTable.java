@@ -8,23 +8,23 @@ final class PlainTable {
 
   private PlainTable() {}
 
-  static Html of(List<String> heading, List<List<String>> rows) {
-    Html html = new Html().add("<table>");
-    row(html, "<th>{}", heading);
-    for (List<String> cells : rows.subList(0, Math.min(rows.size(), MAX_ROWS))) {
-      row(html, "<td class=name>{}", cells);
+  /** The marked rows come first. */
+  static Html of(List<String> heading, List<List<String>> marked, List<List<String>> others) {
+    Html html = new Html().add("<table class=plain><tr>");
+    for (String title : heading) {
+      html.add("<th>{}", Page.capitalised(title));
+    }
+    int count = marked.size() + others.size();
+    for (int k = 0; k < Math.min(count, MAX_ROWS); k++) {
+      html.add(k < marked.size() ? "<tr class=different>" : "<tr>");
+      for (String cell : k < marked.size() ? marked.get(k) : others.get(k - marked.size())) {
+        html.add("<td>{}", cell);
+      }
     }
     html.add("</table>");
-    if (rows.size() > MAX_ROWS) {
-      html.add("<p class=hint>The first {} of {}.</p>", MAX_ROWS, rows.size());
+    if (count > MAX_ROWS) {
+      html.add("<p class=hint>The first {} of {}.</p>", MAX_ROWS, count);
     }
     return html;
-  }
-
-  private static void row(Html html, String template, List<String> cells) {
-    html.add("<tr>");
-    for (String cell : cells) {
-      html.add(template, cell);
-    }
   }
 }

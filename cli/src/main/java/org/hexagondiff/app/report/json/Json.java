@@ -9,15 +9,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
+import org.hexagondiff.Element;
 import org.hexagondiff.Estimate;
+import org.hexagondiff.Gate;
 import org.hexagondiff.InferenceRuntime;
 import org.hexagondiff.Matching;
 import org.hexagondiff.Outlook;
+import org.hexagondiff.Parting;
 import org.hexagondiff.Result;
 import org.hexagondiff.RuntimeFinding;
+import org.hexagondiff.Score;
 import org.hexagondiff.Survey;
+import org.hexagondiff.Undefined;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.Witness;
+import org.hexagondiff.app.report.Advice;
+import org.hexagondiff.app.report.Gated;
 import org.hexagondiff.app.report.Models;
 import org.hexagondiff.app.report.Problem;
 import org.hexagondiff.app.report.Totals;
@@ -48,6 +55,7 @@ public final class Json implements AutoCloseable {
       outlook(result.outlook().get());
     }
     runtime(result);
+    undefined(result);
     generator.writeBooleanField("partial", result.partial());
     remarks(result.vacuous(), result.leftOut(), result.notes());
     generator.writeArrayFieldStart("outputs");
@@ -73,6 +81,7 @@ public final class Json implements AutoCloseable {
     }
     if (worst.isPresent()) {
       runtime(worst.get());
+      undefined(worst.get());
     }
     remarks(
         survey.vacuous() == survey.tally().total(),
@@ -141,6 +150,50 @@ public final class Json implements AutoCloseable {
     }
   }
 
+  private void undefined(Result result) throws IOException {
+    if (result.undefined().isEmpty()) {
+      return;
+    }
+    generator.writeArrayFieldStart("undefined");
+    for (Undefined node : result.undefined()) {
+      generator.writeStartObject();
+      generator.writeStringField("model", node.inFirst() ? "first" : "second");
+      generator.writeStringField("node", node.node());
+      generator.writeStringField("value", node.nan() ? "NaN" : "infinity");
+      generator.writeEndObject();
+    }
+    generator.writeEndArray();
+  }
+
+  /** Writes the field that says where the models part. */
+  public void parting(Parting parting) throws IOException {
+    generator.writeObjectFieldStart("parting");
+    texts("first", parting.firstNodes());
+    texts("second", parting.secondNodes());
+    generator.writeStringField("description", parting.description());
+    generator.writeNumberField("more", parting.more());
+    generator.writeEndObject();
+  }
+
+  /** Writes the field that says what came of a gate. */
+  public void gate(Gated gated) throws IOException {
+    Gate gate = gated.gate();
+    generator.writeObjectFieldStart("gate");
+    generator.writeStringField("answer", Words.of(gated.kind()));
+    generator.writeNumberField("at_least", gate.atLeast());
+    generator.writeNumberField("needed", gate.needed());
+    generator.writeNumberField("share", gate.share());
+    number("lower_limit", gated.lowerLimit());
+    generator.writeEndObject();
+  }
+
+  /** Writes the field that has the command to try next, if the next step is one. */
+  public void next(Advice advice) throws IOException {
+    if (!advice.command().isEmpty()) {
+      generator.writeStringField("next", advice.command());
+    }
+  }
+
   /** Writes the fields that list the runtimes which a proof covers, for each model. */
   public void runtimes(Models models) throws IOException {
     InferenceRuntime[] none = {};
@@ -188,13 +241,16 @@ public final class Json implements AutoCloseable {
     numbers("second", witness.second());
     if (witness.firstLabel().isPresent()) {
       texts("labels", List.of(witness.firstLabel().get(), witness.secondLabel().orElseThrow()));
+      scores(witness.scores());
+    } else {
+      Element furthest = witness.furthest();
+      generator.writeObjectFieldStart("output");
+      generator.writeStringField("name", furthest.tensor());
+      integers("index", furthest.index());
+      generator.writeEndObject();
     }
     if (!witness.row().isEmpty()) {
-      generator.writeArrayFieldStart("row");
-      for (int index : witness.row()) {
-        generator.writeNumber(index);
-      }
-      generator.writeEndArray();
+      integers("row", witness.row());
     }
     if (!witness.parameters().isEmpty()) {
       generator.writeObjectFieldStart("parameters");
@@ -203,6 +259,32 @@ public final class Json implements AutoCloseable {
       }
       generator.writeEndObject();
     }
+  }
+
+  /** Each network's scores for the two labels. */
+  private void scores(List<Score> scores) throws IOException {
+    double[] first = {Double.NaN, Double.NaN};
+    double[] second = first.clone();
+    for (Score score : scores) {
+      for (int side = 0; side < 2; side++) {
+        if (side == 0 ? score.firstPicks() : score.secondPicks()) {
+          first[side] = score.first();
+          second[side] = score.second();
+        }
+      }
+    }
+    generator.writeObjectFieldStart("scores");
+    numbers("first", first);
+    numbers("second", second);
+    generator.writeEndObject();
+  }
+
+  private void integers(String name, List<Integer> values) throws IOException {
+    generator.writeArrayFieldStart(name);
+    for (int value : values) {
+      generator.writeNumber(value);
+    }
+    generator.writeEndArray();
   }
 
   /** Writes a field that holds a number or null. */

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
 import org.hexagondiff.Reach;
+import org.hexagondiff.Region;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Claims;
@@ -29,7 +31,11 @@ public final class RadiusReply implements Reply {
   private final Problem problem;
   private final String of;
   private final int total;
+  private final BiFunction<Integer, Double, Region> regions;
   private final List<List<String>> rows = new ArrayList<>();
+
+  /** Those of the samples around which nothing is proved. */
+  private final List<List<String>> failing = new ArrayList<>();
 
   /** Those with the smallest proved sizes, in rising order. */
   private final List<ReachLine> weakest = new ArrayList<>();
@@ -43,8 +49,13 @@ public final class RadiusReply implements Reply {
   private int refutedOutright;
   private long subproblems;
 
-  /** Starts a reply on so many samples; {@code of} is radius, shift or scale. */
-  public RadiusReply(Problem problem, String of, int total) {
+  /**
+   * Starts a reply on so many samples; {@code of} is radius, shift or scale, and {@code regions}
+   * gives a sample's at such a size.
+   */
+  public RadiusReply(
+      Problem problem, String of, int total, BiFunction<Integer, Double, Region> regions) {
+    this.regions = regions;
     this.problem = problem;
     this.of = of;
     this.total = total;
@@ -59,7 +70,7 @@ public final class RadiusReply implements Reply {
     for (String note : reach.widest().notes()) {
       notes.merge(note, 1, Integer::sum);
     }
-    rows.add(line.cells());
+    (line.fails() ? failing : rows).add(line.cells());
     subproblems += reach.subproblems();
     proved += reach.proved().isPresent() ? 1 : 0;
     refutedOutright += reach.refuted().orElse(1) == 0 ? 1 : 0;
@@ -123,7 +134,7 @@ public final class RadiusReply implements Reply {
     json.remarks(vacuous == total, leftOut, Words.notes(notes, total));
     if (advice.isPresent()) {
       json.outlook(advice.get().outlook());
-      json.generator().writeStringField("next", advice.get().command());
+      json.next(advice.get());
     }
     json.problem(problem);
   }
@@ -139,6 +150,7 @@ public final class RadiusReply implements Reply {
         "Samples",
         "The largest " + of + " proved, and the smallest with a counterexample.",
         List.of("Sample", "Proved", "Refuted", "Remark"),
+        failing,
         rows);
     for (ReachLine line : weakest) {
       page.reach("Sample " + line.sample(), of, line.reach());
@@ -148,7 +160,7 @@ public final class RadiusReply implements Reply {
           "The counterexample for sample " + firstRefuted.sample(),
           problem,
           firstRefuted.reach().counterexample().orElseThrow(),
-          Optional.empty());
+          Optional.of(regions.apply(firstRefuted.sample(), refuted().orElseThrow())));
     }
     return page.html();
   }

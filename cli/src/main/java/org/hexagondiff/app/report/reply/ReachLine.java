@@ -48,6 +48,11 @@ public record ReachLine(int sample, Question question, Reach reach) implements S
   }
 
   @Override
+  public boolean fails() {
+    return reach.proved().isEmpty();
+  }
+
+  @Override
   public void write(Json json) throws IOException {
     JsonGenerator generator = json.generator();
     generator.writeNumberField("sample", sample);

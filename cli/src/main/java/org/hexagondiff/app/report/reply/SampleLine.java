@@ -8,6 +8,9 @@ public interface SampleLine {
   /** Returns its row of the table. */
   String text();
 
+  /** Returns whether the property is refuted or open for the sample. */
+  boolean fails();
+
   /** Writes its fields into the open object. */
   void write(Json json) throws IOException;
 }

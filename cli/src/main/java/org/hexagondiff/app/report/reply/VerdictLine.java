@@ -3,9 +3,10 @@ package org.hexagondiff.app.report.reply;
 import java.io.IOException;
 import org.hexagondiff.Question;
 import org.hexagondiff.Result;
-import org.hexagondiff.app.report.Answer;
+import org.hexagondiff.Verdict;
 import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Numbers;
+import org.hexagondiff.app.report.Words;
 import org.hexagondiff.app.report.json.Json;
 import org.hexagondiff.app.report.text.TextTable;
 
@@ -19,26 +20,40 @@ import org.hexagondiff.app.report.text.TextTable;
 public record VerdictLine(int sample, Question question, Result result) implements SampleLine {
   private static final int[] WIDTHS = {6, 10, 11, 11, 0};
 
-  /** The names of the columns. */
-  public static final String HEADING = TextTable.line(WIDTHS, "sample", "answer", "found", "bound");
+  /** Returns the names of the columns. How far the outputs are apart says nothing about a class. */
+  public static String heading(Question question) {
+    return Claims.isAboutClasses(question)
+        ? TextTable.line(WIDTHS, "sample", "answer")
+        : TextTable.line(WIDTHS, "sample", "answer", "found", "bound");
+  }
 
   @Override
   public String text() {
-    Answer answer = Claims.answer(question, result);
-    String remark =
-        switch (result.verdict()) {
-          case EQUIVALENT ->
-              result.vacuous() ? "the premise is never met" : result.evaluated() ? "evaluated" : "";
-          case DIFFERENT -> answer.statement();
-          case UNKNOWN -> result.reason().orElseThrow().description();
-        };
-    return TextTable.line(
-        WIDTHS,
-        Integer.toString(sample),
-        answer.word(),
-        Numbers.down(result.found()),
-        Numbers.up(result.bound()),
-        remark);
+    String number = Integer.toString(sample);
+    String word = Words.of(Claims.kind(question, result.verdict(), result.bound()));
+    return Claims.isAboutClasses(question)
+        ? TextTable.line(WIDTHS, number, word, remark())
+        : TextTable.line(
+            WIDTHS,
+            number,
+            word,
+            Numbers.down(result.found()),
+            Numbers.up(result.bound()),
+            remark());
+  }
+
+  private String remark() {
+    return switch (result.verdict()) {
+      case EQUIVALENT ->
+          result.vacuous() ? "the premise is never met" : result.evaluated() ? "evaluated" : "";
+      case DIFFERENT -> Claims.finding(question, result.counterexample().orElseThrow());
+      case UNKNOWN -> Claims.cause(result);
+    };
+  }
+
+  @Override
+  public boolean fails() {
+    return result.verdict() != Verdict.EQUIVALENT;
   }
 
   @Override

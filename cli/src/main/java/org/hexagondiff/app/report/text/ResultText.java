@@ -3,11 +3,12 @@ package org.hexagondiff.app.report.text;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import org.hexagondiff.Difference;
 import org.hexagondiff.Network;
+import org.hexagondiff.Parting;
 import org.hexagondiff.Port;
+import org.hexagondiff.Score;
 import org.hexagondiff.Witness;
 import org.hexagondiff.app.report.Advice;
 import org.hexagondiff.app.report.Answer;
@@ -20,6 +21,8 @@ import org.hexagondiff.app.report.Words;
 /** Prints the parts of a result for a person. */
 public final class ResultText {
   private static final int MAX_OUTPUTS = 20;
+  private static final int MAX_APART = 8;
+  private static final int MAX_LEADING = 4;
   private static final int MAX_INPUTS = 8;
   private static final int MAX_TOKENS = 128;
 
@@ -55,7 +58,9 @@ public final class ResultText {
     }
     out.println();
     table.print(out);
-    out.println("    " + Words.printable(advice.command()));
+    if (!advice.command().isEmpty()) {
+      out.println("    " + Words.printable(advice.command()));
+    }
   }
 
   /** Prints the interval of the difference, and what it took. */
@@ -66,7 +71,15 @@ public final class ResultText {
         .row(basis + " bound" + norm, Numbers.up(bound))
         .row("largest difference found" + norm, Numbers.down(found))
         .row("arithmetic", Words.of(problem.arithmetic()))
-        .row("search", effort)
+        .row("time", effort)
+        .print(out);
+  }
+
+  /** Prints what it took, where the outputs' difference is beside the question. */
+  public void totals(String effort) {
+    new TextTable(2)
+        .row("arithmetic", Words.of(problem.arithmetic()))
+        .row("time", effort)
         .print(out);
   }
 
@@ -76,55 +89,71 @@ public final class ResultText {
     TextTable table = new TextTable(3).row("output", "found", "bound");
     for (int i : shown) {
       Difference output = outputs.get(i);
-      table.row(output.name(), Numbers.down(output.found()), Numbers.up(output.bound()));
+      table.row(
+          Words.printable(problem.models().first().output(i).toString()),
+          Numbers.down(output.found()),
+          Numbers.up(output.bound()));
     }
     out.println();
     table.print(out);
     leftOut(outputs.size() - shown.size());
   }
 
-  /** Prints an input, and both networks' outputs there. */
+  /** Prints an input, and there both networks' outputs, or the scores that decided the class. */
   public void counterexample(String whose, Witness witness) {
+    out.println();
+    out.println("counterexample" + whose + Words.place(witness) + ":" + inputs(witness));
+    if (Claims.isAboutClasses(problem.question())) {
+      scores(witness);
+      return;
+    }
     double[] first = witness.first();
     double[] second = witness.second();
-    List<Integer> shown = Outputs.telling(witness, Claims.rtol(problem.question()), MAX_OUTPUTS);
-    TextTable table = new TextTable(5).row("output", "first", "second", "difference");
+    int furthest = witness.furthest().flat();
+    List<Integer> shown = Outputs.telling(witness, MAX_APART);
+    TextTable table = new TextTable(5).row("output", " first", " second", " difference");
     for (int i : shown) {
       table.row(
-          Integer.toString(i),
+          Words.printable(witness.output(i).toString()),
           signed(first[i], VALUE_DIGITS),
           signed(second[i], VALUE_DIGITS),
           signed(second[i] - first[i], 6),
-          remark(witness, i));
+          i == furthest ? "<- furthest apart" : "");
     }
-    out.println();
-    out.println("counterexample" + whose + Words.place(witness) + ":" + inputs(witness));
     table.print(out);
     leftOut(first.length - shown.size());
+  }
+
+  private void scores(Witness witness) {
+    List<Score> shown = Outputs.leading(witness.scores(), MAX_LEADING);
+    TextTable table = new TextTable(4).row("class", " first's score", " second's score");
+    for (Score score : shown) {
+      String whose = score.firstPicks() ? "first" : score.secondPicks() ? "second" : "";
+      table.row(
+          Words.printable(score.label()),
+          signed(score.first(), VALUE_DIGITS),
+          signed(score.second(), VALUE_DIGITS),
+          whose.isEmpty() ? "" : "<- the " + whose + "'s class" + Claims.row(witness));
+    }
+    table.print(out);
+    if (shown.size() < witness.scores().size()) {
+      out.println("  and " + (witness.scores().size() - shown.size()) + " more, with lower scores");
+    }
+  }
+
+  /** Prints where the models part. */
+  public void parting(Parting parting) {
+    out.println();
+    out.println(Words.printable(Claims.parting(parting)));
+    if (parting.more() > 0) {
+      out.println("  " + Claims.further(parting));
+    }
   }
 
   /** Prints the input at which float32 breaks a proof. */
   public void float32Input(Witness witness) {
     out.println();
     out.println("float32 breaks it" + Words.place(witness) + ":" + inputs(witness));
-  }
-
-  private String remark(Witness witness, int output) {
-    if (!Claims.isAboutClasses(problem.question())) {
-      return output == Outputs.furthest(witness, Claims.rtol(problem.question()))
-          ? "<- furthest apart"
-          : "";
-    }
-    boolean first = output == Outputs.largest(witness, witness.first());
-    boolean second = output == Outputs.largest(witness, witness.second());
-    if (first == second) {
-      return first ? "<- the largest of both" : "";
-    }
-    // A label need not be the index of the largest score.
-    Optional<String> label = first ? witness.firstLabel() : witness.secondLabel();
-    int place = witness.rowOutputs().indexOf(output);
-    String what = label.equals(Optional.of(Integer.toString(place))) ? "class" : "largest";
-    return "<- the " + (first ? "first" : "second") + "'s " + what + Claims.row(witness);
   }
 
   private void leftOut(int outputs) {
@@ -172,6 +201,6 @@ public final class ResultText {
   }
 
   private static String signed(double value, int digits) {
-    return (value < 0 ? "" : " ") + Numbers.nearest(value, digits);
+    return (value < 0 ? "" : " ") + (Double.isNaN(value) ? "none" : Numbers.nearest(value, digits));
   }
 }

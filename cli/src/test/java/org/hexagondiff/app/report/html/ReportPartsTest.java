@@ -11,10 +11,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
 import javax.imageio.ImageIO;
 import org.hexagondiff.Difference;
 import org.hexagondiff.Progress;
 import org.hexagondiff.app.report.Answer;
+import org.hexagondiff.app.report.Numbers;
 import org.junit.jupiter.api.Test;
 
 class ReportPartsTest {
@@ -50,6 +52,17 @@ class ReportPartsTest {
             new Progress(0, 1, 0, OptionalDouble.of(0), OptionalDouble.of(0)));
     String svg = IntervalChart.overTime(points, OptionalDouble.of(0)).toString();
     assertFalse(svg.contains("NaN") || svg.contains("Infinity"), svg);
+  }
+
+  @Test
+  void axesHaveRoundNumbers() {
+    assertEquals("0 0.2 0.4 0.6 0.8", ticks(Scale.linear(0, 0.737)));
+    assertEquals("0.0229 0.023 0.0231 0.0232", ticks(Scale.linear(0.02293, 0.02319)));
+    assertEquals("0.001 0.01 0.1 1 10", ticks(Scale.around(DoubleStream.of(0.0037, 4.1))));
+  }
+
+  private static String ticks(Scale scale) {
+    return String.join(" ", scale.ticks().stream().map(at -> Numbers.nearest(at, 10)).toList());
   }
 
   @Test

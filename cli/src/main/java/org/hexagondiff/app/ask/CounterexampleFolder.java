@@ -1,4 +1,4 @@
-package org.hexagondiff.app.batch.results;
+package org.hexagondiff.app.ask;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,12 +13,10 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.hexagondiff.Witness;
-import org.hexagondiff.app.ask.OutputGuard;
-import org.hexagondiff.app.batch.list.Instance;
 import org.hexagondiff.app.files.TextFiles;
 import org.hexagondiff.app.report.json.Json;
 
-/** A folder with one JSON file for each counterexample, named after its row. */
+/** A folder with one JSON file for each counterexample, named after its row or sample. */
 public final class CounterexampleFolder {
   private static final int KEPT_LENGTH = 60;
   private static final Pattern PLAIN = Pattern.compile("\\w[\\w.-]{0,199}");
@@ -29,27 +27,39 @@ public final class CounterexampleFolder {
   public record Entry(Witness witness, OptionalInt sample) {}
 
   private final Path folder;
+  private final OutputGuard guard;
   private final Set<String> sameButForCase = new HashSet<>();
 
-  /** Takes the whole list, so that shards that share the folder agree on the names. */
-  public CounterexampleFolder(Path folder, List<Instance> instances, OutputGuard guard) {
+  /** Takes the ids of the whole list, so that shards that share the folder agree on the names. */
+  public CounterexampleFolder(Path folder, List<String> ids, OutputGuard guard) {
     this.folder = folder;
+    this.guard = guard;
     TextFiles.createFolder(folder);
     Set<String> seen = new HashSet<>();
-    for (Instance instance : instances) {
-      String folded = instance.id().toLowerCase(Locale.ROOT);
+    for (String id : ids) {
+      String folded = id.toLowerCase(Locale.ROOT);
       if (!seen.add(folded)) {
         sameButForCase.add(folded);
       }
     }
-    for (Instance instance : instances) {
-      guard.writes("--counterexamples", folder.resolve(stem(instance.id()) + ".json"));
+    for (String id : ids) {
+      guard.writes("--counterexamples", folder.resolve(stem(id) + ".json"));
     }
   }
 
   /** Writes a counterexample and returns its file's name. */
   public String write(String id, Entry entry) throws IOException {
-    String name = stem(id) + ".json";
+    return write(stem(id) + ".json", id, entry);
+  }
+
+  /** Writes that of a row's further sample, under a name that no id leads to. */
+  public void writeFurther(String id, Entry entry) throws IOException {
+    String name = stem(id) + "~sample-" + entry.sample.orElseThrow() + ".json";
+    guard.writes("--counterexamples", folder.resolve(name));
+    write(name, id, entry);
+  }
+
+  private String write(String name, String id, Entry entry) throws IOException {
     Path file = folder.resolve(name);
     try (OutputStream out = Files.newOutputStream(file);
         Json json = new Json(out)) {
