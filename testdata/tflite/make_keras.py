@@ -52,6 +52,26 @@ def blocks() -> Any:
     return keras.Model(image, layers.Dense(3)(layers.GlobalMaxPooling1D()(x)))
 
 
+def decoder() -> Any:
+    """With a batch of any size, the file computes its shapes as it runs."""
+    return keras.Sequential(
+        [
+            keras.Input((4,)),
+            layers.Dense(18, activation="selu", **BIASED),
+            layers.LayerNormalization(),
+            layers.Reshape((3, 3, 2)),
+            layers.Conv2DTranspose(4, 3, 2, "same", **BIASED),
+            layers.PReLU("random_normal", shared_axes=[1, 2]),
+            layers.UpSampling2D(interpolation="bilinear"),
+            layers.Conv2D(2, 3, 2, activation="softplus", **BIASED),
+        ]
+    )
+
+
+def any_batch() -> Any:
+    return keras.Sequential([keras.Input((3, 2)), layers.SimpleRNN(4, unroll=True)])
+
+
 def recurrent(layer: Any) -> Any:
     return keras.Sequential([keras.Input((3, 2), batch_size=1), layer, layers.Dense(2)])
 
@@ -93,6 +113,8 @@ if __name__ == "__main__":
         ("unrolled_lstm", recurrent(layers.LSTM(4, unroll=True)), "int8"),
         ("unrolled_gru", recurrent(layers.GRU(4, unroll=True)), "float32 int8"),
         ("two_ports", two_ports(), "float32"),
+        ("decoder", decoder(), "float32 int8"),
+        ("any_batch", any_batch(), "int8"),
     ]
     with zipfile.ZipFile(Path(sys.argv[1], "keras.zip"), "w") as archive:
         for name, network, ways in cases:

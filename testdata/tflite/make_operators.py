@@ -179,12 +179,21 @@ def convolution(b: Builder, name: str, variant: str) -> None:
         )
 
 
+def sizes(b: Builder, values: list[int], variant: str) -> int:
+    """XNNPACK leaves a node to LiteRT if these are computed, as with a batch of any size."""
+    if variant != "computed":
+        return b.stored(values)
+    computed = b.tensor([len(values)], "int32")
+    b.node("RESHAPE", [b.stored(values), b.stored([len(values)])], computed)
+    return computed
+
+
 def transposed(b: Builder, name: str, variant: str) -> None:
     taps = [b.pick(1, 4), b.pick(2, 3)]
     options, size = b.window(taps)
     x, shape = b.input(1, *size, 3), [1, 7, 6, 2]
     weights, bias = b.weights(x, [2, *taps, 3], 0, True, variant == "dynamic")
-    inputs = [b.stored(shape), weights, x] + ([] if variant == "unbiased" else [bias])
+    inputs = [sizes(b, shape, variant), weights, x] + ([] if variant == "unbiased" else [bias])
     b.node(name, inputs, b.computed(shape), "TransposeConv", **options)
 
 
@@ -272,8 +281,22 @@ def unary(b: Builder, name: str, variant: str) -> None:
         b.node(name, [x], b.fraction(shape, name == "TANH"))
     elif name == "LEAKY_RELU":
         b.node(name, [x], b.computed(shape, reach), "LeakyRelu", alpha=b.pick(1, 5) / 10)
+    elif name == "EXP" and b.kind != FLOAT:
+        b.graph.tensors[x].quantization.scale = [b.scale(0.02)]
+        b.node(name, [x], b.computed(shape, reach))
     else:
+        if name == "RSQRT":
+            b.graph.tensors[x].quantization.zeroPoint = [-128]
         b.node(name, [x], b.computed(shape, reach, FLOAT if name == "DEQUANTIZE" else ""))
+
+
+def selected(b: Builder, name: str, _: str) -> None:
+    """The input where it passes a stored limit, and another elsewhere."""
+    x, above = b.input(5, 16, reach=0.2), b.tensor([5, 16], "bool")
+    b.graph.inputs.append(b.like(x, [5, 16]))
+    limit = b.stored(b.pick(-1, 1), b.kind, scales=b.scale(0.01))
+    b.node("GREATER", [x, limit], above)
+    b.node(name, [above, *b.graph.inputs], b.like(x, [5, 16]))
 
 
 def lstm(b: Builder, name: str, variant: str) -> None:
@@ -310,7 +333,7 @@ def lstm(b: Builder, name: str, variant: str) -> None:
         node.intermediates = [b.tensor([0], FLOAT) for _ in range(4)] + [b.like(output, [0])]
 
 
-def layout(b: Builder, name: str, _: str) -> None:
+def layout(b: Builder, name: str, variant: str) -> None:
     x = b.input(1, 4, 6, 4)
     corners = b.pick(0, 2)
     resize = {"alignCorners": corners == 1, "halfPixelCenters": corners == 2}
@@ -369,7 +392,7 @@ def layout(b: Builder, name: str, _: str) -> None:
         b.node(name, inputs, b.computed([1, 4, 4, 5]), "BatchMatMul", adjX=True, adjY=True)
     else:
         stored, shapes, table, options = rows[name]
-        inputs = [x, *(b.stored(values) for values in stored)]
+        inputs = [x, *(sizes(b, values, variant) for values in stored)]
         b.node(name, inputs, [b.like(x, shape) for shape in shapes], table, **options)
 
 
@@ -430,6 +453,12 @@ CASES = [
     ),
     (layout, "SPACE_TO_BATCH_ND BATCH_TO_SPACE_ND PACK", INT8, [""]),
     (layout, "RESIZE_BILINEAR BATCH_MATMUL", FLOAT, [""]),
+    (transposed, "TRANSPOSE_CONV", INT8, ["computed"]),
+    (layout, "RESIZE_BILINEAR", f"{INT8} {INT16}", ["", "computed"]),
+    (binary, "PRELU SQUARED_DIFFERENCE", INT8, ["", "stored"]),
+    (binary, "PRELU", UINT8, ["stored"]),
+    (unary, "ABS ELU EXP LOG GELU RSQRT", INT8, [""]),
+    (selected, "SELECT SELECT_V2", f"{FLOAT} {INT8}", [""]),
 ]
 
 
@@ -454,10 +483,22 @@ def refused(name: str, table: str = "", **options: Any) -> bytes:
     return b.finished()
 
 
+def marked(key: str, value: str) -> bytes:
+    b = Builder(0, FLOAT, narrow=False)
+    b.node("RELU", [b.input(1, 4)], b.computed([1, 4]))
+    b.stored(list(value.encode()), UINT8)
+    b.model.metadata = [schema.MetadataT()]
+    b.model.metadata[0].name, b.model.metadata[0].buffer = key, len(b.model.buffers) - 1
+    return b.finished()
+
+
 if __name__ == "__main__":
     Path(sys.argv[1], "unread_operator.tflite").write_bytes(refused("ATAN2"))
     tanh = refused("ADD", "Add", fusedActivationFunction=4)
     Path(sys.argv[1], "unread_option.tflite").write_bytes(tanh)
+    halves = marked("reduced_precision_support", "fp16accfp16")
+    Path(sys.argv[1], "sums_in_float16.tflite").write_bytes(halves)
+    Path(sys.argv[1], "compressed.tflite").write_bytes(marked("COMPRESSION_METADATA", "tables"))
     with zipfile.ZipFile(Path(sys.argv[1], "operators.zip"), "w") as archive:
         for title, model in models(int(sys.argv[2])):
             record(archive, title, model, sys.argv[3:])

@@ -28,10 +28,10 @@ class RecordedOutputsTest {
     assertFalse(recordings.isEmpty());
     List<String> wrong = new ArrayList<>();
     for (Recording recording : recordings) {
-      Model model = TfliteReader.of(recording.model()).apply(Choices.NONE);
       for (Map.Entry<Backend, float[]> run : recording.outputs().entrySet()) {
         String fault;
         try {
+          Model model = TfliteReader.of(recording.model()).apply(Choices.NONE);
           Graph graph = model.on(run.getKey()).graph();
           fault = fault(recording, graph, run.getValue());
         } catch (Refusal refusal) {

@@ -27,6 +27,7 @@ import org.hexagondiff.Norm;
 import org.hexagondiff.Options;
 import org.hexagondiff.Port;
 import org.hexagondiff.Property;
+import org.hexagondiff.Reason;
 import org.hexagondiff.Region;
 import org.hexagondiff.Result;
 import org.hexagondiff.Verdict;
@@ -183,6 +184,17 @@ class TflitePairsTest {
         "unread_operator.tflite", "it has TFLite operators that are not supported: ATAN2");
     assertRefused(
         "unread_option.tflite", "ADD node 't1': fused_activation_function = 4 is not supported");
+    assertRefused(
+        "compressed.tflite", "its weights are compressed for TFLite Micro, which is not supported");
+  }
+
+  @Test
+  void metadataThatAllowsFloat16LeavesXnnpackUnproved() {
+    Network marked = Network.load(FLOAT.resolveSibling("sums_in_float16.tflite"));
+    Region box = Region.box(new double[4], new double[] {1, 1, 1, 1});
+    Result result =
+        NetworkPair.prepare(marked, onnxRelu(1, 4)).verify(box, Property.epsilon(1e-4), ONE_THREAD);
+    assertEquals(Reason.RUNTIME, result.reason().orElseThrow());
   }
 
   private static void assertRefused(String name, String why) {

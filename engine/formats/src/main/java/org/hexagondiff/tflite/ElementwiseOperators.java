@@ -1,20 +1,24 @@
 package org.hexagondiff.tflite;
 
+import java.util.Arrays;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Activation;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.lowering.Powers;
+import org.hexagondiff.lowering.Reals;
 import org.hexagondiff.lowering.litert.Clamp;
 import org.hexagondiff.lowering.litert.IntegerArithmetic;
 import org.hexagondiff.lowering.litert.IntegerConversion;
 import org.hexagondiff.lowering.litert.IntegerCurves;
+import org.hexagondiff.lowering.litert.IntegerFunctions;
 import org.hexagondiff.lowering.litert.IntegerRectifiers;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Folding;
+import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
 /** Operators that work on each element by itself. */
@@ -60,11 +64,18 @@ final class ElementwiseOperators {
     call.give(extremum.of(call, call.moved(0), call.moved(1)));
   }
 
-  static void ofTwoFloats(OperatorCall call) {
-    call.require(ElementType.FLOAT32, 0, 1);
+  static void ofTwo(OperatorCall call) {
     call.followInputs();
+    boolean leaky = call.operator.kind().equals("PRELU");
+    if (call.isQuantised()) {
+      IntegerArithmetic kernel =
+          new IntegerArithmetic(call.integer(Clamp.NONE), call.coded(0), call.coded(1));
+      call.give(leaky ? kernel.leaky() : kernel.squaredDifference());
+      return;
+    }
+    call.require(ElementType.FLOAT32, 0, 1);
     call.give(
-        call.operator.kind().equals("PRELU")
+        leaky
             ? Extremum.leaky(call, call.real(0), call.value(1))
             : Powers.of(call, call.real(call.minus(call.value(0), call.value(1))), 2));
   }
@@ -83,6 +94,40 @@ final class ElementwiseOperators {
     boolean holds = less ? a.at(0) < b.at(0) : a.at(0) != 0 && b.at(0) != 0;
     int[] shape = (a.rank() > b.rank() ? a : b).shape();
     call.give(Constant.scalar(ElementType.BOOL, holds ? 1 : 0).reshaped(shape));
+  }
+
+  /** With SELECT, this is how the converter writes a SELU. */
+  static void greater(OperatorCall call) {
+    Value limit = call.value(1);
+    if (call.input(0).isQuantised()) {
+      if (call.constant(1).size() != 1) {
+        throw call.input(1).refusal("must hold one number");
+      }
+      double threshold =
+          IntegerFunctions.threshold(
+              call.input(0).codes(), call.input(1).codes(), call.constant(1).at(0));
+      limit = Constant.scalar(threshold).reshaped(limit.shape());
+    } else {
+      call.input(0).require(ElementType.FLOAT32);
+      call.input(1).require(ElementType.FLOAT32);
+    }
+    Reals reals = new Reals(call);
+    call.give(reals.exactly(ElementType.BOOL, reals.above(reals.minus(call.value(0), limit), 0)));
+  }
+
+  /** Only SELECT_V2 broadcasts as NumPy does. */
+  static void select(OperatorCall call) {
+    call.input(0).require(ElementType.BOOL);
+    Value condition = call.value(0);
+    Value yes = call.moved(1);
+    Value no = call.moved(2);
+    if (call.operator.kind().equals("SELECT") && !Arrays.equals(condition.shape(), yes.shape())) {
+      throw Shapes.mismatch(condition.shape(), yes.shape());
+    }
+    Reals reals = new Reals(call);
+    Value a = reals.of(yes);
+    Value b = reals.of(no);
+    call.give(reals.among(yes.type(), reals.where(reals.of(condition), a, b), a, b));
   }
 
   static void clip(OperatorCall call) {
@@ -117,6 +162,24 @@ final class ElementwiseOperators {
             ? IntegerRectifiers.hardSwish(call.integer(Clamp.NONE), call.coded(0))
             : IntegerCurves.valueOf(call.operator.kind())
                 .of(call.integer(Clamp.NONE), call.coded(0)));
+  }
+
+  static void function(OperatorCall call) {
+    if (!call.isQuantised()) {
+      ofFloat(call);
+      return;
+    }
+    call.followInputs();
+    IntegerFunctions kernel = new IntegerFunctions(call.integer(Clamp.NONE), call.coded(0));
+    call.give(
+        switch (call.operator.kind()) {
+          case "ABS" -> kernel.abs();
+          case "ELU" -> kernel.elu();
+          case "EXP" -> kernel.exp();
+          case "LOG" -> kernel.log();
+          case "RSQRT" -> kernel.inverseRoot();
+          default -> kernel.gelu(activation(call));
+        });
   }
 
   static void ofFloat(OperatorCall call) {

@@ -52,9 +52,11 @@ final class GroupOperators {
         Arrays.stream(call.integers(1)).map(a -> Shapes.axis(a, rank)).distinct().toArray();
     boolean keep = call.options.flag(0);
     if (call.isQuantised() && aggregate == Aggregate.MEAN) {
+      call.delegateIfStoredBut(0);
       call.give(IntegerMeans.mean(call.integer(Clamp.NONE), call.coded(0), axes, keep));
       return;
     }
+    // A quantised SUM is left out: LiteRT's reference kernel reads its int8 codes as uint8.
     if (aggregate != Aggregate.MAX && aggregate != Aggregate.MIN) {
       boolean counts = aggregate != Aggregate.MEAN && call.isOfIndices();
       call.require(counts ? ElementType.INT32 : ElementType.FLOAT32);

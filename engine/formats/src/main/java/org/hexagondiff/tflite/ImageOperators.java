@@ -6,6 +6,8 @@ import org.hexagondiff.lowering.Interpolation;
 import org.hexagondiff.lowering.Layouts;
 import org.hexagondiff.lowering.Padding;
 import org.hexagondiff.lowering.ResizeAxis;
+import org.hexagondiff.lowering.litert.Clamp;
+import org.hexagondiff.lowering.litert.IntegerResizing;
 import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
@@ -72,7 +74,6 @@ final class ImageOperators {
 
   /** Its first two options are no longer read by any runtime. */
   static void bilinear(OperatorCall call) {
-    call.require(ElementType.FLOAT32, 0);
     call.takeImages(0);
     if (call.options.flag(2) && call.options.flag(3)) {
       throw new Refusal("it has both align_corners and half_pixel_centers");
@@ -81,7 +82,7 @@ final class ImageOperators {
         call.options.flag(2)
             ? ResizeAxis.Mapping.ALIGN_CORNERS
             : call.options.flag(3) ? ResizeAxis.Mapping.HALF_PIXEL : ResizeAxis.Mapping.ASYMMETRIC;
-    Value x = call.value(0);
+    Value x = call.moved(0);
     ResizeAxis[] axes = new ResizeAxis[4];
     for (int a = 0; a < 4; a++) {
       int from = x.shape()[a];
@@ -89,6 +90,13 @@ final class ImageOperators {
       axes[a] =
           new ResizeAxis(from, to, (float) to / from, mapping, ResizeAxis.Rounding.FLOOR, 0, 1);
     }
+    if (call.isQuantised()) {
+      call.delegateIfStoredBut(0);
+      call.give(
+          IntegerResizing.bilinear(call.integer(Clamp.NONE), call.coded(0), axes[2], axes[3]));
+      return;
+    }
+    call.require(ElementType.FLOAT32);
     call.give(Interpolation.resized(call, x, axes, new Interpolation(false, 0, false, false), 0));
   }
 

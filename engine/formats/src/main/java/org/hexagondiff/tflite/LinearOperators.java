@@ -12,7 +12,6 @@ import org.hexagondiff.lowering.Kernel;
 import org.hexagondiff.lowering.MatrixProducts;
 import org.hexagondiff.lowering.litert.Accumulation;
 import org.hexagondiff.lowering.litert.Clamp;
-import org.hexagondiff.lowering.litert.IntegerNode;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -34,13 +33,12 @@ final class LinearOperators {
   /** With the output channels first. */
   private final Constant weights;
 
-  private boolean delegable = true;
-
   private LinearOperators(OperatorCall call, int input, int bias, int... order) {
     this.call = call;
     this.input = input;
     this.bias = bias;
     stored = call.input(1);
+    call.delegateIfStoredBut(input);
     Constant given = call.constant(1);
     if (given.rank() != order.length || given.size() == 0) {
       throw Shapes.mismatch(call.held(input).shape(), given.shape());
@@ -119,7 +117,9 @@ final class LinearOperators {
       }
     }
     for (int a = 0; a < 2; a++) {
-      layer.delegable &= !call.padsSame() || kernel.taps()[a] >= kernel.strides()[a];
+      if (call.padsSame() && kernel.taps()[a] < kernel.strides()[a]) {
+        call.keepFromXnnpack();
+      }
     }
     Constant flipped = (Constant) call.transposed(layer.weights, 1, 0, 2, 3);
     int[] lengths = {given[1], given[2]};
@@ -185,13 +185,9 @@ final class LinearOperators {
     }
     String cause = "quantises its input with a zero point";
     call.graph.departures.note(Backend.XNNPACK, new Departure(call.name, cause, null));
-    if (call.graph.departures.backend() != Backend.XNNPACK) {
-      return DynamicRounding.CENTRED;
-    }
-    if (call.lowering.hasLoops()) {
-      throw IntegerNode.delegationUnknown();
-    }
-    return DynamicRounding.SPANNING;
+    return call.graph.departures.backend() == Backend.XNNPACK && call.delegation().isTaken()
+        ? DynamicRounding.SPANNING
+        : DynamicRounding.CENTRED;
   }
 
   /** Applies the layer, which takes an input and a bias, in the arithmetic of its types. */
@@ -266,6 +262,6 @@ final class LinearOperators {
       call.input(bias).require(wide.isEmpty() ? ElementType.INT32 : ElementType.INT64);
     }
     boolean oneScale = type == ElementType.UINT8 || (dense && stored.scaleCount() == 1);
-    return new Accumulation.Kernels(wide, oneScale, delegable);
+    return new Accumulation.Kernels(wide, oneScale);
   }
 }

@@ -8,6 +8,7 @@ import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.lowering.litert.Clamp;
 import org.hexagondiff.lowering.litert.Coded;
+import org.hexagondiff.lowering.litert.Delegation;
 import org.hexagondiff.lowering.litert.IntegerNode;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * tensor of the numbers that its codes stand for.
  */
 final class OperatorCall extends NodeBuilder {
+  private static final int XNNPACK_AXES = 6;
+
   final SubgraphLowering lowering;
   final TfliteFile.Operator operator;
   final Fields options;
@@ -30,6 +33,7 @@ final class OperatorCall extends NodeBuilder {
 
   private final List<@Nullable Held> inputs;
   private boolean channelsFirst;
+  private boolean kept;
 
   OperatorCall(
       SubgraphLowering lowering,
@@ -202,7 +206,26 @@ final class OperatorCall extends NodeBuilder {
 
   /** The node as an integer kernel, whose output is clamped so. */
   IntegerNode integer(Clamp clamp) {
-    return new IntegerNode(this, output().codes(), clamp, lowering.hasLoops());
+    return new IntegerNode(this, output().codes(), clamp, delegation());
+  }
+
+  /** Leaves the node to LiteRT's own kernel. */
+  void keepFromXnnpack() {
+    kept = true;
+  }
+
+  /** XNNPACK takes the node only if all its inputs but this one stand in the file. */
+  void delegateIfStoredBut(int data) {
+    for (int i = 0; i < inputs.size(); i++) {
+      kept |= i != data && has(i) && !input(i).isConstant();
+    }
+  }
+
+  Delegation delegation() {
+    boolean deep = inputs.stream().anyMatch(x -> x != null && x.value().rank() > XNNPACK_AXES);
+    return kept
+        ? Delegation.LEFT
+        : deep || lowering.hasLoops() ? Delegation.UNKNOWN : Delegation.TAKEN;
   }
 
   void give(Value result) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.hexagondiff.files.ModelLimits;
+import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.tensor.Constant;
@@ -202,6 +203,9 @@ final class SubgraphLowering {
     }
     graph.drawOn(stored, drift);
     OperatorCall call = new OperatorCall(this, name, operator, inputs);
+    if (file.allowsHalves()) {
+      call.refuseOn(Backend.XNNPACK, "may compute in float16, as the file's metadata allows");
+    }
     TfliteOperators.lower(call);
     if (call.results.size() != operator.outputs().length) {
       throw new Refusal(

@@ -12,8 +12,9 @@ import org.hexagondiff.tensor.Names;
  *
  * @param subgraphs the model, and then the conditions and bodies of its loops
  * @param outputNames those of the signature, which are the model's own, or else the tensors'
+ * @param allowsHalves whether its metadata lets a runtime compute and sum in float16
  */
-record TfliteFile(List<Subgraph> subgraphs, List<String> outputNames) {
+record TfliteFile(List<Subgraph> subgraphs, List<String> outputNames, boolean allowsHalves) {
   /** Stands for an optional input that is left out. */
   static final int ABSENT = -1;
 
@@ -57,7 +58,18 @@ record TfliteFile(List<Subgraph> subgraphs, List<String> outputNames) {
     if (subgraphs.isEmpty() || subgraphs.get(0).outputs.length == 0) {
       throw new Refusal("not a TFLite model: it has no graph with an output");
     }
-    return new TfliteFile(subgraphs, outputNames(subgraphs.get(0), model.tables(7)));
+    boolean halves = false;
+    for (Fields entry : model.tables(6)) {
+      switch (entry.text(0)) {
+        case "reduced_precision_support" ->
+            halves |= !at(buffers, entry.integer(1)).text(0).endsWith("accfp32");
+        case "COMPRESSION_METADATA" ->
+            throw new Refusal(
+                "its weights are compressed for TFLite Micro, which is not supported");
+        default -> {} // The rest describes the model, or plans its memory.
+      }
+    }
+    return new TfliteFile(subgraphs, outputNames(subgraphs.get(0), model.tables(7)), halves);
   }
 
   private static Subgraph subgraph(Fields subgraph, List<String> kinds, List<Fields> buffers) {

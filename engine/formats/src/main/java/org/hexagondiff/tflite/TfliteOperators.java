@@ -40,17 +40,15 @@ final class TfliteOperators {
     put("MUL", 2, 21, 1, ElementwiseOperators::arithmetic);
     put("DIV", 2, 29, 1, ElementwiseOperators::arithmetic);
     put("MAXIMUM MINIMUM", 2, NO_OPTIONS, 0, ElementwiseOperators::extremum);
-    put("PRELU SQUARED_DIFFERENCE", 2, NO_OPTIONS, 0, ElementwiseOperators::ofTwoFloats);
+    put("PRELU SQUARED_DIFFERENCE", 2, NO_OPTIONS, 0, ElementwiseOperators::ofTwo);
     put("LESS LOGICAL_AND", 2, NO_OPTIONS, 0, ElementwiseOperators::condition);
+    put("GREATER", 2, NO_OPTIONS, 0, ElementwiseOperators::greater);
+    put("SELECT SELECT_V2", 3, NO_OPTIONS, 0, ElementwiseOperators::select);
     put("RELU RELU6 RELU_N1_TO_1 RELU_0_TO_1", 1, NO_OPTIONS, 0, ElementwiseOperators::clip);
     put("LOGISTIC TANH HARD_SWISH", 1, NO_OPTIONS, 0, ElementwiseOperators::curve);
-    put(
-        "ABS NEG ELU EXP LOG SQRT RSQRT SQUARE SIN COS",
-        1,
-        NO_OPTIONS,
-        0,
-        ElementwiseOperators::ofFloat);
-    put("GELU", 1, 116, 1, ElementwiseOperators::ofFloat);
+    put("ABS ELU EXP LOG RSQRT", 1, NO_OPTIONS, 0, ElementwiseOperators::function);
+    put("NEG SQRT SQUARE SIN COS", 1, NO_OPTIONS, 0, ElementwiseOperators::ofFloat);
+    put("GELU", 1, 116, 1, ElementwiseOperators::function);
     put("LEAKY_RELU", 1, 75, 1, ElementwiseOperators::leakyRelu);
     put("QUANTIZE", 1, NO_OPTIONS, 0, ElementwiseOperators::quantize);
     put("DEQUANTIZE", 1, NO_OPTIONS, 0, ElementwiseOperators::dequantize);

@@ -1,5 +1,6 @@
 package org.hexagondiff.graph;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,7 +130,10 @@ final class Selection {
 
           @Override
           public Layer dense(Layer.Dense layer) {
-            return copiesOnce && inputSize <= 2L * sources.length ? into(layer, budget) : layer;
+            // A layer that reads only zeros must stay a constant.
+            boolean reads = Arrays.stream(sources).anyMatch(source -> source >= 0);
+            boolean pays = reads && inputSize <= 2L * sources.length;
+            return copiesOnce && pays ? into(layer, budget) : layer;
           }
 
           @Override

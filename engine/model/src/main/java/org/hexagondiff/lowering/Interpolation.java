@@ -60,6 +60,18 @@ public record Interpolation(boolean cubic, float coefficient, boolean widens, bo
     return x;
   }
 
+  /** The straight line between two neighbours on an axis, at each position. It ends flat. */
+  public static Computed between(NodeBuilder node, Computed x, int axis, double[] positions) {
+    Shapes.size(Shapes.with(x.shape(), axis, positions.length));
+    Taps[] taps = new Taps[positions.length];
+    for (int i = 0; i < taps.length; i++) {
+      double at = Math.max(0, Math.min(x.shape()[axis] - 1, positions[i]));
+      double share = at - Math.floor(at);
+      taps[i] = new Taps((int) at, share == 0 ? new double[] {1} : new double[] {1 - share, share});
+    }
+    return filtered(node, x, axis, taps, 0);
+  }
+
   /** An output without taps takes the value from outside. */
   private static Computed filtered(
       NodeBuilder node, Computed x, int axis, Taps[] taps, double outside) {

@@ -21,9 +21,8 @@ public final class Accumulation {
    *
    * @param wide the runtimes that sum it in 64 bits
    * @param oneScale whether the product of its one scale and the input's is rounded to float32
-   * @param delegable whether XNNPACK takes it, if it has 8 bits
    */
-  public record Kernels(Set<Backend> wide, boolean oneScale, boolean delegable) {}
+  public record Kernels(Set<Backend> wide, boolean oneScale) {}
 
   private final IntegerNode at;
   private final Codes in;
@@ -87,7 +86,7 @@ public final class Accumulation {
   }
 
   private Rule rule(int run, Backend backend, Kernels kernels) {
-    if (kernels.delegable && at.delegates(backend)) {
+    if (at.delegates(backend)) {
       return rule(run, this::inFloat, true);
     }
     IntToDoubleFunction factor =

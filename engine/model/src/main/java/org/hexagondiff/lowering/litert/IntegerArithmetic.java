@@ -5,14 +5,16 @@ import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.RoundingRule.OfCodes.Kernel;
+import org.hexagondiff.lowering.Extremum;
 import org.hexagondiff.lowering.NodeBuilder;
+import org.hexagondiff.lowering.Powers;
 import org.hexagondiff.lowering.litert.IntegerNode.Counted;
 import org.hexagondiff.lowering.litert.Rescaling.Twice;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
-/** The sum, difference or product of two quantised tensors, with broadcasting. */
+/** A sum, a product or their kin, of two quantised tensors, with broadcasting. */
 public final class IntegerArithmetic {
   private final IntegerNode at;
   private final Coded a;
@@ -132,6 +134,55 @@ public final class IntegerArithmetic {
     }
     return productRule(twice(backend == Backend.MICRO ? realFactor() : factor), false)
         .asOptimised(backend);
+  }
+
+  /** PRELU, whose slopes are the second operand. */
+  public Value leaky() {
+    at.requireBytes(a, b);
+    double ratio = (double) a.scale() / at.out().scale();
+    Rule rule =
+        at.choose(
+            backend -> {
+              boolean micro = backend == Backend.MICRO;
+              Twice above = Twice.near(narrowed(ratio, !micro)).taking(a.codes().reach());
+              Twice below = twice(micro ? realFactor() : a.scale() * b.scale() / at.out().scale());
+              double reach = at.out().reach();
+              return rule(
+                  new Derivation("leaky").with(above.numbers()).with(below.numbers()),
+                  Math.max(above.excess(ratio, reach), below.excess(realFactor(), reach)),
+                  (x, y) -> x >= 0 ? above.of(x) : below.of(x * y),
+                  false);
+            });
+    return apply(rule, Extremum.leaky(at.node(), at.node().real(a.numbers()), b.numbers()));
+  }
+
+  /** Both sides gain 7 bits, and are scaled to twice the larger scale. */
+  public Value squaredDifference() {
+    at.requireBytes(a, b);
+    double common = 2.0 * Math.max(a.scale(), b.scale());
+    double last = Math.scalb(common * common / at.out().scale(), -14);
+    Twice left = Twice.near(a.scale() / common);
+    Twice right = Twice.near(b.scale() / common);
+    Twice outer = Twice.near(last).taking(0x1p30);
+    // The difference is this far off, which matters only until its square saturates.
+    double off =
+        1 + left.excess(a.scale() / common, 0x1p14) + right.excess(b.scale() / common, 0x1p14);
+    double reach = at.out().reach() + 2;
+    double inner = 1.001 * last * off * (2 * Math.sqrt(reach / last) + 3 * off);
+    Rule rule =
+        rule(
+            new Derivation("squared difference")
+                .with(left.numbers())
+                .with(right.numbers())
+                .with(outer.numbers()),
+            inner + outer.excess(last, reach + 2 * inner),
+            (x, y) -> {
+              long difference = left.of(x << 7) - right.of(y << 7);
+              return outer.of(difference * difference);
+            },
+            false);
+    NodeBuilder node = at.node();
+    return apply(rule, Powers.of(node, node.real(node.minus(a.numbers(), b.numbers())), 2));
   }
 
   Twice twice(double factor) {

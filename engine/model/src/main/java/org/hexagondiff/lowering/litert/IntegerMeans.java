@@ -99,6 +99,9 @@ public final class IntegerMeans {
                       - out.zero()),
           true);
     }
+    if (backend == Backend.XNNPACK && !out.isWide()) {
+      throw new Refusal("with axes that are not stored, it runs in a kernel that is not covered");
+    }
     // The division goes into the mantissa, which is truncated.
     Twice whole = Twice.near((double) in.scale() / out.scale());
     int shift = Math.min(31 - Integer.numberOfLeadingZeros(count), 31 + whole.shift());
@@ -112,7 +115,7 @@ public final class IntegerMeans {
         false);
   }
 
-  private static OfCodes.Kernel each(LongUnaryOperator level) {
+  static OfCodes.Kernel each(LongUnaryOperator level) {
     return (operands, levels) -> {
       for (int j = 0; j < levels.length; j++) {
         levels[j] = level.applyAsLong(operands[0][j]);

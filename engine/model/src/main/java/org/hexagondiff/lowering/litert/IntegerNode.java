@@ -18,12 +18,8 @@ import org.hexagondiff.tensor.ElementType;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
 
-/**
- * A node whose output is quantised, for the runtime that the graph is being read for.
- *
- * @param hasLoops whether the model has any, which may keep XNNPACK from taking its nodes
- */
-public record IntegerNode(NodeBuilder node, Codes out, Clamp clamp, boolean hasLoops) {
+/** A node whose output is quantised, for the runtime that the graph is being read for. */
+public record IntegerNode(NodeBuilder node, Codes out, Clamp clamp, Delegation delegation) {
   /** Something that a kernel reads, whose values are whole multiples of the units. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Counted(Value value, double... units) {
@@ -34,7 +30,7 @@ public record IntegerNode(NodeBuilder node, Codes out, Clamp clamp, boolean hasL
 
   /** A part of the same node with another output. */
   IntegerNode giving(Codes codes) {
-    return new IntegerNode(node, codes, Clamp.NONE, hasLoops);
+    return new IntegerNode(node, codes, Clamp.NONE, delegation);
   }
 
   Backend backend() {
@@ -43,17 +39,7 @@ public record IntegerNode(NodeBuilder node, Codes out, Clamp clamp, boolean hasL
 
   /** Whether a runtime hands this node to XNNPACK, given that XNNPACK takes such nodes. */
   boolean delegates(Backend backend) {
-    if (backend != Backend.XNNPACK || out.isWide()) {
-      return false;
-    }
-    if (hasLoops) {
-      throw delegationUnknown();
-    }
-    return true;
-  }
-
-  public static Refusal delegationUnknown() {
-    return new Refusal("in a model with a loop, it is not known whether XNNPACK runs it");
+    return backend == Backend.XNNPACK && !out.isWide() && delegation.isTaken();
   }
 
   /** Notes that a runtime has other arithmetic here than the reference kernels. */
@@ -151,6 +137,16 @@ public record IntegerNode(NodeBuilder node, Codes out, Clamp clamp, boolean hasL
       levels[j] = (long) Math.rint(folded.values()[j] / operand.unit(j));
     }
     return levels;
+  }
+
+  /** For an operator that is read only with 8 bits. */
+  void requireBytes(Coded... inputs) {
+    for (Coded x : inputs) {
+      requireType(x);
+    }
+    if (out.isWide()) {
+      throw new Refusal("it is not supported with 16 bits");
+    }
   }
 
   /** Kernels take one type for all their activations. */
