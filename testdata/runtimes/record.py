@@ -4,7 +4,8 @@
 
 Needs an x86 CPU with VNNI, and valgrind, which presents one with AVX2 alone. Each case has a model,
 its inputs as float32, and its outputs on both. A name that starts with "float" ends in float32
-arithmetic, whose last digits are not compared.
+arithmetic, whose last digits are not compared. One with "near" has a kernel that is only bounded.
+Cases that multiply no bytes need no outputs with VNNI.
 """
 
 import io
@@ -265,6 +266,32 @@ def float_half() -> Case:
     return b, b.op("Cast", y, to=TensorProto.FLOAT)
 
 
+def between(operator: Callable[[Builder, str], str]) -> Case:
+    """A node between equal quantisers."""
+    b = Builder(1, 3, 4, 4)
+    grid = b.grid(0.02)
+    x = b.op("DequantizeLinear", b.op("QuantizeLinear", "x", *grid), *grid)
+    y = b.op("DequantizeLinear", b.op("QuantizeLinear", operator(b, x), *grid), *grid)
+    return b, y
+
+
+def resize() -> Case:
+    scales = np.array([1, 1, pick(2, 0.5), pick(2, 4)], np.float32)
+    mapping = {"coordinate_transformation_mode": pick("half_pixel", "asymmetric")}
+    return between(lambda b, x: b.op("Resize", x, "", scales, mode="linear", **mapping))
+
+
+def near_resize() -> Case:
+    sizes = longs(1, 3, 7, 3)
+    mapping = {"coordinate_transformation_mode": pick("half_pixel", "align_corners")}
+    return between(lambda b, x: b.op("Resize", x, "", "", sizes, mode="linear", **mapping))
+
+
+def near_mean() -> Case:
+    return between(lambda b, x: b.op("ReduceMean", x, longs(2)))
+
+
+WITHOUT_PRODUCTS = [resize, near_resize, near_mean]
 FAMILIES: Sequence[Callable[[], Case]] = [
     *[conv, conv, matmul, gemm, binary, binary, pool, table, softmax, concat],
     *[group] * 6,
@@ -283,7 +310,7 @@ def pruned(builder: Builder, y: str) -> bytes:
 
 
 def cases(rounds: int) -> Iterator[tuple[str, bytes, Array]]:
-    for number, family in enumerate(list(FAMILIES) * rounds):
+    for number, family in enumerate(list(FAMILIES) * rounds + WITHOUT_PRODUCTS * rounds):
         builder, y = family()
         inputs = 1.6 * floats(SAMPLES, *builder.shape)
         if family not in (float_dynamic, float_weights, float_packed):

@@ -65,7 +65,7 @@ class OnnxRuntimeTest {
                     onePass.withArithmetic(Arithmetic.REAL));
         double[] defined = standard.evaluate(lower);
         for (String cpu : List.of(".vnni", ".avx2")) {
-          double[] recorded = floats(archive, name + cpu);
+          double[] recorded = recorded(archive, name, cpu);
           for (int j = 0; j < defined.length; j++) {
             double apart = Math.abs(recorded[j] - defined[j]) - 1e-5 * (1 + Math.abs(defined[j]));
             assertTrue(result.outputs().get(j).bound().orElseThrow() >= apart, name + cpu);
@@ -95,8 +95,8 @@ class OnnxRuntimeTest {
           Graph graph =
               OnnxReader.read(bytes(archive, entry.getName()), Choices.NONE).on(backend).graph();
           double[] inputs = floats(archive, name + ".inputs");
-          double[] outputs = floats(archive, name + cpu);
-          int misses = misses(graph, inputs, outputs, name.startsWith("float"));
+          double[] outputs = recorded(archive, name, cpu);
+          int misses = misses(graph, inputs, outputs, name);
           if (misses > 0) {
             wrong.add(name + ": " + misses + " of " + outputs.length);
           }
@@ -109,7 +109,8 @@ class OnnxRuntimeTest {
     assertEquals(List.of(), wrong);
   }
 
-  private static int misses(Graph graph, double[] inputs, double[] outputs, boolean inFloats) {
+  private static int misses(Graph graph, double[] inputs, double[] outputs, String name) {
+    boolean inFloats = name.startsWith("float");
     int size = graph.inputSize();
     double room = inFloats ? 2e-6 * Arrays.stream(outputs).map(Math::abs).max().orElseThrow() : 0;
     int misses = 0;
@@ -121,9 +122,12 @@ class OnnxRuntimeTest {
       Enclosure replayed = tensors[graph.output()];
       for (int j = 0; j < values.length; j++) {
         double expected = outputs[sample * values.length + j];
+        double apart = Math.abs((float) replayed.values()[j] - expected);
         boolean right =
-            Math.abs((float) values[j] - expected) <= room
-                && Math.abs((float) replayed.values()[j] - expected) + replayed.errors()[j] <= room;
+            name.startsWith("near")
+                ? apart <= replayed.errors()[j] + 2 * Math.ulp((float) (apart + Math.abs(expected)))
+                : Math.abs((float) values[j] - expected) <= room
+                    && apart + replayed.errors()[j] <= room;
         misses += right ? 0 : 1;
       }
     }
@@ -141,6 +145,11 @@ class OnnxRuntimeTest {
         }
       }
     }
+  }
+
+  /** A case that multiplies no bytes may have the outputs of one CPU only. */
+  private static double[] recorded(ZipFile archive, String name, String cpu) throws IOException {
+    return floats(archive, name + (archive.getEntry(name + cpu) == null ? ".avx2" : cpu));
   }
 
   private static byte[] bytes(ZipFile archive, String name) throws IOException {

@@ -101,6 +101,31 @@ class RuntimesTest {
   }
 
   @Test
+  void quantisersMayMergeAcrossNodesThatChangeNothing(@TempDir Path folder) {
+    for (Sketch dropped :
+        List.of(
+            rounded().then("Transpose").then("Transpose"),
+            rounded().then("Expand", Sketch.longs(1, 4)),
+            rounded().then("Slice", Sketch.longs(0), Sketch.longs(Long.MAX_VALUE)))) {
+      assertEquals(Optional.of(Reason.RUNTIME), againstItself(dropped, folder).reason());
+    }
+    for (Sketch kept :
+        List.of(rounded().then("Transpose"), rounded().then("Expand", Sketch.longs(2, 4)))) {
+      assertEquals(Verdict.EQUIVALENT, againstItself(kept, folder).verdict());
+    }
+  }
+
+  private static Sketch rounded() {
+    return new Sketch(13, 1, 4).then("QuantizeLinear", 0.25).then("DequantizeLinear", 0.25);
+  }
+
+  private static Result againstItself(Sketch start, Path folder) {
+    Network model =
+        Network.load(start.then("QuantizeLinear", 0.3).then("DequantizeLinear", 0.3).save(folder));
+    return NetworkPair.prepare(model, model).verify(BRIGHT, Property.epsilon(1), OPTIONS);
+  }
+
+  @Test
   void noTimeLeavesNoBound() {
     Result result = pair(null).verify(BRIGHT, Property.top1(), OPTIONS.withTimeout(Duration.ZERO));
     assertEquals(Optional.of(Reason.TIMEOUT), result.reason());

@@ -184,10 +184,7 @@ final class Lowering {
 
   /** What onnxruntime does with a step's result, if that may be float16. */
   private HalfRounding halves(Step step) {
-    boolean half = step.kind().equals("CastLike");
-    half |=
-        step.kind().equals("Cast")
-            && NodeGraph.integer(step, "to", 0) == ElementType.FLOAT16.code();
+    boolean half = step.kind().equals("CastLike") || NodeGraph.casts(step, ElementType.FLOAT16);
     boolean computed = false;
     for (String input : step.inputs()) {
       computed |= varies(input);

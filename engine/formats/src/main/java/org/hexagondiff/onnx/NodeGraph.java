@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.OnnxOperators;
 import org.hexagondiff.tensor.Constant;
@@ -155,6 +156,15 @@ final class NodeGraph {
     return all.size() == 1 ? all.get(0) : OUTPUT;
   }
 
+  /** Only in graphs that are wired alike is a session sure to choose alike. */
+  String wiring(List<Step> steps) {
+    Derivation wiring = new Derivation("wiring");
+    for (Step step : steps) {
+      wiring.with(step.kind()).with(step.outputs().isEmpty() ? 0 : readers(step).size());
+    }
+    return wiring.finish();
+  }
+
   /** The input that a step hands on as it is, or -1. */
   private int passes(Step step) {
     if (step.outputs().isEmpty() || step.outputs().get(0).equals(lowering.variedName())) {
@@ -176,7 +186,10 @@ final class NodeGraph {
   /** Types are known only beside a quantiser, and nowhere else does this matter. */
   private boolean castsFloatToFloat(Step cast) {
     Step source = producers.get(input(cast, 0));
-    if (integer(cast, "to", 0) != ElementType.FLOAT32.code() || source == null) {
+    while (source != null && casts(source, ElementType.FLOAT32)) {
+      source = producers.get(input(source, 0));
+    }
+    if (!casts(cast, ElementType.FLOAT32) || source == null) {
       return false;
     }
     Step first = is(source, DEQUANTISE) ? source : producers.get(input(source, 0));
@@ -185,6 +198,10 @@ final class NodeGraph {
         && !is(source, QUANTISE)
         && !is(source, "Cast")
         && scaleType(first) == ElementType.FLOAT32;
+  }
+
+  static boolean casts(Step step, ElementType to) {
+    return is(step, "Cast") && integer(step, "to", 0) == to.code();
   }
 
   @Nullable ElementType scaleType(Step quantiser) {
@@ -237,6 +254,11 @@ final class NodeGraph {
   static float real(Step step, String name, float otherwise) {
     Wire.Attribute attribute = attribute(step, name);
     return attribute == null ? otherwise : attribute.getNumber();
+  }
+
+  static String text(Step step, String name, String otherwise) {
+    Wire.Attribute attribute = attribute(step, name);
+    return attribute == null ? otherwise : attribute.getText();
   }
 
   static Wire.@Nullable Attribute attribute(Step step, String name) {

@@ -17,6 +17,7 @@ import org.hexagondiff.onnx.operator.OnnxOperators;
 import org.hexagondiff.onnx.operator.integer.BlockMatMul;
 import org.hexagondiff.onnx.operator.integer.DynamicQuantiser;
 import org.hexagondiff.onnx.operator.integer.Saturation;
+import org.hexagondiff.onnx.operator.quantised.Averaged;
 import org.hexagondiff.onnx.operator.quantised.QLinearProduct;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
@@ -33,15 +34,20 @@ final class SessionFusions {
   private static final Set<String> PLAIN =
       Set.of("Add", "Mul", "AveragePool", "GlobalAveragePool", "LeakyRelu", "Sigmoid", "Softmax");
 
+  private static final Set<String> MEANS =
+      Set.of("AveragePool", "GlobalAveragePool", "ReduceMean", "Resize");
+
   private static final String ON_CODES = "runs on codes, with roundings of its own";
   private static final int USUAL_BLOCK = 32;
 
   private final SessionRewrites session;
   private final NodeGraph nodes;
+  private final String wiring;
 
   SessionFusions(SessionRewrites session) {
     this.session = session;
     nodes = session.nodes;
+    wiring = nodes.wiring(session.steps());
   }
 
   void fuse(Step step) {
@@ -73,7 +79,10 @@ final class SessionFusions {
         session.refuse(step, "may fuse it with quantisers whose scales are not stored as float32");
       }
     } else if (PLAIN.contains(step.kind())) {
-      return plain(step, first, last);
+      Step plain = plain(step, first, last);
+      return plain == null && MEANS.contains(step.kind()) ? averaged(step, first, last) : plain;
+    } else if (MEANS.contains(step.kind())) {
+      return averaged(step, first, last);
     } else if (Set.of("Conv", "MatMul", "Gemm").contains(step.kind())) {
       return product(step, first, last);
     }
@@ -144,6 +153,32 @@ final class SessionFusions {
     String kind = "com.microsoft.QLinear" + step.kind();
     return new Step(
         step.name(), kind, OnnxOperators.find(kind), inputs, last.outputs(), attributes);
+  }
+
+  /** Between equal quantisers a Resize runs on codes, and the others meet many ties. */
+  private @Nullable Step averaged(Step step, Step first, Step last) {
+    boolean resize = is(step, "Resize");
+    boolean picks =
+        NodeGraph.text(step, "mode", "nearest").equals("nearest")
+            && !NodeGraph.text(step, "coordinate_transformation_mode", "").contains("crop");
+    if (!is(last, QUANTISE)
+        || nodes.number(input(first, 1)) != nodes.number(input(last, 1))
+        || (resize && picks)) {
+      return null;
+    }
+    List<String> inputs = new ArrayList<>(step.inputs());
+    addInputs(inputs, last);
+    boolean truncates =
+        resize
+            && holdsBytes(first)
+            && nodes.codes(first) == nodes.codes(last)
+            && nodes.number(nodes.zero(first)) == nodes.number(nodes.zero(last));
+    session.note(
+        step,
+        truncates ? "runs on codes, and truncates" : "decides ties by the order of a float32 sum",
+        "give its output a scale of its own");
+    Averaged operator = new Averaged(Objects.requireNonNull(step.operator()), truncates, wiring);
+    return new Step(step.name(), step.kind(), operator, inputs, last.outputs(), step.attributes());
   }
 
   private @Nullable Step product(Step step, Step first, Step last) {

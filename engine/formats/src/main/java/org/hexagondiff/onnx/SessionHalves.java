@@ -2,7 +2,6 @@ package org.hexagondiff.onnx;
 
 import java.util.List;
 import java.util.Set;
-import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.graph.HalfRounding;
 import org.hexagondiff.tensor.ElementType;
 
@@ -23,12 +22,7 @@ final class SessionHalves {
 
   SessionHalves(NodeGraph nodes, List<Step> steps) {
     this.nodes = nodes;
-    // Only in graphs that are wired alike is it sure to choose alike.
-    Derivation wiring = new Derivation("halves");
-    for (Step step : steps) {
-      wiring.with(step.kind()).with(step.outputs().isEmpty() ? 0 : nodes.readers(step).size());
-    }
-    doubtful = HalfRounding.perhaps(wiring.finish());
+    doubtful = HalfRounding.perhaps(nodes.wiring(steps));
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -38,9 +32,7 @@ final class SessionHalves {
     boolean kept = true;
     boolean dropped = cast || widened;
     for (Step reader : nodes.readers(step)) {
-      boolean back =
-          reader.kind().equals("Cast")
-              && NodeGraph.integer(reader, "to", 0) == ElementType.FLOAT32.code();
+      boolean back = NodeGraph.casts(reader, ElementType.FLOAT32);
       kept &=
           reader == NodeGraph.OUTPUT || NodeGraph.is(reader, NodeGraph.QUANTISE) || (cast && back);
       dropped &= WIDENED.contains(reader.kind()) || (widened && back);

@@ -63,6 +63,7 @@ final class SessionRewrites {
     List<Step> backwards = steps();
     Collections.reverse(backwards);
     backwards.forEach(this::copyBackwards);
+    forEach(new SessionDrops(this)::check);
     forEach(this::transposeWeights);
     forEach(this::addBias);
     forEach(this::quantiseWeights);
@@ -71,7 +72,7 @@ final class SessionRewrites {
     forEach(new SessionFusions(this)::fuse);
   }
 
-  private List<Step> steps() {
+  List<Step> steps() {
     List<Step> steps = new ArrayList<>(Schedule.of(nodes.producers, wanted));
     steps.removeIf(
         step -> step.outputs().isEmpty() || nodes.constant(step.outputs().get(0)) != null);
@@ -97,7 +98,7 @@ final class SessionRewrites {
     }
   }
 
-  private boolean isPair(@Nullable Step quantiser, Step back) {
+  boolean isPair(@Nullable Step quantiser, Step back) {
     return quantiser != null
         && is(back, DEQUANTISE)
         && nodes.number(input(quantiser, 1)) == nodes.number(input(back, 1))
