@@ -97,8 +97,8 @@ class RadiusFlags(PropertyFlags, AroundFlags, SearchFlags, total=False):
     of: Literal["radius", "shift", "scale"] | None
 
 
-class BlameFlags(RegionFlags, SearchFlags, total=False):
-    norm: Literal["linf", "l2", "l1"] | None
+class BlameFlags(PropertyFlags, RegionFlags, SearchFlags, total=False):
+    pass
 
 
 class DiffFlags(TypedDict, total=False):

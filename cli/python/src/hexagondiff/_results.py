@@ -264,12 +264,14 @@ class Radii(_Reply, _Remarks):
 class Culprit:
     """A part of the second model, and the difference that it causes alone.
 
-    `bound` is proved; `share` and `found` are estimates.
+    `bound` is proved; `share` and `found` are estimates. It goes away if all its `nodes`
+    are kept in float. They are the first model's, and `node` is the first of them.
     """
 
     name: str
     kind: str
     node: str
+    nodes: list[str]
     share: float
     found: float
     bound: float | None
@@ -282,6 +284,9 @@ class Blame(_Reply):
     found = _Key[float | None]()
     unexplained = _Key[float | None]()
     unmatched = _Key[list[str]]()
+    keep = _Key[list[str] | None]()
+    keep_bytes = _Key[int | None]()
+    keep_status = _Key[str | None]()
     left_out = _Key[list[str]]()
     notes = _Key[list[str]]()
 

@@ -175,12 +175,14 @@ public final class NetworkPair {
     return real.callsAtOnce();
   }
 
-  Graph firstGraph() {
-    return first.graph().withoutRules();
+  /** Whether the first network's file has no name for a node. */
+  boolean isUnnamed(String node) {
+    return first.unnamed().contains(node);
   }
 
-  Graph secondGraph() {
-    return second.graph().withoutRules();
+  /** Whether a runtime may compute either network otherwise than its real function. */
+  boolean dependsOnRuntime() {
+    return first.dependsOnBackend() || second.dependsOnBackend();
   }
 
   /** Returns how the neurons were matched. */
@@ -211,7 +213,15 @@ public final class NetworkPair {
     return answer(request(region, resolved, 0, options), resolved, asRun, options, region.origin);
   }
 
-  private ResolvedProperty resolve(Property property, Arithmetic arithmetic) {
+  /** Asks of these two graphs what was resolved for the first and another. */
+  Result verifyAs(ResolvedProperty other, Region region, Options options) {
+    ResolvedProperty own =
+        new ResolvedProperty(
+            first.graph(), second.graph(), other.violation(), other.classes(), other.remarks());
+    return answer(request(region, own, 0, options), own, own, options, region.origin);
+  }
+
+  ResolvedProperty resolve(Property property, Arithmetic arithmetic) {
     if (property instanceof Property.Epsilon epsilon) {
       return resolve(epsilon, epsilon.epsilon());
     }

@@ -1,5 +1,6 @@
 package org.hexagondiff;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -7,9 +8,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.hexagondiff.Blame.Culprit;
+import org.hexagondiff.Blame.Keep.Status;
+import org.hexagondiff.blame.Splice;
+import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
 import org.hexagondiff.graph.Layer;
@@ -18,10 +24,12 @@ import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Scaling;
 import org.junit.jupiter.api.Test;
 
-/** Pairs with one planted bad layer. */
+/** Pairs with planted bad layers. */
 class BlameTest {
   private static final Options OPTIONS =
       Options.defaults().withMaxSubproblems(1).withOptimisation(false);
+
+  private static final int WIDTH = 4;
 
   private final Random random = new Random(3);
 
@@ -136,7 +144,124 @@ class BlameTest {
       Blame blame = blame(name, Testdata.network(name, "second"));
       assertFalse(blame.unmatched().isEmpty(), blame.toString());
       assertEquals(List.of(), blame.culprits());
+      assertTrue(blame.mostlyUnexplained());
     }
+  }
+
+  @Test
+  void keepIsExactlyThePlantedLayers() {
+    Graph graph = chain(Set.of(), false);
+    Region region = Region.box(filled(1), filled(1.05));
+    for (Set<Integer> bad : List.of(Set.<Integer>of(), Set.of(2), Set.of(0, 4), Set.of(1, 2, 5))) {
+      for (boolean quantised : new boolean[] {false, true}) {
+        NetworkPair pair = NetworkPair.prepare(network(graph), network(chain(bad, quantised)));
+        Blame.Keep keep =
+            Blame.of(pair, List.of(region), Property.epsilon(0.02), OPTIONS).keep().orElseThrow();
+        List<String> names = bad.stream().sorted().map(k -> "dense" + k).toList();
+        assertEquals(names, keep.nodes().stream().sorted().toList());
+        assertEquals(4L * bad.size() * WIDTH * (WIDTH + 1), keep.bytes());
+        assertEquals(bad.isEmpty() ? Status.UNNEEDED : Status.PROVED, keep.status());
+      }
+    }
+  }
+
+  /** Six dense layers near the identity. A quantised copy rounds finely; a bad layer is far off. */
+  private static Graph chain(Set<Integer> bad, boolean quantised) {
+    Random seeded = new Random(5);
+    GraphBuilder graph = new GraphBuilder(WIDTH);
+    int x = 0;
+    for (int k = 0; k < 6; k++) {
+      double[] weights = seeded.doubles(WIDTH * WIDTH, -0.1, 0.1).toArray();
+      for (int j = 0; j < weights.length; j++) {
+        weights[j] += (j % (WIDTH + 1) == 0 ? 1 : 0) + (bad.contains(k) ? 0.05 : 0);
+        weights[j] = quantised ? Math.rint(0x1p12 * weights[j]) / 0x1p12 : weights[j];
+      }
+      x = graph.dense("dense" + k, x, weights, filled(0.5));
+      x = graph.activate("relu" + k, x, Rectifier.RELU);
+      x = quantised ? graph.add("round" + k, new Layer.Quantize(x, filled(0x1p-12))) : x;
+    }
+    return graph.build(x);
+  }
+
+  private static double[] filled(double value) {
+    double[] numbers = new double[WIDTH];
+    Arrays.fill(numbers, value);
+    return numbers;
+  }
+
+  @Test
+  void aFaultThatNoRandomInputMeetsIsKeptToo() {
+    // The copy's second layer matters only where all inputs are near 1.
+    List<Network> both = new ArrayList<>();
+    for (double weight : new double[] {0, 100}) {
+      GraphBuilder graph = new GraphBuilder(WIDTH);
+      int x = graph.dense("sum", 0, filled(1), new double[] {0.1 - WIDTH});
+      x = graph.activate("relu", x, Rectifier.RELU);
+      x = graph.dense("rare", x, new double[] {1 + weight, 1}, new double[2]);
+      both.add(network(graph.build(x)));
+    }
+    NetworkPair pair = NetworkPair.prepare(both.get(0), both.get(1));
+    List<Region> regions = List.of(Region.box(new double[WIDTH], filled(1)));
+    Blame blame = Blame.of(pair, regions, Property.epsilon(1), OPTIONS);
+    assertEquals(new Blame.Keep(List.of("rare"), 16, Status.PROVED), blame.keep().orElseThrow());
+  }
+
+  @Test
+  void aDroppedReluAndOtherConstantsAreNamed() {
+    List<Network> all = new ArrayList<>();
+    for (int fault = 0; fault < 3; fault++) {
+      GraphBuilder graph = new GraphBuilder(2);
+      int x =
+          new Scaling(graph, "norm")
+              .affine(0, new double[] {2, 3}, new double[] {fault == 2 ? 1 : 0, -1}, "");
+      x = graph.dense("one", x, new double[] {1, -2, 3, 1}, new double[] {1, -1});
+      x = fault == 1 ? x : graph.activate("relu", x, Rectifier.RELU);
+      all.add(network(graph.build(graph.dense("two", x, new double[] {1, 2}, new double[1]))));
+    }
+    Region region = Region.box(new double[2], new double[] {1, 1});
+    NetworkPair dropped = NetworkPair.prepare(all.get(0), all.get(1));
+    assertBlames(Blame.of(dropped, region, Norm.LINF, OPTIONS), Blame.Kind.NODE, "relu");
+    NetworkPair shifted = NetworkPair.prepare(all.get(0), all.get(2));
+    assertBlames(Blame.of(shifted, region, Norm.LINF, OPTIONS), Blame.Kind.CONSTANTS, "norm");
+  }
+
+  @Test
+  void theSpliceRunsFromTheFirstModelToTheSecond() {
+    for (String name :
+        List.of(
+            "cnn_qdq_channel",
+            "mlp_dynamic_quant",
+            "mlp_true_fp16",
+            "nchw_vs_nhwc",
+            "mlp_pruned",
+            "vit_pomt")) {
+      Graph first = Testdata.graph(name, "first");
+      Graph second = Testdata.graph(name, "second").withoutRules();
+      Splice splice = Objects.requireNonNull(Splice.of(first, second, () -> false));
+      double[] input = random.doubles(first.inputSize()).toArray();
+      assertArrayEquals(run(first, input), run(splice.with(List.of()), input), 1e-12, name);
+      assertArrayEquals(run(second, input), run(splice.with(splice.changes()), input), 1e-12, name);
+    }
+  }
+
+  private static double[] run(Graph graph, double[] input) {
+    return new Evaluator(graph).evaluate(input);
+  }
+
+  @Test
+  void aQuantiserOfALayerWithoutBiasKeepsItsShift() {
+    GraphBuilder first = new GraphBuilder(2);
+    int x = first.dense("product", 0, new double[] {1, -2, 3, 1}, new double[2]);
+    GraphBuilder second = new GraphBuilder(2);
+    int y = second.dense("product", 0, new double[] {1, -2, 3, 1}, new double[2]);
+    y = new Scaling(second, "round").clip(y, new double[] {-8}, new double[] {8});
+    y = second.add("round", new Layer.Quantize(y, new double[] {0x1p-4, 0x1p-4}));
+    NetworkPair pair = NetworkPair.prepare(network(first.build(x)), network(second.build(y)));
+    Blame blame =
+        Blame.of(pair, Region.box(new double[2], new double[] {1, 1}), Norm.LINF, OPTIONS);
+    assertBlames(blame, Blame.Kind.QUANTISER, "round");
+    assertEquals(
+        List.of(List.of("product")), blame.culprits().stream().map(Culprit::nodes).toList());
   }
 
   @Test

@@ -23,7 +23,7 @@ enum Command {
   CHECK("check", "Prove two networks equivalent on a region, or find a counterexample."),
   BOUND("bound", "Find how far apart two networks can be on a region."),
   RADIUS("radius", "Find how far around each sample a property holds."),
-  BLAME("blame", "Rank the second model's weights and quantisers by the difference they cause."),
+  BLAME("blame", "Rank the second model's changes, and find the nodes to keep in float."),
   INSPECT("inspect", "Show models' layers as read, their matching, and what is unsupported."),
   BATCH("batch", "Run a CSV list of instances, and write a CSV file of results."),
   MERGE("merge", "Join the results files of a batch's shards."),
@@ -70,8 +70,8 @@ enum Command {
       case BLAME ->
           new PairCommand(
               word,
-              "The default --timeout is 60, for all samples together.",
-              "0 a ranking, 3 stopped before one");
+              "With --epsilon or --top-1, it finds nodes to keep in float so that this holds. The default --timeout is 60, for all samples together.",
+              "0 a ranking, 3 stopped before one, or no nodes to keep were found");
       case INSPECT -> new InspectCommand();
       case BATCH -> new BatchCommand();
       case MERGE -> new MergeCommand();

@@ -33,6 +33,24 @@ class BlameCommandTest {
   }
 
   @Test
+  void aPropertyGivesTheNodesToKeep(@TempDir Path folder) throws IOException {
+    Cli.Node json = Cli.run(BLAME, "--epsilon 0.0001 --json").exits(0).json();
+    assertEquals(3, json.get("keep").items().size());
+    assertEquals("proved", json.text("keep_status"));
+    assertEquals(13_864, json.number("keep_bytes"));
+    Path report = folder.resolve("report.html");
+    Cli.run(BLAME, "--epsilon 0.0001 --report", report)
+        .exits(0)
+        .prints("keep = [\"/", "not for a runtime");
+    assertTrue(Files.readString(report).contains("Nodes to keep in float"));
+    Cli.run(BLAME, "--top-1").exits(0).prints("keep = []", "as it is");
+    Cli.run(BLAME, "--confidence 0.9").exits(2);
+    Cli.run("blame", onBox("mlp_distilled"), "--epsilon 0.01 --max-subproblems 1")
+        .exits(3)
+        .prints("no nodes to keep", "is unexplained");
+  }
+
+  @Test
   void cancelledRunRanksNothing() {
     Cli.cancelled(BLAME).exits(3).prints("unknown: stopped");
   }

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
+import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Node;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.Outline;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,21 @@ public final class Counterparts {
     return all;
   }
 
+  /** Whether two layers are the same real function of what they read. */
+  public static boolean isSame(Node a, Node b) {
+    return NormalForm.isSame(a, b);
+  }
+
+  /** Whether a layer only moves, scales and shifts. */
+  public static boolean isElementwise(Layer layer) {
+    return NormalForm.isElementwise(layer);
+  }
+
+  /** The tensor that a rounding reads, before the clipping that belongs to a quantiser. */
+  public static int beforeRounding(List<Node> nodes, int tensor) {
+    return NormalForm.beforeRounding(nodes, tensor);
+  }
+
   /** The tensor of the first graph. */
   public int first() {
     return steps.first.tensor;
@@ -64,6 +81,11 @@ public final class Counterparts {
   /** Whether each neuron reads the counterparts of what its own counterpart reads. */
   public boolean areWiredAlike() {
     return steps.rows != null && steps.rows.wired;
+  }
+
+  /** Whether one of them has a normalisation of its input in its weights. */
+  public boolean foldsInputs() {
+    return steps.foldsInputs();
   }
 
   /** Whether one product has its factors in the other order. */

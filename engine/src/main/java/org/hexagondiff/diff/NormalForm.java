@@ -82,7 +82,7 @@ final class NormalForm {
       nodes[t] = nodes[t].rewired(standIn);
       if (unmatched.contains(Step.kindOf(layer(t)))) {
         skipped.add(t);
-        standIn[t] = beforeRounding(t);
+        standIn[t] = beforeRounding(Arrays.asList(nodes), t);
         continue;
       }
       String key = layer(t).size() + Arrays.toString(layer(t).reads());
@@ -101,12 +101,13 @@ final class NormalForm {
   }
 
   /** The tensor that a rounding reads, before the clipping that belongs to a quantiser. */
-  private int beforeRounding(int tensor) {
-    int at = layer(tensor).inputs()[0];
-    while (layer(tensor) instanceof Layer.Quantize
-        && nodes[at].name().equals(nodes[tensor].name())
-        && layer(at) instanceof Layer.Unary part
-        && layer(part.input()).size() == part.size()
+  static int beforeRounding(List<Node> nodes, int tensor) {
+    Node rounding = nodes.get(tensor);
+    int at = rounding.layer().inputs()[0];
+    while (rounding.layer() instanceof Layer.Quantize
+        && nodes.get(at).name().equals(rounding.name())
+        && nodes.get(at).layer() instanceof Layer.Unary part
+        && nodes.get(part.input()).layer().size() == part.size()
         && (part instanceof Layer.Nonlinear function
             ? function.activation().equals(Rectifier.RELU)
             : isElementwise(part))) {

@@ -128,6 +128,10 @@ final class StepComparison {
     return same;
   }
 
+  boolean foldsInputs() {
+    return folded[0] != null;
+  }
+
   int @Nullable [] order() {
     return rows != null && rows.wired ? rows.order : layout;
   }

@@ -1,7 +1,10 @@
 package org.hexagondiff.app.ask;
 
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.hexagondiff.Blame;
 import org.hexagondiff.Options;
+import org.hexagondiff.Property;
 import org.hexagondiff.Question;
 import org.hexagondiff.app.report.Models;
 import org.hexagondiff.app.report.reply.BlameReply;
@@ -25,13 +28,24 @@ public interface Job {
   }
 
   private static Job blame(Flags flags, RequestListener listener) {
-    Question question = QuestionFlags.bound(flags);
+    // Alone, --norm says how the ranking measures.
+    boolean ranks =
+        flags.has("--norm")
+            && Stream.of(
+                    "--epsilon", "--top-1", "--rtol", "--confidence", "--scores", "--class-axis")
+                .noneMatch(flags::has);
+    Optional<Property> property = ranks ? Optional.empty() : QuestionFlags.property(flags);
+    Question question =
+        property.isPresent() ? new Question.Holds(property.get()) : QuestionFlags.bound(flags);
     Request request = new Request(question, flags);
     Options options = listener.following(SearchFlags.options(flags, listener.cancellation()));
     return (models, printer) -> {
       Posed posed = request.pose(models, listener);
       return new BlameReply(
-          posed.problem(), Blame.of(models.pair(), posed.regions(), question.norm(), options));
+          posed.problem(),
+          property.isPresent()
+              ? Blame.of(models.pair(), posed.regions(), property.get(), options)
+              : Blame.of(models.pair(), posed.regions(), question.norm(), options));
     };
   }
 

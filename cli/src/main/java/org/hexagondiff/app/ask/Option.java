@@ -123,11 +123,11 @@ public enum Option {
   public enum Scope {
     MODELS("diff check bound radius blame", ANY_ROW),
     SPEC("check bound blame split", ANY_ROW),
-    PROPERTY("check radius split", ""),
-    EPSILON("check radius split batch merge", "epsilon"),
-    RTOL("check bound radius split batch merge", "epsilon bound"),
+    PROPERTY("check radius blame split", ""),
+    EPSILON("check radius blame split batch merge", "epsilon"),
+    RTOL("check bound radius blame split batch merge", "epsilon bound"),
     NORM("check bound radius blame split batch merge", "epsilon bound"),
-    CLASSES("check radius split batch merge", "top1"),
+    CLASSES("check radius blame split batch merge", "top1"),
     /** A row without samples leaves it aside. */
     GATE("check batch merge", "epsilon top1"),
     SAVING("check", ""),

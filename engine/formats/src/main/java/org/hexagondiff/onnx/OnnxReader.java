@@ -2,7 +2,9 @@ package org.hexagondiff.onnx;
 
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hexagondiff.graph.Backend;
@@ -18,6 +20,7 @@ import org.hexagondiff.model.Outline;
 import org.hexagondiff.model.Respelling;
 import org.hexagondiff.model.Variants;
 import org.hexagondiff.onnx.operator.OnnxOperators;
+import org.hexagondiff.tensor.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an ONNX file into a graph. */
@@ -164,8 +167,20 @@ public final class OnnxReader {
                 return lowered(model, tensors, choices, budget, true, other);
               }
             });
+    Set<String> unnamed = new HashSet<>();
+    for (Wire.Node node : stored.getNodeList()) {
+      if (node.getName().isEmpty() && !node.getOutputList().isEmpty()) {
+        unnamed.add(Names.ofNode(node.getOutputList().get(0)));
+      }
+    }
     return new Model(
-        whole, inputs.described(), outputs.described(lowering), end.head(), respelling, variants);
+        whole,
+        inputs.described(),
+        outputs.described(lowering),
+        end.head(),
+        respelling,
+        variants,
+        unnamed);
   }
 
   public static List<String> operators() {

@@ -27,7 +27,7 @@ record Step(
     List<String> outputs = node.getOutputList();
     String name = node.getName().isEmpty() && !outputs.isEmpty() ? outputs.get(0) : node.getName();
     return new Step(
-        Names.clean(name),
+        Names.ofNode(name),
         kind,
         control != null ? control : OnnxOperators.find(kind),
         control != null ? control.inputs(node) : node.getInputList(),
@@ -51,6 +51,6 @@ record Step(
 
   Refusal blame(Refusal refusal) {
     return new Refusal(
-        Names.clean(kind) + " node '" + name + "': " + refusal.getMessage(), refusal);
+        Names.clean(kind) + " node " + Names.quoted(name) + ": " + refusal.getMessage(), refusal);
   }
 }

@@ -146,13 +146,13 @@ final class SubgraphLowering {
     values.clear();
     values.putAll(inputs);
     for (Operator operator : needed) {
-      String name = Names.clean(tensor(operator.outputs()[0]).name());
+      String name = Names.ofNode(tensor(operator.outputs()[0]).name());
       try {
         count();
         lower(operator, name);
       } catch (Refusal refusal) {
         throw new Refusal(
-            operator.kind() + " node '" + name + "': " + refusal.getMessage(), refusal);
+            operator.kind() + " node " + Names.quoted(name) + ": " + refusal.getMessage(), refusal);
       }
     }
     graph.drawOn(List.of(), 0);

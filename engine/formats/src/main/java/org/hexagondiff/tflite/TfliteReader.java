@@ -148,7 +148,7 @@ public final class TfliteReader implements Function<Choices, Model>, Outline.Sou
                   List.of()));
     }
     Variants variants = new Variants(reading.graph.departures, other -> read(choices, other));
-    return new Model(graph, reading.ports.described(), outputs, head, null, variants);
+    return new Model(graph, reading.ports.described(), outputs, head, null, variants, Set.of());
   }
 
   @Override

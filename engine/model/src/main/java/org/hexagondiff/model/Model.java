@@ -1,6 +1,7 @@
 package org.hexagondiff.model;
 
 import java.util.List;
+import java.util.Set;
 import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Departure;
 import org.hexagondiff.graph.Graph;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     the scores behind it as its output.
  * @param respelling null unless the file spells out an activation that the graph has as one layer
  * @param variants null if every runtime computes this graph
+ * @param unnamed the nodes that have no name in the file, and go by that of their first output
  */
 public record Model(
     Graph graph,
@@ -21,13 +23,14 @@ public record Model(
     List<ModelPort> outputs,
     Head head,
     @Nullable Respelling respelling,
-    @Nullable Variants variants) {
+    @Nullable Variants variants,
+    Set<String> unnamed) {
   public Model(Graph graph, List<ModelPort> inputs, List<ModelPort> outputs, Head head) {
-    this(graph, inputs, outputs, head, null, null);
+    this(graph, inputs, outputs, head, null, null, Set.of());
   }
 
   public Model withVariants(Variants others) {
-    return new Model(graph, inputs, outputs, head, respelling, others);
+    return new Model(graph, inputs, outputs, head, respelling, others, unnamed);
   }
 
   /** The backend for which files of its format are read first. */

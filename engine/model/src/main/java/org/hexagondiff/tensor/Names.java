@@ -6,12 +6,24 @@ import java.util.List;
 public final class Names {
   private static final int LONGEST = 120;
 
+  /** Converters join the names of all that they fuse, and want them back whole. */
+  private static final int LONGEST_NODE = 4096;
+
   private Names() {}
 
+  /** The name by which results tell a node. */
+  public static String ofNode(String name) {
+    return clean(name, LONGEST_NODE);
+  }
+
   public static String clean(String name) {
+    return clean(name, LONGEST);
+  }
+
+  private static String clean(String name, int longest) {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < name.length(); i += Character.charCount(name.codePointAt(i))) {
-      if (i >= LONGEST) {
+      if (i >= longest) {
         return text.append("...").toString();
       }
       int c = name.codePointAt(i);

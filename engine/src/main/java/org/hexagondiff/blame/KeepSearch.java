@@ -1,0 +1,153 @@
+package org.hexagondiff.blame;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.hexagondiff.blame.Ranking.Effect;
+import org.hexagondiff.eval.Evaluator;
+import org.hexagondiff.graph.Graph;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.property.AttackGoal;
+import org.hexagondiff.search.property.Criterion;
+import org.jspecify.annotations.Nullable;
+
+/** Seeks few nodes to leave as the first network has them, so that no given input violates. */
+public final class KeepSearch {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Point(double[] input, double[] first) {}
+
+  private final Splice splice;
+  private final Ranking ranking;
+  private final Violation violation;
+  private final BooleanSupplier stop;
+  private final Evaluator first;
+  private final int read;
+  private final AttackGoal goal;
+  private final List<Point> points = new ArrayList<>();
+
+  /** Groups of nodes, in the order in which they are taken. */
+  private final List<List<String>> order = new ArrayList<>();
+
+  /** {@code first} is the first network as the violation reads it. */
+  public KeepSearch(
+      Splice splice, Ranking ranking, Graph first, Violation violation, BooleanSupplier stop) {
+    this.splice = splice;
+    this.ranking = ranking;
+    this.violation = violation;
+    this.stop = stop;
+    this.first = new Evaluator(first);
+    read = violation.reads(first);
+    goal = Criterion.of(violation).attackGoal(first);
+    ranking.inputs().forEach(this::add);
+    arrange();
+  }
+
+  /** From now on the property must hold at this input too. */
+  public void add(double[] input) {
+    first.evaluate(input);
+    points.add(0, new Point(input, first.values(read).clone()));
+  }
+
+  /** Takes the nodes that remove the most for their number. Unrelated errors add in squares. */
+  private void arrange() {
+    Set<String> kept = new HashSet<>();
+    List<Effect> open = new ArrayList<>(ranking.effects());
+    while (!open.isEmpty()) {
+      List<String> best = List.of();
+      double most = -1;
+      for (Effect effect : open) {
+        List<String> fresh = new ArrayList<>(effect.change().nodes());
+        fresh.removeAll(kept);
+        kept.addAll(fresh);
+        double gain = 0;
+        for (Effect other : open) {
+          gain += kept.containsAll(other.change().nodes()) ? other.mean() * other.mean() : 0;
+        }
+        fresh.forEach(kept::remove);
+        if (gain / fresh.size() > most) {
+          most = gain / fresh.size();
+          best = fresh;
+        }
+      }
+      order.add(best);
+      kept.addAll(best);
+      open.removeIf(effect -> kept.containsAll(effect.change().nodes()));
+    }
+  }
+
+  /**
+   * The nodes, the most useful first, of which none can be spared unless the time ran out. Null if
+   * even all do not suffice, or the time ran out before any did.
+   */
+  public @Nullable List<String> find() {
+    List<String> keep = null;
+    try {
+      int fails = -1;
+      int holds = order.size() + 1;
+      while (holds - fails > 1) {
+        // Most sets are small, so the length doubles until one is found.
+        int tried = keep == null ? Math.min(order.size(), 2 * fails + 2) : (fails + holds) / 2;
+        List<String> nodes = order.stream().limit(tried).flatMap(List::stream).toList();
+        if (holds(nodes)) {
+          holds = tried;
+          keep = nodes;
+        } else {
+          fails = tried;
+        }
+      }
+      for (int k = keep == null ? -1 : keep.size() - 1; keep != null && k >= 0; k--) {
+        List<String> fewer = new ArrayList<>(keep);
+        fewer.remove(k);
+        keep = holds(fewer) ? fewer : keep;
+      }
+    } catch (CancellationException stopped) {
+      // The smallest set so far stands.
+    }
+    return keep;
+  }
+
+  private boolean holds(List<String> keep) {
+    Graph graph = repaired(keep);
+    Evaluator evaluator = new Evaluator(graph);
+    double[] aims = new double[goal.aims()];
+    for (int k = 0; k < points.size(); k++) {
+      if (stop.getAsBoolean()) {
+        throw new CancellationException();
+      }
+      Point point = points.get(k);
+      evaluator.evaluate(point.input);
+      double[] values = evaluator.values(violation.reads(graph));
+      if (!(goal.score(point.input, point.first, values, aims) <= 0)) {
+        // It is likely to end the next trial too.
+        points.add(0, points.remove(k));
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The second network without the changes that keeping these nodes undoes. */
+  public Graph repaired(Collection<String> keep) {
+    List<Change> made = new ArrayList<>(splice.changes());
+    made.removeAll(undone(keep));
+    return splice.with(made);
+  }
+
+  /** The size of the weights that they leave in float32. */
+  public long bytes(Collection<String> keep) {
+    return undone(keep).stream().mapToLong(Change::bytes).sum();
+  }
+
+  private Set<Change> undone(Collection<String> keep) {
+    Set<String> kept = Set.copyOf(keep);
+    Set<Change> undone = new LinkedHashSet<>(splice.changes());
+    ranking.unmatched().forEach(undone::remove);
+    undone.removeIf(change -> !kept.containsAll(change.nodes()));
+    return undone;
+  }
+}
