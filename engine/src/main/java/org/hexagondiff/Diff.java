@@ -148,7 +148,11 @@ public record Diff(
     }
     Quota quota = options.limits.startQuota();
     DiffRun run = options.start(quota);
-    run.compare(Outline.of(first.model), Outline.of(second.model));
+    try {
+      run.compare(Outline.of(first.model), Outline.of(second.model));
+    } catch (Refusal refusal) {
+      throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
+    }
     return of(run, options, quota);
   }
 

@@ -11,19 +11,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Which of a model's inputs vary, and which outputs count. Immutable, and equal if alike. */
 public final class LoadOptions {
-  private static final LoadOptions DEFAULTS = new LoadOptions(Choices.NONE, null);
+  private static final LoadOptions DEFAULTS = new LoadOptions(Choices.NONE, null, Options.defaults());
 
   final Choices choices;
 
   final @Nullable InferenceRuntime runtime;
 
-  private LoadOptions(Choices choices, @Nullable InferenceRuntime runtime) {
+  final Options limits;
+
+  private LoadOptions(Choices choices, @Nullable InferenceRuntime runtime, Options limits) {
     this.choices = choices;
     this.runtime = runtime;
+    this.limits = limits;
   }
 
   private LoadOptions with(Choices others) {
-    return new LoadOptions(others, runtime);
+    return new LoadOptions(others, runtime, limits);
   }
 
   /** {@return options under which all inputs vary, and all float outputs are compared} */
@@ -39,7 +42,18 @@ public final class LoadOptions {
    * @return the changed options
    */
   public LoadOptions withRuntime(InferenceRuntime only) {
-    return new LoadOptions(choices, only);
+    return new LoadOptions(choices, only, limits);
+  }
+
+  /**
+   * Lets {@link Network#load} give up on a large model, with a {@link
+   * java.util.concurrent.CancellationException}.
+   *
+   * @param limits of which the timeout and the cancellation count
+   * @return the changed options
+   */
+  public LoadOptions withLimits(Options limits) {
+    return new LoadOptions(choices, runtime, limits);
   }
 
   /**

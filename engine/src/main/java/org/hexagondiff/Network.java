@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Activation;
@@ -18,6 +19,7 @@ import org.hexagondiff.graph.Groups;
 import org.hexagondiff.graph.NetworkLayers;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Refusal;
+import org.hexagondiff.graph.Stopping;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Deployment;
@@ -95,13 +97,10 @@ public final class Network {
    * @throws InvalidInputException as {@link #load(Path)} does, or if the options do not fit
    */
   public static Network load(Path file, LoadOptions options) {
-    try {
-      Function<Choices, Model> reader =
-          TfliteReader.takes(file) ? TfliteReader.of(file) : OnnxReader.rereading(file);
-      return load(file.toString(), reader, options);
-    } catch (Refusal refusal) {
-      throw new InvalidInputException(file + ": " + refusal.getMessage(), refusal);
-    }
+    return load(
+        file.toString(),
+        () -> TfliteReader.takes(file) ? TfliteReader.of(file) : OnnxReader.rereading(file),
+        options);
   }
 
   /**
@@ -113,18 +112,20 @@ public final class Network {
    * @throws InvalidInputException as {@link #load(Path, LoadOptions)} does
    */
   public static Network load(byte[] bytes, LoadOptions options) {
-    try {
-      Function<Choices, Model> reader =
-          TfliteReader.takes(bytes) ? TfliteReader.of(bytes) : OnnxReader.rereading(bytes);
-      return load("the model", reader, options);
-    } catch (Refusal refusal) {
-      throw InvalidInputException.unreadable("the model", refusal);
-    }
+    return load(
+        "the model",
+        () -> TfliteReader.takes(bytes) ? TfliteReader.of(bytes) : OnnxReader.rereading(bytes),
+        options);
   }
 
-  private static Network load(String name, Function<Choices, Model> reader, LoadOptions options) {
+  private static Network load(String name, Supplier<Function<Choices, Model>> opener, LoadOptions options) {
     try {
-      return new Network(reader.apply(options.choices), options, reader);
+      return Stopping.when(
+          options.limits.startQuota(),
+          () -> {
+            Function<Choices, Model> reader = opener.get();
+            return new Network(reader.apply(options.choices), options, reader);
+          });
     } catch (Refusal | OutOfMemoryError failure) {
       throw InvalidInputException.unreadable(name, failure);
     }

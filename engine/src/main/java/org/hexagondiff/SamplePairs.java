@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.SampledInputs;
@@ -51,7 +52,8 @@ final class SamplePairs {
         keep(values, pair);
       }
       return pair;
-    } catch (Refusal refusal) {
+    } catch (Refusal | OutOfMemoryError failure) {
+      Refusal refusal = failure instanceof Refusal own ? own : Limits.heapTooSmall();
       String which = region.samples > 1 ? "sample " + region.sample + ": " : "";
       throw new InvalidInputException(which + refusal.getMessage(), refusal);
     }

@@ -91,7 +91,7 @@ final class PairCommand implements Subcommand {
   }
 
   private static Reply run(Job job, Arguments arguments, Terminal terminal, Printer printer) {
-    Models models = ModelFlags.prepare(arguments);
+    Models models = ModelFlags.prepare(arguments, terminal.cancellation());
     if (terminal.isVerbose()) {
       // The matching is left to the search, which may cut it short or not need it.
       terminal.detailOnceKnown(

@@ -10,7 +10,7 @@ import org.hexagondiff.cli.shell.Terminal;
  * the JVM would exit with 1, which means "different".
  */
 final class Shutdown implements Runnable, Thread.UncaughtExceptionHandler {
-  /** Reading a file cannot be cancelled, so the wait for the command has an end. */
+  /** Reading from a disk or a pipe cannot be cancelled, so the wait for the command has an end. */
   private static final long GRACE_MILLIS = 5_000;
 
   private final Terminal terminal;

@@ -77,6 +77,18 @@ final class Comparison {
     }
     findings = new Findings(all, all.isEmpty() ? List.of() : Edits.of(ours, theirs));
     noteOpaque();
+    if (findings.isEmpty() && hasFiniteMasks(ours) != hasFiniteMasks(theirs)) {
+      notes.add(
+          "One model alone has finite masks. Where a whole row is masked, the other gives NaN.");
+    }
+  }
+
+  private static boolean hasFiniteMasks(Outline outline) {
+    return outline.nodes().stream().anyMatch(node -> node.ceiling().isSet() && isMask(node));
+  }
+
+  private static boolean isMask(Node node) {
+    return node.ceiling().size() > WIDEST_INTEGER && node.ceiling().size() != Double.MAX_VALUE;
   }
 
   private void pairInputs(Step ours, Step theirs) {
@@ -95,7 +107,7 @@ final class Comparison {
     List<String> provisos = new ArrayList<>();
     for (Node node : outline.nodes()) {
       double size = node.ceiling().size();
-      if (size <= WIDEST_INTEGER || size == Double.MAX_VALUE) {
+      if (!isMask(node)) {
         provisos.add(size == Double.MAX_VALUE ? node.ceiling().masks() : Double.toString(size));
       }
     }
@@ -169,6 +181,7 @@ final class Comparison {
       }
     }
     boolean verbatim = findings.isEmpty() && deviation == 0;
+    verbatim &= first.node(0).ceiling().masks().equals(second.node(0).ceiling().masks());
     for (int k = 0; verbatim && !exact && k < pairs.size(); k++) {
       verbatim = pairs.get(k).isVerbatim();
     }

@@ -8,6 +8,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.hexagondiff.graph.Limits;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.Model;
@@ -141,6 +142,8 @@ public final class DiffRun {
       comparison = tasks.one(() -> new Comparison(first, second, tolerance, tasks::checkpoint));
     } catch (CancellationException stopped) {
       return;
+    } catch (OutOfMemoryError e) {
+      throw Limits.heapTooSmall();
     }
     notes.addAll(comparison.notes());
     if (given != null) {
@@ -190,6 +193,9 @@ public final class DiffRun {
       return true;
     } catch (CancellationException stopped) {
       notes.add("The runs were cut short.");
+      return false;
+    } catch (OutOfMemoryError e) {
+      notes.add("The runs were cut short: the heap is too small.");
       return false;
     }
   }

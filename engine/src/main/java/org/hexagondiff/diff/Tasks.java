@@ -8,10 +8,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.hexagondiff.graph.Stopping;
 
 /**
  * Runs long steps on threads of their own, so that the caller can leave when it is told to stop. It
- * then gets a {@link CancellationException}, and what was begun ends unheeded.
+ * then gets a {@link CancellationException}, and what was begun stops soon after.
  */
 final class Tasks {
   private static final int POLL_MILLISECONDS = 20;
@@ -42,7 +43,7 @@ final class Tasks {
 
   private <T> FutureTask<T> start(Supplier<T> work) {
     checkpoint();
-    FutureTask<T> task = new FutureTask<>(work::get);
+    FutureTask<T> task = new FutureTask<>(() -> Stopping.when(stop, work));
     Thread thread = new Thread(task, "hexagondiff-diff");
     thread.setDaemon(true);
     thread.start();

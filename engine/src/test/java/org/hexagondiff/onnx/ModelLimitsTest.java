@@ -21,6 +21,9 @@ import java.io.RandomAccessFile;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import org.hexagondiff.Options;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +31,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.zip.GZIPOutputStream;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.files.ModelLimits;
 import org.junit.jupiter.api.Test;
@@ -98,6 +102,16 @@ class ModelLimitsTest {
                     .lines()
                     .anyMatch(line -> line.startsWith(file + ": ") && line.contains(cause)),
                 cause + " in " + output));
+  }
+
+  @Test
+  void onlyTheReadingOfALargeModelStops() {
+    LoadOptions late =
+        LoadOptions.defaults().withLimits(Options.defaults().withTimeout(Duration.ZERO));
+    byte[] large = Sketch.bytes(new Sketch(13, 1 << 21).then("Add", 1).model());
+    assertThrows(CancellationException.class, () -> Network.load(large, late));
+    byte[] small = Sketch.bytes(new Sketch(13, 8).then("Add", 1).model());
+    assertEquals(8, Network.load(small, late).outputSize());
   }
 
   private Path saved(Sketch sketch) throws IOException {

@@ -85,7 +85,7 @@ public final class Exchange implements RequestListener, Printer {
   /** Loads the models, or returns null if they wait for samples to size their axes. */
   public @Nullable Models prepare() {
     try {
-      return ModelFlags.prepare(flags);
+      return ModelFlags.prepare(flags, cancellation);
     } catch (InvalidInputException e) {
       if (e.remedy().orElse(null) == Setting.SHAPE) {
         return null;
@@ -96,7 +96,7 @@ public final class Exchange implements RequestListener, Printer {
 
   /** Loads them for a call's samples. They are matched in the call, which can be cancelled. */
   public Models prepareFor(Exchange call) {
-    return ModelFlags.prepare(flags, call.flags.sampleShapes());
+    return ModelFlags.prepare(flags, call.flags.sampleShapes(), call.cancellation);
   }
 
   /** Returns whether the models have the sizes that this call gives them. */

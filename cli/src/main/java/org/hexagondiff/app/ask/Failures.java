@@ -6,6 +6,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.util.concurrent.CancellationException;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.Setting;
 import org.hexagondiff.app.files.TextFiles;
@@ -40,7 +41,7 @@ public final class Failures {
     if (cause instanceof IOException unopened && isBadInput(failure)) {
       return message + ": " + TextFiles.cause(unopened);
     }
-    if (cause instanceof IOException || isBadInput(failure)) {
+    if (cause instanceof IOException || cause instanceof CancellationException || isBadInput(failure)) {
       return message;
     }
     return "internal error: " + Words.printable(cause.toString());

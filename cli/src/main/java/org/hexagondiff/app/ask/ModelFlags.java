@@ -1,37 +1,62 @@
 package org.hexagondiff.app.ask;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.hexagondiff.Cancellation;
 import org.hexagondiff.InferenceRuntime;
 import org.hexagondiff.InvalidInputException;
 import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.NetworkPair;
+import org.hexagondiff.Options;
 import org.hexagondiff.app.report.Models;
+import org.hexagondiff.app.report.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /** Loads and matches the models as the flags say. */
 public final class ModelFlags {
+  /** Reading may pass the time limit by this, since a model that is read gives some answer. */
+  private static final double GRACE_SECONDS = 3;
+
   private ModelFlags() {}
 
-  /** Loads {@code FIRST} and {@code SECOND}. */
-  public static Models prepare(Flags flags) {
-    return prepare(flags, flags.sampleShapes());
+  /** Loads {@code FIRST} and {@code SECOND}, unless the call is stopped first. */
+  public static Models prepare(Flags flags, Cancellation cancellation) {
+    return prepare(flags, flags.sampleShapes(), cancellation);
   }
 
   /** The same for samples that other flags name. */
-  static Models prepare(Flags flags, Map<String, List<Integer>> sampleShapes) {
+  static Models prepare(Flags flags, Map<String, List<Integer>> sampleShapes, Cancellation cancellation) {
+    long started = System.nanoTime();
+    double seconds = readingSeconds(flags, sampleShapes);
+    Options limits = Options.defaults().withCancellation(cancellation);
     LoadOptions options = options(flags).withSampleShapes(sampleShapes).forPair();
-    Network first = flags.network("FIRST", options);
+    Network first = flags.network("FIRST", options.withLimits(limits.withTimeout(Numbers.duration(seconds))));
+    double left = Math.max(0, seconds - (System.nanoTime() - started) / 1e9);
+    options = options.withLimits(limits.withTimeout(Numbers.duration(left)));
     return match(
         flags.text("FIRST").orElseThrow(),
         first,
         flags.text("SECOND").orElseThrow(),
         onOwnRuntime(flags, flags.network("SECOND", forSecond(flags, options.withSizesOf(first)))));
+  }
+
+  /** Each sample has the whole time limit, and an array's first axis may count samples. */
+  private static double readingSeconds(Flags flags, Map<String, List<Integer>> sampleShapes) {
+    Optional<Duration> timeout = SearchFlags.timeout(flags);
+    if (timeout.isEmpty() || (flags.has("--around") && sampleShapes.isEmpty())) {
+      return Integer.MAX_VALUE;
+    }
+    int samples = 1;
+    for (List<Integer> shape : sampleShapes.values()) {
+      samples = Math.max(samples, shape.isEmpty() ? 1 : shape.get(0));
+    }
+    return GRACE_SECONDS + timeout.get().toNanos() / 1e9 * samples;
   }
 
   /** Loads a model of a pair. */

@@ -1,5 +1,6 @@
 package org.hexagondiff.cli.shell;
 
+import java.util.concurrent.CancellationException;
 import org.hexagondiff.Verdict;
 import org.hexagondiff.app.ask.Failures;
 import org.hexagondiff.app.report.Answer;
@@ -25,6 +26,9 @@ public final class ExitCode {
 
   /** Returns the code that stands for a failure. */
   public static int of(Throwable failure) {
+    if (failure instanceof CancellationException) {
+      return UNKNOWN;
+    }
     return Failures.isBadInput(failure) ? BAD_INPUT : INTERNAL_ERROR;
   }
 

@@ -9,6 +9,9 @@ import java.util.function.IntUnaryOperator;
  * description of something huge is refused instead of filling the heap.
  */
 public final class MemoryBudget {
+  /** Reading may stop after each so many bytes, so a small model is always read to its end. */
+  private static final long POLLED = 1 << 24;
+
   private long granted;
   private long spent;
 
@@ -31,6 +34,9 @@ public final class MemoryBudget {
           "the model unfolds to more than "
               + (granted >> 20)
               + " MiB, the limit for its size and this heap");
+    }
+    if ((spent + bytes) / POLLED > spent / POLLED) {
+      Stopping.check();
     }
     spent += bytes;
   }
