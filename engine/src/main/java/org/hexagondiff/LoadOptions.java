@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Which of a model's inputs vary, and which outputs count. Immutable, and equal if alike. */
 public final class LoadOptions {
-  private static final LoadOptions DEFAULTS = new LoadOptions(Choices.NONE, null, Options.defaults());
+  private static final LoadOptions DEFAULTS =
+      new LoadOptions(Choices.NONE, null, Options.defaults());
 
   final Choices choices;
 

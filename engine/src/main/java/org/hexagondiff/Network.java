@@ -118,7 +118,8 @@ public final class Network {
         options);
   }
 
-  private static Network load(String name, Supplier<Function<Choices, Model>> opener, LoadOptions options) {
+  private static Network load(
+      String name, Supplier<Function<Choices, Model>> opener, LoadOptions options) {
     try {
       return Stopping.when(
           options.limits.startQuota(),

@@ -4,6 +4,7 @@ import static org.hexagondiff.kernel.matvec.Filters.ROWS;
 
 import java.util.Arrays;
 import org.hexagondiff.graph.Layer;
+import org.hexagondiff.graph.Numbers;
 import org.hexagondiff.graph.Window;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.matvec.Filters;
@@ -26,7 +27,7 @@ final class Correlation {
 
   private final Scratch scratch;
   private final float @Nullable [] floats;
-  private final double[] doubles;
+  private final Numbers weights;
   private final boolean backward;
   private final Walk down;
   private final Walk across;
@@ -60,7 +61,7 @@ final class Correlation {
     this.down = down;
     this.across = across;
     floats = layer.numbers().areFloats() ? layer.numbers().floats() : null;
-    doubles = floats == null ? layer.weights() : new double[0];
+    weights = layer.numbers();
     Window window = layer.window();
     groups = window.groups();
     channels = backward ? window.outputsPerGroup() : window.inputsPerGroup();
@@ -274,7 +275,7 @@ final class Correlation {
   }
 
   private double weight(int index) {
-    return floats != null ? floats[index] : doubles[index];
+    return floats != null ? floats[index] : weights.at(index);
   }
 
   /** Moves one filter's sums to their channel of the target. */

@@ -31,7 +31,7 @@ record LayerEvaluators(Graph graph, int tensor, Scratch scratch)
 
   @Override
   public LayerEvaluator dense(Layer.Dense layer) {
-    if (layer.numbers().areFloats() && layer.terms() > MOST_DOUBLES) {
+    if (layer.numbers().areCompact() && layer.terms() > MOST_DOUBLES) {
       Window.Axis point = Window.Axis.pointwise(1);
       Window window = new Window(layer.inputSize(), layer.size(), 1, point, point);
       return convolution(

@@ -41,7 +41,9 @@ public final class Failures {
     if (cause instanceof IOException unopened && isBadInput(failure)) {
       return message + ": " + TextFiles.cause(unopened);
     }
-    if (cause instanceof IOException || cause instanceof CancellationException || isBadInput(failure)) {
+    if (cause instanceof IOException
+        || cause instanceof CancellationException
+        || isBadInput(failure)) {
       return message;
     }
     return "internal error: " + Words.printable(cause.toString());

@@ -31,12 +31,14 @@ public final class ModelFlags {
   }
 
   /** The same for samples that other flags name. */
-  static Models prepare(Flags flags, Map<String, List<Integer>> sampleShapes, Cancellation cancellation) {
+  static Models prepare(
+      Flags flags, Map<String, List<Integer>> sampleShapes, Cancellation cancellation) {
     long started = System.nanoTime();
     double seconds = readingSeconds(flags, sampleShapes);
     Options limits = Options.defaults().withCancellation(cancellation);
     LoadOptions options = options(flags).withSampleShapes(sampleShapes).forPair();
-    Network first = flags.network("FIRST", options.withLimits(limits.withTimeout(Numbers.duration(seconds))));
+    Network first =
+        flags.network("FIRST", options.withLimits(limits.withTimeout(Numbers.duration(seconds))));
     double left = Math.max(0, seconds - (System.nanoTime() - started) / 1e9);
     options = options.withLimits(limits.withTimeout(Numbers.duration(left)));
     return match(

@@ -152,6 +152,9 @@ final class TensorReader {
       requireNumber(view.largest());
       return view;
     }
+    if ((type == ElementType.INT8 || type == ElementType.UINT8) && size >= Numbers.MANY_CODES) {
+      return Numbers.ofBytes(budget, bytes, type == ElementType.INT8);
+    }
     if (type == ElementType.FLOAT32) {
       // One bulk copy: reading singly from a buffer is slow until it is compiled.
       float[] floats = new float[size];

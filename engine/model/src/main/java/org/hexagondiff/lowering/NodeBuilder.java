@@ -232,10 +232,11 @@ public class NodeBuilder {
   public Value transposed(Value value, int... order) {
     boolean reverses =
         Arrays.equals(order, new int[] {1, 0}) || Arrays.equals(order, new int[] {2, 1, 0});
-    if (reverses && value instanceof Constant weights && weights.numbers().areFloats()) {
-      return weights.reversed(budget);
-    }
-    return rearranged(value, new Indexing(budget, value.shape(), order));
+    Constant compact =
+        reverses && value instanceof Constant weights ? weights.reversed(budget) : null;
+    return compact != null
+        ? compact
+        : rearranged(value, new Indexing(budget, value.shape(), order));
   }
 
   /** The runs along an axis, as [axes before, axes after, axis]. */

@@ -1,8 +1,10 @@
 package org.hexagondiff.lowering;
 
 import java.util.Arrays;
+import java.util.List;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.MemoryBudget;
+import org.hexagondiff.graph.Numbers;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.graph.RoundingRule;
 import org.hexagondiff.tensor.Computed;
@@ -185,8 +187,28 @@ public final class Quantization {
         });
   }
 
+  /** Null unless there is one grid, or one for each place along the first or the last axis. */
+  private static @Nullable Numbers keptAsCodes(Constant codes, Grid grid) {
+    for (Constant part : List.of(codes, grid.steps(), grid.zeros())) {
+      if (!codes.numbers().areCompact() || !part.isExact() || part.drift() > 0) {
+        return null;
+      }
+    }
+    Numbers steps = grid.steps().numbers();
+    Numbers zeros = grid.zeros().numbers();
+    int first = grid.isUniform() ? 1 : codes.shape()[0];
+    Numbers kept = codes.numbers().dequantised(steps, zeros, first, codes.size() / first);
+    return kept != null
+        ? kept
+        : codes.numbers().dequantised(steps, zeros, codes.shape()[codes.rank() - 1], 1);
+  }
+
   public static Value dequantized(NodeBuilder node, Value value, Grid grid, ElementType type) {
     if (value instanceof Constant codes) {
+      Numbers compact = type.isWide() ? keptAsCodes(codes, grid) : null;
+      if (compact != null) {
+        return new Constant(type, codes.shape(), compact, 0, "", 0);
+      }
       Constant real = codes.typed(ElementType.FLOAT64);
       Constant centred = Folding.SUBTRACT.apply(node.budget, real, grid.zeros());
       Constant weights = Folding.MULTIPLY.apply(node.budget, centred, grid.steps());

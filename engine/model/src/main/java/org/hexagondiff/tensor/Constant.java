@@ -90,8 +90,8 @@ public record Constant(
     if (numbers.areFloats()) {
       return true;
     }
-    for (double value : values()) {
-      if ((float) value != value) {
+    for (int i = 0; i < numbers.length(); i++) {
+      if ((float) at(i) != at(i)) {
         return false;
       }
     }
@@ -147,13 +147,13 @@ public record Constant(
     return new Constant(type, newShape, moved, roundings, how, drift);
   }
 
-  /** The same with its two or three axes in reverse order, if it is exact and kept as floats. */
-  public Constant reversed(MemoryBudget budget) {
+  /** The same with its two or three axes in reverse order, if its numbers stay compact so. */
+  public @Nullable Constant reversed(MemoryBudget budget) {
     int outer = shape[0];
     int inner = shape[rank() - 1];
     int[] to = Shapes.with(Shapes.with(shape, 0, inner), rank() - 1, outer);
     Numbers moved = numbers.reversed(budget, outer, rank() == 3 ? shape[1] : 1, inner);
-    return new Constant(type, to, moved, 0, "", drift);
+    return moved == null ? null : new Constant(type, to, moved, 0, "", drift);
   }
 
   public Constant broadcast(MemoryBudget budget, int[] to) {
