@@ -13,7 +13,7 @@ public final class Testdata {
     return Network.load(FOLDER.resolve(pair).resolve(which + ".onnx"));
   }
 
-  static Graph graph(String pair, String which) {
+  public static Graph graph(String pair, String which) {
     return network(pair, which).graph;
   }
 

@@ -1,7 +1,10 @@
 package org.hexagondiff.bound;
 
+import java.util.Arrays;
 import org.hexagondiff.bound.forward.CostModel;
 import org.hexagondiff.bound.op.Layout;
+import org.hexagondiff.bound.stage.Needed;
+import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.pair.Twin;
 import org.hexagondiff.runtime.RuntimeModel;
@@ -19,6 +22,14 @@ public final class Plan {
   final CostModel costs;
   final @Nullable Forced forced;
 
+  /** What the wanted tensors depend on, and each stage's slots among that. */
+  final Needed needed;
+
+  final int[][] neededSlots;
+
+  /** For each stage, the last earlier one over the same hexagons, or -1. */
+  final int[] repeats;
+
   /**
    * Plans passes that end at the tensors {@code wanted}.
    *
@@ -29,13 +40,35 @@ public final class Plan {
     layout = new Layout(pair, ancestors(pair, wanted), modelled, runtime);
     costs = new CostModel(layout);
     forced = null;
+    // A runtime's noise is infinite on a loose variance.
+    needed = runtime.isExact() ? Needed.of(pair, wanted) : Needed.ALL;
+    neededSlots = layout.stages.stream().map(needed::slots).toArray(int[][]::new);
+    repeats = layout.stages.stream().mapToInt(this::repeated).toArray();
   }
 
   Plan(Plan plan, Forced forced) {
     layout = plan.layout;
     costs = plan.costs;
     this.forced = forced;
+    needed = plan.needed;
+    neededSlots = plan.neededSlots;
+    repeats = plan.repeats;
   }
+
+  /** A normalisation, for one, squares a tensor and then scales it. */
+  private int repeated(Stage stage) {
+    for (int s = stage.index - 1; s >= 0 && !stage.kinked; s--) {
+      Stage other = layout.stages.get(s);
+      if (!other.kinked
+          && other.xInput == stage.xInput
+          && other.yInput == stage.yInput
+          && Arrays.equals(other.yNeuron, stage.yNeuron)) {
+        return s;
+      }
+    }
+    return Stage.NONE;
+  }
+
 
   /** Whether a model quantises or rounds some tensor, so that its function has steps. */
   public boolean spellsOutRounding() {

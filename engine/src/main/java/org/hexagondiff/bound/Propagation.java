@@ -23,6 +23,14 @@ final class Propagation {
   /** A stable neuron's far side is left to interval arithmetic until it is this much too large. */
   private static final double BLOWN_UP = 1024;
 
+  /** A sample is one in {@link #SAMPLED} runs of so many slots, which share a receptive field. */
+  private static final int RUN = 8;
+
+  private static final int SAMPLED = 8;
+
+  /** The share by which a sample's hexagons must narrow, for the others to be optimised too. */
+  private static final double NEGLIGIBLE = 0.004;
+
   private final Layout layout;
   final RowQueue queue;
 
@@ -39,6 +47,7 @@ final class Propagation {
   private final boolean[] asked;
   private final boolean[] looseX;
   private final boolean[] looseY;
+  private final double[] widths;
   private final double[] ratio;
   private final double[] ratioLower;
   private final double[] ratioUpper;
@@ -56,6 +65,7 @@ final class Propagation {
     asked = new boolean[layout.widest];
     looseX = new boolean[layout.widest];
     looseY = new boolean[layout.widest];
+    widths = new double[2 * layout.widest];
     ratio = new double[layout.widest];
     ratioLower = new double[layout.widest];
     ratioUpper = new double[layout.widest];
@@ -92,7 +102,45 @@ final class Propagation {
     Stage stage = bounds.stage;
     Arrays.fill(looseX, 0, stage.slots, needsRows(stage.xInput));
     Arrays.fill(looseY, 0, stage.slots, stage.isTwin() && needsRows(stage.yInput));
-    return loose(bounds, true);
+    return queue.steps > 0 && !stage.kinked ? optimised(bounds) : loose(bounds, true);
+  }
+
+  /** Optimises a sample of a curved stage's hexagons, and the others only if those gain by it. */
+  private boolean optimised(StageBounds bounds) {
+    listSample(bounds, true);
+    int sampled = openCount;
+    for (int k = 0; k < sampled; k++) {
+      int slot = open[k];
+      widths[2 * slot] = bounds.gbounds.ux[slot] - bounds.gbounds.lx[slot];
+      widths[2 * slot + 1] = bounds.gbounds.ud[slot] - bounds.gbounds.ld[slot];
+    }
+    if (!tightenListed(bounds, true)) {
+      return false;
+    }
+    double gain = 0;
+    for (int k = 0; k < openCount; k++) {
+      Gbounds g = bounds.gbounds;
+      int slot = open[k];
+      gain += narrowing(widths[2 * slot], g.ux[slot] - g.lx[slot]);
+      gain += bounds.measured[slot] ? narrowing(widths[2 * slot + 1], g.ud[slot] - g.ld[slot]) : 0;
+    }
+    listSample(bounds, false);
+    return gain < NEGLIGIBLE * sampled || tightenListed(bounds, true);
+  }
+
+  private static double narrowing(double before, double after) {
+    return after < before ? 1 - after / before : 0;
+  }
+
+  /** Lists the open slots that are in the sample, or those that are not. */
+  private void listSample(StageBounds bounds, boolean inside) {
+    int count = bounds.listUnstable(open);
+    openCount = 0;
+    for (int k = 0; k < count; k++) {
+      if (inside == (k / RUN % SAMPLED == 0)) {
+        open[openCount++] = open[k];
+      }
+    }
   }
 
   private @Nullable Link link(StageBounds bounds) {
@@ -119,6 +167,10 @@ final class Propagation {
   /** Tightens the marked ranges that are unstable, and the marked differences or all of them. */
   boolean loose(StageBounds bounds, boolean allDifferences) {
     openCount = bounds.listUnstable(open);
+    return tightenListed(bounds, allDifferences);
+  }
+
+  private boolean tightenListed(StageBounds bounds, boolean allDifferences) {
     requests.ofSlots(bounds, Axis.X, link(bounds));
     for (int k = 0; k < openCount; k++) {
       if (looseX[open[k]] && bounds.xUnstable(open[k])) {
@@ -170,7 +222,7 @@ final class Propagation {
   void magnitudes(int tensor, Range range) {
     requests.ofNeurons(tensor, range.lower, range.upper);
     for (int j = 0; !layout.hasExactIntervals(tensor) && j < range.lower.length; j++) {
-      if (range.lower[j] < range.upper[j]) {
+      if (range.lower[j] < range.upper[j] && state.needed.has(tensor, j)) {
         requests.addBoth(j);
       }
     }
@@ -207,7 +259,7 @@ final class Propagation {
     double[] lower = second ? bounds.gbounds.ly : bounds.gbounds.lx;
     double[] upper = second ? bounds.gbounds.uy : bounds.gbounds.ux;
     requests.ofSlots(bounds, axis, link(bounds));
-    for (int slot : stage.order) {
+    for (int slot : bounds.needed) {
       asked[slot] = lower[slot] + upper[slot] < 0;
       if (upper[slot] > 0 && (lower[slot] < 0 || magnitudes)) {
         requests.add(slot, asked[slot]);
@@ -215,12 +267,12 @@ final class Propagation {
     }
     queue.flush();
     double usual = 0;
-    for (int slot = 0; slot < stage.slots; slot++) {
+    for (int slot : bounds.needed) {
       usual = Math.max(usual, Math.abs(asked[slot] ? upper[slot] : lower[slot]));
     }
     requests.ofSlots(bounds, axis, link(bounds));
     double limit = magnitudes ? 0 : BLOWN_UP * usual;
-    for (int slot : stage.order) {
+    for (int slot : bounds.needed) {
       boolean dead = upper[slot] <= 0 && bounds.dropsNegatives();
       if ((lower[slot] < 0 && upper[slot] > 0)
           || (!dead && Range.magnitude(lower[slot], upper[slot]) > limit)) {

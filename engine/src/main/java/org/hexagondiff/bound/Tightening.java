@@ -26,12 +26,20 @@ final class Tightening implements Tightener {
   private boolean wary;
   private boolean cutsEarly;
 
+  /** For each stage, the earlier one that it repeats, and whether this pass gave it all rows. */
+  private final int[] repeats;
+
+  private final boolean[] swept;
+
   Tightening(
+      Plan plan,
       PassState state,
       Rows rows,
       Propagation propagation,
       Screening screening,
       InputShares shares) {
+    repeats = plan.repeats;
+    swept = new boolean[repeats.length];
     this.screening = screening;
     this.shares = shares;
     this.state = state;
@@ -109,7 +117,16 @@ final class Tightening implements Tightener {
     bounds.wary = wary && !screened;
     // A cut also narrows the split neuron's neighbours.
     boolean withRows = stage >= firstStage - (isCut() ? 1 : 0);
-    if (withRows && !screening.isRough() && !propagate(bounds, rest)) {
+    withRows &= !screening.isRough();
+    swept[stage] = withRows && !screened;
+    int earlier = repeats[stage];
+    if (earlier != Stage.NONE && swept[earlier] && !isCut()) {
+      withRows &= !bounds.adopt(state.stages[earlier]);
+      if (!bounds.tighten()) {
+        return Pass.EMPTY;
+      }
+    }
+    if (withRows && !propagate(bounds, rest)) {
       return Pass.EMPTY;
     }
     return screening.mustStop() ? Pass.STOPPED : Pass.LINEARIZED;

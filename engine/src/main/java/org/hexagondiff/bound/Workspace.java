@@ -7,6 +7,7 @@ import org.hexagondiff.bound.op.Operator;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.rows.Workers;
+import org.hexagondiff.bound.stage.Needed;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.StageBounds;
@@ -22,6 +23,7 @@ public final class Workspace {
 
   public final Objectives objectives;
 
+  private final Plan plan;
   private final Layout layout;
   private final BooleanSupplier stop;
   final PassState state;
@@ -43,6 +45,7 @@ public final class Workspace {
    */
   public Workspace(Plan plan, BooleanSupplier stop) {
     this.stop = stop;
+    this.plan = plan;
     layout = plan.layout;
     workers = new Workers(plan.forced == null ? Workers.SHARED_WORK : 0);
     state = new PassState(layout);
@@ -53,7 +56,7 @@ public final class Workspace {
     queue = new RowQueue(layout, sweeper, workers, shares, stop);
     screening = new Screening(plan, state, queue, workers, stop);
     tightening =
-        new Tightening(state, sweeper.rows, new Propagation(state, queue), screening, shares);
+        new Tightening(plan, state, sweeper.rows, new Propagation(state, queue), screening, shares);
     masks = new OpenMasks(state);
     objectives = new Objectives(sweeper, layout.sizes[0]);
   }
@@ -117,10 +120,12 @@ public final class Workspace {
     return screening.wasCutShort();
   }
 
+  /** A {@link #root} that also bounds the neurons which the plan's last tensors do not need. */
+  public Pass wholeRoot(double[] lower, double[] upper) {
+    return pass(lower, upper, null, 0, 0, PassKind.ROOT, Needed.ALL);
+  }
+
   private Pass root(double[] lower, double[] upper, PassKind kind) {
-    for (StageBounds bounds : stages) {
-      bounds.reset();
-    }
     return pass(lower, upper, null, 0, 0, kind);
   }
 
@@ -165,6 +170,28 @@ public final class Workspace {
       int firstStage,
       int steps,
       PassKind kind) {
+    Pass pass = pass(lower, upper, splits, firstStage, steps, kind, plan.needed);
+    // The intervals of a neuron that is not needed may overflow, or leave a function's domain.
+    return pass == Pass.OVERFLOW && !plan.needed.isAll()
+        ? pass(lower, upper, splits, firstStage, steps, kind, Needed.ALL)
+        : pass;
+  }
+
+  private Pass pass(
+      double[] lower,
+      double[] upper,
+      @Nullable Split splits,
+      int firstStage,
+      int steps,
+      PassKind kind,
+      Needed needed) {
+    for (StageBounds bounds : stages) {
+      bounds.needed = needed.isAll() ? bounds.stage.order : plan.neededSlots[bounds.stage.index];
+      if (kind.isRoot()) {
+        bounds.reset();
+      }
+    }
+    state.needed = needed;
     state.start(lower, upper);
     tightening.start(splits, firstStage, kind);
     queue.steps = steps;

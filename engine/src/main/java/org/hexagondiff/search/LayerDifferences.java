@@ -129,7 +129,7 @@ public final class LayerDifferences {
     WorkerMemory memory = target.borrow();
     memory.serve(quota);
     for (Box box : boxes) {
-      if (memory.workspace.root(box.lower(), box.upper()) != Pass.LINEARIZED) {
+      if (memory.workspace.wholeRoot(box.lower(), box.upper()) != Pass.LINEARIZED) {
         Arrays.fill(bounds, Double.POSITIVE_INFINITY);
         break;
       }

@@ -8,6 +8,7 @@ import org.hexagondiff.bound.packed.Links;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Needed;
 import org.hexagondiff.bound.stage.StageBounds;
 import org.hexagondiff.graph.Patch;
 import org.hexagondiff.kernel.product.Intervals;
@@ -42,6 +43,9 @@ public final class PassState {
 
   final ProductState[] productAt;
   final SoftmaxOperator.State[] softmaxAt;
+
+  /** The neurons that get rows in this pass. */
+  public Needed needed = Needed.ALL;
 
   final double gamma;
 

@@ -63,10 +63,10 @@ final class SoftmaxOperator extends TangentOperator {
       tangent.centre(state.ranges[tangent.input]);
     }
     SoftmaxState x = own.sides[0];
-    findRanges(own, tightener, 1, 0, x.lower, x.upper);
+    findRanges(state, tightener, 1, 0, x.lower, x.upper);
     if (sides == 2) {
-      findRanges(own, tightener, -1, 1, own.least, own.most);
-      findRanges(own, tightener, 0, 1, own.sides[1].lower, own.sides[1].upper);
+      findRanges(state, tightener, -1, 1, own.least, own.most);
+      findRanges(state, tightener, 0, 1, own.sides[1].lower, own.sides[1].upper);
     }
     for (int side = 0; side < sides; side++) {
       own.sides[side].subtractShifts();
@@ -82,10 +82,16 @@ final class SoftmaxOperator extends TangentOperator {
 
   /** Bounds these multiples of the two layers' centred scores. */
   private void findRanges(
-      State own, Tightener tightener, int first, int second, double[] lower, double[] upper) {
+      PassState state, Tightener tightener, int first, int second, double[] lower, double[] upper) {
+    State own = state.softmaxAt[tensor];
     SoftmaxState x = own.sides[0];
     for (int group = 0; group + 1 < starts.length; group++) {
       for (int j = starts[group]; j < starts[group + 1]; j++) {
+        if (!state.needed.has(tensor, j) && !state.needed.has(tensor + sides - 1, j)) {
+          lower[j] = Double.NEGATIVE_INFINITY;
+          upper[j] = Double.POSITIVE_INFINITY;
+          continue;
+        }
         if (first == 0 && own.most[j] - own.least[j] < NARROW * (x.upper[j] - x.lower[j])) {
           lower[j] = Math.nextDown(x.lower[j] + own.least[j]);
           upper[j] = Math.nextUp(x.upper[j] + own.most[j]);

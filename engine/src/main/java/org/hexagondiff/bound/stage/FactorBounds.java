@@ -33,7 +33,7 @@ public final class FactorBounds extends StageBounds {
     double dd = 0;
     Range first = ranges[stage.xInput];
     Range second = ranges[stage.yInput];
-    for (int slot = 0; slot < stage.xSize; slot++) {
+    for (int slot : needed) {
       if (stage.paired(slot)) {
         double x = first.lower[slot] + first.upper[slot];
         double y = second.lower[stage.yNeuron[slot]] + second.upper[stage.yNeuron[slot]];

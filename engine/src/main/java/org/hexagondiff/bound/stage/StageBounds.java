@@ -26,8 +26,12 @@ public class StageBounds {
    */
   public boolean wary;
 
+  /** The slots that may get rows, in the stage's order. */
+  public int[] needed;
+
   public StageBounds(Stage stage) {
     this.stage = stage;
+    needed = stage.order;
     gbounds = new Gbounds(stage.slots);
     measured = new boolean[stage.slots];
     relaxed = new int[stage.slots];
@@ -82,10 +86,10 @@ public class StageBounds {
     return (int) (Double.doubleToRawLongBits(value + 0.0) >>> 63);
   }
 
-  /** Lists the slots with an unstable neuron in the stage's order, and returns their number. */
+  /** Lists the needed slots with an unstable neuron, and returns their number. */
   public int listUnstable(int[] slots) {
     int count = 0;
-    for (int slot : stage.order) {
+    for (int slot : needed) {
       slots[count] = slot;
       count += unstable(slot);
     }
@@ -123,6 +127,26 @@ public class StageBounds {
     lower[slot] = low;
     upper[slot] = high;
     return low <= high;
+  }
+
+  /**
+   * Takes over the hexagons of an earlier stage with the same slots, and returns whether they leave
+   * nothing for rows to find.
+   */
+  public boolean adopt(StageBounds earlier) {
+    Gbounds g = gbounds;
+    Gbounds known = earlier.gbounds;
+    boolean all = true;
+    for (int slot : needed) {
+      if (earlier.measured[slot] && known.beta[slot] == g.beta[slot]) {
+        startMeasuring(slot);
+        g.ld[slot] = Math.max(g.ld[slot], known.ld[slot]);
+        g.ud[slot] = Math.min(g.ud[slot], known.ud[slot]);
+      } else {
+        all &= !needsDifference(slot);
+      }
+    }
+    return all;
   }
 
   /** Tightens each hexagon's sides by each other, and returns false if one is empty. */
