@@ -58,9 +58,13 @@ public final class Objectives {
   /** The slope over each input of a row of the last block. The array is reused. */
   public double[] slopes(int row) {
     for (int input = 0; input < slopes.length; input++) {
-      slopes[input] = rows.strips.get(0, input, row);
+      slopes[input] = slope(row, input);
     }
     return slopes;
+  }
+
+  public double slope(int row, int input) {
+    return rows.strips.get(0, input, row);
   }
 
   /** The input at which a row of the last block is largest. The array is reused. */

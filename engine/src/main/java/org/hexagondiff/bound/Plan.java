@@ -69,7 +69,6 @@ public final class Plan {
     return Stage.NONE;
   }
 
-
   /** Whether a model quantises or rounds some tensor, so that its function has steps. */
   public boolean spellsOutRounding() {
     return layout.spellsOutRounding();

@@ -75,7 +75,7 @@ abstract class AffineEvaluator implements LayerEvaluator {
   }
 
   @Override
-  public final Drift drift(double[][] values, Drift[] drifts) {
+  public final Drift drift(double[][] values, double[] out, Drift[] drifts) {
     if (Double.isNaN(gain)) {
       measure();
     }

@@ -35,7 +35,7 @@ record FloatRuleEvaluator(Layer.Quantize layer, RoundingRule.OfFloat.Level level
 
   /** Exact if no input is near the end of a level, and each level times its step is a double. */
   @Override
-  public Drift drift(double[][] values, Drift[] drifts) {
+  public Drift drift(double[][] values, double[] out, Drift[] drifts) {
     double[] in = values[layer.input()];
     double[] steps = layer.steps();
     Drift read = drifts[layer.input()];
@@ -43,14 +43,16 @@ record FloatRuleEvaluator(Layer.Quantize layer, RoundingRule.OfFloat.Level level
     double size = 0;
     for (int j = 0; j < steps.length; j++) {
       double step = steps[j];
-      double picked = level.of((float) (in[j] - error), step);
+      float least = (float) (in[j] - error);
+      float most = (float) (in[j] + error);
+      double magnitude = Math.abs(out[j]);
       if (!(Double.isFinite(in[j] + error)
-          && picked == level.of((float) (in[j] + error), step)
-          && Math.abs(picked) < 0x1p28
+          && (least == most || level.of(least, step) == level.of(most, step))
+          && magnitude < 0x1p28 * step
           && (float) step == step)) {
         return Drift.UNKNOWN;
       }
-      size = Math.max(size, Math.abs(picked * step));
+      size = magnitude > size ? magnitude : size;
     }
     return new Drift(size, 0);
   }

@@ -1,5 +1,6 @@
 package org.hexagondiff.eval;
 
+import java.util.Arrays;
 import java.util.List;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Layer;
@@ -17,15 +18,33 @@ final class KernelEvaluator implements LayerEvaluator {
   private final long[][] counts;
   private final long[] levels;
 
+  /** Each operand's neuron with the smallest unit. */
+  private final int[] finest;
+
+  private final boolean floatSteps;
+  private final double largestStep;
+
   KernelEvaluator(Graph graph, Layer.Quantize layer, RoundingRule.OfCodes rule) {
     this.layer = layer;
     this.rule = rule;
     operands = rule.operands();
     counts = new long[operands.size()][];
+    finest = new int[counts.length];
     for (int k = 0; k < counts.length; k++) {
       counts[k] = new long[graph.layer(operands.get(k).tensor()).size()];
+      double[] units = operands.get(k).units();
+      for (int j = 0; j < units.length; j++) {
+        finest[k] = Math.abs(units[j]) < Math.abs(units[finest[k]]) ? j : finest[k];
+      }
     }
+    floatSteps = Arrays.stream(layer.steps()).allMatch(step -> (float) step == step);
+    largestStep = Arrays.stream(layer.steps()).max().orElse(0);
     levels = new long[layer.size()];
+  }
+
+  /** Whether its values follow from its operands alone. */
+  boolean isKnown() {
+    return rule.kernel() != null;
   }
 
   @Override
@@ -39,12 +58,14 @@ final class KernelEvaluator implements LayerEvaluator {
   /** Where the kernel is not known, the nearest levels stand in for its own. */
   private void run(double[] in, double[] out) {
     RoundingRule.OfCodes.Kernel kernel = rule.kernel();
-    if (kernel != null) {
-      kernel.run(counts, levels);
-    }
     double[] steps = layer.steps();
+    if (kernel == null) {
+      Arrays.setAll(out, j -> Math.rint(in[j] / steps[j]) * steps[j]);
+      return;
+    }
+    kernel.run(counts, levels);
     for (int j = 0; j < out.length; j++) {
-      out[j] = (kernel == null ? Math.rint(in[j] / steps[j]) : (double) levels[j]) * steps[j];
+      out[j] = (double) levels[j] * steps[j];
     }
   }
 
@@ -55,7 +76,7 @@ final class KernelEvaluator implements LayerEvaluator {
 
   @Override
   public Enclosure encloseAll(Enclosure[] tensors, int size) {
-    boolean clear = rule.kernel() != null;
+    boolean clear = isKnown();
     for (int k = 0; clear && k < counts.length; k++) {
       Operand operand = operands.get(k);
       Enclosure read = tensors[operand.tensor()];
@@ -92,21 +113,18 @@ final class KernelEvaluator implements LayerEvaluator {
 
   /** Exact if every operand is clear, and each level times its step is a double. */
   @Override
-  public Drift drift(double[][] values, Drift[] drifts) {
-    boolean exact = rule.kernel() != null;
-    for (Operand operand : operands) {
-      Drift read = drifts[operand.tensor()];
-      for (int j = 0; j < operand.units().length; j++) {
-        exact &= operand.isClear(j, read.size(), read.error());
-      }
+  public Drift drift(double[][] values, double[] out, Drift[] drifts) {
+    boolean exact = isKnown() && floatSteps;
+    for (int k = 0; k < finest.length; k++) {
+      Drift read = drifts[operands.get(k).tensor()];
+      exact &= operands.get(k).isClear(finest[k], read.size(), read.error());
     }
-    double size = 0;
-    for (int j = 0; j < levels.length; j++) {
-      double step = layer.steps()[j];
-      exact &= Math.abs(levels[j]) < 1 << 28 && (float) step == step;
-      size = Math.max(size, (double) Math.abs(levels[j]) * step);
+    long bits = 0;
+    for (long level : levels) {
+      bits |= Math.abs(level);
     }
-    return exact ? new Drift(size, 0) : Drift.UNKNOWN;
+    // No level has a bit that this lacks.
+    return exact && bits >>> 28 == 0 ? new Drift((double) bits * largestStep, 0) : Drift.UNKNOWN;
   }
 
   @Override

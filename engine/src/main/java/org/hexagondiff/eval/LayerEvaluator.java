@@ -42,7 +42,7 @@ interface LayerEvaluator {
   }
 
   /** Limits on what {@link #forward} has just written, where the layer knows cheap ones. */
-  default Drift drift(double[][] values, Drift[] drifts) {
+  default Drift drift(double[][] values, double[] out, Drift[] drifts) {
     return Drift.UNKNOWN;
   }
 

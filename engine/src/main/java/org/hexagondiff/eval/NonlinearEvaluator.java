@@ -123,7 +123,7 @@ final class NonlinearEvaluator implements LayerEvaluator {
   }
 
   @Override
-  public Drift drift(double[][] values, Drift[] drifts) {
+  public Drift drift(double[][] values, double[] out, Drift[] drifts) {
     return relu ? drifts[input] : Drift.UNKNOWN;
   }
 

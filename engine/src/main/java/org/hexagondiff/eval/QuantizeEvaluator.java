@@ -1,7 +1,5 @@
 package org.hexagondiff.eval;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import org.hexagondiff.graph.Layer;
 
 /** A quantiser. Its gradient is the identity's, since its true one is zero wherever it has one. */
@@ -42,26 +40,27 @@ record QuantizeEvaluator(Layer.Quantize layer) implements LayerEvaluator {
       return level;
     }
     // Division cannot carry a quotient past a tie, but it can round one onto it.
-    return new BigDecimal(x).divide(new BigDecimal(step), 0, RoundingMode.HALF_EVEN).doubleValue();
+    double beyond = Math.fma(-2 * quotient, step, 2 * x);
+    return Double.isFinite(beyond) ? Math.rint(quotient + 0.5 * Math.signum(beyond)) : Double.NaN;
   }
 
   /** Exact if no input is near a tie, and each level times its step is a double. */
   @Override
-  public Drift drift(double[][] values, Drift[] drifts) {
+  public Drift drift(double[][] values, double[] out, Drift[] drifts) {
     double[] in = values[layer.input()];
     double[] steps = layer.steps();
     Drift read = drifts[layer.input()];
     double size = 0;
     for (int j = 0; j < steps.length; j++) {
       double step = steps[j];
-      double level = Math.rint(in[j] / step);
+      double magnitude = Math.abs(out[j]);
       // The margin dwarfs the rounding of this test.
-      if (!(Math.abs(in[j] - level * step) + read.error() < (0.5 - 0x1p-40) * step
-          && Math.abs(level) < 0x1p28
+      if (!(Math.abs(in[j] - out[j]) + read.error() < (0.5 - 0x1p-40) * step
+          && magnitude < 0x1p28 * step
           && (float) step == step)) {
         return Drift.UNKNOWN;
       }
-      size = Math.abs(level * step) > size ? Math.abs(level * step) : size;
+      size = magnitude > size ? magnitude : size;
     }
     return new Drift(size, 0);
   }

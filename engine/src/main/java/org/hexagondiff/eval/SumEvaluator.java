@@ -31,7 +31,7 @@ record SumEvaluator(Layer.Sum layer) implements LayerEvaluator {
   }
 
   @Override
-  public Drift drift(double[][] values, Drift[] drifts) {
+  public Drift drift(double[][] values, double[] out, Drift[] drifts) {
     Drift left = drifts[layer.left()];
     Drift right = drifts[layer.right()];
     double size = left.size() + right.size();

@@ -11,6 +11,8 @@ import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.pair.Matcher;
 import org.hexagondiff.pair.Pair;
 import org.hexagondiff.runtime.RuntimeModel;
+import org.hexagondiff.search.schedule.Idle;
+import org.hexagondiff.search.sweep.SweepMemory;
 import org.jspecify.annotations.Nullable;
 
 /** Two graphs on one runtime. Their matching and plans are made when a strategy asks, and kept. */
@@ -21,6 +23,7 @@ final class GraphPair {
   final Graph second;
   final RuntimeModel runtime;
   final Attacks attacks;
+  final Idle<SweepMemory> sweeps = new Idle<>();
 
   /** The networks alone, if the graphs begin with a region's layers. */
   private final @Nullable GraphPair networks;

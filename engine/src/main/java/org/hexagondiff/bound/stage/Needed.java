@@ -104,7 +104,8 @@ public final class Needed {
         .filter(
             slot ->
                 (slot < stage.xSize && has(stage.xInput, slot))
-                    || (stage.yNeuron[slot] != Stage.NONE && has(stage.yInput, stage.yNeuron[slot])))
+                    || (stage.yNeuron[slot] != Stage.NONE
+                        && has(stage.yInput, stage.yNeuron[slot])))
         .toArray();
   }
 

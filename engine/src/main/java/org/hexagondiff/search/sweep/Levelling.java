@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param rule null for the nearest level, with ties to even
  */
 record Levelling(double step, RoundingRule.@Nullable OfFloat rule) {
-  private static final BigDecimal HALF = new BigDecimal("0.5");
-
   /** The level of a fraction whose divisor is positive. */
   BigDecimal of(BigDecimal numerator, BigDecimal divisor) {
     BigDecimal level =
@@ -32,7 +30,7 @@ record Levelling(double step, RoundingRule.@Nullable OfFloat rule) {
 
   private boolean isAbove(int level, BigDecimal numerator, BigDecimal divisor) {
     Edge edge = above(level);
-    int side = numerator.compareTo(edge.at.multiply(divisor));
+    int side = numerator.compareTo(new BigDecimal(edge.at).multiply(divisor));
     return side > 0 || (side == 0 && edge.goesUp);
   }
 
@@ -41,12 +39,12 @@ record Levelling(double step, RoundingRule.@Nullable OfFloat rule) {
    *
    * @param goesUp whether that very number has a higher level
    */
-  record Edge(BigDecimal at, boolean goesUp) {}
+  record Edge(double at, boolean goesUp) {}
 
+  /** Exact for a float32 step, and a level up to {@link Segments#HIGHEST_LEVEL}. */
   Edge above(int level) {
     if (rule == null) {
-      return new Edge(
-          BigDecimal.valueOf(level).add(HALF).multiply(new BigDecimal(step)), level % 2 != 0);
+      return new Edge((level + 0.5) * step, level % 2 != 0);
     }
     // A bisection over all float32s, by their places in order.
     long low = -Float.floatToIntBits(Float.MAX_VALUE);
@@ -60,7 +58,7 @@ record Levelling(double step, RoundingRule.@Nullable OfFloat rule) {
       }
     }
     double between = 0.5 * at(low) + 0.5 * at(high);
-    return new Edge(new BigDecimal(between), (float) between == at(high));
+    return new Edge(between, (float) between == at(high));
   }
 
   private static float at(long place) {

@@ -1,11 +1,9 @@
 package org.hexagondiff.search.sweep;
 
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,7 +20,10 @@ final class Segments {
   private static final int MOST_JUMPS = 1 << 19;
 
   /** A float32 step times a level below this is a double. */
-  static final BigDecimal HIGHEST_LEVEL = BigDecimal.valueOf(1 << 28);
+  static final BigDecimal HIGHEST_LEVEL = BigDecimal.valueOf((1 << 28) - 1);
+
+  /** Covers the seven roundings behind a limit of a jump, as a share of its terms. */
+  private static final double ROUNDINGS = 0x1p-49;
 
   /** What a neuron reads and rounds to. Equal pixels share one, which saves most of the work. */
   private record Reading(ClampedLine line, Levelling levelling) {}
@@ -38,40 +39,42 @@ final class Segments {
       direction = Integer.signum(last - first);
       segments = new int[Math.abs(last - first)];
     }
-
-    int level(int segment) {
-      int found = Arrays.binarySearch(segments, segment);
-      // A rule may skip a level, so that two begin at once.
-      while (found >= 0 && found + 1 < segments.length && segments[found + 1] == segment) {
-        found++;
-      }
-      return first + direction * (found >= 0 ? found + 1 : -found - 1);
-    }
   }
 
-  /** A change of level at a fraction: on it, or just after. */
+  /**
+   * A change of level where a line meets an edge: there, or just after. Doubles tell that place to
+   * within two limits, and only places whose limits overlap are compared as fractions.
+   */
   private record Jump(
-      BigDecimal numerator,
-      BigDecimal denominator,
-      double near,
+      ClampedLine line,
+      double edge,
+      double least,
+      double most,
       boolean after,
       Levels levels,
       int index) {
-    // Rounding is monotonic, so near positions that differ are in the true order.
-    static final Comparator<Jump> ORDER =
-        Comparator.comparingDouble(Jump::near)
-            .thenComparing(
-                (a, b) ->
-                    a.numerator
-                        .multiply(b.denominator)
-                        .compareTo(b.numerator.multiply(a.denominator)))
-            .thenComparing(Jump::after);
+    int compareTo(Jump other) {
+      if (most < other.least || other.most < least) {
+        return most < other.least ? -1 : 1;
+      }
+      int order =
+          numerator()
+              .multiply(other.line.slope().abs())
+              .compareTo(other.numerator().multiply(line.slope().abs()));
+      return order != 0 ? order : Boolean.compare(after, other.after);
+    }
+
+    private BigDecimal numerator() {
+      BigDecimal rise = new BigDecimal(edge).multiply(line.divisor()).subtract(line.offset());
+      return levels.direction > 0 ? rise : rise.negate();
+    }
   }
 
   private final double lower;
   private final double upper;
-  private final Map<InputQuantisers.Quantiser, Levels[]> levelsOf = new HashMap<>();
-  private final DoubleArrayList edges = new DoubleArrayList();
+  private final Map<InputQuantisers.Quantiser, Levels[]> levelsOf = new IdentityHashMap<>();
+  private final DoubleArrayList starts = new DoubleArrayList();
+  private final DoubleArrayList ends = new DoubleArrayList();
 
   private Segments(double lower, double upper) {
     this.lower = lower;
@@ -115,53 +118,95 @@ final class Segments {
       return null;
     }
     Levels levels = new Levels(first.intValue(), last.intValue());
-    BigDecimal denominator = line.slope().abs();
+    double slope = line.slope().doubleValue();
+    double offset = line.offset().doubleValue();
+    double divisor = line.divisor().doubleValue();
     for (int k = 0; k < levels.segments.length; k++) {
       int from = levels.first + k * levels.direction;
       int to = from + levels.direction;
       Levelling.Edge edge = levelling.above(Math.min(from, to));
-      BigDecimal rise = edge.at().multiply(line.divisor()).subtract(line.offset());
-      BigDecimal numerator = levels.direction > 0 ? rise : rise.negate();
-      double near = numerator.divide(denominator, MathContext.DECIMAL128).doubleValue() + 0.0;
-      jumps.add(new Jump(numerator, denominator, near, edge.goesUp() != (to > from), levels, k));
+      double near = (edge.at() * divisor - offset) / slope;
+      double terms = Math.abs(edge.at() * divisor) + Math.abs(offset) + Double.MIN_NORMAL;
+      double error = ROUNDINGS * (terms / Math.abs(slope)) + Double.MIN_NORMAL;
+      if (!(isNormal(slope) && isNormal(divisor) && Double.isFinite(near + error))) {
+        return null;
+      }
+      boolean after = edge.goesUp() != (to > from);
+      jumps.add(new Jump(line, edge.at(), near - error, near + error, after, levels, k));
     }
     return levels;
   }
 
+  private static boolean isNormal(double number) {
+    return Math.abs(number) >= Double.MIN_NORMAL && Double.isFinite(number);
+  }
+
   private void number(List<Jump> jumps) {
-    jumps.sort(Jump.ORDER);
-    edges.add(lower);
+    jumps.sort(Jump::compareTo);
+    starts.add(lower);
     for (int k = 0; k < jumps.size(); k++) {
       Jump jump = jumps.get(k);
-      if (k == 0 || Jump.ORDER.compare(jumps.get(k - 1), jump) != 0) {
-        edges.add(jump.near());
+      if (k == 0 || jumps.get(k - 1).compareTo(jump) != 0) {
+        ends.add(Math.min(upper, jump.most()));
+        starts.add(Math.max(lower, jump.least()));
       }
-      jump.levels().segments[jump.index()] = edges.size() - 1;
+      jump.levels().segments[jump.index()] = starts.size() - 1;
     }
-    edges.add(upper);
+    ends.add(upper);
+    // A range runs from its first segment's start to its last one's end, so both must rise.
+    for (int k = 1, last = count() - 1; k <= last; k++) {
+      ends.set(k, Math.max(ends.get(k), ends.get(k - 1)));
+      starts.set(last - k, Math.min(starts.get(last - k), starts.get(last - k + 1)));
+    }
   }
 
   int count() {
-    return edges.size() - 1;
+    return starts.size();
   }
 
   /** A parameter that is not above any of the segment's. */
   double start(int segment) {
-    return Math.max(lower, Math.nextDown(edges.get(segment)));
+    return starts.get(segment);
   }
 
   /** A parameter that is not below any of the segment's. */
   double end(int segment) {
-    return Math.min(upper, Math.nextUp(edges.get(segment + 1)));
+    return ends.get(segment);
   }
 
-  /** What a quantiser gives on a segment, exactly. */
-  double[] values(InputQuantisers.Quantiser quantiser, int segment) {
-    Levels[] own = Objects.requireNonNull(levelsOf.get(quantiser));
-    double[] values = new double[own.length];
-    for (int j = 0; j < values.length; j++) {
-      values[j] = own[j].level(segment) * quantiser.steps()[j];
+  /** Reads what a quantiser gives on each segment, fastest from one to the next. For one thread. */
+  final class Cursor {
+    final int tensor;
+    private final Levels[] levels;
+    private final double[] steps;
+    private final double[] values;
+
+    /** How many of each neuron's jumps lie behind. */
+    private final int[] passed;
+
+    Cursor(InputQuantisers.Quantiser quantiser) {
+      tensor = quantiser.tensor();
+      levels = Objects.requireNonNull(levelsOf.get(quantiser));
+      steps = quantiser.steps();
+      values = new double[levels.length];
+      passed = new int[levels.length];
     }
-    return values;
+
+    /** The exact values, in an array that is reused. */
+    double[] at(int segment) {
+      for (int j = 0; j < values.length; j++) {
+        int[] jumps = levels[j].segments;
+        int count = passed[j];
+        while (count < jumps.length && jumps[count] <= segment) {
+          count++;
+        }
+        while (count > 0 && jumps[count - 1] > segment) {
+          count--;
+        }
+        passed[j] = count;
+        values[j] = (levels[j].first + levels[j].direction * count) * steps[j];
+      }
+      return values;
+    }
   }
 }

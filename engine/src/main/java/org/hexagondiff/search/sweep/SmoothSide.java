@@ -15,48 +15,84 @@ import org.hexagondiff.search.property.Span;
 
 /** Bounds by itself the network that changes along a segment. For one thread. */
 final class SmoothSide {
-  private final Graph graph;
-  private final int read;
   private final Workspace workspace;
+  private final Lines outputs;
+  private final Lines read;
+  private double from;
+  private double to;
 
-  SmoothSide(Graph graph, int read, Plan plan, BooleanSupplier stop) {
-    this.graph = graph;
-    this.read = read;
-    workspace = new Workspace(plan, stop);
-  }
+  /** For each neuron of a tensor, a line above it and one above its negative. */
+  private final class Lines {
+    final Objective[] rows;
 
-  static Plan plan(Graph graph, int read) {
-    Pair.Ends ends = new Pair.Ends(graph.output(), graph.logits());
-    Pair alone = new Pair(graph.nodes(), List.of(), ends, ends);
-    return new Plan(
-        alone, new int[] {graph.output(), read}, graph.nodes().size(), RuntimeModel.REAL);
-  }
+    /** The most that each line reaches between {@link #from} and {@link #to}. */
+    final double[] peaks;
 
-  /** The limits over a box, which are infinite if the pass overflows or is stopped. */
-  Span.Ends over(double[] lower, double[] upper) {
-    boolean bounded = workspace.root(lower, upper) == Pass.LINEARIZED;
-    Span outputs = span(graph.output(), bounded);
-    return new Span.Ends(outputs, read == graph.output() ? outputs : span(read, bounded));
-  }
+    final double[] slopes;
 
-  private Span span(int tensor, boolean bounded) {
-    Span span = Span.unbounded(graph.layer(tensor).size());
-    Objective[] rows = new Objective[workspace.block()];
-    double[] bounds = new double[rows.length];
-    for (int from = 0; bounded && from < span.size(); from += rows.length / 2) {
-      int count = Math.min(rows.length / 2, span.size() - from);
-      for (int k = 0; k < 2 * count; k++) {
-        rows[k] = new Objective(new Form(1, 0).plus(k % 2 == 0 ? 1 : -1, tensor, from + k / 2));
-      }
-      Arrays.fill(bounds, Double.POSITIVE_INFINITY);
-      workspace.objectives.bound(rows, 2 * count, bounds);
-      for (int k = 0; k < count; k++) {
-        if (Double.isFinite(bounds[2 * k]) && Double.isFinite(bounds[2 * k + 1])) {
-          span.upper()[from + k] = bounds[2 * k];
-          span.lower()[from + k] = -bounds[2 * k + 1];
+    Lines(Graph graph, int tensor) {
+      rows = new Objective[2 * graph.layer(tensor).size()];
+      Arrays.setAll(rows, k -> new Objective(new Form(1, 0).plus(1 - k % 2 * 2, tensor, k / 2)));
+      peaks = new double[rows.length];
+      slopes = new double[rows.length];
+    }
+
+    void find(boolean bounded, int parameter) {
+      Arrays.fill(peaks, Double.POSITIVE_INFINITY);
+      for (int first = 0; bounded && first < rows.length; first += workspace.block()) {
+        int end = Math.min(first + workspace.block(), rows.length);
+        double[] bounds = Arrays.copyOfRange(peaks, first, end);
+        workspace.objectives.bound(Arrays.copyOfRange(rows, first, end), end - first, bounds);
+        for (int k = first; k < end; k++) {
+          peaks[k] = bounds[k - first];
+          slopes[k] = workspace.objectives.slope(k - first, parameter);
         }
       }
     }
-    return span;
+
+    Span within(double start, double end) {
+      Span span = new Span(new double[rows.length / 2], new double[rows.length / 2]);
+      for (int j = 0; j < span.size(); j++) {
+        span.upper()[j] = most(2 * j, start, end);
+        span.lower()[j] = -most(2 * j + 1, start, end);
+      }
+      return span;
+    }
+
+    /** A line falls from its peak. The factor covers two roundings, and the last term the third. */
+    private double most(int row, double start, double end) {
+      double fall = slopes[row] * (slopes[row] > 0 ? to - end : from - start) * (1 - 0x1p-50);
+      double lowered = peaks[row] - fall + (0x1p-51 * Math.abs(peaks[row] - fall) + 1e-300);
+      return lowered < peaks[row] ? lowered : peaks[row];
+    }
+  }
+
+  SmoothSide(Graph graph, int readTensor, BooleanSupplier stop) {
+    Pair.Ends ends = new Pair.Ends(graph.output(), graph.logits());
+    Pair alone = new Pair(graph.nodes(), List.of(), ends, ends);
+    int[] wanted = {graph.output(), readTensor};
+    workspace =
+        new Workspace(new Plan(alone, wanted, graph.nodes().size(), RuntimeModel.REAL), stop);
+    outputs = new Lines(graph, graph.output());
+    read = readTensor == graph.output() ? outputs : new Lines(graph, readTensor);
+  }
+
+  /** Makes a pass over a range. Its limits are infinite if that overflows or is stopped. */
+  @SuppressWarnings("ReferenceEquality") // One tensor has one set of lines.
+  void pass(SweepPlan plan, SegmentRange range) {
+    from = range.from();
+    to = range.to();
+    boolean bounded = workspace.root(plan.point(from), plan.point(to)) == Pass.LINEARIZED;
+    outputs.find(bounded, plan.parameter());
+    if (read != outputs) {
+      read.find(bounded, plan.parameter());
+    }
+  }
+
+  /** The limits on a part of the last pass's range. */
+  @SuppressWarnings("ReferenceEquality") // One tensor has one set of lines.
+  Span.Ends within(double start, double end) {
+    Span span = outputs.within(start, end);
+    return new Span.Ends(span, read == outputs ? span : read.within(start, end));
   }
 }

@@ -1,14 +1,16 @@
 package org.hexagondiff.search.sweep;
 
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.hexagondiff.bound.Plan;
 import org.hexagondiff.query.Violation;
 import org.hexagondiff.search.attack.Findings;
 import org.hexagondiff.search.property.Criterion;
 import org.hexagondiff.search.property.Span;
 import org.hexagondiff.search.schedule.Frontier;
+import org.hexagondiff.search.schedule.Idle;
 import org.hexagondiff.search.schedule.Supervisor;
 import org.hexagondiff.search.schedule.WorkerPool;
 
@@ -21,6 +23,10 @@ public final class Sweep {
 
   final SweepPlan plan;
   final Findings findings;
+
+  /** Whether it is expected to end before more threads or an attack could help. */
+  final boolean brief;
+
   private final Violation violation;
   private final Criterion criterion;
   private final double gap;
@@ -35,12 +41,14 @@ public final class Sweep {
   /** Prepares a sweep from what is known so far. Bounds that are not known are infinite. */
   public Sweep(
       SweepPlan plan,
+      boolean brief,
       double gap,
       Findings findings,
       double bound,
       double[] outputBounds,
       long memoryCap) {
     this.plan = plan;
+    this.brief = brief;
     this.gap = gap;
     this.findings = findings;
     violation = plan.sought().violation();
@@ -48,7 +56,7 @@ public final class Sweep {
     closedOutputs = new double[outputBounds.length];
     frontier = new Frontier<>(memoryCap);
     Segments segments = plan.segments();
-    int length = Math.min(LONGEST, (segments.count() - 1) / RANGES + 1);
+    int length = brief ? segments.count() : Math.min(LONGEST, (segments.count() - 1) / RANGES + 1);
     for (int from = 0; from < segments.count(); from += length) {
       int to = Math.min(from + length, segments.count());
       List<Segment> open = IntStream.range(from, to).mapToObj(Segment::new).toList();
@@ -57,17 +65,26 @@ public final class Sweep {
     }
   }
 
-  public void run(Supervisor supervisor, boolean attacks, SweepObserver observer) {
-    SweepPlan.Side smooth = plan.smooth();
-    Plan smoothPlan = smooth == null ? null : SmoothSide.plan(smooth.graph(), smooth.read());
+  /** Runs with working memory from {@code idle}, which must belong to the plan's two graphs. */
+  public void run(
+      Supervisor supervisor, Idle<SweepMemory> idle, boolean attacks, SweepObserver observer) {
+    Queue<SweepMemory> taken = new ConcurrentLinkedQueue<>();
     AtomicInteger seeds = new AtomicInteger();
     new WorkerPool<>(
             frontier,
             supervisor,
-            hand ->
-                new Sweeper(
-                    this, smoothPlan, supervisor, attacks, observer, seeds.getAndIncrement()))
+            hand -> {
+              SweepMemory warm = idle.take();
+              SweepMemory memory = warm != null && warm.suits(plan) ? warm : new SweepMemory(plan);
+              taken.add(memory);
+              int seed = seeds.getAndIncrement();
+              return new Sweeper(this, memory, supervisor, attacks, observer, seed);
+            })
         .run();
+    for (SweepMemory memory : taken) {
+      memory.rest();
+      idle.put(memory);
+    }
   }
 
   /** Whether a segment needs more work, given its limits on the distance and on what is read. */

@@ -47,6 +47,11 @@ public record SweepPlan(Case sought, Side first, Side second, Segments segments,
     return new Side(graph, read, InputQuantisers.of(graph, sought.box(), stop));
   }
 
+  /** The segments, each of which takes one evaluation. */
+  public int evaluations() {
+    return segments.count();
+  }
+
   /** The network that has no input quantisers, if one has none. */
   @Nullable Side smooth() {
     return first.quantisers() == null ? first : second.quantisers() == null ? second : null;

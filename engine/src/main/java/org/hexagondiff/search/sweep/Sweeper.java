@@ -1,10 +1,10 @@
 package org.hexagondiff.search.sweep;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import org.hexagondiff.bound.Plan;
 import org.hexagondiff.eval.QuantisedEvaluator;
 import org.hexagondiff.search.attack.Attack;
 import org.hexagondiff.search.property.Span;
@@ -20,12 +20,16 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
   /** A sweep with full ranges may never end, so each pays for this many evaluations anywhere. */
   private static final int ROAMING = 16;
 
+  private static final Comparator<Seen> BY_DISTANCE = Comparator.comparingDouble(Seen::distance);
+
   private final SweepPlan plan;
   private final Sweep sweep;
   private final SweepObserver observer;
   private final Supervisor supervisor;
   private final @Nullable QuantisedEvaluator first;
   private final @Nullable QuantisedEvaluator second;
+  private final List<Segments.Cursor> firstCursors;
+  private final List<Segments.Cursor> secondCursors;
   private final @Nullable SmoothSide smooth;
   private final @Nullable Attack attack;
 
@@ -34,7 +38,7 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
 
   Sweeper(
       Sweep sweep,
-      @Nullable Plan smoothPlan,
+      SweepMemory memory,
       Supervisor supervisor,
       boolean attacks,
       SweepObserver observer,
@@ -43,23 +47,22 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
     this.observer = observer;
     plan = sweep.plan;
     this.supervisor = supervisor;
-    first = evaluator(plan.first());
-    second = evaluator(plan.second());
-    SweepPlan.Side side = plan.smooth();
-    smooth =
-        side == null || smoothPlan == null
-            ? null
-            : new SmoothSide(side.graph(), side.read(), smoothPlan, supervisor::stopped);
-    attack = attacks ? new Attack(plan.first().graph(), plan.second().graph()) : null;
+    memory.serve(supervisor::stopped);
+    first = memory.first;
+    second = memory.second;
+    firstCursors = cursors(plan.first());
+    secondCursors = cursors(plan.second());
+    smooth = memory.smooth;
+    attack = attacks ? memory.attack : null;
     if (attack != null) {
       attack.begin(plan.sought(), sweep.findings, seed, supervisor::stopped);
     }
   }
 
-  private static @Nullable QuantisedEvaluator evaluator(SweepPlan.Side side) {
+  private List<Segments.Cursor> cursors(SweepPlan.Side side) {
     return side.quantisers() == null
-        ? null
-        : new QuantisedEvaluator(side.graph(), side.quantisers().behind());
+        ? List.of()
+        : side.quantisers().members().stream().map(q -> plan.segments().new Cursor(q)).toList();
   }
 
   @Override
@@ -67,36 +70,40 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
     if (!supervisor.admit()) {
       return List.of(range);
     }
-    if (attack != null && range.segments().size() == Sweep.LONGEST) {
+    if (attack != null && !sweep.brief && range.segments().size() == Sweep.LONGEST) {
       attack.search(ROAMING);
       attack.settle();
     }
-    Span.Ends moving =
-        smooth == null ? null : smooth.over(plan.point(range.from()), plan.point(range.to()));
+    if (smooth != null) {
+      smooth.pass(plan, range);
+    }
     List<Seen> all = new ArrayList<>();
     for (Segment segment : range.segments()) {
       if (supervisor.stopped()) {
         return List.of(range);
       }
-      all.add(see(segment, moving, range));
+      all.add(see(segment, range));
     }
-    all.stream()
-        .filter(this::isOpen)
-        .max(Comparator.comparingDouble(Seen::distance))
-        .ifPresent(worst -> probe(worst.segment(), range));
+    List<Seen> open = new ArrayList<>();
+    List<Seen> closed = new ArrayList<>();
+    for (Seen seen : all) {
+      (isOpen(seen) ? open : closed).add(seen);
+    }
+    Seen worst = Collections.max(open.isEmpty() ? all : open, BY_DISTANCE);
+    if (!open.isEmpty() || Double.isNaN(sweep.findings.found())) {
+      probe(worst.segment(), range);
+    }
     if (supervisor.stopped()) {
       return List.of(range);
     }
-    List<Seen> open = new ArrayList<>();
-    for (Seen seen : all) {
-      if (isOpen(seen)) {
-        open.add(seen);
-      } else {
-        sweep.close(seen.distance(), outputBounds(List.of(seen), range), true);
-      }
+    // A larger difference found closes more.
+    open.removeIf(seen -> !isOpen(seen) && closed.add(seen));
+    if (!closed.isEmpty()) {
+      double distance = Collections.max(closed, BY_DISTANCE).distance();
+      sweep.close(distance, outputBounds(closed, range), true);
     }
     supervisor.bounded();
-    List<SegmentRange> rest = open.isEmpty() ? List.of() : halves(open, moving, range);
+    List<SegmentRange> rest = open.isEmpty() ? List.of() : halves(open, range);
     observer.swept(plan, range, all, rest);
     return rest;
   }
@@ -105,10 +112,12 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
     return sweep.isOpen(seen.distance(), seen.first().read(), seen.second().read());
   }
 
-  private Seen see(Segment segment, Span.@Nullable Ends moving, SegmentRange range) {
+  private Seen see(Segment segment, SegmentRange range) {
+    Span.Ends moving =
+        smooth == null ? null : smooth.within(start(segment, range), end(segment, range));
     if (segment.first == null && segment.second == null) {
-      segment.first = compute(plan.first(), first, segment);
-      segment.second = compute(plan.second(), second, segment);
+      segment.first = compute(plan.first(), first, firstCursors, segment);
+      segment.second = compute(plan.second(), second, secondCursors, segment);
     }
     Span.Ends x = Objects.requireNonNull(segment.first == null ? moving : segment.first);
     Span.Ends y = Objects.requireNonNull(segment.second == null ? moving : segment.second);
@@ -120,12 +129,15 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
   }
 
   private Span.@Nullable Ends compute(
-      SweepPlan.Side side, @Nullable QuantisedEvaluator evaluator, Segment segment) {
-    if (evaluator == null || side.quantisers() == null) {
+      SweepPlan.Side side,
+      @Nullable QuantisedEvaluator evaluator,
+      List<Segments.Cursor> cursors,
+      Segment segment) {
+    if (evaluator == null) {
       return null;
     }
-    for (InputQuantisers.Quantiser quantiser : side.quantisers().members()) {
-      evaluator.give(quantiser.tensor(), plan.segments().values(quantiser, segment.number));
+    for (Segments.Cursor cursor : cursors) {
+      evaluator.give(cursor.tensor, cursor.at(segment.number));
     }
     evaluator.run();
     Span outputs = Span.of(evaluator.enclosure(side.graph().output()));
@@ -140,8 +152,7 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
     }
   }
 
-  private List<SegmentRange> halves(
-      List<Seen> open, Span.@Nullable Ends moving, SegmentRange range) {
+  private List<SegmentRange> halves(List<Seen> open, SegmentRange range) {
     if (open.size() > 1) {
       int half = open.size() / 2;
       return List.of(
@@ -151,10 +162,13 @@ final class Sweeper implements WorkerPool.Worker<SegmentRange> {
     Segment segment = open.get(0).segment();
     double middle = (float) (0.5 * rest.from() + 0.5 * rest.to());
     boolean halvable = rest.from() < middle && middle < rest.to();
-    if (moving != null && !halvable && range.segments().size() > 1) {
+    if (smooth != null && !halvable && range.segments().size() > 1) {
       return List.of(rest);
     }
-    if (moving == null || !halvable || segment.abandoned || moving.read().isTight()) {
+    if (smooth == null
+        || !halvable
+        || segment.abandoned
+        || smooth.within(range.from(), range.to()).read().isTight()) {
       segment.abandoned = true;
       sweep.close(rest.bound(), rest.outputBounds(), false);
       return List.of();
