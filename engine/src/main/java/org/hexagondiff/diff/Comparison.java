@@ -37,11 +37,10 @@ final class Comparison {
     first = new NormalForm(ours, true, theirs);
     checkpoint.run();
     second = new NormalForm(theirs, false, ours);
-    inputs = new PortComparison(ours.inputs(), theirs.inputs(), "input", 0);
+    inputs = new PortComparison(ours.inputs(), theirs.inputs(), null);
     pairInputs(first.steps.get(0), second.steps.get(0));
     Walk walk = new Walk(first, second, tolerance, checkpoint);
-    PortComparison outputs =
-        new PortComparison(ours.outputs(), theirs.outputs(), "output", Integer.MAX_VALUE);
+    PortComparison outputs = new PortComparison(ours.outputs(), theirs.outputs(), inputs);
     for (int k = 0; k < first.outputs.size(); k++) {
       if (outputs.partner(k) >= 0) {
         Step partner = second.outputs.get(outputs.partner(k));
@@ -61,6 +60,9 @@ final class Comparison {
     for (PortComparison ports : List.of(inputs, outputs)) {
       all.addAll(ports.findings);
       notes.addAll(ports.notes);
+    }
+    for (int k = 0; all.isEmpty() && k < pairs.size(); k++) {
+      pairs.get(k).addIfUnread(all);
     }
     if (all.isEmpty() && !provisos(ours).equals(provisos(theirs))) {
       List<String> none = List.of();

@@ -1,12 +1,14 @@
 package org.hexagondiff.diff;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.DeclaredInput;
@@ -45,18 +47,20 @@ final class InputSizes {
   static Outline read(Outline.Source own, Outline.Source other, Choices given, Usual sizes) {
     Map<String, String> renamed = new HashMap<>();
     Map<String, List<Integer>> usual = new HashMap<>();
+    Map<String, int[]> layouts = new HashMap<>();
     int[] partners = PortComparison.partners(names(own), names(other));
     for (int k = 0; k < partners.length; k++) {
       DeclaredInput input = own.inputs().get(k);
       DeclaredInput partner = partners[k] < 0 ? input : other.inputs().get(partners[k]);
       renamed.put(partner.name(), input.name());
       usual.put(input.name(), usual(input, partner, sizes));
+      layouts.put(input.name(), layout(input, partner));
     }
     Choices choices =
         given
             .withFixed(renamed(given.fixed(), renamed))
-            .withShapes(renamed(given.shapes(), renamed))
-            .withSamples(renamed(given.samples(), renamed))
+            .withShapes(inOwnLayout(renamed(given.shapes(), renamed), own, layouts))
+            .withSamples(inOwnLayout(renamed(given.samples(), renamed), own, layouts))
             .asForPair();
     return own.read(choices, usual);
   }
@@ -77,6 +81,59 @@ final class InputSizes {
       own.put(name, said.getOrDefault(name, entry.getValue()));
     }
     return own;
+  }
+
+  /** A shape that is given in the partner's layout sizes an input too. */
+  private static Map<String, List<Integer>> inOwnLayout(
+      Map<String, List<Integer>> shapes, Outline.Source own, Map<String, int[]> layouts) {
+    Map<String, List<Integer>> moved = new HashMap<>(shapes);
+    for (DeclaredInput input : own.inputs()) {
+      int[] axes = layouts.getOrDefault(input.name(), new int[0]);
+      moved.replaceAll(
+          (name, shape) -> {
+            // Samples may be stacked along a further axis, and the only array needs no name.
+            int stack = shape.size() - axes.length;
+            boolean meant = name.equals(input.name()) || own.inputs().size() == 1;
+            if (!meant || stack < 0 || agree(sizes(input), shape.subList(stack, shape.size()))) {
+              return shape;
+            }
+            List<Integer> turned = new ArrayList<>(shape.subList(0, stack));
+            turned.addAll(permuted(shape.subList(stack, shape.size()), axes));
+            return agree(sizes(input), turned.subList(stack, shape.size())) ? turned : shape;
+          });
+    }
+    return moved;
+  }
+
+  /** The partner's axes in an input's order: as they are, unless only another layout fits. */
+  private static int[] layout(DeclaredInput input, DeclaredInput partner) {
+    List<Integer> own = sizes(input);
+    List<Integer> theirs = sizes(partner);
+    if (own.size() > 2 && own.size() == theirs.size() && !lends(own, theirs)) {
+      for (int[] axes : PortComparison.layouts(own.size())) {
+        if (lends(own, permuted(theirs, axes))) {
+          return axes;
+        }
+      }
+    }
+    return IntStream.range(0, theirs.size()).toArray();
+  }
+
+  private static List<Integer> permuted(List<Integer> sizes, int[] axes) {
+    return Arrays.stream(axes).mapToObj(sizes::get).toList();
+  }
+
+  private static boolean lends(List<Integer> own, List<Integer> theirs) {
+    return agree(own, theirs) || agree(theirs, own);
+  }
+
+  /** Whether a shape has each size that is declared, the first aside. */
+  private static boolean agree(List<Integer> declared, List<Integer> shape) {
+    boolean agree = declared.size() == shape.size();
+    for (int a = 1; agree && a < declared.size(); a++) {
+      agree = declared.get(a) == 0 || declared.get(a).equals(shape.get(a));
+    }
+    return agree;
   }
 
   private static List<Integer> sizes(DeclaredInput input) {
@@ -115,18 +172,16 @@ final class InputSizes {
     return changes;
   }
 
-  /** The shape of a stack of one sample. A partner in another layout lends no sizes. */
+  /** The shape of a stack of one sample. */
   private static List<Integer> usual(DeclaredInput input, DeclaredInput other, Usual sizes) {
     List<Integer> own = sizes(input);
-    List<Integer> partner = sizes(other);
-    boolean lends = own.size() == partner.size();
-    for (int a = 1; lends && a < own.size(); a++) {
-      lends = own.get(a) == 0 || own.get(a).equals(partner.get(a));
-    }
+    int[] axes = layout(input, other);
+    List<Integer> partner = permuted(sizes(other), axes);
+    boolean lends = agree(own, partner);
     List<Integer> shape = new ArrayList<>(List.of(1));
     for (int a = 0; a < own.size(); a++) {
       // Partners must get one size, whatever each calls the axis.
-      boolean batches = a == batchAxis(input) || (lends && a == batchAxis(other));
+      boolean batches = a == batchAxis(input) || (lends && axes[a] == batchAxis(other));
       int usual = batches ? sizes.batch : own.size() > 3 ? sizes.side : sizes.length;
       int lent = lends ? partner.get(a) : 0;
       shape.add(own.get(a) > 0 ? own.get(a) : lent > 0 ? lent : usual);

@@ -40,6 +40,9 @@ final class NormalForm {
   /** For each tensor, the one that is read in its place. */
   private final int[] standIn;
 
+  /** The tensors behind a function with a domain. Zero times one of them is no constant. */
+  private final BitSet mayBeNan = new BitSet();
+
   NormalForm(Outline outline, boolean isFirst, Outline other) {
     this.outline = outline;
     this.isFirst = isFirst;
@@ -47,6 +50,14 @@ final class NormalForm {
     stepAt = new Step[nodes.length];
     standIn = new int[nodes.length];
     Arrays.setAll(standIn, t -> t);
+    for (int t = 1; t < nodes.length; t++) {
+      boolean partial =
+          layer(t) instanceof Layer.Nonlinear function && !function.activation().admits(-2, 2);
+      for (int input : layer(t).inputs()) {
+        partial |= mayBeNan.get(input);
+      }
+      mayBeNan.set(t, partial);
+    }
     simplify(other);
     findSteps();
     Row row = new Row();
@@ -154,7 +165,10 @@ final class NormalForm {
       Arrays.setAll(operands, k -> standIn[opaque.operands.get(k)]);
       return operands;
     }
-    boolean constant = layer(tensor) instanceof Layer.Sparse rows && rows.columns().length == 0;
+    boolean constant =
+        layer(tensor) instanceof Layer.Sparse rows
+            && rows.columns().length == 0
+            && !mayBeNan.get(rows.input());
     return constant ? new int[0] : layer(tensor).inputs();
   }
 

@@ -24,12 +24,18 @@ final class PortComparison {
   private final int place;
   private final int[] partners;
 
-  /** {@code side} is "input" or "output", and {@code place} that of the findings. */
-  PortComparison(List<End> first, List<End> second, String side, int place) {
+  /** Where the inputs have one layout, a matrix that comes out transposed is a change. */
+  private final boolean onlyImages;
+
+  private boolean transposes;
+
+  /** For outputs, {@code inputs} is the comparison of the inputs. */
+  PortComparison(List<End> first, List<End> second, @Nullable PortComparison inputs) {
     this.first = first;
     this.second = second;
-    this.side = side;
-    this.place = place;
+    side = inputs == null ? "input" : "output";
+    place = inputs == null ? 0 : Integer.MAX_VALUE;
+    onlyImages = inputs != null && !inputs.transposes;
     partners = partners(names(first), names(second));
     List<String> spare = new ArrayList<>(names(second));
     for (int k = 0; k < partners.length; k++) {
@@ -92,7 +98,8 @@ final class PortComparison {
       add(ours, theirs, "of another type", ours.type() + " becomes " + theirs.type());
     }
     int[] axes = layout(ours, theirs);
-    if (axes != null) {
+    if (axes != null && (axes.length > 3 || !onlyImages)) {
+      transposes = true;
       notes.add(
           (name
                   + " has its channels "
@@ -110,14 +117,19 @@ final class PortComparison {
     if (rank < 3 || theirs.shape().size() != rank || ours.shape().equals(theirs.shape())) {
       return null;
     }
-    int[] last = new int[rank];
-    Arrays.setAll(last, a -> a == 0 ? 0 : a % (rank - 1) + 1);
-    for (int[] axes : List.of(last, Shapes.inverse(last))) {
+    for (int[] axes : layouts(rank)) {
       if (Arrays.equals(Shapes.permuted(dimensions(ours), axes), dimensions(theirs))) {
         return axes;
       }
     }
     return null;
+  }
+
+  /** The orders of the axes that move the channels last, and back. */
+  static List<int[]> layouts(int rank) {
+    int[] last = new int[rank];
+    Arrays.setAll(last, a -> a == 0 ? 0 : a % (rank - 1) + 1);
+    return List.of(last, Shapes.inverse(last));
   }
 
   private static int[] dimensions(End port) {

@@ -25,7 +25,7 @@ final class StepComparison {
   final Step second;
   final List<Finding> findings = new ArrayList<>();
 
-  /** Whether all sources have partners. Else there is a finding before these steps. */
+  /** Whether all sources had partners. Else what the steps read is not compared. */
   final boolean settled;
 
   double deviation;
@@ -107,6 +107,14 @@ final class StepComparison {
       if (scales != null) {
         scales.foldShifts();
       }
+    }
+  }
+
+  /** For where no other finding tells why a source had no partner: it found one only later. */
+  void addIfUnread(List<Finding> all) {
+    if (!settled) {
+      add(Kind.WIRING, "rewired", "it reads other nodes", Doubt.ALWAYS);
+      all.addAll(findings);
     }
   }
 

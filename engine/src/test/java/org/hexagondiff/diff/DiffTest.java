@@ -16,6 +16,7 @@ import static org.hexagondiff.onnx.Sketch.weights;
 import static org.hexagondiff.onnx.Sketch.with;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -28,6 +29,7 @@ import java.util.function.IntFunction;
 import org.hexagondiff.Diff;
 import org.hexagondiff.DiffOptions;
 import org.hexagondiff.InvalidInputException;
+import org.hexagondiff.LoadOptions;
 import org.hexagondiff.Network;
 import org.hexagondiff.onnx.Sketch;
 import org.hexagondiff.onnx.Wire;
@@ -184,6 +186,44 @@ class DiffTest {
   }
 
   @Test
+  void dynamicSidesAreSizedAcrossLayouts() {
+    Sketch open = new Sketch(17, 1, 3, 8, 6).then("Relu");
+    open.graph.setInput(0, Sketch.port("x", Sketch.FLOAT, -1, 3, -1, -1));
+    Sketch last = new Sketch(17, 1, 8, 6, 3).then("Transpose", list("perm", 0, 3, 1, 2));
+    last.then("Relu").graph.setInput(0, Sketch.port("x", Sketch.FLOAT, -1, -1, -1, 3));
+    Sketch sized = new Sketch(17, 1, 3, 8, 6).then("Relu");
+    assertEquals(IDENTICAL, diff(sized, last).verdict());
+    assertEquals(IDENTICAL, diff(last, sized).verdict());
+    DiffOptions stated =
+        DiffOptions.defaults()
+            .withLoading(LoadOptions.defaults().withShape("x", List.of(1, 3, 8, 6)));
+    Diff diff = diff(Sketch.bytes(open.model()), Sketch.bytes(last.model()), stated);
+    assertEquals(IDENTICAL, diff.verdict(), diff::toString);
+  }
+
+  @Test
+  void aMatrixThatComesOutTransposedIsAChange() {
+    Sketch turned = new Sketch(17, 1, 4, 6).then("Relu").then("Transpose", list("perm", 0, 2, 1));
+    assertChange(Diff.Kind.PORTS, "t0", diff(new Sketch(17, 1, 4, 6).then("Relu"), turned));
+  }
+
+  @Test
+  void aSourceThatIsPairedLateHidesNoWire() {
+    Function<Boolean, Sketch> model =
+        rewired -> {
+          Sketch sketch = row().node("Sigmoid", "x");
+          if (rewired) {
+            sketch.node("Tanh", "x").then("Relu").then("my:Op", resultOf(1), resultOf(0));
+          } else {
+            sketch.node("Relu", "x").node("Sub", resultOf(0), resultOf(0)).then("Add", "x");
+            sketch.then("Tanh").node("my:Op", resultOf(1), LAST, resultOf(0));
+          }
+          return sketch;
+        };
+    assertFalse(diff(model.apply(false), model.apply(true)).isUnchanged());
+  }
+
+  @Test
   void anotherSpellingIsUnknown() {
     Sketch before = new Sketch(17, 1, 1, 4).then("Tanh").then("MaxPool", list("kernel_shape", 2));
     Sketch after = new Sketch(17, 1, 1, 4).then("MaxPool", list("kernel_shape", 2)).then("Tanh");
@@ -226,6 +266,8 @@ class DiffTest {
     assertEquals(
         UNKNOWN, diff(row().then("my:Op"), row().then("my:Op", with("fast", 1))).verdict());
     assertEquals(UNKNOWN, diff(row().then("my:Op"), row().then("your:Op")).verdict());
+    IntFunction<Sketch> set = output -> row().then("my:Op", with("output", output));
+    assertEquals(CHANGED, diff(set.apply(1), set.apply(2)).verdict());
     Function<Long, Sketch> seeded = seed -> row().then("my:Hash", longs(seed));
     assertEquals(CHANGED, diff(seeded.apply(1L << 40), seeded.apply((1L << 40) + 1)).verdict());
     assertEquals(UNKNOWN, diff(seeded.apply(1L << 60), seeded.apply((1L << 60) + 1)).verdict());
@@ -256,6 +298,9 @@ class DiffTest {
     assertEquals(IDENTICAL, diff(guarded.apply(1), guarded.apply(1)).verdict());
     assertEquals(CHANGED, diff(guarded.apply(1), guarded.apply(2)).verdict());
     assertEquals(UNKNOWN, diff(guarded.apply(1), row().then("Sqrt")).verdict());
+    Function<String, Sketch> muted = kind -> row().then(kind).then("Mul", 0).then("Add", "x");
+    assertEquals(IDENTICAL, diff(muted.apply("Tanh"), row().then("Identity")).verdict());
+    assertFalse(diff(muted.apply("Log"), row().then("Identity")).isUnchanged());
   }
 
   @Test

@@ -201,9 +201,10 @@ final class OpenLowering {
         add(signature, i < own ? "input " + (i + 1) : "outer " + input, input);
       }
     }
-    // Some operators, such as Split, depend on how many outputs they have.
+    // Some operators, such as Split, depend on how many outputs they have. No attribute has this
+    // name.
     signature.attributes.put(
-        "output", step.outputs().indexOf(name) + 1 + " of " + step.outputs().size());
+        "its output", step.outputs().indexOf(name) + 1 + " of " + step.outputs().size());
     String input = inputs.isEmpty() ? "" : inputs.get(0);
     boolean known = !input.isEmpty() && isShaped(input) && !unread.containsKey(input);
     Value like =
