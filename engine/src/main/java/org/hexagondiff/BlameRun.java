@@ -15,6 +15,7 @@ import org.hexagondiff.blame.Change;
 import org.hexagondiff.blame.KeepSearch;
 import org.hexagondiff.blame.Ranking;
 import org.hexagondiff.blame.Splice;
+import org.hexagondiff.blame.Trials;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.model.Model;
@@ -24,7 +25,7 @@ import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of {@link Blame}: the whole pair, the ranking, the repair, and then each part's proof.
+ * One call of {@link Blame}: the ranking, the whole pair, the repair, and then each part's proof.
  */
 final class BlameRun {
   /** A few splits tighten a bound most. The figures rank, and need not meet. */
@@ -60,25 +61,32 @@ final class BlameRun {
   }
 
   Blame blame(@Nullable Property property) {
-    if (property != null && !all.isEmpty()) {
+    if (all.isEmpty()) {
+      throw new InvalidInputException("blame needs at least one region");
+    }
+    if (property != null) {
       loaded.at(all.get(0)).resolve(property, Arithmetic.REAL); // Refuses before any time is spent.
     }
-    Survey survey = measure(loaded, all, options, slice());
-
     // Each sample's token ids make graphs of their own, of which the worst are ranked.
-    Region furthest = all.get(survey.worst().map(Survey.Entry::index).orElse(0));
+    boolean alike = loaded.alike(all, all.get(0)).size() == all.size();
+    Survey survey = alike ? null : measure(loaded, all, options, slice());
+    Region furthest =
+        all.get(survey == null ? 0 : survey.worst().map(Survey.Entry::index).orElse(0));
     NetworkPair pair = loaded.at(furthest);
     List<Region> regions = loaded.alike(all, furthest);
-    ResolvedProperty compared = pair.resolve(compared(property), Arithmetic.FLOAT32);
-    Splice splice =
-        Splice.of(compared.first().withoutRules(), compared.second().withoutRules(), clock);
-    Supplier<double[]> inputs = inputs(survey.furthest().map(Witness::input), regions);
-    Violation.Metric metric = Violation.Metric.valueOf(norm.name());
-    Ranking ranking = splice == null ? null : Ranking.of(splice, inputs, metric, clock);
-    if (splice == null || ranking == null) {
+
+    // The ranking comes first, since the whole pair may take all the time that there is.
+    Trials trials = trials(pair, regions, property);
+    survey = survey == null ? measure(loaded, all, options, slice()) : survey;
+    if (trials == null) {
       return new Blame(
           worst(survey), List.of(), OptionalDouble.empty(), List.of(), Optional.empty());
     }
+    Optional<double[]> worstInput = survey.furthest().map(Witness::input);
+    boolean likeForLike = worstInput.isPresent() && trials.add(List.of(worstInput.get()));
+    double found = survey.found().orElse(0);
+    Splice splice = trials.splice();
+    Ranking ranking = Ranking.of(trials);
     Optional<Keep> keep =
         property == null
             ? Optional.empty()
@@ -95,16 +103,18 @@ final class BlameRun {
     Result total = worst(survey);
     if (regions.size() < all.size()) {
       total.note(
-          "The samples have different integers, so the culprits' figures are for the sample that is worst.");
+          "The samples have different integers, so the culprits and any nodes to keep are for the sample that is worst.");
     }
     if (culprits.stream().flatMap(each -> each.nodes().stream()).anyMatch(pair::isUnnamed)) {
       total.note(
           "The first model has nodes without names, which go by their first outputs here. A converter finds them only once they are named so: node.name = node.name or node.output[0].");
     }
     double unexplained = ranking.unexplained();
-    double found = survey.found().orElse(0);
     // Tipped roundings alone can double a difference.
-    if (!isAboutClasses(property) && pair.dependsOnRuntime() && found > 2 * ranking.whole()) {
+    if (likeForLike
+        && !isAboutClasses(property)
+        && pair.dependsOnRuntime()
+        && found > 2 * ranking.whole()) {
       unexplained = Math.max(unexplained, found - ranking.whole());
       total.note(
           "Most of the difference comes from a runtime's own arithmetic, which is not ranked.");
@@ -119,6 +129,19 @@ final class BlameRun {
             .distinct()
             .toList();
     return new Blame(total, culprits, OptionalDouble.of(unexplained), unmatched, keep);
+  }
+
+  /** Null if the time is up before every change has been tried at one input. */
+  private @Nullable Trials trials(
+      NetworkPair pair, List<Region> regions, @Nullable Property property) {
+    ResolvedProperty compared = pair.resolve(compared(property), Arithmetic.FLOAT32);
+    Splice splice =
+        Splice.of(compared.first().withoutRules(), compared.second().withoutRules(), clock);
+    if (splice == null) {
+      return null;
+    }
+    Trials trials = new Trials(splice, Violation.Metric.valueOf(norm.name()), clock);
+    return trials.draw(inputs(pair, regions)) ? trials : null;
   }
 
   /** The answer for the worst region, or for the first if the call is cancelled before any. */
@@ -176,6 +199,13 @@ final class BlameRun {
     KeepSearch search = new KeepSearch(splice, ranking, asked.first(), asked.violation(), clock);
     List<String> refuted = null;
     for (List<String> nodes; (nodes = search.find()) != null && !nodes.equals(refuted); ) {
+      // However short the time, no sample goes untried.
+      Stream<double[]> centres =
+          regions.stream().map(region -> input(pair, region, region.boxes.get(0).centre()));
+      if (!search.holdsAt(nodes, centres)) {
+        refuted = nodes;
+        continue;
+      }
       BiFunction<Region, Options, Result> ask;
       if (nodes.isEmpty()) {
         ask = (region, limits) -> pair.verify(region, property, limits);
@@ -214,11 +244,12 @@ final class BlameRun {
     double spared = clock.remaining() / 2;
     Verdict verdict = Verdict.EQUIVALENT;
     for (int k = 0; k < regions.size(); k++) {
-      if (clock.isOver()) {
+      if (clock.isOver() || clock.remaining() < spared) {
         return verdict == Verdict.DIFFERENT ? verdict : Verdict.UNKNOWN;
       }
-      // Most regions need far less than their share, so one may take several.
-      double seconds = (clock.remaining() - spared) / Math.max(1, (regions.size() - k) / 4.0);
+      // Most proofs need far less than their share, so one may take several.
+      double shares = limits.onlyEvaluations > 0 ? 1 : 4;
+      double seconds = (clock.remaining() - spared) * shares / (regions.size() - k - 1 + shares);
       Result result = ask.apply(regions.get(k), within(limits, seconds));
       if (result.verdict() == Verdict.DIFFERENT) {
         result.counterexample().ifPresent(witness -> search.add(witness.input()));
@@ -254,19 +285,24 @@ final class BlameRun {
     return Survey.run(pair, question, regions, limited, (index, answer) -> {});
   }
 
-  /** A known input, and then the regions in turn, unless they outnumber the inputs drawn. */
-  private static Supplier<double[]> inputs(Optional<double[]> known, List<Region> regions) {
+  /** Draws from the regions in turn, unless they outnumber the inputs drawn. */
+  private static Supplier<double[]> inputs(NetworkPair pair, List<Region> regions) {
     SplittableRandom random = new SplittableRandom(0);
-    AtomicInteger turn = new AtomicInteger(known.isPresent() ? -1 : 0);
+    AtomicInteger turn = new AtomicInteger();
     return () -> {
       int count = regions.size();
-      int next = turn.getAndIncrement();
-      if (next < 0) {
-        return known.orElseThrow();
-      }
-      Region region = regions.get(count > Ranking.INPUTS ? random.nextInt(count) : next % count);
-      double[] point = region.boxes.get(random.nextInt(region.boxes.size())).draw(random);
-      return region.prefix == null ? point : new Evaluator(region.prefix.graph()).evaluate(point);
+      Region region =
+          regions.get(
+              count > Trials.INPUTS ? random.nextInt(count) : turn.getAndIncrement() % count);
+      return input(
+          pair, region, region.boxes.get(random.nextInt(region.boxes.size())).draw(random));
     };
+  }
+
+  /** The input to which a point of one of a region's boxes leads. */
+  private static double[] input(NetworkPair pair, Region region, double[] point) {
+    pair.requireInputs("region", region.inputSize());
+    return pair.whole.rounded(
+        region.prefix == null ? point : new Evaluator(region.prefix.graph()).evaluate(point));
   }
 }

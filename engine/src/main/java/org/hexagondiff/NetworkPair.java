@@ -47,7 +47,7 @@ public final class NetworkPair {
   private final boolean reordered;
 
   private final PropertyResolver resolver;
-  private final WholeInputs whole;
+  final WholeInputs whole;
   private final Float32Check float32;
   private final Locator locator;
   private final List<String> inputNotes;
@@ -431,7 +431,7 @@ public final class NetworkPair {
     }
   }
 
-  private void requireInputs(String what, int size) {
+  void requireInputs(String what, int size) {
     int inputs = first.graph().inputSize();
     if (size != inputs) {
       throw new InvalidInputException(

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.ports.WholeInputs;
@@ -19,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** An input of the region, with what both networks return for it. All tensors are flattened. */
 public final class Witness {
   private final double[] input;
-  private final double[] first;
-  private final double[] second;
+  private final Supplier<Sample> run;
   private final Map<String, Double> parameters;
   private final @Nullable ResolvedProperty resolved;
   private final Locator locator;
@@ -28,6 +28,7 @@ public final class Witness {
   /** Kept once asked for, since it takes an evaluation of both networks. */
   private Optional<Picks> picks = Optional.empty();
 
+  private @Nullable Sample outputs;
   private @Nullable List<Score> scores;
 
   /** The witness for a point of the box that a prover searched. */
@@ -37,12 +38,13 @@ public final class Witness {
       ResolvedProperty resolved,
       WholeInputs whole,
       Locator locator) {
-    Sample sample = found;
-    if (prefix != null) {
-      double[] input = prefix.float32(output(prefix.graph(), found.input()));
-      sample = new Sample(input, output(resolved.first(), input), output(resolved.second(), input));
+    if (prefix == null) {
+      return new Witness(found, null, found.input(), resolved, whole, locator);
     }
-    return new Witness(sample, prefix, found.input(), resolved, whole, locator);
+    double[] input = prefix.float32(output(prefix.graph(), found.input()));
+    Supplier<Sample> run =
+        () -> new Sample(input, output(resolved.first(), input), output(resolved.second(), input));
+    return new Witness(input, run, prefix, found.input(), resolved, whole, locator);
   }
 
   private static double[] output(Graph graph, double[] input) {
@@ -57,12 +59,30 @@ public final class Witness {
       @Nullable ResolvedProperty resolved,
       WholeInputs whole,
       Locator locator) {
+    this(sample.input(), () -> sample, prefix, point, resolved, whole, locator);
+  }
+
+  private Witness(
+      double[] input,
+      Supplier<Sample> run,
+      @Nullable Prefix prefix,
+      double[] point,
+      @Nullable ResolvedProperty resolved,
+      WholeInputs whole,
+      Locator locator) {
+    this.run = run;
     this.locator = locator;
     this.resolved = resolved;
     parameters = prefix == null ? Map.of() : Collections.unmodifiableMap(prefix.parameters(point));
-    input = whole.rounded(sample.input().clone());
-    first = sample.first();
-    second = sample.second();
+    this.input = whole.rounded(input.clone());
+  }
+
+  /** Most witnesses are never shown, and a large quantised model takes seconds to run exactly. */
+  private synchronized Sample outputs() {
+    if (outputs == null) {
+      outputs = run.get();
+    }
+    return outputs;
   }
 
   /** Returns the input. Each value is a float32 wherever the region holds one. */
@@ -80,12 +100,12 @@ public final class Witness {
 
   /** Returns the first network's output. */
   public double[] first() {
-    return first.clone();
+    return outputs().first().clone();
   }
 
   /** Returns the second network's output. */
   public double[] second() {
-    return second.clone();
+    return outputs().second().clone();
   }
 
   /** Returns the first network's label in {@link #row}, or else its class, if top-1 was asked. */
@@ -135,8 +155,8 @@ public final class Witness {
   /** The classes are in the first's order, and those that only the second has come last. */
   private List<Score> scores(Picks picked) {
     ResolvedProperty.Classes classes = picked.classes();
-    double[] xs = scores(classes.firstScores(), first);
-    double[] ys = scores(classes.secondScores(), second);
+    double[] xs = scores(classes.firstScores(), outputs().first());
+    double[] ys = scores(classes.secondScores(), outputs().second());
     List<Integer> at = picked.scores();
     List<Score> all = new ArrayList<>();
     BitSet met = new BitSet();
@@ -173,6 +193,8 @@ public final class Witness {
         resolved != null && resolved.violation() instanceof Violation.Distance distance
             ? distance.rtol()
             : 0;
+    double[] first = outputs().first();
+    double[] second = outputs().second();
     int furthest = 0;
     double most = Double.NEGATIVE_INFINITY;
     for (int j = 0; j < first.length; j++) {

@@ -14,7 +14,9 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.hexagondiff.Blame.Culprit;
 import org.hexagondiff.Blame.Keep.Status;
+import org.hexagondiff.blame.Ranking;
 import org.hexagondiff.blame.Splice;
+import org.hexagondiff.blame.Trials;
 import org.hexagondiff.eval.Evaluator;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
@@ -22,6 +24,8 @@ import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Node;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.graph.Scaling;
+import org.hexagondiff.query.Violation;
+import org.hexagondiff.search.property.DistanceGoal;
 import org.junit.jupiter.api.Test;
 
 /** Pairs with planted bad layers. */
@@ -190,20 +194,27 @@ class BlameTest {
   }
 
   @Test
-  void aFaultThatNoRandomInputMeetsIsKeptToo() {
-    // The copy's second layer matters only where all inputs are near 1.
+  void faultsThatNoRandomInputMeetsAreListedAndKeptToo() {
+    // Each of the copy's last layers matters only where all inputs are near 1, or all near 0.
     List<Network> both = new ArrayList<>();
     for (double weight : new double[] {0, 100}) {
       GraphBuilder graph = new GraphBuilder(WIDTH);
-      int x = graph.dense("sum", 0, filled(1), new double[] {0.1 - WIDTH});
-      x = graph.activate("relu", x, Rectifier.RELU);
-      x = graph.dense("rare", x, new double[] {1 + weight, 1}, new double[2]);
-      both.add(network(graph.build(x)));
+      int[] ends = new int[2];
+      for (int k = 0; k < 2; k++) {
+        int x = graph.dense("sum" + k, 0, filled(2 * k - 1), new double[] {0.1 - k * WIDTH});
+        x = graph.activate("relu" + k, x, Rectifier.RELU);
+        ends[k] = graph.dense("rare" + k, x, new double[] {1 + k + weight, 1}, new double[2]);
+      }
+      both.add(network(graph.build(graph.add("both", new Layer.Sum(ends[0], ends[1], 2)))));
     }
     NetworkPair pair = NetworkPair.prepare(both.get(0), both.get(1));
     List<Region> regions = List.of(Region.box(new double[WIDTH], filled(1)));
     Blame blame = Blame.of(pair, regions, Property.epsilon(1), OPTIONS);
-    assertEquals(new Blame.Keep(List.of("rare"), 16, Status.PROVED), blame.keep().orElseThrow());
+    Blame.Keep keep = blame.keep().orElseThrow();
+    assertEquals(Set.of("rare0", "rare1"), Set.copyOf(keep.nodes()));
+    assertEquals(Status.PROVED, keep.status());
+    assertEquals(2, blame.culprits().size());
+    blame.culprits().forEach(each -> assertEquals(10, each.bound().orElseThrow(), 1e-3));
   }
 
   @Test
@@ -241,6 +252,15 @@ class BlameTest {
       double[] input = random.doubles(first.inputSize()).toArray();
       assertArrayEquals(run(first, input), run(splice.with(List.of()), input), 1e-12, name);
       assertArrayEquals(run(second, input), run(splice.with(splice.changes()), input), 1e-12, name);
+
+      // A trial skips what comes before its change, and must end as a whole run does.
+      Trials trials = new Trials(splice, Violation.Metric.LINF, OPTIONS.startQuota());
+      assertTrue(trials.add(List.of(input)));
+      for (Ranking.Effect effect : Ranking.of(trials).effects()) {
+        double[] alone = run(splice.with(List.of(effect.change())), input);
+        double apart = DistanceGoal.distance(Violation.Metric.LINF, 0, run(first, input), alone);
+        assertEquals(apart, effect.largest(), 1e-12, name);
+      }
     }
   }
 

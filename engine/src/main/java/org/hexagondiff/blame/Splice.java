@@ -116,14 +116,28 @@ public final class Splice {
     return same;
   }
 
+  /**
+   * A graph with some changes made.
+   *
+   * @param untouched for each joint that no change reaches, the first graph's tensor that it equals
+   */
+  record Mixture(Graph graph, Map<Integer, Integer> untouched) {}
+
   /** The second graph with these of its changes, and as the first wherever it has another. */
   public Graph with(Collection<Change> made) {
+    return mix(made).graph;
+  }
+
+  Mixture mix(Collection<Change> made) {
+    BitSet reached = new BitSet();
+    made.forEach(change -> reached.or(change.joints()));
     BitSet undone = new BitSet();
     changes.forEach(change -> undone.or(change.joints()));
-    made.forEach(change -> undone.andNot(change.joints()));
+    undone.andNot(reached);
     Builder builder = new Builder();
     int[] ours = new int[first.size()];
     int[] theirs = new int[second.size()];
+    Map<Integer, Integer> untouched = new HashMap<>(Map.of(0, 0));
     for (Section section : sections) {
       if (undone.get(section.joint)) {
         section.sources.forEach((tensor, joint) -> ours[tensor] = theirs[joint]);
@@ -132,8 +146,18 @@ public final class Splice {
       } else {
         builder.copy(second, section.theirs, theirs);
       }
+      boolean fed =
+          section.sources.values().stream().anyMatch(reached::get)
+              || Arrays.stream(section.theirs)
+                  .flatMap(t -> Arrays.stream(second.inputs(t)))
+                  .anyMatch(reached::get);
+      if (fed || reached.get(section.joint)) {
+        reached.set(section.joint);
+      } else {
+        untouched.put(theirs[section.joint], joints[section.joint]);
+      }
     }
-    return builder.finish(theirs[second.graph.output()]);
+    return builder.finish(theirs[second.graph.output()], untouched);
   }
 
   private final class Builder {
@@ -189,7 +213,7 @@ public final class Splice {
     }
 
     /** Leaves out what no longer feeds the output. */
-    Graph finish(int output) {
+    Mixture finish(int output, Map<Integer, Integer> untouched) {
       BitSet live = new BitSet();
       live.set(0);
       live.set(output);
@@ -205,7 +229,12 @@ public final class Splice {
       int last = renamed[output];
       boolean odds =
           kept.get(last).layer() instanceof Layer.Softmax all && all.starts().length == 2;
-      return new Graph(kept, last, odds ? kept.get(last).layer().inputs()[0] : last);
+      Map<Integer, Integer> same = new HashMap<>(untouched.size());
+      untouched.keySet().stream()
+          .filter(live::get)
+          .forEach(t -> same.put(renamed[t], untouched.get(t)));
+      return new Mixture(
+          new Graph(kept, last, odds ? kept.get(last).layer().inputs()[0] : last), same);
     }
   }
 }

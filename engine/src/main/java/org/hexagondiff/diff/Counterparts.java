@@ -23,17 +23,9 @@ public final class Counterparts {
 
   /** All those of two graphs, in the first's order. There are none once {@code stop} is true. */
   public static List<Counterparts> of(Graph first, Graph second, BooleanSupplier stop) {
-    Runnable checkpoint =
-        () -> {
-          if (stop.getAsBoolean()) {
-            throw new CancellationException();
-          }
-        };
     List<Counterparts> all = new ArrayList<>();
     try {
-      Outline ours = Outline.of(Model.of(first));
-      Outline theirs = Outline.of(Model.of(second));
-      for (StepComparison pair : new Comparison(ours, theirs, TOLERANCE, checkpoint).pairs) {
+      for (StepComparison pair : compare(first, second, stop).pairs) {
         if (pair.first.aligned && pair.first.kind != Step.Kind.OUTPUT) {
           all.add(new Counterparts(pair));
         }
@@ -43,6 +35,26 @@ public final class Counterparts {
     }
     all.sort((a, b) -> Integer.compare(a.first(), b.first()));
     return all;
+  }
+
+  /** Whether {@code diff} finds a change between two graphs, or is stopped. */
+  public static boolean mayDiffer(Graph first, Graph second, BooleanSupplier stop) {
+    try {
+      return stop.getAsBoolean() || !compare(first, second, stop).findings.isEmpty();
+    } catch (CancellationException e) {
+      return true;
+    }
+  }
+
+  private static Comparison compare(Graph first, Graph second, BooleanSupplier stop) {
+    Runnable checkpoint =
+        () -> {
+          if (stop.getAsBoolean()) {
+            throw new CancellationException();
+          }
+        };
+    return new Comparison(
+        Outline.of(Model.of(first)), Outline.of(Model.of(second)), TOLERANCE, checkpoint);
   }
 
   /** Whether two layers are the same real function of what they read. */

@@ -2,6 +2,7 @@ package org.hexagondiff.eval;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.hexagondiff.graph.Graph;
@@ -110,6 +111,31 @@ public final class Evaluator {
     lastRun = DOUBLES;
     run(input, DOUBLES, layers.length - 1, arrays());
     return values[output];
+  }
+
+  /**
+   * The same where some tensors are known already, the input among them. What only they need is not
+   * computed, so no values but the output's are of use afterwards.
+   */
+  public double[] evaluateFrom(Map<Integer, double[]> known) {
+    BitSet needed = new BitSet();
+    needed.set(output);
+    for (int t = output; t > start; t = needed.previousSetBit(t - 1)) {
+      if (!known.containsKey(t)) {
+        Arrays.stream(buffers.reads[t]).forEach(needed::set);
+      }
+    }
+    double[][] tensors = arrays();
+    for (int t = needed.nextSetBit(0); t >= 0; t = needed.nextSetBit(t + 1)) {
+      double[] given = known.get(t);
+      if (given == null) {
+        poll();
+        layers[t].forward(tensors, tensors[t]);
+      } else {
+        System.arraycopy(given, 0, tensors[t], 0, given.length);
+      }
+    }
+    return tensors[output];
   }
 
   /** A node of the model whose result holds NaN, or else an infinity. */

@@ -1,5 +1,6 @@
 package org.hexagondiff.query;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
@@ -26,6 +27,12 @@ public record Box(double[] lower, double[] upper, double[] innerLower, double[] 
       }
     }
     return true;
+  }
+
+  public double[] centre() {
+    double[] centre = new double[size()];
+    Arrays.setAll(centre, i -> 0.5 * lower[i] + 0.5 * upper[i]);
+    return centre;
   }
 
   /** A box within the inner limits, with this share of each width. Inputs without any are kept. */
