@@ -26,8 +26,8 @@ import picocli.CommandLine.Model.CommandSpec;
 public final class SplitCommand implements Subcommand {
   @Override
   public void declare(CommandSpec spec) {
-    Arguments.addFile(spec, "FIRST", true, "The first ONNX model; with --part, the parts' folder.");
-    Arguments.addFile(spec, "SECOND", false, "The second ONNX model.");
+    Arguments.addFile(spec, "FIRST", true, "The first model; with --part, the parts' folder.");
+    Arguments.addFile(spec, "SECOND", false, "The second model.");
     Arguments.addValue(spec, "--parts", "N", "Make N parts of similar difficulty.");
     Arguments.addPath(spec, "--out", "DIR", "Write DIR/instances.csv and a file for each part.");
     Arguments.addValue(spec, "--part", "ID", "Split this part again, in its own folder.");
