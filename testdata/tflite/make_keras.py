@@ -72,6 +72,11 @@ def any_batch() -> Any:
     return keras.Sequential([keras.Input((3, 2)), layers.SimpleRNN(4, unroll=True)])
 
 
+def dilated() -> Any:
+    """With a batch of any size, the file moves each phase into the batch and stores it as 1."""
+    return keras.Sequential([keras.Input((8, 2)), layers.Conv1D(2, 3, dilation_rate=2, **BIASED)])
+
+
 def recurrent(layer: Any) -> Any:
     return keras.Sequential([keras.Input((3, 2), batch_size=1), layer, layers.Dense(2)])
 
@@ -115,6 +120,7 @@ if __name__ == "__main__":
         ("two_ports", two_ports(), "float32"),
         ("decoder", decoder(), "float32 int8"),
         ("any_batch", any_batch(), "int8"),
+        ("dilated", dilated(), "float32"),
     ]
     with zipfile.ZipFile(Path(sys.argv[1], "keras.zip"), "w") as archive:
         for name, network, ways in cases:

@@ -179,6 +179,27 @@ def convolution(b: Builder, name: str, variant: str) -> None:
         )
 
 
+def halves(b: Builder, name: str, variant: str) -> None:
+    """A layer with float16 weights and bias. One may be float32, or be read by a sum too."""
+
+    def widened(shape: list[int], part: str) -> int:
+        values = b.random.normal(size=shape) / 4
+        if variant == f"float-{part}":
+            return b.stored(values, FLOAT)
+        wide = b.computed(shape)
+        b.node("DEQUANTIZE", [b.stored(values, "float16")], wide)
+        return wide
+
+    shape = [1, 3, 3, 4]
+    x, y = b.input(*shape), b.computed(shape)
+    filters = {"CONV_2D": [4, 3, 3, 4], "DEPTHWISE_CONV_2D": shape, "FULLY_CONNECTED": [4, 4]}
+    inputs = [x, widened(filters[name], "weights"), widened([4], "bias")]
+    options = {"strideH": 1, "strideW": 1, "depthMultiplier": 1, "keepNumDims": True}
+    b.node(name, inputs, y, name.title().replace("_", ""), **options)
+    if variant == "shared":
+        b.node("ADD", [y, inputs[2]], b.computed(shape), "Add")
+
+
 def sizes(b: Builder, values: list[int], variant: str) -> int:
     """XNNPACK leaves a node to LiteRT if these are computed, as with a batch of any size."""
     if variant != "computed":
@@ -387,6 +408,8 @@ def layout(b: Builder, name: str, variant: str) -> None:
             [x, b.stored([2, 3]), b.stored([[1, 0], [2, 1]])],
             b.like(x, [1, 3, 6, 2]),
         )
+    elif variant == "rescaled":
+        b.node(name, [x, b.stored([2])], b.computed([1, 4, 6, 4]))
     elif name == "BATCH_MATMUL":
         inputs = [x, b.input(4, 5, 6)]
         b.node(name, inputs, b.computed([1, 4, 4, 5]), "BatchMatMul", adjX=True, adjY=True)
@@ -459,6 +482,13 @@ CASES = [
     (binary, "PRELU", UINT8, ["stored"]),
     (unary, "ABS ELU EXP LOG GELU RSQRT", INT8, [""]),
     (selected, "SELECT SELECT_V2", f"{FLOAT} {INT8}", [""]),
+    (layout, "REVERSE_V2", f"{INT8} {INT16}", ["rescaled"]),
+    (
+        halves,
+        "CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED",
+        FLOAT,
+        ["halves", "shared", "float-weights", "float-bias"],
+    ),
 ]
 
 

@@ -37,7 +37,9 @@ class RecordedOutputsTest {
         } catch (Refusal refusal) {
           // Such outputs are recorded to show that the runtime does go wrong.
           boolean known =
-              refusal.getMessage().matches(".*(shifts the windows|misreads the 8-bit).*");
+              refusal
+                  .getMessage()
+                  .matches(".*(shifts the windows|misreads|stored shape|never sets).*");
           fault = known && !agrees(recording, run.getValue()) ? "" : refusal.getMessage();
         }
         if (!fault.isEmpty()) {

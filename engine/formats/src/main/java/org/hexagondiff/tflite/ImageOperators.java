@@ -1,6 +1,7 @@
 package org.hexagondiff.tflite;
 
 import java.util.Arrays;
+import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Interpolation;
 import org.hexagondiff.lowering.Layouts;
@@ -114,7 +115,11 @@ final class ImageOperators {
   static void spaceToBatch(OperatorCall call) {
     int[] block = block(call);
     int[] axes = Shapes.range(1, 1 + block.length);
-    Value x = Padding.CONSTANT.of(call, call.moved(0), axes, pads(call, 2, 1), 0);
+    int[] pads = pads(call, 2, 1);
+    if (call.lowering.microShapes.mayRun() && Arrays.stream(pads).anyMatch(pad -> pad > 0)) {
+      call.refuseOn(Backend.MICRO, "pads with a value that it never sets");
+    }
+    Value x = Padding.CONSTANT.of(call, call.moved(0), axes, pads, 0);
     for (int a = block.length; a >= 1; a--) {
       int[] shape = x.shape();
       int side = block[a - 1];

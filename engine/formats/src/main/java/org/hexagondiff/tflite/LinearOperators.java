@@ -78,6 +78,12 @@ final class LinearOperators {
       call.refuseOn(
           Backend.XNNPACK, "shifts the windows of SAME padding whose stride exceeds their size");
     }
+    int[] read = call.operator.inputs();
+    if (call.has(bias) && call.lowering.staysHalf(read[1]) != call.lowering.staysHalf(read[bias])) {
+      call.refuseOn(
+          Backend.XNNPACK,
+          "misreads float16 weights or biases unless both are float16 and only layers read them");
+    }
     if (call.isQuantised() && !call.has(bias)) {
       throw new Refusal("a quantised convolution needs a bias");
     }

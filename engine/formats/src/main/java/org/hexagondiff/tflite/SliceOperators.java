@@ -3,6 +3,8 @@ package org.hexagondiff.tflite;
 import java.util.Arrays;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.Layouts;
+import org.hexagondiff.lowering.litert.Clamp;
+import org.hexagondiff.lowering.litert.IntegerConversion;
 import org.hexagondiff.tensor.Indexing;
 import org.hexagondiff.tensor.Shapes;
 import org.hexagondiff.tensor.Value;
@@ -125,8 +127,12 @@ final class SliceOperators {
     call.give(Layouts.gathered(call, x, axis, indices, call.held(1).shape()));
   }
 
+  /** The converter gives this node's output a scale of its own, which no kernel reads. */
   static void reverse(OperatorCall call) {
-    Value x = call.moved(0);
+    Value x =
+        call.isQuantised()
+            ? IntegerConversion.copied(call.integer(Clamp.NONE), call.coded(0))
+            : call.moved(0);
     boolean[] reversed = Shapes.marked(call.integers(1), x.rank());
     Indexing indexing = new Indexing(call.budget, x.shape());
     for (int a = 0; a < x.rank(); a++) {

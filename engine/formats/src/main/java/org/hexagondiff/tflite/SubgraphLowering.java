@@ -1,6 +1,7 @@
 package org.hexagondiff.tflite;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -22,8 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** Lowers the nodes of one subgraph that lead to some of its tensors: once, or for each round. */
 final class SubgraphLowering {
   private static final int SHOWN = 8;
+  private static final Set<String> TAKE_HALVES =
+      Set.of("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED");
 
   final GraphBuilder graph;
+  final MicroShapes microShapes;
   private final TfliteFile file;
   private final Subgraph subgraph;
   private final int[] wanted;
@@ -32,6 +36,7 @@ final class SubgraphLowering {
   private final Map<Integer, Held> constants = new HashMap<>();
   private final Map<Integer, Held> values = new HashMap<>();
   private final BitSet usedStates = new BitSet();
+  private @Nullable BitSet halves;
   private int nodes;
 
   SubgraphLowering(TfliteFile file, int[] wanted, GraphBuilder graph) {
@@ -49,6 +54,7 @@ final class SubgraphLowering {
     this.wanted = wanted;
     this.graph = graph;
     this.outer = outer;
+    microShapes = outer == null ? new MicroShapes(subgraph) : outer.microShapes;
     graph.budget().spend(subgraph.tensors().size() + (long) subgraph.operators().size());
     BitSet read = behind(subgraph, wanted);
     BitSet written = new BitSet();
@@ -132,6 +138,26 @@ final class SubgraphLowering {
     return subgraph.tensors().get(index);
   }
 
+  /** Whether XNNPACK is handed a tensor's float16 source, as it is if only layers read it. */
+  boolean staysHalf(int index) {
+    if (halves == null) {
+      halves = new BitSet();
+      for (Operator operator : subgraph.operators()) {
+        for (int input : operator.inputs()) {
+          if (input == TfliteFile.ABSENT) {
+            continue;
+          }
+          if (operator.kind().equals("DEQUANTIZE") && tensor(input).typeName().equals("float16")) {
+            Arrays.stream(operator.outputs()).forEach(halves::set);
+          } else if (!TAKE_HALVES.contains(operator.kind())) {
+            halves.clear(input);
+          }
+        }
+      }
+    }
+    return halves.get(index);
+  }
+
   /** Takes a variable as the state of one node, for one run. So it is as after a reset. */
   void claimState(int tensor) {
     if (!tensor(tensor).isVariable() || usedStates.get(tensor + 1) || outer != null) {
@@ -145,6 +171,9 @@ final class SubgraphLowering {
     count();
     values.clear();
     values.putAll(inputs);
+    if (outer == null) {
+      inputs.forEach((tensor, held) -> microShapes.enter(tensor(tensor), held.shape()));
+    }
     for (Operator operator : needed) {
       String name = Names.ofNode(tensor(operator.outputs()[0]).name());
       try {
@@ -221,6 +250,7 @@ final class SubgraphLowering {
       if (declared.data().limit() > 0 || values.containsKey(operator.outputs()[k])) {
         throw declared.refusal("is written twice");
       }
+      microShapes.check(call, declared, result.shape());
       // A runtime holds codes, which do not drift, and not the numbers that they stand for.
       boolean coded = declared.isQuantised() && value instanceof Constant;
       Value finished = coded ? value : call.finished(value, drift, false);

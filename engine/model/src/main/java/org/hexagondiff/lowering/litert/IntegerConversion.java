@@ -68,6 +68,17 @@ public final class IntegerConversion {
     return at.apply(rule, x.numbers(), new Counted(x));
   }
 
+  /** The same codes, read by the output's scale and zero point. */
+  public static Value copied(IntegerNode at, Coded x) {
+    at.requireType(x);
+    if (x.codes().equals(at.out())) {
+      return x.numbers();
+    }
+    int shift = x.codes().zero() - at.out().zero();
+    Rule rule = new Table(at, x.codes(), real -> real).of(level -> level + shift);
+    return at.apply(rule, x.numbers(), new Counted(x));
+  }
+
   /** Whether XNNPACK takes a factor that it keeps {@link #inBytes}. */
   static boolean fitsByte(float factor) {
     return factor >= 0x1p-8f && factor <= 128;
