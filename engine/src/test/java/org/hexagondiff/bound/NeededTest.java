@@ -28,7 +28,7 @@ class NeededTest {
     long work = rows.workspace.work();
     double[] bounds = rows.cheap().clone();
     assertTrue(Arrays.stream(bounds).allMatch(bound -> bound < 0.0091), Arrays.toString(bounds));
-    assertTrue(work < 5.6e8, "multiplications: " + work);
+    assertTrue(work < 4e8, "multiplications: " + work);
 
     assertEquals(Pass.LINEARIZED, rows.workspace.wholeRoot(box.lower(0), box.upper(0)));
     assertArrayEquals(rows.cheap(), bounds, 1e-9);

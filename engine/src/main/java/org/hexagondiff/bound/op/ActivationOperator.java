@@ -64,6 +64,12 @@ final class ActivationOperator extends Operator {
     return 0;
   }
 
+  /** Every neuron of a curve has had rows for both sides of its input. */
+  @Override
+  Spread spread(Layout layout) {
+    return stage.kinked ? Spread.LOOSE : Spread.EXACT;
+  }
+
   @Override
   void prepare(PassState state) {
     ActivationBounds bounds = new ActivationBounds(stage, activation, tensor, state.gamma);

@@ -46,7 +46,9 @@ abstract class AffineOperator extends Operator {
   @Override
   final void substitute(Rows rows) {
     if (rows.strips.counts[tensor] > 0) {
-      rows.payOffsets(tensor);
+      if (!rows.state.ranges[tensor].copies) {
+        rows.payOffsets(tensor);
+      }
       moveStrips(rows);
     }
   }

@@ -108,7 +108,7 @@ public final class Layout {
     return spellsOutRounding;
   }
 
-  /** Whether interval arithmetic already gives a tensor's true ranges. */
+  /** Whether interval arithmetic already gives the ranges that rows would. */
   public boolean hasExactIntervals(int tensor) {
     return spreads[tensor] != Operator.Spread.LOOSE;
   }

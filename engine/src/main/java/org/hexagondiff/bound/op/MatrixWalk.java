@@ -15,6 +15,10 @@ record MatrixWalk(Layer.Product layer) {
    */
   void toLeft(Rows rows, int[] at, boolean[] skipped, Factor left, double[] weights) {
     int columns = layer.columns();
+    if (columns == 1 && layer.inner() == 1) {
+      scaleToLeft(rows, at, skipped, left, weights);
+      return;
+    }
     for (int output = 0; output < layer.size(); output += columns) {
       int count = gather(rows.operands, at, skipped, output, 1, columns, 1);
       if (count > 0) {
@@ -27,6 +31,23 @@ record MatrixWalk(Layer.Product layer) {
             weights,
             layer.firstRight(output),
             columns);
+      }
+    }
+  }
+
+  /** Each output is the left factor's neuron in its own place times a scale, as in a gate. */
+  private void scaleToLeft(Rows rows, int[] at, boolean[] skipped, Factor left, double[] scales) {
+    Strips strips = rows.strips;
+    for (int matrix = 0, output = 0; matrix < layer.batch(); matrix++) {
+      double scale = scales[matrix];
+      for (int end = output + layer.rows(); output < end; output++) {
+        if (at[output] != Strips.ABSENT
+            && !skipped[output]
+            && left.radius[output] > 0
+            && scale != 0) {
+          strips.add(left.tensor, output, scale, at[output]);
+          rows.work += strips.lanes;
+        }
       }
     }
   }

@@ -11,7 +11,7 @@ public abstract class Operator {
   enum Spread {
     /** Its neurons vary independently, as inputs do that are only scaled or moved. */
     INDEPENDENT,
-    /** Intervals give its true ranges. */
+    /** Intervals give its true ranges, or such as rows could not narrow. */
     EXACT,
     LOOSE
   }

@@ -43,6 +43,12 @@ final class SoftmaxOperator extends TangentOperator {
     return super.roundings() + 8.0 * (longest + 8);
   }
 
+  /** Its centred scores have had rows. */
+  @Override
+  Spread spread(Layout layout) {
+    return Spread.EXACT;
+  }
+
   @Override
   void prepare(PassState state) {
     super.prepare(state);

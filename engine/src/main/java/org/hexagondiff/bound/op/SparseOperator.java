@@ -8,9 +8,13 @@ import org.hexagondiff.graph.Layer;
 final class SparseOperator extends AffineOperator {
   private final Layer.Sparse layer;
 
+  /** Whether its numbers are the true ones, and no runtime rounds its results. */
+  private final boolean exact;
+
   SparseOperator(int tensor, Layer.Sparse layer, Layout layout) {
     super(tensor, layer.size(), layout.noise(tensor, Math.max(1, layer.longestRow())));
     this.layer = layer;
+    exact = noise.at(1) == 0 && layout.pair.nodes().get(tensor).derivation().isEmpty();
   }
 
   @Override
@@ -29,6 +33,8 @@ final class SparseOperator extends AffineOperator {
   void findRanges(PassState state, Tightener tightener) {
     Range source = state.ranges[layer.input()];
     Range range = state.ranges[tensor];
+    boolean copies = exact;
+    boolean readsZero = false;
     for (int j = 0; j < size; j++) {
       double bias = layer.bias()[j];
       double lower = bias;
@@ -37,6 +43,7 @@ final class SparseOperator extends AffineOperator {
       // A side whose terms are all zero is exact, which keeps the maximum of dead neurons dead.
       boolean lowerIsZero = bias == 0;
       boolean upperIsZero = bias == 0;
+      copies &= bias == 0 && layer.starts()[j + 1] - layer.starts()[j] <= 1;
       for (int k = layer.starts()[j]; k < layer.starts()[j + 1]; k++) {
         int i = layer.columns()[k];
         double weight = layer.weights()[k];
@@ -47,32 +54,21 @@ final class SparseOperator extends AffineOperator {
         magnitude += Math.abs(weight) * source.magnitude(i);
         lowerIsZero &= low == 0 || weight == 0;
         upperIsZero &= high == 0 || weight == 0;
+        copies &= Math.abs(weight) == 1;
+        readsZero |= source.isZero(i);
       }
       range.offset[j] = bias;
       widen(state, j, lower, lowerIsZero, upper, upperIsZero, magnitude);
     }
+    range.copies = copies;
+    range.readsZero = readsZero;
   }
 
   @Override
   void moveStrips(Rows rows) {
     Strips strips = rows.strips;
     Range source = rows.state.ranges[layer.input()];
-    for (int k = 0; k < strips.counts[tensor]; k++) {
-      int neuron = strips.neurons[tensor][k];
-      int start = strips.starts[tensor][k];
-      int end = layer.starts()[neuron + 1];
-      for (int entry = layer.starts()[neuron]; entry < end; entry++) {
-        int column = layer.columns()[entry];
-        if (source.isZero(column)) {
-          continue;
-        }
-        if (entry == end - 1 && layer.weights()[entry] == 1) {
-          strips.give(layer.input(), column, start);
-        } else {
-          strips.add(layer.input(), column, layer.weights()[entry], start);
-        }
-      }
-    }
+    strips.move(tensor, layer, rows.state.ranges[tensor].readsZero ? source : null);
   }
 
   @Override

@@ -17,23 +17,33 @@ final class SumOperator extends AffineOperator {
   void findRanges(PassState state, Tightener tightener) {
     Range left = state.ranges[layer.left()];
     Range right = state.ranges[layer.right()];
+    boolean readsZero = false;
     for (int j = 0; j < size; j++) {
+      readsZero |= left.isZero(j) || right.isZero(j);
       double lower = left.lower[j] + right.lower[j];
       double upper = left.upper[j] + right.upper[j];
       widen(state, j, lower, lower == 0, upper, upper == 0, left.magnitude(j) + right.magnitude(j));
     }
+    state.ranges[tensor].readsZero = readsZero;
   }
 
   @Override
   void moveStrips(Rows rows) {
     Strips strips = rows.strips;
-    for (int k = 0; k < strips.counts[tensor]; k++) {
-      int neuron = strips.neurons[tensor][k];
-      if (!rows.state.ranges[layer.left()].isZero(neuron)) {
-        strips.add(layer.left(), neuron, 1, strips.starts[tensor][k]);
+    Range left = rows.state.ranges[layer.left()];
+    Range right = rows.state.ranges[layer.right()];
+    boolean readsZero = rows.state.ranges[tensor].readsZero;
+    int[] neurons = strips.neurons[tensor];
+    int[] starts = strips.starts[tensor];
+    for (int k = 0, count = strips.counts[tensor]; k < count; k++) {
+      int neuron = neurons[k];
+      boolean toLeft = !(readsZero && left.isZero(neuron));
+      boolean toRight = !(readsZero && right.isZero(neuron));
+      if (toLeft && toRight) {
+        strips.add(layer.left(), neuron, 1, starts[k]);
       }
-      if (!rows.state.ranges[layer.right()].isZero(neuron)) {
-        strips.give(layer.right(), neuron, strips.starts[tensor][k]);
+      if (toLeft || toRight) {
+        strips.give(toRight ? layer.right() : layer.left(), neuron, starts[k]);
       }
     }
   }

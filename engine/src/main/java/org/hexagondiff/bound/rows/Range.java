@@ -12,6 +12,15 @@ public final class Range {
   public final double[] offset;
   public final double[] slack;
 
+  /**
+   * Whether each neuron is exactly an earlier one or its negative. A row then pays nothing here:
+   * what it paid on reaching these values covers the sums that its coefficients go on to join.
+   */
+  public boolean copies;
+
+  /** Whether its layer reads a neuron that is surely zero, which rows need not reach. */
+  public boolean readsZero;
+
   /** For a dense layer, the inputs that vary; the others are part of the offset. */
   public final int[] live;
 

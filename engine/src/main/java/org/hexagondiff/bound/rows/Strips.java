@@ -1,9 +1,11 @@
 package org.hexagondiff.bound.rows;
 
 import java.util.Arrays;
+import org.hexagondiff.graph.Layer;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.product.Products;
 import org.hexagondiff.kernel.simd.Width;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One number per row for each neuron that a block of rows has reached. The others have no strip and
@@ -167,6 +169,45 @@ public final class Strips {
     } else {
       Kernels.products().addScaled(data, start, factor, own, lanes);
     }
+  }
+
+  /**
+   * Takes a tensor's strips through its layer, and uses them up.
+   *
+   * @param zeros the range of the layer's input, if some of that is zero and needs no strips
+   */
+  public void move(int tensor, Layer.Sparse layer, @Nullable Range zeros) {
+    Products products = Kernels.products();
+    int[] ends = layer.starts();
+    int[] columns = layer.columns();
+    double[] weights = layer.weights();
+    int[] givers = neurons[tensor];
+    int[] given = starts[tensor];
+    int input = layer.input();
+    int[] map = at[input];
+    int[] takers = neurons[input];
+    int[] taken = starts[input];
+    int count = counts[input];
+    for (int k = 0, all = counts[tensor]; k < all; k++) {
+      int start = given[k];
+      for (int entry = ends[givers[k]], last = ends[givers[k] + 1] - 1; entry <= last; entry++) {
+        int column = columns[entry];
+        int own = map[column];
+        if (own != ABSENT) {
+          products.addScaled(data, start, weights[entry], own, lanes);
+        } else if (zeros == null || !zeros.isZero(column)) {
+          // The last term takes the strip itself.
+          own = entry == last ? start : allocate(1);
+          if (own != start || weights[entry] != 1) {
+            products.scale(data, start, weights[entry], own, lanes);
+          }
+          map[column] = own;
+          takers[count] = column;
+          taken[count++] = own;
+        }
+      }
+    }
+    counts[input] = count;
   }
 
   /** Adds a number to the first row of each of the listed neurons. */
