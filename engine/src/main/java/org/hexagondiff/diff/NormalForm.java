@@ -84,6 +84,7 @@ final class NormalForm {
     for (Node node : other.nodes()) {
       unmatched.remove(Step.kindOf(node.layer()));
     }
+    Map<String, String> absorbed = unmatched.isEmpty() ? Map.of() : absorbed(other);
     int[] readers = readers();
     Map<String, List<Integer>> known = new HashMap<>();
     for (int t = 1; t < nodes.length; t++) {
@@ -93,7 +94,7 @@ final class NormalForm {
       nodes[t] = nodes[t].rewired(standIn);
       if (unmatched.contains(Step.kindOf(layer(t)))) {
         skipped.add(t);
-        standIn[t] = beforeRounding(Arrays.asList(nodes), t);
+        standIn[t] = inPlaceOfRounding(t, absorbed.getOrDefault(nodes[t].name(), ""));
         continue;
       }
       String key = layer(t).size() + Arrays.toString(layer(t).reads());
@@ -109,6 +110,38 @@ final class NormalForm {
         similar.add(t);
       }
     }
+  }
+
+  /**
+   * For each quantiser, the operator that gives its input in the other model alone. Converters drop
+   * an activation that the quantiser's clipping makes needless, and keep its tensor's name.
+   */
+  private Map<String, String> absorbed(Outline other) {
+    Map<String, String> operators = new HashMap<>();
+    for (Outline.Written node : other.written()) {
+      node.outputs().forEach(output -> operators.put(output, node.operator()));
+    }
+    for (Outline.Written node : outline.written()) {
+      node.outputs().forEach(output -> operators.remove(output, node.operator()));
+    }
+    Map<String, String> absorbed = new HashMap<>();
+    for (Outline.Written node : outline.written()) {
+      if (node.operator().equals("QuantizeLinear")) {
+        absorbed.put(node.name(), operators.getOrDefault(node.inputs().get(0), ""));
+      }
+    }
+    return absorbed;
+  }
+
+  /** What a rounding reads, with as much of its clipping as stands for an absorbed operator. */
+  private int inPlaceOfRounding(int tensor, String absorbed) {
+    int before = beforeRounding(Arrays.asList(nodes), tensor);
+    int clipped = layer(tensor).inputs()[0];
+    int rectified = before;
+    for (int at = clipped; at != before; at = layer(at).inputs()[0]) {
+      rectified = layer(at) instanceof Layer.Nonlinear ? at : rectified;
+    }
+    return absorbed.equals("Clip") ? clipped : absorbed.equals("Relu") ? rectified : before;
   }
 
   /** The tensor that a rounding reads, before the clipping that belongs to a quantiser. */

@@ -224,6 +224,15 @@ class DiffTest {
   }
 
   @Test
+  void anActivationThatAQuantiserAbsorbedIsNotCalledRemoved() {
+    Sketch first = row().then("Tanh").then("Relu").then("Sigmoid");
+    Sketch second = row().then("Neg").node("Tanh", "x").then("QuantizeLinear", 0.25);
+    Diff diff = diff(first, second.then("DequantizeLinear", 0.25).then("Sigmoid"));
+    assertTrue(diff.summary().contains("1 quantiser added"), diff::toString);
+    assertFalse(diff.summary().contains("1 node removed"), diff::toString);
+  }
+
+  @Test
   void anotherSpellingIsUnknown() {
     Sketch before = new Sketch(17, 1, 1, 4).then("Tanh").then("MaxPool", list("kernel_shape", 2));
     Sketch after = new Sketch(17, 1, 1, 4).then("MaxPool", list("kernel_shape", 2)).then("Tanh");
