@@ -114,6 +114,8 @@ final class Requests {
   double weight(int row, boolean kinked) {
     double least = lower[sides[row] >> 1];
     double most = upper[sides[row] >> 1];
-    return (kinked ? least * most < 0 : least < most) ? 1 / (most - least) : 0;
+    // That is random, so this takes no branch.
+    long counts = Double.doubleToRawLongBits((kinked ? least * most : least - most) + 0.0) >> 63;
+    return Double.longBitsToDouble(counts & Double.doubleToRawLongBits(1 / (most - least)));
   }
 }

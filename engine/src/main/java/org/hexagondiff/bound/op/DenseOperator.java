@@ -1,6 +1,7 @@
 package org.hexagondiff.bound.op;
 
 import java.util.Arrays;
+import org.hexagondiff.bound.packed.Link;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Strips;
 import org.hexagondiff.graph.Layer;
@@ -27,6 +28,13 @@ final class DenseOperator extends AffineOperator {
 
   @Override
   void findRanges(PassState state, Tightener tightener) {
+    Link link = state.linkOver[tensor];
+    if (link == null || !link.enclose(tensor)) {
+      findIntervals(state);
+    }
+  }
+
+  private void findIntervals(PassState state) {
     Range source = state.ranges[layer.input()];
     Range range = state.ranges[tensor];
     int live = 0;

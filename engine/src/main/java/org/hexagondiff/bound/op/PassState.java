@@ -35,6 +35,9 @@ public final class PassState {
 
   public final @Nullable Link[] linkAt;
 
+  /** The same by the dense layers that they read. */
+  final @Nullable Link[] linkOver;
+
   /** The activations to which no noise is added. */
   final List<ActivationBounds> noiseless = new ArrayList<>();
 
@@ -84,6 +87,7 @@ public final class PassState {
         links.add(link);
       }
     }
+    linkOver = Links.byLayer(links, ranges.length);
   }
 
   /** Starts a pass over a box. */

@@ -186,7 +186,7 @@ public final class Rows {
 
   /** An upper bound on a row after {@link #sweep}; infinite if the arithmetic overflowed. */
   public double bound(int row) {
-    return cuts.tighten(strips, row, boundOverBox(row));
+    return stillPacked ? packed.bound(row) : cuts.tighten(strips, row, boundOverBox(row));
   }
 
   /** Makes a swept row a cut, and returns false if it is negative all over the box. */
@@ -197,7 +197,7 @@ public final class Rows {
   }
 
   private double boundOverBox(int row) {
-    double bound = stillPacked ? packed.bound(row) : constants[row];
+    double bound = constants[row];
     return Double.isFinite(bound)
         ? Math.nextUp(bound + Rounding.UNDERFLOW)
         : Double.POSITIVE_INFINITY;

@@ -71,8 +71,11 @@ final class Columns {
     return betas[slot] == bounds.gbounds.beta[slot];
   }
 
-  /** Makes the columns whose betas, or those of the stage before, have changed. */
-  void update() {
+  /**
+   * Makes the columns whose betas, or those of the stage before, have changed, and returns whether
+   * there were any.
+   */
+  boolean update() {
     if (source != null && !Arrays.equals(sourceBetas, 0, height, source.gbounds.beta, 0, height)) {
       System.arraycopy(source.gbounds.beta, 0, sourceBetas, 0, height);
       Arrays.fill(betas, 0);
@@ -83,6 +86,7 @@ final class Columns {
         make(slot);
       }
     }
+    return !same;
   }
 
   private void make(int slot) {

@@ -9,7 +9,6 @@ import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.graph.Layer;
-import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.product.Intervals;
 import org.jspecify.annotations.Nullable;
@@ -20,30 +19,6 @@ import org.jspecify.annotations.Nullable;
  * whichever thread that is.
  */
 public final class Link {
-  /** One network's layer, and its sums at the origins of the variables that it reads. */
-  private static final class Side {
-    final Layer.Dense layer;
-    final Range range;
-    final Intervals sums;
-    final double[] offsets;
-
-    /** On the base, the origins are the centres of its ranges, whose sums a pass has found. */
-    Side(Layer.Dense layer, Range range, boolean onBase) {
-      this.layer = layer;
-      this.range = range;
-      sums = onBase ? range.sums : new Intervals(layer.size());
-      offsets = onBase ? range.offset : layer.bias();
-    }
-
-    double centre(int neuron) {
-      return offsets[neuron] + sums.centre[neuron];
-    }
-
-    double slack(int neuron, double gamma) {
-      return range.slack[neuron] + gamma * sums.magnitude[neuron];
-    }
-  }
-
   /** The tensor at which the chain ends. */
   public final int base;
 
@@ -64,13 +39,18 @@ public final class Link {
   /** On the base, the radius of each variable. */
   final float[] radii;
 
+  /** The activations' inputs: the first network's, and the difference. */
+  final Terms x;
+
+  final Terms d;
+
   private final Stage stage;
   private final Gbounds g;
   private final Range baseRange;
   private final Side first;
   private final Side second;
   private final double gamma;
-  private final int[] starts;
+  private final double[] yReaches;
   private final int[] passing;
   private final Intervals operands;
 
@@ -81,10 +61,13 @@ public final class Link {
   private boolean packed;
   private boolean fits;
 
+  /** Whether the layers' sums are far from any overflow. */
+  private boolean modest;
+
   Link(
       ActivationBounds bounds,
-      Layer.Dense x,
-      Layer.Dense y,
+      Layer.Dense xLayer,
+      Layer.Dense yLayer,
       @Nullable Link source,
       Range[] ranges,
       double gamma,
@@ -94,19 +77,25 @@ public final class Link {
     this.gamma = gamma;
     stage = bounds.stage;
     g = bounds.gbounds;
-    base = source == null ? x.input() : source.base;
+    boolean onBase = source == null;
+    base = source == null ? xLayer.input() : source.base;
     baseRange = ranges[base];
-    first = new Side(x, ranges[stage.xInput], source == null);
-    second = stage.isTwin() ? new Side(y, ranges[stage.yInput], source == null) : first;
-    columns = new Columns(bounds, x, y, source != null && readsTwins() ? source.bounds : null);
-    steps = new Steps(bounds, gamma, allSlots);
     own = new Variables(stage.slots);
-    read = source == null ? new Variables(x.inputSize()) : source.own;
+    read = source == null ? new Variables(xLayer.inputSize()) : source.own;
+    int variables = read.index.length;
+    first = new Side(xLayer, ranges[stage.xInput], variables, onBase, gamma);
+    second =
+        stage.isTwin() ? new Side(yLayer, ranges[stage.yInput], variables, onBase, gamma) : first;
+    columns =
+        new Columns(bounds, xLayer, yLayer, source != null && readsTwins() ? source.bounds : null);
+    steps = new Steps(bounds, gamma, allSlots);
+    x = new Terms(stage.slots);
+    d = new Terms(stage.slots);
+    yReaches = new double[stage.ySlot.length];
     errors = new float[3 * stage.slots];
-    radii = new float[source == null ? x.inputSize() : 0];
+    radii = new float[onBase ? variables : 0];
     passing = new int[stage.slots];
-    starts = new int[source == null ? 0 : read.index.length];
-    operands = new Intervals(starts.length);
+    operands = new Intervals(onBase ? 0 : variables);
   }
 
   /** Whether a difference reaches the layers. */
@@ -128,14 +117,30 @@ public final class Link {
     boolean possible = true;
     for (int slot = centre() ? 0 : stage.xSize; slot < stage.xSize; slot++) {
       if (stage.paired(slot) && bounds.yUnstable(slot) && columns.has(slot)) {
-        double radius = dTerms(slot) + dSlack(slot);
+        double radius = d.size()[slot] + d.slack()[slot];
         bounds.startMeasuring(slot);
-        g.ld[slot] = Math.max(g.ld[slot], dCentre(slot) - radius);
-        g.ud[slot] = Math.min(g.ud[slot], dCentre(slot) + radius);
+        g.ld[slot] = Math.max(g.ld[slot], d.centre()[slot] - radius);
+        g.ud[slot] = Math.min(g.ud[slot], d.centre()[slot] + radius);
         possible &= g.tighten(slot);
       }
     }
     return possible;
+  }
+
+  /**
+   * In a halved box, fills the range of one of the layers, so that its weights are read only once,
+   * and returns whether it did. That is a little wider than intervals would make it.
+   */
+  public boolean enclose(int tensor) {
+    if (source == null || !source.bounds.wary || !centre() || !modest) {
+      return false;
+    }
+    if (tensor == stage.xInput) {
+      first.enclose(first.radii);
+    } else {
+      second.enclose(yReaches);
+    }
+    return true;
   }
 
   /** Prepares rows that start at this stage's inputs, and returns whether float32 can hold them. */
@@ -154,12 +159,38 @@ public final class Link {
       }
       length = (1 + gamma) * Math.sqrt(squares);
       fits &= length < Allowance.LARGEST;
+      System.arraycopy(first.centres, 0, x.centre(), 0, stage.xSize);
+      System.arraycopy(first.radii, 0, x.size(), 0, stage.xSize);
+      System.arraycopy(first.slacks, 0, x.slack(), 0, stage.xSize);
       columns.update();
+      findDifferences();
     }
     return fits;
   }
 
+  /** The difference's terms on x are limited by the Cauchy-Schwarz inequality. */
+  private void findDifferences() {
+    for (int slot = 0; stage.isTwin() && slot < stage.slots; slot++) {
+      int neuron = stage.yNeuron[slot];
+      double beta = g.beta[slot];
+      double centre = -beta * x.centre()[slot];
+      double size = columns.lengths[slot] * length;
+      double slack = beta * x.slack()[slot] + Rounding.TINY;
+      if (neuron != NONE) {
+        centre += second.centres[neuron];
+        size += source == null ? 0 : second.radii[neuron];
+        yReaches[neuron] = (1 + gamma) * (beta * x.size()[slot] + size + slack);
+        slack += second.slacks[neuron];
+      }
+      d.centre()[slot] = centre;
+      d.size()[slot] = size;
+      d.slack()[slot] = slack;
+    }
+  }
+
   private void readBase() {
+    first.readBase();
+    second.readBase();
     read.count = first.range.liveCount;
     for (int k = 0; k < read.count; k++) {
       int neuron = first.range.live[k];
@@ -175,18 +206,22 @@ public final class Link {
   private void sumOrigins(Stage before, double[] betas) {
     int count = 0;
     for (int k = 0; k < read.count; k++) {
-      starts[count] = read.index[k] * stage.xSize;
+      int slot = read.index[k];
+      first.live[count] = slot;
+      first.starts[count] = slot * stage.xSize;
       operands.centre[count] = read.xOrigin[k];
       operands.radius[count] = read.xRadius[k];
       operands.magnitude[count] = Math.abs(read.xOrigin[k]) + read.xRadius[k];
-      count += read.index[k] < before.xSize ? 1 : 0;
+      count += slot < before.xSize ? 1 : 0;
     }
-    sum(first, count);
+    first.count = count;
+    double size = first.sum(operands);
     count = 0;
     for (int k = 0; stage.isTwin() && k < read.count; k++) {
       int neuron = before.isTwin() ? before.yNeuron[read.index[k]] : read.index[k];
       double beta = betas[read.index[k]];
-      starts[count] = neuron * stage.ySlot.length;
+      second.live[count] = neuron;
+      second.starts[count] = neuron * stage.ySlot.length;
       operands.centre[count] = beta * read.xOrigin[k] + read.dOrigin[k];
       operands.radius[count] = read.dRadius[k];
       operands.magnitude[count] =
@@ -195,13 +230,10 @@ public final class Link {
       count += neuron == NONE ? 0 : 1;
     }
     if (stage.isTwin()) {
-      sum(second, count);
+      second.count = count;
+      size += second.sum(operands);
     }
-  }
-
-  private void sum(Side side, int count) {
-    Kernels.enclosures()
-        .enclose(side.layer.weights(), starts, operands, count, side.sums, side.layer.size());
+    modest = size < Allowance.LARGEST;
   }
 
   /** Prepares rows that pass this stage, once it is linearized, and says the same. */
@@ -209,7 +241,9 @@ public final class Link {
     if (!packed && centre()) {
       packed = true;
       // A root chooses its betas after its rows.
-      columns.update();
+      if (columns.update()) {
+        findDifferences();
+      }
       listLive();
       double product = Allowance.sum(2 * own.count);
       double size = 0;
@@ -249,18 +283,18 @@ public final class Link {
   /** Sets a variable to its activation's input, and returns the sum of its radii. */
   private double enter(int k, double product) {
     int slot = own.index[k];
-    double xCentre = xCentre(slot);
-    double xError = product * xTerms(slot) + xSlack(slot) + Allowance.UNDERFLOW;
-    double xRadius = radius(g.lx[slot], xCentre, g.ux[slot], xTerms(slot) + xSlack(slot));
+    double xCentre = x.centre()[slot];
+    double xError = product * x.size()[slot] + x.slack()[slot] + Allowance.UNDERFLOW;
+    double xRadius = radius(g.lx[slot], xCentre, g.ux[slot], x.size()[slot] + x.slack()[slot]);
     own.xOrigin[k] = xCentre;
     own.xRadius[k] = xRadius;
     errors[k] = (float) xError;
     if (!stage.isTwin()) {
       return xRadius;
     }
-    double dCentre = dCentre(slot);
-    double dError = product * dTerms(slot) + dSlack(slot) + Allowance.UNDERFLOW;
-    double dRadius = dTerms(slot) + dSlack(slot);
+    double dCentre = d.centre()[slot];
+    double dError = product * d.size()[slot] + d.slack()[slot] + Allowance.UNDERFLOW;
+    double dRadius = d.size()[slot] + d.slack()[slot];
     if (bounds.measured[slot]) {
       dRadius = radius(g.ld[slot], dCentre, g.ud[slot], dRadius);
     }
@@ -277,40 +311,5 @@ public final class Link {
         0.5 * (upper - lower)
             + Math.abs(0.5 * (upper + lower) - centre)
             + gamma * Math.abs(centre));
-  }
-
-  /*
-   * A slot's x and difference are each a centre plus a linear form in the variables that are read,
-   * to within a slack. The sizes of that form's terms add up to no more than `terms`.
-   */
-
-  double xCentre(int slot) {
-    return slot < stage.xSize ? first.centre(slot) : 0;
-  }
-
-  double xTerms(int slot) {
-    return slot < stage.xSize ? first.sums.radius[slot] : 0;
-  }
-
-  double xSlack(int slot) {
-    return slot < stage.xSize ? first.slack(slot, gamma) : 0;
-  }
-
-  double dCentre(int slot) {
-    int neuron = stage.yNeuron[slot];
-    return (neuron == NONE ? 0 : second.centre(neuron)) - g.beta[slot] * xCentre(slot);
-  }
-
-  /** The terms on x are limited by the Cauchy-Schwarz inequality. */
-  double dTerms(int slot) {
-    int neuron = stage.yNeuron[slot];
-    double onDifferences = neuron == NONE || source == null ? 0 : second.sums.radius[neuron];
-    return onDifferences + columns.lengths[slot] * length;
-  }
-
-  double dSlack(int slot) {
-    int neuron = stage.yNeuron[slot];
-    double own = neuron == NONE ? 0 : second.slack(neuron, gamma);
-    return own + g.beta[slot] * xSlack(slot) + Rounding.TINY;
   }
 }

@@ -46,6 +46,21 @@ public final class Links {
     return links;
   }
 
+  /**
+   * The link that may {@link Link#enclose} each dense layer. One that starts a chain takes its sums
+   * from the layer instead.
+   */
+  public static @Nullable Link[] byLayer(List<Link> links, int tensors) {
+    @Nullable Link[] readers = new Link[tensors];
+    for (Link link : links) {
+      Stage stage = link.bounds.stage;
+      for (int tensor : new int[] {stage.xInput, stage.isTwin() ? stage.yInput : stage.xInput}) {
+        readers[tensor] = readers[tensor] == null || link.source == null ? link : readers[tensor];
+      }
+    }
+    return readers;
+  }
+
   /** Any other reader may narrow a tensor's range after a dense layer has taken its centre. */
   private static boolean keepsItsRange(Pair pair, int tensor) {
     for (int reader = tensor + 1; reader < pair.nodes().size(); reader++) {

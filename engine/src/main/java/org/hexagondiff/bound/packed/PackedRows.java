@@ -16,7 +16,7 @@ import org.hexagondiff.kernel.packed.Packs;
  */
 public final class PackedRows {
   /** The share of a row's reach that rounding may take. */
-  private static final double TOLERANCE = 0x1p-8;
+  private static final double TOLERANCE = 0x1p-6;
 
   /** The first strips sum what the relaxations add, the errors, and the reach over the base. */
   private static final int GAPS = 0;
@@ -25,12 +25,23 @@ public final class PackedRows {
   private static final int SPREAD = 2 * STRIP;
   private static final int FIRST = 3 * STRIP;
 
+  /** So many columns are copied into their lanes together. */
+  private static final int GROUP = 4;
+
+  private static final float[] ZEROS = new float[64 * STRIP];
+
   private final double gamma;
+
+  /** The columns with which rows start, and their signs. */
+  private final int[] picks = new int[STRIP];
+
+  private final float[] signs = new float[STRIP];
 
   /** Each row at the origins, and the error that it starts with: 0 only if it has no terms. */
   private final double[] centres = new double[STRIP];
 
   private final double[] errors = new double[STRIP];
+  private final double[] sums = new double[FIRST];
   private final double[] bounds = new double[STRIP];
 
   /** After the sums come two halves, which take turns to hold a layer's strips. */
@@ -70,24 +81,31 @@ public final class PackedRows {
     int length = link.read.count;
     start(count, both ? 2 * length : length);
     int kind = axis == Axis.X ? Columns.FIRST : axis == Axis.Y ? Columns.SECOND : Columns.CROSS;
-    for (int row = 0; row < count; ) {
-      int side = sides[from + row];
-      int slot = side >> 1;
+    int unpaired = count & 1;
+    for (int row = 1; row < count; row += 2) {
+      unpaired |= sides[from + row - 1] ^ sides[from + row] ^ 1;
+    }
+    int lanes = unpaired == 0 ? 2 : 1;
+    int picked = 0;
+    for (int row = 0; row < count; row += lanes) {
+      int slot = sides[from + row] >> 1;
       if (!link.columns.has(slot)) {
         return false;
       }
-      boolean twice = row + 1 < count && sides[from + row + 1] == (side ^ 1);
-      float sign = 2 * (side & 1) - 1;
-      copy(link, link.columns.start(slot, kind), sign, twice, at + row);
+      int sign = 2 * (sides[from + row] & 1) - 1;
+      picks[picked] = link.columns.start(slot, kind);
+      signs[picked++] = sign;
+      centre(link, axis, slot, sign, row, row + lanes - 1);
+    }
+    for (; picked % GROUP != 0; picked++) {
+      picks[picked] = picks[0];
+      signs[picked] = 0;
+    }
+    int second = link.columns.start(0, Columns.SECOND) - link.columns.start(0, Columns.CROSS);
+    for (int k = 0; k < picked; k += GROUP) {
+      copy(link, k, 0, lanes, at + k * lanes);
       if (both) {
-        copy(
-            link, link.columns.start(slot, Columns.SECOND), sign, twice, at + length * STRIP + row);
-      }
-      centre(link, axis, slot, row++, sign);
-      if (twice) {
-        centres[row] = -centres[row - 1];
-        errors[row] = errors[row - 1];
-        row++;
+        copy(link, k, second, lanes, at + length * STRIP + k * lanes);
       }
     }
     return descend(link, axis);
@@ -97,39 +115,61 @@ public final class PackedRows {
     rows = count;
     at = FIRST;
     // Idle lanes are cleared too, since what is left in them could become slow subnormal numbers.
-    Arrays.fill(strips, 0, FIRST + (count < STRIP ? length * STRIP : 0), 0);
+    int end = FIRST + (count < STRIP ? length * STRIP : 0);
+    for (int done = 0; done < end; done += ZEROS.length) {
+      System.arraycopy(ZEROS, 0, strips, done, Math.min(ZEROS.length, end - done));
+    }
   }
 
-  /** Puts a column into a row's lane, and its negative into the next if that is asked for. */
-  private void copy(Link link, int column, float sign, boolean twice, int to) {
+  /** Puts a group of picked columns into a lane each, or into two with opposite signs. */
+  private void copy(Link link, int first, int offset, int lanes, int to) {
     float[] weights = link.columns.whole;
     int[] index = link.read.index;
     int count = link.read.count;
-    if (twice) {
-      for (int k = 0; k < count; k++) {
-        float weight = sign * weights[column + index[k]];
-        strips[to + k * STRIP] = weight;
-        strips[to + k * STRIP + 1] = -weight;
-      }
-    } else {
-      for (int k = 0; k < count; k++) {
-        strips[to + k * STRIP] = sign * weights[column + index[k]];
+    int columnA = picks[first] + offset;
+    int columnB = picks[first + 1] + offset;
+    int columnC = picks[first + 2] + offset;
+    int columnD = picks[first + 3] + offset;
+    float signA = signs[first];
+    float signB = signs[first + 1];
+    float signC = signs[first + 2];
+    float signD = signs[first + 3];
+    for (int k = 0; k < count; k++) {
+      float a = signA * weights[columnA + index[k]];
+      float b = signB * weights[columnB + index[k]];
+      float c = signC * weights[columnC + index[k]];
+      float d = signD * weights[columnD + index[k]];
+      int lane = to + k * STRIP;
+      if (lanes == 1) {
+        strips[lane + 3] = d;
+        strips[lane] = a;
+        strips[lane + 1] = b;
+        strips[lane + 2] = c;
+      } else {
+        strips[lane + 7] = -d;
+        strips[lane] = a;
+        strips[lane + 1] = -a;
+        strips[lane + 2] = b;
+        strips[lane + 3] = -b;
+        strips[lane + 4] = c;
+        strips[lane + 5] = -c;
+        strips[lane + 6] = d;
       }
     }
   }
 
-  private void centre(Link link, Axis axis, int slot, int row, double sign) {
-    double centre = 0;
-    double error = 0;
-    if (axis != Axis.DIFFERENCE) {
-      double factor = axis == Axis.X ? 1 : link.bounds.gbounds.beta[slot];
-      centre = factor * link.xCentre(slot);
-      error = factor * (link.xSlack(slot) + Allowance.UNIT * link.xTerms(slot));
+  /** Starts a row, and its opposite unless that is the same row. */
+  private void centre(Link link, Axis axis, int slot, double sign, int row, int opposite) {
+    Terms terms = axis == Axis.X ? link.x : link.d;
+    double centre = terms.centre()[slot];
+    double error = terms.slack()[slot] + Allowance.UNIT * terms.size()[slot];
+    if (axis == Axis.Y) {
+      double beta = link.bounds.gbounds.beta[slot];
+      centre += beta * link.x.centre()[slot];
+      error += beta * (link.x.slack()[slot] + Allowance.UNIT * link.x.size()[slot]);
     }
-    if (axis != Axis.X) {
-      centre += link.dCentre(slot);
-      error += link.dSlack(slot) + Allowance.UNIT * link.dTerms(slot);
-    }
+    centres[opposite] = -sign * centre;
+    errors[opposite] = error;
     centres[row] = sign * centre;
     errors[row] = error;
   }
@@ -147,8 +187,8 @@ public final class PackedRows {
     Axis axis = yTensor < 0 || given.counts[yTensor] == 0 ? Axis.X : Axis.DIFFERENCE;
     start(given.rows, 2 * own.count);
     for (int row = 0; row < rows; row++) {
-      centres[row] = constants[row];
-      errors[row] = gamma * abs(constants[row]);
+      centres[row] = constants[row] + gamma * abs(constants[row]);
+      errors[row] = 0;
     }
     for (int k = 0; k < own.count; k++) {
       convert(link, k, given);
@@ -189,17 +229,23 @@ public final class PackedRows {
     base = link.read;
     Kernels.packs().addSizes(strips, at, base.count, link.radii, 0, SPREAD, rows);
     double spreadError = Allowance.sum(base.count);
+    // A conversion waits for what its register held before, so these have a loop of their own.
+    for (int row = 0; row < rows; row++) {
+      sums[GAPS + row] = strips[GAPS + row];
+      sums[ERRORS + row] = strips[ERRORS + row];
+      sums[SPREAD + row] = strips[SPREAD + row];
+    }
     boolean small = true;
     for (int row = 0; row < rows; row++) {
-      double spread = strips[SPREAD + row];
-      double gaps = strips[GAPS + row];
+      double spread = sums[SPREAD + row];
+      double gaps = sums[GAPS + row];
       double error =
-          (1 + 0x1p-6) * (errors[row] + strips[ERRORS + row])
+          (1 + 0x1p-6) * (errors[row] + sums[ERRORS + row])
               + gamma * (abs(centres[row]) + abs(gaps))
               + (errors[row] == 0 ? 0 : Allowance.UNDERFLOW);
       centres[row] += gaps + error;
       bounds[row] = centres[row] + (1 + spreadError) * spread;
-      double reach = spread + abs(bounds[row]);
+      double reach = spread + abs(gaps) + abs(bounds[row]);
       small &= error <= TOLERANCE * reach && reach < Double.POSITIVE_INFINITY;
     }
     return small;

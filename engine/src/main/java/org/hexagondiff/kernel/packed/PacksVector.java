@@ -27,7 +27,7 @@ public final class PacksVector implements Packs {
       int rows) {
     int lane = 0;
     for (; lane + LANES < rows; lane += 2 * LANES) {
-      for (int n = 0; n < outers; n += 6) {
+      for (int n = 0; n < outers; n += 4) {
         wideTile(weights, columns, first, inners, n, strips, from + lane, to + n * STRIP + lane);
       }
     }
@@ -36,7 +36,7 @@ public final class PacksVector implements Packs {
     }
   }
 
-  /** Six strips by two vectors, which fills sixteen registers. */
+  /** Four strips by two vectors. C2 loads all weights first, so a larger tile spills its sums. */
   private static void wideTile(
       float[] weights,
       int[] columns,
@@ -54,10 +54,6 @@ public final class PacksVector implements Packs {
     FloatVector c1 = a0;
     FloatVector d0 = a0;
     FloatVector d1 = a0;
-    FloatVector e0 = a0;
-    FloatVector e1 = a0;
-    FloatVector f0 = a0;
-    FloatVector f1 = a0;
     for (int k = 0; k < inners; k++) {
       int at = columns[first + k] + outer;
       FloatVector s0 = FloatVector.fromArray(FLOATS, strips, from + k * STRIP);
@@ -74,12 +70,6 @@ public final class PacksVector implements Packs {
       w = broadcast(FLOATS, weights[at + 3]);
       d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
       d1 = FMA ? s1.fma(w, d1) : s1.mul(w).add(d1);
-      w = broadcast(FLOATS, weights[at + 4]);
-      e0 = FMA ? s0.fma(w, e0) : s0.mul(w).add(e0);
-      e1 = FMA ? s1.fma(w, e1) : s1.mul(w).add(e1);
-      w = broadcast(FLOATS, weights[at + 5]);
-      f0 = FMA ? s0.fma(w, f0) : s0.mul(w).add(f0);
-      f1 = FMA ? s1.fma(w, f1) : s1.mul(w).add(f1);
     }
     a0.intoArray(strips, to);
     a1.intoArray(strips, to + LANES);
@@ -89,10 +79,6 @@ public final class PacksVector implements Packs {
     c1.intoArray(strips, to + 2 * STRIP + LANES);
     d0.intoArray(strips, to + 3 * STRIP);
     d1.intoArray(strips, to + 3 * STRIP + LANES);
-    e0.intoArray(strips, to + 4 * STRIP);
-    e1.intoArray(strips, to + 4 * STRIP + LANES);
-    f0.intoArray(strips, to + 5 * STRIP);
-    f1.intoArray(strips, to + 5 * STRIP + LANES);
   }
 
   /** Eight strips by one vector. */
