@@ -108,6 +108,19 @@ def test_blame_names_a_planted_layer(models, samples):
     assert 0 < found.culprits[0].found <= found.culprits[0].bound
 
 
+@pytest.mark.parametrize("bad", [[1], [0, 2], [0, 1, 2]])
+def test_keep_is_exactly_the_planted_layers(models, samples, bad):
+    first, second = (onnx.load(model) for model in models)
+    layers = [node for node in first.graph.node if node.op_type == "Gemm"]
+    for tensor in second.graph.initializer:
+        if any(tensor.name == layers[k].input[1] for k in bad):
+            coarse = np.round(4 * onnx.numpy_helper.to_array(tensor)) / 4
+            tensor.CopyFrom(onnx.numpy_helper.from_array(coarse, tensor.name))
+    found = hd.Pair(first, second).blame(around=samples[0], shift=0.1, epsilon=0.05)
+    assert sorted(found.keep) == [layers[k].name for k in bad]
+    assert found.keep_status == "proved"
+
+
 def test_assert_equivalent_shows_the_counterexample_or_the_next_step(models, samples):
     assert hd.assert_equivalent(*models, around=samples[0], shift=0.1, top1=True).bound < 0.05
     with pytest.raises(AssertionError, match="counterexample for sample 0 at shift"):

@@ -8,7 +8,7 @@ import java.util.OptionalDouble;
  * Which parts of the second network cause its difference from the first. Each change is made to the
  * first network alone, and the two are run.
  *
- * @param total the difference of the whole pair, on the region where it is worst
+ * @param total the difference of the whole pair, over all the regions
  * @param culprits the changes, the largest share first
  * @param unexplained an estimate: the largest difference that no culprit accounts for. It is empty,
  *     and so are the culprits, if the call was stopped before it could rank them.
@@ -65,7 +65,8 @@ public record Blame(
    * converter that is given the nodes may make a slightly different model, which needs its own
    * proof.
    *
-   * @param nodes the first network's names for them, the most useful first
+   * @param nodes the first network's names for them, the most useful first. A Gemm's ends in {@code
+   *     _MatMul} if onnxruntime's dynamic quantiser, which knows it so, made the second.
    * @param bytes the size of their weights in float32
    * @param status what is known of the repaired model
    */

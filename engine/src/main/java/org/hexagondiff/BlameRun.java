@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.hexagondiff.Blame.Keep;
@@ -43,6 +42,11 @@ final class BlameRun {
   /** The evaluations with which each region is attacked before any proof of a repair. */
   private static final int ATTACK = 300;
 
+  /** Asks the property of one model. */
+  private interface Check {
+    Result on(Region region, Options limits);
+  }
+
   private final NetworkPair loaded;
   private final List<Region> all;
   private final Norm norm;
@@ -69,22 +73,20 @@ final class BlameRun {
     }
     // Each sample's token ids make graphs of their own, of which the worst are ranked.
     boolean alike = loaded.alike(all, all.get(0)).size() == all.size();
-    Survey survey = alike ? null : measure(loaded, all, options, slice());
-    Region furthest =
-        all.get(survey == null ? 0 : survey.worst().map(Survey.Entry::index).orElse(0));
+    Extent.Measure early = alike ? null : measure(loaded, all, options, slice());
+    Region furthest = all.get(early == null ? 0 : early.furthest());
     NetworkPair pair = loaded.at(furthest);
     List<Region> regions = loaded.alike(all, furthest);
 
     // The ranking comes first, since the whole pair may take all the time that there is.
     Trials trials = trials(pair, regions, property);
-    survey = survey == null ? measure(loaded, all, options, slice()) : survey;
+    Result total = (early == null ? measure(loaded, all, options, slice()) : early).result();
     if (trials == null) {
-      return new Blame(
-          worst(survey), List.of(), OptionalDouble.empty(), List.of(), Optional.empty());
+      return new Blame(total, List.of(), OptionalDouble.empty(), List.of(), Optional.empty());
     }
-    Optional<double[]> worstInput = survey.furthest().map(Witness::input);
-    boolean likeForLike = worstInput.isPresent() && trials.add(List.of(worstInput.get()));
-    double found = survey.found().orElse(0);
+    boolean likeForLike =
+        total.worst().isPresent() && trials.add(List.of(total.worst().get().input()));
+    double found = total.found().orElse(0);
     Splice splice = trials.splice();
     Ranking ranking = Ranking.of(trials);
     Optional<Keep> keep =
@@ -93,14 +95,10 @@ final class BlameRun {
             : Optional.of(keep(pair, regions, property, splice, ranking));
     List<Blame.Culprit> culprits = culprits(splice, ranking, regions);
     boolean inReach = culprits.stream().anyMatch(each -> each.bound().isPresent());
-    if (survey.bound().isEmpty() && (inReach || survey.found().isEmpty()) && !clock.isOver()) {
-      Survey again = measure(loaded, all, options, slice());
-      survey =
-          again.found().orElse(0) >= survey.found().orElse(0) || again.bound().isPresent()
-              ? again
-              : survey;
+    if (total.bound().isEmpty() && (inReach || total.found().isEmpty()) && !clock.isOver()) {
+      Result again = measure(loaded, all, options, slice()).result();
+      total = again.found().orElse(0) >= found || again.bound().isPresent() ? again : total;
     }
-    Result total = worst(survey);
     if (regions.size() < all.size()) {
       total.note(
           "The samples have different integers, so the culprits and any nodes to keep are for the sample that is worst.");
@@ -144,14 +142,6 @@ final class BlameRun {
     return trials.draw(inputs(pair, regions)) ? trials : null;
   }
 
-  /** The answer for the worst region, or for the first if the call is cancelled before any. */
-  private Result worst(Survey survey) {
-    return survey
-        .worst()
-        .map(entry -> entry.answer().result())
-        .orElseGet(() -> loaded.bound(all.get(0), norm, 0, options));
-  }
-
   private static boolean isAboutClasses(@Nullable Property property) {
     return property != null && !(property instanceof Property.Epsilon);
   }
@@ -177,13 +167,13 @@ final class BlameRun {
       OptionalDouble bound = OptionalDouble.empty();
       if (proving && !clock.isOver()) {
         double allowed = slice();
-        Survey survey =
-            measure(pair(splice.first(), splice.with(List.of(change))), regions, quiet, allowed);
-        found = Math.max(found, survey.found().orElse(0));
-        bound = survey.bound();
+        Result alone =
+            measure(pair(splice.first(), splice.with(List.of(change))), regions, quiet, allowed)
+                .result();
+        found = Math.max(found, alone.found().orElse(0));
+        bound = alone.bound();
         boolean loose = !(bound.orElse(Double.NaN) <= LOOSE * found);
-        proving =
-            !loose || allowed < BRIEF || (bound.isPresent() && survey.seconds() < allowed / 2);
+        proving = !loose || allowed < BRIEF || (bound.isPresent() && alone.seconds() < allowed / 2);
       }
       Blame.Kind kind = Blame.Kind.valueOf(change.cause().name());
       double share = sum > 0 ? effect.mean() / sum : 0;
@@ -196,7 +186,9 @@ final class BlameRun {
   private Keep keep(
       NetworkPair pair, List<Region> regions, Property property, Splice splice, Ranking ranking) {
     ResolvedProperty asked = pair.resolve(property, Arithmetic.REAL);
-    KeepSearch search = new KeepSearch(splice, ranking, asked.first(), asked.violation(), clock);
+    KeepSearch search =
+        new KeepSearch(
+            splice, ranking, asked.first(), asked.violation(), pair.secondIsRewritten(), clock);
     List<String> refuted = null;
     for (List<String> nodes; (nodes = search.find()) != null && !nodes.equals(refuted); ) {
       // However short the time, no sample goes untried.
@@ -206,29 +198,32 @@ final class BlameRun {
         refuted = nodes;
         continue;
       }
-      BiFunction<Region, Options, Result> ask;
+      List<Check> checks = new ArrayList<>();
       if (nodes.isEmpty()) {
-        ask = (region, limits) -> pair.verify(region, property, limits);
+        checks.add((region, limits) -> pair.verify(region, property, limits));
       } else {
-        Graph repaired = search.repaired(nodes);
-        NetworkPair both = pair(asked.first(), repaired);
-        ask =
-            (region, limits) ->
-                both.verifyAs(asked, region, limits.withArithmetic(Arithmetic.REAL));
+        for (Graph repaired : search.repaired(nodes)) {
+          NetworkPair both = pair(asked.first(), repaired);
+          checks.add(
+              (region, limits) ->
+                  both.verifyAs(asked, region, limits.withArithmetic(Arithmetic.REAL)));
+        }
       }
       Verdict verdict = Verdict.UNKNOWN;
       Options silent = options.withListener(progress -> {});
       if (options.attack) {
-        verdict = ask(ask, silent.onlyAttacking(ATTACK), regions, search);
+        verdict = ask(checks, silent.onlyAttacking(ATTACK), regions, search);
       }
       if (verdict != Verdict.DIFFERENT) {
-        verdict = ask(ask, silent, regions, search);
+        verdict = ask(checks, silent, regions, search);
       }
       if (verdict != Verdict.DIFFERENT) {
         boolean proved = verdict == Verdict.EQUIVALENT && regions.size() == all.size();
         Keep.Status status = nodes.isEmpty() ? Keep.Status.UNNEEDED : Keep.Status.PROVED;
         return new Keep(
-            List.copyOf(nodes), search.bytes(nodes), proved ? status : Keep.Status.MEASURED);
+            nodes.stream().map(splice::nameForConverter).toList(),
+            search.bytes(nodes),
+            proved ? status : Keep.Status.MEASURED);
       }
       refuted = nodes;
     }
@@ -236,21 +231,19 @@ final class BlameRun {
   }
 
   /** Asks about every region in half of the time left, and hands the counterexamples on. */
-  private Verdict ask(
-      BiFunction<Region, Options, Result> ask,
-      Options limits,
-      List<Region> regions,
-      KeepSearch search) {
+  private Verdict ask(List<Check> checks, Options limits, List<Region> regions, KeepSearch search) {
     double spared = clock.remaining() / 2;
     Verdict verdict = Verdict.EQUIVALENT;
-    for (int k = 0; k < regions.size(); k++) {
+    int count = regions.size() * checks.size();
+    for (int k = 0; k < count; k++) {
       if (clock.isOver() || clock.remaining() < spared) {
         return verdict == Verdict.DIFFERENT ? verdict : Verdict.UNKNOWN;
       }
       // Most proofs need far less than their share, so one may take several.
       double shares = limits.onlyEvaluations > 0 ? 1 : 4;
-      double seconds = (clock.remaining() - spared) * shares / (regions.size() - k - 1 + shares);
-      Result result = ask.apply(regions.get(k), within(limits, seconds));
+      double seconds = (clock.remaining() - spared) * shares / (count - k - 1 + shares);
+      Result result =
+          checks.get(k % checks.size()).on(regions.get(k / checks.size()), within(limits, seconds));
       if (result.verdict() == Verdict.DIFFERENT) {
         result.counterexample().ifPresent(witness -> search.add(witness.input()));
         verdict = Verdict.DIFFERENT;
@@ -277,12 +270,12 @@ final class BlameRun {
     return Math.max(part, Math.min(2 * part, BRIEF));
   }
 
-  private Survey measure(NetworkPair pair, List<Region> regions, Options limits, double allowed) {
-    double seconds = allowed / Math.max(1, regions.size());
+  private Extent.Measure measure(
+      NetworkPair pair, List<Region> regions, Options limits, double allowed) {
     Options limited =
-        within(limits, seconds).withMaxSubproblems(Math.min(limits.maxSubproblems, SUBPROBLEMS));
-    Question question = new Question.HowFar(norm, Question.HowFar.DEFAULT_GAP);
-    return Survey.run(pair, question, regions, limited, (index, answer) -> {});
+        within(limits, allowed).withMaxSubproblems(Math.min(limits.maxSubproblems, SUBPROBLEMS));
+    Quota half = clock.limited(clock.nanos() - (long) (1e9 * clock.remaining() / 2), clock.jobs());
+    return Extent.of(pair, regions, norm, limited, half);
   }
 
   /** Draws from the regions in turn, unless they outnumber the inputs drawn. */

@@ -3,6 +3,7 @@ package org.hexagondiff;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.Prefix;
 import org.hexagondiff.graph.Refusal;
@@ -183,6 +184,11 @@ public final class NetworkPair {
   /** Whether a runtime may compute either network otherwise than its real function. */
   boolean dependsOnRuntime() {
     return first.dependsOnBackend() || second.dependsOnBackend();
+  }
+
+  /** Whether the second network is an ONNX file that a session may rewrite. */
+  boolean secondIsRewritten() {
+    return second.base() == Backend.STANDARD && second.dependsOnBackend();
   }
 
   /** Returns how the neurons were matched. */

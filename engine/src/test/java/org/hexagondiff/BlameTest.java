@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.hexagondiff.Blame.Culprit;
 import org.hexagondiff.Blame.Keep.Status;
+import org.hexagondiff.blame.KeepSearch;
 import org.hexagondiff.blame.Ranking;
 import org.hexagondiff.blame.Splice;
 import org.hexagondiff.blame.Trials;
@@ -282,6 +283,51 @@ class BlameTest {
     assertBlames(blame, Blame.Kind.QUANTISER, "round");
     assertEquals(
         List.of(List.of("product")), blame.culprits().stream().map(Culprit::nodes).toList());
+  }
+
+  @Test
+  void theWholePairsFiguresCoverEveryRegion() {
+    // The point's bound meets its difference at once, and is the larger. The box's stays open.
+    NetworkPair pair = Testdata.pair("mlp_weight_int8");
+    double[] far = new double[64];
+    Arrays.fill(far, 100);
+    List<Region> regions = List.of(Region.box(far, far), Testdata.region("mlp_weight_int8", "box"));
+    double apart = pair.bound(regions.get(0), Norm.LINF, 0.05, OPTIONS).found().orElseThrow();
+    Result total = Blame.of(pair, regions, Norm.LINF, OPTIONS).total();
+    assertEquals(apart, total.found().orElseThrow());
+    assertTrue(total.bound().orElseThrow() >= apart);
+
+    Cancellation cancellation = new Cancellation();
+    Options stopping = OPTIONS.withCancellation(cancellation);
+    cancellation.cancel();
+    assertTrue(Blame.of(pair, regions, Norm.LINF, stopping).total().bound().isEmpty());
+  }
+
+  @Test
+  void aNodeIsNotKeptAloneWhereASessionWouldQuantiseItAgain() {
+    // One scale for all of the middle layer's weights loses the small one.
+    List<Graph> both = new ArrayList<>();
+    for (boolean quantised : new boolean[] {false, true}) {
+      GraphBuilder graph = new GraphBuilder(2);
+      double[] fine = {0x1p-20, 0x1p-20};
+      int x = graph.dense("before", 0, new double[] {1, 1, 1, -1}, new double[2]);
+      x = quantised ? graph.add("in", new Layer.Quantize(x, fine)) : x;
+      x = graph.dense("wide", x, new double[] {1000, 2, 3, quantised ? 1.5 : 1}, new double[2]);
+      x = quantised ? graph.add("out", new Layer.Quantize(x, fine)) : x;
+      both.add(graph.build(graph.dense("after", x, new double[] {1, 1, 1, -1}, new double[2])));
+    }
+    Splice splice = Objects.requireNonNull(Splice.of(both.get(0), both.get(1), () -> false));
+    Trials trials = new Trials(splice, Violation.Metric.LINF, OPTIONS.startQuota());
+    trials.add(List.of(new double[] {1, 0.3}));
+    Violation near = new Violation.Distance(Violation.Metric.LINF, 0.01);
+    for (boolean again : new boolean[] {false, true}) {
+      KeepSearch search =
+          new KeepSearch(
+              splice, Ranking.of(trials), both.get(0), near, again, OPTIONS.startQuota());
+      List<String> keep = Objects.requireNonNull(search.find());
+      assertEquals("wide", keep.get(0));
+      assertEquals(again ? 2 : 1, keep.size());
+    }
   }
 
   @Test

@@ -51,6 +51,13 @@ class BlameCommandTest {
   }
 
   @Test
+  void keepHasTheNamesThatTheDynamicQuantiserKnows() {
+    Cli.run("blame", onBox("mlp_dynamic_quant"), "--epsilon 0.001 --max-subproblems 1 --json")
+        .exits(0)
+        .prints("\"node\":\"/0/Gemm\"", "\"/0/Gemm_MatMul\"");
+  }
+
+  @Test
   void cancelledRunRanksNothing() {
     Cli.cancelled(BLAME).exits(3).prints("unknown: stopped");
   }

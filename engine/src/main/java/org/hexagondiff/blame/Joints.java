@@ -156,7 +156,7 @@ final class Joints {
     return isRelu(first.layer(ours)) && !first.partnered.get(ours) && isRelu(second.layer(start));
   }
 
-  private static boolean isRelu(Layer layer) {
+  static boolean isRelu(Layer layer) {
     return layer instanceof Layer.Nonlinear function
         && function.activation().equals(Rectifier.RELU);
   }

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
@@ -28,6 +29,7 @@ public final class KeepSearch {
   private final Splice splice;
   private final Ranking ranking;
   private final Violation violation;
+  private final boolean requantises;
   private final Quota quota;
   private final Evaluator first;
   private final int read;
@@ -37,11 +39,21 @@ public final class KeepSearch {
   /** Groups of nodes, in the order in which they are taken. */
   private final List<List<String>> order = new ArrayList<>();
 
-  /** {@code first} is the first network as the violation reads it. */
-  public KeepSearch(Splice splice, Ranking ranking, Graph first, Violation violation, Quota quota) {
+  /**
+   * @param first the first network as the violation reads it
+   * @param requantises whether the runtime may quantise a kept node {@linkplain Requantised again}
+   */
+  public KeepSearch(
+      Splice splice,
+      Ranking ranking,
+      Graph first,
+      Violation violation,
+      boolean requantises,
+      Quota quota) {
     this.splice = splice;
     this.ranking = ranking;
     this.violation = violation;
+    this.requantises = requantises;
     this.quota = quota;
     this.first = new Evaluator(first);
     read = violation.reads(first);
@@ -158,7 +170,10 @@ public final class KeepSearch {
   }
 
   private Predicate<Point> test(List<String> keep) {
-    Graph graph = repaired(keep);
+    return repaired(keep).stream().map(this::test).reduce(Predicate::and).orElseThrow();
+  }
+
+  private Predicate<Point> test(Graph graph) {
     Evaluator evaluator = new Evaluator(graph);
     double[] aims = new double[goal.aims()];
     return point -> {
@@ -171,11 +186,16 @@ public final class KeepSearch {
     };
   }
 
-  /** The second network without the changes that keeping these nodes undoes. */
-  public Graph repaired(Collection<String> keep) {
+  /**
+   * The second network without the changes that keeping these nodes undoes, and then the same as
+   * its runtime may run it, if that differs.
+   */
+  public List<Graph> repaired(Collection<String> keep) {
     List<Change> made = new ArrayList<>(splice.changes());
     made.removeAll(undone(keep));
-    return splice.with(made);
+    Graph graph = splice.with(made);
+    Optional<Graph> asRun = requantises ? Requantised.of(graph, keep) : Optional.empty();
+    return Stream.concat(Stream.of(graph), asRun.stream()).toList();
   }
 
   /** The size of the weights that they leave in float32. */

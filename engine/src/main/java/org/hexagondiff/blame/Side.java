@@ -108,6 +108,10 @@ final class Side {
     return node(tensor).name();
   }
 
+  boolean hasNameFrom(String start) {
+    return graph.nodes().stream().anyMatch(node -> node.name().startsWith(start));
+  }
+
   int[] inputs(int tensor) {
     return layer(tensor).inputs();
   }
@@ -130,7 +134,7 @@ final class Side {
     return layer(tensor) instanceof Layer.Affine affine && affine.mixes() && !scales(tensor);
   }
 
-  private boolean scales(int tensor) {
+  boolean scales(int tensor) {
     return Counterparts.isElementwise(layer(tensor));
   }
 

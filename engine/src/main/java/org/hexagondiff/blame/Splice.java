@@ -73,6 +73,15 @@ public final class Splice {
     return second.graph;
   }
 
+  /**
+   * The name by which the second's converter knew a node of the first. onnxruntime's dynamic
+   * quantiser makes each Gemm a MatMul, and renames it, before it reads the nodes to exclude.
+   */
+  public String nameForConverter(String node) {
+    String renamed = node + "_MatMul";
+    return second.hasNameFrom(renamed + "_quant") && !first.hasNameFrom(renamed) ? renamed : node;
+  }
+
   private Section section(int joint, Map<Integer, Integer> latest) {
     int[] theirs = second.behind(joint, t -> joints[t] != Joints.NONE);
     // A tensor and its rounding stand for the same one. Both sides should read the same of them.
@@ -160,6 +169,23 @@ public final class Splice {
     return builder.finish(theirs[second.graph.output()], untouched);
   }
 
+  /** A product's limit holds for what its own graph feeds it, and proofs rest on it. */
+  static Node withoutLimit(Node node) {
+    if (!(node.layer() instanceof Layer.Product p)) {
+      return node;
+    }
+    Layer free =
+        new Layer.Product(
+            p.left(),
+            p.right(),
+            p.batch(),
+            p.rows(),
+            p.inner(),
+            p.columns(),
+            Double.POSITIVE_INFINITY);
+    return node.with(free);
+  }
+
   private final class Builder {
     private final List<Node> nodes = new ArrayList<>();
 
@@ -186,30 +212,6 @@ public final class Splice {
           nodes.add(own ? node : withoutLimit(node));
         }
       }
-    }
-
-    /** A product's limit holds for what its own graph feeds it, and proofs rest on it. */
-    private Node withoutLimit(Node node) {
-      if (!(node.layer() instanceof Layer.Product p)) {
-        return node;
-      }
-      Layer free =
-          new Layer.Product(
-              p.left(),
-              p.right(),
-              p.batch(),
-              p.rows(),
-              p.inner(),
-              p.columns(),
-              Double.POSITIVE_INFINITY);
-      return new Node(
-          node.name(),
-          free,
-          node.derivation(),
-          node.shape(),
-          node.stored(),
-          node.drift(),
-          node.ceiling());
     }
 
     /** Leaves out what no longer feeds the output. */

@@ -47,6 +47,11 @@ public record Node(
     return new Node(name, layer.rewired(renamed), derivation, shape, stored, drift, ceiling);
   }
 
+  /** The same node with another layer of its shape. */
+  public Node with(Layer other) {
+    return new Node(name, other, derivation, shape, stored, drift, ceiling);
+  }
+
   /** The same node under one more ceiling. */
   public Node under(Ceiling other) {
     return other.isSet()
