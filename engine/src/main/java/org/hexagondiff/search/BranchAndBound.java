@@ -53,7 +53,7 @@ final class BranchAndBound implements Strategy {
   private static Outcome outOfMemory(GraphPair graphs, Request request, Findings findings) {
     SamplesFirst.climbOn(graphs, request, findings);
     return Outcome.refused(
-        Ending.MEMORY, PassCost.ofMemory(graphs).orTraced(graphs, request), request, findings);
+        Ending.MEMORY, PassCost.ofMemory(graphs).offered(graphs, request), request, findings);
   }
 
   static long threadsThatFit(Pair pair) {
@@ -83,7 +83,7 @@ final class BranchAndBound implements Strategy {
     if (pass > allowed) {
       SamplesFirst.climbOn(graphs, request, findings);
       PassCost cost = PassCost.ofTime(target, quota, Math.max(pass, halving), line);
-      return Outcome.refused(Ending.TOO_SLOW, cost.orTraced(graphs, request), request, findings);
+      return Outcome.refused(Ending.TOO_SLOW, cost.offered(graphs, request), request, findings);
     }
     boolean hopeless = halving > HOPELESS * allowed;
     Request limited =

@@ -63,10 +63,17 @@ public record PassCost(double seconds, long bytes, double share) {
     return new PassCost(Double.NaN, bytes(graphs.first.nodes()) + bytes(graphs.second.nodes()), 0);
   }
 
-  /** The same, with the share that a trace could take if that is more. */
-  PassCost orTraced(GraphPair graphs, Request request) {
+  /**
+   * The same as it is offered: with the share that a trace could take if that is more, and with
+   * none where rounding would leave that share unproved.
+   */
+  PassCost offered(GraphPair graphs, Request request) {
     return new PassCost(
-        seconds, bytes, Math.max(share, TraceStrategy.shareThatFits(graphs, request)));
+        seconds,
+        bytes,
+        Magnification.rulesOutProofs(graphs.first)
+            ? 0
+            : Math.max(share, TraceStrategy.shareThatFits(graphs, request)));
   }
 
   /** The seconds of the first pass over a box, where this share of the kinks is unstable. */

@@ -41,7 +41,7 @@ final class TraceStrategy implements Strategy {
     double seconds = cost.isLarge() ? seconds(graphs, box, quota) : 0;
     if (seconds > Math.max(BranchAndBound.BRIEF, quota.remaining()) && !quota.isOver()) {
       SamplesFirst.climbOn(graphs, request, findings);
-      PassCost needed = PassCost.ofTrace(quota, seconds, shared + own);
+      PassCost needed = PassCost.ofTrace(quota, seconds, shared + own).offered(graphs, request);
       return Outcome.refused(Ending.TOO_SLOW, needed, request, findings);
     }
     Outcome traced = new TraceRun(graphs, pair, plan, request.within(quota), findings).execute();

@@ -97,7 +97,7 @@ public final class NextStep {
       next.set("--around", next.text("--around").orElse("SAMPLES"));
       next.set("--radius", "0");
       return share == 0
-          ? "ask about the samples alone, which is the largest region that fits"
+          ? "ask about the samples alone, since no larger region is within reach"
           : "ask about samples alone, or a small --shift of them";
     }
     if (radius > 0) {
