@@ -4,14 +4,18 @@ import java.util.BitSet;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.simd.Width;
+import org.jspecify.annotations.Nullable;
 
 /** A dense layer, which skips the rows of inputs that are zero. */
 final class DenseEvaluator extends AffineEvaluator {
+  /** Each thread may keep a copy of so many weights in float32. */
+  private static final int FEW_WEIGHTS = 1 << 17;
 
   private final boolean afterRelu;
   private final int[] rows;
   private final double[] scratch;
   private final double[] partial = new double[Width.PADDING];
+  private Float32Run.@Nullable Narrowed narrowed;
 
   DenseEvaluator(Layer.Dense layer, boolean exactWeights, boolean afterRelu) {
     super(layer, exactWeights);
@@ -30,8 +34,14 @@ final class DenseEvaluator extends AffineEvaluator {
 
   @Override
   public void imitate(double[][] values, Float32Run run, double[] out) {
+    int count = gather(values[input], out.length);
+    if (narrowed == null && layer.terms() <= FEW_WEIGHTS) {
+      narrowed = new Float32Run.Narrowed(layer.weights(), layer.bias(), rows.length);
+    }
     float[] sums =
-        run.sums(layer.weights(), layer.bias(), rows, scratch, gather(values[input], out.length));
+        narrowed == null
+            ? run.sums(layer.weights(), layer.bias(), rows, scratch, count)
+            : run.sums(narrowed, rows, scratch, count);
     for (int j = 0; j < out.length; j++) {
       out[j] = sums[j];
     }

@@ -1,8 +1,11 @@
 package org.hexagondiff.eval;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.hexagondiff.graph.Float16;
 import org.hexagondiff.graph.Terms;
+import org.hexagondiff.kernel.Kernels;
+import org.hexagondiff.kernel.matvec.Filters;
 
 /** The choices that one float32 runtime might make. The runs take turns at each of them. */
 final class Float32Run {
@@ -64,6 +67,50 @@ final class Float32Run {
       out[j] += (float) bias[j];
     }
     return out;
+  }
+
+  /** The same through the vector kernel, for a layer that is worth a copy in float32. */
+  float[] sums(Narrowed layer, int[] rows, double[] inputs, int count) {
+    int from = firstTerm(count);
+    for (int n = 0; n < count; n++) {
+      int k = from + n < count ? from + n : from + n - count;
+      layer.factors[n * Filters.ROWS] = (float) inputs[k];
+      layer.rows[n] = rows[k];
+    }
+    float[] out = layer.sums;
+    Arrays.fill(out, 0);
+    System.arraycopy(layer.bias, 0, out, 0, addsBiasFirst() ? layer.bias.length : 0);
+    Kernels.filters()
+        .apply(layer.factors, 1, count, layer.weights, layer.rows, 0, out, 0, layer.bias.length);
+    for (int j = 0; !addsBiasFirst() && j < layer.bias.length; j++) {
+      out[j] += layer.bias[j];
+    }
+    return out;
+  }
+
+  /** A dense layer's numbers in float32, with the room that {@link Filters} needs. */
+  static final class Narrowed {
+    private final float[] weights;
+    private final float[] bias;
+    private final float[] factors;
+    private final int[] rows;
+    private final float[] sums;
+
+    Narrowed(double[] weights, double[] bias, int inputs) {
+      this.weights = narrowed(weights, Filters.POSITIONS);
+      this.bias = narrowed(bias, 0);
+      factors = new float[Filters.tile(inputs)];
+      rows = new int[inputs];
+      sums = new float[Filters.padded(bias.length)];
+    }
+
+    private static float[] narrowed(double[] numbers, int spare) {
+      float[] floats = new float[numbers.length + spare];
+      for (int k = 0; k < numbers.length; k++) {
+        floats[k] = (float) numbers[k];
+      }
+      return floats;
+    }
   }
 
   /** The integer to which a quantiser rounds a quotient. Some run takes a tie each way. */
