@@ -5,7 +5,6 @@
 Needs an x86 CPU with VNNI, and valgrind, which presents one with AVX2 alone. Each case has a model,
 its inputs as float32, and its outputs on both. A name that starts with "float" ends in float32
 arithmetic, whose last digits are not compared. One with "near" has a kernel that is only bounded.
-Cases that multiply no bytes need no outputs with VNNI.
 """
 
 import io
@@ -46,6 +45,8 @@ class Builder:
 
     def __init__(self, *shape: int) -> None:
         self.shape = shape
+        self.opset = 21
+        self.batch: int | str = shape[0]
         self.kind = pick(np.uint8, np.int8)
         self.ties = bool(rng.integers(2))
         self.nodes: list[Any] = []
@@ -100,11 +101,11 @@ class Builder:
         graph = helper.make_graph(
             self.nodes,
             "case",
-            [port("x", TensorProto.FLOAT, self.shape)],
+            [port("x", TensorProto.FLOAT, (self.batch, *self.shape[1:]))],
             [port(y, TensorProto.FLOAT, None)],
             self.stored,
         )
-        opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
+        opsets = [helper.make_opsetid("", self.opset), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
         return bytes(model.SerializeToString())
 
@@ -239,7 +240,7 @@ def float_weights() -> Case:
     if len(b.shape) == 2 and pick(True, False):
         y = b.op("Gemm", x, weights, pick(floats(5), floats(1, 5)))
     elif len(b.shape) == 2 or x == "x":
-        y = pick(y, b.op("Add", y, floats(5)), b.op("Add", y, floats(2, 5)))
+        y = pick(y, *[b.op("Add", y, floats(*shape)) for shape in [(5,), (2, 5), (3, 2, 5)]])
     return b, pick(y, b.op("Relu", y), b.op("Neg", b.op("Relu", y)))
 
 
@@ -291,11 +292,61 @@ def near_mean() -> Case:
     return between(lambda b, x: b.op("ReduceMean", x, longs(2)))
 
 
-WITHOUT_PRODUCTS = [resize, near_resize, near_mean]
+def saturating(b: Builder, x: str) -> str:
+    """A convolution whose fusion shows on a CPU without VNNI."""
+    weights = np.asarray(rng.choice([-127, 127], (4, 4, 1, 1)), np.int8)
+    return b.op("Conv", x, b.op("DequantizeLinear", weights, np.float32(0.002), np.int8(0)))
+
+
+def shaped() -> Case:
+    """A Shape is a second reader only if the session keeps it."""
+    b = Builder(1, 4, 2, 2)
+    b.batch, b.opset = pick(1, "n", "n"), pick(17, 21)
+    sums = saturating(b, b.pair("x"))
+    y = b.pair(sums)
+    size = b.op("Gather", b.op("Shape", pick(sums, y)), np.int64(0))
+    target = b.op("Concat", b.op("Unsqueeze", size, longs(0)), longs(pick(-1, 16)), axis=0)
+    return b, pick(b.op("Reshape", y, target), b.pair(b.op("Reshape", sums, target)))
+
+
+def parted() -> Case:
+    """Nodes beside a convolution that the session may or may not see through."""
+    b = Builder(1, 4, 2, 2)
+    x = b.pair("x")
+    one = b.op("DequantizeLinear", np.int8(2), np.float32(0.5))
+    sums = b.op("Relu", saturating(b, pick(x, x, b.op("Mul", x, one))))
+    clipped = b.op("Clip", sums, np.float32(-1), np.float32(9))
+    return b, b.pair(pick(b.op("Cast", sums, to=1), clipped), lowest=True)
+
+
+def float_stored() -> Case:
+    """The session runs a node of constants on codes too."""
+    b = Builder(1, 4, 2, 2)
+    return b, b.op("Add", "x", b.pair(saturating(b, b.pair(b.name(2 * floats(*b.shape))))))
+
+
+def unfused() -> Case:
+    """Half of these results are ties."""
+    b = Builder(1, 64)
+    step = np.float32(rng.uniform(0.01, 0.03))
+    grid = [step, np.int8(0)]
+    x = b.op("DequantizeLinear", b.op("QuantizeLinear", "x", *grid), *grid)
+    stored = b.op("DequantizeLinear", np.int8(pick(3, 41)), step / 2)
+    y = pick(b.op("Add", x, stored), b.op("Sub", stored, x), b.op("Mul", x, np.float32(1.5)))
+    return b, b.op("DequantizeLinear", b.op("QuantizeLinear", y, *grid), *grid)
+
+
+def padded() -> Case:
+    b = Builder(1, 2, 3, 3)
+    x = b.op("Pad", pick("x", "x", b.op("Relu", "x")), longs(0, 0, 1, 0, 0, 0, 1, 1))
+    return b, b.op("MaxPool", x, kernel_shape=[2, 2], strides=pick([1, 1], [2, 2]))
+
+
 FAMILIES: Sequence[Callable[[], Case]] = [
     *[conv, conv, matmul, gemm, binary, binary, pool, table, softmax, concat],
     *[group] * 6,
     *[float_dynamic, float_sums, float_weights, float_packed, float_half],
+    *[resize, near_resize, near_mean, shaped, shaped, parted, float_stored, unfused, padded],
 ]
 
 
@@ -310,7 +361,7 @@ def pruned(builder: Builder, y: str) -> bytes:
 
 
 def cases(rounds: int) -> Iterator[tuple[str, bytes, Array]]:
-    for number, family in enumerate(list(FAMILIES) * rounds + WITHOUT_PRODUCTS * rounds):
+    for number, family in enumerate(list(FAMILIES) * rounds):
         builder, y = family()
         inputs = 1.6 * floats(SAMPLES, *builder.shape)
         if family not in (float_dynamic, float_weights, float_packed):
@@ -332,7 +383,8 @@ def record(path: str, cpu: str) -> None:
             session = onnxruntime.InferenceSession(archive.read(name + ".onnx"), options)
             inputs = np.frombuffer(archive.read(name + ".inputs"), "<f4")
             outputs = io.BytesIO()
-            for x in inputs.reshape(-1, *session.get_inputs()[0].shape):
+            shape = [1 if size == "n" else size for size in session.get_inputs()[0].shape]
+            for x in inputs.reshape(-1, *shape):
                 outputs.write(session.run(None, {"x": x})[0].astype("<f4").tobytes())
             archive.writestr(f"{name}.{cpu}", outputs.getvalue())
 

@@ -65,7 +65,7 @@ class OnnxRuntimeTest {
                     onePass.withArithmetic(Arithmetic.REAL));
         double[] defined = standard.evaluate(lower);
         for (String cpu : List.of(".vnni", ".avx2")) {
-          double[] recorded = recorded(archive, name, cpu);
+          double[] recorded = floats(archive, name + cpu);
           for (int j = 0; j < defined.length; j++) {
             double apart = Math.abs(recorded[j] - defined[j]) - 1e-5 * (1 + Math.abs(defined[j]));
             assertTrue(result.outputs().get(j).bound().orElseThrow() >= apart, name + cpu);
@@ -95,7 +95,7 @@ class OnnxRuntimeTest {
           Graph graph =
               OnnxReader.read(bytes(archive, entry.getName()), Choices.NONE).on(backend).graph();
           double[] inputs = floats(archive, name + ".inputs");
-          double[] outputs = recorded(archive, name, cpu);
+          double[] outputs = floats(archive, name + cpu);
           int misses = misses(graph, inputs, outputs, name);
           if (misses > 0) {
             wrong.add(name + ": " + misses + " of " + outputs.length);
@@ -145,11 +145,6 @@ class OnnxRuntimeTest {
         }
       }
     }
-  }
-
-  /** A case that multiplies no bytes may have the outputs of one CPU only. */
-  private static double[] recorded(ZipFile archive, String name, String cpu) throws IOException {
-    return floats(archive, name + (archive.getEntry(name + cpu) == null ? ".avx2" : cpu));
   }
 
   private static byte[] bytes(ZipFile archive, String name) throws IOException {

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RuntimesTest {
   private static final Path FOLDER = Path.of("..", "testdata", "faults", "int8_runtime_saturates");
   private static final Options OPTIONS = Options.defaults().withTimeout(Duration.ofSeconds(60));
+  private static final Sketch.Setting KERNEL = Sketch.list("kernel_shape", 2);
   private static final Region BRIGHT =
       Region.box(new double[] {0.9, 1, 1, 1}, new double[] {1, 1, 1, 1});
 
@@ -113,6 +114,51 @@ class RuntimesTest {
         List.of(rounded().then("Transpose"), rounded().then("Expand", Sketch.longs(2, 4)))) {
       assertEquals(Verdict.EQUIVALENT, againstItself(kept, folder).verdict());
     }
+  }
+
+  @Test
+  void whatASessionMayFuseInOtherWaysIsRefused(@TempDir Path folder) {
+    Sketch listed = rounded();
+    listed.graph.addInput(Sketch.port(listed.graph.getInitializer(0).getName(), Sketch.FLOAT));
+    Sketch flipped = rounded();
+    flipped.node("DequantizeLinear", Sketch.codes(Sketch.INT8, 4, 4), 0.01);
+    flipped.node("Gemm", Sketch.resultOf(1), Sketch.LAST).then("Transpose");
+    Sketch mean = rounded().then("ReduceMean").then("Flatten").then("QuantizeLinear", 0.25);
+    for (Sketch each : List.of(listed, flipped, mean.then("DequantizeLinear", 0.25).then("Neg"))) {
+      assertEquals(Optional.of(Reason.RUNTIME), againstItself(each, folder).reason());
+    }
+  }
+
+  @Test
+  void aSessionMayChangeAFloatModel(@TempDir Path folder) {
+    Sketch norm = new Sketch(13, 1, 4).then("Neg").then("Pow", 4).then("ReduceMean");
+    norm.then("Add", 1).then("Sqrt").node("Div", Sketch.resultOf(0), Sketch.LAST);
+    Sketch still = new Sketch(13, 1, 4).then("Transpose", Sketch.list("perm", 0, 1));
+    Sketch ceiled = padded(13).then("AveragePool", KERNEL, Sketch.with("ceil_mode", 1));
+    for (Sketch each : List.of(norm, still.then("Gemm", Sketch.weights(4, 4)), ceiled)) {
+      Network model = Network.load(each.save(folder));
+      Result result =
+          NetworkPair.prepare(model, model).verify(BRIGHT, Property.epsilon(1), OPTIONS);
+      assertEquals(Optional.of(Reason.RUNTIME), result.reason());
+    }
+    for (int opset : new int[] {10, 13}) {
+      Result result = onTwoRuntimes(padded(opset).then("MaxPool", KERNEL), folder);
+      assertEquals(Verdict.DIFFERENT, result.verdict());
+    }
+  }
+
+  private static Sketch padded(int opset) {
+    long[] pads = {0, 0, 1, 0, 0, 0};
+    return new Sketch(opset, 1, 1, 4)
+        .then("Neg")
+        .then("Pad", opset < 11 ? Sketch.list("pads", pads) : Sketch.longs(pads));
+  }
+
+  private static Result onTwoRuntimes(Sketch sketch, Path folder) {
+    Path file = sketch.save(folder);
+    Network standard = Network.load(file, LoadOptions.defaults().withRuntime(STANDARD));
+    Network session = Network.load(file, LoadOptions.defaults().withRuntime(ONNXRUNTIME));
+    return NetworkPair.prepare(standard, session).verify(BRIGHT, Property.epsilon(0.1), OPTIONS);
   }
 
   private static Sketch rounded() {

@@ -47,6 +47,7 @@ final class Lowering {
   private final Origins origins;
   private final Copier copier;
   private final List<String> declaredOutputs = new ArrayList<>();
+  final SessionInputs sessionInputs;
   private final int opset;
   private final TensorReader tensors;
 
@@ -75,6 +76,7 @@ final class Lowering {
     this.copier = copier;
     this.opset = opset;
     this.tensors = tensors;
+    sessionInputs = new SessionInputs(stored);
     for (Wire.Tensor tensor : stored.getInitializerList()) {
       requireNew(tensor.getName());
       initializers.put(tensor.getName(), tensor);
@@ -147,15 +149,18 @@ final class Lowering {
       define(input.getKey(), input.getValue());
     }
     List<Step> steps = Schedule.of(producers, outputs);
-    deferred = foldConstants(graph, steps);
-    if (deferred == null && dequantises(steps)) {
+    boolean known = steps.stream().allMatch(step -> step.operator() != null);
+    boolean codes = known && steps.stream().anyMatch(s -> NodeGraph.is(s, NodeGraph.DEQUANTISE));
+    deferred = foldConstants(graph, codes ? sessionInputs.beforeRun(steps) : steps);
+    if (deferred == null
+        && (codes || (known && steps.stream().anyMatch(SessionSlips::mayConcern)))) {
       // The standard's reading only notes where a session would depart from it.
       boolean follows = graph.departures.backend() != Backend.STANDARD;
       NodeGraph nodes =
           new NodeGraph(follows ? producers : new HashMap<>(producers), declaredOutputs, this);
-      new SessionRewrites(nodes, graph, opset, outputs).apply();
+      new SessionRewrites(nodes, graph, opset, outputs).apply(sessionInputs, codes);
       steps = Schedule.of(producers, outputs);
-      deferred = follows ? foldConstants(graph, steps) : null;
+      deferred = foldConstants(graph, steps);
     }
     order = steps;
     Map<String, Step> respelt = new HashMap<>(producers);
@@ -168,18 +173,6 @@ final class Lowering {
     }
     markInnerSoftmaxes(steps, respelt);
     return Schedule.of(respelt, outputs);
-  }
-
-  /** Whether there are codes, and every node is one that may be rewritten. */
-  private static boolean dequantises(List<Step> steps) {
-    boolean found = false;
-    for (Step step : steps) {
-      if (step.operator() == null) {
-        return false;
-      }
-      found |= NodeGraph.is(step, NodeGraph.DEQUANTISE);
-    }
-    return found;
   }
 
   /** What onnxruntime does with a step's result, if that may be float16. */

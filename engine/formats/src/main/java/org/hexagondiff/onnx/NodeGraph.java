@@ -7,6 +7,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.hexagondiff.graph.Derivation;
 import org.hexagondiff.onnx.call.OnnxOperator;
 import org.hexagondiff.onnx.operator.OnnxOperators;
@@ -24,6 +27,15 @@ final class NodeGraph {
 
   /** The reader of each of the graph's outputs. */
   static final Step OUTPUT = new Step("", "", null, List.of(), List.of(), List.of());
+
+  /** The operators whose result may have another type than their first input. */
+  private static final Pattern RETYPING =
+      Pattern.compile(
+          "Shape|Size|NonZero|OneHot|Is.*|Arg.*|Equal|Less.*|Greater.*|.*Like|If|Loop|Scan"
+              + "|.*Integer.*|.*Quant.*|(.*\\.)?Q[A-Z].*|.*Embed.*|ai\\.onnx\\.ml.*");
+
+  private static final List<ElementType> KEPT =
+      List.of(ElementType.FLOAT32, ElementType.INT8, ElementType.UINT8);
 
   final Map<String, Step> producers;
   private final Map<String, List<Step>> readers = new HashMap<>();
@@ -66,7 +78,7 @@ final class NodeGraph {
 
   /** A step that nothing reads any more reads nothing either. */
   @SuppressWarnings("ReferenceEquality")
-  private void unlink(Step step) {
+  void unlink(Step step) {
     for (String input : step.inputs()) {
       List<Step> others = readers.getOrDefault(input, new ArrayList<>());
       Step source = producers.get(input);
@@ -102,7 +114,9 @@ final class NodeGraph {
 
   /** A tensor that is stored or folded. The optimiser does not fold DequantizeLinear. */
   @Nullable Constant constant(String name) {
-    return lowering.lowered(name) instanceof Constant constant ? constant : null;
+    return !lowering.sessionInputs.isFed(name) && lowering.lowered(name) instanceof Constant known
+        ? known
+        : null;
   }
 
   /** The one number of a constant, or NaN. */
@@ -172,32 +186,55 @@ final class NodeGraph {
     }
     return switch (step.kind()) {
       case "Identity", "Dropout" -> step.inputs().isEmpty() ? -1 : 0;
-      case "Cast" -> castsFloatToFloat(step) ? 0 : -1;
+      case "Cast" -> {
+        ElementType from = type(input(step, 0));
+        yield from != null && from != ElementType.FLOAT16 && casts(step, from) ? 0 : -1;
+      }
       case "Mul", "Add" -> {
         double neutral = step.kind().equals("Mul") ? 1 : 0;
-        yield number(input(step, 1)) == neutral ? 0 : number(input(step, 0)) == neutral ? 1 : -1;
+        yield stores(step, 1, neutral) ? 0 : stores(step, 0, neutral) ? 1 : -1;
       }
-      case "Div" -> number(input(step, 1)) == 1 ? 0 : -1;
-      case "Sub" -> number(input(step, 1)) == 0 ? 0 : -1;
+      case "Div" -> stores(step, 1, 1) ? 0 : -1;
+      case "Sub" -> stores(step, 1, 0) ? 0 : -1;
       default -> -1;
     };
   }
 
-  /** Types are known only beside a quantiser, and nowhere else does this matter. */
-  private boolean castsFloatToFloat(Step cast) {
-    Step source = producers.get(input(cast, 0));
-    while (source != null && casts(source, ElementType.FLOAT32)) {
-      source = producers.get(input(source, 0));
+  /** A number behind DequantizeLinear is no constant to the optimiser. */
+  private boolean stores(Step step, int index, double number) {
+    Step source = producers.get(input(step, index));
+    return number(input(step, index)) == number && (source == null || !is(source, DEQUANTISE));
+  }
+
+  /** The type of a tensor that has not been lowered; null where that is not plain. */
+  @Nullable ElementType type(String name) {
+    String at = name;
+    for (Step step = producers.get(at);
+        step != null && !lowering.has(at);
+        step = producers.get(at)) {
+      if (is(step, QUANTISE)) {
+        return codes(step);
+      } else if (is(step, DEQUANTISE)) {
+        return attribute(step, "output_dtype") == null ? scaleType(step) : null;
+      } else if (is(step, "Cast")) {
+        return KEPT.stream().filter(casting(step)).findFirst().orElse(null);
+      } else if (RETYPING.matcher(step.kind()).matches() || !step.outputs().get(0).equals(at)) {
+        return is(step, "Split") ? type(input(step, 0)) : null;
+      }
+      at = input(step, is(step, "Where") ? 1 : 0);
     }
-    if (!casts(cast, ElementType.FLOAT32) || source == null) {
-      return false;
-    }
-    Step first = is(source, DEQUANTISE) ? source : producers.get(input(source, 0));
-    return first != null
-        && is(first, DEQUANTISE)
-        && !is(source, QUANTISE)
-        && !is(source, "Cast")
-        && scaleType(first) == ElementType.FLOAT32;
+    return lowering.knownType(at);
+  }
+
+  private static Predicate<ElementType> casting(Step cast) {
+    return to -> casts(cast, to);
+  }
+
+  /** Whether it is a Transpose that leaves each axis in its place. */
+  static boolean movesNothing(Step step) {
+    Wire.Attribute order = is(step, "Transpose") ? attribute(step, "perm") : null;
+    return order != null
+        && IntStream.range(0, order.getIntegersCount()).allMatch(k -> order.getIntegers(k) == k);
   }
 
   static boolean casts(Step step, ElementType to) {

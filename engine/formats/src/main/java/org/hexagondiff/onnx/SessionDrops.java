@@ -71,11 +71,7 @@ final class SessionDrops {
 
   /** Whether it moves nothing, or no barrier parts it from another Transpose. */
   private boolean mayCancel(Step transpose) {
-    Wire.Attribute order = NodeGraph.attribute(transpose, "perm");
-    boolean stays = order != null;
-    for (int k = 0; order != null && k < order.getIntegersCount(); k++) {
-      stays &= order.getIntegers(k) == k;
-    }
+    boolean stays = NodeGraph.movesNothing(transpose);
     List<Step> reached = new ArrayList<>(List.of(transpose));
     Set<List<String>> seen = new HashSet<>(Set.of(transpose.outputs(), List.of()));
     for (int k = 0; k < reached.size() && !stays; k++) {

@@ -7,6 +7,7 @@ import static org.hexagondiff.onnx.NodeGraph.integer;
 import static org.hexagondiff.onnx.NodeGraph.is;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -19,6 +20,7 @@ import org.hexagondiff.onnx.operator.integer.DynamicQuantiser;
 import org.hexagondiff.onnx.operator.integer.Saturation;
 import org.hexagondiff.onnx.operator.quantised.Averaged;
 import org.hexagondiff.onnx.operator.quantised.QLinearProduct;
+import org.hexagondiff.onnx.operator.quantised.Unfused;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.ElementType;
@@ -37,6 +39,13 @@ final class SessionFusions {
   private static final Set<String> MEANS =
       Set.of("AveragePool", "GlobalAveragePool", "ReduceMean", "Resize");
 
+  private static final Set<String> ARITHMETIC = Set.of("Add", "Sub", "Mul");
+
+  private static final Set<String> PICKING =
+      Set.of("Flatten", "Reshape", "Transpose", "Concat", "Pad", "Gather", "Relu", "Clip");
+
+  private static final String TIES = "decides ties by the order of a float32 sum";
+  private static final String OWN_SCALE = "give its output a scale of its own";
   private static final String ON_CODES = "runs on codes, with roundings of its own";
   private static final int USUAL_BLOCK = 32;
 
@@ -54,6 +63,7 @@ final class SessionFusions {
     Step first = nodes.before(step, 0, DEQUANTISE);
     Step last = nodes.after(step);
     Step fused = isClipped(step) ? null : fused(step, first, last);
+    fused = fused == null ? unfused(step, last) : fused;
     if (session.joined.contains(step.outputs().get(0))) {
       fused =
           onMatrices(fused == null ? step : fused, fused == null && !session.endsInQuantiser(step));
@@ -87,6 +97,29 @@ final class SessionFusions {
       return product(step, first, last);
     }
     return null;
+  }
+
+  private @Nullable Step unfused(Step step, Step last) {
+    boolean follows =
+        ARITHMETIC.contains(step.kind())
+            && is(last, QUANTISE)
+            && session.canBeCopied(last)
+            && holdsBytes(last)
+            && nodes.number(input(last, 1)) >= Unfused.LEAST_SCALE;
+    for (int k = 0; follows && k < 2; k++) {
+      follows =
+          nodes.type(input(step, k)) == ElementType.FLOAT32
+              && (nodes.constant(input(step, k)) != null
+                  || nodes.before(step, k, DEQUANTISE) != null);
+    }
+    if (!follows) {
+      return null;
+    }
+    List<String> inputs = new ArrayList<>(step.inputs());
+    addInputs(inputs, last);
+    session.note(step, "rounds in float32, which can tip a tie", null);
+    Unfused operator = new Unfused(Objects.requireNonNull(step.operator()), step.kind());
+    return new Step(step.name(), step.kind(), operator, inputs, last.outputs(), step.attributes());
   }
 
   /** With more axes it may stay a MatMul. If its result stays a float, only saturation tells. */
@@ -161,9 +194,13 @@ final class SessionFusions {
     boolean picks =
         NodeGraph.text(step, "mode", "nearest").equals("nearest")
             && !NodeGraph.text(step, "coordinate_transformation_mode", "").contains("crop");
-    if (!is(last, QUANTISE)
-        || nodes.number(input(first, 1)) != nodes.number(input(last, 1))
-        || (resize && picks)) {
+    double scale = nodes.number(input(first, 1));
+    if (resize && picks) {
+      return null;
+    } else if (!is(last, QUANTISE) || scale != nodes.number(input(last, 1))) {
+      if (reachesQuantiser(step, scale)) {
+        session.refuse(step, TIES + "; " + OWN_SCALE);
+      }
       return null;
     }
     List<String> inputs = new ArrayList<>(step.inputs());
@@ -173,12 +210,24 @@ final class SessionFusions {
             && holdsBytes(first)
             && nodes.codes(first) == nodes.codes(last)
             && nodes.number(nodes.zero(first)) == nodes.number(nodes.zero(last));
-    session.note(
-        step,
-        truncates ? "runs on codes, and truncates" : "decides ties by the order of a float32 sum",
-        "give its output a scale of its own");
+    session.note(step, truncates ? "runs on codes, and truncates" : TIES, OWN_SCALE);
     Averaged operator = new Averaged(Objects.requireNonNull(step.operator()), truncates, wiring);
     return new Step(step.name(), step.kind(), operator, inputs, last.outputs(), step.attributes());
+  }
+
+  /** Whether a step's values arrive unchanged at a quantiser of this scale. */
+  private boolean reachesQuantiser(Step step, double scale) {
+    Set<List<String>> seen = new HashSet<>();
+    List<Step> reached = new ArrayList<>(nodes.readers(step));
+    for (int k = 0; k < reached.size(); k++) {
+      Step reader = reached.get(k);
+      if (is(reader, QUANTISE) && nodes.number(input(reader, 1)) == scale) {
+        return true;
+      } else if (PICKING.contains(reader.kind()) && seen.add(reader.outputs())) {
+        reached.addAll(nodes.readers(reader));
+      }
+    }
+    return false;
   }
 
   private @Nullable Step product(Step step, Step first, Step last) {
@@ -239,15 +288,16 @@ final class SessionFusions {
         "set the session option session.qdq_matmulnbits_accuracy_level to 1");
     nodes.put(
         NodeGraph.withOperator(
-            step,
+            gemm ? step : NodeGraph.withInput(step, 2, addend),
             call -> {
               Computed x = call.real(0);
+              Value bias = call.optional(2);
+              boolean matrices = x.rank() == 2 && (bias == null || bias.rank() <= 2);
               if (doubtful && x.rank() != 2) {
                 throw new Refusal("whether a default session fuses it depends on declared shapes");
               }
-              Value read =
-                  gemmFails && x.rank() == 2 ? x : DynamicQuantiser.inBlocks(call, x, block);
-              return call.apply(operator, read, call.value(1), call.optional(2));
+              Value read = gemmFails && matrices ? x : DynamicQuantiser.inBlocks(call, x, block);
+              return call.apply(operator, read, call.value(1), gemm ? bias : null);
             }));
   }
 

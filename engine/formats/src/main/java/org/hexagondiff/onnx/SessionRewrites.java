@@ -36,6 +36,8 @@ final class SessionRewrites {
   private static final Set<String> MOVING =
       Set.of("MaxPool", "Reshape", "Transpose", "Squeeze", "Unsqueeze", "Slice");
 
+  private static final Set<String> WEIGHING = Set.of("Conv", "ConvTranspose", "Gemm", "MatMul");
+
   private static final String QUANTISES = "quantises its float weights or bias";
   private static final String STORE_CODES = "store them as codes, and the bias as int32";
 
@@ -56,7 +58,15 @@ final class SessionRewrites {
     this.wanted = wanted;
   }
 
-  void apply() {
+  /** Without {@code codes}, the graph has no dequantiser. */
+  void apply(SessionInputs inputs, boolean codes) {
+    new SessionShapes(nodes, opset).drop(steps(), inputs.unsized(steps()));
+    forEach(new SessionSlips(this)::check);
+    if (!codes) {
+      return;
+    }
+    Schedule.of(nodes.producers, wanted).forEach(step -> requireStored(step, inputs));
+    forEach(this::requirePlainGemm);
     forEach(this::mergeTwoPairs);
     forEach(this::mergeEqualQuantisers);
     forEach(this::copyForwards);
@@ -96,6 +106,44 @@ final class SessionRewrites {
     if (graph.departures.backend() != Backend.STANDARD) {
       throw step.blame(new Refusal("a default session " + why));
     }
+  }
+
+  /** What a session fuses depends on whether it takes these for constants. */
+  private void requireStored(Step step, SessionInputs inputs) {
+    boolean quantiser = is(step, QUANTISE) || is(step, DEQUANTISE);
+    boolean weighs = WEIGHING.contains(step.kind()) && nodes.before(step, 0, DEQUANTISE) != null;
+    for (int k = quantiser ? 0 : 1; (quantiser || weighs) && k < step.inputs().size(); k++) {
+      if (inputs.mayReplace(input(step, k))) {
+        refuse(step, "fuses in other ways where initializers are listed as inputs; unlist them");
+      }
+    }
+  }
+
+  /** A Gemm takes in a Transpose or a Sum beside it, and then fuses in other ways. */
+  private void requirePlainGemm(Step step) {
+    boolean gemm = is(step, "Gemm");
+    if (!(gemm || !addend(step).isEmpty()) || dequantiser(input(step, 1)) == null) {
+      return;
+    }
+    Step flip = nodes.before(step, 0, "Transpose");
+    Wire.Attribute order = flip == null ? null : NodeGraph.attribute(flip, "perm");
+    boolean flipped =
+        (flip != null && (order == null || order.getIntegersCount() == 2))
+            || (gemm && nodes.before(step, 1, "Transpose") != null);
+    Step next = nodes.after(step);
+    if ((flipped && dequantiser(input(step, 0)) == null)
+        || (gemm && input(step, 2).isEmpty() && (is(next, "Transpose") || is(next, "Sum")))) {
+      refuse(step, "may merge a Transpose or Sum into it before it fuses the weights");
+    }
+  }
+
+  /** The one behind a tensor, if the nodes between them only move or cast its values. */
+  private @Nullable Step dequantiser(String name) {
+    Step source = nodes.producer(name);
+    while (source != null && (MOVING.contains(source.kind()) || is(source, "Cast"))) {
+      source = nodes.producer(input(source, 0));
+    }
+    return source != null && is(source, DEQUANTISE) ? source : null;
   }
 
   boolean isPair(@Nullable Step quantiser, Step back) {
@@ -177,7 +225,7 @@ final class SessionRewrites {
     return Objects.requireNonNull(nodes.producers.get(codes));
   }
 
-  private boolean canBeCopied(Step quantiser) {
+  boolean canBeCopied(Step quantiser) {
     ElementType codes = nodes.codes(quantiser);
     return nodes.isPerTensor(quantiser)
         && nodes.scaleType(quantiser) == ElementType.FLOAT32
@@ -225,12 +273,8 @@ final class SessionRewrites {
       return;
     }
     Step moved = nodes.producer(input(step, 1));
-    Step source = moved;
-    while (source != null && (MOVING.contains(source.kind()) || is(source, "Cast"))) {
-      source = nodes.producer(input(source, 0));
-    }
-    Constant codes =
-        source != null && is(source, DEQUANTISE) ? nodes.constant(input(source, 0)) : null;
+    Step source = dequantiser(input(step, 1));
+    Constant codes = source == null ? null : nodes.constant(input(source, 0));
     if (moved == null || source == null || codes == null || is(moved, DEQUANTISE)) {
       return;
     }
@@ -303,8 +347,7 @@ final class SessionRewrites {
   /** Between two quantisers, float weights become int8, and a float bias int32. */
   private void quantiseWeights(Step given) {
     Step source = nodes.before(given, 0, DEQUANTISE);
-    if (source == null
-        || !Set.of("Conv", "ConvTranspose", "Gemm", "MatMul", "Pad").contains(given.kind())) {
+    if (source == null || !(WEIGHING.contains(given.kind()) || is(given, "Pad"))) {
       return;
     }
     Step next = nodes.after(given);
@@ -409,16 +452,21 @@ final class SessionRewrites {
     if (codes == null || input(next, 2).isEmpty()) {
       return;
     }
+    // A Relu before a Clip has become that one's lower limit.
+    Step before = relu ? null : nodes.before(step, 0, "Relu");
+    Step first = before != null && nodes.readers(before).size() == 1 ? before : step;
+    float lowest = limit(step, "min", 1, -Float.MAX_VALUE);
+    lowest = is(first, "Relu") ? Math.max(0, lowest) : lowest;
     float slack = Math.ulp(1f);
     if (relu
         ? nodes.number(input(next, 2)) == codes.least
-        : limit(step, "min", 1, -Float.MAX_VALUE) - number(next, codes.least) <= slack
+        : lowest - number(next, codes.least) <= slack
             && number(next, codes.greatest) - limit(step, "max", 2, Float.MAX_VALUE) <= slack) {
-      nodes.add(step.name(), "Identity", List.of(input(step, 0)), output(step));
+      nodes.add(step.name(), "Identity", List.of(input(first, 0)), output(step));
     }
   }
 
-  private float limit(Step clip, String attribute, int index, float open) {
+  float limit(Step clip, String attribute, int index, float open) {
     return input(clip, index).isEmpty()
         ? NodeGraph.real(clip, attribute, open)
         : (float) nodes.number(input(clip, index));

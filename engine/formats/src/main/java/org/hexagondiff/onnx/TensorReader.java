@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Decodes stored tensors and attributes. */
 final class TensorReader {
   private static final int EXTERNAL = 1;
-  private static final int FLOAT = 1;
+  static final int FLOAT = 1;
   static final int INT = 2;
   private static final int STRING = 3;
   private static final int TENSOR = 4;

@@ -149,14 +149,8 @@ enum QLinear implements OnnxOperator {
    * @param own whether only onnxruntime defines the operator
    */
   static boolean followsKernel(NodeCall call, boolean own) {
-    if (own && !call.isConstant()) {
-      return true;
-    }
-    boolean follows = call.departs(Backend.ONNXRUNTIME, QuantizeLinear.IN_FLOAT32, null);
-    if (follows && call.isConstant()) {
-      throw new Refusal("onnxruntime's kernel is not followed on constants alone");
-    }
-    return follows;
+    return (own && !call.isConstant())
+        || call.departs(Backend.ONNXRUNTIME, QuantizeLinear.IN_FLOAT32, null);
   }
 
   /** Without a rule, the nearest codes. */

@@ -126,9 +126,9 @@ public enum QLinearProduct implements OnnxOperator {
     return call.plus(sums, saturation.change(input, x.scale(), x.zero(), scales, sums));
   }
 
-  /** Null unless computed codes meet one stored matrix or filter. */
+  /** Null unless the codes meet one stored matrix or filter. */
   private @Nullable Saturation saturation(NodeCall call, Bytes x, Bytes w) {
-    if (!(x.codes() instanceof Computed && w.codes() instanceof Constant codes)) {
+    if (!(w.codes() instanceof Constant codes)) {
       return null;
     }
     int[] shape = codes.shape();
