@@ -103,7 +103,8 @@ final class TraceRun {
             jobs -> request.report(jobs, frontier.size(), bound(), findings.found()));
   }
 
-  Outcome execute() {
+  /** Takes the seconds that it is estimated to need. */
+  Outcome execute(double estimate) {
     double unknown = Double.POSITIVE_INFINITY;
     double[] unknowns = Span.unbounded(findings.outputs()).upper();
     frontier.add(
@@ -113,10 +114,12 @@ final class TraceRun {
     graphs.attacks.giveBack(attack);
     double open = 0;
     double far = 0;
+    boolean loose = false;
     for (Part part : frontier.remaining()) {
       raise(closedOutputs, part.outputBounds);
       open += share(part);
       far += isOfUse(part) ? 0 : share(part);
+      loose |= !isOfUse(part) && Double.isFinite(part.bound);
     }
     // The difference found may have caught up with a part that was given up.
     boolean covered = !abandoned || isNear(closed);
@@ -126,7 +129,12 @@ final class TraceRun {
             : frontier.size() > 0 && (!abandoned || supervisor.halt() != null)
                 ? Ending.after(supervisor.halt())
                 : covered && frontier.size() == 0 ? Ending.PROVED : Ending.PRECISION;
-    boolean isUnderWay = BranchAndBound.PATIENCE * (1 - far) > 1;
+    // Until the first pieces are traced, only the estimate tells how far off the end is.
+    boolean isUnderWay =
+        BranchAndBound.PATIENCE * (1 - far) > 1
+            || (!loose
+                && 2 * estimate < BranchAndBound.PATIENCE * request.quota().seconds()
+                && !Magnification.rulesOutProofs(graphs.first));
     double proved = violation.measures() || !covered ? Double.NaN : Math.max(0, 1 - open);
     double margin = margin();
     double bound = bound() + margin;

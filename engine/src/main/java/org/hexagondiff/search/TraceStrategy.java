@@ -44,7 +44,8 @@ final class TraceStrategy implements Strategy {
       PassCost needed = PassCost.ofTrace(quota, seconds, shared + own).offered(graphs, request);
       return Outcome.refused(Ending.TOO_SLOW, needed, request, findings);
     }
-    Outcome traced = new TraceRun(graphs, pair, plan, request.within(quota), findings).execute();
+    Outcome traced =
+        new TraceRun(graphs, pair, plan, request.within(quota), findings).execute(seconds);
     return traced.ending() == Ending.PRECISION ? orSearched(traced, graphs, request) : traced;
   }
 
