@@ -1,5 +1,6 @@
 import html
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -106,6 +107,17 @@ def test_blame_names_a_planted_layer(models, samples):
     found = hd.Pair(models[0], second).blame(around=samples[0], shift=0.1, max_subproblems=1)
     assert [(culprit.name, culprit.share) for culprit in found.culprits] == [(planted.name, 1)]
     assert 0 < found.culprits[0].found <= found.culprits[0].bound
+
+
+@pytest.mark.parametrize(("name", "kind"), [("/Relu", "Identity"), ("/Add", "Sub")])
+def test_blame_names_a_replaced_node_whose_neighbours_fold(name, kind):
+    path = Path(__file__).parents[3] / "testdata/cnn_fp16w/first.onnx"
+    second = onnx.load(path)
+    next(node for node in second.graph.node if node.name == name).op_type = kind
+    image = np.loadtxt(path.parents[1] / "samples.csv", delimiter=",")[0]
+    found = hd.Pair(path, second).blame(around=image, shift=0.01, max_subproblems=1)
+    assert [culprit.node for culprit in found.culprits] == [name]
+    assert found.unexplained == 0
 
 
 @pytest.mark.parametrize("bad", [[1], [0, 2], [0, 1, 2]])

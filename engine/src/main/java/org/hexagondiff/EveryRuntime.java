@@ -139,13 +139,14 @@ final class EveryRuntime {
       }
     }
     OptionalDouble openingBound = results.get(0).bound();
+    boolean further = isClearlyFurther(lead, results.get(0));
     boolean singlesOut =
         Double.isNaN(gap)
             ? lead.verdict() != Verdict.EQUIVALENT
-            : worst > 0 && !lead.bound().equals(openingBound);
+            : worst > 0 && (!lead.bound().equals(openingBound) || further);
     lead.join(results, all, gap, clock.seconds());
     if (singlesOut && (worst > 0 || !settled.isEmpty() || lead.verdict() == Verdict.DIFFERENT)) {
-      explain(lead, variant, worst > 0, settled, Double.isNaN(gap));
+      explain(lead, variant, worst > 0, settled, Double.isNaN(gap), further);
     }
     return lead;
   }
@@ -153,6 +154,9 @@ final class EveryRuntime {
   private static boolean isWorse(Result result, Result than, boolean measures) {
     if (measures && than.reason().orElse(null) != Reason.FLOAT32) {
       double far = Double.POSITIVE_INFINITY;
+      if (isClearlyFurther(result, than)) {
+        return true;
+      }
       return result.reason().orElse(null) == Reason.FLOAT32
           || result.bound().orElse(far) > than.bound().orElse(far);
     }
@@ -161,9 +165,21 @@ final class EveryRuntime {
             && (result.verdict() == Verdict.UNKNOWN || (than.vacuous() && !result.vacuous())));
   }
 
+  /** Without bounds, the differences found tell. Tipped roundings alone move them a little. */
+  private static boolean isClearlyFurther(Result result, Result than) {
+    return result.bound().isEmpty()
+        && than.bound().isEmpty()
+        && result.found().orElse(0) > 1.5 * than.found().orElse(Double.POSITIVE_INFINITY);
+  }
+
   /** Says on which runtime the answer is worst, and what that runtime does. */
   private void explain(
-      Result result, Variant variant, boolean departs, List<Reading> settled, boolean property) {
+      Result result,
+      Variant variant,
+      boolean departs,
+      List<Reading> settled,
+      boolean property,
+      boolean isFound) {
     Reading reading = variant.reading;
     Departure departure =
         departs && variant.pair != null
@@ -181,7 +197,11 @@ final class EveryRuntime {
     note.append(
             result.verdict() == Verdict.DIFFERENT
                 ? "The counterexample is for "
-                : property ? "It is not proved for " : "The bound is largest for ")
+                : property
+                    ? "It is not proved for "
+                    : isFound
+                        ? "The difference found is largest for "
+                        : "The bound is largest for ")
         .append(reading.title());
     if (departure != null) {
       note.append(", which at node '").append(departure.node()).append("' ");

@@ -62,7 +62,7 @@ final class Changes {
     return List.copyOf(changes.values());
   }
 
-  private static Change joined(Change one, Change other) {
+  static Change joined(Change one, Change other) {
     Set<String> nodes = new LinkedHashSet<>(one.nodes());
     nodes.addAll(other.nodes());
     BitSet joints = (BitSet) one.joints().clone();
@@ -98,7 +98,16 @@ final class Changes {
           IntStream.of(unmatched).mapToObj(t -> storedName(second.node(t))).toList();
       return change(Cause.UNMATCHED, names.get(0), section, names);
     } else if (dropped.length > 0) {
-      return change(Cause.NODE, first.name(dropped[0]), section, names(first, dropped));
+      // A whole branch is dropped by the sum that no longer reads it.
+      int end = splice.joints[section.joint()];
+      boolean branch = first.layer(end) instanceof Layer.Sum && dropped.length > 1;
+      List<String> nodes =
+          names(
+              first,
+              branch
+                  ? IntStream.concat(IntStream.of(end), IntStream.of(dropped)).toArray()
+                  : dropped);
+      return change(Cause.NODE, nodes.get(0), section, nodes);
     } else if (weights.length > 0) {
       int[] own = those(ours, first::mixes);
       Node node = second.node(weights[0]);
@@ -125,6 +134,12 @@ final class Changes {
           IntStream.of(constants).boxed().flatMap(t -> second.node(t).stored().stream());
       return change(Cause.CONSTANTS, stored.findFirst().orElse(nodes.get(0)), section, nodes);
     }
+    // A replaced node may keep its name, and the first's layers be all in the second as well.
+    List<String> replaced =
+        names(
+            second,
+            those(theirs, t -> first.has(second.name(t)) && !nodes.contains(second.name(t))));
+    nodes.addAll(0, replaced);
     String name =
         added.length > 0
             ? second.name(added[0])

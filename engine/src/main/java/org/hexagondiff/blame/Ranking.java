@@ -2,6 +2,7 @@ package org.hexagondiff.blame;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import org.hexagondiff.blame.Change.Cause;
 import org.hexagondiff.diff.Counterparts;
@@ -55,8 +56,11 @@ public record Ranking(
         (effect.largest > NOISE * trials.size ? effects : silent).add(effect);
       }
     }
-    // Reordered or rescaled neurons look like this.
-    if (offset.size() + unmatched.size() > 1) {
+    if (unmatched.isEmpty()
+        && offset.stream().anyMatch(each -> each.change.cause() == Cause.NODE)) {
+      join(trials, offset, effects, whole);
+    } else if (offset.size() + unmatched.size() > 1) {
+      // Reordered or rescaled neurons look like this.
       offset.forEach(effect -> unmatched.add(effect.change));
     } else {
       effects.addAll(offset);
@@ -66,8 +70,34 @@ public record Ranking(
       silent.stream().filter(each -> mayDiffer(trials, List.of(each))).forEach(effects::add);
     }
     effects.sort(Comparator.comparingDouble(effect -> -effect.mean));
-    double unexplained = unmatched.isEmpty() ? 0 : trials.together(unmatched);
+    double unexplained = unmatched.isEmpty() ? 0 : trials.together(unmatched).getMax();
     return new Ranking(effects, unmatched, unexplained, whole, trials.inputs);
+  }
+
+  /**
+   * Adds parts that make up for each other as one change, with any others that help. Where a node
+   * is dropped, its neighbours may be folded differently, and look changed themselves.
+   */
+  private static void join(Trials trials, List<Effect> parts, List<Effect> effects, double whole) {
+    Change joined =
+        parts.stream()
+            .map(Effect::change)
+            .sorted(Comparator.comparing(change -> change.cause() != Cause.NODE))
+            .reduce(Changes::joined)
+            .orElseThrow();
+    DoubleSummaryStatistics seen = trials.together(List.of(joined));
+    for (Effect other : List.copyOf(effects)) {
+      if (!other.change.cause().rounds() && seen.getMax() > whole && !trials.quota.isOver()) {
+        Change more = Changes.joined(joined, other.change);
+        DoubleSummaryStatistics then = trials.together(List.of(more));
+        if (then.getMax() < seen.getMax() / 2) {
+          effects.remove(other);
+          joined = more;
+          seen = then;
+        }
+      }
+    }
+    effects.add(new Effect(joined, seen.getAverage(), seen.getMax()));
   }
 
   private static boolean mayDiffer(Trials trials, List<Effect> effects) {

@@ -108,6 +108,10 @@ final class Side {
     return node(tensor).name();
   }
 
+  boolean has(String name) {
+    return graph.nodes().stream().anyMatch(node -> node.name().equals(name));
+  }
+
   boolean hasNameFrom(String start) {
     return graph.nodes().stream().anyMatch(node -> node.name().startsWith(start));
   }

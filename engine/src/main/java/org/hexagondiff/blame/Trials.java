@@ -142,14 +142,14 @@ public final class Trials {
     return distances;
   }
 
-  /** The largest difference that some changes cause together, at one input even if that is late. */
-  double together(List<Change> made) {
+  /** The differences that some changes cause together, at one input even if that is late. */
+  DoubleSummaryStatistics together(List<Change> made) {
     Evaluator evaluator = new Evaluator(splice.with(made));
-    double largest = 0;
-    for (int k = inputs.size() - 1; k >= 0 && (k == inputs.size() - 1 || !quota.isOver()); k--) {
-      largest = Math.max(largest, distance(wanted.get(k), evaluator.evaluate(inputs.get(k))));
+    DoubleSummaryStatistics all = new DoubleSummaryStatistics();
+    for (int k = inputs.size() - 1; k >= 0 && (all.getCount() == 0 || !quota.isOver()); k--) {
+      all.accept(distance(wanted.get(k), evaluator.evaluate(inputs.get(k))));
     }
-    return largest;
+    return all;
   }
 
   /** An overflow counts as a huge difference, and not as none. */
