@@ -2,6 +2,7 @@ package org.hexagondiff.bound;
 
 import org.hexagondiff.bound.op.Rows;
 import org.hexagondiff.bound.optimise.Tuning;
+import org.hexagondiff.bound.rows.Clip;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.SplitChoice;
@@ -85,6 +86,11 @@ public final class Objectives {
    */
   public boolean attainedWithinConstraints(int row) {
     return sweeper.optimiser().attainedWithinConstraints(row);
+  }
+
+  /** The half-space outside which a row of the last block is below a level, if that is of use. */
+  public @Nullable Clip clip(int row, double level) {
+    return rows.clip(row, level);
   }
 
   /** Where {@link #optimise} left a row. */

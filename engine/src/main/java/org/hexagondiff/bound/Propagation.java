@@ -55,6 +55,9 @@ final class Propagation {
   /** Whether the rows of x and y count towards the inputs' shares. */
   boolean scoring;
 
+  /** Whether a clip leaves only part of the box, over which no interval is exact. */
+  boolean clipped;
+
   Propagation(PassState state, RowQueue queue) {
     this.state = state;
     layout = state.layout;
@@ -148,7 +151,7 @@ final class Propagation {
   }
 
   private boolean needsRows(int tensor) {
-    return !layout.hasExactIntervals(tensor) || scoring;
+    return !layout.hasExactIntervals(tensor) || scoring || clipped;
   }
 
   /** Marks the sides that the forward pass left loose, and returns the rows for each network. */

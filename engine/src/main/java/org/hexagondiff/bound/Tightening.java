@@ -4,6 +4,7 @@ import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.op.Rows;
 import org.hexagondiff.bound.op.Tightener;
+import org.hexagondiff.bound.rows.Clip;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.Stage;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which stages of a pass get rows, and turns its splits into cuts on the way. */
 final class Tightening implements Tightener {
+  /** Past so many unstable neurons times inputs, the simplex costs more than a clip saves. */
+  private static final long CLIP_WORK = 400_000;
+
   private final PassState state;
   private final Rows rows;
   private final Propagation propagation;
@@ -60,7 +64,14 @@ final class Tightening implements Tightener {
       // Cuts keep this box, although an activation on the input may narrow its range later on.
       rows.cuts.fitBox();
     }
-    cutsEarly = splits != null && (shares.areFew() || unstable() <= Limits.FEW_KINKS);
+    boolean exact = splits != null && (shares.areFew() || unstable() <= Limits.FEW_KINKS);
+    Clip clip = splits == null ? null : splits.clip;
+    if (clip != null) {
+      rows.cuts.add(clip);
+    }
+    cutsEarly = exact || clip != null;
+    propagation.clipped = clip != null;
+    rows.cuts.hurry(!exact);
     screening.start(kind, isCut());
   }
 
@@ -72,6 +83,11 @@ final class Tightening implements Tightener {
     return count;
   }
 
+  /** Few inputs are halved instead. */
+  boolean affordsClip() {
+    return !shares.areFew() && (long) unstable() * rows.cuts.freeInputs() <= CLIP_WORK;
+  }
+
   /** Whether the rows of gbounds, and not only those of objectives, are bounded within cuts. */
   boolean isCut() {
     return cutsEarly;
@@ -81,7 +97,18 @@ final class Tightening implements Tightener {
    * Ends a pass with the cuts that it has not made yet, and returns false if no input meets them.
    */
   boolean finish() {
-    return isCut() || cut(0, state.stages.length);
+    rows.cuts.hurry(false);
+    if (!isCut() && !cut(0, state.stages.length)) {
+      return false;
+    }
+    // A neuron that an earlier clip made stable is so only within it, so the peak must be there.
+    for (Split split = splits; split != null; split = split.earlier) {
+      Clip clip = split.earlier == null ? null : split.earlier.clip;
+      if (clip != null) {
+        rows.cuts.add(clip);
+      }
+    }
+    return true;
   }
 
   @Override

@@ -228,6 +228,11 @@ public final class Workspace {
     return tightening.isCut();
   }
 
+  /** Whether the parts of the last pass's subproblem are worth bounding within a clip. */
+  public boolean affordsClip() {
+    return !plan.isLarge() && tightening.affordsClip();
+  }
+
   /** How much each input adds to the unstable neurons, if the last pass was over few inputs. */
   public InputShares shares() {
     return shares;

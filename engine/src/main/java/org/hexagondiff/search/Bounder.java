@@ -4,6 +4,7 @@ import java.util.List;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.optimise.Tuning;
+import org.hexagondiff.bound.rows.Clip;
 import org.hexagondiff.bound.rows.Objective;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
@@ -149,6 +150,16 @@ final class Bounder implements Criterion.Root {
       }
     }
     atoms.review(threshold, piece.expands());
+  }
+
+  /** Closes an atom outside the half-space in which its last row reaches the threshold. */
+  @Nullable Clip clip(int atom, int row, double threshold) {
+    double level = Math.nextDown(threshold);
+    Clip clip = workspace.affordsClip() ? workspace.objectives.clip(row, level) : null;
+    if (clip != null && state.distance != null) {
+      account.close(atom, level);
+    }
+    return clip;
   }
 
   /** Books an atom's bound as the last word on it here. */

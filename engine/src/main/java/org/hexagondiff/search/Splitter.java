@@ -139,7 +139,9 @@ final class Splitter {
       return;
     }
     List<Split> sides =
-        techniques.neuronSplits() && !attained ? choice.after(piece.splits()) : List.of();
+        techniques.neuronSplits() && !attained
+            ? choice.after(piece.splits(), bounder.clip(atom, row, threshold))
+            : List.of();
     for (Split side : sides) {
       parts.add(Subproblem.child(piece.side(side, target.fingerprint), known, Change.SPLIT, bound));
     }

@@ -1,6 +1,7 @@
 package org.hexagondiff.search;
 
 import java.util.List;
+import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.search.schedule.Frontier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,9 @@ record Subproblem(
   /** Counts what it shares with its sibling in full. */
   @Override
   public long bytes() {
+    Split splits = piece.splits();
     return OVERHEAD_BYTES
+        + (splits == null || splits.clip == null ? 0 : splits.clip.bytes())
         + (change == Change.SPLIT ? 0 : 2L * Double.BYTES * piece.lower().length)
         + (parent == null ? 0 : parent.bytes());
   }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.hexagondiff.bound.Workspace;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.stage.Snapshot;
+import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.search.Outcome.Ending;
 import org.hexagondiff.search.Subproblem.Change;
 import org.hexagondiff.search.schedule.Frontier;
@@ -18,6 +19,7 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
 
   private static final int ROOT_STEPS = 30;
   private static final int CHILD_STEPS = 10;
+  private static final int CLIPPED_STEPS = 5;
   private static final int GBOUND_STEPS = 5;
 
   /** A root that may overflow is halved this often, in case its ranges were merely loose. */
@@ -192,8 +194,11 @@ final class Worker implements WorkerPool.Worker<Subproblem> {
       return CUT_STEPS;
     }
     // The end of a route has splits, but nothing of what the optimiser found on the way there.
-    boolean warm = subproblem.piece().splits() != null && subproblem.change() != Change.ROUTE;
-    return warm ? CHILD_STEPS : ROOT_STEPS;
+    Split splits = subproblem.piece().splits();
+    if (splits == null || subproblem.change() == Change.ROUTE) {
+      return ROOT_STEPS;
+    }
+    return splits.clip == null ? CHILD_STEPS : CLIPPED_STEPS;
   }
 
   /** How many times too large the bound is, or 0 if no fixed limit says so. */

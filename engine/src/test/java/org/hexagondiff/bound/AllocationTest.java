@@ -7,9 +7,11 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.hexagondiff.bound.RandomPair.Family;
 import org.hexagondiff.bound.op.Pass;
+import org.hexagondiff.bound.rows.Clip;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.kernel.Hardware;
+import org.hexagondiff.query.Box;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -27,6 +29,8 @@ class AllocationTest {
     RandomPair random;
     Differences rows;
     List<Split> sides;
+    List<Split> clipped;
+    Snapshot root;
     long seed = 0;
     do {
       random = RandomPair.of(seed++, family);
@@ -34,8 +38,9 @@ class AllocationTest {
       rows.workspace.root(random.box().lower(), random.box().upper());
       rows.optimised(null, 2);
       sides = rows.workspace.objectives.splitChoice(0).after(null);
-    } while (random.box().size() < 25 || sides.isEmpty());
-    Snapshot root = rows.workspace.snapshot(null);
+      root = rows.workspace.snapshot(null);
+      clipped = sides.isEmpty() ? sides : clipped(rows, random.box(), root, sides.get(0));
+    } while (random.box().size() < 25 || clipped.isEmpty());
     double[] lower = random.box().lower();
     double[] upper = random.box().upper();
     double[] halved = upper.clone();
@@ -49,11 +54,21 @@ class AllocationTest {
       bound(rows, rows.workspace.root(lower, upper), null);
       bound(rows, rows.workspace.child(lower, halved, root, null, 0), null);
       bound(forward, forward.workspace.root(lower, upper), null);
-      Split side = sides.get(round % 2);
+      Split side = (round % 4 < 2 ? sides : clipped).get(round % 2);
       bound(rows, rows.workspace.child(lower, upper, root, side, side.nextStage()), side);
       clean = threads.getCurrentThreadAllocatedBytes() == before ? clean + 1 : 0;
     }
     assertEquals(CLEAN, clean);
+  }
+
+  /** The sides of a second split, within a clip. */
+  private static List<Split> clipped(Differences rows, Box box, Snapshot root, Split first) {
+    if (rows.workspace.child(box.lower(), box.upper(), root, first, 0) != Pass.LINEARIZED) {
+      return List.of();
+    }
+    double bound = rows.optimised(first, 2)[0];
+    Clip clip = rows.workspace.objectives.clip(0, bound);
+    return clip == null ? List.of() : rows.workspace.objectives.splitChoice(0).after(first, clip);
   }
 
   private static void bound(Differences rows, Pass pass, Split splits) {

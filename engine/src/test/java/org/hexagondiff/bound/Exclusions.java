@@ -42,7 +42,8 @@ public final class Exclusions {
     double y =
         choice.axis() == Split.Axis.X ? 0 : values[stage.yInput][stage.yNeuron[choice.slot()]];
     double value = choice.axis() == Split.Axis.X ? x : y - choice.beta() * x;
-    return choice.above() ? value >= split.end : value <= split.end;
+    return (choice.above() ? value >= split.end : value <= split.end)
+        && (split.clip == null || split.clip.contains(values[0]));
   }
 
   /** Names the first range, gbound or dbound of the last pass that excludes these values. */

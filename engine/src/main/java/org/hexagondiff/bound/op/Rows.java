@@ -3,6 +3,7 @@ package org.hexagondiff.bound.op;
 import java.util.Arrays;
 import org.hexagondiff.bound.packed.Link;
 import org.hexagondiff.bound.packed.PackedRows;
+import org.hexagondiff.bound.rows.Clip;
 import org.hexagondiff.bound.rows.Cuts;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Range;
@@ -14,6 +15,7 @@ import org.hexagondiff.bound.stage.Split;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.Substitution;
 import org.hexagondiff.kernel.Kernels;
+import org.jspecify.annotations.Nullable;
 
 /** Back-substitution: takes a block of linear forms to the input, and bounds each from above. */
 public final class Rows {
@@ -194,6 +196,11 @@ public final class Rows {
     double bound = boundOverBox(row);
     cuts.add(strips, row, bound);
     return bound >= 0;
+  }
+
+  /** The half-space outside which a swept row is below a level, if that is of any use. */
+  public @Nullable Clip clip(int row, double level) {
+    return cuts.clip(strips, row, boundOverBox(row), level);
   }
 
   private double boundOverBox(int row) {

@@ -208,6 +208,7 @@ public final class Optimiser implements Tuner {
     int exact = exactStages();
     for (Split split = splits; split != null; split = split.earlier) {
       met &= split.stage < exact || peak.value(split.atom, row) >= 0;
+      met &= split.clip == null || rows.cuts.isComplete();
     }
     return met;
   }

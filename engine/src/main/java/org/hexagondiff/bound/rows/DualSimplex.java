@@ -111,8 +111,9 @@ final class DualSimplex {
    *
    * @param norm the sum of the magnitudes of {@code c}
    * @param warm whether the objective is much like the last, whose basis is then the start
+   * @param mostSteps each step lowers the bound that the multipliers give, so it may end after any
    */
-  boolean solve(double[] c, double norm, boolean warm) {
+  boolean solve(double[] c, double norm, boolean warm, int mostSteps) {
     if (pivots >= (warm ? STALE : 1)) {
       reset();
     }
@@ -124,7 +125,7 @@ final class DualSimplex {
     price();
     Arrays.fill(multipliers, 0, count, 0);
     int row = mostViolated();
-    for (int step = 0; row >= 0 && step < 16 + 8 * count; step++) {
+    for (int step = 0; row >= 0 && step < Math.min(mostSteps, 16 + 8 * count); step++) {
       int column = ratioTest(row);
       if (column < 0) {
         followRay(row, RAY * scale);
@@ -165,7 +166,7 @@ final class DualSimplex {
       }
     }
     for (int j = 0; j < size; j++) {
-      ends[j] = prices[j] > 0 ? 1 : -1;
+      ends[j] = Math.copySign(1, prices[j]);
     }
     for (int k = 0; k < count; k++) {
       values[k] = constants[k] + dot(tableau[k], ends);
@@ -194,10 +195,12 @@ final class DualSimplex {
     double sign = Math.signum(values[row]);
     int to = 0;
     for (int j = 0; j < size; j++) {
-      if (sign * ends[j] * entries[j] > PIVOT) {
-        ratios[j] = Math.abs(prices[j] / entries[j]);
-        candidates[to++] = j;
-      }
+      ratios[j] = Math.abs(prices[j] / entries[j]);
+    }
+    // Signs and ratios come at random, so these loops write always and count without a branch.
+    for (int j = 0; j < size; j++) {
+      candidates[to] = j;
+      to += (int) (Double.doubleToRawLongBits(PIVOT - sign * ends[j] * entries[j]) >>> 63);
     }
     // A weighted median by selection: the candidates before `from` are the cheapest.
     int found = to;
@@ -233,13 +236,12 @@ final class DualSimplex {
   /** Puts one candidate behind those that are cheaper, and returns its place. Ties go both ways. */
   private int partition(int from, int to) {
     swap((from + to) >>> 1, to - 1);
-    double limit = ratios[candidates[to - 1]];
+    long limit = Double.doubleToRawLongBits(ratios[candidates[to - 1]]);
     int middle = from;
     for (int k = from; k < to - 1; k++) {
-      double ratio = ratios[candidates[k]];
-      if (ratio < limit || (ratio == limit && k % 2 == 0)) {
-        swap(k, middle++);
-      }
+      long ratio = Double.doubleToRawLongBits(ratios[candidates[k]]);
+      swap(k, middle);
+      middle += (int) ((ratio - limit - (k & 1)) >>> 63);
     }
     swap(middle, to - 1);
     return middle;

@@ -1,6 +1,7 @@
 package org.hexagondiff.bound.stage;
 
 import java.util.List;
+import org.hexagondiff.bound.rows.Clip;
 import org.hexagondiff.bound.rows.Form;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.graph.Refusal;
@@ -31,6 +32,9 @@ public final class Split {
 
   public final @Nullable Split earlier;
 
+  /** Where the violations of the subproblem that was split can lie. A route leaves it out. */
+  public final @Nullable Clip clip;
+
   /** How many splits came before this one. */
   public final int index;
 
@@ -39,7 +43,8 @@ public final class Split {
   /** Where its side of the axis ends. */
   public final double end;
 
-  Split(Stage stage, Choice choice, @Nullable Split earlier) {
+  Split(Stage stage, Choice choice, @Nullable Split earlier, @Nullable Clip clip) {
+    this.clip = clip;
     this.stage = stage.index;
     this.choice = choice;
     this.earlier = earlier;
@@ -62,7 +67,7 @@ public final class Split {
         || isLast(earlier)) {
       throw new Refusal("a split does not fit these networks");
     }
-    return new Split(stage, choice, earlier);
+    return new Split(stage, choice, earlier, null);
   }
 
   /** Whether the allowances for rounding cover no further split. */
@@ -103,8 +108,8 @@ public final class Split {
     }
   }
 
-  /** The first stage whose gbounds this split can tighten through their rows. */
+  /** The first stage whose gbounds this split, or its clip, can tighten through their rows. */
   public int nextStage() {
-    return stage + 1;
+    return clip == null ? stage + 1 : 0;
   }
 }

@@ -1,6 +1,7 @@
 package org.hexagondiff.bound.stage;
 
 import java.util.List;
+import org.hexagondiff.bound.rows.Clip;
 import org.jspecify.annotations.Nullable;
 
 /** The most promising neuron to split, among those offered since {@link #clear}. */
@@ -60,6 +61,11 @@ public final class SplitChoice {
 
   /** The two sides of the best split, or nothing if no neuron is worth one. */
   public List<Split> after(@Nullable Split earlier) {
+    return after(earlier, null);
+  }
+
+  /** The same, within a clip. */
+  public List<Split> after(@Nullable Split earlier, @Nullable Clip clip) {
     if (bounds == null || Split.isLast(earlier)) {
       return List.of();
     }
@@ -67,6 +73,6 @@ public final class SplitChoice {
     double beta = bounds.gbounds.beta[slot];
     Split.Choice below = new Split.Choice(stage.index, slot, axis, point, false, beta, scale);
     Split.Choice above = new Split.Choice(stage.index, slot, axis, point, true, beta, scale);
-    return List.of(new Split(stage, below, earlier), new Split(stage, above, earlier));
+    return List.of(new Split(stage, below, earlier, clip), new Split(stage, above, earlier, clip));
   }
 }

@@ -56,7 +56,8 @@ class DualSimplexTest {
       addHalfSpaces(simplex, random, size, random.nextInt(1, mostHalfSpaces + 1), whole);
       for (int objective = 0; objective < 4; objective++) {
         double[] c = draw(random, size, whole);
-        assertTrue(simplex.solve(c, norm(c), objective % 2 == 1), "trial " + trial);
+        assertTrue(
+            simplex.solve(c, norm(c), objective % 2 == 1, Integer.MAX_VALUE), "trial " + trial);
         for (int k = 0; k < simplex.count; k++) {
           double room = dot(simplex.normals[k], simplex.vertex, size) + simplex.offsets[k];
           assertTrue(room > -1e-9 * simplex.norms[k], "trial " + trial + ": " + room);
@@ -96,7 +97,7 @@ class DualSimplexTest {
     simplex.add(new double[] {1, 1}, -0.5, 2);
     simplex.add(new double[] {-1, -1}, 0.25, 2);
     double[] c = {1, 2};
-    assertFalse(simplex.solve(c, 3, false));
+    assertFalse(simplex.solve(c, 3, false, Integer.MAX_VALUE));
     assertTrue(dualBound(c, simplex) < -1e6);
   }
 }
