@@ -238,6 +238,12 @@ def dense(b: Builder, name: str, variant: str) -> None:
     )
 
 
+def flattening(b: Builder, name: str, variant: str) -> None:
+    x = b.input(1, 3, 4)
+    weights = b.weights(x, [5, 12], 0, False, variant == "flat-dynamic")
+    b.node(name, [x, *weights], b.computed([1, 5]), "FullyConnected", asymmetricQuantizeInputs=True)
+
+
 def pool(b: Builder, name: str, _: str) -> None:
     taps = [b.pick(1, 4), b.pick(2, 3)]
     options, size = b.window(taps)
@@ -261,6 +267,13 @@ def reduction(b: Builder, name: str, _: str) -> None:
     picks = name in ("REDUCE_MAX", "REDUCE_MIN")
     output = b.like(x, shape) if picks else b.computed(shape, 20 if name == "SUM" else 2)
     b.node(name, [x, b.stored(axes)], output, "Reducer", keepDims=keep)
+
+
+def tied_mean(b: Builder, name: str, _: str) -> None:
+    """One sum in 14 is a tie, and float32 does not hold the factor."""
+    x, y = b.tensor([1, 6, 7, 32], b.kind, 3 / 32, 170), b.tensor([1, 32], b.kind, 1 / 32, 153)
+    b.graph.inputs.append(x)
+    b.node(name, [x, b.stored([1, 2])], y, "Reducer")
 
 
 def binary(b: Builder, name: str, variant: str) -> None:
@@ -289,7 +302,7 @@ def binary(b: Builder, name: str, variant: str) -> None:
 def unary(b: Builder, name: str, variant: str) -> None:
     shape = [2, 3, b.pick(2, 20)]
     reach = [2, 8, 20][b.pick(0, 2)]
-    x = b.input(*shape, reach=reach, kind=variant)
+    x = b.input(*shape, reach=reach, kind=variant.removeprefix("falling"))
     if name == "SOFTMAX":
         b.node(
             name,
@@ -300,6 +313,8 @@ def unary(b: Builder, name: str, variant: str) -> None:
         )
     elif name in ("LOGISTIC", "TANH"):
         b.node(name, [x], b.fraction(shape, name == "TANH"))
+    elif variant == "falling":
+        b.node(name, [x], b.like(x, shape), "LeakyRelu", alpha=-0.5)
     elif name == "LEAKY_RELU":
         b.node(name, [x], b.computed(shape, reach), "LeakyRelu", alpha=b.pick(1, 5) / 10)
     elif name == "EXP" and b.kind != FLOAT:
@@ -489,6 +504,10 @@ CASES = [
         FLOAT,
         ["halves", "shared", "float-weights", "float-bias"],
     ),
+    (flattening, "FULLY_CONNECTED", f"{FLOAT} {INT8}", ["flat"]),
+    (flattening, "FULLY_CONNECTED", FLOAT, ["flat-dynamic"]),
+    (tied_mean, "MEAN", UINT8, ["tied"]),
+    (unary, "LEAKY_RELU", f"{INT8} {INT16}", ["falling"]),
 ]
 
 

@@ -46,7 +46,11 @@ class TflitePairsTest {
   private static final List<Recording> KERAS = Recording.of("keras.zip");
 
   private static Recording keras(String name) {
-    return KERAS.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
+    return named(KERAS, name);
+  }
+
+  private static Recording named(List<Recording> all, String name) {
+    return all.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
   }
 
   private static Network load(String name) {
@@ -75,6 +79,21 @@ class TflitePairsTest {
     assertTrue(largest > 0);
     Result result = NetworkPair.prepare(reference, usual).bound(ALL, Norm.LINF, 0.001, ONE_THREAD);
     assertEquals(largest, result.bound().orElseThrow(), 1e-9);
+  }
+
+  /** The range is 255, so the step is 1 and each input is a tie. */
+  @Test
+  void twoRuntimesShareNoDynamicRounding() {
+    byte[] model = named(Recording.of("operators.zip"), "CONV_2D-float32-dynamic-1").model();
+    double[] ties = new double[7 * 6 * 4];
+    Arrays.setAll(ties, i -> i * 51 % 256 - 127.5);
+    Result result =
+        NetworkPair.prepare(
+                Network.load(model, LoadOptions.defaults().withRuntime(InferenceRuntime.LITERT)),
+                Network.load(model, LoadOptions.defaults().withRuntime(InferenceRuntime.XNNPACK)))
+            .bound(Region.box(ties, ties), Norm.LINF, 0.05, ONE_THREAD.withMaxSubproblems(1));
+    double betweenInterpreters = 3.1875;
+    assertTrue(result.bound().orElseThrow() >= betweenInterpreters);
   }
 
   @Test

@@ -52,7 +52,7 @@ final class LinearOperators {
     LinearOperators layer = new LinearOperators(call, 0, 2, 0, 3, 1, 2);
     int groups = call.value(0).shape()[1] / layer.weights.shape()[1];
     boolean spanning = groups > 1 || layer.hasSeveralScales();
-    layer.slide(groups, 3, call.options.choice(6), layer.dynamic(spanning));
+    layer.slide(groups, 3, call.options.choice(6), dynamic(spanning));
   }
 
   /** Some runtimes read the depth_multiplier, and others take it from the shapes. */
@@ -148,6 +148,12 @@ final class LinearOperators {
     if (given.size() % inputs != 0 || (keeps && (last < 0 || given.shape()[last] != inputs))) {
       throw Shapes.mismatch(given.shape(), layer.weights.shape());
     }
+    if (layer.stored.isQuantised()
+        && !call.isQuantised()
+        && last >= 0
+        && given.shape()[last] != inputs) {
+      call.refuseOn(Backend.XNNPACK, "misreads an input that it must flatten");
+    }
     int rows = given.size() / inputs;
     int[] shape = keeps ? Shapes.with(given.shape(), last, outputs) : new int[] {rows, outputs};
     Constant columns = (Constant) call.transposed(layer.weights, 1, 0);
@@ -155,7 +161,7 @@ final class LinearOperators {
         given.reshaped(rows, inputs),
         call.fused(0),
         call.options.choice(4),
-        layer.dynamic(call.options.flag(3)),
+        dynamic(call.options.flag(3)),
         (x, shifts) -> MatrixProducts.rowsTimes(call, x, columns, shifts).reshaped(shape));
   }
 
@@ -184,16 +190,22 @@ final class LinearOperators {
     return false;
   }
 
-  /** How floats are rounded for 8-bit weights. XNNPACK always gives them a zero point. */
-  private DynamicRounding dynamic(boolean spanning) {
-    if (spanning || call.isQuantised() || !stored.isQuantised()) {
-      return DynamicRounding.SPANNING;
-    }
-    String cause = "quantises its input with a zero point";
+  /** The floats as 8-bit weights meet them. XNNPACK always gives them a zero point. */
+  private Computed rounded(Computed x, DynamicRounding rounding) {
+    boolean centred = rounding == DynamicRounding.CENTRED;
+    String cause =
+        centred ? "quantises its input with a zero point" : "breaks ties in a way of its own";
     call.graph.departures.note(Backend.XNNPACK, new Departure(call.name, cause, null));
-    return call.graph.departures.backend() == Backend.XNNPACK && call.delegation().isTaken()
-        ? DynamicRounding.SPANNING
-        : DynamicRounding.CENTRED;
+    if (call.graph.departures.backend() != Backend.XNNPACK) {
+      return rounding.of(call, x, x.shape()[0]);
+    }
+    DynamicRounding own =
+        centred && !call.delegation().isTaken() ? rounding : DynamicRounding.SPANNING;
+    return own.of(call, x, x.shape()[0], "xnnpack");
+  }
+
+  private static DynamicRounding dynamic(boolean spanning) {
+    return spanning ? DynamicRounding.SPANNING : DynamicRounding.CENTRED;
   }
 
   /** Applies the layer, which takes an input and a bias, in the arithmetic of its types. */
@@ -223,7 +235,7 @@ final class LinearOperators {
     Computed read = x;
     if (stored.isQuantised()) {
       stored.weightScales(weights.shape()[0], ElementType.INT8);
-      read = rounding.of(call, x, x.shape()[0]);
+      read = rounded(x, rounding);
     } else {
       call.require(ElementType.FLOAT32, 1);
     }

@@ -1,9 +1,12 @@
 package org.hexagondiff.lowering;
 
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.hexagondiff.activation.Activations;
 import org.hexagondiff.graph.Factors;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
+import org.hexagondiff.graph.RoundingRule;
 import org.hexagondiff.tensor.Computed;
 import org.hexagondiff.tensor.Constant;
 import org.hexagondiff.tensor.Folding;
@@ -25,13 +28,28 @@ public enum DynamicRounding {
    * decides a tie, and a bound covers both sides of one.
    */
   public Computed of(NodeBuilder node, Computed x, int runs) {
+    return of(node, x, runs, node::rounded);
+  }
+
+  /** The same by a kernel that breaks ties in its own way, and so shares no other's rounding. */
+  public Computed of(NodeBuilder node, Computed x, int runs, String kernel) {
+    RoundingRule rule = new RoundingRule.OfCodes(kernel, List.of(), (j, lower, upper) -> 0, null);
+    double[] ones = node.budget.doubles(x.size(), j -> 1);
+    return of(
+        node,
+        x,
+        runs,
+        t -> t.next(node.graph.add(node.name, new Layer.Quantize(t.tensor(), ones, rule))));
+  }
+
+  private Computed of(NodeBuilder node, Computed x, int runs, UnaryOperator<Computed> rounding) {
     Computed steps =
         this == SPANNING
             ? step(node, x, depth(node, x, runs))
             : divided(node, largest(node, node.activated(x, Rectifier.ABS), runs), STEPS / 2);
     Computed t = inSteps(node, x, node.activated(steps, Activations.INVERSE_STEP));
     // The shifts cancel. They size the float32 allowance for the zero point that a runtime adds.
-    Computed up = node.affine(node.rounded(t), 1, STEPS);
+    Computed up = node.affine(rounding.apply(t), 1, STEPS);
     Computed down = node.affine(t, -1, -STEPS);
     int rest = node.graph.sum(node.name, up.tensor(), down.tensor());
     int noise =

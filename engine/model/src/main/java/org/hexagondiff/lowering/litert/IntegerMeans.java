@@ -84,7 +84,7 @@ public final class IntegerMeans {
     double real = (double) in.scale() / out.scale() / count;
     double largest = 2 * in.reach() * count;
     if (at.delegates(backend)) {
-      // It scales the sum of the codes in float32, and takes both zero points off afterwards.
+      // It scales the sum of the codes and takes both zero points off in one fused float32 step.
       float factor = in.scale() / out.scale() * (1f / count);
       float offset = out.zero() - (float) count * in.zero() * factor;
       if (!(largest < 0x1p31 && largest * real < 0x1p16)) {
@@ -95,7 +95,8 @@ public final class IntegerMeans {
           0x1p-20 * (2 * largest * real + 256),
           each(
               sum ->
-                  FixedPoint.nearest((float) (sum + (long) count * in.zero()) * factor + offset)
+                  FixedPoint.nearest(
+                          Math.fma((float) (sum + (long) count * in.zero()), factor, offset))
                       - out.zero()),
           true);
     }

@@ -57,6 +57,11 @@ public final class IntegerRectifiers {
     }
     Twice right = Twice.near((double) above).taking(in.reach());
     Twice left = Twice.near((double) (in.scale() * slope / out.scale())).taking(in.reach());
+    if (backend == Backend.MICRO && slope < 0) {
+      // It multiplies by the slope's size and then turns the sign, so ties go the other way.
+      Twice turned = Twice.near((double) (in.scale() * -slope / out.scale()));
+      return table.of(level -> level < 0 ? -turned.of(level) : right.of(level));
+    }
     LongUnaryOperator plain = level -> (level < 0 ? left : right).of(level);
     return backend == Backend.XNNPACK && out.isWide()
         ? table.of(plain, level -> (level < 0 ? left : right).inAvx2(level))
