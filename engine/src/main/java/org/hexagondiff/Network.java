@@ -73,7 +73,7 @@ public final class Network {
     model = base.on(deployment.backends().get(0));
     batchAxes = new BatchAxes(model, choices, reader);
     graph = model.graph();
-    Kernels.expect(graph.nodes().stream().mapToLong(node -> node.layer().size()).sum());
+    Kernels.expect(graph.neurons());
   }
 
   /**

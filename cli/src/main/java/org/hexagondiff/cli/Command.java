@@ -93,7 +93,8 @@ enum Command {
     return null;
   }
 
-  CommandSpec spec(Subcommand command) {
+  /** Given a command line, it leaves out the table's options that do not occur in that. */
+  CommandSpec spec(Subcommand command, @Nullable String line) {
     CommandSpec spec = CommandSpec.create().name(word);
     spec.usageMessage().description(summary).sortOptions(false).abbreviateSynopsis(true);
     spec.usageMessage().width(100).longOptionsMaxWidth(28);
@@ -101,7 +102,9 @@ enum Command {
     command.declare(spec);
     List<Option> options = Option.of(word);
     for (Option option : options) {
-      Arguments.add(spec, option);
+      if (line == null || !option.flag.startsWith("-") || line.contains(option.flag)) {
+        Arguments.add(spec, option);
+      }
     }
     if (!options.isEmpty()) {
       spec.addOption(
@@ -126,7 +129,7 @@ enum Command {
     Arguments.addFlag(root, "--name", "Print the product's name.");
     Arguments.addFlag(root, "--version", "Print the version.");
     for (Command verb : values()) {
-      root.addSubcommand(verb.word, verb.spec(verb.create()));
+      root.addSubcommand(verb.word, verb.spec(verb.create(), null));
     }
     return root;
   }

@@ -27,9 +27,9 @@ public final class Main {
 
   /** Runs a command line and exits. */
   public static void main(String[] args) throws IOException {
-    // Otherwise picocli looks for Groovy, and loads java.sql and java.time by reflection.
+    // Otherwise picocli looks for Groovy, and for converters that no option uses by reflection.
     System.setProperty("picocli.disable.closures", "true");
-    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("picocli.converters.excludes", ".*");
     Terminal terminal = Terminal.system();
     Shutdown shutdown = Shutdown.install(terminal);
     String examples = System.getProperty(Training.PROPERTY);
@@ -78,20 +78,32 @@ public final class Main {
 
   private static int run(Command verb, Terminal terminal, String[] args) throws IOException {
     Subcommand command = verb.create();
-    CommandSpec spec = verb.spec(command).name(COMMAND + " " + verb.word);
-    ParseResult parsed;
-    try {
-      parsed = new CommandLine(spec).parseArgs(args);
-    } catch (ParameterException e) {
-      throw new InvalidInputException(e.getMessage() + " (" + advice(e, spec) + ")", e);
-    }
+    ParseResult parsed = parse(verb, command, args);
     if (parsed.isUsageHelpRequested()) {
-      terminal.out().print(usage(spec));
+      terminal.out().print(usage(whole(verb, command)));
       return ExitCode.OK;
     }
     Arguments arguments = new Arguments(parsed);
     terminal.setVerbose(arguments.has("--verbose"));
     return command.run(arguments, terminal);
+  }
+
+  /** Declaring options is slow, so those that the line does not name wait for a mistake. */
+  private static ParseResult parse(Command verb, Subcommand command, String[] args) {
+    try {
+      return new CommandLine(verb.spec(command, String.join(" ", args))).parseArgs(args);
+    } catch (ParameterException mistake) {
+      CommandSpec spec = whole(verb, command);
+      try {
+        return new CommandLine(spec).parseArgs(args);
+      } catch (ParameterException e) {
+        throw new InvalidInputException(e.getMessage() + " (" + advice(e, spec) + ")", e);
+      }
+    }
+  }
+
+  private static CommandSpec whole(Command verb, Subcommand command) {
+    return verb.spec(command, null).name(COMMAND + " " + verb.word);
   }
 
   private static String advice(ParameterException mistake, CommandSpec spec) {

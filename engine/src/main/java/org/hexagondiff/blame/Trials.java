@@ -53,7 +53,7 @@ public final class Trials {
         .forEach(seen::add);
     Arrays.stream(splice.joints).filter(t -> t != Joints.NONE).forEach(joints::set);
     joints.set(splice.first().output());
-    long neurons = splice.first().nodes().stream().mapToLong(node -> node.layer().size()).sum();
+    long neurons = splice.first().neurons();
     copies = Math.max(1, Runtime.getRuntime().maxMemory() / (HEAP_PART * Double.BYTES * neurons));
   }
 

@@ -42,8 +42,12 @@ public final class Plan {
     forced = null;
     // A runtime's noise is infinite on a loose variance.
     needed = runtime.isExact() ? Needed.of(pair, wanted) : Needed.ALL;
-    neededSlots = layout.stages.stream().map(needed::slots).toArray(int[][]::new);
-    repeats = layout.stages.stream().mapToInt(this::repeated).toArray();
+    neededSlots = new int[layout.stages.size()][];
+    repeats = new int[neededSlots.length];
+    for (Stage stage : layout.stages) {
+      neededSlots[stage.index] = needed.slots(stage);
+      repeats[stage.index] = repeated(stage);
+    }
   }
 
   Plan(Plan plan, Forced forced) {

@@ -44,7 +44,7 @@ final class RowQueue implements Workers.Job {
     this.stop = stop;
     height = layout.block;
     // An optimised block has a coefficient and a value for each neuron, with room to grow.
-    double bytes = 3.0 * Double.BYTES * height * Arrays.stream(layout.sizes).asLongStream().sum();
+    double bytes = 3.0 * Double.BYTES * height * layout.neurons;
     mostThreads = (int) (1 + Limits.HELPER_BYTES / bytes);
     bounders.add(own);
     weights = new double[height];

@@ -1,5 +1,6 @@
 package org.hexagondiff.ports;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.model.Layouts;
@@ -14,8 +15,12 @@ public final class DeclaredShapes {
   /** As in the standard, tensors correspond by position. One flat tensor may stand for several. */
   public static void require(List<Signature.Tensor> declared, List<ModelPort> ports, String kind) {
     Signature.Tensor whole = Signature.joined(declared);
-    int size = ports.stream().mapToInt(ModelPort::size).sum();
-    List<String> names = ports.stream().map(ModelPort::name).toList();
+    int size = 0;
+    List<String> names = new ArrayList<>();
+    for (ModelPort port : ports) {
+      size += port.size();
+      names.add(port.name());
+    }
     if (whole.size() != size) {
       throw refusal(
           whole, "declares " + whole.size() + " " + kind + "s, but the network has " + size);

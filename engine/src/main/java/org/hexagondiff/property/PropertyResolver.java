@@ -186,10 +186,19 @@ public final class PropertyResolver {
     return scale;
   }
 
+  private static void addOthers(
+      List<ModelPort> ports, Predicate<ModelPort> kept, Set<String> names) {
+    for (ModelPort port : ports) {
+      if (!kept.test(port)) {
+        names.add(port.name());
+      }
+    }
+  }
+
   private Remarks leavingOut(Predicate<ModelPort> ours, Predicate<ModelPort> theirs, String start) {
     Set<String> names = new LinkedHashSet<>();
-    first.outputs().stream().filter(ours.negate()).forEach(port -> names.add(port.name()));
-    second.outputs().stream().filter(theirs.negate()).forEach(port -> names.add(port.name()));
+    addOthers(first.outputs(), ours, names);
+    addOthers(second.outputs(), theirs, names);
     if (names.isEmpty()) {
       return Remarks.NONE;
     }

@@ -32,9 +32,10 @@ final class SearchRun {
       Resumer.require(route.root() >= 0 && route.root() < request.cases().size());
       roots.computeIfAbsent(route.root(), root -> new ArrayList<>()).add(route);
     }
-    roots.forEach(
-        (root, routes) ->
-            frontier.add(Resumer.root(Piece.whole(root, request.cases().get(root)), routes)));
+    for (Map.Entry<Integer, List<Route>> root : roots.entrySet()) {
+      Piece whole = Piece.whole(root.getKey(), request.cases().get(root.getKey()));
+      frontier.add(Resumer.root(whole, root.getValue()));
+    }
     state.addRoots(roots.size());
   }
 
@@ -44,7 +45,9 @@ final class SearchRun {
     if (!open.isEmpty() || state.givenUp() != null) {
       workers.forEach(Worker::settle);
     }
-    workers.forEach(Worker::leave);
+    for (Worker worker : workers) {
+      worker.leave();
+    }
     double bound = state.bound(frontier.bound());
     Ending ending = ending(bound);
     return new Outcome(

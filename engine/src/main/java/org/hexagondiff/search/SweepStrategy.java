@@ -1,7 +1,6 @@
 package org.hexagondiff.search;
 
 import java.util.List;
-import org.hexagondiff.graph.Graph;
 import org.hexagondiff.search.Outcome.Ending;
 import org.hexagondiff.search.attack.Findings;
 import org.hexagondiff.search.schedule.Quota;
@@ -56,10 +55,7 @@ final class SweepStrategy implements Strategy {
 
   /** Whether the whole sweep costs less than a pass, and is well within the limits. */
   private static boolean isBrief(GraphPair graphs, SweepPlan plan, Quota quota) {
-    long neurons = 0;
-    for (Graph graph : List.of(graphs.first, graphs.second)) {
-      neurons += graph.nodes().stream().mapToLong(node -> node.layer().size()).sum();
-    }
+    long neurons = graphs.first.neurons() + graphs.second.neurons();
     double share = plan.evaluations() * graphs.attacks.cost.terms() / BRIEF_TERMS;
     return plan.evaluations() <= neurons / NEURONS_PER_EVALUATION
         && share < Math.min(1, quota.remaining())

@@ -25,17 +25,25 @@ final class Ports {
   static InputPorts inputs(
       Wire.Graph graph, List<Step> needed, Choices choices, MemoryBudget budget) {
     Set<String> read = new HashSet<>();
-    needed.forEach(step -> read.addAll(step.inputs()));
+    for (Step step : needed) {
+      read.addAll(step.inputs());
+    }
     Set<String> used = new HashSet<>();
-    graph.getNodeList().forEach(node -> used.addAll(Step.of(node).inputs()));
-    graph.getOutputList().forEach(output -> used.add(output.getName()));
+    for (Wire.Node node : graph.getNodeList()) {
+      used.addAll(Step.of(node).inputs());
+    }
+    for (Wire.Port output : graph.getOutputList()) {
+      used.add(output.getName());
+    }
     return new InputPorts(declaredInputs(graph), used, read, choices, budget);
   }
 
   static List<DeclaredInput> declaredInputs(Wire.Graph graph) {
     // Old exporters list the weights as inputs too.
     Set<String> weights = new HashSet<>(Set.of(""));
-    graph.getInitializerList().forEach(tensor -> weights.add(tensor.getName()));
+    for (Wire.Tensor tensor : graph.getInitializerList()) {
+      weights.add(tensor.getName());
+    }
     List<DeclaredInput> inputs = new ArrayList<>();
     for (Wire.Port port : graph.getInputList()) {
       if (!weights.contains(port.getName())) {

@@ -157,7 +157,10 @@ final class ScaleTrace {
           String kind = kind(step);
           if (WEIGHTED.contains(kind)) {
             String activation = nodes.attributes(step).text("activation", "Relu");
-            boolean mixes = step.inputs().stream().limit(2).anyMatch(this::areShares);
+            boolean mixes = false;
+            for (int k = 0; k < Math.min(2, step.inputs().size()); k++) {
+              mixes |= areShares(step.inputs().get(k));
+            }
             return done(!mixes && !nodes.isSquashed(step) && PLAIN.contains(activation));
           }
           if (kind.equals("LogSoftmax") || kind.equals("Log")) {

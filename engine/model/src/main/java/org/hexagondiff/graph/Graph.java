@@ -32,6 +32,15 @@ public record Graph(List<Node> nodes, int output, int logits, @Nullable Prefix p
     return layer(output).size();
   }
 
+  /** The neurons of all its tensors. */
+  public long neurons() {
+    long neurons = 0;
+    for (Node node : nodes) {
+      neurons += node.layer().size();
+    }
+    return neurons;
+  }
+
   public boolean quantises() {
     return nodes.stream().anyMatch(node -> node.layer() instanceof Layer.Quantize);
   }

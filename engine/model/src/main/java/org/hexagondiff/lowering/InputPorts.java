@@ -277,8 +277,10 @@ public final class InputPorts {
 
   /** Starts the graph. */
   public GraphBuilder graph() {
-    long size =
-        free.values().stream().mapToLong(Computed::size).sum() + (move == null ? 0 : move.size());
+    long size = move == null ? 0 : move.size();
+    for (Computed input : free.values()) {
+      size += input.size();
+    }
     return new GraphBuilder(
         Names.clean(String.join(", ", free.keySet())), Shapes.dimension(size), budget);
   }

@@ -82,6 +82,10 @@ public record ModelPort(
   }
 
   public int size() {
-    return shape.stream().reduce(1, Math::multiplyExact);
+    int size = 1;
+    for (int side : shape) {
+      size = Math.multiplyExact(size, side);
+    }
+    return size;
   }
 }

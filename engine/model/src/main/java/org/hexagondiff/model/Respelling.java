@@ -32,7 +32,7 @@ public final class Respelling {
         names.addAll(model.respelling().activations);
       }
     }
-    long given = mismatch(first, second, names);
+    long given = names.isEmpty() ? 0 : mismatch(first, second, names);
     // Behind quantisers the noise outweighs what pairing gains, and a whole activation is tighter.
     if (given > 0 && !first.graph().quantises() && !second.graph().quantises()) {
       Model one = speltOut(first);

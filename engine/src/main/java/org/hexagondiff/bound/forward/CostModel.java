@@ -1,6 +1,5 @@
 package org.hexagondiff.bound.forward;
 
-import java.util.Arrays;
 import org.hexagondiff.bound.op.Layout;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.graph.Field;
@@ -57,6 +56,7 @@ public final class CostModel {
     screens = new boolean[count];
     double sum = 0;
     int carried = 0;
+    long symbolSlots = 0;
     for (int s = 0; s < count; s++) {
       Stage stage = layout.stages.get(s);
       screens[s] = stage.kinked && layout.runtime.isExact() && !layout.spellsOutRounding();
@@ -64,6 +64,7 @@ public final class CostModel {
         rows[s] += stage.slots * fields.rowCost(tensor, stage.xInput);
       }
       sum += rows[s];
+      symbolSlots += screens[s] ? 0 : stage.slots;
       for (; carried <= last(stage); carried++) {
         double symbols = Symbols.BATCH;
         for (Stage earlier : layout.stages.subList(0, s)) {
@@ -89,12 +90,12 @@ public final class CostModel {
       later += layout.sizes[output] * fields.rowCost(tensor, output);
     }
     laterRows = later;
-    lasting =
-        layout.stages.subList(0, count).stream()
-            .filter(stage -> !screens[stage.index])
-            .mapToLong(stage -> stage.slots)
-            .sum();
-    sweep = layout.block * Arrays.stream(fields.terms).sum();
+    lasting = symbolSlots;
+    double terms = 0;
+    for (double own : fields.terms) {
+      terms += own;
+    }
+    sweep = layout.block * terms;
   }
 
   private static int last(Stage stage) {

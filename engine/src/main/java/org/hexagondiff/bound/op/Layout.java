@@ -35,6 +35,9 @@ public final class Layout {
   /** The longest list of neurons, slots or weights. */
   public final int widest;
 
+  /** The neurons of all tensors, needed or not. */
+  public final long neurons;
+
   /** The most rows in a block. */
   public final int block;
 
@@ -95,6 +98,7 @@ public final class Layout {
     operators = kept.toArray(new Operator[0]);
     gamma = Rounding.gamma(roundings + 4.0 * neurons);
     widest = longest;
+    this.neurons = neurons;
     block = neurons > Limits.FULL_BLOCK_NEURONS ? 8 : 32;
   }
 

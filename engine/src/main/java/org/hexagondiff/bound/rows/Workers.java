@@ -14,6 +14,8 @@ public final class Workers {
   /** Fewer multiplications are not worth waking a thread. */
   public static final long SHARED_WORK = 1 << 20;
 
+  private static final int CORES = Math.max(2, Runtime.getRuntime().availableProcessors());
+
   private final long sharedWork;
   private int size = 1;
 
@@ -23,7 +25,7 @@ public final class Workers {
 
   /** How many members should share a step of so many multiplications. */
   public int membersFor(long work) {
-    return work < sharedWork ? 1 : size;
+    return work < sharedWork ? 1 : Math.min(size, ForkJoinPool.getCommonPoolParallelism() + 1);
   }
 
   public int size() {
@@ -31,7 +33,7 @@ public final class Workers {
   }
 
   public void resize(int threads) {
-    size = Math.max(1, Math.min(threads, ForkJoinPool.getCommonPoolParallelism() + 1));
+    size = Math.max(1, Math.min(threads, CORES));
   }
 
   /** Returns once all items are done, by at most so many members. The caller is member 0. */

@@ -23,7 +23,11 @@ public final class Needed {
 
   private Needed(BitSet[] spare) {
     this.spare = spare;
-    all = Arrays.stream(spare).allMatch(BitSet::isEmpty);
+    boolean none = true;
+    for (BitSet neurons : spare) {
+      none &= neurons.isEmpty();
+    }
+    all = none;
   }
 
   /** What the tensors {@code wanted} depend on, and those that have a ceiling. */
@@ -33,7 +37,7 @@ public final class Needed {
       spare[tensor] = new BitSet();
       spare[tensor].set(0, pair.layer(tensor).size(), !pair.nodes().get(tensor).ceiling().isSet());
     }
-    Arrays.stream(wanted).forEach(tensor -> spare[tensor].clear());
+    needWhole(wanted, spare);
     for (int tensor = spare.length - 1; tensor >= 0; tensor--) {
       Layer layer = pair.layer(tensor);
       int unread = spare[tensor].cardinality();
@@ -47,13 +51,19 @@ public final class Needed {
     return new Needed(spare);
   }
 
+  private static void needWhole(int[] tensors, BitSet[] spare) {
+    for (int tensor : tensors) {
+      spare[tensor].clear();
+    }
+  }
+
   /** Marks as needed what a layer reads for its neurons that are not {@code own} spare ones. */
   private static void passOn(Layer layer, BitSet own, BitSet[] spare) {
     Field field = layer.field();
     int[] inputs = layer.inputs();
     if (field.shape == Field.Shape.EVERYTHING
         || (own.isEmpty() && field.shape != Field.Shape.LISTED)) {
-      Arrays.stream(inputs).forEach(input -> spare[input].clear());
+      needWhole(inputs, spare);
       return;
     }
     BitSet positions = new BitSet();
@@ -86,7 +96,9 @@ public final class Needed {
         }
       }
     }
-    positions.stream().forEach(position -> passOn(field.window(), position, spare[inputs[0]]));
+    for (int at = positions.nextSetBit(0); at >= 0; at = positions.nextSetBit(at + 1)) {
+      passOn(field.window(), at, spare[inputs[0]]);
+    }
   }
 
   private static void passOn(Window window, int position, BitSet input) {
@@ -100,6 +112,9 @@ public final class Needed {
 
   /** The slots of a stage with a needed neuron, in its order. */
   public int[] slots(Stage stage) {
+    if (all) {
+      return stage.order;
+    }
     return Arrays.stream(stage.order)
         .filter(
             slot ->

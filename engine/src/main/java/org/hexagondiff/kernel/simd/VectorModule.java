@@ -8,9 +8,19 @@ final class VectorModule {
   private static final String NAME = "jdk.incubator.vector";
   private static final String LOADER_PACKAGE = "jdk.internal.module";
 
-  private static boolean present = ModuleLayer.boot().findModule(NAME).isPresent();
+  private static boolean present = isBooted();
 
   private VectorModule() {}
+
+  /** Asking the layer for an absent module would start streams, which a short run does without. */
+  private static boolean isBooted() {
+    for (Module module : ModuleLayer.boot().modules()) {
+      if (module.getName().equals(NAME)) {
+        return true;
+      }
+    }
+    return false;
+  }
 
   static synchronized boolean isAvailable() {
     return present
