@@ -162,7 +162,7 @@ def convolution(b: Builder, name: str, variant: str) -> None:
     x = b.input(1, 7, 6, 4)
     dynamic, channels = "dynamic" in variant, "tensor" not in variant
     if name == "CONV_2D":
-        shape = [6, *taps, 2 if variant == "grouped" else 4]
+        shape = [6, *taps, 2 if "grouped" in variant else 4]
         weights = b.weights(x, shape, 0, channels, dynamic)
         b.node(name, [x, *weights], b.computed([1, *size, 6]), "Conv2D", **options)
     else:
@@ -548,6 +548,9 @@ if __name__ == "__main__":
     halves = marked("reduced_precision_support", "fp16accfp16")
     Path(sys.argv[1], "sums_in_float16.tflite").write_bytes(halves)
     Path(sys.argv[1], "compressed.tflite").write_bytes(marked("COMPRESSION_METADATA", "tables"))
+    grouped = Builder(0, FLOAT, narrow=False)
+    convolution(grouped, "CONV_2D", "dynamic-tensor-grouped")
+    Path(sys.argv[1], "groups_with_one_scale.tflite").write_bytes(grouped.finished())
     with zipfile.ZipFile(Path(sys.argv[1], "operators.zip"), "w") as archive:
         for title, model in models(int(sys.argv[2])):
             record(archive, title, model, sys.argv[3:])

@@ -204,6 +204,9 @@ class TflitePairsTest {
     assertRefused(
         "unread_option.tflite", "ADD node 't1': fused_activation_function = 4 is not supported");
     assertRefused(
+        "groups_with_one_scale.tflite",
+        "CONV_2D node 't3': with groups and float inputs, LiteRT reads past its weights' one scale");
+    assertRefused(
         "compressed.tflite", "its weights are compressed for TFLite Micro, which is not supported");
   }
 

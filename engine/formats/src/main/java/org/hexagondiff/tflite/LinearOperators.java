@@ -51,6 +51,12 @@ final class LinearOperators {
     call.takeImages(0);
     LinearOperators layer = new LinearOperators(call, 0, 2, 0, 3, 1, 2);
     int groups = call.value(0).shape()[1] / layer.weights.shape()[1];
+    if (groups > 1
+        && !call.isQuantised()
+        && layer.stored.isQuantised()
+        && layer.stored.scaleCount() == 1) {
+      throw new Refusal("with groups and float inputs, LiteRT reads past its weights' one scale");
+    }
     boolean spanning = groups > 1 || layer.hasSeveralScales();
     layer.slide(groups, 3, call.options.choice(6), dynamic(spanning));
   }
