@@ -141,6 +141,9 @@ class RuntimesTest {
           NetworkPair.prepare(model, model).verify(BRIGHT, Property.epsilon(1), OPTIONS);
       assertEquals(Optional.of(Reason.RUNTIME), result.reason());
     }
+    Sketch idle = new Sketch(13, 1, 1, 4).then("Pad", Sketch.longs(new long[6]));
+    idle.then("AveragePool", KERNEL, Sketch.with("ceil_mode", 1));
+    assertEquals(Verdict.EQUIVALENT, onTwoRuntimes(idle, folder).verdict());
     for (int opset : new int[] {10, 13}) {
       Result result = onTwoRuntimes(padded(opset).then("MaxPool", KERNEL), folder);
       assertEquals(Verdict.DIFFERENT, result.verdict());

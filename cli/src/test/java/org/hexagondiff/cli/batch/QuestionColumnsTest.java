@@ -124,6 +124,29 @@ class QuestionColumnsTest {
     zip.write(new byte[] {(byte) one, (byte) other});
   }
 
+  /** Release 0.1.0 wrote these results. A CPU without VNNI breaks the proof. */
+  @Test
+  void anEarlierProofIsOneForTheStandard() throws IOException {
+    String pair = "faults/int8_runtime_saturates";
+    copy(pair);
+    Files.copy(Path.of("..", "testdata", pair, "x.npy"), folder.resolve("x.npy"));
+    write(
+        "list.csv",
+        "id,first,second,around,shift,clip,property\n"
+            + "q,first.onnx,second.onnx,x.npy,0.01,\"0,1\",top-1\n");
+    write(
+        "out.csv",
+        "id,verdict,seconds,subproblems,bound,found,expected,message,counterexample,arithmetic,"
+            + "kernels,question,vacuous,left_out,fingerprint\n"
+            + "q,equivalent,0.2,1,0.008,0.006,,,,real,scalar,qfc41f772,false,,"
+            + "f4289d3a1322d6750-4289d3a1322d6750-0aa2c99613a8de8b\n");
+    assertTrue(batch(2, "--resume").contains("the runtime standard alone"));
+    batch(0, "--resume", "--runtime=standard");
+    assertEquals(List.of("equivalent"), Invocation.column(out, "verdict"));
+    batch(0, "--resume", "--rerun-changed");
+    assertEquals(List.of("different"), Invocation.column(out, "verdict"));
+  }
+
   private void copy(String pair) throws IOException {
     for (String name : List.of("first.onnx", "second.onnx")) {
       Files.copy(Path.of("..", "testdata", pair, name), folder.resolve(name));

@@ -32,7 +32,7 @@ final class SessionSlips {
   }
 
   void check(Step step) {
-    if (is(step, "Pad") && padsZeros(step)) {
+    if (is(step, "Pad") && padsZeros(step) && !addsNothing(step)) {
       mergeIntoPool(step);
     } else if (is(step, "Pow")
         && Math.abs(nodes.number(input(step, 1)) - 2) > 0
@@ -60,6 +60,11 @@ final class SessionSlips {
     return text(pad, "mode", "constant").equals("constant")
         && pad.inputs().size() <= 3
         && !(Math.abs(value) > 0);
+  }
+
+  private boolean addsNothing(Step pad) {
+    double[] pads = pads(pad);
+    return pads.length > 0 && Arrays.stream(pads).allMatch(size -> size == 0);
   }
 
   /** The zeros become the pool's own padding, which no maximum sees. */
@@ -103,18 +108,22 @@ final class SessionSlips {
 
   /** Whether it is known to add only positive zeros to float32, and only around the image. */
   private boolean isPlain(Step pad) {
-    Constant stored = nodes.constant(input(pad, 1));
-    Wire.Attribute listed = NodeGraph.attribute(pad, "pads");
-    double[] pads =
-        listed != null
-            ? listed.getIntegersList().stream().mapToDouble(size -> size).toArray()
-            : stored != null ? stored.values() : new double[0];
+    double[] pads = pads(pad);
     int rank = pads.length / 2;
     return rank > 2
         && nodes.type(input(pad, 0)) == ElementType.FLOAT32
         && (input(pad, 2).isEmpty() || Double.compare(nodes.number(input(pad, 2)), 0) == 0)
         && Arrays.stream(pads).allMatch(size -> size >= 0)
         && pads[0] + pads[1] + pads[rank] + pads[rank + 1] == 0;
+  }
+
+  /** Empty if they are computed. */
+  private double[] pads(Step pad) {
+    Constant stored = nodes.constant(input(pad, 1));
+    Wire.Attribute listed = NodeGraph.attribute(pad, "pads");
+    return listed != null
+        ? listed.getIntegersList().stream().mapToDouble(size -> size).toArray()
+        : stored != null ? stored.values() : new double[0];
   }
 
   /** Zeros beside values that are never negative change no maximum. */
