@@ -15,7 +15,7 @@ class HalvingGateTest {
   private static final int[] SIZES = {5, 16, 16, 16, 16, 16, 16, 5};
 
   /** About a tenth above the count, which one thread repeats exactly. */
-  private static final long MOST_SUBPROBLEMS = 135;
+  private static final long MOST_SUBPROBLEMS = 120;
 
   @Test
   void aFloat16CopyIsProvedInFewSubproblems() {

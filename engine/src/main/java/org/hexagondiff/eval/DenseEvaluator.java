@@ -28,7 +28,8 @@ final class DenseEvaluator extends AffineEvaluator {
   @Override
   public void forward(double[][] values, double[] out) {
     int count = gather(values[input], out.length);
-    Kernels.matvec().combine(layer.weights(), rows, count, out.length, scratch, out);
+    Kernels.matvec((long) count * out.length)
+        .combine(layer.weights(), rows, count, out.length, scratch, out);
     Elementwise.add(layer.bias(), out);
   }
 
@@ -74,7 +75,8 @@ final class DenseEvaluator extends AffineEvaluator {
       rows[count] = i * out.length;
       count += everyRow | Elementwise.countIfNonZero(read[i]);
     }
-    Kernels.matvec().dots(layer.weights(), rows, count, out.length, out, scratch, partial);
+    Kernels.matvec((long) count * out.length)
+        .dots(layer.weights(), rows, count, out.length, out, scratch, partial);
     for (int i = 0, k = 0; k < count; i++) {
       int listed = everyRow | Elementwise.countIfNonZero(read[i]);
       in[i] += listed * scratch[k];

@@ -48,7 +48,8 @@ final class ProductEvaluator implements LayerEvaluator {
     } else {
       for (int to = 0; to < out.length; to += columns) {
         takeRow(left, to);
-        Kernels.matvec().combine(right, starts, inner, columns, factors, sums);
+        Kernels.matvec((long) inner * columns)
+            .combine(right, starts, inner, columns, factors, sums);
         System.arraycopy(sums, 0, out, to, columns);
       }
     }

@@ -139,6 +139,7 @@ final class Exercise {
           for (int count = 0; count <= size; count += count < 4 ? 1 : Math.max(1, size - 4)) {
             kernel.hexagons(strips, 0, length, count, table, sum, rows);
             kernel.lines(strips, 0, count, table, Packs.Y_LINES, sum, rows);
+            kernel.turningLines(strips, 0, length, count, table, sum, rows);
             kernel.multiply(table, columns, 0, count, size, strips, 0, 2 * length, rows);
             kernel.addSizes(strips, length, 2 * count, table, 0, sum, rows);
           }

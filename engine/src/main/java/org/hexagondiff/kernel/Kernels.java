@@ -31,23 +31,29 @@ public final class Kernels {
   private static final Rectifiers ANY_LEAK = new RectifiersScalar();
 
   /**
-   * Rows that are packed leave a few small jobs to the kernels on doubles, which scalar code does.
+   * Packed rows leave small jobs to the kernels on doubles. Compiling one of those delays the rest
+   * by more than scalar code takes for so many multiplications.
    */
-  private static final int FEW_USES = 10_000;
+  private static final long REPAYING = 1 << 26;
+
+  /** The multiplications that a call stands for if it does not say. */
+  private static final long USUAL_CALL = 1 << 12;
 
   private static final Tier<Enclosures> ENCLOSURES =
-      new Tier<>(Enclosures.class, new EnclosuresScalar(), "Vector");
+      new Tier<>(Enclosures.class, new EnclosuresScalar(), "Vector").after(REPAYING);
   private static final Tier<Products> PRODUCTS =
-      new Tier<>(Products.class, new ProductsScalar(), "Vector").after(FEW_USES);
+      new Tier<>(Products.class, new ProductsScalar(), "Vector").after(REPAYING);
   private static final Tier<Packs> PACKS = new Tier<>(Packs.class, new PacksScalar(), "Vector");
   private static final Tier<Symbols> SYMBOLS =
       new Tier<>(Symbols.class, new SymbolsScalar(), "Vector");
   private static final Tier<Hexagons> HEXAGONS =
-      new Tier<>(Hexagons.class, new HexagonsScalar(), "Signed").after(FEW_USES / 10);
-  private static final Tier<Matvec> MATVEC = new Tier<>(Matvec.class, new MatvecScalar(), "Vector");
+      new Tier<>(Hexagons.class, new HexagonsScalar(), "Signed").after(REPAYING / 16);
+  private static final Tier<Matvec> MATVEC =
+      new Tier<>(Matvec.class, new MatvecScalar(), "Vector").after(REPAYING);
   private static final Tier<Filters> FILTERS =
       new Tier<>(Filters.class, new FiltersScalar(), "Vector");
-  private static final Tier<Rectifiers> RECTIFIERS = new Tier<>(Rectifiers.class, ANY_LEAK, null);
+  private static final Tier<Rectifiers> RECTIFIERS =
+      new Tier<>(Rectifiers.class, ANY_LEAK, null).after(REPAYING);
   private static final Tier<Sigmoids> SIGMOIDS =
       new Tier<>(Sigmoids.class, new SigmoidsScalar(), null);
   private static final Tier<Planes> PLANES = new Tier<>(Planes.class, new PlanesScalar(), null);
@@ -101,6 +107,7 @@ public final class Kernels {
     } else if (neurons >= MANY_NEURONS) {
       SYMBOLS.get();
       PRODUCTS.want();
+      ENCLOSURES.want();
     }
   }
 
@@ -116,11 +123,16 @@ public final class Kernels {
   }
 
   public static Products products() {
-    return PRODUCTS.get();
+    return products(USUAL_CALL);
   }
 
-  public static Enclosures enclosures() {
-    return ENCLOSURES.get();
+  /** The same for a call of about so many multiplications. */
+  public static Products products(long work) {
+    return PRODUCTS.get(work);
+  }
+
+  public static Enclosures enclosures(long work) {
+    return ENCLOSURES.get(work);
   }
 
   public static Packs packs() {
@@ -132,16 +144,16 @@ public final class Kernels {
   }
 
   public static Hexagons hexagons() {
-    return HEXAGONS.get();
+    return HEXAGONS.get(USUAL_CALL);
   }
 
-  public static Matvec matvec() {
-    return MATVEC.get();
+  public static Matvec matvec(long work) {
+    return MATVEC.get(work);
   }
 
   /** The vector version covers padded arrays and the leaks with which f rises and is convex. */
-  public static Rectifiers rectifiers(double leak, boolean padded) {
-    return padded && leak >= 0 && leak <= 1 ? RECTIFIERS.get() : ANY_LEAK;
+  public static Rectifiers rectifiers(double leak, boolean padded, int slots) {
+    return padded && leak >= 0 && leak <= 1 ? RECTIFIERS.get(32L * slots) : ANY_LEAK;
   }
 
   public static Sigmoids sigmoids() {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Tier<T> {
   private final Class<T> kind;
   private final @Nullable String maskless;
-  private int patience;
+  private long patience;
   private volatile T current;
   private volatile boolean isVector;
   private volatile boolean wanted = !Width.VECTOR;
@@ -25,17 +25,21 @@ final class Tier<T> {
     current = scalar;
   }
 
-  /** Puts off compiling until the kernel has been asked for about so many times. */
-  Tier<T> after(int uses) {
-    patience = Width.FORCED ? 0 : uses;
+  /** Puts off compiling until the scalar version has done about so much work. */
+  Tier<T> after(long work) {
+    patience = Width.FORCED ? 0 : work;
     return this;
   }
 
-  T get() {
-    if (!wanted && --patience < 0) {
+  T get(long work) {
+    if (!wanted && (patience -= work) <= 0) {
       want();
     }
     return current;
+  }
+
+  T get() {
+    return get(0);
   }
 
   boolean isVector() {

@@ -20,12 +20,12 @@ final class RectifierRelaxation implements Relaxation {
   @Override
   public void lines(double[] lower, double[] upper, Lines lines) {
     boolean padded = Math.min(lower.length, upper.length) >= Width.padded(slots);
-    Kernels.rectifiers(leak, padded).lines(leak, lower, upper, lines, slots);
+    Kernels.rectifiers(leak, padded, slots).lines(leak, lower, upper, lines, slots);
   }
 
   @Override
   public void linearize(Gbounds gbounds, Dbounds dbounds) {
-    Rectifiers kernel = Kernels.rectifiers(leak, true);
+    Rectifiers kernel = Kernels.rectifiers(leak, true, slots);
     kernel.lines(leak, gbounds.lx, gbounds.ux, dbounds.first(), slots);
     kernel.lines(leak, gbounds.ly, gbounds.uy, dbounds.second(), slots);
     kernel.planes(leak, gbounds, dbounds.lower(), dbounds.upper(), slots);

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
@@ -61,18 +62,28 @@ class PackedRowsTest {
       double[] lower = new SplittableRandom(seed).doubles(INPUTS, -1, -0.1).toArray();
       double[] upper = new SplittableRandom(~seed).doubles(INPUTS, 0.1, 1).toArray();
       assertEquals(Pass.LINEARIZED, rows.workspace.root(lower, upper));
-      double[] bounds = rows.cheap();
-      for (int corner = 0; corner < 1 << INPUTS; corner++) {
-        double[] point = new double[INPUTS];
-        for (int i = 0; i < INPUTS; i++) {
-          point[i] = (corner >> i & 1) == 0 ? lower[i] : upper[i];
-        }
-        assertHexagonsHold(rows, point);
-        BigDecimal[] x = RationalGraph.output(first, point);
-        BigDecimal[] y = RationalGraph.output(second, point);
-        for (int j = 0; j < x.length; j++) {
-          assertWithin(-bounds[2 * j + 1], y[j].subtract(x[j]), bounds[2 * j]);
-        }
+      assertCornersHold(rows, first, second, lower, upper);
+      // A halved box takes its ranges from the links, and turns its lower lines.
+      Snapshot root = rows.workspace.snapshot(null);
+      upper[0] = 0.5 * (lower[0] + upper[0]);
+      assertEquals(Pass.LINEARIZED, rows.workspace.child(lower, upper, root, null, 0));
+      assertCornersHold(rows, first, second, lower, upper);
+    }
+  }
+
+  private static void assertCornersHold(
+      Differences rows, Graph first, Graph second, double[] lower, double[] upper) {
+    double[] bounds = rows.cheap();
+    for (int corner = 0; corner < 1 << INPUTS; corner++) {
+      double[] point = new double[INPUTS];
+      for (int i = 0; i < INPUTS; i++) {
+        point[i] = (corner >> i & 1) == 0 ? lower[i] : upper[i];
+      }
+      assertHexagonsHold(rows, point);
+      BigDecimal[] x = RationalGraph.output(first, point);
+      BigDecimal[] y = RationalGraph.output(second, point);
+      for (int j = 0; j < x.length; j++) {
+        assertWithin(-bounds[2 * j + 1], y[j].subtract(x[j]), bounds[2 * j]);
       }
     }
   }

@@ -47,7 +47,8 @@ final class MatrixForms {
       for (int source : from.cells.members) {
         operand(schedule.store[layer.input()], from, source, source * layer.size(), 0);
       }
-      Kernels.enclosures().enclose(layer.weights(), starts, in, operands, sums, layer.size());
+      Kernels.enclosures((long) operands * layer.size())
+          .enclose(layer.weights(), starts, in, operands, sums, layer.size());
       for (int k = 0; k < count; k++) {
         finish(wanted.listed[k], layer.bias()[wanted.listed[k]], wanted.listed[k]);
       }
@@ -80,7 +81,7 @@ final class MatrixForms {
       int weights = patch.entries[k] * window.outputChannels();
       operand(store, from, origin + patch.offsets[k], weights, firstChannel);
     }
-    Kernels.enclosures()
+    Kernels.enclosures((long) operands * window.outputsPerGroup())
         .enclose(layer.weights(), starts, in, operands, sums, window.outputsPerGroup());
     for (int k = 0; k < count; k++) {
       int channel = wanted.listed[k] / positions;

@@ -41,7 +41,7 @@ final class ConvolutionOperator extends AffineOperator {
       state.patch.moveTo(window, position);
       for (int group = 0; group < window.groups(); group++) {
         int count = loadField(state, group);
-        Kernels.enclosures()
+        Kernels.enclosures((long) count * channels)
             .enclose(layer.weights(), state.starts, state.in, count, state.out, channels);
         for (int c = 0; c < channels; c++) {
           int channel = group * channels + c;

@@ -58,7 +58,8 @@ final class DenseOperator extends AffineOperator {
       range.liveWeights[k] = i * size;
       state.load(k, i * size, source.lower[i], source.upper[i]);
     }
-    Kernels.enclosures().enclose(layer.weights(), state.starts, state.in, live, range.sums, size);
+    Kernels.enclosures((long) live * size)
+        .enclose(layer.weights(), state.starts, state.in, live, range.sums, size);
     double[] bias = layer.bias();
     for (int j = 0; j < size; j++) {
       store(state, j, range.sums, j, Math.abs(bias[j]) + state.out.magnitude[j]);
@@ -75,7 +76,8 @@ final class DenseOperator extends AffineOperator {
         state.load(count++, i * size, source.lower[i], source.lower[i]);
       }
     }
-    Kernels.enclosures().enclose(layer.weights(), state.starts, state.in, count, state.out, size);
+    Kernels.enclosures((long) count * size)
+        .enclose(layer.weights(), state.starts, state.in, count, state.out, size);
     for (int j = 0; j < size; j++) {
       range.offset[j] += state.out.centre[j];
     }

@@ -35,7 +35,7 @@ final class LoneRow {
     for (int k = 0; k < strips.counts[tensor]; k++) {
       operand[strips.neurons[tensor][k]] = strips.data[strips.starts[tensor][k]];
     }
-    Kernels.matvec()
+    Kernels.matvec((long) range.liveCount * layer.size())
         .dots(
             layer.weights(),
             range.liveWeights,
@@ -53,7 +53,7 @@ final class LoneRow {
     for (int k = 0; k < inners; k++) {
       operand[k] = values.data[peak.operands.sources()[k]];
     }
-    Kernels.matvec()
+    Kernels.matvec((long) inners * layer.size())
         .combine(layer.weights(), peak.operands.inner(), inners, layer.size(), operand, result);
     int[] neurons = peak.coefficients.neurons[tensor];
     int count = peak.coefficients.counts[tensor];

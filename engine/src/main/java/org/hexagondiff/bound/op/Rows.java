@@ -159,6 +159,7 @@ public final class Rows {
     }
     if (link.base == 0 && cuts.isEmpty()) {
       stillPacked = true;
+      packed.turnLines(link, sides, from);
     } else {
       clear(count);
       substitution = fixed;
@@ -214,7 +215,7 @@ public final class Rows {
   void payOffsets(int tensor) {
     Range range = ranges[tensor];
     int count = strips.counts[tensor];
-    Kernels.products()
+    Kernels.products((long) count * strips.lanes)
         .maximise(
             strips.data,
             strips.starts[tensor],

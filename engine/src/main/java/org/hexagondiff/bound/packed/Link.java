@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * whichever thread that is.
  */
 public final class Link {
+  /**
+   * With a difference of this share of its width, x gives y a range about as good as rows would.
+   */
+  private static final double CLOSE = 0.01;
+
   /** The tensor at which the chain ends. */
   public final int base;
 
@@ -107,17 +112,21 @@ public final class Link {
   public void forget() {
     centred = false;
     packed = false;
+    steps.trends.forget();
   }
 
   /**
-   * Gives each pair whose second neuron is unstable the difference that intervals find, which most
-   * often settles that neuron with the first. Returns false if a hexagon is empty.
+   * Gives each pair whose second neuron is unstable the difference that intervals find, if that is
+   * close. It most often settles that neuron with the first. Returns false if a hexagon is empty.
    */
   public boolean narrowSecond() {
     boolean possible = true;
     for (int slot = centre() ? 0 : stage.xSize; slot < stage.xSize; slot++) {
-      if (stage.paired(slot) && bounds.yUnstable(slot) && columns.has(slot)) {
-        double radius = d.size()[slot] + d.slack()[slot];
+      double radius = d.size()[slot] + d.slack()[slot];
+      if (2 * radius < CLOSE * (g.ux[slot] - g.lx[slot])
+          && stage.paired(slot)
+          && bounds.yUnstable(slot)
+          && columns.has(slot)) {
         bounds.startMeasuring(slot);
         g.ld[slot] = Math.max(g.ld[slot], d.centre()[slot] - radius);
         g.ud[slot] = Math.min(g.ud[slot], d.centre()[slot] + radius);

@@ -16,7 +16,7 @@ import org.hexagondiff.kernel.packed.Packs;
  */
 public final class PackedRows {
   /** The share of a row's reach that rounding may take. */
-  private static final double TOLERANCE = 0x1p-6;
+  private static final double TOLERANCE = 0x1p-8;
 
   /** The first strips sum what the relaxations add, the errors, and the reach over the base. */
   private static final int GAPS = 0;
@@ -43,24 +43,41 @@ public final class PackedRows {
   private final double[] errors = new double[STRIP];
   private final double[] sums = new double[FIRST];
   private final double[] bounds = new double[STRIP];
+  private final double[] firstBounds = new double[STRIP];
 
-  /** After the sums come two halves, which take turns to hold a layer's strips. */
+  /** The value of each swept row at the base's origins, with its error. */
+  private final double[] constants = new double[STRIP];
+
+  /** After the sums come two halves, which take turns to hold a layer's strips, and the turns. */
   private final float[] strips;
 
   private final int half;
+  private final int corners;
+  private final int turns;
+
+  /** The strips with which the rows started, if they may be swept again with turned lines. */
+  private final float[] starts;
+
+  private boolean repeatable;
   private int at;
   private int rows;
   private Variables base = new Variables(0);
+  private float[] radii = {};
   private long work;
 
   public PackedRows(Iterable<Link> links, double gamma) {
     this.gamma = gamma;
     int most = 0;
+    int slots = 0;
     for (Link link : links) {
       most = Math.max(most, Math.max(2 * link.own.index.length, link.read.index.length));
+      slots = Math.max(slots, link.own.index.length);
     }
     half = (most + Packs.SPARE) * STRIP;
-    strips = new float[FIRST + 2 * half];
+    corners = FIRST + 2 * half;
+    turns = corners + Trends.MOST_INPUTS * STRIP;
+    strips = new float[turns + (slots + Packs.SPARE) * STRIP];
+    starts = new float[slots * STRIP];
   }
 
   /** Roughly the multiplications so far, of which two count as one in doubles. */
@@ -108,7 +125,40 @@ public final class PackedRows {
         copy(link, k, second, lanes, at + length * STRIP + k * lanes);
       }
     }
-    return descend(link, axis);
+    repeatable = axis == Axis.X && lanes == 2 && link.bounds.isWary();
+    if (repeatable && link.source != null) {
+      System.arraycopy(strips, at, starts, 0, length * STRIP);
+    }
+    descend(link, axis, false);
+    return finish();
+  }
+
+  /**
+   * In a halved box of few inputs, sweeps the last rows on x again, with the lower lines that suit
+   * the corner at which each peaked. Each keeps its better bound, and cannot be handed over.
+   */
+  public void turnLines(Link link, int[] sides, int from) {
+    if (!repeatable || base.count > Trends.MOST_INPUTS) {
+      return;
+    }
+    if (link.source != null) {
+      for (int k = 0; k < base.count * STRIP; k += STRIP) {
+        for (int row = 0; row < STRIP; row++) {
+          strips[corners + k + row] = Math.copySign(1f, strips[at + k + row]);
+        }
+      }
+      System.arraycopy(bounds, 0, firstBounds, 0, rows);
+      start(rows, 0);
+      System.arraycopy(starts, 0, strips, at, link.read.count * STRIP);
+      descend(link, Axis.X, true);
+      finish();
+      for (int row = 0; row < rows; row++) {
+        bounds[row] = Math.min(bounds[row], firstBounds[row]);
+      }
+    }
+    for (int row = 0; row < rows; row += 2) {
+      link.steps.trends.note(sides[from + row] >> 1, strips, at + row, radii, base.count);
+    }
   }
 
   private void start(int count, int length) {
@@ -178,7 +228,7 @@ public final class PackedRows {
    * Sweeps rows that have strips on a link's outputs and on nothing before them, and returns
    * whether that went well. The strips and the constants stay as they are.
    */
-  public boolean sweep(Link link, Strips given, double[] constants) {
+  public boolean sweep(Link link, Strips given, double[] givenConstants) {
     if (!link.pack()) {
       return false;
     }
@@ -187,13 +237,15 @@ public final class PackedRows {
     Axis axis = yTensor < 0 || given.counts[yTensor] == 0 ? Axis.X : Axis.DIFFERENCE;
     start(given.rows, 2 * own.count);
     for (int row = 0; row < rows; row++) {
-      centres[row] = constants[row] + gamma * abs(constants[row]);
+      centres[row] = givenConstants[row] + gamma * abs(givenConstants[row]);
       errors[row] = 0;
     }
     for (int k = 0; k < own.count; k++) {
       convert(link, k, given);
     }
-    return descend(link, pass(link, axis));
+    pass(link, axis, false);
+    descend(link, axis, false);
+    return finish();
   }
 
   private void convert(Link link, int k, Strips given) {
@@ -218,16 +270,22 @@ public final class PackedRows {
     }
   }
 
-  /** Takes strips on what a link reads to the base, and returns whether their errors are small. */
-  private boolean descend(Link top, Axis first) {
+  /** Takes strips on what a link reads to the base. */
+  private void descend(Link top, Axis first, boolean turning) {
     Link link = top;
     Axis axis = first;
     while (link.source != null) {
-      axis = pass(link.source, link.readsTwins() ? axis : Axis.X);
+      axis = link.readsTwins() ? axis : Axis.X;
       link = link.source;
+      pass(link, axis, turning && link.steps.trends.exist());
     }
     base = link.read;
-    Kernels.packs().addSizes(strips, at, base.count, link.radii, 0, SPREAD, rows);
+    radii = link.radii;
+  }
+
+  /** Bounds the rows over the base, and returns whether their errors are small. */
+  private boolean finish() {
+    Kernels.packs().addSizes(strips, at, base.count, radii, 0, SPREAD, rows);
     double spreadError = Allowance.sum(base.count);
     // A conversion waits for what its register held before, so these have a loop of their own.
     for (int row = 0; row < rows; row++) {
@@ -243,16 +301,17 @@ public final class PackedRows {
           (1 + 0x1p-6) * (errors[row] + sums[ERRORS + row])
               + gamma * (abs(centres[row]) + abs(gaps))
               + (errors[row] == 0 ? 0 : Allowance.UNDERFLOW);
-      centres[row] += gaps + error;
-      bounds[row] = centres[row] + (1 + spreadError) * spread;
-      double reach = spread + abs(gaps) + abs(bounds[row]);
+      constants[row] = centres[row] + (gaps + error);
+      double bound = constants[row] + (1 + spreadError) * spread;
+      double reach = spread + abs(gaps) + abs(bound);
+      bounds[row] = reach < Double.POSITIVE_INFINITY ? bound : Double.POSITIVE_INFINITY;
       small &= error <= TOLERANCE * reach && reach < Double.POSITIVE_INFINITY;
     }
     return small;
   }
 
   /** Takes the strips from a link's outputs to what it reads. */
-  private Axis pass(Link link, Axis axis) {
+  private void pass(Link link, Axis axis, boolean turning) {
     Packs kernel = Kernels.packs();
     Columns columns = link.columns;
     float[] table = link.steps.table;
@@ -264,6 +323,19 @@ public final class PackedRows {
     int onD = at + count * STRIP;
     if (axis == Axis.DIFFERENCE) {
       kernel.hexagons(strips, at, onD, link.stepped, table, GAPS, rows);
+    } else if (turning) {
+      Trends trends = link.steps.trends;
+      kernel.multiply(
+          trends.weights,
+          trends.columns,
+          0,
+          base.count,
+          link.stepped,
+          strips,
+          corners,
+          turns,
+          rows);
+      kernel.turningLines(strips, at, turns, link.stepped, table, GAPS, rows);
     } else {
       int lines = axis == Axis.X ? Packs.X_LINES : Packs.Y_LINES;
       kernel.lines(strips, at, link.stepped, table, lines, GAPS, rows);
@@ -278,7 +350,6 @@ public final class PackedRows {
       work += (long) count * outers * rows;
     }
     at = to;
-    return axis;
   }
 
   /** A swept row's upper bound over the base's ranges. */
@@ -300,18 +371,18 @@ public final class PackedRows {
   }
 
   /** Gives the swept rows to the base's tensor in doubles, and replaces their constants. */
-  public void handOver(Strips taker, int tensor, double[] constants) {
+  public void handOver(Strips taker, int tensor, double[] taken) {
     int first = taker.allocate(base.count);
     double[] data = taker.data;
     Arrays.fill(data, first, first + base.count * taker.lanes, 0);
-    System.arraycopy(centres, 0, constants, 0, rows);
+    System.arraycopy(constants, 0, taken, 0, rows);
     for (int k = 0; k < base.count; k++) {
       double origin = base.xOrigin[k];
       double error = gamma * abs(origin);
       for (int row = 0; row < rows; row++) {
         double slope = strips[at + k * STRIP + row];
         data[first + k * taker.lanes + row] = slope;
-        constants[row] += abs(slope) * error - slope * origin;
+        taken[row] += abs(slope) * error - slope * origin;
       }
     }
     taker.giveAll(tensor, base.index, base.count, first);

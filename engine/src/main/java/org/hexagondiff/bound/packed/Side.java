@@ -50,7 +50,8 @@ final class Side {
 
   /** Sums the first {@link #count} operands, and returns the size of all terms together. */
   double sum(Intervals operands) {
-    Kernels.enclosures().enclose(layer.weights(), starts, operands, count, sums, centres.length);
+    Kernels.enclosures((long) count * centres.length)
+        .enclose(layer.weights(), starts, operands, count, sums, centres.length);
     double[] bias = layer.bias();
     double total = 0;
     for (int j = 0; j < centres.length; j++) {

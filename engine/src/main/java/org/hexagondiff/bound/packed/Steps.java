@@ -54,6 +54,7 @@ final class Steps {
   }
 
   final float[] table;
+  final Trends trends;
 
   private final ActivationBounds bounds;
   private final double gamma;
@@ -74,6 +75,7 @@ final class Steps {
     this.gamma = gamma;
     sumError = Allowance.sum(allSlots);
     table = new float[bounds.stage.slots * Packs.RECORD];
+    trends = new Trends(bounds.stage.slots);
   }
 
   /** Writes record {@code k}, and takes that variable from its activation's input to its output. */
@@ -93,6 +95,14 @@ final class Steps {
     table[at + Packs.X_LINES] = (float) x.slope;
     table[at + Packs.X_LINES + 1] = (float) x.turn;
     table[at + Packs.X_LINES + 2] = widened(x.gap, 0, own.xRadius[k] + reach, x.terms);
+    if (trends.exist()) {
+      trends.write(
+          slot, bounds.gbounds.lx[slot], bounds.gbounds.ux[slot], lines.lowerSlope[slot], k, table);
+      // A turn adds at most 1 to the slope, and so at most the origin to the intercept.
+      double turned = own.xRadius[k] + reach + radius + abs(origin);
+      table[at + Packs.TURNING + 2] = (float) origin;
+      table[at + Packs.TURNING + 3] = widened(x.gap, origin, turned, x.terms);
+    }
     if (bounds.stage.isTwin()) {
       writeSecond(own, k, origin, radius);
     }

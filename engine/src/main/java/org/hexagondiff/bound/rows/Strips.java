@@ -155,7 +155,8 @@ public final class Strips {
       int[] sources,
       int inners) {
     int start = allocate(outers);
-    Kernels.products().multiply(weights, outer, outers, inner, sources, inners, data, start, lanes);
+    Kernels.products((long) outers * inners * lanes)
+        .multiply(weights, outer, outers, inner, sources, inners, data, start, lanes);
     giveAll(tensor, takers, outers, start);
   }
 

@@ -25,7 +25,14 @@ public interface Packs {
 
   int BETA = 13;
   int INVERSE_BETA = 14;
-  int RECORD = 16;
+
+  /**
+   * What {@link #turningLines} adds to a row's turn; half the most that the lower slope may then
+   * change by; the origin of x; and the gap to take instead of the one in the lines.
+   */
+  int TURNING = 16;
+
+  int RECORD = 20;
 
   /**
    * Writes {@code outers} strips from {@code to} on. Strip {@code n} is the sum, over the {@code
@@ -48,6 +55,12 @@ public interface Packs {
    * the intercepts to the strip at {@code sum}.
    */
   void lines(float[] strips, int at, int count, float[] table, int lines, int sum, int rows);
+
+  /**
+   * The same for the lines of a ReLU on x, whose lower one each row turns about zero by its own
+   * share, from 0 to 1. The shares' strips are at {@code turns}.
+   */
+  void turningLines(float[] strips, int at, int turns, int count, float[] table, int sum, int rows);
 
   /** The hexagon step, for strips on {@code f(x)} and on {@code f(y) - beta * f(x)}. */
   void hexagons(float[] strips, int onX, int onD, int count, float[] table, int sum, int rows);

@@ -80,6 +80,23 @@ public final class PacksScalar implements Packs {
   }
 
   @Override
+  public void turningLines(
+      float[] strips, int at, int turns, int count, float[] table, int sum, int rows) {
+    for (int k = 0; k < count; k++) {
+      int record = k * RECORD;
+      for (int row = 0; row < rows; row++) {
+        float a = strips[at + k * STRIP + row];
+        float turn = strips[turns + k * STRIP + row] + table[record + TURNING];
+        turn = turn > 1 ? 1 : turn > 0 ? turn : 0;
+        float more = (a - Math.abs(a)) * table[record + TURNING + 1] * turn;
+        strips[at + k * STRIP + row] = signed(a, table, record + X_LINES) + more;
+        strips[sum + row] +=
+            Math.abs(a) * table[record + TURNING + 3] + more * table[record + TURNING + 2];
+      }
+    }
+  }
+
+  @Override
   public void hexagons(
       float[] strips, int onX, int onD, int count, float[] table, int sum, int rows) {
     for (int k = 0; k < count; k++) {

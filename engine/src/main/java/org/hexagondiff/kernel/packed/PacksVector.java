@@ -14,6 +14,9 @@ public final class PacksVector implements Packs {
   private static final VectorSpecies<Float> FLOATS = Simd.SPECIES.withLanes(float.class);
   private static final int LANES = FLOATS.length();
 
+  /** Sixteen sums need the 32 registers that come with 512 bits. */
+  private static final boolean MANY_REGISTERS = LANES == 16;
+
   @Override
   public void multiply(
       float[] weights,
@@ -27,13 +30,90 @@ public final class PacksVector implements Packs {
       int rows) {
     int lane = 0;
     for (; lane + LANES < rows; lane += 2 * LANES) {
-      for (int n = 0; n < outers; n += 4) {
+      int n = 0;
+      for (; MANY_REGISTERS && n + 4 < outers; n += 8) {
+        largeTile(weights, columns, first, inners, n, strips, from + lane, to + n * STRIP + lane);
+      }
+      for (; n < outers; n += 4) {
         wideTile(weights, columns, first, inners, n, strips, from + lane, to + n * STRIP + lane);
       }
     }
     for (int n = 0; lane < rows && n < outers; n += 8) {
       narrowTile(weights, columns, first, inners, n, strips, from + lane, to + n * STRIP + lane);
     }
+  }
+
+  /** Eight strips by two vectors. */
+  private static void largeTile(
+      float[] weights,
+      int[] columns,
+      int first,
+      int inners,
+      int outer,
+      float[] strips,
+      int from,
+      int to) {
+    FloatVector a0 = FloatVector.zero(FLOATS);
+    FloatVector a1 = a0;
+    FloatVector b0 = a0;
+    FloatVector b1 = a0;
+    FloatVector c0 = a0;
+    FloatVector c1 = a0;
+    FloatVector d0 = a0;
+    FloatVector d1 = a0;
+    FloatVector e0 = a0;
+    FloatVector e1 = a0;
+    FloatVector f0 = a0;
+    FloatVector f1 = a0;
+    FloatVector g0 = a0;
+    FloatVector g1 = a0;
+    FloatVector h0 = a0;
+    FloatVector h1 = a0;
+    for (int k = 0; k < inners; k++) {
+      int at = columns[first + k] + outer;
+      FloatVector s0 = FloatVector.fromArray(FLOATS, strips, from + k * STRIP);
+      FloatVector s1 = FloatVector.fromArray(FLOATS, strips, from + k * STRIP + LANES);
+      FloatVector w = broadcast(FLOATS, weights[at]);
+      a0 = FMA ? s0.fma(w, a0) : s0.mul(w).add(a0);
+      a1 = FMA ? s1.fma(w, a1) : s1.mul(w).add(a1);
+      w = broadcast(FLOATS, weights[at + 1]);
+      b0 = FMA ? s0.fma(w, b0) : s0.mul(w).add(b0);
+      b1 = FMA ? s1.fma(w, b1) : s1.mul(w).add(b1);
+      w = broadcast(FLOATS, weights[at + 2]);
+      c0 = FMA ? s0.fma(w, c0) : s0.mul(w).add(c0);
+      c1 = FMA ? s1.fma(w, c1) : s1.mul(w).add(c1);
+      w = broadcast(FLOATS, weights[at + 3]);
+      d0 = FMA ? s0.fma(w, d0) : s0.mul(w).add(d0);
+      d1 = FMA ? s1.fma(w, d1) : s1.mul(w).add(d1);
+      w = broadcast(FLOATS, weights[at + 4]);
+      e0 = FMA ? s0.fma(w, e0) : s0.mul(w).add(e0);
+      e1 = FMA ? s1.fma(w, e1) : s1.mul(w).add(e1);
+      w = broadcast(FLOATS, weights[at + 5]);
+      f0 = FMA ? s0.fma(w, f0) : s0.mul(w).add(f0);
+      f1 = FMA ? s1.fma(w, f1) : s1.mul(w).add(f1);
+      w = broadcast(FLOATS, weights[at + 6]);
+      g0 = FMA ? s0.fma(w, g0) : s0.mul(w).add(g0);
+      g1 = FMA ? s1.fma(w, g1) : s1.mul(w).add(g1);
+      w = broadcast(FLOATS, weights[at + 7]);
+      h0 = FMA ? s0.fma(w, h0) : s0.mul(w).add(h0);
+      h1 = FMA ? s1.fma(w, h1) : s1.mul(w).add(h1);
+    }
+    a0.intoArray(strips, to);
+    a1.intoArray(strips, to + LANES);
+    b0.intoArray(strips, to + STRIP);
+    b1.intoArray(strips, to + STRIP + LANES);
+    c0.intoArray(strips, to + 2 * STRIP);
+    c1.intoArray(strips, to + 2 * STRIP + LANES);
+    d0.intoArray(strips, to + 3 * STRIP);
+    d1.intoArray(strips, to + 3 * STRIP + LANES);
+    e0.intoArray(strips, to + 4 * STRIP);
+    e1.intoArray(strips, to + 4 * STRIP + LANES);
+    f0.intoArray(strips, to + 5 * STRIP);
+    f1.intoArray(strips, to + 5 * STRIP + LANES);
+    g0.intoArray(strips, to + 6 * STRIP);
+    g1.intoArray(strips, to + 6 * STRIP + LANES);
+    h0.intoArray(strips, to + 7 * STRIP);
+    h1.intoArray(strips, to + 7 * STRIP + LANES);
   }
 
   /** Four strips by two vectors. C2 loads all weights first, so a larger tile spills its sums. */
@@ -148,6 +228,40 @@ public final class PacksVector implements Packs {
       }
       total.intoArray(strips, sum + lane);
     }
+  }
+
+  @Override
+  public void turningLines(
+      float[] strips, int at, int turns, int count, float[] table, int sum, int rows) {
+    for (int lane = 0; lane < rows; lane += LANES) {
+      turningColumn(strips, at + lane, turns + lane, count, table, sum + lane);
+    }
+  }
+
+  private static void turningColumn(
+      float[] strips, int at, int turns, int count, float[] table, int sum) {
+    FloatVector zero = FloatVector.zero(FLOATS);
+    FloatVector one = broadcast(FLOATS, 1f);
+    FloatVector total = FloatVector.fromArray(FLOATS, strips, sum);
+    for (int k = 0; k < count; k++) {
+      int record = k * RECORD;
+      FloatVector a = FloatVector.fromArray(FLOATS, strips, at + k * STRIP);
+      FloatVector size = a.abs();
+      FloatVector turn =
+          FloatVector.fromArray(FLOATS, strips, turns + k * STRIP)
+              .add(broadcast(FLOATS, table[record + TURNING]));
+      turn = zero.blend(turn, turn.compare(GT, zero)).blend(one, turn.compare(GT, one));
+      FloatVector more = a.sub(size).mul(broadcast(FLOATS, table[record + TURNING + 1])).mul(turn);
+      a.mul(broadcast(FLOATS, table[record + X_LINES]))
+          .add(size.mul(broadcast(FLOATS, table[record + X_LINES + 1])))
+          .add(more)
+          .intoArray(strips, at + k * STRIP);
+      total =
+          total.add(
+              size.mul(broadcast(FLOATS, table[record + TURNING + 3]))
+                  .add(more.mul(broadcast(FLOATS, table[record + TURNING + 2]))));
+    }
+    total.intoArray(strips, sum);
   }
 
   @Override
