@@ -53,7 +53,7 @@ class TightnessGateTest {
 
   /** The largest difference in this box of 64 inputs is 0.00289921. */
   @ParameterizedTest
-  @CsvSource({"0.0029, EQUIVALENT, 40", "0.00289922, EQUIVALENT, 60", "0.002898, DIFFERENT, 80"})
+  @CsvSource({"0.0029, EQUIVALENT, 20", "0.00289922, EQUIVALENT, 30", "0.002898, DIFFERENT, 30"})
   void aFewKinksAreSettledExactly(double epsilon, Verdict verdict, long ceiling) {
     Region box = Testdata.region("mlp_relu_fp16w", "box");
     Options options = Options.defaults().withMaxSubproblems(ceiling);
