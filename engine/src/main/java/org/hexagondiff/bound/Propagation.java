@@ -7,6 +7,7 @@ import org.hexagondiff.bound.op.PassState;
 import org.hexagondiff.bound.packed.Link;
 import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.stage.ActivationBounds;
+import org.hexagondiff.bound.stage.FactorBounds;
 import org.hexagondiff.bound.stage.Split.Axis;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
@@ -22,6 +23,9 @@ final class Propagation {
 
   /** A stable neuron's far side is left to interval arithmetic until it is this much too large. */
   private static final double BLOWN_UP = 1024;
+
+  /** The square of this relative width, which a curve's remainder has, is lost in rounding. */
+  private static final double CONSTANT = 0x1p-18;
 
   /** A sample is one in {@link #SAMPLED} runs of so many slots, which share a receptive field. */
   private static final int RUN = 8;
@@ -170,7 +174,33 @@ final class Propagation {
   /** Tightens the marked ranges that are unstable, and the marked differences or all of them. */
   boolean loose(StageBounds bounds, boolean allDifferences) {
     openCount = bounds.listUnstable(open);
+    if (state.isPoint && !bounds.stage.kinked && !needsMagnitudes) {
+      dropConstants(bounds);
+    }
     return tightenListed(bounds, allDifferences);
+  }
+
+  /** At a single input a range is only rounding, which needs rows once depth has blown it up. */
+  private void dropConstants(StageBounds bounds) {
+    Gbounds g = bounds.gbounds;
+    // A curve may be steep near zero, but a product is not.
+    double scale = 0;
+    for (int k = 0; k < openCount && bounds instanceof FactorBounds; k++) {
+      scale = Math.max(scale, Math.abs(g.lx[open[k]]));
+    }
+    int kept = 0;
+    for (int k = 0; k < openCount; k++) {
+      int slot = open[k];
+      boolean constant =
+          isConstant(g.lx[slot], g.ux[slot], scale) && isConstant(g.ly[slot], g.uy[slot], scale);
+      open[kept] = slot;
+      kept += constant ? 0 : 1;
+    }
+    openCount = kept;
+  }
+
+  private static boolean isConstant(double lower, double upper, double scale) {
+    return upper - lower <= CONSTANT * Math.min(1, Math.max(scale, Math.abs(lower)));
   }
 
   private boolean tightenListed(StageBounds bounds, boolean allDifferences) {

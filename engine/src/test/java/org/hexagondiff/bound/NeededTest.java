@@ -35,6 +35,26 @@ class NeededTest {
   }
 
   @Test
+  void aSingleInputNeedsFewRows() {
+    Differences rows =
+        new Differences(
+            Testdata.graph("mlp_gelu_fp16w", "first"),
+            Testdata.graph("mlp_gelu_fp16w", "second"),
+            false);
+    double[] point = Testdata.region("mlp_gelu_fp16w", "box").lower(0);
+    assertEquals(Pass.LINEARIZED, rows.workspace.root(point, point));
+    long work = rows.workspace.work();
+    double[] bounds = rows.cheap().clone();
+
+    double[] beside = point.clone();
+    beside[0] = Math.nextUp(beside[0]);
+    long before = rows.workspace.work();
+    assertEquals(Pass.LINEARIZED, rows.workspace.root(point, beside));
+    assertTrue(2 * work < rows.workspace.work() - before, "multiplications: " + work);
+    assertArrayEquals(rows.cheap(), bounds, 1e-8);
+  }
+
+  @Test
   void aSpareNeuronGetsRowsWhereItsIntervalLeavesTheDomain() {
     Differences rows = new Differences(logarithms(1), logarithms(2), false);
     assertEquals(Pass.LINEARIZED, rows.workspace.root(new double[] {0}, new double[] {8}));

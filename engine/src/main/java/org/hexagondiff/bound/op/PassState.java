@@ -47,6 +47,9 @@ public final class PassState {
   final ProductState[] productAt;
   final SoftmaxOperator.State[] softmaxAt;
 
+  /** Whether the pass is over a single input. */
+  public boolean isPoint;
+
   /** The neurons that get rows in this pass. */
   public Needed needed = Needed.ALL;
 
@@ -95,6 +98,7 @@ public final class PassState {
     System.arraycopy(lower, 0, ranges[0].lower, 0, lower.length);
     System.arraycopy(upper, 0, ranges[0].upper, 0, upper.length);
     fits = true;
+    isPoint = Arrays.equals(lower, upper);
     for (int k = 0; k < links.size(); k++) {
       links.get(k).forget();
     }
