@@ -2,11 +2,14 @@ package org.hexagondiff;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.hexagondiff.search.schedule.InOrder;
@@ -45,6 +48,8 @@ public final class Survey {
   private final int total;
   private final List<Brief> briefs = new ArrayList<>();
   private final int[] counts = new int[Verdict.values().length];
+  private final int[] repeats = new int[Verdict.values().length];
+  private final Set<Long> samples = new HashSet<>();
   private final Map<String, Integer> kernels = new TreeMap<>();
   private final Map<String, Integer> notes = new LinkedHashMap<>();
   private int vacuous;
@@ -106,6 +111,10 @@ public final class Survey {
   private void add(Entry entry) {
     Result result = entry.answer().result();
     counts[result.verdict().ordinal()]++;
+    Optional<double[]> sample = entry.answer().region().flatMap(Region::sample);
+    if (sample.isPresent() && !samples.add(hash(sample.get()))) {
+      repeats[result.verdict().ordinal()]++;
+    }
     briefs.add(new Brief(entry.index(), result.verdict(), result.found(), result.bound()));
     bound = Math.max(bound, boundOf(result));
     if (result.found().orElse(-1) > found.orElse(-1)) {
@@ -136,6 +145,24 @@ public final class Survey {
     int proved = counts[Verdict.EQUIVALENT.ordinal()];
     int refuted = counts[Verdict.DIFFERENT.ordinal()];
     return new Tally(proved, refuted, total - proved - refuted);
+  }
+
+  /** Returns the same count without the regions whose sample repeats an earlier one. */
+  public Tally distinct() {
+    Tally all = tally();
+    return new Tally(
+        all.equivalent() - repeats[Verdict.EQUIVALENT.ordinal()],
+        all.different() - repeats[Verdict.DIFFERENT.ordinal()],
+        all.unknown() - repeats[Verdict.UNKNOWN.ordinal()]);
+  }
+
+  /** {@link java.util.Arrays#hashCode} is too short, and collides on values with few digits. */
+  private static long hash(double[] values) {
+    long hash = 0;
+    for (double value : values) {
+      hash = new SplittableRandom(hash ^ Double.doubleToLongBits(value + 0.0)).nextLong();
+    }
+    return hash;
   }
 
   /** Returns the verdict and figures of each region that was asked, in order. */
@@ -214,7 +241,10 @@ public final class Survey {
         : Collections.max(kernels.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 
-  /** Returns a different region, else an unknown one, else any: that with the largest bound. */
+  /**
+   * Returns the different region with the largest difference found. If none is different, returns
+   * an unknown one, else any: that with the largest bound.
+   */
   public Optional<Entry> worst() {
     return Optional.ofNullable(worst);
   }
@@ -226,8 +256,12 @@ public final class Survey {
 
   private static boolean isWorse(Result result, Result other) {
     return result.verdict() == other.verdict()
-        ? boundOf(result) > boundOf(other)
+        ? severity(result) > severity(other)
         : result.verdict() == Verdict.DIFFERENT || other.verdict() == Verdict.EQUIVALENT;
+  }
+
+  private static double severity(Result result) {
+    return result.verdict() == Verdict.DIFFERENT ? result.found().orElse(0) : boundOf(result);
   }
 
   private static double boundOf(Result result) {

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.hexagondiff.Division;
 import org.hexagondiff.Gate;
 import org.hexagondiff.InvalidInputException;
@@ -48,12 +49,17 @@ public record Posed(
 
   /** Returns what came of {@code --at-least}, if it was given. Segments share their samples. */
   public Optional<Gated> gated(Survey survey) {
-    Optional<BigDecimal> share = flags.nonNegative("--at-least");
-    return share.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new Gated(
-                new Gate(share.get().doubleValue(), survey.tally()), !flags.has("--between")));
+    Optional<Double> share = flags.nonNegative("--at-least").map(BigDecimal::doubleValue);
+    if (share.isEmpty()) {
+      return Optional.empty();
+    }
+    Gate gate = new Gate(share.get(), survey.tally());
+    // A copy of a sample is no further evidence.
+    double limit =
+        Math.min(gate.lowerLimit(), new Gate(share.get(), survey.distinct()).lowerLimit());
+    return Optional.of(
+        new Gated(
+            gate, flags.has("--between") ? OptionalDouble.empty() : OptionalDouble.of(limit)));
   }
 
   /** Returns the sample that stands in the way of a better answer, if any does. */

@@ -8,9 +8,9 @@ import org.hexagondiff.Gate;
  * What came of a gate.
  *
  * @param gate the share that was asked for, and the count
- * @param independent whether each region has a sample to itself, as a confidence limit needs
+ * @param lowerLimit that on the share among unseen samples, if each region has a sample to itself
  */
-public record Gated(Gate gate, boolean independent) {
+public record Gated(Gate gate, OptionalDouble lowerLimit) {
   /** Returns the first word of the answer. */
   public Answer.Kind kind() {
     return switch (gate.verdict()) {
@@ -20,16 +20,12 @@ public record Gated(Gate gate, boolean independent) {
     };
   }
 
-  public OptionalDouble lowerLimit() {
-    return independent ? OptionalDouble.of(gate.lowerLimit()) : OptionalDouble.empty();
-  }
-
   /** Says what the count means for other samples, as a sentence, if it means anything. */
   public Optional<String> unseen() {
-    return independent && gate.tally().equivalent() > 0
+    return lowerLimit.orElse(0) > 0
         ? Optional.of(
             ("With 95% confidence, the property holds for at least ")
-                + Numbers.percent(gate.lowerLimit())
+                + Numbers.percent(lowerLimit.getAsDouble())
                 + " of unseen samples from the same source.")
         : Optional.empty();
   }

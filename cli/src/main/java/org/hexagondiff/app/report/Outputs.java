@@ -1,9 +1,11 @@
 package org.hexagondiff.app.report;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.hexagondiff.Difference;
 import org.hexagondiff.Score;
 import org.hexagondiff.Witness;
@@ -48,13 +50,17 @@ public final class Outputs {
     return chosen.stream().map(scores::get).toList();
   }
 
-  /** Returns, in order, the outputs with the largest bounds. */
+  /** Returns, in order, the outputs with the largest bounds, and among equals the most found. */
   public static List<Integer> widest(List<Difference> outputs, int count) {
-    double[] bounds = new double[outputs.size()];
-    for (int i = 0; i < bounds.length; i++) {
-      bounds[i] = outputs.get(i).bound().orElse(Double.POSITIVE_INFINITY);
-    }
-    return new ArrayList<>(largest(bounds, count));
+    Comparator<Difference> order =
+        Comparator.comparingDouble((Difference each) -> -each.bound().orElse(Double.MAX_VALUE))
+            .thenComparingDouble(each -> -each.found().orElse(0));
+    return IntStream.range(0, outputs.size())
+        .boxed()
+        .sorted(Comparator.comparing(outputs::get, order))
+        .limit(count)
+        .sorted()
+        .toList();
   }
 
   private static double[] distances(Witness witness) {

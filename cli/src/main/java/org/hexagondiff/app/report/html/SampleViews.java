@@ -6,6 +6,7 @@ import java.util.List;
 import org.hexagondiff.Difference;
 import org.hexagondiff.Question;
 import org.hexagondiff.Survey;
+import org.hexagondiff.Verdict;
 import org.hexagondiff.app.report.Answer;
 import org.hexagondiff.app.report.Claims;
 import org.hexagondiff.app.report.Words;
@@ -22,13 +23,13 @@ final class SampleViews {
   private SampleViews() {}
 
   static Html of(Question question, List<Survey.Brief> briefs) {
-    List<Survey.Brief> sorted = new ArrayList<>(briefs);
-    Comparator<Survey.Brief> byKind =
-        Comparator.comparingInt(brief -> ORDER.indexOf(kind(question, brief)));
     if (Claims.isAboutClasses(question)) {
       return numbers(question, briefs);
     }
-    sorted.sort(byKind.thenComparingDouble(brief -> -brief.bound().orElse(Double.MAX_VALUE)));
+    List<Survey.Brief> sorted = new ArrayList<>(briefs);
+    Comparator<Survey.Brief> byKind =
+        Comparator.comparingInt(brief -> ORDER.indexOf(kind(question, brief)));
+    sorted.sort(byKind.thenComparingDouble(brief -> -severity(brief)));
     List<Difference> rows = new ArrayList<>();
     List<Answer.Kind> kinds = new ArrayList<>();
     for (Survey.Brief brief : sorted.subList(0, Math.min(sorted.size(), MAX_ROWS))) {
@@ -55,6 +56,12 @@ final class SampleViews {
       }
     }
     return html;
+  }
+
+  /** The figure by which {@link Survey#worst} chooses among equal verdicts. */
+  private static double severity(Survey.Brief brief) {
+    return (brief.verdict() == Verdict.DIFFERENT ? brief.found() : brief.bound())
+        .orElse(Double.MAX_VALUE);
   }
 
   private static Answer.Kind kind(Question question, Survey.Brief brief) {
