@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from onnx import numpy_helper, parser
 
 import hexagondiff as hd
 
@@ -41,6 +42,78 @@ def test_a_gate_passes_though_samples_differ(int8, samples, tmp_path):
     assert (result.verdict, result.gate["answer"]) == ("different", "passed")
     assert 0 < result.gate["lower_limit"] < result.gate["share"]
     assert len(list(tmp_path.iterdir())) == result.summary["different"] > 0
+
+
+def test_copies_of_a_sample_do_not_raise_the_limit(int8, samples):
+    def gate(around):
+        return hd.Pair(*int8).check(around=around, radius=0, epsilon=1, at_least=0.5).gate
+
+    once, thrice = gate(samples), gate(np.tile(samples, (3, 1)))
+    assert (once["needed"], thrice["needed"]) == (5, 15)
+    assert thrice["lower_limit"] == once["lower_limit"] == pytest.approx(0.05**0.1)
+
+
+def test_the_counterexample_shown_is_the_largest_found(int8, samples):
+    result = hd.Pair(*int8).check(around=samples, radius=0.05, epsilon=1e-4, threads=1)
+    found = result.counterexample
+    assert np.abs(found.first - found.second).max() == pytest.approx(result.found)
+
+
+def model(graph, **stored):
+    made = parser.parse_model('<ir_version: 8, opset_import: ["": 17]> g ' + graph)
+    for node in made.graph.node:
+        node.name = node.output[0].upper()
+    made.graph.initializer.extend(
+        numpy_helper.from_array(np.float32(values), name) for name, values in stored.items()
+    )
+    return made
+
+
+@pytest.mark.parametrize(
+    ("shape", "layers", "weights"),
+    [
+        ("1, 2", "m = MatMul(x, w) n = Add(m, c)", (2, 2)),
+        ("1, 2, 3, 3", "m = Conv(x, w) n = BatchNormalization(m, s, s, c, s)", (2, 2, 1, 1)),
+    ],
+)
+def test_a_shift_after_a_layer_without_bias_keeps_its_own_node(shape, layers, weights):
+    graph = f"(float[{shape}] x) => (float[{shape}] y) {{ {layers} y = Tanh(n) }}"
+    stored = {"w": np.reshape([1, 0.5, -0.5, 1], weights), "s": [0.7, 0.6]}
+    pair = hd.Pair(model(graph, c=[0.1, 0.2], **stored), model(graph, c=[0.1, 0.5], **stored))
+    sample = np.zeros([int(size) for size in shape.split(",")])
+    question = {"around": sample, "radius": 0.01, "epsilon": 0.01}
+    assert pair.check(**question).parting["first"] == ["N"]
+    assert pair.blame(**question).keep == ["N"]
+
+
+def test_keep_covers_samples_with_other_token_ids():
+    graph = """(int64[1] ids, float[1, 3] x) => (float[1, 3] y) {
+        e = Gather(table, ids) s = Add(e, x) m = MatMul(s, v) r = Relu(m) y = MatMul(r, w) }"""
+    plain = np.eye(3) + 0.01
+    first = model(graph, table=2 * plain, v=plain, w=plain)
+    extra = [np.diag(row) for row in np.diag([0.5, 0.3, 0.2])]
+    second = model(graph, v=plain + extra[0], w=plain + extra[1], table=2 * plain + extra[2])
+    around = {"ids": np.arange(3)[:, None], "x": np.zeros((3, 1, 3))}
+    found = hd.Pair(first, second).blame(around=around, radius=0.01, epsilon=0.1)
+    assert (sorted(found.keep), found.keep_status) == (["E", "M", "Y"], "proved")
+
+
+def test_blame_takes_models_that_return_only_a_label():
+    graph = """(float[1, 2] x) => (int64[1, 1] y) {
+        m = MatMul(x, v) r = Relu(m) s = MatMul(r, w) y = ArgMax<axis = 1>(s) }"""
+    plain = np.eye(2) + 0.01
+    pair = hd.Pair(model(graph, v=plain, w=plain), model(graph, v=plain, w=plain + [0, 0.9]))
+    found = pair.blame(around=np.float32([1, 0.5]), radius=0.01, top1=True)
+    assert (found.keep, found.keep_status) == (["S"], "proved")
+    assert found.found == pytest.approx(0.9 * 1.02 * 1.52, rel=1e-3)
+
+
+def test_an_answer_by_evaluation_is_no_proof_of_keep(checkout):
+    folder = checkout / "testdata/faults/point_float16"
+    pair = hd.Pair(folder / "first.onnx", folder / "second.onnx")
+    question = {"around": folder / "x.npy", "radius": 0, "epsilon": 0.01}
+    assert pair.check(**question).evaluated
+    assert pair.blame(**question, max_subproblems=1).keep_status == "measured"
 
 
 def test_a_failed_assertion_leads_with_its_verdict_and_shows_ten_samples(int8, samples):

@@ -11,7 +11,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.hexagondiff.Blame.Keep;
 import org.hexagondiff.blame.Change;
-import org.hexagondiff.blame.KeepSearch;
 import org.hexagondiff.blame.Ranking;
 import org.hexagondiff.blame.Splice;
 import org.hexagondiff.blame.Trials;
@@ -39,14 +38,6 @@ final class BlameRun {
   /** A bound so many times the difference found is not worth more time. */
   private static final double LOOSE = 100;
 
-  /** The evaluations with which each region is attacked before any proof of a repair. */
-  private static final int ATTACK = 300;
-
-  /** Asks the property of one model. */
-  private interface Check {
-    Result on(Region region, Options limits);
-  }
-
   private final NetworkPair loaded;
   private final List<Region> all;
   private final Norm norm;
@@ -73,14 +64,23 @@ final class BlameRun {
     }
     // Each sample's token ids make graphs of their own, of which the worst are ranked.
     boolean alike = loaded.alike(all, all.get(0)).size() == all.size();
-    Extent.Measure early = alike ? null : measure(loaded, all, options, slice());
+    boolean labelled = isAboutClasses(property) && loaded.returnsOnlyLabels();
+    Extent.Measure early = alike || labelled ? null : measure(loaded, all, options, slice());
     Region furthest = all.get(early == null ? 0 : early.furthest());
     NetworkPair pair = loaded.at(furthest);
     List<Region> regions = loaded.alike(all, furthest);
 
     // The ranking comes first, since the whole pair may take all the time that there is.
     Trials trials = trials(pair, regions, property);
-    Result total = (early == null ? measure(loaded, all, options, slice()) : early).result();
+    Supplier<Result> whole =
+        () ->
+            labelled
+                ? ofScores(pair, regions, property)
+                : measure(loaded, all, options, slice()).result();
+    Result total = early == null ? whole.get() : early.result();
+    if (total.found().isEmpty() && !clock.isOver()) {
+      total = whole.get(); // Reading the runtimes' variants took the first attempt's time.
+    }
     if (trials == null) {
       return new Blame(total, List.of(), OptionalDouble.empty(), List.of(), Optional.empty());
     }
@@ -90,18 +90,19 @@ final class BlameRun {
     Splice splice = trials.splice();
     Ranking ranking = Ranking.of(trials);
     Optional<Keep> keep =
-        property == null
-            ? Optional.empty()
-            : Optional.of(keep(pair, regions, property, splice, ranking));
+        property == null ? Optional.empty() : Optional.of(keep(regions, property, splice, ranking));
     List<Blame.Culprit> culprits = culprits(splice, ranking, regions);
     boolean inReach = culprits.stream().anyMatch(each -> each.bound().isPresent());
-    if (total.bound().isEmpty() && (inReach || total.found().isEmpty()) && !clock.isOver()) {
-      Result again = measure(loaded, all, options, slice()).result();
+    if (total.bound().isEmpty() && inReach && !clock.isOver()) {
+      Result again = whole.get();
       total = again.found().orElse(0) >= found || again.bound().isPresent() ? again : total;
     }
     if (regions.size() < all.size()) {
       total.note(
-          "The samples have different integers, so the culprits and any nodes to keep are for the sample that is worst.");
+          "The samples have different integers, so the ranking is for "
+              + (labelled
+                  ? "the first sample, as is the difference."
+                  : "the sample that is worst."));
     }
     if (culprits.stream().flatMap(each -> each.nodes().stream()).anyMatch(pair::isUnnamed)) {
       total.note(
@@ -126,20 +127,34 @@ final class BlameRun {
                         : Stream.of(change.name()))
             .distinct()
             .toList();
+    total.join(List.of(total), true, Question.HowFar.DEFAULT_GAP, clock.seconds());
     return new Blame(total, culprits, OptionalDouble.of(unexplained), unmatched, keep);
+  }
+
+  /** Labels have no distance, so the scores that decide them stand in. */
+  private Result ofScores(NetworkPair pair, List<Region> regions, @Nullable Property property) {
+    ResolvedProperty scores = pair.resolve(compared(property), Arithmetic.FLOAT32);
+    NetworkPair both = pair(scores.first().withoutRules(), scores.second().withoutRules());
+    Result result = measure(both, regions, quiet, slice()).result();
+    result.note(
+        "The differences are those of the scores behind the label, in real numbers and with each rounding to the nearest.");
+    return result;
   }
 
   /** Null if the time is up before every change has been tried at one input. */
   private @Nullable Trials trials(
       NetworkPair pair, List<Region> regions, @Nullable Property property) {
-    ResolvedProperty compared = pair.resolve(compared(property), Arithmetic.FLOAT32);
-    Splice splice =
-        Splice.of(compared.first().withoutRules(), compared.second().withoutRules(), clock);
+    Splice splice = splice(pair, property);
     if (splice == null) {
       return null;
     }
     Trials trials = new Trials(splice, Violation.Metric.valueOf(norm.name()), clock);
     return trials.draw(inputs(pair, regions)) ? trials : null;
+  }
+
+  private @Nullable Splice splice(NetworkPair pair, @Nullable Property property) {
+    ResolvedProperty compared = pair.resolve(compared(property), Arithmetic.FLOAT32);
+    return Splice.of(compared.first().withoutRules(), compared.second().withoutRules(), clock);
   }
 
   private static boolean isAboutClasses(@Nullable Property property) {
@@ -182,86 +197,30 @@ final class BlameRun {
     return List.copyOf(culprits);
   }
 
-  /** Each counterexample to a repair becomes one more input at which the next must hold. */
-  private Keep keep(
-      NetworkPair pair, List<Region> regions, Property property, Splice splice, Ranking ranking) {
-    ResolvedProperty asked = pair.resolve(property, Arithmetic.REAL);
-    KeepSearch search =
-        new KeepSearch(
-            splice, ranking, asked.first(), asked.violation(), pair.secondIsRewritten(), clock);
-    List<String> refuted = null;
-    for (List<String> nodes; (nodes = search.find()) != null && !nodes.equals(refuted); ) {
-      // However short the time, no sample goes untried.
-      Stream<double[]> centres =
-          regions.stream().map(region -> input(pair, region, region.boxes.get(0).centre()));
-      if (!search.holdsAt(nodes, centres)) {
-        refuted = nodes;
-        continue;
-      }
-      List<Check> checks = new ArrayList<>();
-      if (nodes.isEmpty()) {
-        checks.add((region, limits) -> pair.verify(region, property, limits));
-      } else {
-        for (Graph repaired : search.repaired(nodes)) {
-          NetworkPair both = pair(asked.first(), repaired);
-          checks.add(
-              (region, limits) ->
-                  both.verifyAs(asked, region, limits.withArithmetic(Arithmetic.REAL)));
-        }
-      }
-      Verdict verdict = Verdict.UNKNOWN;
-      Options silent = options.withListener(progress -> {});
-      if (options.attack) {
-        verdict = ask(checks, silent.onlyAttacking(ATTACK), regions, search);
-      }
-      if (verdict != Verdict.DIFFERENT) {
-        verdict = ask(checks, silent, regions, search);
-      }
-      if (verdict != Verdict.DIFFERENT) {
-        boolean proved = verdict == Verdict.EQUIVALENT && regions.size() == all.size();
-        Keep.Status status = nodes.isEmpty() ? Keep.Status.UNNEEDED : Keep.Status.PROVED;
-        return new Keep(
-            nodes.stream().map(splice::nameForConverter).toList(),
-            search.bytes(nodes),
-            proved ? status : Keep.Status.MEASURED);
-      }
-      refuted = nodes;
-    }
-    return new Keep(List.of(), 0, Keep.Status.NOT_FOUND);
-  }
-
-  /** Asks about every region in half of the time left, and hands the counterexamples on. */
-  private Verdict ask(List<Check> checks, Options limits, List<Region> regions, KeepSearch search) {
-    double spared = clock.remaining() / 2;
-    Verdict verdict = Verdict.EQUIVALENT;
-    int count = regions.size() * checks.size();
-    for (int k = 0; k < count; k++) {
-      if (clock.isOver() || clock.remaining() < spared) {
-        return verdict == Verdict.DIFFERENT ? verdict : Verdict.UNKNOWN;
-      }
-      // Most proofs need far less than their share, so one may take several.
-      double shares = limits.onlyEvaluations > 0 ? 1 : 4;
-      double seconds = (clock.remaining() - spared) * shares / (count - k - 1 + shares);
-      Result result =
-          checks.get(k % checks.size()).on(regions.get(k / checks.size()), within(limits, seconds));
-      if (result.verdict() == Verdict.DIFFERENT) {
-        result.counterexample().ifPresent(witness -> search.add(witness.input()));
-        verdict = Verdict.DIFFERENT;
-        if (limits.onlyEvaluations == 0) {
-          break;
-        }
-      } else if (verdict == Verdict.EQUIVALENT) {
-        verdict = result.partial() ? Verdict.UNKNOWN : result.verdict();
+  private Keep keep(List<Region> ranked, Property property, Splice splice, Ranking ranking) {
+    List<List<Region>> groups = new ArrayList<>(List.of(ranked));
+    for (int k = 0; ranked.size() < all.size() && k < all.size(); k++) {
+      if (loaded.alike(all.subList(k, k + 1), ranked.get(0)).isEmpty()) {
+        groups.add(all.subList(k, k + 1));
       }
     }
-    return verdict;
+    return new KeepRun(
+            loaded,
+            groups,
+            property,
+            pair -> splice(pair, property),
+            splice,
+            ranking,
+            options,
+            clock)
+        .keep();
   }
 
-  private static NetworkPair pair(Graph first, Graph second) {
+  static NetworkPair pair(Graph first, Graph second) {
     return NetworkPair.prepare(new Network(Model.of(first)), new Network(Model.of(second)));
   }
 
-  private static Options within(Options limits, double seconds) {
+  static Options within(Options limits, double seconds) {
     return limits.withTimeout(Duration.ofNanos((long) (1e9 * Math.max(0, seconds))));
   }
 
@@ -293,7 +252,7 @@ final class BlameRun {
   }
 
   /** The input to which a point of one of a region's boxes leads. */
-  private static double[] input(NetworkPair pair, Region region, double[] point) {
+  static double[] input(NetworkPair pair, Region region, double[] point) {
     pair.requireInputs("region", region.inputSize());
     return pair.whole.rounded(
         region.prefix == null ? point : new Evaluator(region.prefix.graph()).evaluate(point));

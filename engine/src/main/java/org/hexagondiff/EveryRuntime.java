@@ -201,7 +201,9 @@ final class EveryRuntime {
                     ? "It is not proved for "
                     : isFound
                         ? "The difference found is largest for "
-                        : result.bound().isEmpty() ? "There is no bound for " : "The bound is largest for ")
+                        : result.bound().isEmpty()
+                            ? "There is no bound for "
+                            : "The bound is largest for ")
         .append(reading.title());
     if (departure != null) {
       note.append(", which at node '").append(departure.node()).append("' ");

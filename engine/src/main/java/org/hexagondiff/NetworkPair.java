@@ -151,6 +151,10 @@ public final class NetworkPair {
     return bySample == null ? this : bySample.at(region);
   }
 
+  boolean returnsOnlyLabels() {
+    return first.compared().isEmpty() || second.compared().isEmpty();
+  }
+
   /** Those of the regions that the pair {@link #at} one of them serves. */
   List<Region> alike(List<Region> regions, Region one) {
     SamplePairs pairs = bySample;

@@ -16,6 +16,7 @@ import org.hexagondiff.Blame.Culprit;
 import org.hexagondiff.Blame.Keep.Status;
 import org.hexagondiff.blame.KeepSearch;
 import org.hexagondiff.blame.Ranking;
+import org.hexagondiff.blame.Repairs;
 import org.hexagondiff.blame.Splice;
 import org.hexagondiff.blame.Trials;
 import org.hexagondiff.eval.Evaluator;
@@ -321,9 +322,9 @@ class BlameTest {
     trials.add(List.of(new double[] {1, 0.3}));
     Violation near = new Violation.Distance(Violation.Metric.LINF, 0.01);
     for (boolean again : new boolean[] {false, true}) {
-      KeepSearch search =
-          new KeepSearch(
-              splice, Ranking.of(trials), both.get(0), near, again, OPTIONS.startQuota());
+      Ranking ranking = Ranking.of(trials);
+      Repairs repairs = new Repairs(splice, ranking, both.get(0), near, again);
+      KeepSearch search = new KeepSearch(repairs, ranking, OPTIONS.startQuota());
       List<String> keep = Objects.requireNonNull(search.find());
       assertEquals("wide", keep.get(0));
       assertEquals(again ? 2 : 1, keep.size());

@@ -46,7 +46,7 @@ class DiffCommandTest {
     Cli.run(diff, "--report", report)
         .exits(1)
         .prints("changed: 3 weight tensors rounded to float16", node, "10 samples of");
-    assertTrue(Files.readString(report).contains("<td>" + node));
+    assertTrue(Files.readString(report).contains(">" + node));
   }
 
   @Test

@@ -116,7 +116,18 @@ final class Changes {
               && roundings.length == 0
               && biasMovesMost(first.layer(own[0]), node.layer());
       List<String> nodes = names(first, own);
-      if (roundings.length > 0) {
+      if (own.length == 1 && roundings.length == 0) {
+        LayerParts a = LayerParts.of(first.layer(own[0]));
+        LayerParts b = LayerParts.of(node.layer());
+        String shift = first.node(own[0]).biasNode();
+        // The layer may hold the shift of a later node, such as a normalisation's mean.
+        if (!nodes.contains(shift) && !Arrays.equals(a.bias(), b.bias())) {
+          if (isWiredAlike(own[0], weights[0]) && apart(a.numbers(), b.numbers()) == 0) {
+            return changedShift(shift, section, those(ours, t -> t != own[0]), a.bias().length);
+          }
+          nodes.add(bias ? 0 : 1, shift);
+        }
+      } else if (roundings.length > 0) {
         // The first's graph has a lone bias within its layer, and so lacks the name of that node.
         nodes.addAll(names(second, those(theirs, t -> isBias(t, roundings))));
       }
@@ -147,6 +158,15 @@ final class Changes {
     return change(Cause.NODE, name, section, nodes);
   }
 
+  private Change changedShift(String shift, Section section, int[] others, int numbers) {
+    Set<String> nodes = new LinkedHashSet<>(List.of(shift));
+    nodes.addAll(names(first, others));
+    BitSet joints = new BitSet();
+    joints.set(section.joint());
+    return new Change(
+        Cause.CONSTANTS, shift, List.copyOf(nodes), joints, (long) Float.BYTES * numbers);
+  }
+
   private boolean isCopy(int ours, int theirs) {
     return first.rounding.get(ours) == second.rounding.get(theirs)
         && Counterparts.isSame(first.node(ours), second.node(theirs));
@@ -170,7 +190,8 @@ final class Changes {
     long numbers = 0;
     for (int t : section.ours()) {
       LayerParts parts = LayerParts.of(first.layer(t));
-      numbers += first.mixes(t) ? (long) parts.numbers().length() + parts.bias().length : 0;
+      int biases = first.shifts(t) ? parts.bias().length : 0;
+      numbers += first.mixes(t) ? (long) parts.numbers().length() + biases : 0;
     }
     if (nodes.isEmpty() && !cause.rounds()) {
       nodes = List.of(first.name(splice.joints[section.joint()]));

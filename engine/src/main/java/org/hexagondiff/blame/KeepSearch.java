@@ -1,75 +1,51 @@
 package org.hexagondiff.blame;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.hexagondiff.blame.Ranking.Effect;
-import org.hexagondiff.eval.Evaluator;
-import org.hexagondiff.graph.Graph;
-import org.hexagondiff.query.Violation;
-import org.hexagondiff.search.property.AttackGoal;
-import org.hexagondiff.search.property.Criterion;
+import org.hexagondiff.blame.Repairs.Point;
 import org.hexagondiff.search.schedule.Quota;
 import org.jspecify.annotations.Nullable;
 
 /** Seeks few nodes to leave as the first network has them, so that no given input violates. */
 public final class KeepSearch {
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Point(double[] input, double[] first) {}
-
-  private final Splice splice;
   private final Ranking ranking;
-  private final Violation violation;
-  private final boolean requantises;
   private final Quota quota;
-  private final Evaluator first;
-  private final int read;
-  private final AttackGoal goal;
   private final List<Point> points = new ArrayList<>();
 
   /** Groups of nodes, in the order in which they are taken. */
   private final List<List<String>> order = new ArrayList<>();
 
-  /**
-   * @param first the first network as the violation reads it
-   * @param requantises whether the runtime may quantise a kept node {@linkplain Requantised again}
-   */
-  public KeepSearch(
-      Splice splice,
-      Ranking ranking,
-      Graph first,
-      Violation violation,
-      boolean requantises,
-      Quota quota) {
-    this.splice = splice;
+  public KeepSearch(Repairs ranked, Ranking ranking, Quota quota) {
     this.ranking = ranking;
-    this.violation = violation;
-    this.requantises = requantises;
     this.quota = quota;
-    this.first = new Evaluator(first);
-    read = violation.reads(first);
-    goal = Criterion.of(violation).attackGoal(first);
-    ranking.inputs().forEach(this::add);
+    ranked.points(ranking.inputs().stream()).forEach(point -> points.add(0, point));
     arrange();
   }
 
   /** From now on the property must hold at this input too. */
-  public void add(double[] input) {
-    points.add(0, point(input));
+  public void add(Repairs repairs, double[] input) {
+    add(repairs, repairs.points(Stream.of(input)).toList());
   }
 
-  private Point point(double[] input) {
-    first.evaluate(input);
-    return new Point(input, first.values(read).clone());
+  /** Changes that did not show where the ranking was made may be the cause here. */
+  private void add(Repairs repairs, List<Point> broken) {
+    points.addAll(0, broken);
+    Set<String> taken = new HashSet<>();
+    order.forEach(taken::addAll);
+    for (Change change : repairs.undoable) {
+      List<String> fresh = change.nodes().stream().filter(taken::add).toList();
+      if (!fresh.isEmpty()) {
+        order.add(fresh);
+      }
+    }
   }
 
   /** Takes the nodes that remove the most for their number. Unrelated errors add in squares. */
@@ -143,9 +119,10 @@ public final class KeepSearch {
   }
 
   private boolean holds(List<String> keep) {
-    Predicate<Point> holds = test(keep);
+    Map<Repairs, Predicate<Point>> tests = new HashMap<>();
     for (int k = 0; k < points.size(); k++) {
-      if (!holds.test(points.get(k))) {
+      Point point = points.get(k);
+      if (!tests.computeIfAbsent(point.of(), of -> test(of, keep)).test(point)) {
         // It is likely to end the next trial too.
         points.add(0, points.remove(k));
         return false;
@@ -156,58 +133,24 @@ public final class KeepSearch {
 
   /**
    * Whether the property holds at further inputs. Those at which it does not are {@linkplain #add
-   * added}. False too if the time runs out.
+   * added}. Ends with a {@link CancellationException} if the time runs out.
    */
-  public boolean holdsAt(List<String> keep, Stream<double[]> inputs) {
-    try {
-      List<Point> broken =
-          inputs.map(this::point).filter(test(keep).negate()).limit(Trials.INPUTS).toList();
-      points.addAll(0, broken);
-      return broken.isEmpty();
-    } catch (CancellationException stopped) {
-      return false;
+  public boolean holdsAt(Repairs repairs, List<String> keep, Stream<double[]> inputs) {
+    List<Point> broken =
+        repairs.points(inputs).filter(test(repairs, keep).negate()).limit(Trials.INPUTS).toList();
+    if (!broken.isEmpty()) {
+      add(repairs, broken);
     }
+    return broken.isEmpty();
   }
 
-  private Predicate<Point> test(List<String> keep) {
-    return repaired(keep).stream().map(this::test).reduce(Predicate::and).orElseThrow();
-  }
-
-  private Predicate<Point> test(Graph graph) {
-    Evaluator evaluator = new Evaluator(graph);
-    double[] aims = new double[goal.aims()];
+  private Predicate<Point> test(Repairs repairs, List<String> keep) {
+    Predicate<Point> holds = repairs.test(keep);
     return point -> {
       if (quota.isOver()) {
         throw new CancellationException();
       }
-      evaluator.evaluate(point.input);
-      return goal.score(point.input, point.first, evaluator.values(violation.reads(graph)), aims)
-          <= 0;
+      return holds.test(point);
     };
-  }
-
-  /**
-   * The second network without the changes that keeping these nodes undoes, and then the same as
-   * its runtime may run it, if that differs.
-   */
-  public List<Graph> repaired(Collection<String> keep) {
-    List<Change> made = new ArrayList<>(splice.changes());
-    made.removeAll(undone(keep));
-    Graph graph = splice.with(made);
-    Optional<Graph> asRun = requantises ? Requantised.of(graph, keep) : Optional.empty();
-    return Stream.concat(Stream.of(graph), asRun.stream()).toList();
-  }
-
-  /** The size of the weights that they leave in float32. */
-  public long bytes(Collection<String> keep) {
-    return undone(keep).stream().mapToLong(Change::bytes).sum();
-  }
-
-  private Set<Change> undone(Collection<String> keep) {
-    Set<String> kept = Set.copyOf(keep);
-    Set<Change> undone = new LinkedHashSet<>(splice.changes());
-    ranking.unmatched().forEach(undone::remove);
-    undone.removeIf(change -> !kept.containsAll(change.nodes()));
-    return undone;
   }
 }

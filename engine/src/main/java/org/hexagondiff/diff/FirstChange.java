@@ -69,7 +69,8 @@ public final class FirstChange {
     BitSet open = behind(apart == null ? first.output() : apart.tensor(), -1, alike);
     for (Finding change : changes) {
       // A node that only the second has is placed at the tensor that it follows.
-      if (open.get(change.place()) && (!alike.get(change.place()) || follows(change))) {
+      boolean before = open.get(change.place()) && (!alike.get(change.place()) || follows(change));
+      if (before || (apart != null && shifts(change, apart.tensor()))) {
         return Optional.of(
             new Found(
                 change.firstNodes(),
@@ -84,6 +85,12 @@ public final class FirstChange {
     String how = changes.isEmpty() ? "its numbers are rounded otherwise" : "its values differ";
     return Optional.of(
         new Found(List.of(apart.firstNode), List.of(apart.secondNode), how, changes.size()));
+  }
+
+  /** A change of a layer's bias is placed at the step that reads the layer. */
+  private boolean shifts(Finding change, int tensor) {
+    return change.kind() == Finding.Kind.CONSTANTS
+        && change.firstNodes().contains(first.nodes().get(tensor).biasNode());
   }
 
   private boolean follows(Finding change) {

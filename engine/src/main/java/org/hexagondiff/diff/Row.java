@@ -133,7 +133,7 @@ final class Row {
       exact &= shift.add(part);
     }
     if (passages != null) {
-      passages.add(new Passage(node.name(), scale, bias));
+      passages.add(new Passage(scale == 1 ? node.biasNode() : node.name(), scale, bias));
     }
   }
 

@@ -35,7 +35,9 @@ final class Compaction {
         Layer biased = oneIsExact && keepsCeiling ? biased(before.layer(), shift) : before.layer();
         if (!biased.equals(before.layer())) {
           String derivation = joined(before.derivation(), node.derivation());
-          kept.set(at, before.joined(biased, derivation, node.stored(), node.drift()));
+          kept.set(
+              at,
+              before.joined(biased, derivation, node.stored(), node.drift()).biasedBy(node.name()));
           renamed[t] = at;
           continue;
         }

@@ -139,7 +139,8 @@ public final class GraphBuilder {
               shape,
               node.stored(),
               node.drift(),
-              node.ceiling()));
+              node.ceiling(),
+              node.biasNode()));
     }
   }
 

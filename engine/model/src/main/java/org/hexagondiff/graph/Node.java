@@ -15,6 +15,7 @@ import java.util.List;
  *     relative to each. It is 0 for stored numbers, and may be infinite. A product has no numbers,
  *     and its drift is that of its result.
  * @param ceiling what its tensor must stay within for the graph to be the model
+ * @param biasNode the name of the node that its bias comes from: its own, or a later one's
  */
 @SuppressWarnings("ArrayRecordComponent") // Nodes are never compared.
 public record Node(
@@ -24,10 +25,11 @@ public record Node(
     int[] shape,
     List<String> stored,
     double drift,
-    Ceiling ceiling) {
+    Ceiling ceiling,
+    String biasNode) {
   public Node(
       String name, Layer layer, String derivation, int[] shape, List<String> stored, double drift) {
-    this(name, layer, derivation, shape, stored, drift, Ceiling.NONE);
+    this(name, layer, derivation, shape, stored, drift, Ceiling.NONE, name);
   }
 
   public Node(String name, Layer layer, String derivation, int[] shape) {
@@ -44,18 +46,19 @@ public record Node(
 
   /** The same node reading tensor {@code renamed[t]} wherever this one reads {@code t}. */
   public Node rewired(int[] renamed) {
-    return new Node(name, layer.rewired(renamed), derivation, shape, stored, drift, ceiling);
+    return new Node(
+        name, layer.rewired(renamed), derivation, shape, stored, drift, ceiling, biasNode);
   }
 
   /** The same node with another layer of its shape. */
   public Node with(Layer other) {
-    return new Node(name, other, derivation, shape, stored, drift, ceiling);
+    return new Node(name, other, derivation, shape, stored, drift, ceiling, biasNode);
   }
 
   /** The same node under one more ceiling. */
   public Node under(Ceiling other) {
     return other.isSet()
-        ? new Node(name, layer, derivation, shape, stored, drift, ceiling.and(other))
+        ? new Node(name, layer, derivation, shape, stored, drift, ceiling.and(other), biasNode)
         : this;
   }
 
@@ -70,6 +73,12 @@ public record Node(
         shape,
         List.copyOf(names),
         Math.max(drift, otherDrift),
-        ceiling);
+        ceiling,
+        biasNode);
+  }
+
+  /** This node, with its bias put down to another. */
+  Node biasedBy(String other) {
+    return new Node(name, layer, derivation, shape, stored, drift, ceiling, other);
   }
 }

@@ -19,7 +19,8 @@ final class IntervalTable {
     List<Difference> rows = Outputs.widest(all, MAX_ROWS).stream().map(all::get).toList();
     Html html = of(subject, rows, List.of(), limit);
     if (rows.size() < all.size()) {
-      html.add("<p class=hint>The {} of {} that may be furthest apart.</p>", rows.size(), all.size());
+      html.add(
+          "<p class=hint>The {} of {} that may be furthest apart.</p>", rows.size(), all.size());
     }
     return html;
   }

@@ -283,7 +283,9 @@ public final class Page {
 
   /** Returns a text as it begins a line. A tensor's name, as in {@code output[3]}, stays. */
   public static String capitalised(String text) {
-    return text.split(" ", 2)[0].contains("[") ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
+    return text.split(" ", 2)[0].contains("[")
+        ? text
+        : Character.toUpperCase(text.charAt(0)) + text.substring(1);
   }
 
   private static Html style() throws IOException {

@@ -13,7 +13,8 @@ final class PlainTable {
 
   /** The marked rows come first. */
   static Html of(List<String> heading, List<List<String>> marked, List<List<String>> others) {
-    Html html = new Html().add("<table class='plain{}'><tr>", heading.size() > NARROW ? " broad" : "");
+    Html html =
+        new Html().add("<table class='plain{}'><tr>", heading.size() > NARROW ? " broad" : "");
     for (String title : heading) {
       html.add("<th>{}", Page.capitalised(title));
     }

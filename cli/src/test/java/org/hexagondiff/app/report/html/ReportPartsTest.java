@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -63,6 +64,16 @@ class ReportPartsTest {
 
   private static String ticks(Scale scale) {
     return String.join(" ", scale.ticks().stream().map(at -> Numbers.nearest(at, 10)).toList());
+  }
+
+  @Test
+  void aLongTableWithoutBoundsKeepsTheLargestDifferenceFound() {
+    List<Difference> rows = new ArrayList<>();
+    for (int k = 0; k < 300; k++) {
+      rows.add(new Difference("y[" + k + "]", OptionalDouble.of(k), OptionalDouble.empty()));
+    }
+    String table = IntervalTable.of("Output", rows, OptionalDouble.empty()).toString();
+    assertTrue(table.contains("y[299]") && !table.contains("y[0]"), table);
   }
 
   @Test
