@@ -117,6 +117,12 @@ class AnswersTest {
     Cli.run("batch", list, "--out", results, "--resume").exits(0);
     Files.writeString(results, saved.replace("high,different", "high,equivalent"));
     Cli.run("batch", list, "--out", results, "--resume").exits(2).remarks("the gate is failed");
+
+    Files.writeString(list, Files.readString(list).replace("0.9,different", "0.9,"));
+    Files.writeString(results, saved);
+    Path junit = folder.resolve("junit.xml");
+    Cli.run("batch", list, "--out", results, "--resume", "--junit", junit).exits(1);
+    assertTrue(Files.readString(junit).contains("failures=\"1\""));
   }
 
   @Test

@@ -114,9 +114,15 @@ public final class Instance {
     return flags;
   }
 
-  /** Returns the expected verdict; a bound's verdict is not about equivalence, so it has none. */
+  /**
+   * Returns the expected verdict. A bound's verdict is not about equivalence, so it has none. A
+   * gate is there to be passed, unless the row says otherwise.
+   */
   public String expected() {
-    return property().equals("bound") ? "" : lower(cell("expected"));
+    String said = lower(cell("expected"));
+    return property().equals("bound")
+        ? ""
+        : said.isEmpty() && has(Option.AT_LEAST) ? "equivalent" : said;
   }
 
   public Optional<Duration> timeout() {
