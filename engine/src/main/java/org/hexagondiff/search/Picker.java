@@ -25,9 +25,9 @@ final class Picker {
   private static final double KINKS_WORTH = 3;
 
   /** A bound seldom falls faster than this power of the neurons' widths. */
-  private static final double ORDER = 7;
+  private static final double ORDER = 6;
 
-  private static final int MOST_HALVINGS = 4;
+  private static final int MOST_HALVINGS = 3;
 
   private final Workspace workspace;
   private final boolean neuronSplits;
