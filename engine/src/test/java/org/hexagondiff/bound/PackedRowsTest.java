@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.hexagondiff.bound.op.Pass;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Snapshot;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
+import org.hexagondiff.graph.Layer;
 import org.hexagondiff.graph.Rectifier;
 import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.search.attack.RationalGraph;
@@ -90,16 +92,18 @@ class PackedRowsTest {
 
   @Test
   void float32CostsLittleAndGivesWayToDoublesWhereItWouldCostMuch() {
-    double usual = excess(new Shape(1, 1, 1, 1e-5));
-    assertTrue(usual > 1e-6 && usual < 0x1p-7, "the rows were not packed, or lost " + usual);
-    assertEquals(0, excess(new Shape(1, 1, 1e-8, 1e-3)), 1e-5);
-    assertEquals(0, excess(new Shape(1e-30, 1, 1, 1e-3)), 1e-7);
-    assertEquals(0, excess(new Shape(1e30, 1, 1, 1e-3)), 1e-7);
+    for (long seed = 0; seed < 6; seed += 2) {
+      double usual = excess(seed, new Shape(1, 1, 1, 1e-5));
+      assertTrue(usual > 1e-6 && usual < 0x1p-7, "the rows were not packed, or lost " + usual);
+    }
+    assertEquals(0, excess(0, new Shape(1, 1, 1e-8, 1e-3)), 1e-5);
+    assertEquals(0, excess(0, new Shape(1e-30, 1, 1, 1e-3)), 1e-7);
+    assertEquals(0, excess(0, new Shape(1e30, 1, 1, 1e-3)), 1e-7);
   }
 
   /** How far the cheap pass's bound lies above that of the same relaxations in doubles. */
-  private static double excess(Shape shape) {
-    Differences rows = new Differences(network(0, shape, false), network(0, shape, true), false);
+  private static double excess(long seed, Shape shape) {
+    Differences rows = new Differences(network(seed, shape, false), network(seed, shape, true), false);
     double[] upper = new double[INPUTS];
     Arrays.fill(upper, 0.5);
     rows.workspace.root(new double[INPUTS], upper);
@@ -107,12 +111,13 @@ class PackedRowsTest {
     return cheap / Arrays.stream(rows.optimised(null, 1)).sum() - 1;
   }
 
-  /** Even seeds have kinks only in the last activation, and odd ones in all but the first. */
+  /** Even seeds have kinks only in the last activation, and odd ones in all but the first. From seed 2 on the second network has its own normalisation, and from 4 on both have. */
   private static Graph network(long seed, Shape shape, boolean changed) {
     SplittableRandom random = new SplittableRandom(seed);
     SplittableRandom changes = new SplittableRandom(~seed);
     GraphBuilder graph = new GraphBuilder(INPUTS);
-    int top = GraphBuilder.INPUT;
+    boolean normalises = seed >= (changed ? 2 : 4);
+    int top = normalises ? normalise(graph, shape, new SplittableRandom(changed ? seed : -seed)) : GraphBuilder.INPUT;
     double[] on = new double[INPUTS];
     double[] sizes = {shape.scale, shape.inner, 1 / shape.inner, 1};
     double reach = 1;
@@ -137,6 +142,13 @@ class PackedRowsTest {
       top = layer + 1 < sizes.length ? graph.activate("relu", top, Rectifier.RELU) : top;
     }
     return graph.build(top);
+  }
+
+  private static int normalise(GraphBuilder graph, Shape shape, SplittableRandom random) {
+    int[] starts = IntStream.rangeClosed(0, INPUTS).toArray();
+    double[] scales = random.doubles(INPUTS, 1 - shape.change, 1 + shape.change).toArray();
+    double[] shifts = random.doubles(INPUTS, -shape.change, shape.change).toArray();
+    return graph.add("normalise", new Layer.Sparse(GraphBuilder.INPUT, starts, Arrays.copyOf(starts, INPUTS), scales, shifts));
   }
 
   private static void assertHexagonsHold(Differences rows, double[] point) {

@@ -5,7 +5,6 @@ import static org.hexagondiff.bound.stage.Stage.NONE;
 import java.util.Arrays;
 import org.hexagondiff.bound.stage.Stage;
 import org.hexagondiff.bound.stage.StageBounds;
-import org.hexagondiff.graph.Layer;
 import org.hexagondiff.kernel.packed.Packs;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +33,8 @@ final class Columns {
   final int[] starts;
 
   private final StageBounds bounds;
-  private final Layer.Dense first;
-  private final Layer.Dense second;
+  private final Entry first;
+  private final Entry second;
 
   /** The stage that the layers read, or null if both read one tensor. */
   private final @Nullable StageBounds source;
@@ -46,14 +45,14 @@ final class Columns {
   private final double[] sourceBetas;
   private float[] room = {};
 
-  Columns(StageBounds bounds, Layer.Dense first, Layer.Dense second, @Nullable StageBounds source) {
+  Columns(StageBounds bounds, Entry first, Entry second, @Nullable StageBounds source) {
     this.bounds = bounds;
     this.first = first;
     this.second = second;
     this.source = source;
     int slots = bounds.stage.slots;
     kinds = bounds.stage.isTwin() ? 3 : 1;
-    height = source == null ? first.inputSize() : source.stage.slots;
+    height = source == null ? first.layer().inputSize() : source.stage.slots;
     whole = new float[kinds * slots * height + Packs.SPARE];
     packed = whole;
     starts = new int[kinds * slots];
@@ -92,19 +91,19 @@ final class Columns {
   private void make(int slot) {
     Stage stage = bounds.stage;
     double beta = bounds.gbounds.beta[slot];
-    double[] xWeights = first.weights();
-    double[] yWeights = second.weights();
-    int xHeight = slot < stage.xSize ? first.inputSize() : 0;
+    double[] xWeights = first.layer().weights();
+    double[] yWeights = second.layer().weights();
+    int xHeight = slot < stage.xSize ? first.layer().inputSize() : 0;
     int neuron = stage.yNeuron[slot];
     int at = start(slot, FIRST);
     double squares = 0;
     for (int i = 0; i < height; i++) {
-      double x = i < xHeight ? xWeights[i * stage.xSize + slot] : 0;
+      double x = i < xHeight ? xWeights[i * stage.xSize + slot] * first.scale(i) : 0;
       whole[at + i] = (float) x;
       if (kinds > 1) {
         int read = source == null ? i : source.stage.yNeuron[i];
         double y =
-            read == NONE || neuron == NONE ? 0 : yWeights[read * stage.ySlot.length + neuron];
+            read == NONE || neuron == NONE ? 0 : yWeights[read * stage.ySlot.length + neuron] * second.scale(read);
         double cross = y * sourceBetas[i] - beta * x;
         whole[at + CROSS * height + i] = (float) cross;
         whole[at + SECOND * height + i] = (float) y;

@@ -8,7 +8,6 @@ import org.hexagondiff.bound.rows.Range;
 import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.bound.stage.ActivationBounds;
 import org.hexagondiff.bound.stage.Stage;
-import org.hexagondiff.graph.Layer;
 import org.hexagondiff.kernel.linearize.Gbounds;
 import org.hexagondiff.kernel.product.Intervals;
 import org.jspecify.annotations.Nullable;
@@ -71,8 +70,8 @@ public final class Link {
 
   Link(
       ActivationBounds bounds,
-      Layer.Dense xLayer,
-      Layer.Dense yLayer,
+      Entry xEntry,
+      Entry yEntry,
       @Nullable Link source,
       Range[] ranges,
       double gamma,
@@ -83,16 +82,16 @@ public final class Link {
     stage = bounds.stage;
     g = bounds.gbounds;
     boolean onBase = source == null;
-    base = source == null ? xLayer.input() : source.base;
+    base = source == null ? xEntry.input() : source.base;
     baseRange = ranges[base];
     own = new Variables(stage.slots);
-    read = source == null ? new Variables(xLayer.inputSize()) : source.own;
+    read = source == null ? new Variables(xEntry.layer().inputSize()) : source.own;
     int variables = read.index.length;
-    first = new Side(xLayer, ranges[stage.xInput], variables, onBase, gamma);
+    first = new Side(xEntry, ranges[stage.xInput], variables, onBase, gamma);
     second =
-        stage.isTwin() ? new Side(yLayer, ranges[stage.yInput], variables, onBase, gamma) : first;
+        stage.isTwin() ? new Side(yEntry, ranges[stage.yInput], variables, onBase, gamma) : first;
     columns =
-        new Columns(bounds, xLayer, yLayer, source != null && readsTwins() ? source.bounds : null);
+        new Columns(bounds, xEntry, yEntry, source != null && readsTwins() ? source.bounds : null);
     steps = new Steps(bounds, gamma, allSlots);
     x = new Terms(stage.slots);
     d = new Terms(stage.slots);
@@ -100,7 +99,7 @@ public final class Link {
     errors = new float[3 * stage.slots];
     radii = new float[onBase ? variables : 0];
     passing = new int[stage.slots];
-    operands = new Intervals(onBase ? 0 : variables);
+    operands = new Intervals(variables);
   }
 
   /** Whether a difference reaches the layers. */
@@ -198,18 +197,19 @@ public final class Link {
   }
 
   private void readBase() {
-    first.readBase();
-    second.readBase();
-    read.count = first.range.liveCount;
-    for (int k = 0; k < read.count; k++) {
-      int neuron = first.range.live[k];
+    first.readBase(baseRange, operands);
+    second.readBase(baseRange, operands);
+    int count = 0;
+    for (int neuron = 0; neuron < radii.length; neuron++) {
       double lower = baseRange.lower[neuron];
       double upper = baseRange.upper[neuron];
-      read.index[k] = neuron;
-      read.xOrigin[k] = 0.5 * (lower + upper);
-      read.xRadius[k] = 0.5 * (upper - lower) + gamma * (Math.abs(lower) + Math.abs(upper));
-      radii[k] = (float) (read.xRadius[k] + Allowance.UNDERFLOW);
+      read.index[count] = neuron;
+      read.xOrigin[count] = 0.5 * (lower + upper);
+      read.xRadius[count] = 0.5 * (upper - lower) + gamma * (Math.abs(lower) + Math.abs(upper));
+      radii[count] = (float) (read.xRadius[count] + Allowance.UNDERFLOW);
+      count += lower == upper ? 0 : 1;
     }
+    read.count = count;
   }
 
   private void sumOrigins(Stage before, double[] betas) {

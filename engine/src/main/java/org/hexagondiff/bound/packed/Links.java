@@ -38,8 +38,17 @@ public final class Links {
         if (source != null && source.bounds.yTensor != (shared ? Stage.NONE : y.input())) {
           source = null;
         }
-        if (source != null || (shared && keepsItsRange(pair, x.input()))) {
-          links[bounds.xTensor] = new Link(bounds, x, y, source, ranges, gamma, allSlots);
+        Entry first = new Entry(x, null);
+        Entry second = new Entry(y, null);
+        if (source == null && !shared) {
+          // Only a layer that one network has alone is a front, so a region's layers never are.
+          Entry xWidest = Entry.widest(pair, x);
+          Entry yWidest = Entry.widest(pair, y);
+          first = yWidest.input() == x.input() ? first : xWidest;
+          second = xWidest.input() == y.input() ? second : yWidest;
+        }
+        if (source != null || (first.input() == second.input() && keepsItsRange(pair, first.input()))) {
+          links[bounds.xTensor] = new Link(bounds, first, second, source, ranges, gamma, allSlots);
         }
       }
     }

@@ -5,11 +5,13 @@ import org.hexagondiff.bound.rows.Rounding;
 import org.hexagondiff.graph.Layer;
 import org.hexagondiff.kernel.Kernels;
 import org.hexagondiff.kernel.product.Intervals;
+import org.jspecify.annotations.Nullable;
 
 /** One network's layer in a link, with its value at the origins of the variables that it reads. */
 final class Side {
-  final Layer.Dense layer;
-  final Range range;
+  private final Layer.Dense layer;
+  private final Layer.@Nullable Sparse front;
+  private final Range range;
 
   /** The inputs that are not dead, and where their weights start. */
   final int[] live;
@@ -28,24 +30,44 @@ final class Side {
   private final Intervals sums;
   private final double gamma;
 
-  /** On the base, the origins are the centres of its ranges, whose sums a pass has found. */
-  Side(Layer.Dense layer, Range range, int variables, boolean onBase, double gamma) {
-    this.layer = layer;
+  Side(Entry entry, Range range, int variables, boolean onBase, double gamma) {
+    layer = entry.layer();
+    front = entry.front();
     this.range = range;
     this.gamma = gamma;
-    live = new int[onBase ? 0 : variables];
+    boolean summed = onBase && front == null;
+    live = new int[summed ? 0 : variables];
     starts = new int[live.length];
-    sums = onBase ? range.sums : new Intervals(layer.size());
+    sums = summed ? range.sums : new Intervals(layer.size());
     radii = sums.radius;
     centres = new double[layer.size()];
     slacks = new double[layer.size()];
   }
 
-  void readBase() {
+  /** On the base, the origins are the centres of its ranges. A pass has the sums of those. */
+  void readBase(Range base, Intervals operands) {
+    if (front != null) {
+      sumThrough(front, base, operands);
+      return;
+    }
     for (int j = 0; j < centres.length; j++) {
       centres[j] = range.offset[j] + sums.centre[j];
       slacks[j] = range.slack[j] + gamma * sums.magnitude[j];
     }
+  }
+
+  private void sumThrough(Layer.Sparse before, Range base, Intervals operands) {
+    count = starts.length;
+    for (int i = 0; i < count; i++) {
+      double scale = before.weights()[i];
+      double shift = before.bias()[i];
+      starts[i] = i * centres.length;
+      operands.centre[i] = scale * (0.5 * (base.lower[i] + base.upper[i])) + shift;
+      operands.radius[i] = Math.abs(scale) * (0.5 * (base.upper[i] - base.lower[i]));
+      operands.magnitude[i] =
+          Math.abs(scale) * (base.magnitude(i) + Rounding.TINY) + Math.abs(shift) + Rounding.TINY;
+    }
+    sum(operands);
   }
 
   /** Sums the first {@link #count} operands, and returns the size of all terms together. */
