@@ -47,12 +47,18 @@ class AllocationTest {
     halved[0] = 0.5 * (lower[0] + upper[0]);
     Plan.Forced forced = new Plan.Forced(1 << 24, Screening.Rest.LOOSE);
     Differences forward = new Differences(random.first(), random.second(), false, forced);
+    Differences few = PackedRowsTest.kinkedPair();
+    double[] corner = {-1, -1, -1};
+    double[] half = {0, 1, 1};
+    few.workspace.root(corner, new double[] {1, 1, 1});
+    Snapshot fewRoot = few.workspace.snapshot(null);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     int clean = 0;
     for (int round = 0; round < PATIENCE && clean < CLEAN; round++) {
       long before = threads.getCurrentThreadAllocatedBytes();
       bound(rows, rows.workspace.root(lower, upper), null);
       bound(rows, rows.workspace.child(lower, halved, root, null, 0), null);
+      bound(few, few.workspace.child(corner, half, fewRoot, null, 0), null);
       bound(forward, forward.workspace.root(lower, upper), null);
       Split side = (round % 4 < 2 ? sides : clipped).get(round % 2);
       bound(rows, rows.workspace.child(lower, upper, root, side, side.nextStage()), side);

@@ -103,7 +103,8 @@ class PackedRowsTest {
 
   /** How far the cheap pass's bound lies above that of the same relaxations in doubles. */
   private static double excess(long seed, Shape shape) {
-    Differences rows = new Differences(network(seed, shape, false), network(seed, shape, true), false);
+    Differences rows =
+        new Differences(network(seed, shape, false), network(seed, shape, true), false);
     double[] upper = new double[INPUTS];
     Arrays.fill(upper, 0.5);
     rows.workspace.root(new double[INPUTS], upper);
@@ -111,13 +112,25 @@ class PackedRowsTest {
     return cheap / Arrays.stream(rows.optimised(null, 1)).sum() - 1;
   }
 
-  /** Even seeds have kinks only in the last activation, and odd ones in all but the first. From seed 2 on the second network has its own normalisation, and from 4 on both have. */
+  /** A kinked pair of few inputs, whose halved boxes turn their lines. */
+  static Differences kinkedPair() {
+    Shape shape = new Shape(1, 1, 1, 1e-3);
+    return new Differences(network(5, shape, false), network(5, shape, true), false);
+  }
+
+  /**
+   * Even seeds have kinks only in the last activation, and odd ones in all but the first. From seed
+   * 2 on the second network has its own normalisation, and from 4 on both have.
+   */
   private static Graph network(long seed, Shape shape, boolean changed) {
     SplittableRandom random = new SplittableRandom(seed);
     SplittableRandom changes = new SplittableRandom(~seed);
     GraphBuilder graph = new GraphBuilder(INPUTS);
     boolean normalises = seed >= (changed ? 2 : 4);
-    int top = normalises ? normalise(graph, shape, new SplittableRandom(changed ? seed : -seed)) : GraphBuilder.INPUT;
+    int top =
+        normalises
+            ? normalise(graph, shape, new SplittableRandom(changed ? seed : -seed))
+            : GraphBuilder.INPUT;
     double[] on = new double[INPUTS];
     double[] sizes = {shape.scale, shape.inner, 1 / shape.inner, 1};
     double reach = 1;
@@ -148,7 +161,10 @@ class PackedRowsTest {
     int[] starts = IntStream.rangeClosed(0, INPUTS).toArray();
     double[] scales = random.doubles(INPUTS, 1 - shape.change, 1 + shape.change).toArray();
     double[] shifts = random.doubles(INPUTS, -shape.change, shape.change).toArray();
-    return graph.add("normalise", new Layer.Sparse(GraphBuilder.INPUT, starts, Arrays.copyOf(starts, INPUTS), scales, shifts));
+    return graph.add(
+        "normalise",
+        new Layer.Sparse(
+            GraphBuilder.INPUT, starts, Arrays.copyOf(starts, INPUTS), scales, shifts));
   }
 
   private static void assertHexagonsHold(Differences rows, double[] point) {

@@ -103,7 +103,9 @@ final class Columns {
       if (kinds > 1) {
         int read = source == null ? i : source.stage.yNeuron[i];
         double y =
-            read == NONE || neuron == NONE ? 0 : yWeights[read * stage.ySlot.length + neuron] * second.scale(read);
+            read == NONE || neuron == NONE
+                ? 0
+                : yWeights[read * stage.ySlot.length + neuron] * second.scale(read);
         double cross = y * sourceBetas[i] - beta * x;
         whole[at + CROSS * height + i] = (float) cross;
         whole[at + SECOND * height + i] = (float) y;

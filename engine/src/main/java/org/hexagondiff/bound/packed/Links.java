@@ -47,7 +47,8 @@ public final class Links {
           first = yWidest.input() == x.input() ? first : xWidest;
           second = xWidest.input() == y.input() ? second : yWidest;
         }
-        if (source != null || (first.input() == second.input() && keepsItsRange(pair, first.input()))) {
+        if (source != null
+            || (first.input() == second.input() && keepsItsRange(pair, first.input()))) {
           links[bounds.xTensor] = new Link(bounds, first, second, source, ranges, gamma, allSlots);
         }
       }
