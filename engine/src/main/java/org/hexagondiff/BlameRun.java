@@ -93,9 +93,9 @@ final class BlameRun {
         property == null ? Optional.empty() : Optional.of(keep(regions, property, splice, ranking));
     List<Blame.Culprit> culprits = culprits(splice, ranking, regions);
     boolean inReach = culprits.stream().anyMatch(each -> each.bound().isPresent());
-    if (total.bound().isEmpty() && inReach && !clock.isOver()) {
+    if (total.searchedBound().isEmpty() && inReach && !clock.isOver()) {
       Result again = whole.get();
-      total = again.found().orElse(0) >= found || again.bound().isPresent() ? again : total;
+      total = again.found().orElse(0) >= found || again.searchedBound().isPresent() ? again : total;
     }
     if (regions.size() < all.size()) {
       total.note(
@@ -186,7 +186,7 @@ final class BlameRun {
             measure(pair(splice.first(), splice.with(List.of(change))), regions, quiet, allowed)
                 .result();
         found = Math.max(found, alone.found().orElse(0));
-        bound = alone.bound();
+        bound = alone.searchedBound();
         boolean loose = !(bound.orElse(Double.NaN) <= LOOSE * found);
         proving = !loose || allowed < BRIEF || (bound.isPresent() && alone.seconds() < allowed / 2);
       }

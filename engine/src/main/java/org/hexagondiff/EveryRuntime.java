@@ -165,10 +165,11 @@ final class EveryRuntime {
             && (result.verdict() == Verdict.UNKNOWN || (than.vacuous() && !result.vacuous())));
   }
 
-  /** Without bounds, the differences found tell. Tipped roundings alone move them a little. */
+  /**
+   * Where the bounds do not, the differences found tell. Tipped roundings alone move them a little.
+   */
   private static boolean isClearlyFurther(Result result, Result than) {
-    return result.bound().isEmpty()
-        && than.bound().isEmpty()
+    return result.bound().equals(than.bound())
         && result.found().orElse(0) > 1.5 * than.found().orElse(Double.POSITIVE_INFINITY);
   }
 

@@ -279,6 +279,13 @@ public final class NetworkPair {
     } catch (Refusal refusal) {
       throw new InvalidInputException(String.valueOf(refusal.getMessage()), refusal);
     }
+    boolean unbounded = Double.isInfinite(outcome.bound());
+    // In float32 any layer may overflow, which only a pass rules out.
+    if (outcome.isCutShort()
+        && prover.runtime().isExact()
+        && request.violation() instanceof Violation.Distance distance) {
+      outcome = resolver.ranges().confine(outcome, distance, request.gap());
+    }
     // Runs at a point have covered float32, unless it reads other tensors.
     boolean covered =
         outcome.findings().isEvaluated()
@@ -304,12 +311,15 @@ public final class NetworkPair {
     }
     remarks = breach == null ? remarks : remarks.with(breach.note());
     Result result = new Result(request, prover.runtime(), outcome, remarks, witness);
+    result.searchLeftNoBound = unbounded;
     if (outcome.ending() == Outcome.Ending.OVERFLOW) {
       result.attribute(Locator.undefined(resolved.first(), resolved.second(), request, origin));
     } else if (result.verdict() != Verdict.DIFFERENT
+        && outcome.bound() > 0
         && !request.cases().isEmpty()
         && request.violation() instanceof Violation.Distance distance) {
-      resolver.onBound(distance, outcome.bound(), result.found().orElse(0)).ifPresent(result::note);
+      double found = result.found().orElse(0);
+      resolver.ranges().note(distance, outcome.bound(), found).ifPresent(result::note);
     }
     return result;
   }

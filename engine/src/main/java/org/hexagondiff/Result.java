@@ -31,6 +31,8 @@ public final class Result implements Cloneable {
 
   Progress totals;
 
+  boolean searchLeftNoBound;
+
   private Verdict verdict;
   private @Nullable Reason reason;
   private @Nullable Outlook outlook;
@@ -109,6 +111,11 @@ public final class Result implements Cloneable {
             : Optional.of(new Estimate(ifFinite(cost.seconds()), cost.bytes(), cost.share())));
   }
 
+  /** The bound, unless only the outputs' own ranges gave one. */
+  OptionalDouble searchedBound() {
+    return searchLeftNoBound ? OptionalDouble.empty() : bound();
+  }
+
   /** Adds a note, before the result is handed out. */
   void note(String note) {
     remarks = remarks.with(note);
@@ -158,6 +165,7 @@ public final class Result implements Cloneable {
         continue;
       }
       others.add(other.totals);
+      searchLeftNoBound |= other.searchLeftNoBound;
       if (other.evaluated && !evaluated && verdict != Verdict.DIFFERENT) {
         evaluated = true;
         note(POINT_NOTE);

@@ -3,7 +3,6 @@ package org.hexagondiff.property;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -54,17 +53,14 @@ public final class PropertyResolver {
     return new ResolvedProperty(first.graph(), second.graph(), violation, null, remarks);
   }
 
-  /** The note on a bound of this distance, if the outputs' own ranges say as much. */
-  public Optional<String> onBound(Violation.Distance distance, double bound, double found) {
+  /** The ranges of the outputs that a distance compares. */
+  public OutputRanges ranges() {
     OutputRanges known = ranges;
-    if (distance.rtol() > 0 || !(bound > 0 && Double.isFinite(bound))) {
-      return Optional.empty();
-    }
     if (known == null) {
       known = new OutputRanges(first.graph(), second.graph());
       ranges = known;
     }
-    return known.note(distance.metric(), bound, found);
+    return known;
   }
 
   /** The remarks on a verdict about the compared outputs. */

@@ -56,6 +56,25 @@ public record Outcome(
     return new Outcome(why, subproblems, open, bound, outputBounds, findings, others, routes);
   }
 
+  /** Whether a limit, or bounds that stay loose, have left it open. No overflow was seen. */
+  public boolean isCutShort() {
+    return !isDecided()
+        && !findings.isEvaluated()
+        && ending != Ending.OVERFLOW
+        && prospects.overflowing() == null;
+  }
+
+  /** The same run, given other bounds on all that it was asked about, which may prove it. */
+  public Outcome within(double limit, double[] outputLimits, boolean proves) {
+    double least = Math.min(bound, limit);
+    double[] each = new double[outputBounds.length];
+    Arrays.setAll(each, j -> Math.min(outputBounds[j], outputLimits[j]));
+    return proves
+        ? new Outcome(
+            Ending.PROVED, subproblems, 0, least, each, findings, Prospects.NONE, List.of())
+        : new Outcome(ending, subproblems, open, least, each, findings, prospects, routes);
+  }
+
   public boolean isProved() {
     return ending == Ending.PROVED;
   }
