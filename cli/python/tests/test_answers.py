@@ -1,6 +1,9 @@
+from copy import deepcopy
+
 import numpy as np
 import pytest
 from onnx import numpy_helper, parser
+from onnxruntime.transformers.onnx_model import OnnxModel
 
 import hexagondiff as hd
 
@@ -102,18 +105,30 @@ def test_blame_takes_models_that_return_only_a_label():
     graph = """(float[1, 2] x) => (int64[1, 1] y) {
         m = MatMul(x, v) r = Relu(m) s = MatMul(r, w) y = ArgMax<axis = 1>(s) }"""
     plain = np.eye(2) + 0.01
-    pair = hd.Pair(model(graph, v=plain, w=plain), model(graph, v=plain, w=plain + [0, 0.9]))
+    tilted = np.add(plain, [0, 0.9])
+    pair = hd.Pair(model(graph, v=plain, w=plain), model(graph, v=plain, w=tilted))
     found = pair.blame(around=np.float32([1, 0.5]), radius=0.01, top1=True)
     assert (found.keep, found.keep_status) == (["S"], "proved")
     assert found.found == pytest.approx(0.9 * 1.02 * 1.52, rel=1e-3)
 
 
-def test_an_answer_by_evaluation_is_no_proof_of_keep(checkout):
-    folder = checkout / "testdata/faults/point_float16"
-    pair = hd.Pair(folder / "first.onnx", folder / "second.onnx")
-    question = {"around": folder / "x.npy", "radius": 0, "epsilon": 0.01}
-    assert pair.check(**question).evaluated
-    assert pair.blame(**question, max_subproblems=1).keep_status == "measured"
+def test_keep_has_the_reshapes_that_the_float16_converter_would_round():
+    graph = """(float[1, 2] x) => (float[1, 2] y) {
+        f = Flatten(x) m = MatMul(f, v) i = Identity(m) r = Flatten(i) y = MatMul(r, w) }"""
+    first = model(graph, v=[[1.1, 0.3], [0.7, -1.3]], w=[[0.9, 0.1], [-0.3, 1.7]])
+
+    def halved(keep):
+        copy = OnnxModel(deepcopy(first))
+        copy.convert_float_to_float16(
+            node_block_list=keep, keep_io_types=True, use_symbolic_shape_infer=False
+        )
+        copy.topological_sort()
+        return copy.model
+
+    question = {"around": np.float32([0.3, 0.7]), "radius": 0.01, "epsilon": 1e-6}
+    keep = hd.Pair(first, halved([])).blame(**question, max_subproblems=1).keep
+    assert sorted(keep) == ["F", "I", "M", "R", "Y"]
+    hd.assert_equivalent(first, halved(keep), **question)
 
 
 def test_a_failed_assertion_leads_with_its_verdict_and_shows_ten_samples(int8, samples):

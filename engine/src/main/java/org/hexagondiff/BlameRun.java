@@ -91,7 +91,7 @@ final class BlameRun {
     Ranking ranking = Ranking.of(trials);
     Optional<Keep> keep =
         property == null ? Optional.empty() : Optional.of(keep(regions, property, splice, ranking));
-    List<Blame.Culprit> culprits = culprits(splice, ranking, regions);
+    List<Blame.Culprit> culprits = culprits(pair, splice, ranking, regions);
     boolean inReach = culprits.stream().anyMatch(each -> each.bound().isPresent());
     if (total.searchedBound().isEmpty() && inReach && !clock.isOver()) {
       Result again = whole.get();
@@ -172,7 +172,8 @@ final class BlameRun {
   }
 
   /** Proofs follow in the order of the ranking, until one runs out of time and says little. */
-  private List<Blame.Culprit> culprits(Splice splice, Ranking ranking, List<Region> regions) {
+  private List<Blame.Culprit> culprits(
+      NetworkPair pair, Splice splice, Ranking ranking, List<Region> regions) {
     double sum = ranking.effects().stream().mapToDouble(Ranking.Effect::mean).sum();
     List<Blame.Culprit> culprits = new ArrayList<>();
     boolean proving = true;
@@ -192,7 +193,9 @@ final class BlameRun {
       }
       Blame.Kind kind = Blame.Kind.valueOf(change.cause().name());
       double share = sum > 0 ? effect.mean() / sum : 0;
-      culprits.add(new Blame.Culprit(kind, change.name(), change.nodes(), share, found, bound));
+      List<String> nodes =
+          kind == Blame.Kind.FLOAT16 ? pair.withLinks(change.nodes()) : change.nodes();
+      culprits.add(new Blame.Culprit(kind, change.name(), nodes, share, found, bound));
     }
     return List.copyOf(culprits);
   }

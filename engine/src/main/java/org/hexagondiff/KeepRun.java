@@ -9,6 +9,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.hexagondiff.Blame.Keep;
+import org.hexagondiff.blame.Change;
 import org.hexagondiff.blame.KeepSearch;
 import org.hexagondiff.blame.Ranking;
 import org.hexagondiff.blame.Repairs;
@@ -84,8 +85,12 @@ final class KeepRun {
       Verdict verdict = ask(nodes, options);
       if (verdict != Verdict.DIFFERENT) {
         Keep.Status proved = nodes.isEmpty() ? Keep.Status.UNNEEDED : Keep.Status.PROVED;
+        boolean halved =
+            !nodes.isEmpty()
+                && splice.changes().stream().anyMatch(each -> each.cause() == Change.Cause.FLOAT16);
+        List<String> all = halved ? ranked.pair.withLinks(nodes) : nodes;
         return new Keep(
-            nodes.stream().map(splice::nameForConverter).toList(),
+            all.stream().map(splice::nameForConverter).toList(),
             ranked.repairs.bytes(nodes),
             verdict == Verdict.EQUIVALENT ? proved : Keep.Status.MEASURED);
       }

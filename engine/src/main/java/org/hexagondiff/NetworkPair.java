@@ -182,7 +182,12 @@ public final class NetworkPair {
 
   /** Whether the first network's file has no name for a node. */
   boolean isUnnamed(String node) {
-    return first.unnamed().contains(node);
+    return first.written().isUnnamed(node);
+  }
+
+  /** The float16 converter rounds a tensor for any node that is not kept, even for a reshape. */
+  List<String> withLinks(List<String> kept) {
+    return first.written().withLinks(kept, first.graph());
   }
 
   /** Whether a runtime may compute either network otherwise than its real function. */

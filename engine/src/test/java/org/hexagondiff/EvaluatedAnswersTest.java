@@ -68,6 +68,13 @@ class EvaluatedAnswersTest {
   }
 
   @Test
+  void blameDoesNotCallAnEvaluatedAnswerProved() {
+    NetworkPair pair = NetworkPair.prepare(deep(72, 0), deep(72, 1));
+    Blame blame = Blame.of(pair, List.of(POINT), Property.epsilon(1.001), FEW);
+    assertEquals(Blame.Keep.Status.MEASURED, blame.keep().orElseThrow().status());
+  }
+
+  @Test
   void aTieInEveryRunIsNotTakenForOne() {
     // The second's other class wins by less than any run can see.
     Result result =

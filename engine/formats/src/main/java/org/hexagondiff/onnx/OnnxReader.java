@@ -2,11 +2,12 @@ package org.hexagondiff.onnx;
 
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Graph;
 import org.hexagondiff.graph.GraphBuilder;
@@ -15,7 +16,9 @@ import org.hexagondiff.graph.MemoryBudget;
 import org.hexagondiff.graph.Refusal;
 import org.hexagondiff.lowering.InputPorts;
 import org.hexagondiff.model.Choices;
+import org.hexagondiff.model.FileNodes;
 import org.hexagondiff.model.Model;
+import org.hexagondiff.model.ModelPort;
 import org.hexagondiff.model.Outline;
 import org.hexagondiff.model.Respelling;
 import org.hexagondiff.model.Variants;
@@ -167,20 +170,30 @@ public final class OnnxReader {
                 return lowered(model, tensors, choices, budget, true, other);
               }
             });
-    Set<String> unnamed = new HashSet<>();
+    List<ModelPort> given = inputs.described();
+    List<ModelPort> returned = outputs.described(lowering);
+    FileNodes written = new FileNodes(entries(stored), names(given), names(returned));
+    return new Model(whole, given, returned, end.head(), respelling, variants, written);
+  }
+
+  private static List<FileNodes.Entry> entries(Wire.Graph stored) {
+    List<FileNodes.Entry> entries = new ArrayList<>();
     for (Wire.Node node : stored.getNodeList()) {
-      if (node.getName().isEmpty() && !node.getOutputList().isEmpty()) {
-        unnamed.add(Names.ofNode(node.getOutputList().get(0)));
+      boolean named = !node.getName().isEmpty();
+      if (!node.getOutputList().isEmpty()) {
+        entries.add(
+            new FileNodes.Entry(
+                Names.ofNode(named ? node.getName() : node.getOutputList().get(0)),
+                named,
+                node.getOperator().equals("Shape") ? List.of() : List.copyOf(node.getInputList()),
+                List.copyOf(node.getOutputList())));
       }
     }
-    return new Model(
-        whole,
-        inputs.described(),
-        outputs.described(lowering),
-        end.head(),
-        respelling,
-        variants,
-        unnamed);
+    return entries;
+  }
+
+  private static Set<String> names(List<ModelPort> ports) {
+    return ports.stream().map(ModelPort::name).collect(Collectors.toSet());
   }
 
   public static List<String> operators() {

@@ -28,6 +28,7 @@ import org.hexagondiff.lowering.NodeBuilder;
 import org.hexagondiff.lowering.Quantization;
 import org.hexagondiff.model.Choices;
 import org.hexagondiff.model.DeclaredInput;
+import org.hexagondiff.model.FileNodes;
 import org.hexagondiff.model.Head;
 import org.hexagondiff.model.Model;
 import org.hexagondiff.model.ModelPort;
@@ -148,7 +149,8 @@ public final class TfliteReader implements Function<Choices, Model>, Outline.Sou
                   List.of()));
     }
     Variants variants = new Variants(reading.graph.departures, other -> read(choices, other));
-    return new Model(graph, reading.ports.described(), outputs, head, null, variants, Set.of());
+    return new Model(
+        graph, reading.ports.described(), outputs, head, null, variants, FileNodes.NONE);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package org.hexagondiff.model;
 
 import java.util.List;
-import java.util.Set;
 import org.hexagondiff.graph.Backend;
 import org.hexagondiff.graph.Departure;
 import org.hexagondiff.graph.Graph;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     the scores behind it as its output.
  * @param respelling null unless the file spells out an activation that the graph has as one layer
  * @param variants null if every runtime computes this graph
- * @param unnamed the nodes that have no name in the file, and go by that of their first output
+ * @param written the nodes as the file has them, where a converter needs to know
  */
 public record Model(
     Graph graph,
@@ -24,13 +23,13 @@ public record Model(
     Head head,
     @Nullable Respelling respelling,
     @Nullable Variants variants,
-    Set<String> unnamed) {
+    FileNodes written) {
   public Model(Graph graph, List<ModelPort> inputs, List<ModelPort> outputs, Head head) {
-    this(graph, inputs, outputs, head, null, null, Set.of());
+    this(graph, inputs, outputs, head, null, null, FileNodes.NONE);
   }
 
   public Model withVariants(Variants others) {
-    return new Model(graph, inputs, outputs, head, respelling, others, unnamed);
+    return new Model(graph, inputs, outputs, head, respelling, others, written);
   }
 
   /** The backend for which files of its format are read first. */
