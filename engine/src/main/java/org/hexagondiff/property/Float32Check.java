@@ -100,6 +100,7 @@ public final class Float32Check {
     final Graph second;
     private final Evaluator x;
     private final Evaluator y;
+    private Domain domain = new Domain(0);
     private final long draws;
     private final boolean small;
 
@@ -124,7 +125,8 @@ public final class Float32Check {
     /** Tries each case at its centre, at the worst input seen, and at some that are not round. */
     @Nullable Breach find(Request request, Outcome outcome) {
       Sample worst = outcome.findings().worst();
-      Domain domain = new Domain(request.cases().get(0).box().size());
+      int inputs = request.cases().get(0).box().size();
+      domain = domain.size() == inputs ? domain : new Domain(inputs);
       SplittableRandom random = new SplittableRandom(0);
       double[] point = new double[domain.size()];
       boolean tried = false;
@@ -193,8 +195,25 @@ public final class Float32Check {
     if (hasNaN(xs) || hasNaN(ys)) {
       return true;
     }
-    double room = sought instanceof Violation.Distance far ? TIE_SHARE * far.epsilon() : 0;
+    double room = 0;
+    if (sought instanceof Violation.Distance far) {
+      // Nearly every run is plainly within epsilon, which needs no enclosures.
+      if (DistanceGoal.distance(far.metric(), far.rtol(), xs, ys) < 0.5 * far.epsilon()
+          && areFinite(xs)
+          && areFinite(ys)) {
+        return false;
+      }
+      room = TIE_SHARE * far.epsilon();
+    }
     return goal.isCertain(Enclosure.exactly(point), withRoom(xs, room), withRoom(ys, room));
+  }
+
+  private static boolean areFinite(double[] values) {
+    boolean all = true;
+    for (double value : values) {
+      all &= Double.isFinite(value);
+    }
+    return all;
   }
 
   private static boolean hasNaN(double[] values) {
