@@ -67,7 +67,8 @@ final class TraceStrategy implements Strategy {
       return 0;
     }
     long bytes = PassCost.sharedBytes(pair.nodes()) + plan.bytes() + Limits.TRACE_BYTES;
-    return bytes > Limits.HEAP
+    // The estimate is low, and the attack's evaluators come on top, so an offer leaves room.
+    return bytes > Limits.HEAP / 2
         ? 0
         : PassCost.ofTrace(quota, seconds(graphs, box, quota), bytes).share();
   }
