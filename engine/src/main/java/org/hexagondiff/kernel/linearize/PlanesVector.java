@@ -13,6 +13,12 @@ import org.hexagondiff.kernel.simd.Slack;
 public final class PlanesVector implements Planes {
   @Override
   public void fit(double side, Gbounds sides, Slopes slopes, Plane plane, int length) {
+    lean(side, sides, slopes, plane, length);
+    finish(side, sides, slopes, plane, length);
+  }
+
+  /** Leaves the lean, the turn and the shift in the plane's three arrays. */
+  private static void lean(double side, Gbounds sides, Slopes slopes, Plane plane, int length) {
     double[] slopeIfFalling = side > 0 ? slopes.least() : slopes.most();
     double[] slopeIfRising = side > 0 ? slopes.most() : slopes.least();
     double[] lineIfFalling = side > 0 ? slopes.below() : slopes.above();
@@ -46,9 +52,28 @@ public final class PlanesVector implements Planes {
               .add(DoubleVector.fromArray(SPECIES, sides.uy, i))
               .mul(0.5);
       VectorMask<Double> leans = lean.mul(centres).add(shift).mul(side).compare(LT, zero);
-      shift = zero.blend(shift, leans);
-      lean = zero.blend(lean, leans);
+      zero.blend(lean, leans).intoArray(plane.onX, i);
+      turn.intoArray(plane.onY, i);
+      zero.blend(shift, leans).intoArray(plane.intercept, i);
+    }
+  }
 
+  private static void finish(double side, Gbounds sides, Slopes slopes, Plane plane, int length) {
+    double[] slopeIfFalling = side > 0 ? slopes.least() : slopes.most();
+    double[] slopeIfRising = side > 0 ? slopes.most() : slopes.least();
+    for (int i = 0; i < length; i += LANES) {
+      DoubleVector ld = DoubleVector.fromArray(SPECIES, sides.ld, i);
+      DoubleVector ud = DoubleVector.fromArray(SPECIES, sides.ud, i);
+      DoubleVector lx = DoubleVector.fromArray(SPECIES, sides.lx, i);
+      DoubleVector ux = DoubleVector.fromArray(SPECIES, sides.ux, i);
+      DoubleVector falling = DoubleVector.fromArray(SPECIES, slopeIfFalling, i);
+      DoubleVector rising = DoubleVector.fromArray(SPECIES, slopeIfRising, i);
+      DoubleVector lean = DoubleVector.fromArray(SPECIES, plane.onX, i);
+      DoubleVector turn = DoubleVector.fromArray(SPECIES, plane.onY, i);
+      DoubleVector shift = DoubleVector.fromArray(SPECIES, plane.intercept, i);
+      DoubleVector fall = ld.abs().sub(ld).mul(0.5);
+      DoubleVector span = ud.add(ud.abs()).mul(0.5).add(fall);
+      DoubleVector slope = falling.add(turn);
       DoubleVector reach = lx.abs().add(ux.abs()).add(span);
       DoubleVector terms =
           falling.abs().add(rising.abs()).add(lean.abs()).mul(reach).add(shift.abs());

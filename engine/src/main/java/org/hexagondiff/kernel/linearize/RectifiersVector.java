@@ -46,11 +46,16 @@ public final class RectifiersVector implements Rectifiers {
 
   @Override
   public void planes(double leak, Gbounds sides, Plane lower, Plane upper, int length) {
-    DoubleVector zero = DoubleVector.broadcast(SPECIES, 0.0);
+    // As one loop this is at the limit of what C2 inlines, past which its vectors are allocated.
+    fit(leak, sides, lower, upper, length);
+    weigh(sides, lower, upper, length);
+  }
+
+  /** Leaves the share in the upper plane's weight, and twice the gap in the lower one's. */
+  private static void fit(double leak, Gbounds sides, Plane lower, Plane upper, int length) {
     DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
     DoubleVector kink = DoubleVector.broadcast(SPECIES, 1 - leak);
     DoubleVector halfKink = DoubleVector.broadcast(SPECIES, 0.5 * (1 - leak));
-    DoubleVector minusHalf = DoubleVector.broadcast(SPECIES, -0.5);
     DoubleVector relative = DoubleVector.broadcast(SPECIES, 4 * Slack.SHORT * (1 + leak));
     DoubleVector underflow = DoubleVector.broadcast(SPECIES, 2 * Slack.UNDERFLOW * (1 + leak));
     for (int i = 0; i < length; i += LANES) {
@@ -58,8 +63,6 @@ public final class RectifiersVector implements Rectifiers {
       DoubleVector ud = DoubleVector.fromArray(SPECIES, sides.ud, i);
       DoubleVector lx = DoubleVector.fromArray(SPECIES, sides.lx, i);
       DoubleVector ux = DoubleVector.fromArray(SPECIES, sides.ux, i);
-      DoubleVector ly = DoubleVector.fromArray(SPECIES, sides.ly, i);
-      DoubleVector uy = DoubleVector.fromArray(SPECIES, sides.uy, i);
       DoubleVector beta = DoubleVector.fromArray(SPECIES, sides.beta, i);
       DoubleVector rise = ud.add(ud.abs());
       DoubleVector fall = ld.abs().sub(ld);
@@ -78,7 +81,23 @@ public final class RectifiersVector implements Rectifiers {
       lowerSlope.intoArray(lower.onY, i);
       lowerSlope.mul(minusBeta).intoArray(lower.onX, i);
       intercept.neg().intoArray(lower.intercept, i);
+      share.intoArray(upper.weight, i);
+      doubleGap.intoArray(lower.weight, i);
+    }
+  }
 
+  private static void weigh(Gbounds sides, Plane lower, Plane upper, int length) {
+    DoubleVector zero = DoubleVector.broadcast(SPECIES, 0.0);
+    DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
+    DoubleVector minusHalf = DoubleVector.broadcast(SPECIES, -0.5);
+    for (int i = 0; i < length; i += LANES) {
+      DoubleVector lx = DoubleVector.fromArray(SPECIES, sides.lx, i);
+      DoubleVector ux = DoubleVector.fromArray(SPECIES, sides.ux, i);
+      DoubleVector ly = DoubleVector.fromArray(SPECIES, sides.ly, i);
+      DoubleVector uy = DoubleVector.fromArray(SPECIES, sides.uy, i);
+      DoubleVector beta = DoubleVector.fromArray(SPECIES, sides.beta, i);
+      DoubleVector share = DoubleVector.fromArray(SPECIES, upper.weight, i);
+      DoubleVector doubleGap = DoubleVector.fromArray(SPECIES, lower.weight, i);
       VectorMask<Double> unstable =
           lx.compare(LT, zero)
               .and(ux.compare(GT, zero))
@@ -89,7 +108,7 @@ public final class RectifiersVector implements Rectifiers {
       DoubleVector y = ly.add(uy);
       DoubleVector plane = y.sub(z).mul(share).add(doubleGap);
       DoubleVector above = z.add(z.abs()).mul(minusHalf).add(uy);
-      DoubleVector below = y.abs().sub(y).mul(minusHalf).add(minusBeta.mul(lx));
+      DoubleVector below = y.abs().sub(y).mul(minusHalf).sub(beta.mul(lx));
       zero.blend(weight, plane.compare(LT, above)).intoArray(upper.weight, i);
       zero.blend(weight, plane.compare(LT, below)).intoArray(lower.weight, i);
     }

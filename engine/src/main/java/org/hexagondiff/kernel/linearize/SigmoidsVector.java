@@ -67,16 +67,18 @@ public final class SigmoidsVector implements Sigmoids {
   @Override
   public void line(
       double side, TanhSamples range, double[] touch, double[] atTouch, Lines lines, int length) {
-    double gain = range.gain();
-    double offset = 1 - gain;
+    tilt(side, range, touch, atTouch, lines, length);
+    lift(side, range, touch, atTouch, lines, length);
+  }
+
+  /** Leaves the slope on tanh and its excess in the line's two arrays. */
+  private static void tilt(
+      double side, TanhSamples range, double[] touch, double[] atTouch, Lines lines, int length) {
     double[] nears = side > 0 ? range.lower() : range.upper();
-    double[] fars = side > 0 ? range.upper() : range.lower();
     double[] atNears = side > 0 ? range.atLower() : range.atUpper();
-    double[] atFars = side > 0 ? range.atUpper() : range.atLower();
     double[] slopes = side > 0 ? lines.upperSlope : lines.lowerSlope;
     double[] intercepts = side > 0 ? lines.upperIntercept : lines.lowerIntercept;
-    double[] extremes = side > 0 ? lines.most : lines.least;
-    double floor = VALUE_ERROR * offset + Slack.UNDERFLOW;
+    double[] fars = side > 0 ? range.upper() : range.lower();
     DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
     for (int i = 0; i < length; i += LANES) {
       DoubleVector near = DoubleVector.fromArray(SPECIES, nears, i).mul(side);
@@ -94,6 +96,30 @@ public final class SigmoidsVector implements Sigmoids {
       DoubleVector excess =
           DoubleVector.fromArray(SPECIES, fars, i).mul(side).sub(z).mul(gaining).min(one.sub(t));
       excess = excess.min(gaining.mul(gaining).div(t.mul(slope).abs().mul(4.0)));
+      slope.intoArray(slopes, i);
+      excess.intoArray(intercepts, i);
+    }
+  }
+
+  private static void lift(
+      double side, TanhSamples range, double[] touch, double[] atTouch, Lines lines, int length) {
+    double gain = range.gain();
+    double offset = 1 - gain;
+    double[] nears = side > 0 ? range.lower() : range.upper();
+    double[] atNears = side > 0 ? range.atLower() : range.atUpper();
+    double[] slopes = side > 0 ? lines.upperSlope : lines.lowerSlope;
+    double[] intercepts = side > 0 ? lines.upperIntercept : lines.lowerIntercept;
+    double[] atFars = side > 0 ? range.atUpper() : range.atLower();
+    double[] extremes = side > 0 ? lines.most : lines.least;
+    double floor = VALUE_ERROR * offset + Slack.UNDERFLOW;
+    DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
+    for (int i = 0; i < length; i += LANES) {
+      DoubleVector near = DoubleVector.fromArray(SPECIES, nears, i).mul(side);
+      DoubleVector atNear = DoubleVector.fromArray(SPECIES, atNears, i).mul(side);
+      DoubleVector z = DoubleVector.fromArray(SPECIES, touch, i);
+      DoubleVector t = DoubleVector.fromArray(SPECIES, atTouch, i);
+      DoubleVector slope = DoubleVector.fromArray(SPECIES, slopes, i);
+      DoubleVector excess = DoubleVector.fromArray(SPECIES, intercepts, i);
       DoubleVector height = atNear.sub(slope.mul(near)).max(t.sub(slope.mul(z)).add(excess));
       DoubleVector terms =
           near.abs().add(z.abs()).mul(slope).add(atNear.abs()).add(t.abs()).add(excess);
@@ -114,8 +140,12 @@ public final class SigmoidsVector implements Sigmoids {
 
   @Override
   public void slopes(TanhSamples first, TanhSamples second, Slopes slopes, int length) {
-    double gain = first.gain();
-    double scale = gain * gain;
+    sample(first, second, slopes, length);
+    widen(first, second, slopes, length);
+  }
+
+  /** Leaves the slopes of tanh and their chord, with where that starts and ends, unwidened. */
+  private static void sample(TanhSamples first, TanhSamples second, Slopes slopes, int length) {
     double[] lxs = first.lower();
     double[] uxs = first.upper();
     double[] lys = second.lower();
@@ -151,12 +181,42 @@ public final class SigmoidsVector implements Sigmoids {
       VectorMask<Double> crosses = lower.compare(LT, zero).and(upper.compare(GT, zero));
       DoubleVector least = atLower.min(atUpper).sub(SLOPE_ERROR);
       DoubleVector most = atLower.max(atUpper).blend(one, crosses).add(SLOPE_ERROR);
+      DoubleVector chord = atUpper.sub(atLower).div(upper.sub(lower));
+      DoubleVector trend = zero.blend(chord, chord.abs().compare(LT, STEEPEST_TREND));
+      least.intoArray(leasts, i);
+      most.intoArray(mosts, i);
+      trend.intoArray(trends, i);
+      atLower.sub(trend.mul(lower)).intoArray(belows, i);
+      atUpper.sub(trend.mul(upper)).intoArray(aboves, i);
+    }
+  }
+
+  private static void widen(TanhSamples first, TanhSamples second, Slopes slopes, int length) {
+    double gain = first.gain();
+    double scale = gain * gain;
+    double[] leasts = slopes.least();
+    double[] mosts = slopes.most();
+    double[] trends = slopes.trend();
+    double[] belows = slopes.below();
+    double[] aboves = slopes.above();
+    DoubleVector zero = DoubleVector.broadcast(SPECIES, 0.0);
+    DoubleVector one = DoubleVector.broadcast(SPECIES, 1.0);
+    for (int i = 0; i < length; i += LANES) {
+      DoubleVector lx = DoubleVector.fromArray(SPECIES, first.lower(), i);
+      DoubleVector ux = DoubleVector.fromArray(SPECIES, first.upper(), i);
+      DoubleVector ly = DoubleVector.fromArray(SPECIES, second.lower(), i);
+      DoubleVector uy = DoubleVector.fromArray(SPECIES, second.upper(), i);
+      DoubleVector least = DoubleVector.fromArray(SPECIES, leasts, i);
+      DoubleVector most = DoubleVector.fromArray(SPECIES, mosts, i);
+      DoubleVector trend = DoubleVector.fromArray(SPECIES, trends, i);
+      DoubleVector start = DoubleVector.fromArray(SPECIES, belows, i);
+      DoubleVector end = DoubleVector.fromArray(SPECIES, aboves, i);
+      DoubleVector lower = ly.blend(lx, lx.compare(LT, ly));
+      DoubleVector upper = uy.blend(ux, ux.compare(GT, uy));
       least.add(least.abs()).mul(0.5 * scale).intoArray(leasts, i);
       most.mul(scale).intoArray(mosts, i);
 
       DoubleVector width = upper.sub(lower);
-      DoubleVector chord = atUpper.sub(atLower).div(width);
-      DoubleVector trend = zero.blend(chord, chord.abs().compare(LT, STEEPEST_TREND));
       DoubleVector bow = width.mul(width).mul(0.125);
       DoubleVector mostConvex = most.min(1.0 / 3).max(least);
       DoubleVector sag =
@@ -164,8 +224,6 @@ public final class SigmoidsVector implements Sigmoids {
       DoubleVector bulge = most.mul(6.0).sub(4.0).mul(most).max(zero).add(SLOPE_ERROR).mul(bow);
       DoubleVector square = trend.mul(trend);
       DoubleVector peak = square.mul(PEAK).add(1.0 / 24).mul(square).add(0.25).mul(square).add(one);
-      DoubleVector start = atLower.sub(trend.mul(lower));
-      DoubleVector end = atUpper.sub(trend.mul(upper));
       DoubleVector higher = start.max(end);
       DoubleVector error = lower.abs().add(upper.abs()).mul(trend.abs()).add(one).mul(SLOPE_ERROR);
       trend.mul(scale * gain).intoArray(trends, i);
