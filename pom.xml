@@ -21,8 +21,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- javac's incubator warning rules out -Werror, so the warnings that must fail are named. -->
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:DefaultCharset:ERROR -Xep:DefaultLocale:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:MissingOverride:ERROR -Xep:UnusedMethod:ERROR -Xep:UnusedVariable:ERROR -Xep:UnusedNestedClass:ERROR -Xep:IntLongMath:ERROR -Xep:NarrowCalculation:ERROR -Xep:ArrayRecordComponent:OFF</errorprone>
+    <!-- javac's incubator warning rules out -Werror, so the warnings that must fail are named.
+         The others would double the time. -->
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepDisableAllWarnings -Xep:DefaultCharset:ERROR -Xep:DefaultLocale:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:MissingOverride:ERROR -Xep:UnusedMethod:ERROR -Xep:UnusedVariable:ERROR -Xep:UnusedNestedClass:ERROR -Xep:IntLongMath:ERROR -Xep:NarrowCalculation:ERROR -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
 
   <!-- jqwik would otherwise bring an older JUnit platform than Jupiter needs. -->

@@ -58,7 +58,7 @@
         </property>
       </activation>
       <properties>
-        <width.tests>**/kernel/**/*Test.java,**/relax/**/*Test.java,**/bound/**/*Test.java</width.tests>
+        <width.tests>**/kernel/**/*Test.java,**/relax/KernelsTest.java,**/bound/**/*Test.java</width.tests>
       </properties>
       <build>
         <plugins>
@@ -103,9 +103,21 @@
                 </goals>
                 <configuration>
                   <argLine combine.self="override"/>
-                  <!-- The first run both versions side by side, and the others are not about kernels. -->
-                  <excludes>**/kernel/**/*Test.java,**/onnx/**/*Test.java,**/ArchitectureTest.java</excludes>
+                  <includes>**/relax/KernelsTest.java,**/bound/**/*Test.java,**/eval/**/*Test.java,**/CallsTest.java</includes>
                   <reportNameSuffix>scalar</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <!-- A forced width would also bring in the kernels that C2 fails to compile. -->
+                <id>allocation-256</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>--add-modules=jdk.incubator.vector -XX:MaxVectorSize=32</argLine>
+                  <includes>**/AllocationTest.java</includes>
+                  <reportNameSuffix>allocation-256</reportNameSuffix>
                 </configuration>
               </execution>
               <execution>
@@ -117,6 +129,7 @@
                 <configuration>
                   <argLine>--add-modules=jdk.incubator.vector -Dhexagondiff.kernels=128</argLine>
                   <includes>${width.tests}</includes>
+                  <excludes>**/AllocationTest.java</excludes>
                   <reportNameSuffix>vector-128</reportNameSuffix>
                 </configuration>
               </execution>
@@ -129,6 +142,7 @@
                 <configuration>
                   <argLine>--add-modules=jdk.incubator.vector -Dhexagondiff.kernels=256</argLine>
                   <includes>${width.tests}</includes>
+                  <excludes>**/AllocationTest.java</excludes>
                   <reportNameSuffix>vector-256</reportNameSuffix>
                 </configuration>
               </execution>
@@ -141,6 +155,7 @@
                 <configuration>
                   <argLine>--add-modules=jdk.incubator.vector -Dhexagondiff.kernels=512</argLine>
                   <includes>${width.tests}</includes>
+                  <excludes>**/AllocationTest.java</excludes>
                   <reportNameSuffix>vector-512</reportNameSuffix>
                 </configuration>
               </execution>
