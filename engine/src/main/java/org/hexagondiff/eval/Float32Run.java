@@ -80,7 +80,7 @@ final class Float32Run {
     float[] out = layer.sums;
     Arrays.fill(out, 0);
     System.arraycopy(layer.bias, 0, out, 0, addsBiasFirst() ? layer.bias.length : 0);
-    Kernels.filters()
+    Kernels.filters((long) count * layer.bias.length)
         .apply(layer.factors, 1, count, layer.weights, layer.rows, 0, out, 0, layer.bias.length);
     for (int j = 0; !addsBiasFirst() && j < layer.bias.length; j++) {
       out[j] += layer.bias[j];

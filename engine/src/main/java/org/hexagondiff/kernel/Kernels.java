@@ -51,7 +51,7 @@ public final class Kernels {
   private static final Tier<Matvec> MATVEC =
       new Tier<>(Matvec.class, new MatvecScalar(), "Vector").after(REPAYING);
   private static final Tier<Filters> FILTERS =
-      new Tier<>(Filters.class, new FiltersScalar(), "Vector");
+      new Tier<>(Filters.class, new FiltersScalar(), "Vector").after(REPAYING);
   private static final Tier<Rectifiers> RECTIFIERS =
       new Tier<>(Rectifiers.class, ANY_LEAK, null).after(REPAYING);
   private static final Tier<Sigmoids> SIGMOIDS =
@@ -103,7 +103,7 @@ public final class Kernels {
   /** Starts on the first kernels that a large network needs, while the rest is still being read. */
   public static void expect(long neurons) {
     if (neurons >= HUGE_NEURONS) {
-      FILTERS.get();
+      FILTERS.want();
     } else if (neurons >= MANY_NEURONS) {
       SYMBOLS.get();
       PRODUCTS.want();
@@ -119,7 +119,12 @@ public final class Kernels {
   }
 
   public static Filters filters() {
-    return FILTERS.get();
+    return filters(REPAYING);
+  }
+
+  /** The same for a call of about so many multiplications, which may be all that there is to do. */
+  public static Filters filters(long work) {
+    return FILTERS.get(work);
   }
 
   public static Products products() {
