@@ -82,10 +82,10 @@ public final class Objectives {
 
   /**
    * Whether a row that {@link #optimise} left open attains its bound at a point that meets its
-   * sides and splits.
+   * sides and splits, and would exceed the threshold there without their help.
    */
-  public boolean attainedWithinConstraints(int row) {
-    return sweeper.optimiser().attainedWithinConstraints(row);
+  public boolean attainedWithinConstraints(int row, double excess) {
+    return sweeper.optimiser().attainedWithinConstraints(row, excess);
   }
 
   /** The half-space outside which a row of the last block is below a level, if that is of use. */

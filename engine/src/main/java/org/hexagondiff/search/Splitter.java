@@ -129,7 +129,7 @@ final class Splitter {
     // rounding.
     boolean attained =
         choice.totalGap() <= 1e-3 * (bound - threshold)
-            && workspace.objectives.attainedWithinConstraints(row)
+            && workspace.objectives.attainedWithinConstraints(row, bound - threshold)
             && !target.plan.spellsOutRounding()
             && !cutsCanSettle();
     // An atom that holds is no violation yet if a disjunction beside it may fail.

@@ -32,6 +32,9 @@ public final class Optimiser implements Tuner {
   /** The size that a side atom's multiplier is likely to have. */
   private static final double SIDE_SCALE = 0.5;
 
+  /** An excess this small beside the sides' terms is rounding, which no multiplier takes away. */
+  private static final double TIE = 1e-6;
+
   private final StageBounds[] stages;
   private final Rows rows;
   private final Adam adam = new Adam();
@@ -41,6 +44,7 @@ public final class Optimiser implements Tuner {
   private final PeakValues peak;
   private final BooleanSupplier stop;
   private double[] multipliers = new double[0];
+  private double[] slacks = new double[0];
   private Objective[] objectives = new Objective[0];
   private @Nullable Split splits;
   private int count;
@@ -113,6 +117,9 @@ public final class Optimiser implements Tuner {
     if (multipliers.length < count * stride) {
       multipliers = new double[2 * count * stride];
     }
+    if (slacks.length < count) {
+      slacks = new double[2 * count];
+    }
     Arrays.fill(multipliers, 0, count * stride, 0);
     for (int row = 0; row < count && stride > 0; row++) {
       multipliers[multiplier(row, 0)] = objectives[row].hint();
@@ -181,8 +188,11 @@ public final class Optimiser implements Tuner {
   private void descendMultipliers() {
     for (int row = 0; row < count; row++) {
       List<Form> sides = objectives[row].sides();
+      slacks[row] = 0;
       for (int side = 0; side < sides.size(); side++) {
-        descend(multiplier(row, side), peak.value(sides.get(side), row), SIDE_SCALE);
+        double value = peak.value(sides.get(side), row);
+        slacks[row] += multipliers[multiplier(row, side)] * value;
+        descend(multiplier(row, side), value, SIDE_SCALE);
       }
       for (Split split = splits; split != null; split = split.earlier) {
         descend(
@@ -197,9 +207,12 @@ public final class Optimiser implements Tuner {
     adam.descend(multipliers, at, gradient, scale, 0, Rounding.LARGEST);
   }
 
-  /** Whether the point where a row last attained its bound meets all of its sides and splits. */
-  public boolean attainedWithinConstraints(int row) {
-    boolean met = true;
+  /**
+   * Whether the point where a row last attained its bound meets all of its sides and splits, and
+   * the bound's {@code excess} over the target is not just what the sides add there.
+   */
+  public boolean attainedWithinConstraints(int row, double excess) {
+    boolean met = slacks[row] <= excess || excess <= TIE * slacks[row];
     List<Form> sides = objectives[row].sides();
     for (int side = 0; side < sides.size(); side++) {
       met &= peak.value(sides.get(side), row) >= 0;
