@@ -74,7 +74,8 @@ def test_command_gives_the_verdicts_exit_code(models, folder):
 def test_keywords_are_the_commands_flags(command):
     flags = set(re.findall(r"(?m)^ {6}(--[\w-]+)", finished(COMMAND, command, "--help").stdout))
     keywords = getattr(_flags, f"{command.capitalize()}Flags").__annotations__
-    named = {_flags._NAMES[keyword] for keyword in {**keywords, **_flags.LoadFlags.__annotations__}}
+    options = _flags.options_of(command)
+    named = {options[keyword].flag for keyword in {**keywords, **_flags.LoadFlags.__annotations__}}
     assert named == flags - {"--json", "--report"}
 
 

@@ -112,10 +112,9 @@ def test_the_exit_code_is_that_of_the_arrays_as_saved(seed, tmp_path):
     save_model(second, theirs, axis, mixes, rng)
     question = ["check", str(first), str(second), *save_samples(tmp_path, form, arrays, rng)]
 
-    # Only arrays in the inputs' own shapes, under names that both models know, can size an axis.
+    # Only arrays in the inputs' own shapes can size an axis.
     shaped = form == "npz" or (form == "npy" and [len(s) for s in ports.values()] == [1])
-    known = len(names) == 1 or copy not in ("renamed", "decorated")
-    sized = count == 1 or (axis == "sequence" and shaped and known)
+    sized = count == 1 or (axis == "sequence" and shaped)
     if (mixes and not sized) or (copy == "transposed" and (2, 3) in ports.values()):
         code, text = command(*question, "--epsilon", "1000")
         assert code == REFUSED, text
